@@ -1,0 +1,40 @@
+"""The `turnwire` command. Each subcommand is the `command` of the module of its name."""
+
+import importlib
+from typing import Any
+
+import click
+
+from turnwire.protocol import VERSION
+from turnwire.protocol.errors import TurnwireError
+
+_COMMANDS = [
+    *("serve", "engine", "connect", "host", "play"),
+    *("match", "report", "export", "stats", "check"),
+    *("solve", "levels", "bench"),
+]
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that runs: a GUI starts `turnwire engine` often."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TurnwireError as error:
+            raise click.ClickException(error.message) from error
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="turnwire")
+def main() -> None:
+    """One protocol and one server for turn-based game engines."""

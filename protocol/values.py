@@ -1,0 +1,84 @@
+"""The small values that every dialect, engine and client shares. Times are in seconds."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+PASS = "pass"
+RESIGN = "resign"
+
+
+class Outcome(NamedTuple):
+    winner: str | None
+    """A player of the ruleset; None for a draw."""
+    reason: str
+    """One word, such as `score`, `checkmate` or `repetition`."""
+
+
+class Clock(NamedTuple):
+    """One player's time, as it stands before a move."""
+
+    remaining: float
+    increment: float = 0.0
+    moves: int = 0
+    """Moves to make in `remaining` before it is refilled; 0 if it must last the game."""
+    period: float = 0.0
+    """Overtime that follows `remaining`: this long for each `period_moves` moves."""
+    period_moves: int = 1
+    periods: int = 1
+    """How many overtime periods may run out before the game is lost."""
+
+
+class Limit(NamedTuple):
+    """What bounds a search: the first bound reached ends it. With none, the engine chooses."""
+
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clocks: Mapping[str, Clock] = MappingProxyType({})
+    """By player. The mover's clock bounds the search."""
+    endless: bool = False
+    """Analysis: search until stopped. It may still return early, with nothing left to learn."""
+    lines: int = 1
+    """How many candidate moves deserve an exact value (MultiPV)."""
+    only: tuple[str, ...] = ()
+    """If not empty, the legal moves to choose among."""
+    cleanup: bool = False
+    """Capture every dead stone before passing."""
+
+
+class Line(NamedTuple):
+    """A candidate move and the play expected after it. Values are from the mover's side."""
+
+    moves: tuple[str, ...]
+    score: int | None = None
+    """In hundredths of a pawn, or of a point."""
+    mate: int | None = None
+    """Moves, not plies, to a forced win; negative for a loss."""
+    winrate: float | None = None
+    """The expected result, from 0 to 1."""
+    visits: int | None = None
+
+
+class Info(NamedTuple):
+    """The state of a search. For MCTS a node is a playout."""
+
+    nodes: int = 0
+    seconds: float = 0.0
+    depth: int | None = None
+    seldepth: int | None = None
+    lines: tuple[Line, ...] = ()
+    """Best first."""
+
+
+class Decision(NamedTuple):
+    move: str
+    """A legal move, spelt as `legal` spells it, or `resign`."""
+    info: Info = Info()
+
+
+class Solution(NamedTuple):
+    status: Literal["optimal", "solved", "unsolvable", "unknown"]
+    """`optimal` and `unsolvable` are proofs."""
+    moves: tuple[str, ...] = ()
+    info: Info = Info()

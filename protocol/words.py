@@ -1,0 +1,77 @@
+"""Words and `key=value` records, as the text dialect writes them."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+_WORD = re.compile(r'(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
+_NEEDS_QUOTES = re.compile(r'[\s#"=\x00-\x1f\x7f]')
+
+
+class Words(NamedTuple):
+    plain: list[str]
+    named: dict[str, str]
+
+
+def read_words(text: str) -> Words:
+    """Split a line into its plain words and its `key=value` words."""
+    if '"' not in text and "=" not in text:
+        return Words(text.split(), {})
+    words = Words([], {})
+    for match in _WORD.finditer(text):
+        if not match[0]:
+            continue
+        key, quoted, bare = match.groups()
+        word = bare if quoted is None else quoted
+        if word.startswith('"'):
+            word = _unquote(word)
+        if key is None:
+            words.plain.append(word)
+        elif key in words.named:
+            raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(key)} is given twice")
+        else:
+            words.named[key] = word
+    return words
+
+
+def read_ruleset(text: str) -> tuple[str, dict[str, str]]:
+    """The name and options in `NAME [key=value ...]`."""
+    plain, named = read_words(text)
+    if len(plain) != 1:
+        message = f"a ruleset is written NAME [key=value ...], not {shown(text)}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
+    return plain[0], named
+
+
+def write_word(value: object) -> str:
+    """One value as one word. A list is joined by commas, and a whole number has no point."""
+    if isinstance(value, str):
+        if value and not _NEEDS_QUOTES.search(value):
+            return value
+        return json.dumps(value).replace("#", "\\u0023").replace("\x7f", "\\u007f")
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(value)
+    if isinstance(value, list | tuple):
+        items = (item if isinstance(item, str) else write_word(item) for item in value)
+        return write_word(",".join(items)) if value else ""
+    return str(value)
+
+
+def write_record(record: Mapping[str, object]) -> str:
+    return " ".join(f"{key}={write_word(value)}" for key, value in record.items())
+
+
+def _unquote(word: str) -> str:
+    try:
+        text: str = json.loads(word)
+        text.encode()  # a lone surrogate could never be sent on
+    except ValueError:
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(word)} is not a JSON string") from None
+    return text

@@ -1,0 +1,1 @@
+"""Sessions, the front end of each dialect, transports and hosting."""
