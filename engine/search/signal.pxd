@@ -1,3 +1,7 @@
+cimport cython
+
+
+@cython.final
 cdef class Signal:
     cdef volatile int halted
     cdef double started

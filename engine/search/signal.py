@@ -10,6 +10,7 @@ else:
     from cython.cimports.turnwire.engine.search.monotonic import now
 
 
+@cython.final
 class Signal:
     """Times count from its creation, so a wait in the pool's queue is spent from the budget.
 
