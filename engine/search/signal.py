@@ -11,6 +11,7 @@ else:
 
 
 @cython.final
+@cython.cclass
 class Signal:
     """Times count from its creation, so a wait in the pool's queue is spent from the budget.
 
