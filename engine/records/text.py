@@ -1,0 +1,102 @@
+"""Text files as people save them: any common encoding, any line ending."""
+
+import codecs
+import os
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+MAX_BYTES = 256 * 2**20
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Windows-1252, with Latin-1 for the five bytes that it leaves undefined.
+_WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+
+
+def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
+    """A file's text, as `decode` gives it. Raises `bad-file`, or `limit` past `limit` bytes."""
+    data = read_bytes(path, limit)
+    try:
+        return decode(data)
+    except TurnwireError as error:
+        raise TurnwireError(error.code, f"{_name(path)}: {error}") from None
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
+    """The contents of a file or a pipe. A file that is too large is refused unread."""
+    data = bytearray()
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            while size <= limit and (block := file.read(2**20)):
+                data += block
+                size = len(data)
+    except (OSError, ValueError) as error:
+        raise TurnwireError(Code.BAD_FILE, f"{_name(path)}: {_cause(path, error)}") from None
+    if size > limit:
+        raise TurnwireError(Code.LIMIT, f"{_name(path)}: larger than {limit / 2**20:g} MiB")
+    return bytes(data)
+
+
+def decode(data: bytes, charset: str | None = None) -> str:
+    """Text with LF line ends and no byte-order mark.
+
+    UTF-16 and UTF-8 are recognised. Anything else is read in `charset`, where the file names
+    one that fits, and otherwise as Windows-1252, which covers Latin-1.
+    """
+    wide = _wide_encoding(data)
+    try:
+        text = data.decode(wide) if wide else _narrow(data.removeprefix(codecs.BOM_UTF8), charset)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(wide or "ascii", "replace").count("\n") + 1
+        message = f"line {line}: the text is not valid {error.encoding.upper()}"
+        raise TurnwireError(Code.BAD_FILE, message) from None
+    text = tidy(text)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise TurnwireError(Code.BAD_FILE, f"line {line}: a zero byte, so this is not a text file")
+    return text
+
+
+def tidy(text: str) -> str:
+    """Without byte-order marks (joined files have several), CRs or a DOS end-of-file mark."""
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
+    return text.replace("\r", "\n").rstrip("\x1a\0")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero high bytes of its ASCII characters.
+    head = data[:4096]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) // 8 and min(even, odd) * 4 < max(even, odd):
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def _narrow(data: bytes, charset: str | None) -> str:
+    for encoding in filter(None, ("utf-8", charset)):
+        try:
+            return data.decode(encoding)
+        except (ValueError, LookupError):
+            continue
+    return codecs.charmap_decode(data, "strict", _WESTERN)[0]  # type: ignore[arg-type]
+
+
+def _name(path: str | os.PathLike[str]) -> str:
+    return shown(os.fspath(path), 200)
+
+
+def _cause(path: str | os.PathLike[str], error: Exception) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "no such file"
+    if os.path.isdir(path):
+        return "a folder, not a file"
+    return str(getattr(error, "strerror", None) or error).lower()
