@@ -1,0 +1,1 @@
+"""Other people's engines: programs that speak UCI, UGI, GTP or CECP."""

@@ -1,0 +1,164 @@
+"""Everything that differs between POSIX and Windows."""
+
+import asyncio
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, Literal
+
+SignalName = Literal["SIGINT", "SIGTERM", "SIGHUP"]
+
+
+def split_command(command: str) -> list[str]:
+    """A command's words, as the system's shell splits them. Raises ValueError."""
+    if sys.platform == "win32":
+        return [word.strip('"') for word in shlex.split(command, posix=False)]
+    return shlex.split(command)
+
+
+def own_group() -> dict[str, Any]:
+    """The `Popen` arguments that make a child the leader of a new process group."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
+
+
+def adopt_group(leader: int) -> None:
+    """Have a child's whole group die with us, however we die, until `kill_group`."""
+    if sys.platform != "win32":
+        _undertaker.add(leader)
+
+
+def kill_group(leader: int) -> None:
+    """Kill a child that was started with `own_group`, and all that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
+        return
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+    _undertaker.discard(leader)
+
+
+def describe_exit(status: int) -> str:
+    """How a child ended, as the predicate of a sentence."""
+    if status >= 0:
+        return f"exited with status {status}"
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"was killed by signal {-status}"
+
+
+@contextmanager
+def on_signals(callback: Callable[[], object], *names: SignalName) -> Iterator[None]:
+    """Inside the block, these signals call back on the running loop.
+
+    A signal that the system lacks is skipped, and off the main thread all are.
+    """
+    loop = asyncio.get_running_loop()
+    is_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as restore:
+        for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+            if not is_main:
+                break
+            try:
+                loop.add_signal_handler(number, callback)
+                restore.callback(loop.remove_signal_handler, number)
+            except NotImplementedError:
+                before = signal.signal(number, lambda *_: loop.call_soon_threadsafe(callback))
+                restore.callback(signal.signal, number, before)
+        yield
+
+
+def try_lock(descriptor: int) -> bool:
+    """Lock an open file until it is closed or we die. False if someone else holds it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def raise_descriptor_limit(wanted: int = 65536) -> int:
+    """Allow up to `wanted` open files and sockets. Returns how many are allowed."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    target = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    while target > soft:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (target, hard))
+            return target
+        target //= 2  # macOS has a ceiling below its hard limit
+    return soft
+
+
+class _Undertaker:
+    """A shell that outlives us just long enough to kill our children's groups.
+
+    It reads the list of groups from a pipe, which closes even on `kill -9`. Linux's
+    parent-death signal would miss an engine that a script had started.
+    """
+
+    _SCRIPT = (
+        "trap '' HUP INT TERM; while read -r line; do groups=$line; done; "
+        "for group in $groups; do kill -s KILL -- -$group; done"
+    )
+
+    def __init__(self) -> None:
+        self._groups: set[int] = set()
+        self._shell: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+
+    def add(self, group: int) -> None:
+        with self._lock:
+            self._groups.add(group)
+            if self._shell is None or self._shell.poll() is not None:
+                self._shell = self._start()
+            self._tell()
+
+    def discard(self, group: int) -> None:
+        with self._lock:
+            self._groups.discard(group)
+            self._tell()
+            if self._shell and not self._groups:
+                self._shell.kill()
+                self._shell.communicate()
+                self._shell = None
+
+    def _start(self) -> subprocess.Popen[bytes] | None:
+        try:
+            return subprocess.Popen(
+                ["/bin/sh", "-c", self._SCRIPT],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={},
+                **own_group(),
+            )
+        except OSError:
+            return None  # with no shell, children still see their input end
+
+    def _tell(self) -> None:
+        if self._shell and self._shell.stdin:
+            with suppress(OSError):
+                self._shell.stdin.write(" ".join(map(str, self._groups)).encode() + b"\n")
+
+
+_undertaker = _Undertaker()

@@ -1,0 +1,136 @@
+import asyncio
+import shlex
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from turnwire.engine import system
+from turnwire.engine.foreign.process import MAX_UNREAD, STDERR_TAIL, Process
+from turnwire.protocol.errors import TurnwireError
+
+
+async def shell(script, **callbacks):
+    process = Process(f"sh -c {shlex.quote(script)}", **callbacks)
+    await process.start()
+    return process
+
+
+def dies(pid):
+    for _ in range(1000):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.01)
+    return False
+
+
+async def test_lines_are_the_same_however_they_are_cut():
+    process = await shell(
+        r"printf 'one\r'; sleep .05; printf '\n\ntw'; sleep .05; printf 'o\377\n'"
+    )
+    assert [await process.read_line(20) for _ in range(3)] == ["one", "", "two\ufffd"]
+    await process.close()
+
+
+async def test_bytes_and_the_exit_reach_callbacks():
+    data, errors = [], []
+    process = await shell("cat; exit 3", on_data=data.append, on_exit=errors.append)
+    process.write(b"\x00\x94\r")
+    await process.close(20)
+    assert b"".join(data) == b"\x00\x94\r"
+    assert [error.code for error in errors] == ["engine-crash"]
+    assert process.status == 3
+
+
+async def test_a_crash_is_told_with_the_end_of_stderr():
+    process = await shell("yes | head -c 1000000 >&2; echo no weights >&2; exit 2")
+    with pytest.raises(TurnwireError, match=r"exited with status 2.*no weights$"):
+        await process.read_line(20)
+    assert len(process.stderr) == STDERR_TAIL
+    process.send("writing to the dead is harmless")
+
+
+async def test_an_endless_line_is_bounded():
+    process = await shell("head -c 5000000 /dev/zero; echo; echo after")
+    assert len(await process.read_line(20)) <= MAX_UNREAD
+    assert await process.read_line(20) == "after"
+    await process.close()
+
+
+async def test_a_wait_has_a_deadline_and_close_kills_the_group():
+    before = psutil.Process().children()
+    process = await shell("sleep 100 & echo $!; wait")
+    grandchild = int(await process.read_line(20))
+    with pytest.raises(TurnwireError, match="did not send uciok within") as caught:
+        await process.read_line(0.05, "uciok")
+    assert caught.value.code == "engine-timeout"
+    await process.close(0.05)
+    assert dies(grandchild)
+    assert psutil.Process().children() == before
+
+
+def test_a_script_s_engine_dies_when_we_are_killed():
+    owner = """
+import asyncio
+from turnwire.engine.foreign.process import Process
+async def main():
+    process = Process("sh -c 'sleep 100 & echo $!; wait'")
+    await process.start()
+    print(await process.read_line(20), flush=True)
+    await asyncio.sleep(100)
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", owner], stdout=subprocess.PIPE) as parent:
+        grandchild = int(parent.stdout.readline())
+        parent.kill()
+    assert dies(grandchild)
+
+
+async def test_our_secrets_are_not_passed_on(monkeypatch):
+    monkeypatch.setenv("TURNWIRE_TOKEN", "secret")
+    process = await shell('echo "[$TURNWIRE_TOKEN]"')
+    assert await process.read_line(20) == "[]"
+    await process.close()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("no-such-engine --fast", "no-such-engine: it is not on the PATH"),
+        ("./no/such", "no such file"),
+        ("./notes", "not executable"),
+        ("./garbage", "cannot start"),
+        ("notes", "write ./notes"),
+        ("engine 'open", "no closing quotation"),
+        ("a\0b", "names no program"),
+    ],
+)
+async def test_a_program_that_cannot_start_is_explained(command, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").touch()
+    (tmp_path / "garbage").write_text("#!/no/such/interpreter\n")
+    (tmp_path / "garbage").chmod(0o755)
+    process = Process(command)
+    with pytest.raises(TurnwireError, match=cause):
+        await process.start()
+    await process.close()
+
+
+def test_a_lock_has_one_holder(tmp_path):
+    with open(tmp_path / "lock", "w") as first, open(tmp_path / "lock", "w") as second:
+        assert system.try_lock(first.fileno())
+        assert not system.try_lock(second.fileno())
+        first.close()
+        assert system.try_lock(second.fileno())
+
+
+async def test_a_signal_calls_back():
+    heard = asyncio.Event()
+    with system.on_signals(heard.set, "SIGHUP"):
+        system.signal.raise_signal(system.signal.SIGHUP)
+        await asyncio.wait_for(heard.wait(), 20)
