@@ -14,7 +14,9 @@ from turnwire.protocol.values import Decision, Info, Limit, Outcome, Solution
 class Control:
     """The caller's hold on one search: it can ask for the answer now, and watch the progress."""
 
-    def __init__(self, listener: Callable[[Info], None] | None = None, interval: float = 0.25):
+    def __init__(
+        self, listener: Callable[[Info], None] | None = None, interval: float = 0.25
+    ) -> None:
         self.listener = listener
         self.interval = interval
         """Seconds between reports, for searches that have no iterations to report on."""

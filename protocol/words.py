@@ -3,12 +3,19 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _WORD = re.compile(r'(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
 _NEEDS_QUOTES = re.compile(r'[\s#"=\x00-\x1f\x7f]')
+_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
+_CONSTANTS = {"true": True, "false": False, "none": None}
+# Text does not mark types, so the keys of replies that hold lists or free text are known here.
+_LIST_KEYS = frozenset(["capabilities", "choices", "moves", "only", "pv", "rulesets"])
+_TEXT_KEYS = frozenset(
+    ["about", "engine", "help", "key", "message", "move", "name", "text", "version"]
+)
 
 
 class Words(NamedTuple):
@@ -44,6 +51,23 @@ def read_ruleset(text: str) -> tuple[str, dict[str, str]]:
         message = f"a ruleset is written NAME [key=value ...], not {shown(text)}"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
     return plain[0], named
+
+
+def read_value(word: str) -> Any:
+    """The number, truth value or `none` that a word spells, or else the word."""
+    if number := _NUMBER.fullmatch(word):
+        return float(word) if any(number.groups()) else int(word)
+    return _CONSTANTS.get(word, word)
+
+
+def read_record(text: str) -> dict[str, Any]:
+    """A reply's `key=value` words, typed as msgpack would carry them."""
+    words = read_words(text).named
+    record = {key: word if key in _TEXT_KEYS else read_value(word) for key, word in words.items()}
+    if "player" not in words:  # a clock's `moves` is a count
+        for key in _LIST_KEYS.intersection(words):
+            record[key] = words[key].split(",") if words[key] else []
+    return record
 
 
 def write_word(value: object) -> str:

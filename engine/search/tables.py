@@ -1,0 +1,63 @@
+"""The searchers' big tables, lent to one player at a time."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from turnwire.engine.search.searcher import Searcher
+
+
+class _Shelved(NamedTuple):
+    searcher: Searcher
+    megabytes: int
+    player: object
+    game: object
+
+
+class Tables:
+    """Keeps at most `capacity` searchers, so that memory follows the threads, not the sessions."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self._lock = threading.Lock()
+        self._shelf: list[_Shelved] = []  # the least recently used first
+        self._lent: dict[object, bool] = {}  # by player: whether to shelve it afterwards
+
+    @contextmanager
+    def lend(
+        self, kind: type[Searcher], megabytes: int, player: object, game: object
+    ) -> Iterator[Searcher]:
+        """A searcher that remembers this player's game, or else nothing at all."""
+        found = self._take(player)
+        try:
+            if found and type(found.searcher) is kind and found.megabytes == megabytes:
+                searcher = found.searcher
+                if found.player is not player or found.game != game:
+                    searcher.clear()
+            else:
+                del found
+                searcher = kind(megabytes)
+            yield searcher
+            with self._lock:
+                if self._lent.get(player):
+                    self._shelf.append(_Shelved(searcher, megabytes, player, game))
+        finally:
+            with self._lock:
+                self._lent.pop(player, None)
+
+    def release(self, player: object) -> None:
+        """Free what was kept for a player."""
+        with self._lock:
+            self._shelf = [entry for entry in self._shelf if entry.player is not player]
+            if player in self._lent:
+                self._lent[player] = False
+
+    def _take(self, player: object) -> _Shelved | None:
+        with self._lock:
+            full = len(self._shelf) + len(self._lent) >= self.capacity
+            self._lent[player] = True
+            for index, entry in enumerate(self._shelf):
+                if entry.player is player:
+                    return self._shelf.pop(index)
+            return self._shelf.pop(0) if full and self._shelf else None

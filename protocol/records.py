@@ -1,0 +1,89 @@
+"""Typed values as the records that native replies carry, and back."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Clock, Info, Line, Outcome
+
+Record = dict[str, Any]
+
+
+def _present(record: Record) -> Record:
+    return {key: value for key, value in record.items() if value is not None and value != []}
+
+
+def info_record(info: Info, rank: int = 1) -> Record:
+    """A search's totals, with its line of that rank."""
+    line = info.lines[rank - 1] if info.lines else Line(())
+    return _present(
+        {
+            "nodes": info.nodes,
+            "seconds": round(info.seconds, 6),
+            "depth": info.depth,
+            "seldepth": info.seldepth,
+            "score": line.score,
+            "mate": line.mate,
+            "winrate": None if line.winrate is None else round(line.winrate, 4),
+            "visits": line.visits,
+            "pv": list(line.moves),
+        }
+    )
+
+
+def line_records(info: Info, count: int) -> list[Record]:
+    ranks = range(1, min(count, len(info.lines)) + 1)
+    return [{"rank": rank, **info_record(info, rank)} for rank in ranks]
+
+
+def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
+    """The inverse of `line_records`, or of one `info_record`. Ill-typed values count as absent."""
+    info = Info()
+    for record in records:
+        numbers: Record = {k: v for k, v in record.items() if isinstance(v, int | float)}
+        get = numbers.get
+        lines = info.lines
+        if isinstance(pv := record.get("pv"), list) and pv:
+            moves = tuple(map(str, pv))
+            lines += (Line(moves, get("score"), get("mate"), get("winrate"), get("visits")),)
+        info = Info(get("nodes", 0), get("seconds", 0), get("depth"), get("seldepth"), lines)
+    return info
+
+
+def outcome_record(outcome: Outcome | None) -> Record:
+    return {"over": False} if outcome is None else {"over": True, **outcome._asdict()}
+
+
+def read_outcome(record: Mapping[str, Any]) -> Outcome | None:
+    return Outcome(record["winner"], record["reason"]) if record["over"] else None
+
+
+def option_record(option: Option, value: Value | None = None) -> Record:
+    return _present(
+        {
+            "name": option.name,
+            "type": option.kind,
+            "value": value,
+            "default": option.default,
+            "min": option.minimum,
+            "max": option.maximum,
+            "choices": list(option.choices),
+            "help": option.help or None,
+        }
+    )
+
+
+def read_option(record: Mapping[str, Any]) -> Option:
+    return Option(
+        record["name"],
+        record["type"],
+        record.get("default"),
+        record.get("help", ""),
+        record.get("min"),
+        record.get("max"),
+        tuple(record.get("choices", ())),
+    )
+
+
+def clock_record(clock: Clock) -> Record:
+    return {key.replace("_", "-"): value for key, value in clock._asdict().items()}

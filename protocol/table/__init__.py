@@ -1,0 +1,23 @@
+"""The command table. Text, msgpack, `help`, the browser and SPEC.md all come from it."""
+
+from turnwire.protocol.command import Command
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.table import gtp, native
+
+PROTOCOL = 1
+"""Rises only if a command changes its meaning. Additions are announced as capabilities."""
+
+SECTIONS: dict[str, tuple[Command, ...]] = {
+    "Session": native.SESSION,
+    "Game": native.GAME,
+    "Search": native.SEARCH,
+    "GTP 2": gtp.STANDARD,
+    "GTP extensions": gtp.EXTENSIONS,
+}
+COMMANDS = {command.name: command for section in SECTIONS.values() for command in section}
+
+
+def find_command(name: str) -> Command:
+    if name not in COMMANDS:
+        raise TurnwireError(Code.UNKNOWN_COMMAND, f"there is no command {shown(name)}; try help")
+    return COMMANDS[name]

@@ -1,0 +1,200 @@
+"""The commands that serve every ruleset."""
+
+from turnwire.protocol.command import Command, Shape
+from turnwire.protocol.errors import Code
+
+ILLEGAL = {Code.ILLEGAL_MOVE.value: "illegal move"}
+THINKING = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
+LIMITS = "[time=SECONDS] [nodes=COUNT] [depth=COUNT]"
+
+SESSION = (
+    Command(
+        "hello",
+        "[key=value...]",
+        Shape.RECORD,
+        "Exchange versions: `protocol`, `name`, `version`, `engine` and `capabilities`. A client "
+        "may give its own `protocol` and `name`; unknown keys are ignored.",
+    ),
+    Command(
+        "help",
+        "[COMMAND]",
+        Shape.TEXT,
+        "List the commands, or explain one.",
+        [Code.NOT_FOUND],
+    ),
+    Command("commands", "", Shape.JSON, "This table: `name`, `usage`, `reply`, `help`, `errors`."),
+    Command(
+        "last-error",
+        "",
+        Shape.RECORD,
+        "The `code` and `message` of the last failure; empty if there was none.",
+    ),
+    Command("auth", "TOKEN", Shape.EMPTY, "Present the server's token."),
+    Command("bots", "", Shape.RECORDS, "The hosted bots: `name`, `rulesets`, `about`."),
+    Command("bot", "NAME", Shape.EMPTY, "Choose a bot, and start afresh.", [Code.NOT_FOUND]),
+    Command(
+        "session-key",
+        "",
+        Shape.RECORD,
+        "Keep this game if the connection drops: the `key` that resumes it, and for how many "
+        "`seconds`.",
+    ),
+    Command(
+        "resume",
+        "KEY",
+        Shape.EMPTY,
+        "Take over the bot, game, clocks and options that a key stands for.",
+        [Code.NOT_FOUND],
+    ),
+)
+
+GAME = (
+    Command(
+        "rulesets",
+        "",
+        Shape.JSON,
+        "Each ruleset's `name`, `title`, `summary`, `players` and typed `options`.",
+    ),
+    Command("ruleset", "", Shape.RECORD, "The current ruleset's `name`, then its options."),
+    Command(
+        "set-ruleset",
+        "NAME [key=value...]",
+        Shape.EMPTY,
+        "Start a new game. Options left out take their defaults.",
+        [Code.NOT_FOUND, Code.BAD_OPTION, Code.FORBIDDEN],
+    ),
+    Command(
+        "set-position",
+        "POSITION",
+        Shape.EMPTY,
+        "Start a new game from a position, under the same options.",
+        [Code.BAD_POSITION],
+    ),
+    Command("position", "", Shape.TEXT, "The position as one line, which `set-position` reads."),
+    Command("turn", "", Shape.WORD, "The player to move."),
+    Command("legal", "", Shape.WORDS, "All legal moves."),
+    Command("play", "[COLOUR] MOVE", Shape.EMPTY, "Play a move.", [Code.ILLEGAL_MOVE], ILLEGAL),
+    Command("pass", "", Shape.EMPTY, "The same as `play pass`.", [Code.ILLEGAL_MOVE], ILLEGAL),
+    Command(
+        "play-moves",
+        "[MOVE...]",
+        Shape.EMPTY,
+        "Play several moves: all of them, or none.",
+        [Code.ILLEGAL_MOVE],
+    ),
+    Command(
+        "undo",
+        "",
+        Shape.EMPTY,
+        "Take back one move.",
+        [Code.CANNOT_UNDO],
+        {Code.CANNOT_UNDO: "cannot undo"},
+    ),
+    Command("history", "", Shape.RECORDS, "The `player` and `move` of each ply so far."),
+    Command("score", "", Shape.RECORD, "Each player's points, as if the game ended now."),
+    Command(
+        "result",
+        "",
+        Shape.RECORD,
+        "Whether the game is `over`, and then the `winner` (`none` for a draw) and `reason`.",
+    ),
+    Command(
+        "view",
+        "[ply=N]",
+        Shape.JSON,
+        "The board as data to draw: now, or after that many plies.",
+    ),
+    Command("explain", "", Shape.JSON, "What the last move set off, as a list of steps."),
+    Command(
+        "levels",
+        "",
+        Shape.RECORDS,
+        "A puzzle's levels: `level`, `name`, `par`, `text`. Empty for other rulesets.",
+    ),
+    Command(
+        "record",
+        "[FORMAT]",
+        Shape.WORD,
+        "The game as the text of a file: `sgf`, `pgn` or `jsonl`. The default suits the ruleset.",
+    ),
+    Command(
+        "load-record",
+        "TEXT",
+        Shape.EMPTY,
+        "Start a new game from the first in a file's text: SGF, PGN, EPD, JSON lines or moves.",
+        [Code.BAD_FILE, Code.FORBIDDEN],
+    ),
+)
+
+SEARCH = (
+    Command(
+        "genmove",
+        f"[COLOUR] {LIMITS}",
+        Shape.WORD,
+        "Search, and play the move found; or reply `resign` and play nothing.",
+        THINKING,
+        searches=True,
+    ),
+    Command(
+        "analyze",
+        f"[COLOUR] {LIMITS} [clock=BOOL] [lines=COUNT] [only=MOVES] [interval=SECONDS]",
+        Shape.RECORD,
+        "Search without playing, and stream the best `lines`. With no limit it runs until the "
+        "next input; `clock=true` limits it as `genmove` would. Ends with `search-info`'s record.",
+        THINKING,
+        searches=True,
+        streams=Shape.RECORDS,
+    ),
+    Command(
+        "stop",
+        "",
+        Shape.EMPTY,
+        "Make the last search asked for answer now. Does nothing if it has ended.",
+    ),
+    Command(
+        "search-info",
+        "",
+        Shape.RECORD,
+        "The last search: `nodes`, `seconds` and, where known, `depth`, `seldepth`, `score`, "
+        "`mate`, `winrate`, `visits`, `pv` and `move`.",
+    ),
+    Command(
+        "solve",
+        "[time=SECONDS] [nodes=COUNT]",
+        Shape.RECORD,
+        "Solve a puzzle without playing: `status` (`optimal`, `solved`, `unsolvable` or "
+        "`unknown`) and `moves`.",
+        [Code.UNSUPPORTED],
+        searches=True,
+    ),
+    Command(
+        "perft",
+        "N",
+        Shape.WORD,
+        "Count the leaves N plies down, by the search's own move generator. N is at most 32.",
+        [Code.STOPPED],
+        searches=True,
+    ),
+    Command(
+        "options",
+        "",
+        Shape.RECORDS,
+        "The engine's options: `name`, `type`, `value`, `default`, `min`, `max`, `choices`, "
+        "`help`.",
+    ),
+    Command(
+        "set-option",
+        "NAME [VALUE]",
+        Shape.EMPTY,
+        "Set an engine option, or press a button.",
+        [Code.BAD_OPTION, Code.FORBIDDEN],
+    ),
+    Command(
+        "set-clock",
+        "COLOUR [remaining=SECONDS] [increment=SECONDS] [moves=N] [period=SECONDS] "
+        "[period-moves=COUNT] [periods=COUNT]",
+        Shape.EMPTY,
+        "Set a player's clock, which then bounds and pays for its moves. With no key, remove it.",
+    ),
+    Command("clocks", "", Shape.RECORDS, "Each clock: `player`, and the keys of `set-clock`."),
+)
