@@ -87,7 +87,7 @@ def _narrow(data: bytes, charset: str | None) -> str:
             return data.decode(encoding)
         except (ValueError, LookupError):
             continue
-    return codecs.charmap_decode(data, "strict", _WESTERN)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", _WESTERN)[0]
 
 
 def _name(path: str | os.PathLike[str]) -> str:

@@ -1,0 +1,88 @@
+"""`turnwire stats`"""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from turnwire.clients.statistics import MODELS, Estimate, Sprt, Tally, estimate
+
+
+def _numbers(flag: str, form: str, kind: type[float], help: str) -> Callable[[Any], Any]:
+    """An option that takes as many numbers as `form` shows."""
+
+    def read(_context: click.Context, _option: object, text: str | None) -> object:
+        if text is None:
+            return None
+        words = re.findall(r"[^\s,;()[\]]+", text)
+        with suppress(ValueError):
+            if len(words) == len(form.split(",")):
+                return tuple(map(kind, words))
+        noun = "whole numbers" if kind is int else "numbers"
+        raise click.BadParameter(f"expected the {noun} {form}, not {text!r}")
+
+    return click.option(flag, metavar=form, callback=read, help=help)
+
+
+@click.command("stats", context_settings={"show_default": True})
+@_numbers("--wdl", "W,D,L", int, "Games won, drawn and lost.")
+@_numbers("--pairs", "A,B,C,D,E", int, "Pairs of games that scored 0, 0.5, 1, 1.5 and 2.")
+@_numbers("--sprt", "ELO0,ELO1", float, "Test H0, a lead of ELO0, against H1, a lead of ELO1.")
+@click.option(
+    "--model",
+    type=click.Choice(MODELS, case_sensitive=False),
+    default=Sprt.model,
+    help="The kind of Elo that ELO0 and ELO1 are in.",
+)
+@click.option("--alpha", default=Sprt.alpha, help="The chance of accepting a false H1.")
+@click.option("--beta", default=Sprt.beta, help="The chance of accepting a false H0.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object; undefined is null.")
+def command(
+    wdl: tuple[int, int, int] | None,
+    pairs: tuple[int, ...] | None,
+    sprt: tuple[float, float] | None,
+    model: str,
+    alpha: float,
+    beta: float,
+    as_json: bool,
+) -> None:
+    """Elo, likelihood of superiority and SPRT from the counts of a match."""
+    if (wdl is None) == (pairs is None):
+        raise click.UsageError("give either --wdl or --pairs")
+    tally = Tally.of_games(*wdl) if wdl else Tally.of_pairs(pairs or ())
+    if not tally.games:
+        raise click.UsageError("the counts are all zero, so there are no games to judge")
+    test = Sprt(*sprt, model, alpha, beta) if sprt else None
+    click.echo((_json if as_json else _text)(tally, estimate(tally), test))
+
+
+def _json(tally: Tally, figures: Estimate, test: Sprt | None) -> str:
+    verdict: dict[str, object] = dict.fromkeys(("llr", "llr_bounds", "decision", "model"))
+    if test:
+        llr = test.llr(tally)
+        verdict.update(
+            llr=llr, llr_bounds=test.bounds, decision=test.decision(llr), model=test.model
+        )
+    return json.dumps(figures._asdict() | verdict, allow_nan=False)
+
+
+def _text(tally: Tally, figures: Estimate, test: Sprt | None) -> str:
+    lines = [
+        f"Games  {tally.games}",
+        f"Elo    {_interval(figures.elo, figures.elo_error95)}",
+        f"nElo   {_interval(figures.nelo, figures.nelo_error95)}",
+        f"LOS    {'undefined' if figures.los is None else format(figures.los, '.2%')}",
+    ]
+    if test:
+        llr = test.llr(tally)
+        lines.append(f"SPRT   {test.decision(llr)}: {test.describe(llr)}")
+    return "\n".join(lines)
+
+
+def _interval(value: float | None, error: float | None) -> str:
+    if value is None:
+        return "undefined"
+    return f"{value:+.2f} " + ("(error unbounded)" if error is None else f"+/- {error:.2f} (95%)")
