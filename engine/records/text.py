@@ -2,6 +2,8 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
@@ -21,8 +23,15 @@ _WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byt
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
     """A file's text, as `decode` gives it. Raises `bad-file`, or `limit` past `limit` bytes."""
     data = read_bytes(path, limit)
-    try:
+    with naming(path):
         return decode(data)
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Put a file's name before the errors of this block."""
+    try:
+        yield
     except TurnwireError as error:
         raise TurnwireError(error.code, f"{_name(path)}: {error}") from None
 

@@ -1,0 +1,78 @@
+"""Read games in any format, and write them in the one asked for."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+
+from turnwire.engine.games import find_ruleset
+from turnwire.engine.games.families import ChessLike, Territorial
+from turnwire.engine.records import jsonl, lines, pgn, sgf
+from turnwire.engine.records.reading import Source
+from turnwire.engine.records.record import Record
+from turnwire.engine.records.text import decode, naming, read_bytes, tidy
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.words import read_ruleset
+
+_WRITERS: dict[str, Callable[[Record], str]] = {
+    "sgf": sgf.write,
+    "pgn": pgn.write,
+    "jsonl": jsonl.write,
+    "epd": lines.write_position,
+    "moves": lines.write_moves,
+}
+FORMATS = tuple(_WRITERS)
+
+_READERS = {"sgf": sgf.read, "pgn": pgn.read, "jsonl": jsonl.read}
+# How the first game of each format begins. What stands before it is a title.
+_BEGINNING = re.compile(
+    r"""^[^\S\n]*+(?:
+        (?P<pgn>\[\s*+\w++\s*+" | (?:\{[^{}"]*+\}\s*+)?1[ ]?\.)
+      | (?P<jsonl>(?:\[\s*+)?\{\s*+")
+      | (?P<sgf>\(\s*+; | [^\n("#]*+\(;[A-Z]++\[)
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def read_records(
+    text: str, ruleset: str | None = None, max_plies: int | None = None
+) -> Iterator[Record]:
+    """The games in a text of any format, each read and checked by our rules when asked for.
+
+    `ruleset` is for games that name none. A game is cut after `max_plies`, and then has no
+    outcome. Raises `bad-file`, naming the line, and also if there is no game.
+    """
+    source = Source(tidy(text), ruleset, max_plies)
+    found = _BEGINNING.search(source.text)
+    games = _READERS[str(found.lastgroup)](source, found.start()) if found else lines.read(source)
+    first = next(games, None)
+    if first is None:
+        raise TurnwireError(Code.BAD_FILE, "it holds no game or position")
+    yield first
+    yield from games
+
+
+def read_file(
+    path: str | os.PathLike[str], ruleset: str | None = None, max_plies: int | None = None
+) -> Iterator[Record]:
+    """`read_records` for a file, whose name its errors give."""
+    data = read_bytes(path)
+    with naming(path):
+        yield from read_records(decode(data, sgf.charset(data)), ruleset, max_plies)
+
+
+def write_record(record: Record, format: str | None = None) -> str:
+    """One game, to be saved as UTF-8. Games written one after another make a collection."""
+    writer = _WRITERS.get((format or usual_format(record.ruleset)).lower())
+    if writer is None:
+        message = f"no format {shown(format)}; formats: {', '.join(FORMATS)}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
+    return writer(record)
+
+
+def usual_format(ruleset: str) -> str:
+    """The format that players of a ruleset expect."""
+    rules = find_ruleset(read_ruleset(ruleset)[0])
+    if issubclass(rules, ChessLike):
+        return "pgn"
+    return "sgf" if issubclass(rules, Territorial) else "jsonl"

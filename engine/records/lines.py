@@ -1,0 +1,118 @@
+"""One game a line: FEN, EPD, any ruleset's positions, and lists of moves."""
+
+import re
+from collections.abc import Iterator
+
+from turnwire.engine.games import CHESS_RULESET, new_game
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.reading import Source, play_written, refusal
+from turnwire.engine.records.record import Entry, Record
+from turnwire.protocol.errors import TurnwireError
+
+_LINE = re.compile(r"^[^\S\n]*+(?![#%;]|//)(\S.*)", re.MULTILINE)
+_REMARK = re.compile(r"\s#.*")
+_RULESET = re.compile(r"ruleset\s(.*)", re.IGNORECASE)
+_PREFIX = re.compile(r"\A(?:position\s++)?(?:fen\s++|startpos\b)?", re.IGNORECASE)
+_MOVES = re.compile(r"(?<!\S)moves(?!\S)", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,]+")
+_NOT_A_MOVE = re.compile(r"\d++\.++|(?:1-0|0-1|1/2-1/2|\*)$")
+_FEN = re.compile(r"(?:[^\s/]++/){7}[^\s/]++\s++[wb]\s++[-A-Za-z]++\s++(?:-|[a-z]\d)", re.I)
+_OPERATION = re.compile(r'([A-Za-z]\w*+)\s*+((?:"[^"]*+"|[^;"])*+)')
+_COUNTERS = re.compile(r"(\d++)(?:\s++(\d++))?")
+
+
+def write_moves(record: Record) -> str:
+    game = record.first_position()
+    words = [f"position {game.start}" if game.start else "startpos", "moves"]
+    for ply in record.plies:
+        words.append(ply.move if ply.player == game.turn else f"{ply.player}={ply.move}")
+        game.play(ply.move, ply.player)
+    return f"ruleset {game.ruleset}\n{' '.join(words)}\n"
+
+
+def write_position(record: Record) -> str:
+    """The last position: as EPD in a game like chess."""
+    game = record.game()
+    if not isinstance(game, ChessLike):
+        return f"ruleset {game.ruleset}\nposition {game.position()}\n"
+    *fields, halfmoves, number = game.position().split()
+    return f'{" ".join(fields)} hmvc {halfmoves}; fmvn {number}; Ruleset "{game.ruleset}";\n'
+
+
+def read(source: Source) -> Iterator[Record]:
+    ruleset = source.ruleset or CHESS_RULESET
+    for line in _LINE.finditer(source.text):
+        try:
+            if directive := _RULESET.match(line[1]):
+                ruleset = new_game(_REMARK.sub("", directive[1])).ruleset
+                continue
+            record = _record(source, ruleset, line[1])
+        except TurnwireError as error:
+            raise source.error(line.start(), error) from None
+        yield record
+
+
+def _record(source: Source, ruleset: str, line: str) -> Record:
+    line = _PREFIX.sub("", line).strip()
+    if not _FEN.match(line):
+        return _plain(source, ruleset, line)
+    if isinstance(new_game(ruleset), ChessLike):
+        return _epd(source, ruleset, line)
+    try:
+        return _plain(source, ruleset, line)
+    except TurnwireError:
+        return _epd(source, CHESS_RULESET, line)
+
+
+def _plain(source: Source, ruleset: str, line: str) -> Record:
+    """`POSITION`, `MOVE ...` or `[POSITION] moves MOVE ...`."""
+    position, *moves = _MOVES.split(_REMARK.sub("", line), 1)
+    position = position.strip()
+    if moves or not position:
+        return _play(source, new_game(ruleset, position=position or None), "".join(moves))
+    game = new_game(ruleset)
+    try:
+        return _play(source, game, position)
+    except TurnwireError as as_moves:
+        try:
+            return _play(source, new_game(ruleset, position=position), "")
+        except TurnwireError as as_position:
+            if game.history or "/" in position:
+                raise (as_moves if game.history else as_position) from None
+            raise refusal(f"neither a position nor moves of {game.name}: {as_moves}") from None
+
+
+def _epd(source: Source, ruleset: str, line: str) -> Record:
+    """Four fields, then FEN's two counters, or moves, or EPD's operations."""
+    head, _, tail = line.partition(";")
+    head, *moves = [head] if '"' in head else _MOVES.split(_REMARK.sub("", head), 1)
+    fields = head.split(None, 4)
+    rest = "".join(fields[4:])
+    operations = _operations(f"{rest};{tail}")
+    counters = [operations.get("hmvc", "0"), operations.get("fmvn", "1")]
+    if given := _COUNTERS.match(rest):
+        counters = [given[1], given[2] or "1"]
+    fen = " ".join(fields[:4] + counters)
+    game = new_game(operations.get("ruleset", ruleset), position=fen)
+    tags = {"Opening": operations["id"]} if "id" in operations else {}
+    return _play(source, game, "".join(moves), tags)
+
+
+def _operations(text: str) -> dict[str, str]:
+    return {name.lower(): value.strip().strip('"') for name, value in _OPERATION.findall(text)}
+
+
+def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = None) -> Record:
+    for match in _WORD.finditer(moves):
+        noise = _NOT_A_MOVE.match(match[0])
+        word = match[0][noise.end() :] if noise else match[0]
+        if source.is_full(len(game.history)):
+            break
+        player, _, move = word.partition("=")
+        if move and player.lower() in game.players:
+            play_written(game, move, player.lower())
+        elif word:
+            play_written(game, word)
+    plies = tuple(Entry(*ply) for ply in game.history)
+    return Record(game.ruleset, game.start, plies, tags=tags or {})

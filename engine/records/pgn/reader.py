@@ -1,0 +1,112 @@
+"""The main line of each game of a PGN text, as a record."""
+
+from collections.abc import Iterator
+
+from turnwire.engine.games import CHESS_RULESET, new_game, rulesets
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.pgn.notes import annotate, read_comments
+from turnwire.engine.records.pgn.syntax import Move, Written, games, unquote_move
+from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
+from turnwire.engine.records.reading import Source, check_version, number, play_written, refusal
+from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Entry, Record, sides
+from turnwire.protocol.errors import TurnwireError, shown
+from turnwire.protocol.values import Outcome
+from turnwire.protocol.words import write_record
+
+_ORTHODOX = ("standard", "normal", "chess", "from position", "fromposition")
+_WINNERS = {"1-0": "white", "0-1": "black", "1/2-1/2": "", "½-½": "", "1/2": ""}
+_REASONS = {termination: reason for reason, termination in TERMINATIONS.items()}
+
+
+def read(source: Source, offset: int) -> Iterator[Record]:
+    for written in games(source, offset):
+        tags = {name.lower(): text.strip() for name, text in written.tags.items()}
+        try:
+            usual, *others = _rulesets(source, tags)
+        except TurnwireError as error:
+            raise source.error(written.offset, error) from None
+        try:
+            record = _record(source, usual, written, tags)
+        except TurnwireError as error:
+            try:
+                record = _record(source, others[0], written, tags)
+            except (TurnwireError, IndexError):
+                raise error from None
+        yield record
+
+
+def _rulesets(source: Source, tags: dict[str, str]) -> list[str]:
+    """What the game may be. With tags and no variant it is chess, if its moves allow."""
+    check_version(tags.get("turnwire", VERSION))
+    variant = tags.get("variant", "").lower()
+    if tags.get("ruleset"):
+        return [tags["ruleset"]]
+    if variant:
+        return [CHESS_RULESET if variant in _ORTHODOX else _variant_ruleset(variant)]
+    if source.ruleset is None:
+        return [CHESS_RULESET]
+    return [CHESS_RULESET, source.ruleset] if tags else [source.ruleset, CHESS_RULESET]
+
+
+def _variant_ruleset(variant: str) -> str:
+    for rules in rulesets():
+        if issubclass(rules, ChessLike) and variant in rules.variants:
+            return f"{rules.name} {write_record(rules.variants[variant])}"
+        if variant == rules.name:
+            return variant
+    raise refusal(f"no ruleset plays the variant {shown(variant)}")
+
+
+def _record(source: Source, ruleset: str, written: Written, tags: dict[str, str]) -> Record:
+    offset = written.offset
+    plies = []
+    try:
+        game = new_game(ruleset, position=tags.get("position") or tags.get("fen") or None)
+        for move in written.moves[: source.max_plies]:
+            offset = move.offset
+            plies.append(_play(game, move))
+    except TurnwireError as error:
+        raise source.error(offset, error) from None
+    outcome = _outcome(game, written, tags) if len(plies) == len(written.moves) else None
+    names = {player: tags.get(side, "") for side, player in sides(game).items()}
+    return Record(
+        game.ruleset,
+        game.start,
+        tuple(plies),
+        {player: name for player, name in names.items() if name not in ("", "?")},
+        outcome,
+        number(tags.get("margin")) if outcome else None,
+        _other_tags(written),
+        read_comments(written.comments)[0],
+    )
+
+
+def _play(game: Game, move: Move) -> Entry:
+    prose, commands = read_comments(move.comments) if move.comments else ("", {})
+    player = game.find_player(commands["player"]) if "player" in commands else game.turn
+    word = move.word.rstrip("!?")
+    word = word if isinstance(game, ChessLike) else unquote_move(word)
+    ply = Entry(player, play_written(game, word, player), comment=prose)
+    return annotate(ply, commands, is_white=player == sides(game)["white"]) if commands else ply
+
+
+def _outcome(game: Game, written: Written, tags: dict[str, str]) -> Outcome | None:
+    reason = tags.get("reason") or _REASONS.get(tags.get("termination", "").lower())
+    side = _WINNERS.get(written.result, _WINNERS.get(tags.get("result", "")))
+    if side is None:
+        return VOID if tags.get("reason") == VOID.reason else None
+    winner = sides(game).get(side)
+    by_rules = None if reason or game.judged else game.outcome()
+    if by_rules and by_rules.winner == winner:
+        return by_rules
+    return Outcome(winner, reason if reason and reason != VOID.reason else UNKNOWN)
+
+
+def _other_tags(written: Written) -> dict[str, str]:
+    tags = {}
+    for name, text in written.tags.items():
+        name = name.title() if name.title() in ROSTER else name
+        if name.lower() not in DERIVED and text.strip() != ROSTER.get(name):
+            tags[name] = text.strip()
+    return tags

@@ -1,0 +1,80 @@
+"""A record in PGN's export format."""
+
+import re
+from collections.abc import Iterator
+
+from turnwire.engine.games import CHESS_RULESET
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.pgn.notes import write_commands, write_comment
+from turnwire.engine.records.pgn.syntax import quote_move
+from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
+from turnwire.engine.records.record import VERSION, VOID, Record, sides
+from turnwire.engine.records.writing import decimal, one_line, wrap
+
+
+def write(record: Record) -> str:
+    game = record.first_position()
+    result = _result(record, game)
+    names = {side.title(): record.players.get(p) or "?" for side, p in sides(game).items()}
+    own = {re.sub(r"\W|^(?!\w)", "_", name, flags=re.A): text for name, text in record.tags.items()}
+    others = {name: text for name, text in own.items() if name.lower() not in DERIVED}
+    tags = ROSTER | {"White": "?", "Black": "?"} | names | {"Result": result}
+    tags |= _rules(game) | _ending(record) | others
+    header = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in tags.items())
+    movetext = wrap([*write_comment(record.comment), *_movetext(record, game), result])
+    # Readers that skim for games take a line that begins with a bracket for a tag.
+    return f"{header}\n{movetext.replace(chr(10) + '[', chr(10) + ' [')}\n\n"
+
+
+def _escape(text: str) -> str:
+    return one_line(text).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _result(record: Record, game: Game) -> str:
+    if record.outcome is None or record.outcome == VOID:
+        return "*"
+    if record.outcome.winner is None:
+        return "1/2-1/2"
+    return "1-0" if record.outcome.winner == sides(game)["white"] else "0-1"
+
+
+def _rules(game: Game) -> dict[str, str]:
+    tags = {"Turnwire": str(VERSION)}
+    if game.ruleset != CHESS_RULESET:
+        tags["Ruleset"] = game.ruleset
+    if not isinstance(game, ChessLike):
+        return tags | {"Variant": game.name} | ({"Position": game.start} if game.start else {})
+    if game.variant != CHESS_RULESET:
+        tags["Variant"] = game.variant
+    return tags | ({"SetUp": "1", "FEN": game.start} if game.start else {})
+
+
+def _ending(record: Record) -> dict[str, str]:
+    if record.outcome is None:
+        return {}
+    reason = record.outcome.reason
+    tags = {"Termination": TERMINATIONS.get(reason, "normal"), "Reason": reason}
+    return tags | ({"Margin": decimal(record.margin)} if record.margin else {})
+
+
+def _movetext(record: Record, game: Game) -> Iterator[str]:
+    white = sides(game)["white"]
+    number, follows_white = 1, False
+    for ply in record.plies:
+        is_white = ply.player == white
+        if isinstance(game, ChessLike):
+            word = game.san(game.check(ply.move))
+            number = number if follows_white else int(game.position().split()[-1])
+        else:
+            word = quote_move(ply.move)
+        commands = list(write_commands(ply, is_white=is_white))
+        commands += [f"[%player {ply.player}]"] if ply.player != game.turn else []
+        comment = write_comment(ply.comment, commands)
+        if is_white or not follows_white:
+            word = f"{number}{'.' if is_white else '...'} {word}"
+        yield word
+        yield from comment
+        game.play(ply.move, ply.player)
+        number += ply.player == game.players[-1]
+        follows_white = is_white and not comment and white == game.players[0]

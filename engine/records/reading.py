@@ -1,0 +1,82 @@
+"""What the readers share: numbers, moves as people write them, and errors that name the line."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from turnwire.engine.games import new_game
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.record import VERSION, Evaluation
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+_LONGEST_MOVE = 256
+
+
+class Source(NamedTuple):
+    """A text to read, and how to read it."""
+
+    text: str
+    ruleset: str | None = None
+    """For games that name none."""
+    max_plies: int | None = None
+    """Each game is cut here; later moves are not checked."""
+
+    def error(self, offset: int, cause: object) -> TurnwireError:
+        """The refusal of what stands at `offset`."""
+        line = self.text.count("\n", 0, offset) + 1
+        is_limit = isinstance(cause, TurnwireError) and cause.code == Code.LIMIT
+        return TurnwireError(Code.LIMIT if is_limit else Code.BAD_FILE, f"line {line}: {cause}")
+
+    def ruleset_among(self, family: type[Game], usual: str) -> str:
+        """The caller's ruleset if it is of that family, and otherwise the usual one."""
+        if self.ruleset and isinstance(new_game(self.ruleset), family):
+            return self.ruleset
+        return usual
+
+    def is_full(self, plies: int) -> bool:
+        return self.max_plies is not None and plies >= self.max_plies
+
+
+def refusal(cause: str) -> TurnwireError:
+    """An error that `Source.error` will give its line."""
+    return TurnwireError(Code.BAD_FILE, cause)
+
+
+def play_written(game: Game, word: str, player: str | None = None) -> str:
+    """Play a move in the ruleset's own notation or, in a game like chess, in SAN."""
+    if len(word) > _LONGEST_MOVE:
+        raise refusal(f"{shown(word)} is too long to be a move")
+    if isinstance(game, ChessLike):
+        try:
+            word = game.check(word)
+        except TurnwireError:
+            word = game.read_san(word)
+    return game.play(word, player)
+
+
+def check_version(version: object) -> None:
+    if str(version).strip() != str(VERSION):
+        raise refusal(f"record version {shown(version)} is not {VERSION}; upgrade Turnwire")
+
+
+def number(value: object) -> float | None:
+    """A finite number, perhaps with a decimal comma. None for anything else."""
+    if not isinstance(value, str | int | float):
+        return None
+    try:
+        found = float(value.replace(",", ".") if isinstance(value, str) else value)
+    except (ValueError, OverflowError):
+        return None
+    return found if math.isfinite(found) and abs(found) < 1e18 else None
+
+
+def read_evaluation(fields: Mapping[str, object]) -> Evaluation | None:
+    """The evaluation in the fields of those names. A note that is no number is dropped."""
+    score, mate, winrate, depth, nodes = (number(fields.get(name)) for name in Evaluation._fields)
+    found = Evaluation(_whole(score), _whole(mate), winrate, _whole(depth), _whole(nodes))
+    return None if found == Evaluation() else found
+
+
+def _whole(value: float | None) -> int | None:
+    return None if value is None else round(value)

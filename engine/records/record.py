@@ -1,0 +1,86 @@
+"""A game as files hold it: the moves, and what was noted about them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from turnwire.engine.games import new_game
+from turnwire.engine.games.game import Game
+from turnwire.protocol.values import Outcome
+
+VERSION = 1
+"""Of what we add to each format."""
+VOID = Outcome(None, "refused")
+"""A game that counts for nobody."""
+UNKNOWN = "unknown"
+"""The reason, where a file gives a result and no more."""
+
+
+class Evaluation(NamedTuple):
+    """What the mover's search made of its move, from the mover's side, as in `Line`."""
+
+    score: int | None = None
+    mate: int | None = None
+    winrate: float | None = None
+    depth: int | None = None
+    nodes: int | None = None
+
+
+class Entry(NamedTuple):
+    """One ply of a record."""
+
+    player: str
+    move: str
+    clock: float | None = None
+    """The mover's seconds left afterwards."""
+    seconds: float | None = None
+    """The time that the move took."""
+    evaluation: Evaluation | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    ruleset: str
+    """The name and options, as `new_game` reads them."""
+    start: str | None = None
+    """The first position; None for the ruleset's own."""
+    plies: tuple[Entry, ...] = ()
+    players: Mapping[str, str] = field(default_factory=dict)
+    """Names, by colour."""
+    outcome: Outcome | None = None
+    """None for an unfinished game."""
+    margin: float | None = None
+    """The winner's lead in points, where they were counted."""
+    tags: Mapping[str, str] = field(default_factory=dict)
+    """Other facts, named and written as in PGN: `Event`, `Site`, `Date`, `Round`, ..."""
+    comment: str = ""
+
+    @classmethod
+    def of(
+        cls, game: Game, players: Mapping[str, str] | None = None, outcome: Outcome | None = None
+    ) -> Self:
+        """The record of a game so far. Without an `outcome` it takes the game's, and may think."""
+        plies = tuple(Entry(*ply) for ply in game.history)
+        return cls(game.ruleset, game.start, plies, dict(players or {}), outcome or game.outcome())
+
+    @property
+    def moves(self) -> list[str]:
+        return [ply.move for ply in self.plies]
+
+    def first_position(self) -> Game:
+        return new_game(self.ruleset, position=self.start)
+
+    def game(self) -> Game:
+        """The game after its last ply, replayed by our rules."""
+        game = self.first_position()
+        for ply in self.plies:
+            game.play(ply.move, ply.player)
+        return game
+
+
+def sides(game: Game) -> dict[str, str]:
+    """The player whom `white` and `black` stand for, in formats that know no other names."""
+    if set(game.players) == {"white", "black"}:
+        return {player: player for player in game.players}
+    return dict(zip(("white", "black"), game.players, strict=False))

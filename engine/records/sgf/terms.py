@@ -1,0 +1,97 @@
+"""SGF's words for points, colours, results and the facts of a game."""
+
+import re
+from string import ascii_lowercase
+
+from turnwire.engine.games.families import Territorial
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.reading import number, refusal
+from turnwire.engine.records.record import UNKNOWN, VOID, sides
+from turnwire.engine.records.writing import decimal
+from turnwire.protocol.errors import shown
+from turnwire.protocol.values import PASS, RESIGN, Outcome
+
+SCORE = "score"
+TAGS = {
+    "EV": "Event",
+    "PC": "Site",
+    "DT": "Date",
+    "RO": "Round",
+    "GN": "Name",
+    "ON": "Opening",
+    "BR": "BlackRank",
+    "WR": "WhiteRank",
+    "BT": "BlackTeam",
+    "WT": "WhiteTeam",
+    "TM": "MainTime",
+    "OT": "Overtime",
+    "AN": "Annotator",
+    "SO": "Source",
+    "CP": "Copyright",
+    "GC": "Summary",
+}
+_COLUMNS = ascii_lowercase.replace("i", "").upper()
+_ENDINGS = {RESIGN: "R", "time": "T", "illegal": "F", "crash": "F", "forfeit": "F"}
+_REASONS = {"R": RESIGN, "T": "time", "F": "forfeit"}
+_WIN = re.compile(r"([BW])[A-Z]*+\s*+\+\s*+(.*)")
+
+
+def colours(game: Game) -> dict[str, str]:
+    """The player whom `B` and `W` stand for."""
+    return {side[0].upper(): player for side, player in sides(game).items()}
+
+
+def board_size(game: Territorial) -> int:
+    return int(game.settings["size"])
+
+
+def write_point(vertex: str, size: int) -> str:
+    if vertex == PASS:
+        return ""
+    column, row = _COLUMNS.index(vertex[0].upper()), size - int(vertex[1:])
+    return ascii_lowercase[column] + ascii_lowercase[row]
+
+
+def read_move(value: str, size: int) -> str:
+    if value.lower() in ("", PASS) or (value.lower() == "tt" and size <= 19):
+        return PASS
+    return _vertex(*_point(value, size), size)
+
+
+def read_points(value: str, size: int) -> list[str]:
+    """The vertex of `aa`, or those of the rectangle `aa:cc`."""
+    first, _, last = value.partition(":")
+    columns, rows = map(sorted, zip(_point(first, size), _point(last or first, size), strict=True))
+    across, down = range(columns[0], columns[1] + 1), range(rows[0], rows[1] + 1)
+    return [_vertex(column, row, size) for row in down for column in across]
+
+
+def _point(value: str, size: int) -> tuple[int, int]:
+    letters = value.strip().lower()
+    if len(letters) != 2 or not set(letters) <= set(ascii_lowercase[:size]):
+        raise refusal(f"[{shown(value)}] is not a point of the {size}x{size} board")
+    return ascii_lowercase.index(letters[0]), ascii_lowercase.index(letters[1])
+
+
+def _vertex(column: int, row: int, size: int) -> str:
+    return f"{_COLUMNS[column]}{size - row}"
+
+
+def write_result(game: Game, outcome: Outcome, margin: float | None) -> str:
+    if outcome.winner is None:
+        return "Void" if outcome == VOID else "0"
+    colour = next(key for key, player in colours(game).items() if player == outcome.winner)
+    return f"{colour}+{decimal(margin) if margin else _ENDINGS.get(outcome.reason, '')}"
+
+
+def read_result(game: Game, result: str) -> tuple[Outcome | None, float | None]:
+    """The outcome and margin. Neither, for a result in free words."""
+    result = result.upper()
+    if result in ("0", "DRAW", "JIGO"):
+        return Outcome(None, SCORE), None
+    win = _WIN.match(result)
+    if not win or win[1] not in colours(game):
+        return VOID if result == "VOID" else None, None
+    margin = number(win[2])
+    reason = _REASONS.get(win[2][:1], UNKNOWN) if margin is None else SCORE
+    return Outcome(colours(game)[win[1]], reason), margin

@@ -1,0 +1,39 @@
+"""What the writers share."""
+
+import re
+from collections.abc import Iterable
+
+from turnwire.engine.records.record import Evaluation
+
+_WIDTH = 79
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """With a space for each control character but LF."""
+    return _CONTROLS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def decimal(value: float) -> str:
+    """With no exponent, which neither SGF nor PGN reads."""
+    return f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+def known(evaluation: Evaluation | None) -> dict[str, float]:
+    fields = evaluation._asdict() if evaluation else {}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def wrap(tokens: Iterable[str], separator: str = " ") -> str:
+    """Lines of under 80 characters, broken only between tokens."""
+    lines: list[str] = []
+    for token in tokens:
+        if lines and len(lines[-1]) + len(separator) + len(token) <= _WIDTH:
+            lines[-1] += separator + token
+        else:
+            lines.append(token)
+    return "\n".join(lines)
