@@ -25,11 +25,9 @@ FORMATS = tuple(_WRITERS)
 _READERS = {"sgf": sgf.read, "pgn": pgn.read, "jsonl": jsonl.read}
 # How the first game of each format begins. What stands before it is a title.
 _BEGINNING = re.compile(
-    r"""^[^\S\n]*+(?:
-        (?P<pgn>\[\s*+\w++\s*+" | (?:\{[^{}"]*+\}\s*+)?1[ ]?\.)
-      | (?P<jsonl>(?:\[\s*+)?\{\s*+")
-      | (?P<sgf>\(\s*+; | [^\n("#]*+\(;[A-Z]++\[)
-    )""",
+    r"""(?P<pgn>^[^\S\n]*+\[\s*+\w++\s*+" | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1[ ]?\.)
+      | (?P<jsonl>^[^\S\n]*+(?:\[\s*+)?\{\s*+")
+      | (?P<sgf>^[^\S\n]*+\(\s*+; | ^[^\n("#]*+\(;[A-Z]++\[)""",
     re.MULTILINE | re.VERBOSE,
 )
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from turnwire.engine.games import new_game
 from turnwire.engine.games.families import ChessLike
 from turnwire.engine.games.game import Game
 from turnwire.engine.records.record import VERSION, Evaluation
@@ -27,12 +26,6 @@ class Source(NamedTuple):
         line = self.text.count("\n", 0, offset) + 1
         is_limit = isinstance(cause, TurnwireError) and cause.code == Code.LIMIT
         return TurnwireError(Code.LIMIT if is_limit else Code.BAD_FILE, f"line {line}: {cause}")
-
-    def ruleset_among(self, family: type[Game], usual: str) -> str:
-        """The caller's ruleset if it is of that family, and otherwise the usual one."""
-        if self.ruleset and isinstance(new_game(self.ruleset), family):
-            return self.ruleset
-        return usual
 
     def is_full(self, plies: int) -> bool:
         return self.max_plies is not None and plies >= self.max_plies

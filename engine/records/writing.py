@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from turnwire.engine.records.record import Evaluation
 
-_WIDTH = 79
+_WIDTH = 78
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
 
 

@@ -1,24 +1,20 @@
 """Clocks and evaluations in comments, as the `[%clk 0:01:30]` commands that chess sites use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from turnwire.engine.records.reading import number, read_evaluation
 from turnwire.engine.records.record import Entry, Evaluation
 from turnwire.engine.records.writing import decimal, known, one_line
 
 _COMMAND = re.compile(r"\[%(clk|emt|eval|winrate|depth|nodes|player)\s([^\[\]]*+)\]", re.IGNORECASE)
-# A line of a comment that began so would be taken for an escape or a tag.
-_BREAK = re.compile(r" (?![%\[])")
 
 
-def write_comment(text: str, commands: list[str] | None = None) -> list[str]:
+def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
     """The tokens of a comment. PGN cannot escape braces, so they become brackets."""
-    text = " ".join(one_line(text).split()).replace("{", "(").replace("}", ")")
+    text = one_line(text).replace("{", "(").replace("}", ")")
     text = _COMMAND.sub(lambda command: f"[ {command[0][1:]}", text)
-    tokens = [*(commands or []), *filter(None, _BREAK.split(text))]
-    if commands and tokens[len(commands) :] and text[0] in "%[":
-        tokens[len(commands) - 1 : len(commands) + 1] = [f"{commands[-1]} {tokens[len(commands)]}"]
+    tokens = [*commands, *text.split()]
     if tokens:
         tokens[0] = "{" + tokens[0]
         tokens[-1] += "}"

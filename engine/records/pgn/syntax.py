@@ -10,7 +10,7 @@ from turnwire.engine.records.reading import Source
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _TOKEN = re.compile(
-    r"""(?P<skip>^%.*|\$\d++|\.++|[!?‼⁇⁉⁈±∓⩲⩱∞=+/-]++(?!\S)|e\.p\.|,)
+    r"""(?P<skip>^%.*|^\#.*|(?<!\S)\#[ ]?[A-Za-z].*|\$\d++|\.++|[!?‼⁇⁉⁈±∓⩲⩱∞=+/-]++(?!\S)|e\.p\.|,)
       | (?P<tag>\[\s*+(?P<name>[\w+#=:-]++)\s*+
           "(?P<value>(?:[^"\\\n]++|\\.)*+(?="\s*+\])|(?:[^"\n]|"(?![ \t]*+\]))*+)"\s*+\])
       | \{(?P<comment>[^}]*+)\} | ;(?P<remark>.*)

@@ -12,6 +12,9 @@ from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
 from turnwire.engine.records.record import VERSION, VOID, Record, sides
 from turnwire.engine.records.writing import decimal, one_line, wrap
 
+# A line of movetext that began so would be taken for an escape or a tag.
+_FALSE_START = re.compile(r"^(?=[%\[])", re.MULTILINE)
+
 
 def write(record: Record) -> str:
     game = record.first_position()
@@ -23,8 +26,7 @@ def write(record: Record) -> str:
     tags |= _rules(game) | _ending(record) | others
     header = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in tags.items())
     movetext = wrap([*write_comment(record.comment), *_movetext(record, game), result])
-    # Readers that skim for games take a line that begins with a bracket for a tag.
-    return f"{header}\n{movetext.replace(chr(10) + '[', chr(10) + ' [')}\n\n"
+    return header + "\n" + _FALSE_START.sub(" ", movetext) + "\n\n"
 
 
 def _escape(text: str) -> str:

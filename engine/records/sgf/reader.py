@@ -55,7 +55,9 @@ def _new_game(source: Source, root: Node) -> Game:
     ruleset = root.word("XR")
     if not ruleset and root.word("GM") not in ("", "1"):
         raise refusal(f"GM[{shown(root.word('GM'))}] is not Go, and no XR[] names a ruleset")
-    game = new_game(ruleset or source.ruleset_among(GoLike, GTP_RULESET))
+    game = new_game(ruleset or source.ruleset or GTP_RULESET)
+    if not ruleset and not isinstance(game, GoLike):
+        game = new_game(GTP_RULESET)
     settings = _settings(game, root) if isinstance(game, Territorial) else {}
     return new_game(game.ruleset, settings, root.word("XP") or None)
 

@@ -59,7 +59,9 @@ def _margin(record: Record, start: Game) -> float | None:
 
 
 def _other_tags(record: Record) -> list[str]:
-    tags = [one_line(f"{tag}:{text}") for tag, text in record.tags.items() if tag not in _PROPERTIES]
+    tags = [
+        one_line(f"{tag}:{text}") for tag, text in record.tags.items() if tag not in _PROPERTIES
+    ]
     return [write_property("XT", *tags)] if tags else []
 
 
