@@ -27,6 +27,8 @@ class Shape(StrEnum):
     """What a reply is, and so how text writes it."""
 
     EMPTY = "empty"
+    VALUE = "value"
+    """A number or a truth value."""
     WORD = "word"
     WORDS = "words"
     RECORD = "record"

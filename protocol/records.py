@@ -86,4 +86,5 @@ def read_option(record: Mapping[str, Any]) -> Option:
 
 
 def clock_record(clock: Clock) -> Record:
-    return {key.replace("_", "-"): value for key, value in clock._asdict().items()}
+    keys = ("remaining", "increment", "moves-to-go", "period", "period-moves", "periods")
+    return dict(zip(keys, clock, strict=True))

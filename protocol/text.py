@@ -58,7 +58,7 @@ def write_value(shape: Shape, value: Any) -> str:
     match shape:
         case Shape.EMPTY:
             return ""
-        case Shape.WORD:
+        case Shape.VALUE | Shape.WORD:
             return write_word(value)
         case Shape.WORDS:
             return " ".join(map(write_word, value))
@@ -160,8 +160,10 @@ def read_reply_value(shape: Shape, text: str) -> Any:
     match shape:
         case Shape.EMPTY:
             return None
+        case Shape.VALUE:
+            return read_value(text)
         case Shape.WORD:
-            return read_value("".join(read_words(text).plain[:1]))
+            return "".join(read_words(text).plain[:1])
         case Shape.WORDS:
             return read_words(text).plain
         case Shape.RECORD:

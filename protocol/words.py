@@ -64,9 +64,8 @@ def read_record(text: str) -> dict[str, Any]:
     """A reply's `key=value` words, typed as msgpack would carry them."""
     words = read_words(text).named
     record = {key: word if key in _TEXT_KEYS else read_value(word) for key, word in words.items()}
-    if "player" not in words:  # a clock's `moves` is a count
-        for key in _LIST_KEYS.intersection(words):
-            record[key] = words[key].split(",") if words[key] else []
+    for key in _LIST_KEYS.intersection(words):
+        record[key] = words[key].split(",") if words[key] else []
     return record
 
 

@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from turnwire.engine.games.game import Game
 from turnwire.protocol.options import Settings
+from turnwire.protocol.words import write_word
 
 StoneStatus = Literal["alive", "dead", "seki"]
 
@@ -109,3 +110,9 @@ class Puzzle(Game):
     @abstractmethod
     def read_levels(cls, text: str) -> list[Level]:
         """The levels of a file as people write them. Raises `bad-file`, naming the line."""
+
+
+def score_text(score: Mapping[str, float]) -> str:
+    """A territorial game's score as GTP and SGF write it: `B+3.5`, `W+2` or `0`."""
+    lead = round(score["black"] - score["white"], 9)
+    return f"{'B' if lead > 0 else 'W'}+{write_word(abs(lead))}" if lead else "0"

@@ -7,10 +7,10 @@ from turnwire.protocol.table.native import LIMITS, THINKING
 _HANDICAP = (Code.UNSUPPORTED, Code.BAD_POSITION)
 
 STANDARD = (
-    Command("protocol_version", "", Shape.WORD, "GTP's version: `2`."),
+    Command("protocol_version", "", Shape.VALUE, "GTP's version: `2`."),
     Command("name", "", Shape.TEXT, "`Turnwire`."),
     Command("version", "", Shape.TEXT, "The release."),
-    Command("known_command", "COMMAND", Shape.WORD, "`true` or `false`."),
+    Command("known_command", "COMMAND", Shape.VALUE, "`true` or `false`."),
     Command("list_commands", "", Shape.LINES, "The commands that this connection may use."),
     Command("quit", "", Shape.EMPTY, "Reply, then close."),
     Command(
@@ -119,7 +119,7 @@ EXTENSIONS = (
         [Code.ILLEGAL_MOVE],
     ),
     Command("gogui-rules_game_id", "", Shape.WORD, "The ruleset, as one capitalised word."),
-    Command("gogui-rules_board_size", "", Shape.WORD, "The number of columns."),
+    Command("gogui-rules_board_size", "", Shape.VALUE, "The number of columns."),
     Command("gogui-rules_board", "", Shape.TEXT, "Rows of `X`, `O`, `.` and `?`, the top first."),
     Command("gogui-rules_board_gfx", "", Shape.TEXT, "Piece kinds, as GoGui graphics."),
     Command("gogui-rules_legal_moves", "", Shape.WORDS, "The points to play on, and `pass`."),

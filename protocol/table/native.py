@@ -170,7 +170,7 @@ SEARCH = (
     Command(
         "perft",
         "N",
-        Shape.WORD,
+        Shape.VALUE,
         "Count the leaves N plies down, by the search's own move generator. N is at most 32.",
         [Code.STOPPED],
         searches=True,
@@ -191,7 +191,7 @@ SEARCH = (
     ),
     Command(
         "set-clock",
-        "COLOUR [remaining=SECONDS] [increment=SECONDS] [moves=N] [period=SECONDS] "
+        "COLOUR [remaining=SECONDS] [increment=SECONDS] [moves-to-go=N] [period=SECONDS] "
         "[period-moves=COUNT] [periods=COUNT]",
         Shape.EMPTY,
         "Set a player's clock, which then bounds and pays for its moves. With no key, remove it.",

@@ -1,0 +1,30 @@
+import logging
+from collections.abc import Mapping
+
+import click
+
+from turnwire.cli import loop, options
+from turnwire.engine import new_game
+from turnwire.engine.stdio import Stdio
+from turnwire.server.service import Bot, Service
+from turnwire.server.session import Session
+from turnwire.server.transports.stdio import serve_stdio
+
+
+@click.command("engine")
+@options.ruleset
+@options.engine
+@options.engine_option
+def command(ruleset: str | None, spec: str, settings: Mapping[str, str]) -> None:
+    """Be an engine on stdin and stdout, in GTP, msgpack, UCI, CECP or UGI."""
+    if ruleset:
+        new_game(ruleset)  # a bad one is refused before any command is read
+    loop.run(run_session(Bot(spec, ruleset, settings)))
+
+
+async def run_session(bot: Bot) -> None:
+    logging.basicConfig(format="turnwire: %(message)s")
+    stdio, session = Stdio(), Session(Service([bot]), local=True)
+    if bot.spec != "builtin" or bot.settings:
+        await session.engine()  # so is a bad engine or option
+    await serve_stdio(session, stdio)

@@ -1,0 +1,36 @@
+"""Flags that several commands share."""
+
+from collections.abc import Sequence
+
+import click
+
+
+def _read_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+ruleset = click.option(
+    "--ruleset",
+    metavar='"NAME [key=value ...]"',
+    help="Where a session starts.  [default: go; chess in the chess dialects]",
+)
+engine = click.option(
+    "--engine",
+    "spec",
+    metavar="SPEC",
+    default="builtin",
+    show_default=True,
+    help="builtin, random, uci:CMD, gtp:CMD, cecp:CMD, ugi:CMD, turnwire:CMD, tcp://HOST:PORT, "
+    "mqtt://HOST:PORT/BOT or python:MODULE:NAME.",
+)
+engine_option = click.option(
+    "--option",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_read_pairs,
+    help="Set an option of the engine. May be repeated.",
+)

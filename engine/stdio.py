@@ -1,0 +1,104 @@
+"""This process's stdin and stdout on the event loop, whether pipes, files or a terminal."""
+
+import asyncio
+import os
+import select
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+_CHUNK = 1 << 16
+
+
+class Stdio:
+    """Takes stdout for itself: whatever else the process prints goes to stderr.
+
+    Writes block, which is the back-pressure on the process's one client.
+    """
+
+    def __init__(self) -> None:
+        sys.stdout.flush()
+        self._output = os.dup(1)
+        os.dup2(2, 1)
+        self._closed = False
+        self._wanted = threading.Event()  # whether to read
+        self._polled = False
+
+    def start(
+        self,
+        on_data: Callable[[bytes], None],
+        on_end: Callable[[], None],
+        on_broken: Callable[[], None],
+    ) -> None:
+        self._on_data, self._on_end, self._on_broken = on_data, on_end, on_broken
+        self._loop = asyncio.get_running_loop()
+        self._wanted.set()
+        try:
+            self._was_blocking = os.get_blocking(0)
+            self._loop.add_reader(0, self._readable)
+            self._polled = True
+        except (OSError, NotImplementedError, AttributeError):  # a file, or Windows
+            threading.Thread(target=self._read_in_thread, name="stdin", daemon=True).start()
+
+    def pause_reading(self) -> None:
+        self._wanted.clear()
+        if self._polled:
+            self._loop.remove_reader(0)
+
+    def resume_reading(self) -> None:
+        if not self._closed:
+            self._wanted.set()
+            if self._polled:
+                self._loop.add_reader(0, self._readable)
+
+    def write(self, data: bytes) -> None:
+        while data:
+            try:
+                data = data[os.write(self._output, data) :]
+            except BlockingIOError:  # the parent, or polling stdin, made it non-blocking
+                select.select([], [self._output], [])
+            except OSError:
+                self._on_broken()
+                return
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.pause_reading()
+            if self._polled:
+                os.set_blocking(0, self._was_blocking)  # a terminal is shared with the shell
+
+    def _readable(self) -> None:
+        with suppress(BlockingIOError):
+            self._deliver(_read())
+
+    def _deliver(self, data: bytes) -> None:
+        if self._closed:
+            return
+        if data:
+            self._on_data(data)
+        else:
+            self.close()
+            self._on_end()
+
+    def _read_in_thread(self) -> None:
+        def deliver(data: bytes) -> None:
+            self._deliver(data)
+            delivered.release()
+
+        delivered, data = threading.Semaphore(0), b"start"
+        with suppress(RuntimeError):  # the loop has closed
+            while data and self._wanted.wait():
+                data = _read()
+                self._loop.call_soon_threadsafe(deliver, data)
+                delivered.acquire()
+
+
+def _read() -> bytes:
+    try:
+        return os.read(0, _CHUNK)
+    except BlockingIOError:
+        raise
+    except OSError:  # a terminal that has hung up, or no stdin at all
+        return b""

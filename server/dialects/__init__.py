@@ -1,0 +1,1 @@
+"""The front end of each dialect: a translation onto the session."""

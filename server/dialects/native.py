@@ -1,0 +1,93 @@
+"""What text and msgpack share: requests are looked up in the command table and answered."""
+
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable
+from functools import partial
+from inspect import iscoroutinefunction
+from typing import TYPE_CHECKING, Any
+
+from turnwire.protocol.command import Command
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.messages import Request
+from turnwire.protocol.table import COMMANDS, find_command
+from turnwire.server.frontend import Frontend
+from turnwire.server.handlers import HANDLERS
+from turnwire.server.handlers.search_call import SearchCall
+
+if TYPE_CHECKING:
+    from turnwire.server.connection import Connection
+
+_WAITING = frozenset(name for name, handler in HANDLERS.items() if iscoroutinefunction(handler))
+
+
+class Call:
+    """A request on its way through the queue."""
+
+    __slots__ = ("command", "request", "search")
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.command = COMMANDS.get(request.name)
+        self.search: SearchCall | None = None
+
+
+class NativeFrontend(Frontend[Call]):
+    def __init__(self, connection: "Connection") -> None:
+        super().__init__(connection)
+        self._latest: SearchCall | None = None
+
+    @abstractmethod
+    def reply(self, call: Call, command: Command, value: Any) -> None: ...
+
+    @abstractmethod
+    def open_stream(self, call: Call) -> None: ...
+
+    @abstractmethod
+    def send_event(self, command: Command, value: Any) -> None: ...
+
+    def arrived(self, request: Request | None, *, stop: bool = False) -> Call | None:
+        """Any input ends an endless analysis before it, and a stop ends the last search."""
+        if self._latest:
+            self._latest.follow()
+            if stop or (request and request.name == "stop"):
+                self._latest.control.stop()
+        if request is None:
+            return None
+        call = Call(request)
+        if (command := call.command) and command.searches:
+            call.search = self._latest = SearchCall(
+                lambda: self.open_stream(call), lambda value: self._offer(command, value)
+            )
+        return call
+
+    def stop_endless(self) -> None:
+        self.arrived(None)
+
+    def handle(self, item: Call) -> Awaitable[None] | None:
+        request, session = item.request, self.session
+        if not session.authorized and request.name != "auth":
+            raise TurnwireError(Code.UNAUTHORIZED, "unauthorized: send auth TOKEN first")
+        if request.error:
+            raise request.error
+        command = item.command or find_command(request.name)
+        if command.local and not session.local:
+            raise TurnwireError(Code.FORBIDDEN, f"{command.name} reads a file, so it needs stdin")
+        arguments, named = command.bind(request.plain, request.named)
+        if item.search:
+            arguments.insert(0, item.search)
+        handler = HANDLERS[command.name]
+        if command.name in _WAITING:
+            return self._reply_later(item, command, partial(handler, session, *arguments, **named))
+        self.reply(item, command, handler(session, *arguments, **named))
+        if command.name == "quit":
+            self.connection.close()
+        return None
+
+    async def _reply_later(
+        self, call: Call, command: Command, handler: Callable[[], Awaitable[Any]]
+    ) -> None:
+        self.reply(call, command, await handler())
+
+    def _offer(self, command: Command, value: Any) -> None:
+        if value and self.connection.writable:
+            self.send_event(command, value)

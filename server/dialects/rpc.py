@@ -1,0 +1,44 @@
+"""The msgpack dialect's front end."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from turnwire.protocol import rpc
+from turnwire.protocol.command import Command
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.messages import Request
+from turnwire.server.connection import Connection
+from turnwire.server.dialects.native import Call, NativeFrontend
+
+
+class RpcFrontend(NativeFrontend):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self._reader: rpc.MessageReader | None = rpc.MessageReader()
+        self._fault: TurnwireError | None = None
+
+    def decode(self, data: bytes) -> Iterator[Call]:
+        try:
+            for message in self._reader.feed(data) if self._reader else ():
+                if call := self.arrived(rpc.read_request(message)):
+                    yield call
+        except TurnwireError as error:
+            self._reader, self._fault = None, error
+            if call := self.arrived(Request(0, "", error=error)):
+                yield call
+
+    def reply(self, call: Call, command: Command, value: Any) -> None:
+        if call.request.id is not None:
+            self.write(rpc.write_reply(call.request.id, value))
+
+    def refuse(self, item: Call, error: TurnwireError) -> None:
+        if item.request.id is not None:
+            self.write(rpc.write_failure(item.request.id, error))
+        if self._fault and item.request.error is self._fault:
+            self.connection.close()  # the next message's start cannot be found
+
+    def open_stream(self, call: Call) -> None:
+        """Events are messages of their own."""
+
+    def send_event(self, command: Command, value: Any) -> None:
+        self.write(rpc.write_event(value))

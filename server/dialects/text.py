@@ -1,0 +1,55 @@
+"""The text dialect's front end."""
+
+import logging
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from turnwire.protocol import text
+from turnwire.protocol.command import Command
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.lines import LineReader
+from turnwire.server.dialects.native import Call, NativeFrontend
+
+if TYPE_CHECKING:
+    from turnwire.server.connection import Connection
+
+log = logging.getLogger(__name__)
+
+
+class TextFrontend(NativeFrontend):
+    def __init__(self, connection: "Connection") -> None:
+        super().__init__(connection)
+        self._lines = LineReader()
+        self._streaming = False
+
+    def decode(self, data: bytes) -> Iterator[Call]:
+        for line in self._lines.feed(data) if data else self._lines.finish():
+            request = text.read_request(line)
+            interrupt = request is None and isinstance(line, str) and text.is_interrupt(line)
+            if call := self.arrived(request, stop=interrupt):
+                yield call
+
+    def reply(self, call: Call, command: Command, value: Any) -> None:
+        body = text.write_value(command.reply, value)
+        if self._streaming:
+            self._streaming = False
+            self.write(text.write_stream_lines(body, last=True))
+        else:
+            self.write(text.write_reply(call.request.id, body))
+
+    def refuse(self, item: Call, error: TurnwireError) -> None:
+        if self._streaming:
+            self._streaming = False
+            self.write(text.write_stream_failure(error))
+            return
+        if self.session.local and item.command and error.code in item.command.fixed:
+            log.warning("%s", error)  # GTP's fixed text hides the cause
+        self.write(text.write_failure(item.request.id, item.command, error))
+
+    def open_stream(self, call: Call) -> None:
+        self._streaming = True
+        self.write(text.write_stream_head(call.request.id))
+
+    def send_event(self, command: Command, value: Any) -> None:
+        if self._streaming and command.streams:
+            self.write(text.write_stream_lines(text.write_value(command.streams, value)))

@@ -1,0 +1,133 @@
+"""What every dialect's front end shares: commands are taken in order, one at a time."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from turnwire.protocol.errors import Code, TurnwireError
+
+if TYPE_CHECKING:
+    from turnwire.server.connection import Connection
+
+Item = TypeVar("Item")
+
+_BURST = 32
+"""Commands handled before other connections get a turn."""
+_READ_AHEAD = 1 << 16
+"""Bytes read while commands wait, before reading pauses."""
+
+log = logging.getLogger(__name__)
+
+
+class Frontend(ABC, Generic[Item]):
+    """A dialect decodes bytes into items, may notice each as it arrives, and handles it in turn."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.session = connection.session
+        self.write = connection.write
+        self.queue: deque[Item] = deque()
+        self.task: asyncio.Task[None] | None = None
+        """The command that is running, if it had to wait for something."""
+        self.ended = False
+        """Whether the input has ended."""
+        self.on_idle: Callable[[], None] | None = None
+        """Called once, when it is next not busy."""
+        self._read_ahead = 0
+
+    # What a dialect states.
+
+    @abstractmethod
+    def decode(self, data: bytes) -> Iterable[Item]:
+        """The items that these bytes complete. Empty bytes mark the end of input."""
+
+    @abstractmethod
+    def handle(self, item: Item) -> Awaitable[None] | None:
+        """Carry out a command. Later ones wait for what it returns. Errors go to `refuse`."""
+
+    @abstractmethod
+    def refuse(self, item: Item, error: TurnwireError) -> None:
+        """Tell the client that a command failed."""
+
+    def notice(self, item: Item) -> bool:
+        """See an item on arrival, even during a search. True if that is all it needs."""
+        return False
+
+    def stop_endless(self) -> None:
+        """The input has ended: stop endless searches, running or queued."""
+
+    def cancel(self) -> None:
+        """The connection is closing: drop all work. Extend it to cancel tasks of your own."""
+        self.queue.clear()
+        if self.task and self.task is not asyncio.current_task():
+            self.task.cancel()
+
+    # What the connection calls.
+
+    @property
+    def busy(self) -> bool:
+        """Whether work is under way. Extend it for tasks of your own, and `pump` as they end."""
+        return bool(self.task or self.queue)
+
+    def feed(self, data: bytes) -> None:
+        for item in self.decode(data):
+            if not self.notice(item):
+                self.queue.append(item)
+        self.pump()
+        if self.queue:
+            self._read_ahead += len(data)
+            self.connection.set_reading(self._read_ahead < _READ_AHEAD)
+
+    def end_input(self) -> None:
+        """Finish and answer the bounded work already read, then close."""
+        self.feed(b"")
+        self.ended = True
+        self.on_idle = self.connection.close
+        self.stop_endless()
+        self.pump()
+
+    def pump(self) -> None:
+        """Handle waiting commands, as far as the client keeps up with the replies."""
+        connection = self.connection
+        for _ in range(_BURST):
+            if not self.queue or self.task or not connection.writable:
+                break
+            self._start(self.queue.popleft())
+        else:
+            asyncio.get_running_loop().call_soon(self.pump)
+        if self._read_ahead and not self.queue:
+            self._read_ahead = 0
+            connection.set_reading(True)
+        if self.on_idle and not self.busy:
+            callback, self.on_idle = self.on_idle, None
+            callback()
+
+    def _start(self, item: Item) -> None:
+        try:
+            self.connection.admit()
+            waiting = self.handle(item)
+        except Exception as error:
+            self.fail(item, error)
+        else:
+            if waiting is not None:
+                work = self.task = asyncio.ensure_future(waiting)
+                work.add_done_callback(lambda _: self._finish(item, work))
+
+    def _finish(self, item: Item, work: asyncio.Task[None]) -> None:
+        self.task = None
+        if not work.cancelled() and (error := work.exception()):
+            self.fail(item, error)
+        self.pump()
+
+    def fail(self, item: Item, error: BaseException) -> None:
+        """Refuse a command for any exception. An unexpected one is logged."""
+        if not isinstance(error, TurnwireError):
+            log.error("a command failed", exc_info=error)
+            error = TurnwireError(Code.INTERNAL, f"internal error: {type(error).__name__}")
+        self.session.last_error = error
+        self.refuse(item, error)

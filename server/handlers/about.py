@@ -1,0 +1,79 @@
+"""Commands that describe the server."""
+
+from collections.abc import Mapping
+
+from turnwire.protocol import VERSION
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.records import Record
+from turnwire.protocol.table import COMMANDS, PROTOCOL
+from turnwire.server.handlers.registry import handles
+from turnwire.server.session import Session
+
+_CAPABILITIES = [
+    *("analyze", "bots", "clocks", "gtp", "msgpack", "options"),
+    *("play-moves", "records", "resume", "solve", "view"),
+]
+
+
+@handles("hello")
+async def hello(session: Session, settings: Mapping[str, object]) -> Record:
+    return {
+        "protocol": PROTOCOL,
+        "name": name(session),
+        "version": VERSION,
+        "engine": (await session.engine()).name,
+        "capabilities": _CAPABILITIES,
+    }
+
+
+@handles("protocol_version")
+def protocol_version(session: Session) -> int:
+    return 2
+
+
+@handles("name")
+def name(session: Session) -> str:
+    return "Turnwire"
+
+
+@handles("version")
+def version(session: Session) -> str:
+    return VERSION
+
+
+@handles("list_commands")
+def list_commands(session: Session) -> list[str]:
+    return [name for name, command in COMMANDS.items() if session.local or not command.local]
+
+
+@handles("known_command")
+def known_command(session: Session, name: str) -> bool:
+    return name in list_commands(session)
+
+
+@handles("help")
+def help_text(session: Session, name: str | None) -> str:
+    if name is None:
+        return "\n".join(COMMANDS[name].synopsis for name in list_commands(session))
+    if name not in COMMANDS:
+        raise TurnwireError(Code.NOT_FOUND, f"there is no command {shown(name)}")
+    return f"{COMMANDS[name].synopsis}\n{COMMANDS[name].help}"
+
+
+@handles("commands")
+def commands(session: Session) -> list[Record]:
+    return [
+        {"name": c.name, "usage": c.usage, "reply": c.reply, "help": c.help, "errors": c.errors}
+        for c in map(COMMANDS.__getitem__, list_commands(session))
+    ]
+
+
+@handles("last-error")
+def last_error(session: Session) -> Record:
+    error = session.last_error
+    return {"code": error.code, "message": error.message} if error else {}
+
+
+@handles("quit", "stop", "gogui-interrupt")
+def acknowledge(session: Session) -> None:
+    """The front end acts on these."""

@@ -1,0 +1,34 @@
+"""Commands that admit a client, and choose what it plays against."""
+
+from turnwire.protocol.records import Record
+from turnwire.server.handlers.registry import handles
+from turnwire.server.session import Session
+
+
+@handles("auth")
+def auth(session: Session, token: str) -> None:
+    session.service.verify(token)
+    session.authorized = True
+
+
+@handles("bots")
+def bots(session: Session) -> list[Record]:
+    return [
+        {"name": bot.name, "rulesets": list(bot.rulesets), "about": bot.about}
+        for bot in session.service.bots.values()
+    ]
+
+
+@handles("bot")
+async def choose_bot(session: Session, name: str) -> None:
+    await session.choose(session.service.find_bot(name))
+
+
+@handles("session-key")
+def session_key(session: Session) -> Record:
+    return {"key": session.service.keep(session), "seconds": session.service.resume_seconds}
+
+
+@handles("resume")
+async def resume(session: Session, key: str) -> None:
+    await session.take_over(key)

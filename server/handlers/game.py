@@ -1,0 +1,139 @@
+"""Commands that set up, play and show a game of any ruleset."""
+
+import asyncio
+from collections.abc import Mapping
+
+from turnwire.engine import Game
+from turnwire.engine.games import find_ruleset, rulesets
+from turnwire.engine.games.families import Puzzle
+from turnwire.engine.search.pool import consult
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.records import Record, option_record, outcome_record
+from turnwire.protocol.values import PASS
+from turnwire.protocol.view import View
+from turnwire.server.handlers.registry import handles
+from turnwire.server.session import Session
+
+_PLIES_A_TURN = 256
+"""Moves played before other connections get a turn."""
+
+
+def player_named(session: Session, colour: str | None) -> str | None:
+    return None if colour is None else session.game.find_player(colour)
+
+
+@handles("rulesets")
+def list_rulesets(session: Session) -> list[Record]:
+    return [
+        {
+            "name": ruleset.name,
+            "title": ruleset.title or ruleset.name,
+            "summary": ruleset.summary,
+            "players": ruleset.players,
+            "options": [option_record(option) for option in ruleset.options],
+        }
+        for ruleset in rulesets()
+        if not session.bot.rulesets or ruleset.name in session.bot.rulesets
+    ]
+
+
+@handles("ruleset")
+def current_ruleset(session: Session) -> Record:
+    return {"name": session.game.name, **session.game.settings}
+
+
+@handles("set-ruleset")
+def set_ruleset(session: Session, name: str, settings: Mapping[str, object]) -> None:
+    session.begin(find_ruleset(name)(settings))
+
+
+@handles("set-position")
+def set_position(session: Session, position: str) -> None:
+    session.restart(position)
+
+
+@handles("position")
+def position(session: Session) -> str:
+    return session.game.position()
+
+
+@handles("turn", "gogui-rules_side_to_move")
+def turn(session: Session) -> str:
+    return session.game.turn
+
+
+@handles("legal")
+def legal(session: Session) -> list[str]:
+    return session.game.legal()
+
+
+@handles("play")
+def play(session: Session, colour: str | None, move: str) -> None:
+    session.game.play(move, player_named(session, colour))
+
+
+@handles("pass")
+def play_pass(session: Session) -> None:
+    session.game.play(PASS)
+
+
+@handles("play-moves")
+async def play_moves(session: Session, moves: list[str]) -> None:
+    game = session.game.copy()
+    for number, move in enumerate(moves, 1):
+        try:
+            game.play(move)
+        except TurnwireError as error:
+            raise TurnwireError(error.code, f"move {number}: {error}") from None
+        if number % _PLIES_A_TURN == 0:
+            await asyncio.sleep(0)
+    session.game = game
+
+
+@handles("undo")
+def undo(session: Session) -> None:
+    session.game.undo()
+
+
+@handles("history")
+def history(session: Session) -> list[Record]:
+    return [ply._asdict() for ply in session.game.history]
+
+
+@handles("score")
+async def score(session: Session) -> Record:
+    return await consult(session.game, session.game.score)
+
+
+@handles("result")
+async def result(session: Session) -> Record:
+    game = session.game
+    return outcome_record(await consult(game, game.outcome) if game.over else None)
+
+
+@handles("view")
+async def view(session: Session, ply: int | None = None) -> View:
+    game = session.game if ply is None else _after(session.game, ply)
+    return await consult(game, game.view)
+
+
+def _after(game: Game, plies: int) -> Game:
+    if plies > len(game.history):
+        raise TurnwireError(Code.BAD_ARGUMENT, f"the game has only {len(game.history)} plies")
+    earlier = type(game)(game.settings, game.start)
+    earlier.play_all(game.history[:plies])
+    return earlier
+
+
+@handles("explain")
+def explain(session: Session) -> list[Record]:
+    return session.game.explain()
+
+
+@handles("levels")
+def levels(session: Session) -> list[Record]:
+    pack = session.game.levels() if isinstance(session.game, Puzzle) else ()
+    return [
+        {"level": number, "name": level.name, "par": level.par, "text": level.text}
+        for number, level in enumerate(pack, 1)
+    ]

@@ -1,0 +1,136 @@
+"""GoGui's analyze window and `gogui-rules_*`, all drawn from the game's view."""
+
+from turnwire.engine.games.families import Territorial, score_text
+from turnwire.engine.search.pool import consult
+from turnwire.protocol.errors import illegal
+from turnwire.protocol.values import PASS, Info
+from turnwire.protocol.view import Gesture, View
+from turnwire.server.handlers.game import view
+from turnwire.server.handlers.gtp import territorial
+from turnwire.server.handlers.registry import handles
+from turnwire.server.session import Session
+
+_ANALYZE_COMMANDS = [
+    "gfx/Candidate Moves/gogui-candidates",
+    "gfx/Territory/gogui-territory",
+    "plist/Dead Stones/final_status_list dead",
+    "string/Final Score/final_score",
+    "string/Search Info/search-info",
+    "string/Show Board/showboard",
+    "string/Last Error/last-error",
+    "none/Play Move/play %s",
+]
+
+
+@handles("gogui-analyze_commands")
+async def analyze_commands(session: Session) -> list[str]:
+    board = await view(session)
+    kinds = board["kinds"] if _placed_kinds(board) > 1 else {}
+    return _ANALYZE_COMMANDS + [
+        f"none/Place {kind['name']}/gogui-place {key} %p" for key, kind in kinds.items()
+    ]
+
+
+def _placed_kinds(board: View) -> int:
+    return len({gesture.get("kind") for gesture in board["gestures"] if _is_point(gesture)})
+
+
+def _is_point(gesture: Gesture) -> bool:
+    return "target" in gesture and "origin" not in gesture
+
+
+@handles("gogui-place")
+async def place(session: Session, kind: str, vertex: str) -> None:
+    for gesture in filter(_is_point, (await view(session))["gestures"]):
+        if (gesture.get("kind", "").lower(), gesture["target"].lower()) == (
+            kind.lower(),
+            vertex.lower(),
+        ):
+            session.game.play(gesture["move"])
+            return
+    raise illegal(f"{kind} on {vertex}", "no such piece can be placed there")
+
+
+@handles("gogui-candidates")
+async def candidates(session: Session) -> str:
+    info = session.last_search.info if session.last_search else Info()
+    board = await view(session)
+    cells = {(column + row).upper() for column in board["columns"] for row in board["rows"]}
+    labels = [
+        f"{line.moves[0].upper()} {round(100 * line.winrate)}"
+        for line in info.lines[:10]
+        if line.winrate is not None and line.moves[0].upper() in cells
+    ]
+    return "\n".join([*_graphic("LABEL", labels), f"TEXT {info.nodes} nodes"])
+
+
+@handles("gogui-territory")
+async def territory(session: Session) -> str:
+    marks = (await view(session)).get("marks", [])
+
+    def cells(kind: str, player: str | None = None) -> list[str]:
+        chosen = (m for m in marks if m["type"] == kind and player in (None, m.get("player")))
+        return [mark["cell"].upper() for mark in chosen]
+
+    return "\n".join(
+        _graphic("BLACK", cells("territory", "black"))
+        + _graphic("WHITE", cells("territory", "white"))
+        + _graphic("MARK", cells("dead"))
+    )
+
+
+def _graphic(command: str, words: list[str]) -> list[str]:
+    return [" ".join([command, *words])] if words else []
+
+
+@handles("gogui-rules_game_id")
+def game_id(session: Session) -> str:
+    return session.game.name.replace("-", "").capitalize()
+
+
+@handles("gogui-rules_board_size")
+async def board_size(session: Session) -> int:
+    return len((await view(session))["columns"])
+
+
+@handles("gogui-rules_board")
+async def board_text(session: Session) -> str:
+    board, players = await view(session), session.game.players
+    cells = {mark["cell"]: "?" for mark in board.get("marks", []) if mark["type"] == "wall"}
+    cells |= {piece["cell"]: "XO"[piece.get("player") in players[1:]] for piece in board["pieces"]}
+    return "\n".join(
+        " ".join(cells.get(column + row, ".") for column in board["columns"])
+        for row in board["rows"]
+    )
+
+
+@handles("gogui-rules_board_gfx")
+async def board_gfx(session: Session) -> str:
+    board = await view(session)
+    pieces = board["pieces"] if len(board["kinds"]) > 1 else []
+    labels = [f"{p['cell'].upper()} {board['kinds'][p['kind']]['letter']}" for p in pieces]
+    return "\n".join(_graphic("LABEL", labels))
+
+
+@handles("gogui-rules_legal_moves")
+async def legal_moves(session: Session) -> list[str]:
+    gestures = (await view(session))["gestures"]
+    points = dict.fromkeys(gesture["target"].upper() for gesture in filter(_is_point, gestures))
+    return [*points, *(gesture["move"] for gesture in gestures if gesture["move"] == PASS)]
+
+
+@handles("gogui-rules_captured_count")
+def captured_count(session: Session) -> list[int]:
+    captures = territorial(session).captures()
+    return [captures["white"], captures["black"]]
+
+
+@handles("gogui-rules_final_result")
+async def final_result(session: Session) -> str:
+    game = session.game
+    outcome = await consult(game, game.outcome)
+    if outcome is None:
+        return "The game is not over."
+    counted = isinstance(game, Territorial)
+    detail = score_text(await consult(game, game.score)) if counted else outcome.reason
+    return f"{outcome.winner.capitalize()} wins: {detail}." if outcome.winner else "Draw."

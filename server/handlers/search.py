@@ -1,0 +1,144 @@
+"""Commands that search, and that set the engine's options and clocks."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from turnwire.protocol import leela
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.records import (
+    Record,
+    clock_record,
+    info_record,
+    line_records,
+    option_record,
+)
+from turnwire.protocol.values import Clock, Info, Limit
+from turnwire.server.handlers.game import player_named
+from turnwire.server.handlers.registry import handles
+from turnwire.server.handlers.search_call import SearchCall
+from turnwire.server.session import Session
+
+_MIN_INTERVAL = 0.01
+_MAX_LINES = 256
+
+
+@handles("genmove")
+async def genmove(session: Session, call: SearchCall, colour: str | None, **limits: Any) -> str:
+    return (await session.move(Limit(**limits), call.control, player_named(session, colour))).move
+
+
+@handles("kgs-genmove_cleanup")
+async def cleanup(session: Session, call: SearchCall, colour: str | None, **limits: Any) -> str:
+    return await genmove(session, call, colour, cleanup=True, **limits)
+
+
+@handles("reg_genmove")
+async def reg_genmove(session: Session, call: SearchCall, colour: str | None, **limits: Any) -> str:
+    limit = session.on_clock(Limit(**limits))
+    return (await session.think(limit, call.control, player_named(session, colour))).move
+
+
+@handles("analyze")
+async def analyze(
+    session: Session,
+    call: SearchCall,
+    colour: str | None,
+    clock: bool = False,
+    lines: int = 1,
+    only: Sequence[str] = (),
+    interval: float = 0.25,
+    **limits: Any,
+) -> Record:
+    player = player_named(session, colour)
+    limit = Limit(**limits, endless=not (limits or clock), lines=min(lines, _MAX_LINES))
+    limit = session.on_clock(limit) if clock else limit
+    limit = limit._replace(only=tuple(map((await session.prepare(limit, player)).check, only)))
+    _stream(call, limit, interval, lambda info: line_records(info, lines))
+    call.control.report((await session.think(limit, call.control, player)).info)
+    return search_info(session)
+
+
+@handles("lz-analyze")
+async def lz_analyze(session: Session, call: SearchCall, words: list[str]) -> str:
+    limit, player = await _start_leela(session, call, words, Limit(endless=True))
+    return leela.write_info((await session.think(limit, call.control, player)).info)
+
+
+@handles("lz-genmove_analyze")
+async def lz_genmove_analyze(session: Session, call: SearchCall, words: list[str]) -> str:
+    limit, player = await _start_leela(session, call, words, session.on_clock(Limit()))
+    decision = await session.move(limit, call.control, player)
+    call.control.report(decision.info)
+    return f"play {decision.move}"
+
+
+async def _start_leela(
+    session: Session, call: SearchCall, words: list[str], limit: Limit
+) -> tuple[Limit, str]:
+    colour, interval, filters = leela.read_arguments(words)
+    game = await session.prepare(limit, player_named(session, colour))
+    moves = legal = game.legal()
+    for allow, whose, listed in filters:
+        if game.find_player(whose) == game.turn:
+            named = {move.lower() for move in listed}
+            moves = [move for move in moves if (move.lower() in named) == allow]
+    if not moves:
+        raise TurnwireError(Code.BAD_ARGUMENT, "avoid and allow leave no legal move")
+    limit = limit._replace(only=() if moves is legal else tuple(moves))
+    _stream(call, limit, interval, leela.write_info)
+    return limit, game.turn
+
+
+def _stream(
+    call: SearchCall, limit: Limit, interval: float, describe: Callable[[Info], object]
+) -> None:
+    call.control.listener = lambda info: call.emit(describe(info))
+    call.control.interval = max(interval, _MIN_INTERVAL)
+    call.open_stream()
+    if limit.endless:
+        call.end_on_input()
+
+
+@handles("search-info")
+def search_info(session: Session) -> Record:
+    if session.last_search is None:
+        return info_record(Info())
+    move, info = session.last_search
+    return info_record(info) | ({"move": move} if move else {})
+
+
+@handles("solve")
+async def solve(session: Session, call: SearchCall, **limits: Any) -> Record:
+    solution = await session.solve(Limit(**limits), call.control)
+    return {"status": solution.status, "moves": list(solution.moves)}
+
+
+@handles("perft")
+async def perft(session: Session, call: SearchCall, depth: int) -> int:
+    return await session.perft(depth, call.control)
+
+
+@handles("options")
+async def options(session: Session) -> list[Record]:
+    engine = await session.engine()
+    return [option_record(o, engine.setting(o.name)) for o in await session.options()]
+
+
+@handles("set-option")
+async def set_option(session: Session, name: str, value: str | None) -> None:
+    await session.set_option(name, value or "")
+
+
+@handles("set-clock")
+def set_clock(session: Session, colour: str, **fields: Any) -> None:
+    player = session.game.find_player(colour)
+    if fields:
+        remaining, moves = fields.pop("remaining", 0.0), fields.pop("moves_to_go", 0)
+        session.clocks.now[player] = Clock(remaining, moves=moves, **fields)
+    else:
+        session.clocks.now.pop(player, None)
+
+
+@handles("clocks")
+def clocks(session: Session) -> list[Record]:
+    return [{"player": p, **clock_record(clock)} for p, clock in session.clocks.now.items()]

@@ -1,0 +1,103 @@
+"""What a server offers its clients, and on what terms."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from turnwire.engine import Engine, Game, open_engine
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Limit
+
+if TYPE_CHECKING:
+    from turnwire.server.session import Session
+
+
+class Bot:
+    """An engine on offer. Hosting refines it with limits and pooling."""
+
+    def __init__(
+        self,
+        spec: str = "builtin",
+        ruleset: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        name: str = "default",
+    ) -> None:
+        self.name = name
+        self.spec = spec
+        self.ruleset = ruleset
+        """Where sessions start, with options. None leaves it to the dialect."""
+        self.settings = settings or {}
+        self.rulesets: Sequence[str] = ()
+        """The names that clients may choose. Empty for all."""
+        self.about = ""
+
+    async def open_engine(self) -> Engine:
+        """An engine for one session, which closes it."""
+        return await open_engine(self.spec, self.settings)
+
+    def check_game(self, game: Game) -> None:
+        if self.rulesets and game.name not in self.rulesets:
+            allowed = ", ".join(self.rulesets)
+            raise TurnwireError(Code.FORBIDDEN, f"{self.name} plays only {allowed}")
+
+    def check_option(self, option: Option, value: Value) -> None:
+        """Refuse a value that clients may not set."""
+
+    def cap(self, limit: Limit) -> Limit:
+        """The limit that a search, a solve or a perft really gets."""
+        return limit
+
+
+class Service:
+    def __init__(self, bots: Sequence[Bot], token: str | None = None) -> None:
+        self.bots = {bot.name: bot for bot in bots}
+        """Sessions start with the first."""
+        self.token = token
+        self.resume_seconds = 600.0
+        self.max_parked = 1000
+        self._kept: dict[str, Session] = {}
+        self._expiries: dict[str, asyncio.TimerHandle] = {}
+
+    def first_bot(self) -> Bot:
+        return next(iter(self.bots.values()))
+
+    def find_bot(self, name: str) -> Bot:
+        if name not in self.bots:
+            raise TurnwireError(
+                Code.NOT_FOUND, f"no bot {shown(name)}; bots: {', '.join(self.bots)}"
+            )
+        return self.bots[name]
+
+    def verify(self, token: str) -> None:
+        import hmac
+
+        if self.token and not hmac.compare_digest(token.encode(), self.token.encode()):
+            raise TurnwireError(Code.UNAUTHORIZED, "the token is wrong")
+
+    def keep(self, session: Session) -> str:
+        """The key under which a session can be resumed."""
+        import secrets
+
+        session.key = session.key or secrets.token_hex(16)
+        self._kept[session.key] = session
+        return session.key
+
+    def park(self, session: Session) -> None:
+        """Start a closed session's time to be resumed in. The oldest makes room."""
+        key = session.key
+        if key and self._kept.get(key) is session:
+            if len(self._expiries) >= self.max_parked:
+                self.claim(next(iter(self._expiries)))
+            loop = asyncio.get_running_loop()
+            self._expiries[key] = loop.call_later(self.resume_seconds, self.claim, key)
+
+    def claim(self, key: str) -> Session:
+        """Take the session of a key, parked or still open, out of keeping."""
+        if key not in self._kept:
+            raise TurnwireError(Code.NOT_FOUND, "no game has that key, or it has expired")
+        if key in self._expiries:
+            self._expiries.pop(key).cancel()
+        return self._kept.pop(key)

@@ -1,0 +1,1 @@
+"""The ways that bytes reach a connection."""

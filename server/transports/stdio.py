@@ -1,0 +1,18 @@
+"""One connection on stdin and stdout."""
+
+import asyncio
+
+from turnwire.engine.stdio import Stdio
+from turnwire.server.connection import Connection
+from turnwire.server.session import Session
+
+
+async def serve_stdio(session: Session, stdio: Stdio) -> None:
+    """Returns once the connection has closed."""
+    connection = Connection(session, stdio)
+    stdio.start(connection.feed, connection.end_input, connection.close)
+    try:
+        await asyncio.shield(connection.closed)
+    finally:
+        connection.close()
+        await connection.closed
