@@ -1,0 +1,68 @@
+"""`turnwire play`"""
+
+from collections.abc import Sequence
+
+import click
+
+from turnwire.cli.loop import run
+from turnwire.clients.terminal.play import Sitting
+from turnwire.engine.games import GTP_RULESET, new_game
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.formats import read_file
+from turnwire.engine.spec import open_engine
+from turnwire.protocol.values import Limit
+
+
+@click.command("play")
+@click.option("--ruleset", help=f'Such as "belife size=9".  [default: {GTP_RULESET}]')
+@click.option("--engine", "spec", default="builtin", metavar="SPEC", help="Your opponent.")
+@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="Such as skill=3.")
+@click.option(
+    "--as",
+    "side",
+    metavar="COLOUR",
+    help="Your colour; both for two people; none to watch.  [default: whoever moves first]",
+)
+@click.option("--move-time", type=click.FloatRange(0, 86400, True), help="The engine's seconds.")
+@click.option("--nodes", type=click.IntRange(1, 2**62), help="The engine's nodes for a move.")
+@click.option("--position", help="Start from this position.")
+@click.option("--load", metavar="FILE", help="Play on from the first game of a file.")
+def command(
+    ruleset: str | None,
+    spec: str,
+    options: tuple[str, ...],
+    side: str | None,
+    move_time: float | None,
+    nodes: int | None,
+    position: str | None,
+    load: str | None,
+) -> None:
+    """Play in the terminal, against any engine or another person."""
+    if load and position:
+        raise click.UsageError("give either --load or --position")
+    if any("=" not in option for option in options):
+        raise click.UsageError("--option is written NAME=VALUE")
+    if load:
+        game = next(read_file(load, ruleset)).game()
+    else:
+        game = new_game(ruleset or GTP_RULESET, position=position)
+    settings = dict(option.partition("=")[::2] for option in options)
+    limit = Limit(time=move_time or (None if nodes else 1.0), nodes=nodes)
+    run(_play(game, _people(game, side), spec, settings, limit))
+
+
+def _people(game: Game, side: str | None) -> Sequence[str]:
+    groups = {"both": game.players, "none": ()}
+    if side and side.lower() in groups:
+        return groups[side.lower()]
+    return [game.find_player(side) if side else game.turn]
+
+
+async def _play(
+    game: Game, people: Sequence[str], spec: str, settings: dict[str, str], limit: Limit
+) -> None:
+    async with (
+        await open_engine(spec, settings) as engine,
+        await open_engine("builtin", {"resign": False}) as adviser,
+    ):
+        await Sitting(game, people, engine, adviser, limit).run()

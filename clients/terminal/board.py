@@ -1,0 +1,130 @@
+"""Any `View`, drawn with rich. Colour adds to what the characters say, and never replaces it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.table import Table
+from rich.text import Text
+
+from turnwire.protocol.view import Mark, Piece, View
+
+_WOOD, _LIGHT, _DARK, _FLOOR = "#d7af5f", "#d7af87", "#af875f", "#303030"
+_WHITE, _BLACK, _FAINT = "bold #000000 on #ffffff", "bold #ffffff on #000000", "#5f5f5f"
+_KIND_INKS = ("#87d787", "#ff875f", "#ffd75f", "#e4e4e4", "#5fafff", "#d787ff", "#5fd7d7")
+# The characters on each side of a marked cell, its background and its meaning. Later ones prevail.
+_FRAMES = {
+    "highlight": ("{}", "#87afd7", "highlighted"),
+    "last": ("()", "#afaf5f", "last move"),
+    "dead": ("~~", "#a8a8a8", "dead"),
+    "check": ("!!", "#ff8787", "in check"),
+    "hint": ("[]", "#5faf87", "hint"),
+}
+
+
+def draw(
+    view: View,
+    players: Sequence[str] = ("white", "black"),
+    *,
+    flipped: bool = False,
+    hints: Iterable[str] = (),
+) -> Table:
+    """The board, with its notes and a key beside it. `hints` are cells to point out.
+
+    White's pieces, or the first player's where nobody is white, are capitals.
+    """
+    painter = _Painter(view, players, hints)
+    notes = [Text.assemble((f"{k}: ", "dim"), text) for k, text in view.get("notes", {}).items()]
+    margin = [Text(), *notes, *[Text()] * bool(notes), *painter.key()]
+    page = Table.grid(padding=(0, 2))
+    page.add_column(no_wrap=True)
+    page.add_row(painter.board(-1 if flipped else 1), Text("\n").join(margin))
+    return page
+
+
+class _Painter:
+    def __init__(self, view: View, players: Sequence[str], hints: Iterable[str]) -> None:
+        self._view, self._players = view, players
+        self._white = "white" if "white" in players else players[0]
+        self._has_sides = len(players) > 1 and all("player" in p for p in view["pieces"])
+        self._faces = {piece["cell"]: self._face(piece) for piece in view["pieces"]}
+        self._marks: dict[str, dict[str, Mark]] = defaultdict(dict)
+        for mark in [*view.get("marks", ()), *(Mark(cell=cell, type="hint") for cell in hints)]:
+            self._marks[mark["cell"]][mark["type"]] = mark
+        words = [*view["columns"], *(face for face, _ in self._faces.values())]
+        self._width = max(map(cell_len, words), default=1)
+
+    def board(self, step: int) -> Text:
+        columns, rows = self._view["columns"][::step], self._view["rows"][::step]
+        indent = max(map(len, rows), default=0)
+        heading = Text(" " * indent + "".join(f" {self._pad(c)} " for c in columns), "dim")
+        lines = []
+        for y, row in enumerate(rows):
+            cells = (self._cell(name + row, (x + y) % 2 == 1) for x, name in enumerate(columns))
+            lines.append(Text.assemble((row.rjust(indent), "dim"), *cells, (row, "dim")))
+        return Text("\n").join([heading, *lines, heading])
+
+    def key(self) -> Iterator[Text]:
+        """What the characters on the board stand for."""
+        kinds = self._view["kinds"]
+        shown = {(p["kind"], p.get("player", "")) for p in self._view["pieces"]}
+        if self._has_sides and self._view["grid"] == "lines":  # more may be placed
+            shown |= {(kind, player) for kind in kinds for player in self._players}
+        for kind, about in kinds.items():
+            owners = [player for player in ("", *self._players) if (kind, player) in shown]
+            faces = [self._face(Piece(cell="", kind=kind, player=owner)) for owner in owners]
+            if faces and len(kinds) > 1:
+                yield Text(" ").join([*(Text(*face) for face in faces), Text(about["name"])])
+        marks = [mark for cell in self._marks.values() for mark in cell.values()]
+        for player in self._players:
+            if any(m["type"] == "territory" and m.get("player") == player for m in marks):
+                yield Text(f"{self._territory(player)} {player}'s territory", "dim")
+        for kind, (sides, _, meaning) in _FRAMES.items():
+            if any(mark["type"] == kind for mark in marks):
+                yield Text(f"{sides} {meaning}", "dim")
+
+    def _cell(self, name: str, is_dark: bool) -> Text:
+        marks = self._marks[name]
+        if "wall" in marks:
+            return Text("#" * (self._width + 2), "#767676 on #626262")
+        sides, ground = "  ", self._ground(is_dark)
+        for kind, frame in _FRAMES.items():
+            if kind in marks:
+                sides, ground = frame[0], frame[1] if self._has_sides else ground
+        face, ink = self._faces.get(name) or (self._vacancy(marks), _FAINT)
+        cell = Text(sides[0], f"{'#000000' if self._has_sides else '#ffffff'} on {ground}")
+        return cell.append(face, ink).append(self._pad(face)[len(face) :] + sides[1])
+
+    def _face(self, piece: Piece) -> tuple[str, str]:
+        """A piece's characters and their style."""
+        kinds, label = self._view["kinds"], piece.get("label", "")
+        letter = kinds[piece["kind"]]["letter"]
+        if len(self._players) < 2 or not piece.get("player"):
+            ink = _KIND_INKS[list(kinds).index(piece["kind"]) % len(_KIND_INKS)]
+            return letter + label, f"bold {ink}"
+        is_white = piece["player"] == self._white
+        if len(kinds) == 1:
+            letter = "O" if is_white else "X"
+        elif letter.upper() == letter.lower():
+            letter += "" if is_white else "'"
+        else:
+            letter = letter.upper() if is_white else letter.lower()
+        return letter + label, _WHITE if is_white else _BLACK
+
+    def _vacancy(self, marks: dict[str, Mark]) -> str:
+        if "territory" in marks:
+            return self._territory(marks["territory"].get("player"))
+        return "+" if "star" in marks else "."
+
+    def _territory(self, player: str | None) -> str:
+        return "-" if player == self._white else "="
+
+    def _ground(self, is_dark: bool) -> str:
+        if not self._has_sides:
+            return _FLOOR
+        if self._view["grid"] == "checkers":
+            return _DARK if is_dark else _LIGHT
+        return _WOOD
+
+    def _pad(self, word: str) -> str:
+        return word + " " * (self._width - cell_len(word))

@@ -1,0 +1,28 @@
+"""Lines from a person or a pipe, awaited so that connections to engines stay served."""
+
+import asyncio
+import sys
+import threading
+from concurrent.futures import Future
+
+from turnwire.engine.records.text import decode
+
+_LONGEST_LINE = 2**16
+
+
+async def read_line() -> str | None:
+    """The next line of standard input; None at its end."""
+    line: Future[bytes] = Future()
+    line.set_running_or_notify_cancel()
+    # Unbuffered, since a thread that waits in a buffered read blocks the interpreter's exit.
+    stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+
+    def read() -> None:
+        try:
+            line.set_result(stream.readline(_LONGEST_LINE))
+        except OSError:
+            line.set_result(b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    data = await asyncio.wrap_future(line)
+    return decode(data.replace(b"\0", b"")).strip() if data else None

@@ -1,0 +1,242 @@
+"""A game at a prompt: people and an engine at one board."""
+
+import os
+import sys
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from turnwire.clients.terminal.board import draw
+from turnwire.clients.terminal.keyboard import read_line
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.engine.interface import Control, Engine
+from turnwire.engine.records.formats import FORMATS, read_file, write_record
+from turnwire.engine.records.reading import play_written
+from turnwire.engine.records.record import Record
+from turnwire.engine.records.writing import one_line
+from turnwire.engine.search.pool import POOL, consult
+from turnwire.protocol import words
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.values import RESIGN, Decision, Limit, Outcome
+
+_HELP = {
+    "legal": "list the legal moves",
+    "hint": "suggest a move",
+    "go": "let the engine play this move",
+    "undo": "take back your last move",
+    "resign": "give up",
+    "new": "start again",
+    "board": "draw the board",
+    "flip": "turn the board round",
+    "score": "the score, as if the game ended now",
+    "position": "the position, as one line",
+    "save FILE": "save the game: .sgf, .pgn, .jsonl, .epd or .moves",
+    "load FILE": "play on from a saved game",
+    "help": "this list",
+    "quit": "leave",
+}
+_USAGE = {usage.split()[0]: usage for usage in _HELP}
+
+
+class Sitting:
+    """`engine` plays every colour that is not among `people`; `adviser` gives the hints."""
+
+    def __init__(
+        self, game: Game, people: Collection[str], engine: Engine, adviser: Engine, limit: Limit
+    ) -> None:
+        self._game, self._people = game, people
+        self._engine, self._adviser, self._limit = engine, adviser, limit
+        self._console = Console(markup=False, highlight=False, emoji=False)
+        self._resigned: Outcome | None = None
+        self._flipped = isinstance(game, ChessLike) and list(people) == ["black"]
+        self._saved: set[Path] = set()
+
+    async def run(self) -> None:
+        """Until `quit` or the end of input."""
+        self._engine.require(self._game, self._limit)
+        await self._engine.new_game(self._game)
+        self._say(f"{self._game.ruleset}. Type a move, or help.")
+        await self._attempt(self._advance())
+        while (line := await self._ask()) is not None and line.lower() not in ("quit", "exit"):
+            if line:
+                await self._attempt(self._obey(line))
+
+    async def _attempt(self, step: Awaitable[None]) -> None:
+        try:
+            await step
+        except TurnwireError as error:
+            failed = error.code.startswith("engine-")
+            self._say(f"{error}{'; type go to ask it again' if failed else ''}", "red")
+
+    async def _ask(self) -> str | None:
+        self._console.print("> " if self._is_over else f"{self._game.turn}> ", style="bold", end="")
+        line = await read_line()
+        if line is None or not sys.stdin.isatty():
+            self._say(line or "")
+        return line
+
+    async def _obey(self, line: str) -> None:
+        name, *rest = line.split(None, 1)
+        usage = _USAGE.get("help" if name == "?" else name.lower())
+        if usage is None or line in self._game.legal():
+            return await self._move(line)
+        if len(rest) != usage.count(" "):
+            raise TurnwireError(Code.BAD_ARGUMENT, f"type: {usage}")
+        action: Callable[..., Awaitable[None]] = getattr(self, f"_do_{usage.split()[0]}")
+        await action(*(Path(os.path.expanduser(word.strip("\"'"))) for word in rest))
+
+    async def _move(self, word: str) -> None:
+        self._require_play()
+        try:
+            play_written(self._game, word)
+        except TurnwireError as error:
+            raise TurnwireError(error.code, f"{error} (try legal, or help)") from None
+        self._explain()
+        await self._advance()
+
+    async def _advance(self) -> None:
+        """Let the engine reply, and show where that leaves the game."""
+        while not self._is_over and self._game.turn not in self._people:
+            if not self._people:
+                await self._do_board()
+            await self._engine_move()
+        await self._do_board()
+
+    async def _engine_move(self) -> None:
+        game, name = self._game, self._engine.name
+        player = game.turn
+        decision = await self._think(self._engine)
+        if decision.move == RESIGN:
+            self._say(f"{name} resigns.")
+            return self._resign(player)
+        spoken = self._spoken(decision.move)
+        game.play(decision.move)
+        self._say(f"{name} ({player}) plays {spoken}")
+        self._explain()
+
+    async def _think(self, engine: Engine) -> Decision:
+        with self._console.status("Thinking", spinner="line"):
+            return await engine.think(self._game, self._limit, Control())
+
+    async def _do_board(self, hints: Iterable[str] = ()) -> None:
+        game = self._game
+        view = await consult(game, game.view)
+        self._console.print(draw(view, game.players, flipped=self._flipped, hints=hints))
+        if outcome := await self._outcome():
+            verdict = f"{outcome.winner} wins" if outcome.winner else "a draw"
+            verdict = f"{verdict} ({outcome.reason})" if len(game.players) > 1 else outcome.reason
+            self._say(f"Game over: {verdict}.", "bold")
+            if len(game.players) == 1 or outcome.reason == "score":
+                await self._do_score()
+
+    async def _do_hint(self) -> None:
+        self._require_play()
+        move = (await self._think(self._adviser)).move
+        if move == RESIGN:
+            return self._say("Hint: no way to win from here was found; undo")
+        view = await consult(self._game, self._game.view)
+        gestures = [gesture for gesture in view["gestures"] if gesture["move"] == move]
+        await self._do_board(c for g in gestures for c in (g.get("origin"), g.get("target")) if c)
+        self._say(f"Hint: {self._spoken(move)}")
+
+    async def _do_go(self) -> None:
+        self._require_play()
+        await self._engine_move()
+        await self._advance()
+
+    async def _do_undo(self) -> None:
+        game = self._game
+        own = [n for n, ply in enumerate(game.history) if ply.player in self._people]
+        takes_back_resignation = self._resigned and game.turn in self._people
+        if not own and not takes_back_resignation:
+            raise TurnwireError(Code.CANNOT_UNDO, "you have no move to take back")
+        while not takes_back_resignation and len(game.history) > own[-1]:
+            game.undo()
+        self._resigned = None
+        await self._do_board()
+
+    async def _do_resign(self) -> None:
+        self._require_play()
+        self._resign(self._game.turn)
+        await self._do_board()
+
+    async def _do_new(self) -> None:
+        await self._begin(type(self._game)(self._game.settings, self._game.start))
+
+    async def _do_flip(self) -> None:
+        self._flipped = not self._flipped
+        await self._do_board()
+
+    async def _do_legal(self) -> None:
+        self._console.print(" ".join(self._game.legal()) or "There are none.")
+
+    async def _do_score(self) -> None:
+        self._say(words.write_record(await consult(self._game, self._game.score)))
+
+    async def _do_position(self) -> None:
+        self._say(self._game.position())
+
+    async def _do_help(self) -> None:
+        table = Table.grid(padding=(0, 2))
+        table.add_row("MOVE", f"play it, such as {', '.join(self._game.legal()[:3]) or 'pass'}")
+        for row in _HELP.items():
+            table.add_row(*row)
+        self._console.print(table)
+
+    async def _do_save(self, path: Path) -> None:
+        names = {p: "Human" if p in self._people else self._engine.name for p in self._game.players}
+        record = Record.of(self._game, names, await self._outcome())
+        record = replace(record, tags={"Date": f"{date.today():%Y.%m.%d}"})
+        suffix = path.suffix[1:].lower()
+        text = await POOL.call(lambda: write_record(record, suffix if suffix in FORMATS else None))
+        try:
+            with open(path, "w" if path in self._saved else "x", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            cause = f"cannot save {shown(str(path), 200)}: {str(error.strerror).lower()}"
+            raise TurnwireError(Code.BAD_FILE, cause) from None
+        self._saved.add(path)
+        self._say(f"Saved {path}")
+
+    async def _do_load(self, path: Path) -> None:
+        game = await POOL.call(lambda: next(read_file(path, self._game.ruleset)).game())
+        if set(game.players) != set(self._game.players):
+            raise TurnwireError(Code.BAD_FILE, f"that is a game of {game.name}; open it by --load")
+        await self._begin(game)
+
+    async def _begin(self, game: Game) -> None:
+        self._engine.require(game, self._limit)
+        await self._engine.new_game(game)
+        self._game, self._resigned = game, None
+        await self._advance()
+
+    @property
+    def _is_over(self) -> bool:
+        return self._resigned is not None or self._game.over
+
+    async def _outcome(self) -> Outcome | None:
+        return self._resigned or await consult(self._game, self._game.outcome)
+
+    def _require_play(self) -> None:
+        if self._is_over:
+            raise TurnwireError(Code.GAME_OVER, "the game is over; type undo, new, save or quit")
+
+    def _resign(self, player: str) -> None:
+        rival = self._game.opponent(player)
+        self._resigned = Outcome(None if rival == player else rival, RESIGN)
+
+    def _spoken(self, move: str) -> str:
+        game = self._game
+        return f"{move} ({game.san(move)})" if isinstance(game, ChessLike) else move
+
+    def _explain(self) -> None:
+        for step in self._game.explain():
+            self._say(f"  {step['text']}", "dim")
+
+    def _say(self, text: str, style: str = "") -> None:
+        self._console.print(one_line(text), style=style, soft_wrap=True)
