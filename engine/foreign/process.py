@@ -109,6 +109,11 @@ class Process(asyncio.SubprocessProtocol):
     async def read_line(self, seconds: float, what: str = "a line") -> str:
         return await self.expect(str, seconds, what)
 
+    def discard(self) -> None:
+        """Drop the output that has not been read."""
+        self._lines.clear()
+        self._unread = b""
+
     def hurry(self, seconds: float) -> asyncio.TimerHandle | None:
         """Let the `expect` that now waits, if any, wait this much longer at most."""
         if self._reader is None:

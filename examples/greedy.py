@@ -1,0 +1,16 @@
+"""A plug-in engine for any ruleset: `turnwire match python:examples.greedy:choose random ...`"""
+
+from turnwire.engine import Game, Limit
+
+
+def choose(game: Game, limit: Limit) -> str:
+    """The move that leaves the opponent the fewest replies, or that wins at once."""
+    player = game.turn
+
+    def value(move: str) -> tuple[bool, int]:
+        game.play(move)
+        outcome, replies = game.outcome(), len(game.legal())
+        game.undo()
+        return outcome is not None and outcome.winner == player, -replies
+
+    return max(game.legal(), key=value)

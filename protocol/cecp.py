@@ -1,0 +1,193 @@
+"""CECP 2, XBoard's protocol: lines to values and back, for both ends."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.numbers import centipawns, read_integer, spin_range
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Clock, Info, Line, Outcome
+
+ORTHODOX = "normal"
+"""The variant name of orthodox chess."""
+COORDINATES = re.compile(r"[a-z][0-9]{1,2}[a-z][0-9]{1,2}[a-z]?")
+
+_MATE = 100_000
+_RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
+_FEATURE = re.compile(r'(?<!\S)(\w+)=(?:"([^"]*)"|(\S*))')
+_OPTION = re.compile(r"(.+?) -(button|save|reset|check|spin|slider|combo|string|file|path)\b ?(.*)")
+_SECONDS = r"([0-9]{1,9}(?:\.[0-9]*)?)"
+_LEVEL = re.compile(rf"([0-9]{{1,9}}) {_SECONDS}(?::{_SECONDS})?(?:[^ 0-9.:]\S*)? {_SECONDS}")
+_THINKING = re.compile(r"\s*([0-9]+)([.&+-]?)\s+([-+]?[0-9]+)\s+([0-9]+)\s+([0-9]+)(?!\S)(.*)")
+_MOVE = re.compile(r"(?:move|[0-9]+\.? ?\.\.\.)\s+(\S+)")
+_REFUSAL = re.compile(r"(?:illegal move|error \((?:ambiguous|illegal) move\))", re.IGNORECASE)
+
+
+# What the GUI sends.
+
+
+def read_level(text: str) -> Clock:
+    """The clock at the start of a session, from the arguments of `level`."""
+    match = _LEVEL.fullmatch(" ".join(text.split()))
+    if not match:
+        raise TurnwireError(Code.BAD_ARGUMENT, "level takes MOVES MINUTES[:SECONDS] INCREMENT")
+    return Clock(float(match[2]) * 60 + float(match[3] or 0), float(match[4]), int(match[1]))
+
+
+def write_level(clock: Clock) -> str:
+    minutes, seconds = divmod(max(1, round(clock.remaining)), 60)
+    base = f"{minutes}:{seconds:02}" if seconds else minutes
+    return f"level {clock.moves} {base} {clock.increment:g}"
+
+
+def write_time(command: Literal["time", "otim"], seconds: float) -> str:
+    return f"{command} {max(1, int(seconds * 100))}"
+
+
+def write_setting(option: Option, value: Value) -> str:
+    if option.kind == "button":
+        return f"option {option.name}"
+    return f"option {option.name}={int(value) if option.kind == 'bool' else value}"
+
+
+def write_edit(fen: str) -> list[str]:
+    """The pieces of a FEN, for an engine that lacks `setboard`."""
+    ranks = fen.split()[0].split("/")
+    pieces = [
+        (letter, f"{chr(ord('a') + file)}{len(ranks) - row}")
+        for row, rank in enumerate(ranks)
+        for file, letter in enumerate(re.sub("[0-9]+", lambda run: "." * int(run[0]), rank))
+    ]
+    white = [letter + square for letter, square in pieces if letter.isupper()]
+    black = [letter.upper() + square for letter, square in pieces if letter.islower()]
+    return ["edit", "#", *white, "c", *black, "."]
+
+
+# What the engine sends.
+
+
+class Reply(NamedTuple):
+    kind: Literal["move", "resign", "result", "refusal", "pong"]
+    text: str
+    """The move, the result's code, the pong's number, or else the whole line."""
+
+
+def read_reply(line: str) -> Reply | None:
+    """None for thinking output, and for all that a referee has no use for."""
+    line = line.strip()
+    first, _, rest = line.partition(" ")
+    if match := _MOVE.match(line):
+        return Reply("move", match[1])
+    if first == "pong":
+        return Reply("pong", rest.strip())
+    if first in _RESULTS.values():
+        return Reply("resign", line) if "resign" in rest.lower() else Reply("result", first)
+    if first == "resign":
+        return Reply("resign", line)
+    return Reply("refusal", line) if _REFUSAL.match(line) else None
+
+
+def read_features(line: str) -> list[tuple[str, str]]:
+    """The names and values on a `feature` line; none on any other."""
+    if not line.lstrip().startswith("feature"):
+        return []
+    return [(name, quoted or bare) for name, quoted, bare in _FEATURE.findall(line)]
+
+
+def write_features(features: Mapping[str, int | str]) -> str:
+    def quoted(value: int | str) -> str:
+        return str(value) if isinstance(value, int) else '"{}"'.format(value.replace('"', "'"))
+
+    return " ".join(["feature", *(f"{name}={quoted(value)}" for name, value in features.items())])
+
+
+def read_option(text: str) -> Option | None:
+    """The option that the value of an `option` feature declares."""
+    match = _OPTION.match(text)
+    if not match:
+        return None
+    name, kind, rest = match.groups()
+    if kind in ("spin", "slider"):
+        usual, least, most = map(read_integer, [*rest.split(), "", "", ""][:3])
+        return Option(name, "int", usual, minimum=least, maximum=most)
+    if kind == "check":
+        return Option(name, "bool", rest.strip() == "1")
+    if kind == "combo":
+        marked = [choice.strip() for choice in rest.split("///") if choice.strip()]
+        choices = tuple(choice.removeprefix("*") for choice in marked)
+        current = [choice[1:] for choice in marked if choice.startswith("*")] or choices
+        return Option(name, "choice", current[0], choices=choices) if choices else None
+    is_text = kind in ("string", "file", "path")
+    return Option(name, "text", rest) if is_text else Option(name, "button")
+
+
+def write_option(option: Option) -> str:
+    match option.kind:
+        case "int":
+            control = "spin {} {} {}".format(*spin_range(option))
+        case "bool":
+            control = f"check {int(bool(option.default))}"
+        case "choice":
+            marked = (f"*{each}" if each == option.default else each for each in option.choices)
+            control = f"combo {' /// '.join(marked)}"
+        case "button":
+            control = "button"
+        case _:
+            control = f"string {'' if option.default is None else option.default}"
+    return write_features({"option": f"{option.name} -{control}"})
+
+
+def read_thinking(line: str) -> Info | None:
+    """The variation's words are as the engine wrote them: SAN, move numbers and all."""
+    match = _THINKING.match(line)
+    if not match:
+        return None
+    depth, score, time, nodes = (read_integer(match[group]) or 0 for group in (1, 3, 4, 5))
+    words = tuple(match[6].rpartition("\t")[2].split())
+    if abs(score) < _MATE:
+        variation = Line(words, score)
+    else:
+        variation = Line(words, mate=score - _MATE if score > 0 else score + _MATE)
+    return Info(nodes, time if match[2] else time / 100, depth, lines=(variation,))
+
+
+def write_thinking(info: Info) -> list[str]:
+    """One line for each variation, the best last."""
+
+    def score(line: Line) -> int:
+        if line.mate is None:
+            return centipawns(line)
+        return line.mate + (_MATE if line.mate > 0 else -_MATE)
+
+    work = f"{int(info.seconds * 100)} {info.nodes}"
+    return [
+        f"{info.depth or 1} {score(line)} {work} {' '.join(line.moves)}"
+        for line in reversed(info.lines)
+        if line.moves
+    ]
+
+
+def write_result(outcome: Outcome) -> str:
+    """The claim of a result. The GUI passes one on with `result` before it."""
+    how = f"{outcome.winner.capitalize()} wins" if outcome.winner else "Draw"
+    return f"{_RESULTS[outcome.winner]} {{{how} by {outcome.reason}}}"
+
+
+def write_setup(
+    pictures: str, size: tuple[int, int], fen: str, pieces: Iterable[tuple[str, str]]
+) -> list[str]:
+    """The definition of a variant, given its board's width and height."""
+    setup = f"setup ({pictures}) {size[0]}x{size[1]}+0_fairy {fen}"
+    return [setup, *(f"piece {letter} {moves}" for letter, moves in pieces)]
+
+
+def write_highlight(colours: Mapping[str, str], columns: Sequence[str], rows: Sequence[str]) -> str:
+    """Marks squares with XBoard's colour letters. `rows` go from the top."""
+
+    def rank(row: str) -> str:
+        runs = groupby(colours.get(column + row) for column in columns)
+        return "".join("".join(map(str, run)) if mark else str(len([*run])) for mark, run in runs)
+
+    return f"highlight {'/'.join(map(rank, rows))}"

@@ -1,0 +1,37 @@
+"""Numbers as the chess dialects carry them."""
+
+from math import log10
+
+from turnwire.protocol.options import Option
+from turnwire.protocol.values import Line
+
+_LARGEST = 2**53
+
+
+def read_integer(word: str | None) -> int | None:
+    """None unless the word is a number. It is cut to a size that every dialect can carry."""
+    if word is None:
+        return None
+    try:
+        number = int(word)
+    except ValueError:
+        try:
+            number = int(float(word))
+        except (ValueError, OverflowError):
+            return None
+    return number if -_LARGEST < number < _LARGEST else _LARGEST if number > 0 else -_LARGEST
+
+
+def centipawns(line: Line) -> int:
+    """A line's score, or else its win rate on the Elo scale."""
+    if line.score is not None or line.winrate is None:
+        return line.score or 0
+    winrate = min(max(line.winrate, 0.001), 0.999)
+    return round(400 * log10(winrate / (1 - winrate)))
+
+
+def spin_range(option: Option) -> tuple[int, int, int]:
+    """The default, minimum and maximum that a GUI's spin box must be given."""
+    least = -(2**31) if option.minimum is None else int(option.minimum)
+    most = 2**31 - 1 if option.maximum is None else int(option.maximum)
+    return max(least, 0) if option.default is None else int(option.default), least, most

@@ -1,0 +1,229 @@
+"""UCI, and UGI, which is UCI for any two-player game: lines to values and back, for both ends."""
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.numbers import centipawns, read_integer, spin_range
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Clock, Info, Limit, Line
+
+NULL_MOVE = "0000"
+VARIANT = "UCI_Variant"
+RULESET = "Ruleset"
+"""Our own UGI option: a ruleset and its options, as `set-ruleset` takes them."""
+MULTI_PV = "MultiPV"
+
+_EMPTY = "<empty>"
+_KINDS = {"int": "spin", "bool": "check", "choice": "combo", "button": "button"}
+_OPTION = re.compile(r"option name (.+?) type (spin|check|combo|button|string)(?: (.*))?$")
+_SIDES = {"w": 0, "b": 1, "p1": 0, "p2": 1}
+_GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
+_GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
+_GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
+_INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "hashfull"}
+_INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
+
+
+class Flavour(NamedTuple):
+    """The words in which the two dialects differ."""
+
+    hello: str
+    ok: str
+    new_game: str
+    sides: tuple[str, str]
+
+
+UCI = Flavour("uci", "uciok", "ucinewgame", ("w", "b"))
+UGI = Flavour("ugi", "ugiok", "uginewgame", ("p1", "p2"))
+
+
+# What the GUI sends.
+
+
+class Position(NamedTuple):
+    start: str | None
+    """None for `startpos`."""
+    moves: list[str]
+
+
+class Go(NamedTuple):
+    limit: Limit
+    ponder: bool = False
+    perft: int | None = None
+    faults: tuple[str, ...] = ()
+    """What was left out as unreadable: even a faulty `go` is owed its `bestmove`."""
+
+
+def read_command(line: str, known: Container[str]) -> tuple[str, list[str]] | None:
+    """The first known word and those after it. Unknown leading words are skipped."""
+    words = line.split()
+    return next(((word, words[at + 1 :]) for at, word in enumerate(words) if word in known), None)
+
+
+def read_position(words: list[str]) -> Position:
+    at = words.index("moves") if "moves" in words else len(words)
+    if words[:at] == ["startpos"]:
+        return Position(None, words[at + 1 :])
+    if at < 2 or words[0] != "fen":
+        usage = "position takes startpos or fen FEN, then moves"
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{usage}, not {shown(' '.join(words))}")
+    return Position(" ".join(words[1:at]), words[at + 1 :])
+
+
+def write_position(start: str | None, moves: Iterable[str]) -> str:
+    head = "position startpos" if start is None else f"position fen {start}"
+    played = " ".join(moves)
+    return f"{head} moves {played}" if played else head
+
+
+def read_go(words: list[str], players: Sequence[str]) -> Go:
+    """Takes either dialect's clocks. A spent or overdrawn limit becomes the smallest one."""
+    given = {word: value for word, value in pairwise([*words, ""]) if word in _GO_NUMBERS}
+    numbers = {word: n for word, value in given.items() if (n := read_integer(value)) is not None}
+    clocks = {
+        players[index]: Clock(
+            max(numbers[f"{side}time"], 0) / 1000,
+            max(numbers.get(f"{side}inc", 0), 0) / 1000,
+            max(numbers.get("movestogo", 0), 0),
+        )
+        for side, index in _SIDES.items()
+        if f"{side}time" in numbers
+    }
+    bounds = {word: max(number, 1) for word, number in numbers.items()}
+    listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
+    limit = Limit(
+        time=bounds["movetime"] / 1000 if "movetime" in bounds else None,
+        nodes=bounds.get("nodes"),
+        depth=bounds.get("depth") or (2 * bounds["mate"] + 2 if "mate" in bounds else None),
+        clocks=clocks,
+        endless="infinite" in words,
+        only=tuple(takewhile(lambda word: word not in _GO_WORDS, listed)),
+    )
+    faults = [f"{w} needs a whole number, not {shown(given[w])}" for w in given if w not in numbers]
+    return Go(limit, "ponder" in words, numbers.get("perft"), tuple(faults))
+
+
+def write_go(limit: Limit, players: Sequence[str], turn: str, flavour: Flavour) -> str:
+    line = "go"
+    if limit.clocks:
+        sides = zip(flavour.sides, players, strict=True)
+        clocks = {side: limit.clocks[player] for side, player in sides if player in limit.clocks}
+        line += "".join(f" {side}time {_millis(c.remaining)}" for side, c in clocks.items())
+        if flavour is UGI or any(clock.increment for clock in clocks.values()):
+            line += "".join(f" {side}inc {round(c.increment * 1000)}" for side, c in clocks.items())
+        if turn in limit.clocks and limit.clocks[turn].moves:
+            line += f" movestogo {limit.clocks[turn].moves}"
+    if limit.time is not None:
+        line += f" movetime {_millis(limit.time)}"
+    if limit.depth is not None:
+        line += f" depth {limit.depth}"
+    if limit.nodes is not None:
+        line += f" nodes {limit.nodes}"
+    if limit.endless and line == "go":
+        line += " infinite"
+    return f"{line} searchmoves {' '.join(limit.only)}" if limit.only else line
+
+
+def _millis(seconds: float) -> int:
+    """At least 1, since engines take 0 for no limit, and within their 32 bits."""
+    return max(1, min(round(seconds * 1000), 2**31 - 1))
+
+
+def read_setoption(words: list[str]) -> tuple[str, str]:
+    """The name and value, which is empty for a button."""
+    at = words.index("value") if "value" in words else len(words)
+    if at < 2 or words[0] != "name":
+        raise TurnwireError(Code.BAD_ARGUMENT, "setoption takes name NAME [value VALUE]")
+    value = " ".join(words[at + 1 :])
+    return " ".join(words[1:at]), "" if value == _EMPTY else value
+
+
+def write_setoption(option: Option, value: Value) -> str:
+    head = f"setoption name {option.name}"
+    return head if option.kind == "button" else f"{head} value {_write_value(value)}"
+
+
+def _write_value(value: Value | None) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _EMPTY if value in (None, "") else str(value)
+
+
+# What the engine sends.
+
+
+def read_option(line: str) -> Option | None:
+    """The option that a line declares, if it declares one."""
+    match = _OPTION.match(" ".join(line.split()))
+    if not match:
+        return None
+    name, kind, rest = match[1], match[2], match[3] or ""
+    fields = dict(pairwise(rest.split()))
+    default = rest.removeprefix("default").strip()
+    if kind == "spin":
+        usual, least, most = (read_integer(fields.get(key)) for key in ("default", "min", "max"))
+        return Option(name, "int", usual, minimum=least, maximum=most)
+    if kind == "check":
+        return Option(name, "bool", default.lower() == "true")
+    if kind == "combo":
+        default, *choices = f" {default}".split(" var ")
+        return Option(name, "choice", default.strip() or None, choices=tuple(choices))
+    if kind == "string":
+        return Option(name, "text", "" if default == _EMPTY else default)
+    return Option(name, "button")
+
+
+def write_option(option: Option) -> str:
+    line = f"option name {option.name} type {_KINDS.get(option.kind, 'string')}"
+    if option.kind == "button":
+        return line
+    if option.kind == "int":
+        usual, least, most = spin_range(option)
+        return f"{line} default {usual} min {least} max {most}"
+    choices = "".join(f" var {choice}" for choice in option.choices)
+    return f"{line} default {_write_value(option.default)}{choices}"
+
+
+def read_info(line: str) -> tuple[int, Info]:
+    """The rank, from 1, of an `info` line's variation, and what the line says."""
+    head, _, tail = line.partition(" string ")[0].partition(" pv ")
+    moves = tail.split()
+    if not _INFO_WORDS.isdisjoint(moves):  # few engines put anything after the variation
+        head = f"{head} {tail}"
+        moves = list(takewhile(lambda word: word not in _INFO_WORDS, moves))
+    field = dict(pairwise(head.split())).get
+    score, mate = read_integer(field("cp")), read_integer(field("mate"))
+    is_line = moves or score is not None or mate is not None
+    return read_integer(field("multipv")) or 1, Info(
+        read_integer(field("nodes")) or 0,
+        (read_integer(field("time")) or 0) / 1000,
+        read_integer(field("depth")),
+        read_integer(field("seldepth")),
+        (Line(tuple(moves), score, mate),) if is_line else (),
+    )
+
+
+def write_info(info: Info) -> list[str]:
+    """One line for each variation."""
+    depth = f"depth {1 if info.depth is None else info.depth}"
+    if info.seldepth is not None:
+        depth += f" seldepth {info.seldepth}"
+    speed = int(info.nodes / max(info.seconds, 0.001))
+    work = f"nodes {info.nodes} nps {speed} time {int(info.seconds * 1000)}"
+    lines = []
+    for rank, line in enumerate(info.lines, 1):
+        score = f"cp {centipawns(line)}" if line.mate is None else f"mate {line.mate}"
+        moves = f" pv {' '.join(line.moves)}" if line.moves else ""
+        lines.append(f"info {depth} multipv {rank} score {score} {work}{moves}")
+    return lines
+
+
+def write_string(message: str) -> str:
+    return f"info string {' '.join(message.split())}"
+
+
+def write_bestmove(move: str, ponder: str | None = None) -> str:
+    return f"bestmove {move} ponder {ponder}" if ponder else f"bestmove {move}"
