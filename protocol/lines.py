@@ -8,6 +8,8 @@ MAX_MESSAGE = 1 << 20
 """The longest line or msgpack message that a server takes, in bytes."""
 MAX_REPLY = 1 << 26
 """The longest that a client takes."""
+END_OF_INPUT = b"\xc1\x04end of input\x04\xc1"
+"""Stands for a half-close where the transport has none (TLS). No UTF-8 text holds 0xC1."""
 
 
 class Overlong(NamedTuple):

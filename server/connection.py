@@ -8,7 +8,7 @@ import re
 from collections.abc import Awaitable
 from typing import Any, Protocol
 
-from turnwire.protocol.lines import MAX_MESSAGE
+from turnwire.protocol.lines import END_OF_INPUT, MAX_MESSAGE
 from turnwire.server.dialects.text import TextFrontend
 from turnwire.server.frontend import Frontend
 from turnwire.server.session import Session
@@ -56,7 +56,10 @@ class Connection:
     def feed(self, data: bytes) -> None:
         if self._closing or self._ended or not data:
             return
-        if self._opening is None:
+        if data.endswith(END_OF_INPUT):
+            self.feed(data.removesuffix(END_OF_INPUT))
+            self.end_input()
+        elif self._opening is None:
             self.frontend.feed(data)
         else:
             self._opening += data

@@ -1,1 +1,38 @@
-"""Commands that load and save games."""
+"""Commands that load and save games. The readers are imported when first needed."""
+
+from turnwire.engine import Game
+from turnwire.engine.search.pool import POOL
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.server.handlers.registry import handles
+from turnwire.server.session import Session
+
+
+@handles("record")
+async def record(session: Session, file_format: str | None) -> str:
+    from turnwire.engine.records.formats import write_record
+    from turnwire.engine.records.record import Record
+
+    game = session.game.copy()
+    return await POOL.call(lambda: write_record(Record.of(game), file_format))
+
+
+@handles("load-record")
+async def load_record(session: Session, text: str) -> None:
+    from turnwire.engine.records.formats import read_records
+
+    ruleset = session.game.ruleset
+    session.begin(await POOL.call(lambda: next(read_records(text, ruleset)).game()))
+
+
+@handles("loadsgf")
+async def loadsgf(session: Session, path: str, before: int | None) -> None:
+    from turnwire.engine.records.formats import read_file
+
+    def load() -> Game:
+        return next(read_file(path, ruleset, None if before is None else before - 1)).game()
+
+    ruleset = session.game.ruleset
+    try:
+        session.begin(await POOL.call(load))
+    except TurnwireError as error:
+        raise TurnwireError(Code.BAD_FILE, error.message) from None

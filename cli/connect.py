@@ -1,0 +1,23 @@
+import click
+
+from turnwire.cli import loop
+
+
+@click.command("connect")
+@click.argument("spec")
+def command(spec: str) -> None:
+    """Join stdin and stdout to a hosted engine, for GUIs that can only start a program.
+
+    SPEC is tcp://HOST:PORT[/BOT], tls://..., mqtt://HOST:PORT/BOT or mqtts://... The token comes
+    from TURNWIRE_TOKEN, or from the file that TURNWIRE_TOKEN_FILE names.
+    """
+    if spec.lower().startswith(("tcp:", "tls:")):
+        from turnwire.clients.bridge import bridge
+        from turnwire.engine.remote.address import Address
+
+        loop.run(bridge(Address.read(spec)))
+    else:  # no byte stream to pass on, so the dialect is translated here
+        from turnwire.cli.engine import run_session
+        from turnwire.server.service import Bot
+
+        loop.run(run_session(Bot(spec)))

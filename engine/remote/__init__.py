@@ -1,0 +1,1 @@
+"""Engines that speak the native protocol: a program, or a bot on a Turnwire server."""

@@ -1,0 +1,71 @@
+"""Where a hosted bot is, and where the secrets for it are kept."""
+
+import os
+import ssl
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from turnwire.engine.records.text import read_text
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+DEFAULT_PORTS = {"tcp": 7654, "tls": 7654, "mqtt": 1883, "mqtts": 8883}
+_KEYS = ("token-env", "token-file", "ca-file")
+_BROKER_KEYS = ("user", "password-env", "password-file", "prefix")
+
+
+class Address(NamedTuple):
+    """`SCHEME://HOST[:PORT][/BOT][?key=value&...]`. It names secrets, and never holds one."""
+
+    scheme: str
+    host: str
+    port: int
+    bot: str
+    query: Mapping[str, str]
+
+    @classmethod
+    def read(cls, spec: str) -> Self:
+        try:
+            parts = urlsplit(spec)
+            port = DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
+        except (ValueError, KeyError):
+            raise _bad("it is not SCHEME://HOST:PORT[/BOT]") from None
+        if "@" in parts.netloc:
+            raise _bad("a secret does not belong in it; use TURNWIRE_TOKEN, or ?token-file=PATH")
+        if not parts.hostname:
+            raise _bad("it names no host")
+        query = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
+        keys = _KEYS + _BROKER_KEYS * parts.scheme.startswith("mqtt")
+        for key in query.keys() - keys:
+            raise _bad(f"it has no key {shown(key, 16)}; keys: {', '.join(keys)}")
+        return cls(parts.scheme, parts.hostname, port, unquote(parts.path.strip("/")), query)
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}/{self.bot}".rstrip("/")
+
+    def secret(self, key: str = "token", variable: str = "TURNWIRE_TOKEN") -> str | None:
+        """From `?KEY-file=`, `?KEY-env=`, `$VARIABLE` or the file `$VARIABLE_FILE`, in order."""
+        if path := self.query.get(f"{key}-file"):
+            return read_text(path).strip()
+        if name := self.query.get(f"{key}-env"):
+            if name not in os.environ:
+                raise TurnwireError(Code.BAD_ARGUMENT, f"the variable {shown(name)} is not set")
+            return os.environ[name].strip()
+        if path := os.environ.get(f"{variable}_FILE"):
+            return os.environ.get(variable, "").strip() or read_text(path).strip()
+        return os.environ.get(variable, "").strip() or None
+
+    def tls(self) -> ssl.SSLContext | None:
+        """Trusts `?ca-file=`, else `$TURNWIRE_CA_FILE`, else the system's authorities."""
+        if self.scheme not in ("tls", "mqtts"):
+            return None
+        path = self.query.get("ca-file") or os.environ.get("TURNWIRE_CA_FILE")
+        try:
+            return ssl.create_default_context(cafile=path)
+        except OSError as error:
+            raise TurnwireError(Code.BAD_FILE, f"cannot use {path} as a CA file: {error}") from None
+
+
+def _bad(cause: str) -> TurnwireError:
+    return TurnwireError(Code.BAD_ARGUMENT, f"bad address: {cause}")

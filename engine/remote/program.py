@@ -1,0 +1,22 @@
+"""`turnwire:CMD`: a program that speaks the text dialect."""
+
+from turnwire.engine.foreign.process import Process
+from turnwire.engine.remote.link import Link
+from turnwire.engine.remote.native import NativeEngine
+from turnwire.protocol.text import TextCodec
+
+
+class ProgramEngine(NativeEngine):
+    def __init__(self, spec: str) -> None:
+        self.command = spec.partition(":")[2]
+        super().__init__(self.command)
+
+    async def dial(self) -> Link:
+        process = Process(
+            self.command,
+            on_data=lambda data: link.received(data),
+            on_exit=lambda error: link.lost(error),
+        )
+        link = Link(process.name, TextCodec(), process.write, process.close)
+        await process.start()
+        return link
