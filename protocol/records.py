@@ -87,4 +87,4 @@ def read_option(record: Mapping[str, Any]) -> Option:
 
 def clock_record(clock: Clock) -> Record:
     keys = ("remaining", "increment", "moves-to-go", "period", "period-moves", "periods")
-    return dict(zip(keys, clock, strict=True))
+    return dict(zip(keys, clock._replace(remaining=max(clock.remaining, 0)), strict=True))

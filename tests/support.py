@@ -2,9 +2,13 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -25,3 +29,39 @@ def missing(what):
 def cases(name):
     lines = (ROOT / "tests/cases" / f"{name}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]
+
+
+def converse(script, *arguments, **how):
+    """The replies of `turnwire engine` to a whole script, each without its closing empty line."""
+    data = script.encode() if isinstance(script, str) else script
+    done = subprocess.run(
+        [TURNWIRE, "engine", *arguments], input=data, capture_output=True, timeout=120, **how
+    )
+    assert done.returncode == 0, done.stderr
+    assert b"Traceback" not in done.stderr, done.stderr
+    return done.stdout.decode().split("\n\n")[:-1]
+
+
+class Served(NamedTuple):
+    process: subprocess.Popen
+    port: int
+
+    @property
+    def spec(self):
+        return f"tcp://127.0.0.1:{self.port}"
+
+    def read_web_address(self):
+        """The browser board's address, which is printed next. Call it once."""
+        return re.search(r"https?://\S+", self.process.stdout.readline())[0]
+
+
+@contextmanager
+def serving(*arguments, **how):
+    """`turnwire serve` on a free port."""
+    command = [TURNWIRE, "serve", "--port", "0", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **how) as process:
+        try:
+            line = process.stdout.readline()
+            yield Served(process, int(re.search(r"://[^ ]+:(\d+)", line)[1]))
+        finally:
+            process.kill()

@@ -140,10 +140,7 @@ class NativeEngine(Engine):
         if limit and (limit.clocks or self._clocked) and "clocks" in self._capabilities:
             self._clocked = bool(limit.clocks)
             for player in game.players:
-                clock = limit.clocks.get(player)
-                fields = (
-                    clock_record(clock._replace(remaining=max(clock.remaining, 0))) if clock else {}
-                )
+                fields = clock_record(limit.clocks[player]) if player in limit.clocks else {}
                 steps.append(Step("set-clock", [player], fields))
         try:
             replies = [link.send(step.name, *step.plain, named=step.named) for step in steps]
