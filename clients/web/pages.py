@@ -1,0 +1,109 @@
+"""The routes of the pages, their assets, and each ruleset's own `web` folder."""
+
+import asyncio
+import sys
+from functools import cache
+from pathlib import Path
+
+from aiohttp import web
+
+from turnwire.engine.games import rulesets
+from turnwire.engine.games.game import Game
+from turnwire.engine.records import sgf
+from turnwire.engine.records.text import decode
+from turnwire.protocol.errors import TurnwireError
+
+_ASSETS = Path(__file__).with_name("assets")
+# Stated here because a machine's own table may call a module plain text, which browsers refuse.
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def add_board(app: web.Application) -> None:
+    """Serve the board at `/`. It needs the protocol at `/ws`."""
+    add_page(app, "board.html")
+    app.router.add_post("/decode", _decode)
+
+
+def add_page(app: web.Application, name: str) -> None:
+    """Serve one of the assets at `/`, and all that a page may load."""
+
+    async def page(request: web.Request) -> web.FileResponse:
+        return _send(_ASSETS, name)
+
+    app.router.add_get("/", page)
+    app.router.add_get("/assets/{file:.+}", _asset)
+    app.router.add_get("/games/", _game_index)
+    app.router.add_get("/games/{ruleset}/{file:.+}", _game_asset)
+
+
+async def _asset(request: web.Request) -> web.FileResponse:
+    return _send(_ASSETS, request.match_info["file"])
+
+
+async def _game_index(request: web.Request) -> web.Response:
+    folders = await asyncio.to_thread(_game_folders)
+    index = {name: sorted(_files(folder)) for name, folder in folders.items()}
+    return web.json_response(index, headers=HEADERS)
+
+
+async def _game_asset(request: web.Request) -> web.FileResponse:
+    folder = (await asyncio.to_thread(_game_folders)).get(request.match_info["ruleset"])
+    if folder is None:
+        raise web.HTTPNotFound
+    return _send(folder, request.match_info["file"])
+
+
+async def _decode(request: web.Request) -> web.Response:
+    """A file's bytes as text, so that the page reads encodings as every other command does."""
+    data = await request.read()
+    try:
+        text = await asyncio.to_thread(lambda: decode(data, sgf.charset(data)))
+    except TurnwireError as error:
+        return web.json_response({"error": error.message}, headers=HEADERS)
+    return web.json_response({"text": text}, headers=HEADERS)
+
+
+def _send(folder: Path, name: str) -> web.FileResponse:
+    """A name is looked up, never joined to a path, so none leads out of the folder."""
+    path = _files(folder).get(name)
+    if path is None:
+        raise web.HTTPNotFound
+    return web.FileResponse(path, headers={**HEADERS, "Content-Type": _TYPES[path.suffix]})
+
+
+@cache
+def _files(folder: Path) -> dict[str, Path]:
+    paths = (path for path in folder.rglob("*") if path.suffix in _TYPES)
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+@cache
+def _game_folders() -> dict[str, Path]:
+    return {ruleset.name: folder for ruleset in rulesets() if (folder := _web_folder(ruleset))}
+
+
+def _web_folder(ruleset: type[Game]) -> Path | None:
+    """The folder `web` in the package of the ruleset's class, or else of a class it extends."""
+    for ancestor in ruleset.__mro__:
+        module = sys.modules[ancestor.__module__]
+        if module.__package__ and module.__file__:
+            folder = Path(module.__file__).with_name("web")
+            if folder.is_dir():
+                return folder
+    return None

@@ -1,0 +1,155 @@
+"""Connections over WebSocket, in every dialect.
+
+A text frame holds whole lines, and its last line end may be left out. Binary frames are a byte
+stream, which an empty one ends. Replies come in frames of the kind last received.
+"""
+
+import asyncio
+import ipaddress
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from aiohttp import WSMsgType, web
+
+from turnwire.protocol.lines import MAX_MESSAGE
+from turnwire.server.connection import Connection
+
+MAX_FRAME = 4 * MAX_MESSAGE
+"""A longer frame closes the connection. Below it, an overlong line gets its dialect's refusal."""
+_HIGH_WATER = 1 << 16
+_CLOSE_SECONDS = 2.0
+
+
+def add_websocket(
+    app: web.Application, admit: Callable[[Any, str], Connection], hosts: Collection[str] = ()
+) -> None:
+    """Serve `/ws`. `admit` makes the connection of a wire and its peer's address."""
+    wires: set[_SocketWire] = set()
+
+    async def serve(request: web.Request) -> web.WebSocketResponse:
+        check_site(request, hosts)
+        socket = web.WebSocketResponse(
+            timeout=_CLOSE_SECONDS, max_msg_size=MAX_FRAME, compress=False
+        )
+        await socket.prepare(request)
+        wire = _SocketWire(socket, request.transport)
+        wires.add(wire)
+        try:
+            await wire.run(admit(wire, request.remote or ""))
+        finally:
+            wires.discard(wire)
+        return socket
+
+    async def shut_down(app: web.Application) -> None:
+        for wire in wires:
+            wire.close()
+            asyncio.get_running_loop().call_later(_CLOSE_SECONDS, wire.abort)
+
+    app.router.add_get("/ws", serve)
+    app.on_shutdown.append(shut_down)
+
+
+def check_site(request: web.Request, hosts: Collection[str] = ()) -> None:
+    """Refuse a request that another site's page made a browser send.
+
+    Such a page either shows in Origin, or has pointed its own name at us (DNS rebinding), and
+    that shows in Host. So Host must be an address, `localhost` or one of `hosts`. Programs send
+    no Origin, and need none.
+    """
+    host = request.headers.get("Host", "").lower()
+    if not _is_ours(host, hosts):
+        raise web.HTTPForbidden(text="this server does not answer to that host name\n")
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        raise web.HTTPForbidden(text="pages of other sites may not use this server\n")
+
+
+def _is_ours(host: str, hosts: Collection[str]) -> bool:
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        if name != "localhost" and name not in map(str.lower, hosts):
+            ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return "@" not in host
+
+
+class _SocketWire:
+    """A `Wire` whose calls never wait, over a socket whose calls do."""
+
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
+        self._socket = socket
+        self._transport = transport
+        self._connection: Connection | None = None
+        self._unsent = bytearray()
+        self._binary = False
+        self._closing = False
+        self._wakeup = asyncio.Event()
+        self._reading = asyncio.Event()
+        self._reading.set()
+
+    def write(self, data: bytes) -> None:
+        self._unsent += data
+        self._wakeup.set()
+        if len(self._unsent) > _HIGH_WATER and self._connection:
+            self._connection.set_writable(False)
+
+    def pause_reading(self) -> None:
+        self._reading.clear()
+
+    def resume_reading(self) -> None:
+        self._reading.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self._wakeup.set()
+
+    def abort(self) -> None:
+        self.close()
+        if self._transport:
+            self._transport.abort()
+
+    async def run(self, connection: Connection) -> None:
+        """Carry the connection until either end closes it."""
+        self._connection = connection
+        receiving = asyncio.create_task(self._receive(connection))
+        try:
+            with suppress(ConnectionError):
+                await self._send(connection)
+        finally:
+            receiving.cancel()
+            connection.close()
+        await asyncio.gather(receiving, return_exceptions=True)
+        await self._socket.close()
+        await asyncio.shield(connection.closed)
+
+    async def _receive(self, connection: Connection) -> None:
+        try:
+            async for frame in self._socket:
+                if frame.type is WSMsgType.TEXT:
+                    self._binary = False
+                    connection.feed(frame.data.removesuffix("\n").encode() + b"\n")
+                elif frame.type is WSMsgType.BINARY and frame.data:
+                    self._binary = True
+                    connection.feed(frame.data)
+                elif frame.type is WSMsgType.BINARY:
+                    connection.end_input()
+                await self._reading.wait()
+        finally:
+            connection.close()
+
+    async def _send(self, connection: Connection) -> None:
+        while self._unsent or not self._closing:
+            if not self._unsent:
+                self._wakeup.clear()
+                await self._wakeup.wait()
+                continue
+            data, self._unsent = bytes(self._unsent), bytearray()
+            if self._binary:
+                await self._socket.send_bytes(data)
+            else:
+                await self._socket.send_str(data.decode(errors="replace"))
+            if not connection.writable and len(self._unsent) <= _HIGH_WATER:
+                connection.set_writable(True)
