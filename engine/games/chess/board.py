@@ -1,0 +1,228 @@
+# cython: infer_types=True
+# mypy: warn-return-any=False
+"""The positions of one game, as Python sees the rules kernels. Moves are spelt as in UCI."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from turnwire.engine.games.chess.armies import SQUARES
+from turnwire.engine.games.chess.fen import Fields
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.attacks import army_tables
+    from turnwire.engine.games.chess.moves import generate
+    from turnwire.engine.games.chess.position import derive, is_attacked, is_dead, make
+    from turnwire.engine.search.bits import popcount
+    from turnwire.engine.search.signal import Signal
+
+    PyMem_Free: Any
+    PyMem_Realloc: Any
+else:
+    from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.attacks import army_tables
+    from cython.cimports.turnwire.engine.games.chess.moves import generate
+    from cython.cimports.turnwire.engine.games.chess.position import (
+        derive,
+        is_attacked,
+        is_dead,
+        make,
+    )
+    from cython.cimports.turnwire.engine.search.bits import popcount
+    from cython.cimports.turnwire.engine.search.signal import Signal
+
+MAX_PERFT_DEPTH = 64
+_PIECES = "PpNnBbRrQqKk."
+_SUFFIXES = ("", "", "", "", "n", "b", "r", "q")
+_NUMBERS = {name: square for square, name in enumerate(SQUARES)}
+
+
+def spell(move: cython.int) -> str:
+    origin, target = SQUARES[c.origin_of(move)], SQUARES[c.target_of(move)]
+    return f"{origin}{target}{_SUFFIXES[c.manner_of(move)]}"
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _perft(pos: c.PositionP, depth: cython.int, signal: Signal) -> cython.longlong:
+    moves = cython.declare(c.MoveList)
+    child = cython.declare(c.Position)
+    count = generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
+    if depth == 1:
+        return count
+    leaves: cython.longlong = 0
+    for index in range(count):
+        if depth > 3 and signal.expired():
+            break
+        make(pos, moves[index], cython.address(child))
+        leaves += _perft(cython.address(child), depth - 1, signal)
+    return leaves
+
+
+@cython.final
+@cython.cclass
+class Board:
+    """Empty until `load`. While a king is still to be placed, it has no moves."""
+
+    if TYPE_CHECKING:
+        line: Any
+        length: int
+        capacity: int
+        blank: c.Position
+
+    def __init__(
+        self, white: str, black: str, stalemate_loses: bool, promotes_to_captured: bool
+    ) -> None:
+        self.blank.armies[c.WHITE] = army_tables(white)
+        self.blank.armies[c.BLACK] = army_tables(black)
+        self.blank.stalemate_loses = stalemate_loses
+        self.blank.promotes_to_captured = promotes_to_captured
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.line)
+
+    def present(self) -> c.PositionP:
+        if not self.length:
+            raise IndexError("the board has no position")
+        return cython.cast(c.PositionP, self.line + self.length - 1)
+
+    def reserve(self, length: cython.int) -> c.PositionP:
+        """Make room for so many positions, and return the place of the last."""
+        if length > self.capacity:
+            capacity = length + length // 4 + 4
+            grown = PyMem_Realloc(self.line, capacity * cython.sizeof(c.Position))
+            if not grown:
+                raise MemoryError
+            self.line, self.capacity = cython.cast(c.PositionP, grown), capacity
+        return cython.cast(c.PositionP, self.line + length - 1)
+
+    def copy(self) -> Board:
+        twin: Board = Board.__new__(Board)
+        twin.blank = self.blank
+        twin.reserve(max(1, self.length))
+        twin.length = self.length
+        for index in range(self.length):
+            twin.line[index] = self.line[index]
+        return twin
+
+    def load(self, fields: Fields) -> None:
+        """Go on to a position that `read_fen` has accepted."""
+        pos = self.reserve(self.length + 1)
+        self.line[self.length] = self.blank
+        for square in range(64):
+            pos.squares[square] = _PIECES.index(fields.squares[square])
+        pos.turn, pos.clock, pos.number = fields.turn, fields.clock, fields.number
+        pos.castling = sum([1 << "KQkq".index(right) for right in fields.castling])
+        pos.passed, pos.passer = fields.passed, fields.passer
+        derive(pos)
+        self.length += 1
+
+    def fields(self) -> Fields:
+        pos = self.present()
+        squares = "".join([_PIECES[pos.squares[square]] for square in range(64)])
+        castling = "".join(["KQkq"[right] for right in range(4) if pos.castling >> right & 1])
+        return Fields(squares, pos.turn, castling, pos.passed, pos.passer, pos.clock, pos.number)
+
+    @property
+    def turn(self) -> int:
+        return self.present().turn
+
+    @property
+    def promotes_to_captured(self) -> bool:
+        return bool(self.blank.promotes_to_captured)
+
+    @property
+    def arranging(self) -> bool:
+        """Whether a back rank is still to be arranged."""
+        return popcount(self.present().slots[c.KING]) < 2
+
+    @property
+    def checks(self) -> int:
+        """How many units give check."""
+        return popcount(self.present().checkers)
+
+    @property
+    def king_is_capturable(self) -> bool:
+        pos = self.present()
+        if self.arranging:
+            return False
+        return bool(is_attacked(pos, c.king_of(pos, pos.turn ^ 1), pos.turn, c.occupied(pos)))
+
+    @property
+    def dead(self) -> bool:
+        """Whether the material is a draw."""
+        return bool(is_dead(self.present()))
+
+    def legal(self, target: cython.int = -1) -> list[str]:
+        """The legal moves, or only those to one square."""
+        moves = cython.declare(c.MoveList)
+        if self.arranging:
+            return []
+        count = generate(self.present(), moves, c.NOISY | c.QUIET, c.EVERYWHERE)
+        return [spell(moves[i]) for i in range(count) if target in (-1, c.target_of(moves[i]))]
+
+    def find(self, move: str) -> cython.int:
+        """The code of a legal move, or 0."""
+        moves = cython.declare(c.MoveList)
+        pos = self.present()
+        origin: cython.int = _NUMBERS.get(move[:2], -1)
+        target: cython.int = _NUMBERS.get(move[2:4], -1)
+        if origin < 0 or popcount(pos.slots[c.KING]) < 2:
+            return 0
+        for index in range(generate(pos, moves, c.NOISY | c.QUIET, c.bit(origin))):
+            code: cython.int = moves[index]
+            if c.target_of(code) == target and _SUFFIXES[c.manner_of(code)] == move[4:]:
+                return code
+        return 0
+
+    def allows(self, move: str) -> bool:
+        return self.find(move) != 0
+
+    def is_en_passant(self, move: str) -> bool:
+        return c.manner_of(self.find(move)) == c.EN_PASSANT
+
+    def push(self, move: str) -> None:
+        code = self.find(move)
+        if not code:
+            raise ValueError(f"{move} is not legal")
+        child = self.reserve(self.length + 1)
+        make(self.present(), code, child)
+        self.length += 1
+
+    def pop(self) -> None:
+        self.length = max(0, self.length - 1)
+
+    def repetitions(self) -> cython.int:
+        """How often the present position has stood, at a clock below 100."""
+        last = self.length - 1
+        count: cython.int = 1
+        for back in range(4, min(last, self.line[last].clock) + 1, 2):
+            count += self.line[last - back].key == self.line[last].key
+        return count
+
+    def ending(self) -> str | None:
+        """The reason for which the game is over, if it is."""
+        moves = cython.declare(c.MoveList)
+        pos = self.present()
+        if popcount(pos.slots[c.KING]) < 2:
+            return None
+        if not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE):
+            return "checkmate" if pos.checkers else "stalemate"
+        if is_dead(pos):
+            return "material"
+        if pos.clock >= 100:
+            return "fifty-moves"
+        return "repetition" if self.repetitions() >= 3 else None
+
+    def perft(self, depth: cython.int, signal: Signal) -> int:
+        pos = self.present()
+        if self.arranging or not 1 <= depth <= MAX_PERFT_DEPTH:
+            raise ValueError(f"no perft to depth {depth} here")
+        with cython.nogil:
+            leaves = _perft(pos, depth, signal)
+        return leaves

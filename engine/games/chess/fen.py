@@ -1,0 +1,158 @@
+"""Reads and writes FEN. Refuses what is impossible, and repairs what is merely stale."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from turnwire.engine.games.chess.armies import SQUARES, Army
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+COLOURS = ("White", "Black")
+MAX_LENGTH = 1000
+MAX_COUNTER = 999_999_999
+_CASTLING = {"K": ("K", 4, "R", 7), "Q": ("K", 4, "R", 0)}
+_CASTLING |= {"k": ("k", 60, "r", 63), "q": ("k", 60, "r", 56)}
+_ROOK_FILES = str.maketrans("HAha", "KQkq")
+
+
+class Fields(NamedTuple):
+    squares: str
+    """64 slot letters or dots, from a1 along the ranks."""
+    turn: int = 0
+    castling: str = ""
+    passed: int = 0
+    """The square that a double step has just passed, or 0."""
+    passer: int = 0
+    """Where that pawn stands."""
+    clock: int = 0
+    number: int = 1
+
+
+def bad_position(reason: str) -> TurnwireError:
+    return TurnwireError(Code.BAD_POSITION, f"bad FEN: {reason}")
+
+
+def array(white: str = "", black: str = "") -> Fields:
+    """The position before the first move. A back rank that is not given is still to be arranged."""
+    squares = f"{white:.<8}{'P' * 8}{'.' * 32}{'p' * 8}{black.lower():.<8}"
+    return Fields(squares, int(bool(white) and not black), _possible_rights(squares, "KQkq"))
+
+
+def write_fen(fields: Fields) -> str:
+    placement = "/".join(fields.squares[start : start + 8] for start in range(56, -1, -8))
+    for run in range(8, 0, -1):
+        placement = placement.replace("." * run, str(run))
+    passed = SQUARES[fields.passed] if fields.passed else "-"
+    if fields.passed % 8 != fields.passer % 8:
+        passed += SQUARES[fields.passer]
+    rights = fields.castling or "-"
+    return f"{placement} {'wb'[fields.turn]} {rights} {passed} {fields.clock} {fields.number}"
+
+
+def read_fen(text: str, armies: Sequence[Army], free_setup: bool) -> Fields:
+    """Any fields after the side to move may be left off. Checks are for the caller to judge."""
+    if len(text) > MAX_LENGTH:
+        raise bad_position(f"it is longer than {MAX_LENGTH} characters")
+    words = text.split()
+    if not 2 <= len(words) <= 6:
+        raise bad_position(
+            f"it needs 2 to 6 fields (units, side to move, castling, en passant, and two "
+            f"counters), and has {len(words)}"
+        )
+    placement, side, rights, passed, clock, number = words + ["-", "-", "0", "1"][len(words) - 2 :]
+    squares = _read_placement(placement)
+    if side.lower() not in ("w", "b"):
+        raise bad_position(f"the side to move must be w or b, not {shown(side)}")
+    turn = "wb".index(side.lower())
+    if not (free_setup and _is_arranging(squares, turn)):
+        _check_units(squares)
+    if not re.fullmatch("-|[KQkqHAha]+", rights):
+        raise bad_position(f"castling must be - or letters of KQkq, not {shown(rights)}")
+    return Fields(
+        squares,
+        turn,
+        _possible_rights(squares, rights.translate(_ROOK_FILES)),
+        *_read_double_step(passed.lower(), squares, turn, armies),
+        _read_counter(clock, "halfmove clock"),
+        max(1, _read_counter(number, "move number")),
+    )
+
+
+def _read_placement(placement: str) -> str:
+    if stray := re.search("[^PNBRQKpnbrqk1-8/]", placement):
+        raise bad_position(f"{shown(stray[0])} is neither one of PNBRQK nor a count from 1 to 8")
+    ranks = re.sub(r"\d", lambda run: "." * int(run[0]), placement).split("/")[::-1]
+    if len(ranks) != 8:
+        raise bad_position(f"the board needs 8 ranks, and has {len(ranks)}")
+    for number, rank in enumerate(ranks, 1):
+        if len(rank) != 8:
+            raise bad_position(f"rank {number} needs 8 squares, and has {len(rank)}")
+    return "".join(ranks)
+
+
+def _is_arranging(squares: str, turn: int) -> bool:
+    white = squares[:8] if turn else ""
+    return squares == array(white).squares and (not turn or sorted(white) == sorted("RNBQKBNR"))
+
+
+def _check_units(squares: str) -> None:
+    for colour, (pawn, king), owns in zip(
+        COLOURS, (("P", "K"), ("p", "k")), (str.isupper, str.islower), strict=True
+    ):
+        if squares.count(king) != 1:
+            raise bad_position(f"{colour} needs one king, and has {squares.count(king)}")
+        if squares.count(pawn) > 8:
+            raise bad_position(f"{colour} has more than 8 pawns")
+        if sum(map(owns, squares)) > 16:
+            raise bad_position(f"{colour} has more than 16 units")
+        if pawn in squares[:8] + squares[56:]:
+            raise bad_position(f"{colour} has a pawn on the first or last rank")
+
+
+def _possible_rights(squares: str, rights: str) -> str:
+    return "".join(
+        right
+        for right, (king, throne, rook, corner) in _CASTLING.items()
+        if right in rights and squares[throne] == king and squares[corner] == rook
+    )
+
+
+def _read_double_step(
+    field: str, squares: str, turn: int, armies: Sequence[Army]
+) -> tuple[int, int]:
+    """The passed square and the pawn's, or zeros if no such step can just have been made."""
+    if field == "-":
+        return 0, 0
+    if not re.fullmatch("([a-h][1-8]){1,2}", field):
+        raise bad_position(f"en passant must be - or a square, not {shown(field)}")
+    passed = SQUARES.index(field[:2])
+    if passed // 8 != (2 if turn else 5) or squares[passed] != ".":
+        return 0, 0
+    passers = [
+        passed + delta
+        for files, _ in armies[1 - turn].pawn_steps
+        for delta in [files + (8 if turn else -8)]
+        if abs(files) <= passed % 8 <= 7 - abs(files)
+        and squares[passed + delta] == "pP"[turn]
+        and squares[passed - delta] == "."
+        and field[2:] in ("", SQUARES[passed + delta])
+    ]
+    if len(passers) > 1 and _can_be_taken(squares, passed, turn, armies[turn]):
+        choices = " or ".join(field + SQUARES[passer] for passer in passers)
+        raise bad_position(f"two Fairies may have passed {field}: write {choices}")
+    return (passed, passers[0]) if len(passers) == 1 else (0, 0)
+
+
+def _can_be_taken(squares: str, passed: int, turn: int, army: Army) -> bool:
+    return any(
+        squares[passed - files - ranks * (-8 if turn else 8)] == "Pp"[turn]
+        for files, ranks in army.pawn_captures
+    )
+
+
+def _read_counter(word: str, name: str) -> int:
+    if word == "-":
+        return 0
+    if not (word.isascii() and word.isdigit() and int(word) <= MAX_COUNTER):
+        raise bad_position(f"the {name} must be from 0 to {MAX_COUNTER}, not {shown(word)}")
+    return int(word)

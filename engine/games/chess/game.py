@@ -1,0 +1,173 @@
+"""The rulesets `asymmetric-chess` and `chess`."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import permutations, product
+from types import MappingProxyType
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from turnwire.engine.games.chess import drawing, san
+from turnwire.engine.games.chess.armies import ARMIES, HUMAN
+from turnwire.engine.games.chess.board import MAX_PERFT_DEPTH, Board
+from turnwire.engine.games.chess.fen import COLOURS, array, bad_position, read_fen, write_fen
+from turnwire.engine.games.chess.refusals import broken_rule
+from turnwire.engine.games.families import ChessLike, XBoardSetup
+from turnwire.protocol.errors import Code, TurnwireError, illegal
+from turnwire.protocol.options import Option, Settings
+from turnwire.protocol.values import Outcome
+
+if TYPE_CHECKING:
+    from turnwire.engine.search.signal import Signal
+    from turnwire.protocol.view import View
+
+_OPTIONAL_RULES = (
+    Option("stalemate", "choice", "draw", "the result for a player with no move",
+           choices=("draw", "loss")),
+    Option("setup", "choice", "standard", "free: each player first arranges its back rank",
+           choices=("standard", "free")),
+    Option("promotion", "choice", "any", "captured: only to a unit that the side has lost",
+           choices=("any", "captured")),
+)  # fmt: skip
+
+
+@cache
+def _arrangements() -> tuple[str, ...]:
+    return tuple(sorted({"".join(rank) for rank in permutations(HUMAN.back_rank)}))
+
+
+class AsymmetricChess(ChessLike):
+    name = "asymmetric-chess"
+    title = "Asymmetric Chess"
+    summary = "Dmitry Eskin's chess with three armies: human, elf and orc."
+    options: ClassVar[tuple[Option, ...]] = (
+        Option("white", "choice", "human", "White's army", choices=tuple(ARMIES)),
+        Option("black", "choice", "human", "Black's army", choices=tuple(ARMIES)),
+        *_OPTIONAL_RULES,
+    )
+    variants = MappingProxyType(
+        {f"{w}-{b}": {"white": w, "black": b} for w, b in product(ARMIES, repeat=2)}
+    )
+
+    def setup(self, position: str | None) -> None:
+        white, black = (ARMIES[str(self.settings.get(player, "human"))] for player in self.players)
+        self.armies = white, black
+        self._stalemate_loses = self.settings.get("stalemate") == "loss"
+        free = self.settings.get("setup") == "free"
+        if position is not None:
+            fields = read_fen(position, self.armies, free)
+        else:
+            fields = array() if free else array(white.back_rank, black.back_rank)
+        captured_only = self.settings.get("promotion") == "captured"
+        board = Board(white.name, black.name, self._stalemate_loses, captured_only)
+        board.load(fields)
+        if board.king_is_capturable:
+            raise bad_position(f"{COLOURS[1 - board.turn]} is in check, but is not to move")
+        if board.checks > 2 and self.armies[1 - board.turn] is HUMAN:
+            raise bad_position(f"{COLOURS[board.turn]} is in check from more than two units")
+        self.board = board
+
+    def position(self) -> str:
+        return write_fen(self.board.fields())
+
+    @property
+    def turn(self) -> str:
+        return self.players[self.board.turn]
+
+    def legal(self) -> list[str]:
+        return list(_arrangements()) if self.board.arranging else self.board.legal()
+
+    def check(self, move: str) -> str:
+        if self.board.allows(move):
+            return move
+        if self.board.arranging:
+            if len(move) != 8 or sorted(move.upper()) != sorted(HUMAN.back_rank):
+                rule = "the back rank must first be arranged, as eight letters such as RNBQKBNR"
+                raise illegal(move, rule)
+            return move.upper()
+        if not self.board.allows(move.lower()):
+            raise illegal(move, broken_rule(self.board, self.armies, move.lower()))
+        return move.lower()
+
+    def make(self, move: str) -> None:
+        if not self.board.arranging:
+            self.board.push(move)
+        elif self.board.turn:
+            self.board.load(array(self.board.fields().squares[:8], move))
+        else:
+            self.board.load(array(move))
+
+    def unmake(self) -> None:
+        self.board.pop()
+
+    def outcome(self) -> Outcome | None:
+        reason = self.board.ending()
+        if reason is None:
+            return None
+        decisive = reason == "checkmate" or (reason == "stalemate" and self._stalemate_loses)
+        return Outcome(self.players[1 - self.board.turn] if decisive else None, reason)
+
+    def can_win(self, player: str) -> bool:
+        """False for a bare king, and for orthodox material with which no mate can be built."""
+        squares = self.board.fields().squares
+        if player != self.players[0]:
+            squares = squares.swapcase()
+        ours = [letter for letter in squares if letter in "PNBRQ"]
+        if not ours or self.board.dead:
+            return False
+        if self._stalemate_loses or self.armies != (HUMAN, HUMAN):
+            return True
+        if ours == ["N"]:
+            return any(letter in squares for letter in "pnbr")
+        if set(ours) == {"B"}:
+            shades = {(at + at // 8) % 2 for at, letter in enumerate(squares) if letter in "Bb"}
+            return len(shades) == 2 or "p" in squares or "n" in squares
+        return True
+
+    def view(self) -> View:
+        return drawing.draw(self, self.board, self.armies)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.settings, twin.history = self.settings.copy(), self.history.copy()
+        twin.board = self.board.copy()
+        return twin
+
+    def perft(self, depth: int, signal: Signal) -> int:
+        if depth > MAX_PERFT_DEPTH:
+            raise TurnwireError(Code.LIMIT, f"perft goes at most {MAX_PERFT_DEPTH} plies deep")
+        if depth < 1 or self.board.arranging:
+            return super().perft(depth, signal)
+        return self.board.perft(depth, signal)
+
+    @property
+    def variant(self) -> str:
+        white, black = self.armies
+        return "chess" if white is black is HUMAN else f"{white.name}-{black.name}"
+
+    @property
+    def optional_rules(self) -> Settings:
+        return {
+            rule.name: self.settings[rule.name]
+            for rule in _OPTIONAL_RULES
+            if self.settings.get(rule.name, rule.default) != rule.default
+        }
+
+    def san(self, move: str) -> str:
+        move = self.check(move)
+        return move if self.board.arranging else san.write_san(self.board, move)
+
+    def read_san(self, text: str) -> str:
+        return self.check(text.strip()) if self.board.arranging else san.read_san(self.board, text)
+
+    def xboard_setup(self) -> XBoardSetup:
+        return drawing.xboard_setup(self.armies)
+
+
+class Chess(AsymmetricChess):
+    name = "chess"
+    title = "Chess"
+    summary = "Orthodox chess."
+    options = ()
+    variants = MappingProxyType({"chess": {}})

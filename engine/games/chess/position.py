@@ -1,0 +1,227 @@
+# cython: infer_types=True
+# mypy: warn-return-any=False
+"""Makes moves, by copying, and keeps a position's keys, checks and pins.
+
+Checks and pins come from each attacker's own path, not from lines through the king. So a Hunter
+ignores the square that it skips, and one unit may be pinned twice or block two checks.
+"""
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.attacks import scramble
+    from turnwire.engine.search.bits import ctz, popcount
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.attacks import scramble
+    from cython.cimports.turnwire.engine.search.bits import ctz, popcount
+
+_PIECE_KEYS = cython.declare("unsigned long long[13][64]")  # zero for EMPTY
+_PASSER_KEYS = cython.declare("unsigned long long[64]")
+_CASTLING_KEYS = cython.declare("unsigned long long[16]")
+_TURN_KEY = cython.declare(c.Key, scramble(0))
+_RIGHTS_LOST = cython.declare("unsigned char[64]")  # by a move from or to each square
+
+
+@cython.cfunc
+def _fill_tables() -> cython.void:
+    for square in range(64):
+        _PASSER_KEYS[square] = scramble(1000 + square)
+        for piece in range(c.EMPTY):
+            _PIECE_KEYS[piece][square] = scramble(1 + 64 * piece + square)
+    for rights in range(16):
+        _CASTLING_KEYS[rights] = scramble(2000 + rights)
+    for square, rights in ((7, 1), (0, 2), (4, 3), (63, 4), (56, 8), (60, 12)):
+        _RIGHTS_LOST[square] = rights
+
+
+_fill_tables()
+
+
+def is_attacked(
+    pos: c.PositionP, square: cython.int, by: cython.int, blockers: c.Bitboard
+) -> cython.bint:
+    """Whether a unit of `by` that is among `blockers` attacks a square."""
+    army = pos.armies[by]
+    close = army.pawn_attackers[by][square] & pos.slots[c.PAWN]
+    if (close | army.reach[c.KING][square] & pos.slots[c.KING]) & pos.colours[by] & blockers:
+        return True
+    aimed = c.aimed_at(pos, by, square) & blockers
+    while aimed:
+        if not c.path(pos, ctz(aimed), square) & blockers:
+            return True
+        aimed &= aimed - 1
+    return False
+
+
+def spares_king(
+    pos: c.PositionP, origin: cython.int, target: cython.int, victim: cython.int
+) -> cython.bint:
+    """Whether the king is safe after a pawn's step to an empty square empties `victim` too."""
+    blockers = c.occupied(pos) & ~c.bit(origin) & ~c.bit(victim) | c.bit(target)
+    return not is_attacked(pos, c.king_of(pos, pos.turn), pos.turn ^ 1, blockers)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _toggle(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.void:
+    """Add or remove a piece everywhere but in `squares`."""
+    key = _PIECE_KEYS[piece][square]
+    pos.slots[piece >> 1] ^= c.bit(square)
+    pos.colours[piece & 1] ^= c.bit(square)
+    pos.key ^= key
+    pos.part_keys[c.PAWN_PART if piece >> 1 == c.PAWN else piece & 1] ^= key
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lift(pos: c.PositionP, square: cython.int) -> cython.void:
+    _toggle(pos, pos.squares[square], square)
+    pos.squares[square] = c.EMPTY
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _put(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.void:
+    _toggle(pos, piece, square)
+    pos.squares[square] = piece
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_checks_and_pins(pos: c.PositionP) -> cython.void:
+    us, them = pos.turn, pos.turn ^ 1
+    king = c.king_of(pos, us)
+    pos.checkers = pos.armies[them].pawn_attackers[them][king] & c.units(pos, them, c.PAWN)
+    pos.pinned = pos.pinners = 0
+    aimed = c.aimed_at(pos, them, king)
+    while aimed:
+        shields = c.path(pos, ctz(aimed), king) & c.occupied(pos)
+        if not shields:
+            pos.checkers |= aimed & -aimed
+        elif not shields & (shields - 1 | pos.colours[them]):
+            pos.pinned |= shields
+            pos.pinners |= aimed & -aimed
+        aimed &= aimed - 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _offer_en_passant(pos: c.PositionP) -> cython.void:
+    """Count the double step as part of the position, if it changes the legal moves.
+
+    For a Fairy or a Guard it also does so by forbidding a step that would be legal.
+    """
+    army = pos.armies[pos.turn]
+    takers = army.pawn_attackers[pos.turn][pos.passed] & c.units(pos, pos.turn, c.PAWN)
+    while takers:
+        origin = ctz(takers)
+        if spares_king(pos, origin, pos.passed, pos.passer) or (
+            army.race != c.HUMAN and spares_king(pos, origin, pos.passed, origin)
+        ):
+            pos.en_passant = pos.passed
+            pos.key ^= _en_passant_key(pos)
+            return
+        takers &= takers - 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _en_passant_key(pos: c.PositionP) -> c.Key:
+    return _PASSER_KEYS[pos.passed] ^ _PASSER_KEYS[pos.passer]
+
+
+def derive(pos: c.PositionP) -> cython.void:
+    """Complete a zeroed position that has been given its rules and the fields of a FEN."""
+    rules = 3 * pos.armies[c.WHITE].race + pos.armies[c.BLACK].race
+    salt = scramble(3000 + 4 * rules + 2 * pos.stalemate_loses + pos.promotes_to_captured)
+    pos.key = salt ^ _CASTLING_KEYS[pos.castling] ^ (_TURN_KEY if pos.turn else 0)
+    pos.part_keys[c.PAWN_PART] = salt
+    for square in range(64):
+        if pos.squares[square] != c.EMPTY:
+            _toggle(pos, pos.squares[square], square)
+    if popcount(pos.slots[c.KING]) == 2:
+        _find_checks_and_pins(pos)
+        if pos.passed:
+            _offer_en_passant(pos)
+
+
+def key_after(pos: c.PositionP, move: cython.int) -> c.Key:
+    """The key that a plain move leads to: good enough to prefetch with."""
+    origin, target = c.origin_of(move), c.target_of(move)
+    moved = _PIECE_KEYS[pos.squares[origin]][origin] ^ _PIECE_KEYS[pos.squares[origin]][target]
+    return pos.key ^ _TURN_KEY ^ moved ^ _PIECE_KEYS[pos.squares[target]][target]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _hand_over(pos: c.PositionP, child: c.PositionP) -> cython.void:
+    child[0] = pos[0]
+    child.key ^= _TURN_KEY ^ (_en_passant_key(pos) if pos.en_passant else 0)
+    child.passed = child.passer = child.en_passant = 0
+    child.turn = pos.turn ^ 1
+    child.number += pos.turn
+    child.clock += 1
+
+
+def make(pos: c.PositionP, move: cython.int, child: c.PositionP) -> cython.void:
+    """Write the position after a legal move to `child`."""
+    origin, target, manner = c.origin_of(move), c.target_of(move), c.manner_of(move)
+    piece: cython.int = pos.squares[origin]
+    _hand_over(pos, child)
+    _lift(child, origin)
+    if piece >> 1 == c.PAWN:
+        child.clock = 0
+    if pos.squares[target] != c.EMPTY:
+        _lift(child, target)
+        child.clock = 0
+    _put(child, piece + 2 * max(0, manner - c.EN_PASSANT), target)
+    lost = pos.castling & (_RIGHTS_LOST[origin] | _RIGHTS_LOST[target])
+    if lost:
+        child.castling ^= lost
+        child.key ^= _CASTLING_KEYS[pos.castling] ^ _CASTLING_KEYS[child.castling]
+    if manner == c.DOUBLE_STEP:
+        child.passed, child.passer = (origin + target) // 2, target
+        _offer_en_passant(child)
+    elif manner == c.CASTLING:
+        _lift(child, origin + 3 if target > origin else origin - 4)
+        _put(child, 2 * c.ROOK + pos.turn, (origin + target) // 2)
+    elif manner == c.EN_PASSANT:
+        _lift(child, pos.passer)
+    _find_checks_and_pins(child)
+
+
+def make_null(pos: c.PositionP, child: c.PositionP) -> cython.void:
+    """Pass the turn. The mover must not be in check."""
+    _hand_over(pos, child)
+    _find_checks_and_pins(child)
+
+
+def is_dead(pos: c.PositionP) -> cython.bint:
+    """Whether the rules call the material a draw."""
+    rest = c.occupied(pos) ^ pos.slots[c.KING]
+    if not rest:
+        return True
+    if rest != pos.slots[c.KNIGHT] | pos.slots[c.BISHOP] or pos.stalemate_loses:
+        return False
+    for colour in range(2):
+        if rest & pos.colours[colour] and pos.armies[colour].race != c.HUMAN:
+            return False
+    one_colour = not rest & c.DARK or not rest & ~c.DARK
+    return not rest & rest - 1 or (rest == pos.slots[c.BISHOP] and one_colour)

@@ -1,0 +1,96 @@
+"""Standard algebraic notation, in slot letters.
+
+A pawn's file is written when it captures, and otherwise only to tell two Fairies apart.
+"""
+
+import re
+
+from turnwire.engine.games.chess.armies import SQUARES
+from turnwire.engine.games.chess.board import Board
+from turnwire.protocol.errors import illegal
+
+_MAX_LENGTH = 32
+_FIGURINES = str.maketrans("♙♘♗♖♕♔♟♞♝♜♛♚×–—", "PNBRQKPNBRQKx--")
+_COMMENT = r"(?:\s*(?:[+#!?]|e\.?p\.?))*"
+_CASTLING = r"(?i)[o0]-?[o0](-?[o0])?" + _COMMENT
+_MOVE = r"([PNBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)?" + _COMMENT
+
+
+def write_san(board: Board, move: str) -> str:
+    """`move` must be legal."""
+    text = _without_check(board, move)
+    board.push(move)
+    suffix = "#" if board.ending() == "checkmate" else "+" if board.checks else ""
+    board.pop()
+    return text + suffix
+
+
+def _without_check(board: Board, move: str) -> str:
+    fields = board.fields()
+    origin, target = SQUARES.index(move[:2]), SQUARES.index(move[2:4])
+    slot = fields.squares[origin].upper()
+    if slot == "K" and abs(target - origin) == 2:
+        return "O-O" if target > origin else "O-O-O"
+    rivals = {other[:2] for other in _moves_to(board, slot, move[2:4])} - {move[:2]}
+    takes = fields.squares[target] != "." or board.is_en_passant(move)
+    arrival = "x" * takes + move[2:4]
+    if slot == "P":
+        promotion = f"={move[4].upper()}" if move[4:] else ""
+        return _departure(move, rivals, always=takes) + arrival + promotion
+    return slot + _departure(move, rivals, always=False) + arrival
+
+
+def _departure(move: str, rivals: set[str], always: bool) -> str:
+    """As much of the origin as tells a move from its rivals; `always` asks for the file."""
+    if all(rival[0] != move[0] for rival in rivals):
+        return move[0] if rivals or always else ""
+    if not always and all(rival[1] != move[1] for rival in rivals):
+        return move[1]
+    return move[:2]
+
+
+def _moves_to(board: Board, slot: str, target: str) -> list[str]:
+    squares = board.fields().squares
+    moves = board.legal(SQUARES.index(target))
+    return [move for move in moves if squares[SQUARES.index(move[:2])].upper() == slot]
+
+
+def read_san(board: Board, san: str) -> str:
+    """Also reads long algebraic, figurines, `0-0`, annotations and lower-case unit letters."""
+    text = san.strip().translate(_FIGURINES) if len(san) <= _MAX_LENGTH else ""
+    if castling := re.fullmatch(_CASTLING, text):
+        rank = "18"[board.turn]
+        target = ("c" if castling[1] else "g") + rank
+        if f"e{rank}{target}" not in _moves_to(board, "K", target):
+            raise illegal(san, "the king cannot castle on that side now")
+        return f"e{rank}{target}"
+    # As written first, since bxc3 and Bxc3 differ.
+    spellings = dict.fromkeys([text, text.capitalize(), text.lower()])
+    readings = [found for spelling in spellings if (found := re.fullmatch(_MOVE, spelling))]
+    if not readings:
+        raise illegal(san, "it is not a move in algebraic notation")
+    for reading in readings:
+        moves = _matches(board, reading)
+        if len(moves) > 1:
+            raise illegal(san, f"it is ambiguous between {' and '.join(moves)}")
+        if moves:
+            return moves[0]
+    raise illegal(san, "no such unit has a legal move to that square")
+
+
+def _matches(board: Board, reading: re.Match[str]) -> list[str]:
+    slot, file, rank, target, promotion = reading.groups("")
+    if file and rank and not slot:
+        moves = board.legal(SQUARES.index(target))
+    else:
+        moves = _moves_to(board, slot or "P", target)
+    moves = [
+        move
+        for move in moves
+        if file in ("", move[0]) and rank in ("", move[1]) and promotion.lower() in ("", move[4:])
+    ]
+    if slot in ("", "P") and not file:  # e4 is a step, and is read as a capture only with an x
+        vacant = board.fields().squares[SQUARES.index(target)] == "."
+        steps = [move for move in moves if vacant and not board.is_en_passant(move)]
+        return [move for move in moves if (move in steps) != ("x" in reading[0])]
+    return moves
