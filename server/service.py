@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from turnwire.engine import Engine, Game, open_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -34,6 +34,14 @@ class Bot:
         """The names that clients may choose. Empty for all."""
         self.about = ""
 
+    def first_ruleset(self, preferred: str) -> str:
+        """Where a session starts, given its dialect's choice."""
+        return self.ruleset or preferred
+
+    def describe(self) -> dict[str, Any]:
+        """Its record in the list of bots."""
+        return {"name": self.name, "rulesets": list(self.rulesets), "about": self.about}
+
     async def open_engine(self) -> Engine:
         """An engine for one session, which closes it."""
         return await open_engine(self.spec, self.settings)
@@ -56,6 +64,7 @@ class Service:
         self.bots = {bot.name: bot for bot in bots}
         """Sessions start with the first."""
         self.token = token
+        """What admits a client. It may hold several tokens, one a line."""
         self.resume_seconds = 600.0
         self.max_parked = 1000
         self._kept: dict[str, Session] = {}
@@ -72,9 +81,15 @@ class Service:
         return self.bots[name]
 
     def verify(self, token: str) -> None:
-        import hmac
+        """Takes the same time wherever a wrong token differs, and whatever its length."""
+        from hashlib import sha256
+        from hmac import compare_digest
 
-        if self.token and not hmac.compare_digest(token.encode(), self.token.encode()):
+        offered, *known = (
+            sha256(text.encode(errors="surrogatepass")).digest()
+            for text in [token, *(self.token or "").splitlines()]
+        )
+        if known and not sum(compare_digest(offered, digest) for digest in known):
             raise TurnwireError(Code.UNAUTHORIZED, "the token is wrong")
 
     def keep(self, session: Session) -> str:

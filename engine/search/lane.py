@@ -1,7 +1,7 @@
 """A bounded set of threads with a queue."""
 
 import threading
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Callable
 
 _IDLE_SECONDS = 2.0
@@ -16,15 +16,17 @@ class Lane:
     def __init__(self, name: str, width: int) -> None:
         self.name = name
         self.width = width
-        self._queue: deque[Callable[[], None]] = deque()
+        self.niceness = 0
+        """How far new threads, and those that they start, lower their priority."""
+        self._queue: OrderedDict[Callable[[], None], None] = OrderedDict()
         self._changed = threading.Condition()
         self._threads = 0
         self._idle = 0
 
-    def submit(self, task: Callable[[], None], *, first: bool = False) -> bool:
+    def submit(self, task: Callable[[], None]) -> bool:
         """Queue a task that does not raise. Returns whether it has to wait for a thread."""
         with self._changed:
-            (self._queue.appendleft if first else self._queue.append)(task)
+            self._queue[task] = None
             if len(self._queue) <= self._idle:
                 self._changed.notify()
             elif self._threads < self.width:
@@ -40,7 +42,7 @@ class Lane:
         with self._changed:
             waiting = task in self._queue
             if waiting:
-                self._queue.remove(task)
+                del self._queue[task]
             return waiting
 
     @property
@@ -48,6 +50,10 @@ class Lane:
         return max(len(self._queue) - self._idle, 0)
 
     def _work(self) -> None:
+        if self.niceness:
+            from turnwire.engine.system import lower_thread_priority
+
+            lower_thread_priority(self.niceness)
         while task := self._next():
             task()
             del task
@@ -59,6 +65,6 @@ class Lane:
             self._changed.wait_for(lambda: self._queue, _IDLE_SECONDS)
             self._idle -= 1
             if self._queue:
-                return self._queue.popleft()
+                return self._queue.popitem(last=False)[0]
             self._threads -= 1
             return None

@@ -23,6 +23,8 @@ _ANALYSIS_TURN = 1.0
 """How long endless analysis keeps its thread while other analysis waits."""
 _EXPRESS_SECONDS = 0.005
 """What a search gets that could wait no longer for a thread."""
+_TIMED_NICENESS, _UNTIMED_NICENESS = 2, 12
+"""Ten steps apart, a timed move gets nine times the share of any other search."""
 
 
 class _Task(Generic[T]):
@@ -44,12 +46,14 @@ class _Task(Generic[T]):
 class Pool:
     """Has more threads than cores, so that the system shares the cores among the searches.
 
-    When all are busy, endless analysis gives way, and a timed move that has queued for half of
-    its time is answered in haste on a reserved thread.
+    Timed moves have threads of their own, and so never queue behind anything else. One that has
+    queued behind other timed moves for half of its time is answered in haste on a reserved thread.
+    Among the rest, endless analysis gives way to whatever waits.
     """
 
     def __init__(self, threads: int) -> None:
-        self._searches = Lane("search", threads)
+        self._timed = Lane("timed", threads)
+        self._untimed = Lane("untimed", threads)
         self._express = Lane("express", 1)
         self._errands = Lane("errand", threads)
         self._analyses: list[Signal] = []
@@ -57,8 +61,13 @@ class Pool:
 
     def reserve(self, threads: int, players: int = 0) -> None:
         """Grow, so that this many searches run at once and this many players keep their tables."""
-        self._searches.width = self._errands.width = max(self._searches.width, threads)
+        for lane in (self._timed, self._untimed, self._errands):
+            lane.width = max(lane.width, threads)
         self.tables.capacity = max(self.tables.capacity, threads + 1, players)
+
+    def share(self) -> None:
+        """For a server: the cores go first to the event loop, then to timed moves."""
+        self._timed.niceness, self._untimed.niceness = _TIMED_NICENESS, _UNTIMED_NICENESS
 
     async def call(self, work: Callable[[], T]) -> T:
         """Run work that cannot be stopped, apart from the searches."""
@@ -67,12 +76,21 @@ class Pool:
         return await task.result()
 
     async def search(
-        self, work: Callable[[], T], signal: Signal, control: Control, *, endless: bool = False
+        self,
+        work: Callable[[], T],
+        signal: Signal,
+        control: Control,
+        *,
+        endless: bool = False,
+        background: bool = False,
     ) -> T:
-        """Run work that polls `signal`. A stop or a cancellation ends it."""
+        """Run work that polls `signal`. A stop or a cancellation ends it.
+
+        `background` work, such as a count or a proof, is no timed move even if it has a deadline.
+        """
 
         def hurry() -> None:
-            if self._searches.withdraw(task):
+            if lane.withdraw(task):
                 self._express.submit(in_haste)
 
         def in_haste() -> None:
@@ -84,18 +102,19 @@ class Pool:
             hurry()
 
         task = _Task(self._yielding(work, signal) if endless else work)
-        timed, timer = not endless and signal.soft < inf, None
-        if self._searches.submit(task, first=timed):
-            for analysis in list(self._analyses):
+        timed = signal.soft < inf and not (endless or background)
+        lane, timer = self._timed if timed else self._untimed, None
+        if lane.submit(task):
+            for analysis in () if timed else list(self._analyses):
                 analysis.shorten(_ANALYSIS_TURN if endless else 0.0)
-            if timed:
-                timer = asyncio.get_running_loop().call_later(signal.soft / 2, hurry)
+            if (patience := signal.soft / 2 if timed else signal.hard) < inf:
+                timer = asyncio.get_running_loop().call_later(patience, hurry)
         try:
             with control.on_stop(stop):
                 return await task.result()
         except asyncio.CancelledError:
             signal.stop()
-            self._searches.withdraw(task)
+            lane.withdraw(task)
             raise
         finally:
             if timer:
@@ -104,7 +123,7 @@ class Pool:
     def _yielding(self, work: Callable[[], T], signal: Signal) -> Callable[[], T]:
         def analyse() -> T:
             self._analyses.append(signal)
-            if self._searches.waiting:
+            if self._untimed.waiting:
                 signal.shorten(_ANALYSIS_TURN)
             try:
                 return work()

@@ -42,6 +42,7 @@ class Tables:
             with self._lock:
                 if self._lent.get(player):
                     self._shelf.append(_Shelved(searcher, megabytes, player, game))
+                    del self._shelf[: -self.capacity]
         finally:
             with self._lock:
                 self._lent.pop(player, None)

@@ -13,10 +13,7 @@ def auth(session: Session, token: str) -> None:
 
 @handles("bots")
 def bots(session: Session) -> list[Record]:
-    return [
-        {"name": bot.name, "rulesets": list(bot.rulesets), "about": bot.about}
-        for bot in session.service.bots.values()
-    ]
+    return [bot.describe() for bot in session.service.bots.values()]
 
 
 @handles("bot")
