@@ -1,0 +1,1 @@
+"""Matches and tournaments: a plan, its referee, its store, and the reports made from that."""

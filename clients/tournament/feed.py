@@ -1,0 +1,90 @@
+"""The live feed: one stream of JSON-ready events, for any number of listeners."""
+
+import json
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from turnwire.protocol.errors import Code, TurnwireError
+
+VERSION = 1
+MAX_BACKLOG = 100_000
+"""Events that a slow reader may fall behind by. Past that it misses moves, but no results."""
+
+Event = dict[str, Any]
+Listener = Callable[[Event], None]
+"""Called on the event loop while clocks run, so it must not block, nor change the event."""
+
+_log = logging.getLogger(__name__)
+
+
+class Feed:
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+        self._watchers: list[Listener] = []
+
+    def listen(self, listener: Listener, *, moves: bool = True) -> None:
+        """Without `moves` it hears no `start` or `move`, which then cost nothing."""
+        self._listeners.append(listener)
+        if moves:
+            self._watchers.append(listener)
+
+    def publish(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    @property
+    def commentary(self) -> Listener | None:
+        """Where a referee sends its `start` and `move` events, if anyone wants them."""
+        return self._comment if self._watchers else None
+
+    def _comment(self, event: Event) -> None:
+        for listener in self._watchers:
+            listener(event)
+
+
+@contextmanager
+def json_lines(path: str) -> Iterator[Listener]:
+    """A listener that appends to a file, or to stdout for `-`, from a thread of its own."""
+    backlog: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+
+    def listener(event: Event) -> None:
+        if writer.is_alive() and (backlog.qsize() < MAX_BACKLOG or event["event"] == "result"):
+            backlog.put(event)
+
+    def write() -> None:
+        try:
+            with file:
+                while event := backlog.get():
+                    file.write(json.dumps(event) + "\n")
+                    if backlog.empty():
+                        file.flush()
+        except OSError as error:
+            _log.warning("the feed has stopped, and the games go on: %s", error.strerror)
+
+    file = _open(path)
+    writer = threading.Thread(target=write, name="feed", daemon=True)
+    writer.start()
+    try:
+        yield listener
+    finally:
+        backlog.put(None)
+        writer.join()
+
+
+def _open(path: str) -> IO[str]:
+    if path == "-":
+        return open(sys.stdout.fileno(), "w", encoding="ascii", closefd=False)
+    try:
+        file = open(path, "a", encoding="ascii")  # noqa: SIM115
+    except OSError as error:
+        raise TurnwireError(Code.BAD_FILE, f"{path}: {error.strerror}".rstrip()) from None
+    if file.seekable() and file.tell():
+        with suppress(OSError), open(path, "rb") as earlier:
+            earlier.seek(-1, 2)
+            file.write("" if earlier.read() == b"\n" else "\n")  # a kill cut the last line short
+    return file

@@ -1,0 +1,234 @@
+"""Who plays whom, and how often. A format reads the standings, and keeps no state of its own."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import ClassVar
+
+from turnwire.clients.tournament.results import Fixture, Pairing
+from turnwire.clients.tournament.standings import Standings
+
+TIE_BREAK_PAIRS = 2
+_SWISS_STEPS = 20_000
+"""How long the search for a round without rematches may go on."""
+
+Seats = tuple[int, ...]
+
+
+class Format(ABC):
+    name: ClassVar[str]
+
+    def __init__(self, standings: Standings) -> None:
+        self.standings = standings
+        self._plan = standings.plan
+        self._seats = list(range(len(self._plan.players)))
+
+    @property
+    @abstractmethod
+    def _all_pairings(self) -> int:
+        """How many pairings the whole event has, without byes."""
+
+    @abstractmethod
+    def _pair(self) -> list[Seats]:
+        """The next round, given that the last is complete."""
+
+    def merit(self, seat: int) -> tuple[float, ...]:
+        """What ranks a player, greatest first. Its rating settles what this leaves level."""
+        return (self.points(seat),)
+
+    def points(self, seat: int) -> float:
+        return self.standings.totals[seat].points
+
+    @property
+    def round(self) -> int:
+        """The last that has been drawn."""
+        return self.standings.pairings[-1].round if self.standings.pairings else 0
+
+    @property
+    def planned(self) -> int:
+        lengths = self._lengths()
+        return sum(lengths.values()) + (self._all_pairings - len(lengths)) * self._plan.games
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.standings.verdict) or self.standings.played >= self.planned
+
+    def draw(self) -> list[Pairing]:
+        """The next round's pairings; none while a drawn round has games to come."""
+        if self.standings.played < sum(self._lengths().values()):
+            return []
+        return [Pairing(self.round + 1, *entry) for entry in enumerate(self._pair(), 1)]
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """Every game of the drawn rounds, played or not. More games only lengthen the list."""
+        lengths = self._lengths()
+        for leg in range(max(lengths.values(), default=0)):
+            for (round_, board, seats), length in lengths.items():
+                if leg < length:
+                    yield Fixture(round_, board, leg, seats[::-1] if leg % 2 else seats)
+
+    def _lengths(self) -> dict[Pairing, int]:
+        contested = (pairing for pairing in self.standings.pairings if not self._is_bye(pairing))
+        return {pairing: self._length(pairing) for pairing in contested}
+
+    def _length(self, pairing: Pairing) -> int:
+        return self._plan.games
+
+    def _is_bye(self, pairing: Pairing) -> bool:
+        return len(pairing.seats) == 1
+
+
+class RoundRobin(Format):
+    name = "round-robin"
+
+    @property
+    def _all_pairings(self) -> int:
+        return len(self._seats) * (len(self._seats) - 1) // 2
+
+    def _pair(self) -> list[Seats]:
+        """Ordered by the circle method, so that all advance together, with colours balanced."""
+        circle = len(self._seats) - 1 + len(self._seats) % 2
+        pairs = [(a, b) for b in self._seats for a in range(b)]
+        pairs.sort(key=lambda pair: (2 * pair[0] if pair[1] == circle else sum(pair)) % circle)
+        return [(a, b) if (a + b) % 2 else (b, a) for a, b in pairs]
+
+
+class Gauntlet(Format):
+    """The first player meets each of the others."""
+
+    name = "gauntlet"
+
+    @property
+    def _all_pairings(self) -> int:
+        return len(self._seats) - 1
+
+    def _pair(self) -> list[Seats]:
+        return [(0, other) if other % 2 else (other, 0) for other in self._seats[1:]]
+
+    def merit(self, seat: int) -> tuple[float, ...]:
+        return ()  # the first player has more games, so points do not compare
+
+
+class Swiss(Format):
+    """Each round pairs players who stand close, and who have not met if that can be arranged."""
+
+    name = "swiss"
+
+    @property
+    def _all_pairings(self) -> int:
+        return len(self._seats) // 2 * (self._plan.rounds or 1)
+
+    def points(self, seat: int) -> float:
+        """A bye counts as a pairing won outright."""
+        return super().points(seat) + self._byes(seat) * self._plan.games
+
+    def _byes(self, seat: int) -> int:
+        return sum(pairing.seats == (seat,) for pairing in self.standings.pairings)
+
+    def _pair(self) -> list[Seats]:
+        order = sorted(self._seats, key=self.points, reverse=True)
+        byes = [(min(reversed(order), key=self._byes),)] if len(order) % 2 else []
+        order = [seat for seat in order if (seat,) not in byes]
+        if not self.round:  # the top half meets the bottom half
+            half = len(order) // 2
+            order = [seat for pair in zip(order, order[half:], strict=False) for seat in pair]
+        earlier = [pairing.seats for pairing in self._lengths()]
+        firsts = Counter(first for first, _ in earlier)
+        firsts.subtract(second for _, second in earlier)
+        pairs = _fewest_rematches(order, Counter(map(frozenset, earlier)))
+        return [*((a, b) if firsts[a] <= firsts[b] else (b, a) for a, b in pairs), *byes]
+
+
+def _fewest_rematches(order: list[int], met: Counter[frozenset[int]]) -> list[Seats]:
+    """Pair each player with the nearest below it that leaves the rest able to be paired."""
+
+    def search(rest: list[int], allowed: int, steps: Iterator[int]) -> list[Seats] | None:
+        if not rest:
+            return []
+        for other in rest[1:]:
+            if met[frozenset((rest[0], other))] <= allowed:
+                next(steps)
+                pairs = search([seat for seat in rest[1:] if seat != other], allowed, steps)
+                if pairs is not None:
+                    return [(rest[0], other), *pairs]
+        return None
+
+    for allowed in count():
+        with suppress(StopIteration):
+            if pairs := search(order, allowed, iter(range(_SWISS_STEPS))):
+                break
+    return pairs or []
+
+
+class Knockout(Format):
+    """Seeded in the order given. A level tie gets more pairs, and then goes to the higher seed."""
+
+    name = "knockout"
+
+    @property
+    def _all_pairings(self) -> int:
+        return len(self._seats) - 1
+
+    def merit(self, seat: int) -> tuple[float, ...]:
+        """The round that it has reached, counting one more for a tie that it has won."""
+        own = [pairing for pairing in self.standings.pairings if seat in pairing.seats]
+        return (own[-1].round + (self.survivor(own[-1]) == seat) if own else 0,)
+
+    def survivor(self, pairing: Pairing) -> int | None:
+        """Who goes through, once that is settled."""
+        board = self.standings.boards[pairing[:2]]
+        if not self._is_bye(pairing) and board.played < self._length(pairing):
+            return None
+        return max(pairing.seats, key=lambda seat: (board.halves[seat], -seat))
+
+    def _length(self, pairing: Pairing) -> int:
+        board = self.standings.boards[pairing[:2]]
+        if pairing.round < self.round:
+            return board.played  # games that are added now must not unseat its winner
+        extra = board.played - self._plan.games
+        if extra < 0:
+            return self._plan.games
+        level = len({board.halves[seat] for seat in pairing.seats}) == 1
+        return board.played + (extra % 2 or 2 * (level and extra < 2 * TIE_BREAK_PAIRS))
+
+    def _pair(self) -> list[Seats]:
+        if self.round:
+            last = (pairing for pairing in self.standings.pairings if pairing.round == self.round)
+            bracket = [self.survivor(pairing) or 0 for pairing in last]
+        else:
+            bracket = [0]
+            while len(bracket) < len(self._seats):
+                bracket = [seat for top in bracket for seat in (top, 2 * len(bracket) - 1 - top)]
+        ties = zip(bracket[::2], bracket[1::2], strict=True)
+        return [tuple(sorted(seat for seat in tie if seat in self._seats)) for tie in ties]
+
+
+class Solving(Format):
+    """For one-player rulesets: every solver tries every level."""
+
+    name = "solving"
+
+    @property
+    def _all_pairings(self) -> int:
+        return len(self._seats)
+
+    def _pair(self) -> list[Seats]:
+        return [(seat,) for seat in self._seats]
+
+    def _is_bye(self, pairing: Pairing) -> bool:
+        return False
+
+    def merit(self, seat: int) -> tuple[float, ...]:
+        totals = self.standings.totals[seat]
+        return totals.wins, -totals.turns, -totals.seconds
+
+
+FORMATS: dict[str, type[Format]] = {
+    kind.name: kind for kind in (RoundRobin, Gauntlet, Swiss, Knockout, Solving)
+}
+
+
+def format_of(standings: Standings) -> Format:
+    return FORMATS[standings.plan.format](standings)

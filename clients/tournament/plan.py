@@ -1,0 +1,159 @@
+"""What an event is: everything that a resumed run must have in common with the first."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from turnwire.clients.statistics import Sprt
+from turnwire.engine.games import find_ruleset
+from turnwire.engine.games.game import Game
+from turnwire.protocol.options import Value
+from turnwire.protocol.values import Clock, Limit
+from turnwire.protocol.words import read_ruleset, write_word
+
+_HIDDEN = "***"
+_SECRET_NAME = r"(?:token|password|passwd|secret|api[-_ ]?key)"
+_SECRETS = re.compile(
+    rf"""(://)[^/@\s]+(?=@)|({_SECRET_NAME}=|--[\w-]{{0,20}}{_SECRET_NAME}\s+)"""
+    r"""(?:"[^"]*"|'[^']*'|[^\s&]+)""",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    """What bounds a player's thinking. With nothing set, the engine chooses."""
+
+    base: float | None = None
+    increment: float = 0.0
+    moves: int = 0
+    """How many moves earn `base` again; 0 if it must last the game."""
+    move_time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+
+    @property
+    def clock(self) -> Clock | None:
+        return None if self.base is None else Clock(self.base, self.increment, self.moves)
+
+    @property
+    def limit(self) -> Limit:
+        """All but the clock."""
+        return Limit(self.move_time, self.nodes, self.depth)
+
+    @property
+    def time(self) -> str | None:
+        """The clock as `--time` and PGN's `TimeControl` write it."""
+        if self.base is None:
+            return None
+        session = f"{self.moves}/" if self.moves else ""
+        increment = f"+{write_word(self.increment)}" if self.increment else ""
+        return f"{session}{write_word(self.base)}{increment}"
+
+    def __str__(self) -> str:
+        terms = {"time": self.time, "move-time": self.move_time}
+        terms |= {"nodes": self.nodes, "depth": self.depth}
+        words = (f"{key}={write_word(value)}" for key, value in terms.items() if value is not None)
+        return " ".join(words) or "no limit"
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    spec: str
+    control: TimeControl = TimeControl()
+    options: Mapping[str, Value] = field(default_factory=dict)
+
+    def concealed(self) -> Self:
+        options = {
+            name: _HIDDEN if re.search(f"{_SECRET_NAME}$", name, re.I) else conceal(str(value))
+            for name, value in self.options.items()
+        }
+        return replace(self, spec=conceal(self.spec), options=options)
+
+
+@dataclass(frozen=True)
+class Plan:
+    ruleset: str
+    """With all of its options."""
+    players: tuple[Player, ...]
+    games: int = 2
+    """For each pairing; in a puzzle, the levels that each solver tries."""
+    format: str = "round-robin"
+    rounds: int | None = None
+    margin: float = 0.2
+    seed: int = 0
+    openings: str | None = None
+    """A digest of the book, so that the file may move but not change."""
+    shuffle: bool = False
+    opening_plies: int | None = None
+    random_plies: int = 0
+    max_plies: int | None = None
+    win_score: tuple[int, int] | None = None
+    """The score that wins, and for how many moves both engines must report it."""
+    draw_score: tuple[int, int, int] | None = None
+    """The score that still draws, for how many moves, and from which ply."""
+    sprt: Sprt | None = None
+    sprt_on: str = "pairs"
+
+    @property
+    def rules(self) -> type[Game]:
+        return find_ruleset(read_ruleset(self.ruleset)[0])
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    def dumps(self) -> str:
+        """As JSON, without secrets."""
+        return json.dumps(asdict(self._concealed()))
+
+    @classmethod
+    def loads(cls, text: str) -> Self:
+        terms = json.loads(text)
+        terms |= {key: tuple(value) for key, value in terms.items() if isinstance(value, list)}
+        terms["sprt"] = terms["sprt"] and Sprt(**terms["sprt"])
+        terms["players"] = tuple(
+            Player(**player | {"control": TimeControl(**player["control"])})
+            for player in terms["players"]
+        )
+        return cls(**terms)
+
+    def differences(self, stored: "Plan") -> list[str]:
+        """Why this plan cannot carry on from a stored one. More games or rounds may be added."""
+        now, then = self._terms(), stored._terms()
+        if len(self.players) != len(stored.players):
+            return [f"players: {len(stored.players)} in the file, {len(self.players)} now"]
+        growing = [key for key in ("games", "rounds") if (now[key] or 0) >= (then[key] or 0)]
+        return [
+            f"{key}: {_shown(then.get(key))} in the file, {_shown(now.get(key))} now"
+            for key in then | now
+            if key not in growing and now.get(key) != then.get(key)
+        ]
+
+    def _terms(self) -> dict[str, Any]:
+        plan = self._concealed()
+        terms = {key.replace("_", "-"): value for key, value in vars(plan).items()}
+        del terms["players"]
+        if plan.sprt:
+            test = asdict(plan.sprt)
+            terms |= {"sprt": (test.pop("elo0"), test.pop("elo1")), **test}
+        for number, player in enumerate(plan.players, 1):
+            own = {"engine": player.spec, "name": player.name, "limit": str(player.control)}
+            own |= {f"option {name.lower()}": str(value) for name, value in player.options.items()}
+            terms |= {f"player {number}'s {key}": value for key, value in own.items()}
+        return terms
+
+    def _concealed(self) -> Self:
+        return replace(self, players=tuple(player.concealed() for player in self.players))
+
+
+def conceal(text: str) -> str:
+    """Without the credentials of an address, or the value of a flag that names a secret."""
+    return _SECRETS.sub(lambda found: (found[1] or found[2]) + _HIDDEN, text)
+
+
+def _shown(value: object) -> str:
+    return f'"{value}"' if isinstance(value, str) else write_word(value)

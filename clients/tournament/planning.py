@@ -1,0 +1,89 @@
+"""From what the user said to a plan whose parts fit together."""
+
+import secrets
+from dataclasses import fields, replace
+from typing import Any
+
+from turnwire.clients.statistics import Sprt
+from turnwire.clients.tournament.formats import Solving, Swiss
+from turnwire.clients.tournament.openings import Book
+from turnwire.clients.tournament.plan import Plan, Player, TimeControl, conceal
+from turnwire.clients.tournament.settings import LIMITS, Entry, Request
+from turnwire.engine.games import new_game
+from turnwire.engine.games.families import Puzzle
+from turnwire.engine.records.writing import one_line
+from turnwire.engine.spec import create_engine
+from turnwire.protocol.errors import Code, TurnwireError
+
+MAX_PLAYERS = 256
+SPRT_GAMES = 100_000
+
+_NEEDS = dict.fromkeys(("model", "alpha", "beta", "sprt-on"), "sprt")
+_NEEDS |= {"opening-plies": "openings"}
+
+
+def make_plan(request: Request, stored: Plan | None = None) -> tuple[Plan, Book]:
+    """A seed that the user leaves open is drawn for a new event, and kept by a stored one."""
+    values = request.values
+    for name, needed in _NEEDS.items():
+        _insist(name not in values or needed in values, f"{name} means nothing without {needed}")
+    terms = {field.name: values.get(field.name.replace("_", "-")) for field in fields(Plan)}
+    terms |= {
+        "ruleset": new_game(values["ruleset"]).ruleset,
+        "players": _players(request),
+        "seed": values.get("seed", stored.seed if stored else secrets.randbelow(10**9)),
+        "games": values.get("games", SPRT_GAMES if "sprt" in values else None),
+        "sprt": _sprt(values),
+        "openings": None,
+    }
+    plan = _fitted(Plan(**{k: v for k, v in terms.items() if v is not None}), values)
+    book = Book(plan, values.get("openings"))
+    if issubclass(plan.rules, Puzzle):
+        plan = replace(plan, games=min(values.get("games", len(book.openings)), len(book.openings)))
+    return replace(plan, openings=book.digest), book
+
+
+def _fitted(plan: Plan, values: dict[str, Any]) -> Plan:
+    count = len(plan.players)
+    _insist(count <= MAX_PLAYERS, f"an event has at most {MAX_PLAYERS} players")
+    _insist(not plan.rounds or plan.format == Swiss.name, "rounds are for the format swiss")
+    _insist(not plan.draw_score or plan.draw_score[1] > 0, "draw-score's MOVES must be at least 1")
+    if len(plan.rules.players) == 1:
+        _insist(count > 0, "name at least one solver")
+        for name in ("format", "sprt", "win-score", "draw-score"):
+            _insist(name not in values, f"{name} is for games of two players")
+        return replace(plan, format=Solving.name)
+    _insist(count > 1, "name at least two players")
+    _insist(not plan.sprt or count == 2, "an SPRT compares two players")
+    if plan.format == Swiss.name and not plan.rounds:
+        return replace(plan, rounds=(count - 1).bit_length())
+    return plan
+
+
+def _sprt(values: dict[str, Any]) -> Sprt | None:
+    given = {name: values[name] for name in ("model", "alpha", "beta") if name in values}
+    return Sprt(*values["sprt"], **given) if "sprt" in values else None
+
+
+def _players(request: Request) -> tuple[Player, ...]:
+    typed = [one_line(entry.name or conceal(entry.spec)) for entry in request.entries]
+    players: dict[str, Player] = {}
+    for entry, wanted in zip(request.entries, typed, strict=True):
+        create_engine(entry.spec)  # refuses a malformed spec, and starts nothing
+        name, number = wanted, 1
+        while name in players or (number > 1 and name in typed):
+            number += 1
+            name = f"{wanted}-{number}"
+        players[name] = Player(name, entry.spec, _control(entry, request), entry.options)
+    return tuple(players.values())
+
+
+def _control(entry: Entry, request: Request) -> TimeControl:
+    """A player's own limits replace all of the event's."""
+    clock, move_time, nodes, depth = map((entry.limits or request.values).get, LIMITS)
+    return replace(clock or TimeControl(), move_time=move_time, nodes=nodes, depth=depth)
+
+
+def _insist(condition: object, message: str) -> None:
+    if not condition:
+        raise TurnwireError(Code.BAD_ARGUMENT, message)

@@ -1,0 +1,239 @@
+"""All that can be said about an event, declared once for the flags and for TOML."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from turnwire.clients.statistics import MODELS, Sprt
+from turnwire.clients.tournament.plan import Plan, TimeControl
+from turnwire.engine.games.game import MAX_PLIES
+from turnwire.engine.records.toml import Table, read_toml
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.words import read_words
+
+DEFAULT_TIMEOUT = 300.0
+LIMITS = ("time", "move-time", "nodes", "depth")
+"""The settings that a player may have of its own."""
+
+_YEAR = 365 * 86400
+_CLOCK = re.compile(r"(?:([^/]*)/)?([^+/]+)(?:\+([^+/]+))?")
+
+Reader = Callable[[str, object], Any]
+
+
+class Setting(NamedTuple):
+    name: str
+    metavar: str
+    """Empty for a switch."""
+    reader: Reader
+    help: str
+
+    def read(self, raw: object) -> Any:
+        return self.reader(self.name, raw)
+
+
+def _plain(kind: Any, least: float | None = None, most: float | None = None) -> Reader:
+    return lambda name, raw: Option(name, kind, None, "", least, most).read(raw)
+
+
+def _choice(*choices: str) -> Reader:
+    return lambda name, raw: Option(name, "choice", choices=choices).read(raw)
+
+
+def _numbers(reader: Reader, *parts: str, defaults: tuple[int, ...] = ()) -> Reader:
+    """Numbers between commas, or in a list. The last ones may have defaults."""
+
+    def read(name: str, raw: object) -> tuple[Any, ...]:
+        items = raw if isinstance(raw, list) else re.findall(r"[^\s,;()[\]]+", str(raw))
+        missing = len(parts) - len(items)
+        if not 0 <= missing <= len(defaults):
+            message = f"{name} is written {','.join(parts)}, not {shown(raw)}"
+            raise TurnwireError(Code.BAD_ARGUMENT, message)
+        given = zip(parts, [*items, *defaults[len(defaults) - missing :]], strict=True)
+        return tuple(reader(f"{name}'s {part}", item) for part, item in given)
+
+    return read
+
+
+def _clock(name: str, raw: object) -> TimeControl:
+    found = _CLOCK.fullmatch(str(raw))
+    if not found:
+        message = f"{name} is written [MOVES/]BASE[+INC], in seconds, not {shown(raw)}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
+    increment = _plain("float", 0, _YEAR)(f"{name}'s INC", found[3] or 0)
+    base = _plain("float", 0 if increment else 0.001, _YEAR)(f"{name}'s BASE", found[2])
+    moves = 0 if found[1] is None else _plain("int", 1, MAX_PLIES)(f"{name}'s MOVES", found[1])
+    return TimeControl(base or increment, increment, moves)
+
+
+def _text(name: str, raw: object) -> str:
+    text = str(Option(name, "text").read(raw)).strip()
+    if not text or "\0" in text:
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{name} cannot be {shown(raw)}")
+    return text
+
+
+def _path(name: str, raw: object) -> Path:
+    return Path(os.path.expanduser(_text(name, raw)))
+
+
+_seconds, _plies = _plain("float", 0.001, _YEAR), _plain("int", 1, MAX_PLIES)
+_whole, _chance = _plain("int", 0, 10**9), _plain("float", 0, 1)
+
+_SETTINGS = (
+    Setting("ruleset", "RULESET", _text, 'The game and its options, such as "go size=9".'),
+    Setting("out", "FILE", _path, "The SQLite file for the plan and the games."),
+    Setting(
+        "games",
+        "N",
+        _plain("int", 1, 10**9),
+        "Games for each pairing; in a puzzle, levels. [2; with an SPRT, 100000]",
+    ),
+    Setting(
+        "format",
+        "FORMAT",
+        _choice("round-robin", "gauntlet", "swiss", "knockout"),
+        "round-robin, gauntlet, swiss or knockout. [round-robin]",
+    ),
+    Setting("rounds", "N", _plain("int", 1, 1000), "Rounds of a Swiss. [enough for one winner]"),
+    Setting("time", "[MOVES/]BASE[+INC]", _clock, "Each player's clock, in seconds."),
+    Setting("move-time", "SECONDS", _seconds, "A fixed time for each move."),
+    Setting("nodes", "N", _plain("int", 1, 10**15), "A fixed number of nodes for each move."),
+    Setting("depth", "N", _plain("int", 1, 1000), "A fixed depth for each move."),
+    Setting(
+        "margin",
+        "SECONDS",
+        _plain("float", 0, _YEAR),
+        f"How late a move may be without losing. [{Plan.margin}]",
+    ),
+    Setting(
+        "timeout",
+        "SECONDS",
+        _seconds,
+        f"The longest wait that no clock bounds. [{DEFAULT_TIMEOUT:g}]",
+    ),
+    Setting("openings", "FILE", _path, "EPD, FEN, PGN, SGF or move lists; in a puzzle, levels."),
+    Setting("opening-plies", "N", _whole, "Cut the book's games after this many plies."),
+    Setting("shuffle", "", _plain("bool"), "Play the book in a random order."),
+    Setting(
+        "random-plies",
+        "N",
+        _plain("int", 0, 1000),
+        "Begin each pair with this many random plies.",
+    ),
+    Setting("seed", "N", _plain("int", 0, 2**63), "Decides all that is random. [drawn, then kept]"),
+    Setting("max-plies", "N", _plies, "End a game at this length."),
+    Setting(
+        "win-score",
+        "SCORE[,MOVES]",
+        _numbers(_plies, "SCORE", "MOVES", defaults=(3,)),
+        "Adjudicate a win when both engines see this score, in hundredths, for MOVES moves. [3]",
+    ),
+    Setting(
+        "draw-score",
+        "SCORE[,MOVES[,PLY]]",
+        _numbers(_whole, "SCORE", "MOVES", "PLY", defaults=(8, 80)),
+        "Adjudicate a draw when both stay within this score for MOVES moves, from PLY. [8,80]",
+    ),
+    Setting(
+        "sprt",
+        "ELO0,ELO1",
+        _numbers(_plain("float"), "ELO0", "ELO1"),
+        "Stop once the first player's lead is shown to be ELO0 or ELO1.",
+    ),
+    Setting(
+        "model",
+        "MODEL",
+        _choice(*MODELS),
+        f"The SPRT's kind of Elo: {' or '.join(MODELS)}. [{Sprt.model}]",
+    ),
+    Setting("alpha", "P", _chance, f"The SPRT's chance of a false H1. [{Sprt.alpha}]"),
+    Setting("beta", "P", _chance, f"The SPRT's chance of a false H0. [{Sprt.beta}]"),
+    Setting("sprt-on", "UNIT", _choice("pairs", "games"), "pairs or games. [pairs]"),
+    Setting(
+        "concurrency",
+        "N",
+        _plain("int", 1, 4096),
+        "Games at once. [1; on a cluster, its threads]",
+    ),
+    Setting("scheduler", "ADDRESS", _text, "Play the games on this Dask cluster."),
+    Setting("feed", "TARGET", _text, "Send live JSON lines to a file, to - or to mqtt://..."),
+    Setting("web-port", "N", _plain("int", 0, 65535), "Show it in the browser; 0 picks a port."),
+)
+SETTINGS = {setting.name: setting for setting in _SETTINGS}
+
+
+@dataclass
+class Entry:
+    """What has been said about one player."""
+
+    spec: str
+    name: str | None = None
+    limits: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Value] = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    """What has been said about an event. Each value is valid, but they may not fit together."""
+
+    entries: list[Entry] = field(default_factory=list)
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def override(self, given: dict[str, object]) -> None:
+        """Take in flags. A limit among them replaces the event's whole limit."""
+        if any(name in given for name in LIMITS):
+            self.values = {name: v for name, v in self.values.items() if name not in LIMITS}
+        self.values |= {name: SETTINGS[name].read(raw) for name, raw in given.items()}
+
+    def describe(self, who: str, text: str) -> None:
+        """Take in `key=value` words for a player, counted from 1, or for `all`."""
+        numbered = {str(number): [entry] for number, entry in enumerate(self.entries, 1)}
+        entries = (numbered | {"all": self.entries}).get(who.lower())
+        plain, named = read_words(text)
+        if entries is None or plain:
+            form = f"a number from 1 to {len(self.entries)} or all, and key=value words"
+            given = f"{shown(who)} {shown(text)}"
+            raise TurnwireError(Code.BAD_ARGUMENT, f"--player takes {form}, not {given}")
+        for entry in entries:
+            for key, raw in named.items():
+                name = key.lower().replace("_", "-")
+                if name == "name":
+                    entry.name = _text(name, raw)
+                elif name in LIMITS:
+                    entry.limits[name] = SETTINGS[name].read(raw)
+                else:
+                    entry.options[re.sub(r"(?i)^option\.", "", key)] = raw
+
+
+def read_request(path: str) -> Request:
+    """A TOML file of settings and `[[player]]` tables. Its paths are relative to itself."""
+    table = read_toml(path).allow([*SETTINGS, "player"])
+    values = _values(table, *SETTINGS)
+    for name, value in values.items():
+        if isinstance(value, Path):
+            values[name] = table.file(name)
+        elif name == "feed" and value != "-" and "://" not in value:
+            values[name] = str(table.file(name))
+    return Request([_entry(player) for player in table.tables("player")], values)
+
+
+def _entry(table: Table) -> Entry:
+    spec = table.allow(["engine", "name", "options", *LIMITS]).text("engine")
+    if not spec:
+        raise table.error("player", 'a player needs an engine, such as engine = "builtin"')
+    return Entry(spec, table.text("name"), _values(table, *LIMITS), table.settings("options"))
+
+
+def _values(table: Table, *names: str) -> dict[str, Any]:
+    values = {}
+    for name in filter(table.__contains__, names):
+        try:
+            values[name] = SETTINGS[name].read(table.raw(name))
+        except TurnwireError as error:
+            raise table.error(name, error.message) from None
+    return values

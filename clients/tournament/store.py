@@ -1,0 +1,241 @@
+"""An event's one SQLite file: its plan, its pairings, and each game once."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.results import Fixture, Note, Pairing, Played, Result
+from turnwire.clients.tournament.standings import Standings, Verdict
+from turnwire.engine.system import try_lock
+from turnwire.protocol.errors import Code, TurnwireError
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"TnWr")
+_SCHEMA = (
+    "CREATE TABLE event (plan TEXT NOT NULL, verdict TEXT)",
+    """CREATE TABLE pairings (
+        round INTEGER NOT NULL, board INTEGER NOT NULL, seats TEXT NOT NULL,
+        PRIMARY KEY (round, board))""",
+    """CREATE TABLE games (
+        finish INTEGER PRIMARY KEY, number INTEGER NOT NULL UNIQUE,
+        round INTEGER NOT NULL, board INTEGER NOT NULL, leg INTEGER NOT NULL, seats TEXT NOT NULL,
+        players TEXT NOT NULL, winner TEXT, reason TEXT NOT NULL, detail TEXT NOT NULL,
+        culprit TEXT, dispute TEXT NOT NULL, plies INTEGER NOT NULL, seconds REAL NOT NULL,
+        fingerprint BLOB NOT NULL, record TEXT NOT NULL,
+        UNIQUE (round, board, leg))""",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+_RESULT = (
+    "number, round, board, leg, seats, players, "
+    "winner, reason, detail, culprit, dispute, plies, seconds"
+)
+_BUSY_SECONDS = 30
+_CACHE_KIB = 512
+
+
+class Store:
+    """A game is one transaction, so a kill or a full disk loses only unfinished games."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._sql = connection
+        self._writing = threading.Lock()
+
+    @classmethod
+    @contextmanager
+    def read(cls, path: str | os.PathLike[str]) -> Iterator[Self]:
+        """The event as it stands at this moment, even while a manager adds to it."""
+        path = Path(path)
+        if not path.is_file():
+            cause = "a folder, not a file" if path.is_dir() else "no such file"
+            raise TurnwireError(Code.BAD_FILE, f"{path}: {cause}")
+        # A log needs an index beside the file. With no log, a read-only folder can do without.
+        frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        with _explained(path), closing(_connect(path, "immutable=1" if frozen else "")) as sql:
+            sql.execute("BEGIN")
+            store = cls(path, sql)
+            if not store.begun:
+                raise TurnwireError(Code.BAD_FILE, f"{path}: it holds no event yet")
+            yield store
+
+    @classmethod
+    @contextmanager
+    def manage(cls, path: Path) -> Iterator[Self]:
+        """The file for its one writer. If it is new and never `begin`s, none is left behind."""
+        with _explained(path), _locked(path):
+            was_there = path.exists()
+            store = cls(path, _connect(path, "mode=rwc"))
+            try:
+                yield store
+            finally:
+                with store._writing:
+                    store._sql.close()
+                if not was_there and path.exists() and not path.stat().st_size:
+                    path.unlink()
+
+    @property
+    def begun(self) -> bool:
+        """Whether it holds an event. Raises `bad-file` if it holds anything else."""
+        application, version = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
+        if application != _APPLICATION_ID:
+            if application or self._one("SELECT count(*) FROM sqlite_master"):
+                raise TurnwireError(Code.BAD_FILE, f"{self.path}: not a Turnwire event")
+            return False
+        if version > FORMAT_VERSION:
+            cause = f"its format is version {version}, and this Turnwire reads {FORMAT_VERSION}"
+            raise TurnwireError(Code.BAD_FILE, f"{self.path}: {cause}")
+        return True
+
+    @property
+    def plan(self) -> Plan:
+        with self._decoding():
+            return Plan.loads(self._one("SELECT plan FROM event"))
+
+    def standings(self, plan: Plan | None = None) -> Standings:
+        standings = Standings(plan or self.plan)
+        if not self.begun:
+            return standings
+        with self._decoding():
+            for round_, board, seats in self._sql.execute("SELECT * FROM pairings ORDER BY 1, 2"):
+                standings.pairings.append(Pairing(round_, board, tuple(json.loads(seats))))
+            for result in self.results():
+                standings.add(result)
+            if verdict := self._one("SELECT verdict FROM event"):
+                standings.verdict = Verdict(*json.loads(verdict))
+        return standings
+
+    def results(self, offset: int = 0, limit: int = -1) -> Iterator[Result]:
+        """In the order in which they finished."""
+        query = f"SELECT {_RESULT} FROM games WHERE finish > ? ORDER BY finish LIMIT ?"
+        with self._decoding():
+            yield from map(_result, self._sql.execute(query, (offset, limit)))
+
+    def games(self) -> Iterator[Played]:
+        """In the order of their numbers."""
+        return self._played("ORDER BY number")
+
+    def game(self, number: int) -> Played | None:
+        return next(self._played("WHERE number = ?", number), None) if 0 < number < 2**63 else None
+
+    def repeats(self) -> int:
+        """How many games are another's double: the same players, colours, start and moves."""
+        query = "SELECT count(*) - count(DISTINCT fingerprint) FROM games WHERE culprit IS NULL"
+        return int(self._one(query))
+
+    def begin(self, plan: Plan) -> None:
+        """Store the plan, or the longer one that replaces it."""
+        begun = self.begun
+        self._sql.execute("PRAGMA journal_mode = WAL")
+        self._sql.execute("PRAGMA synchronous = NORMAL")
+        with self._transaction():
+            if not begun:
+                for statement in _SCHEMA:
+                    self._sql.execute(statement)
+                self._sql.execute("INSERT INTO event (plan) VALUES ('')")
+            self._sql.execute("UPDATE event SET plan = ?", (plan.dumps(),))
+
+    def add_round(self, pairings: list[Pairing]) -> None:
+        rows = ((*pairing[:2], json.dumps(pairing.seats)) for pairing in pairings)
+        with self._transaction():
+            self._sql.executemany("INSERT INTO pairings VALUES (?, ?, ?)", rows)
+
+    def add_game(self, played: Played, verdict: Verdict | None) -> None:
+        """May be called from another thread."""
+        number, (*place, seats), players, *ending = played.result
+        record = played._asdict()
+        del record["result"]
+        course = f"{seats} {played.start} {' '.join(played.moves)}"
+        row = (
+            *(number, *place, json.dumps(seats), json.dumps(players), *ending),
+            hashlib.blake2b(course.encode(), digest_size=8).digest(),
+            json.dumps(record, separators=(",", ":")),
+        )
+        with self._transaction():
+            self._sql.execute(f"INSERT INTO games VALUES (NULL{', ?' * len(row)})", row)
+            if verdict:
+                self._sql.execute("UPDATE event SET verdict = ?", (json.dumps(verdict),))
+
+    def _played(self, clause: str, *values: int) -> Iterator[Played]:
+        with self._decoding():
+            for *row, text in self._sql.execute(
+                f"SELECT {_RESULT}, record FROM games {clause}", values
+            ):
+                record = json.loads(text)
+                record["notes"] = [Note(*note) for note in record["notes"]]
+                yield Played(_result(row), **record)
+
+    def _one(self, query: str) -> Any:
+        return self._sql.execute(query).fetchone()[0]
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._writing, self._sql:
+            self._sql.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise TurnwireError(Code.BAD_FILE, f"{self.path}: it is damaged: {error}") from None
+
+
+def _result(row: Any) -> Result:
+    number, round_, board, leg, seats, players, *ending = row
+    fixture = Fixture(round_, board, leg, tuple(json.loads(seats)))
+    return Result(number, fixture, json.loads(players), *ending)
+
+
+def _connect(path: Path, query: str) -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?{query or 'mode=rw'}"
+    sql = sqlite3.connect(
+        address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
+    try:
+        sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    except sqlite3.Error:
+        sql.close()
+        raise
+    return sql
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        name, cause = getattr(error, "sqlite_errorname", ""), str(error)
+        if name == "SQLITE_NOTADB":
+            cause = "not a Turnwire event"
+        elif name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            cause += ". The stored games are safe: make room, and run the same command again"
+        raise TurnwireError(Code.BAD_FILE, f"{path}: {cause}") from None
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The lock is on a file beside it, since on some systems it would hinder SQLite's own."""
+    lock = Path(f"{os.path.realpath(path)}-lock")
+    try:
+        file = lock.open("ab")
+    except OSError as error:
+        raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None
+    with file:
+        # A manager that was just leaving may have removed the file that we opened.
+        held = try_lock(file.fileno()) and os.fstat(file.fileno()).st_nlink
+        if not held:
+            raise TurnwireError(Code.FORBIDDEN, f"{path}: another manager is running it")
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()

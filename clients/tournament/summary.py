@@ -1,0 +1,78 @@
+"""The feed's `standings` event, from which every table is drawn."""
+
+from dataclasses import asdict
+from typing import Any
+
+from turnwire.clients.statistics import estimate, ratings
+from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.formats import Format, Solving
+from turnwire.clients.tournament.standings import Standings
+
+Row = dict[str, Any]
+
+
+def summarise(schedule: Format) -> Event:
+    standings = schedule.standings
+    solving = isinstance(schedule, Solving)
+    match = _match(standings) if len(standings.totals) == 2 and not solving else None
+    rows = _solvers(standings) if solving else _players(schedule, match)
+    for row, player, totals in zip(rows, standings.plan.players, standings.totals, strict=True):
+        row |= {"name": player.name, "games": totals.games, "forfeits": totals.forfeits.total()}
+    merits = [
+        (*schedule.merit(seat), round(row.get("elo") or 0, 6)) for seat, row in enumerate(rows)
+    ]
+    for row, merit in zip(rows, merits, strict=True):
+        row["rank"] = 1 + sum(other > merit for other in merits)
+    return {
+        "event": "standings",
+        "played": standings.played,
+        "planned": standings.played if standings.verdict else schedule.planned,
+        "void": standings.void,
+        "finished": schedule.finished,
+        "table": sorted(rows, key=lambda row: row["rank"]),
+        "match": match,
+        "sprt": _sprt(standings),
+    }
+
+
+def _solvers(standings: Standings) -> list[Row]:
+    return [
+        {"solved": totals.wins, "turns": totals.turns, "seconds": round(totals.seconds, 4)}
+        for totals in standings.totals
+    ]
+
+
+def _players(schedule: Format, match: Row | None) -> list[Row]:
+    """Two players' Elo is against each other; that of more is against their mean."""
+    standings = schedule.standings
+    if match:
+        elo, error = match["elo"], match["elo_error95"]
+        elos = [(elo, error), (elo and -elo, error)]
+    else:
+        names = standings.plan.names
+        met = {(names[a], names[b]): wdl for (a, b), wdl in standings.against.items() if a < b}
+        rated = ratings(met, names)
+        elos = [(None, None) if rated[n].error95 is None else rated[n][:2] for n in names]
+    return [
+        {"points": schedule.points(seat), "elo": elo, "elo_error95": error}
+        | {"wins": totals.wins, "draws": totals.draws, "losses": totals.losses}
+        for seat, (totals, (elo, error)) in enumerate(zip(standings.totals, elos, strict=True))
+    ]
+
+
+def _match(standings: Standings) -> Row:
+    """By pairs, whose error bar allows for lopsided openings, unless that would leave games out."""
+    games, pairs = standings.duel.games, standings.duel.pairs
+    on_pairs = pairs.games and not standings.void and standings.plan.games % 2 == 0
+    counts = {"wdl": list(games.counts[::-1]), "pairs": list(pairs.counts)}
+    figures = estimate(pairs if on_pairs else games)._asdict()
+    return figures | counts | {"on": "pairs" if on_pairs else "games"}
+
+
+def _sprt(standings: Standings) -> Row | None:
+    test = standings.plan.sprt
+    if test is None:
+        return None
+    decision, llr, games = standings.verdict or (None, standings.llr(), standings.played)
+    state = {"llr": llr, "llr_bounds": list(test.bounds), "decision": decision, "games": games}
+    return asdict(test) | state | {"on": standings.plan.sprt_on}
