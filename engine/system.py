@@ -108,6 +108,13 @@ def raise_descriptor_limit(wanted: int = 65536) -> int:
     return soft
 
 
+def lower_thread_priority(steps: int) -> None:
+    """Make the calling thread, and those it starts, nicer. Only Linux can do so by thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(steps)
+
+
 class _Undertaker:
     """A shell that outlives us just long enough to kill our children's groups.
 

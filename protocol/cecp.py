@@ -12,7 +12,6 @@ from turnwire.protocol.values import Clock, Info, Line, Outcome
 
 ORTHODOX = "normal"
 """The variant name of orthodox chess."""
-COORDINATES = re.compile(r"[a-z][0-9]{1,2}[a-z][0-9]{1,2}[a-z]?")
 
 _MATE = 100_000
 _RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
@@ -22,10 +21,16 @@ _SECONDS = r"([0-9]{1,9}(?:\.[0-9]*)?)"
 _LEVEL = re.compile(rf"([0-9]{{1,9}}) {_SECONDS}(?::{_SECONDS})?(?:[^ 0-9.:]\S*)? {_SECONDS}")
 _THINKING = re.compile(r"\s*([0-9]+)([.&+-]?)\s+([-+]?[0-9]+)\s+([0-9]+)\s+([0-9]+)(?!\S)(.*)")
 _MOVE = re.compile(r"(?:move|[0-9]+\.? ?\.\.\.)\s+(\S+)")
+_BARE_MOVE = re.compile(r"(?:[A-Z]?[a-h]?[1-8]?x?[a-h][1-8]=?[A-Za-z]?|O-O(?:-O)?)[+#]?")
 _REFUSAL = re.compile(r"(?:illegal move|error \((?:ambiguous|illegal) move\))", re.IGNORECASE)
 
 
 # What the GUI sends.
+
+
+def looks_like_move(word: str) -> bool:
+    """Whether a word that is no command may be a move sent without `usermove`."""
+    return _BARE_MOVE.fullmatch(word) is not None
 
 
 def read_level(text: str) -> Clock:
@@ -153,20 +158,25 @@ def read_thinking(line: str) -> Info | None:
     return Info(nodes, time if match[2] else time / 100, depth, lines=(variation,))
 
 
+def score_of(line: Line) -> int:
+    """In hundredths of a pawn, with mates beyond all others."""
+    if line.mate is None:
+        return centipawns(line)
+    return line.mate + (_MATE if line.mate > 0 else -_MATE)
+
+
 def write_thinking(info: Info) -> list[str]:
     """One line for each variation, the best last."""
-
-    def score(line: Line) -> int:
-        if line.mate is None:
-            return centipawns(line)
-        return line.mate + (_MATE if line.mate > 0 else -_MATE)
-
     work = f"{int(info.seconds * 100)} {info.nodes}"
     return [
-        f"{info.depth or 1} {score(line)} {work} {' '.join(line.moves)}"
+        f"{info.depth or 1} {score_of(line)} {work} {' '.join(line.moves)}"
         for line in reversed(info.lines)
         if line.moves
     ]
+
+
+def write_status(info: Info, moves: int) -> str:
+    return f"stat01: {int(info.seconds * 100)} {info.nodes} {info.depth or 0} 0 {moves}"
 
 
 def write_result(outcome: Outcome) -> str:

@@ -19,7 +19,7 @@ MULTI_PV = "MultiPV"
 _EMPTY = "<empty>"
 _KINDS = {"int": "spin", "bool": "check", "choice": "combo", "button": "button"}
 _OPTION = re.compile(r"option name (.+?) type (spin|check|combo|button|string)(?: (.*))?$")
-_SIDES = {"w": 0, "b": 1, "p1": 0, "p2": 1}
+_SIDES = ("w", "b", "p1", "p2")
 _GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
 _GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
 _GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
@@ -83,13 +83,16 @@ def read_go(words: list[str], players: Sequence[str]) -> Go:
     """Takes either dialect's clocks. A spent or overdrawn limit becomes the smallest one."""
     given = {word: value for word, value in pairwise([*words, ""]) if word in _GO_NUMBERS}
     numbers = {word: n for word, value in given.items() if (n := read_integer(value)) is not None}
+    ends = players[0], players[-1]
+    colours = ("white", "black") if "white" in players and "black" in players else ends
+    sides = dict(zip(_SIDES, (*colours, *ends), strict=True))
     clocks = {
-        players[index]: Clock(
+        sides[side]: Clock(
             max(numbers[f"{side}time"], 0) / 1000,
             max(numbers.get(f"{side}inc", 0), 0) / 1000,
             max(numbers.get("movestogo", 0), 0),
         )
-        for side, index in _SIDES.items()
+        for side in sides
         if f"{side}time" in numbers
     }
     bounds = {word: max(number, 1) for word, number in numbers.items()}

@@ -12,7 +12,7 @@ from turnwire.engine.foreign.base import (
     is_unbounded,
     without_overtime,
 )
-from turnwire.engine.foreign.variants import ORTHODOX, rule_settings, variant_names
+from turnwire.engine.foreign.variants import ORTHODOX, read_move, rule_settings, variant_names
 from turnwire.engine.games.families import ChessLike
 from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control
@@ -31,16 +31,6 @@ _COMMAND_OPTIONS = {
     "memory": Option("memory", "int", None, "MiB for the program's tables.", 1, 2**20),
     "smp": Option("cores", "int", None, "Threads for one search.", 1, 1024),
 }
-
-
-def _read_move(game: ChessLike, word: str) -> str:
-    """Engines may answer in coordinates or in SAN."""
-    if cecp.COORDINATES.fullmatch(word):
-        return word
-    try:
-        return game.read_san(word)
-    except TurnwireError:
-        return word
 
 
 class _CecpSearch(Search):
@@ -90,7 +80,7 @@ class _CecpSearch(Search):
         with suppress(TurnwireError):
             for word in line.moves:
                 if word := word.lstrip("0123456789").lstrip(".") if "." in word else word:
-                    game.play(_read_move(game, word.rstrip("!?")))
+                    game.play(read_move(game, word.rstrip("!?")))
         moves = tuple(game.moves[len(self._game.history) :])
         return self._latest._replace(lines=(line._replace(moves=moves),))
 
@@ -140,7 +130,9 @@ class CecpEngine(ForeignEngine):
             return Decision(RESIGN, info)
         if is_analysis:
             answer = ((info.lines[0].moves if info.lines else ()) or limit.only or game.legal())[0]
-        move = self._checked(game, _read_move(game, answer))
+        with suppress(TurnwireError):
+            answer = read_move(game, answer)
+        move = self._checked(game, answer)
         self._board = board
         self._plies = game.history + ([] if is_analysis else [Ply(game.turn, move)])
         return Decision(move, info)

@@ -1,6 +1,7 @@
-"""How a chess program is told which variant to play, and under which optional rules."""
+"""How the chess dialects name a variant, its optional rules and its moves, at either end."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from turnwire.engine.games.families import ChessLike
 from turnwire.protocol.errors import Code, TurnwireError
@@ -13,6 +14,16 @@ def variant_names(game: ChessLike) -> list[str]:
     """Every name of a game's variant, the usual one first."""
     own = game.settings.items()
     return [game.variant, *(name for name, its in game.variants.items() if its.items() <= own)]
+
+
+def read_move(game: ChessLike, word: str) -> str:
+    """The legal move that coordinates or SAN stand for. Raises `illegal-move`."""
+    try:
+        return game.check(word)
+    except TurnwireError as refusal:
+        with suppress(TurnwireError):
+            return game.read_san(word)
+        raise refusal
 
 
 def rule_options(ruleset: type[ChessLike]) -> list[Option]:

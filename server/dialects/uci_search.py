@@ -1,0 +1,123 @@
+"""One `go` of UCI or UGI, from its arrival to its one `bestmove`."""
+
+import asyncio
+
+from turnwire.engine import Control, Game
+from turnwire.protocol import uci
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line
+from turnwire.server.dialects.lines import LineFrontend, expected_reply
+
+
+class UciSearch:
+    """Pondering is an endless search, which a hit turns into a timed one on warm tables."""
+
+    def __init__(self, frontend: LineFrontend, words: list[str]) -> None:
+        self._frontend = frontend
+        self._session = frontend.session
+        self._words = words
+        self.counts = "perft" in words
+        self.owed: list[str] = []
+        """Replies to send as soon as it starts."""
+        self._control = Control(self._report)
+        self._pondering = Control(self._report) if "ponder" in words else None
+        self._hit = False
+        self._lines = 1
+        self._reported: Info | None = None
+
+    @property
+    def stopped(self) -> bool:
+        return self._control.stopped
+
+    def stop(self) -> None:
+        self._control.stop()
+        if self._pondering:
+            self._pondering.stop()
+
+    def stop_endless(self) -> None:
+        if "infinite" in self._words or (self._pondering and not self._hit):
+            self.stop()
+
+    def hit(self) -> None:
+        if self._pondering:
+            self._hit = True
+            self._pondering.stop()
+
+    async def run(self, lines: int) -> None:
+        game, say = self._session.game, self._frontend.say
+        go = uci.read_go(self._words, game.players)
+        say(*self.owed, *map(uci.write_string, go.faults))
+        self.owed.clear()
+        if self.counts:
+            return None if go.perft is None else await self._count(game, go.perft)
+        self._lines = lines
+        try:
+            decision = await self._think(self._fitted(go.limit, game))
+        except TurnwireError:
+            await self._wait_until_wanted()
+            raise
+        if decision is None:
+            await self._wait_until_wanted()
+            outcome = game.outcome() if not game.judged else None
+            score = "mate 0" if outcome and outcome.winner not in (None, game.turn) else "cp 0"
+            return say(f"info depth 0 score {score}", uci.write_bestmove(uci.NULL_MOVE))
+        move, info = decision
+        if move == RESIGN:  # which the dialect has no word for
+            move = next((line.moves[0] for line in info.lines if line.moves), game.legal()[0])
+        if not info.lines:
+            info = info._replace(lines=(Line((move,)),))
+        if info != self._reported:
+            say(*self._describe(info))
+        return say(uci.write_bestmove(move, expected_reply(Decision(move, info))))
+
+    def _fitted(self, limit: Limit, game: Game) -> Limit:
+        only = []
+        for move in dict.fromkeys(limit.only):
+            try:
+                only.append(game.check(move))
+            except TurnwireError as error:
+                self._frontend.say(uci.write_string(error.message))
+        clocks = {} if limit.endless else dict(limit.clocks)
+        for other in list(clocks.values()):  # some GUIs send one clock, and not the mover's
+            clocks.setdefault(game.turn, other)
+        return limit._replace(clocks=clocks, lines=self._lines, only=tuple(only))
+
+    async def _think(self, limit: Limit) -> Decision | None:
+        """None where there is no move."""
+        game = self._session.game
+        if game.over and not game.legal():
+            return None
+        if self._pondering:
+            endless = Limit(endless=True, lines=limit.lines, only=limit.only)
+            decision = await self._session.think(endless, self._pondering)
+            if self.stopped:
+                return decision
+        return await self._session.think(limit, self._control)
+
+    async def _wait_until_wanted(self) -> None:
+        """Even with nothing to search, `bestmove` may not come before `stop` or `ponderhit`."""
+        if control := self._control if "infinite" in self._words else self._pondering:
+            wanted = asyncio.Event()
+            with control.on_stop(wanted.set):
+                await wanted.wait()
+
+    async def _count(self, game: Game, depth: int) -> None:
+        """The leaves under each move, then their sum."""
+        total = 0 if depth > 0 else await self._session.perft(depth, self._control)
+        for move in game.legal() if depth > 0 else ():
+            game.play(move)
+            try:
+                leaves = await self._session.perft(depth - 1, self._control)
+            finally:
+                game.undo()
+            total += leaves
+            self._frontend.say(f"{move}: {leaves}")
+        self._frontend.say("", f"Nodes searched: {total}", "")
+
+    def _report(self, info: Info) -> None:
+        if self._frontend.connection.writable:
+            self._reported = info
+            self._frontend.say(*self._describe(info))
+
+    def _describe(self, info: Info) -> list[str]:
+        return uci.write_info(info._replace(lines=info.lines[: self._lines]))

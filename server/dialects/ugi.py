@@ -1,0 +1,48 @@
+"""The UGI front end: UCI with queries, for any two-player ruleset."""
+
+from turnwire.engine import new_game
+from turnwire.engine.search.pool import consult
+from turnwire.protocol import uci
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Option, Value
+from turnwire.server.dialects.lines import Handler
+from turnwire.server.dialects.uci import UciFrontend
+from turnwire.server.dialects.variants import Variants
+
+
+class UgiFrontend(UciFrontend):
+    flavour = uci.UGI
+
+    def commands(self) -> dict[str, Handler]:
+        return super().commands() | {"query": self._answer}
+
+    async def own_options(self) -> list[Option]:
+        ruleset = Option(uci.RULESET, "text", self.session.game.ruleset)
+        return [*await super().own_options(), ruleset]
+
+    def set_own_option(self, name: str, value: Value) -> None:
+        if name != uci.RULESET:
+            return super().set_own_option(name, value)
+        game = new_game(str(value))
+        if len(game.players) != 2:
+            raise TurnwireError(Code.UNSUPPORTED, f"UGI is for two players, and {game.name} is not")
+        self.session.begin(game)
+        self._variants = Variants(self.session)
+        return None
+
+    async def _answer(self, words: list[str]) -> None:
+        game = self.session.game
+        first = game.players[0]
+        match words:
+            case ["p1turn"]:
+                answer = str(game.turn == first).lower()
+            case ["gameover"]:
+                answer = str(game.over).lower()
+            case ["result"]:
+                outcome = await consult(game, game.outcome) if game.over else None
+                names = {None: "draw", first: "p1win"}
+                answer = names.get(outcome.winner, "p2win") if outcome else "none"
+            case _:
+                message = f"query takes p1turn, gameover or result, not {shown(' '.join(words))}"
+                raise TurnwireError(Code.BAD_ARGUMENT, message)
+        self.say(f"response {answer}")

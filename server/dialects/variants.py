@@ -1,0 +1,94 @@
+"""The chess dialects name a game by a variant and optional rules, not by a ruleset."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from turnwire.engine import Engine, Game
+from turnwire.engine.foreign.variants import ORTHODOX, rule_options, variant_names
+from turnwire.engine.games import rulesets
+from turnwire.engine.games.families import ChessLike
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Limit
+from turnwire.server.session import Session
+
+
+@cache
+def _starts() -> dict[str, list[ChessLike]]:
+    """By variant name, a game of each ruleset that has it, the plainest ruleset first."""
+    families = [ruleset for ruleset in rulesets() if issubclass(ruleset, ChessLike)]
+    starts: dict[str, list[ChessLike]] = {ORTHODOX: []}
+    for ruleset in sorted(families, key=lambda ruleset: len(ruleset.options)):
+        for game in map(ruleset, ruleset.variants.values() or [{}]):
+            for name in dict.fromkeys(variant_names(game)):
+                starts.setdefault(name, []).append(game)
+    return starts
+
+
+class Variants:
+    """One session's choice of variant and optional rules. A refused choice changes nothing."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        game = session.game
+        self.current = game.variant if isinstance(game, ChessLike) else ORTHODOX
+        self.first = self.current
+        """Orthodox chess, unless the operator chose otherwise."""
+        self._rules = dict(game.optional_rules) if isinstance(game, ChessLike) else {}
+
+    def playable(self, engine: Engine) -> list[str]:
+        """The variants that the server allows and the engine knows."""
+        return [
+            name for name, games in _starts().items() if any(self._may(engine, g) for g in games)
+        ]
+
+    def options(self, engine: Engine) -> list[Option]:
+        """The optional rules that it can play by, with their present values as defaults."""
+        families = {
+            type(g): g for games in _starts().values() for g in games if self._may(engine, g)
+        }
+        return [
+            option._replace(default=self._rules.get(option.name, option.default))
+            for ruleset, game in families.items()
+            for option in rule_options(ruleset)
+            if all(
+                self._may(engine, game.with_settings({option.name: choice}))
+                for choice in option.choices
+            )
+        ]
+
+    def begin(self, variant: str) -> ChessLike:
+        """Start a game of a variant, under the optional rules."""
+        game = self._start(variant, self._rules)
+        self._session.begin(game)
+        self.current = variant
+        return game
+
+    def set_rule(self, name: str, value: Value) -> None:
+        """It holds from the next `begin`."""
+        rules = {**self._rules, name: value}
+        self._rules = dict(self._start(self.current, rules).optional_rules)
+
+    def _start(self, variant: str, rules: dict[str, Value]) -> ChessLike:
+        refusal = TurnwireError(Code.UNSUPPORTED, f"no variant {shown(variant)} with these rules")
+        for game in self._candidates(variant, rules):
+            try:
+                self._session.bot.check_game(game)
+            except TurnwireError as error:
+                refusal = error
+            else:
+                return game
+        raise refusal
+
+    def _candidates(self, variant: str, rules: dict[str, Value]) -> Iterator[ChessLike]:
+        for start in _starts().get(variant, ()):
+            if rules.keys() <= start.settings.keys():
+                yield type(start)({**start.settings, **rules})
+
+    def _may(self, engine: Engine, game: Game) -> bool:
+        try:
+            self._session.bot.check_game(game)
+            engine.require(game, Limit())
+        except TurnwireError:
+            return False
+        return True
