@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from turnwire.cli import options
 from turnwire.cli.loop import run
 from turnwire.clients.terminal.play import Sitting
 from turnwire.engine.games import GTP_RULESET, new_game
@@ -15,8 +16,8 @@ from turnwire.protocol.values import Limit
 
 @click.command("play")
 @click.option("--ruleset", help=f'Such as "belife size=9".  [default: {GTP_RULESET}]')
-@click.option("--engine", "spec", default="builtin", metavar="SPEC", help="Your opponent.")
-@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="Such as skill=3.")
+@options.engine
+@options.engine_option
 @click.option(
     "--as",
     "side",
@@ -30,7 +31,7 @@ from turnwire.protocol.values import Limit
 def command(
     ruleset: str | None,
     spec: str,
-    options: tuple[str, ...],
+    settings: dict[str, str],
     side: str | None,
     move_time: float | None,
     nodes: int | None,
@@ -40,13 +41,10 @@ def command(
     """Play in the terminal, against any engine or another person."""
     if load and position:
         raise click.UsageError("give either --load or --position")
-    if any("=" not in option for option in options):
-        raise click.UsageError("--option is written NAME=VALUE")
     if load:
         game = next(read_file(load, ruleset)).game()
     else:
         game = new_game(ruleset or GTP_RULESET, position=position)
-    settings = dict(option.partition("=")[::2] for option in options)
     limit = Limit(time=move_time or (None if nodes else 1.0), nodes=nodes)
     run(_play(game, _people(game, side), spec, settings, limit))
 

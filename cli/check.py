@@ -1,0 +1,72 @@
+"""`turnwire check`"""
+
+import json
+import shlex
+import sys
+from collections import Counter
+from functools import partial
+
+import click
+
+from turnwire.cli.loop import run
+from turnwire.clients.check.connection import Connection
+from turnwire.clients.check.runner import DIALECTS, run_checks
+from turnwire.clients.check.verdict import Advice, Breach, Verdict
+from turnwire.clients.check.wire import Dial
+from turnwire.engine.foreign.process import Process
+from turnwire.engine.remote.address import Address
+from turnwire.engine.spec import create_engine
+
+_COLOURS = {"pass": "green", Breach.status: "red", Advice.status: "yellow"}
+
+
+@click.command("check")
+@click.argument("spec")
+@click.option("--ruleset", help="The game to check it in.  [default: its dialect's own]")
+@click.option("--only", multiple=True, metavar="CHECK", help="Run this check. May be repeated.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.1, 3600),
+    default=5.0,
+    show_default=True,
+    help="Seconds for an answer. Starting gets twice this; a clock, a tenth as its margin.",
+)
+@click.option("--json", "as_json", is_flag=True, help="One JSON line for each check.")
+def command(
+    spec: str, ruleset: str | None, only: tuple[str, ...], timeout: float, as_json: bool
+) -> None:
+    """Tell where an engine breaks its dialect. Exits 1 if a check fails."""
+    dialect, dial = _reach(spec, ruleset)
+
+    async def report() -> Counter[str]:
+        statuses: Counter[str] = Counter()
+        async for verdict in run_checks(dialect, dial, ruleset, timeout, only):
+            statuses[verdict.status] += 1
+            click.echo(json.dumps(verdict._asdict()) if as_json else _text(verdict))
+        return statuses
+
+    statuses = run(report())
+    if not as_json:
+        click.echo("\n" + ", ".join(f"{count} {status}" for status, count in statuses.items()))
+    sys.exit(int(Breach.status in statuses))
+
+
+def _reach(spec: str, ruleset: str | None) -> tuple[str, Dial]:
+    """An engine with no wire of its own is checked behind `turnwire engine`."""
+    scheme, _, program = spec.partition(":")
+    if scheme.lower() in DIALECTS and program.strip():
+        return scheme.lower(), partial(Process, program)
+    if scheme.lower() in ("tcp", "tls"):
+        return "turnwire", partial(Connection, Address.read(spec))
+    create_engine(spec)  # refuses a bad spec once, and not in every check
+    words = [sys.executable, "-m", "turnwire.cli", "engine", "--engine", spec]
+    words += ["--ruleset", ruleset] if ruleset else []
+    return "turnwire", partial(Process, shlex.join(words))
+
+
+def _text(verdict: Verdict) -> str:
+    status = click.style(verdict.status, fg=_COLOURS.get(verdict.status), bold=True)
+    lines = [f"{status}  {verdict.check:<14} {verdict.message}"]
+    return "\n".join(
+        lines + [click.style(f"        {line}", dim=True) for line in verdict.transcript]
+    )

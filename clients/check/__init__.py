@@ -1,0 +1,1 @@
+"""The conformance check: where an engine breaks its dialect, seen on the wire."""

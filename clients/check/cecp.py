@@ -1,0 +1,177 @@
+"""CECP, XBoard's protocol, at version 2."""
+
+import re
+from contextlib import suppress
+
+from turnwire.clients.check.dialogue import AMPLE, CHESS_TRIALS, CLOCK, MOMENT, Dialogue
+from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.engine.games import CHESS_RULESET
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.values import RESIGN
+
+_FEATURE = re.compile(r'(\w{1,40})=(?:"([^"]*+)"|(\S*+))')
+_MOVE = re.compile(r"\s*(?:move|\d+\.?\s*\.\.\.)\s+(\S+)|\s*(resign)\b|\s*[01]-[01] .*(resign)")
+_ILLEGAL = re.compile(r"\s*illegal move", re.IGNORECASE)
+_FEATURE_SECONDS = 2
+"""How long XBoard waits for features, unless `done=0` asks for more."""
+
+
+class Cecp(Dialogue):
+    checks = (
+        *("handshake", "ping", "legal-moves", "special-moves", "force", "illegal-move", "stop"),
+        *("analyze", "clocks", "bad-input", "quit", "end-of-input"),
+    )
+    usual_ruleset = CHESS_RULESET
+    game: ChessLike
+
+    @staticmethod
+    def plays(game: Game) -> bool:
+        return isinstance(game, ChessLike)
+
+    async def greet(self) -> None:
+        self._features: dict[str, str] = {}
+        self._pings = 0
+        self.wire.send("xboard", "protover 2")
+        await self.wire.until(self._note_features, "`feature ...`", self.long_wait)
+        if "done" not in self._features:
+            with suppress(Breach):
+                await self.wire.until(self._is_done, "done", _FEATURE_SECONDS)
+        if self._features.get("done") == "0":
+            await self.wire.until(self._is_done, "`feature done=1`", self.long_wait)
+        self.wire.send(*(f"accepted {name}" for name in self._features))
+
+    async def sync(self) -> None:
+        if self._features.get("ping") == "1":
+            self._heard = await self._ping(self.long_wait)
+        else:
+            self._heard = await self.wire.listen(MOMENT)
+
+    async def tell_game(self) -> None:
+        game = self.game
+        variant = [] if game.variant == CHESS_RULESET else [f"variant {game.variant}"]
+        self.wire.send("new", *variant, "easy", "force")
+        if game.start:
+            self.wire.send(f"setboard {game.start}")
+        replay = type(game)(game.settings, game.start)
+        for move in game.moves:
+            self._send_move(replay.san(move) if self._features.get("san") == "1" else move)
+            replay.play(move)
+        await self.sync()
+        if any(map(_ILLEGAL.match, self._heard)):
+            raise Breach(f"it refused one of the legal moves {' '.join(game.moves)}")
+
+    async def ask_move(self, *, on_clock: bool = False) -> str:
+        if on_clock:
+            self._send_clocks(CLOCK)
+        else:
+            self.wire.send("st 1", "sd 3")
+        self.wire.send("go")
+        return await self._move()
+
+    def read_move(self, word: str) -> str:
+        with suppress(TurnwireError):
+            return self.game.check(word)
+        return self.game.read_san(word)
+
+    async def handshake(self) -> None:
+        """Declares its features, and says when it has done."""
+        if self._features.get("done") != "1":
+            raise Advice(f"no `feature done=1` came, so GUIs wait {_FEATURE_SECONDS} s for it")
+        if self._features.get("ping") != "1":
+            raise Advice("without `feature ping=1`, a GUI cannot tell which game a move is of")
+
+    async def ping(self) -> None:
+        """Answers ping with its number, after any move that is due."""
+        if self._features.get("ping") != "1":
+            raise Absent("it does not declare ping=1")
+        await self.tell_game()
+        self.wire.send("st 1", "sd 3", "go")
+        if not any(map(_MOVE.match, await self._ping())):
+            raise Breach("pong came before the move; ping must wait for all that came before it")
+
+    async def special_moves(self) -> None:
+        """Knows castling, en passant and promotion, and reads setboard if it says so."""
+        if self.game.variant != CHESS_RULESET:
+            raise Absent("these positions are of orthodox chess")
+        for trial, (position, moves) in CHESS_TRIALS.items():
+            if position is None or self._features.get("setboard") == "1":
+                self.restart(position, moves)
+                await self.tell_game()
+                self.referee(await self.ask_move(), trial)
+
+    async def force(self) -> None:
+        """Plays nothing in force mode, and replies by itself after go."""
+        self.game.play(self.game.legal()[0])
+        await self.tell_game()
+        if any(map(_MOVE.match, self._heard + await self.wire.listen(MOMENT))):
+            raise Breach("it moved in force mode, where it must only accept moves")
+        if (move := self.referee(await self.ask_move())) != RESIGN:
+            self.game.play(move)
+            reply = self.game.legal()[0]
+            self._send_move(self.game.san(reply) if self._features.get("san") == "1" else reply)
+            await self._move()
+
+    async def illegal_move(self) -> None:
+        """Refuses an illegal move, and keeps its position."""
+        await self.tell_game()
+        self._send_move("Ke5" if self._features.get("san") == "1" else "e1e5")
+        await self.wire.until(_ILLEGAL.match, "`Illegal move: ...`")
+        self.referee(await self.ask_move(), "an illegal one was refused")
+
+    async def stop(self) -> None:
+        """Moves at once on `?`."""
+        await self.tell_game()
+        self._send_clocks(AMPLE * 100)
+        self.wire.send("go")
+        if not any(map(_MOVE.match, await self.wire.listen(MOMENT))):
+            self.wire.send("?")
+            try:
+                await self._move()
+            except Breach as breach:
+                if self.wire.has_ended:
+                    raise
+                raise Advice(f"it ignores `?`, as CECP allows: {breach}") from None
+
+    async def analyze(self) -> None:
+        """Analyses without moving, until exit."""
+        if self._features.get("analyze") == "0":
+            raise Absent("it declares analyze=0")
+        await self.tell_game()
+        self.wire.send("post", "analyze")
+        lines = await self.wire.listen(MOMENT)
+        if any(line.lower().startswith(("error", "illegal")) for line in lines):
+            raise Absent("it refuses analyze")
+        self.wire.send("exit")
+        await self.sync()
+        if any(map(_MOVE.match, lines + self._heard)):
+            raise Breach("it played a move while analysing")
+
+    def _note_features(self, line: str) -> bool:
+        """Whether any feature has come."""
+        if line.lstrip().startswith("feature"):
+            self._features |= {name: a or b for name, a, b in _FEATURE.findall(line)}
+        return bool(self._features)
+
+    def _is_done(self, line: str) -> bool:
+        return self._note_features(line) and self._features.get("done") == "1"
+
+    def _send_move(self, word: str) -> None:
+        self.wire.send(f"usermove {word}" if self._features.get("usermove") == "1" else word)
+
+    def _send_clocks(self, seconds: int) -> None:
+        self.wire.send(f"level 0 {max(seconds, AMPLE) // 60} 0")
+        if self._features.get("time") == "0":
+            raise Absent("it declares time=0, so it cannot be told its clock")
+        self.wire.send(f"time {seconds * 100}", f"otim {AMPLE * 100}")
+
+    async def _ping(self, seconds: float | None = None) -> list[str]:
+        self._pings += 1
+        self.wire.send(f"ping {self._pings}")
+        due = f"pong {self._pings}"
+        return await self.wire.until(lambda line: line.split() == due.split(), f"`{due}`", seconds)
+
+    async def _move(self) -> str:
+        found = _MOVE.match((await self.wire.until(_MOVE.match, "`move ...`"))[-1])
+        return found[found.lastindex or 0] if found else ""

@@ -1,0 +1,48 @@
+"""The channel to a hosted engine."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from turnwire.clients.check.verdict import Absent
+from turnwire.engine.remote.address import Address
+from turnwire.engine.remote.tcp import open_streams
+from turnwire.protocol.errors import Code, TurnwireError
+
+
+class Connection:
+    """A `Channel`, past `auth` and the choice of a bot."""
+
+    def __init__(
+        self,
+        address: Address,
+        *,
+        on_data: Callable[[bytes], object],
+        on_exit: Callable[[TurnwireError], object],
+    ) -> None:
+        self._address, self._on_data, self._on_exit = address, on_data, on_exit
+
+    async def start(self) -> None:
+        reader, self._writer = await open_streams(self._address)
+        self._listening = asyncio.create_task(self._listen(reader))
+
+    def write(self, data: bytes) -> None:
+        if not self._writer.is_closing():
+            self._writer.write(data)
+
+    def close_input(self) -> None:
+        if not self._writer.can_write_eof():
+            raise Absent("TLS cannot end its input alone")
+        with suppress(OSError):
+            self._writer.write_eof()
+
+    async def close(self, grace: float = 0) -> None:
+        self._writer.close()
+        self._listening.cancel()
+        await asyncio.wait([self._listening])
+
+    async def _listen(self, reader: asyncio.StreamReader) -> None:
+        with suppress(OSError):
+            while data := await reader.read(1 << 16):
+                self._on_data(data)
+        self._on_exit(TurnwireError(Code.ENGINE_CRASH, f"{self._address} closed the connection"))

@@ -1,0 +1,198 @@
+"""UCI, and UGI, which is UCI with other words for the players and with queries."""
+
+import re
+import time
+from typing import ClassVar
+
+from turnwire.clients.check.dialogue import AMPLE, CHESS_TRIALS, CLOCK, MOMENT, NONSENSE, Dialogue
+from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.engine.games import CHESS_RULESET
+from turnwire.engine.games.families import ChessLike
+from turnwire.engine.games.game import Game
+from turnwire.protocol.errors import TurnwireError, shown
+
+_OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string)\b ?(.*)")
+_SPIN = re.compile(r"\b(default|min|max) (-?\d{1,30})(?!\S)")
+_COUNTS = ("depth", "seldepth", "time", "nodes", "multipv", "nps", "hashfull", "cp", "mate")
+_MATE_IN_ONE = "7k/8/6K1/8/8/8/8/R7 w - - 0 1"
+
+
+def _starts(line: str, word: str) -> bool:
+    return line.split()[:1] == [word]
+
+
+class Uci(Dialogue):
+    checks: ClassVar[tuple[str, ...]] = (
+        *("handshake", "options", "legal-moves", "special-moves", "info", "stop", "isready"),
+        *("clocks", "movetime", "bad-input", "quit", "end-of-input"),
+    )
+    usual_ruleset = CHESS_RULESET
+    word = "uci"
+    clock_words = ("wtime", "btime")
+
+    @staticmethod
+    def plays(game: Game) -> bool:
+        return isinstance(game, ChessLike)
+
+    async def greet(self) -> None:
+        self.wire.send(self.word)
+        lines = await self._until(f"{self.word}ok", self.long_wait)
+        self._greeting = [" ".join(line.split()) for line in lines]
+        if isinstance(self.game, ChessLike) and not self._is_orthodox:
+            self.wire.send(f"setoption name UCI_Variant value {self.game.variant}")
+        await self.sync(self.long_wait)
+
+    async def sync(self, seconds: float | None = None) -> None:
+        self.wire.send("isready")
+        if any(_starts(line, "bestmove") for line in await self._until("readyok", seconds)):
+            raise Breach("bestmove came unasked: each go has one, and go infinite's awaits stop")
+
+    async def tell_game(self) -> None:
+        if not self.game.history:
+            self.wire.send(f"{self.word}newgame")
+        start = f"fen {self.game.start}" if self.game.start else "startpos"
+        moves = f" moves {' '.join(self.game.moves)}" if self.game.history else ""
+        self.wire.send(f"position {start}{moves}")
+        await self.sync(self.long_wait)
+
+    async def ask_move(self, *, on_clock: bool = False) -> str:
+        is_first = self.game.turn == self.game.players[0]
+        times = (CLOCK, AMPLE) if is_first else (AMPLE, CLOCK)
+        clocks = (f"{word} {s * 1000}" for word, s in zip(self.clock_words, times, strict=True))
+        self.wire.send(f"go {' '.join(clocks)}" if on_clock else "go movetime 50")
+        return await self._best_move()
+
+    async def handshake(self) -> None:
+        """Names itself, and says when it is ready."""
+        for field, finding in (("name", Breach), ("author", Advice)):
+            if not any(line.startswith(f"id {field} ") for line in self._greeting):
+                raise finding(f"`id {field} ...` was due before {self.word}ok")
+
+    async def options(self) -> None:
+        """Declares its options in due form."""
+        for line in filter(lambda line: _starts(line, "option"), self._greeting):
+            option = _OPTION.fullmatch(line)
+            if not option:
+                raise Breach(f"`option name NAME type TYPE ...` was due, not `{shown(line, 120)}`")
+            spin = {key: int(value) for key, value in _SPIN.findall(option[3])}
+            is_sound = len(spin) == 3 and spin["min"] <= spin["default"] <= spin["max"]
+            if option[2] == "spin" and not is_sound:
+                raise Breach(f"a default from min to max was due in `{shown(line, 120)}`")
+
+    async def special_moves(self) -> None:
+        """Reads FENs, and knows castling, en passant and promotion."""
+        if not self._is_orthodox:
+            raise Absent("these positions are of orthodox chess")
+        for trial, (position, moves) in CHESS_TRIALS.items():
+            self.restart(position, moves)
+            await self.tell_game()
+            self.referee(await self.ask_move(), trial)
+
+    async def info(self) -> None:
+        """Reports its search in whole numbers and legal lines."""
+        await self.tell_game()
+        self.wire.send("go movetime 200")
+        lines = await self._until("bestmove")
+        reports = [line.partition(" string ")[0].split() for line in lines if _starts(line, "info")]
+        for words in reports:
+            for key, value in zip(words, [*words[1:], "nothing"], strict=True):
+                if key in _COUNTS and not re.fullmatch(r"[-+]?\d+", value):
+                    raise Breach(f"a whole number was due after {key}, not {shown(value)}")
+        for words in reports[-20:]:
+            self._follow(words[words.index("pv") + 1 :] if "pv" in words else [])
+        if not any("score" in words for words in reports):
+            raise Advice("no `info ... score` came, so managers cannot adjudicate its games")
+
+    async def stop(self) -> None:
+        """Holds bestmove until stop, then sends exactly one; ignores an idle stop."""
+        self.wire.send("stop")
+        for position in (None, _MATE_IN_ONE) if self._is_orthodox else (None,):
+            self.restart(position)
+            await self._go_infinite()
+            self.wire.send("stop")
+            await self._best_move()
+            await self._require_no_move("a second bestmove came for one go")
+
+    async def isready(self) -> None:
+        """Answers isready during a search, and searches on."""
+        await self._go_infinite()
+        await self.sync()
+        await self._require_no_move("isready ended the search, which must go on until stop")
+
+    async def movetime(self) -> None:
+        """Keeps to movetime, and moves with no time left."""
+        empty = " ".join(f"{word} 1" for word in self.clock_words)
+        for limit, seconds in (("movetime 300", 0.3), (empty, 0.1)):
+            await self.tell_game()
+            started = time.monotonic()
+            self.wire.send(f"go {limit}")
+            await self._best_move()
+            self.require_within(started, seconds)
+
+    async def bad_input(self) -> None:
+        """Survives unknown commands and options, blank lines, tabs and stray bytes."""
+        self.wire.send(f"setoption name {NONSENSE} value 1", " \tisready\t ")
+        await self._until("readyok")
+        await super().bad_input()
+
+    async def quit(self) -> None:
+        """Exits when told to, even during a search."""
+        await self.tell_game()
+        self.wire.send("go infinite")
+        await super().quit()
+
+    @property
+    def _is_orthodox(self) -> bool:
+        return isinstance(self.game, ChessLike) and self.game.variant == CHESS_RULESET
+
+    async def _until(self, word: str, seconds: float | None = None) -> list[str]:
+        return await self.wire.until(lambda line: _starts(line, word), word, seconds)
+
+    async def _best_move(self) -> str:
+        words = (await self._until("bestmove"))[-1].split()
+        if len(words) < 2:
+            raise Breach("a move was due after bestmove")
+        return words[1]
+
+    async def _go_infinite(self) -> None:
+        await self.tell_game()
+        self.wire.send("go infinite")
+        await self._require_no_move("bestmove came before stop; go infinite must wait for it")
+
+    async def _require_no_move(self, fault: str) -> None:
+        if any(_starts(line, "bestmove") for line in await self.wire.listen(MOMENT)):
+            raise Breach(fault)
+
+    def _follow(self, line: list[str]) -> None:
+        game = self.game.copy()
+        for word in line:
+            if word in (*_COUNTS, "score"):
+                break
+            try:
+                game.play(word)
+            except TurnwireError as error:
+                raise Advice(f"in a pv, {error}") from None
+
+
+class Ugi(Uci):
+    checks = (*Uci.checks[:4], "query", *Uci.checks[4:])
+    word = "ugi"
+    clock_words = ("p1time", "p2time")
+
+    @staticmethod
+    def plays(game: Game) -> bool:
+        return len(game.players) == 2
+
+    async def query(self) -> None:
+        """Says whose turn it is, and how the game stands."""
+        players = self.game.players
+        for _ in range(2):
+            await self.tell_game()
+            turn = str(self.game.turn == players[0]).lower()
+            for question, due in {"p1turn": turn, "gameover": "false", "result": "none"}.items():
+                self.wire.send(f"query {question}")
+                if (await self._until("response"))[-1].split()[1:] != [due]:
+                    raise Breach(f"`response {due}` was due to `query {question}`")
+            self.game.play(self.game.legal()[0])
+            if self.game.over:
+                break
