@@ -128,7 +128,7 @@ EXTENSIONS = (
         "gogui-rules_captured_count",
         "",
         Shape.WORDS,
-        "How many black, then white, pieces were captured.",
+        "How many pieces Black, then White, has captured.",
         [Code.UNSUPPORTED],
     ),
     Command("gogui-rules_final_result", "", Shape.TEXT, "The result, as a sentence."),

@@ -122,7 +122,7 @@ async def legal_moves(session: Session) -> list[str]:
 @handles("gogui-rules_captured_count")
 def captured_count(session: Session) -> list[int]:
     captures = territorial(session).captures()
-    return [captures["white"], captures["black"]]
+    return [captures["black"], captures["white"]]
 
 
 @handles("gogui-rules_final_result")
