@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _WORD = re.compile(r'(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
-_NEEDS_QUOTES = re.compile(r'[\s#"=\x00-\x1f\x7f]')
+_NEEDS_QUOTES = re.compile('[ #"=]')
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 _CONSTANTS = {"true": True, "false": False, "none": None}
 # Text does not mark types, so the keys of replies that hold lists or free text are known here.
@@ -72,7 +72,7 @@ def read_record(text: str) -> dict[str, Any]:
 def write_word(value: object) -> str:
     """One value as one word. A list is joined by commas, and a whole number has no point."""
     if isinstance(value, str):
-        if value and not _NEEDS_QUOTES.search(value):
+        if value and value.isprintable() and not _NEEDS_QUOTES.search(value):
             return value
         return json.dumps(value).replace("#", "\\u0023").replace("\x7f", "\\u007f")
     if value is None:

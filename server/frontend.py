@@ -58,6 +58,9 @@ class Frontend(ABC, Generic[Item]):
         """See an item on arrival, even during a search. True if that is all it needs."""
         return False
 
+    def announce(self, error: TurnwireError) -> None:
+        """Tell the client, unasked, why the connection is about to close."""
+
     def stop_endless(self) -> None:
         """The input has ended: stop endless searches, running or queued."""
 

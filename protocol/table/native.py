@@ -124,6 +124,13 @@ GAME = (
         "Start a new game from the first in a file's text: SGF, PGN, EPD, JSON lines or moves.",
         [Code.BAD_FILE, Code.FORBIDDEN],
     ),
+    Command(
+        "convert-record",
+        "TEXT [FORMAT]",
+        Shape.WORD,
+        "The first game of a file's text in another format, with its names, comments and result.",
+        [Code.BAD_FILE],
+    ),
 )
 
 SEARCH = (

@@ -37,6 +37,9 @@ class RpcFrontend(NativeFrontend):
         if self._fault and item.request.error is self._fault:
             self.connection.close()  # the next message's start cannot be found
 
+    def announce(self, error: TurnwireError) -> None:
+        self.write(rpc.write_failure(0, error))
+
     def open_stream(self, call: Call) -> None:
         """Events are messages of their own."""
 

@@ -8,6 +8,7 @@ from turnwire.protocol import text
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import LineReader
+from turnwire.protocol.messages import Request
 from turnwire.server.dialects.native import Call, NativeFrontend
 
 if TYPE_CHECKING:
@@ -45,6 +46,9 @@ class TextFrontend(NativeFrontend):
         if self.session.local and item.command and error.code in item.command.fixed:
             log.warning("%s", error)  # GTP's fixed text hides the cause
         self.write(text.write_failure(item.request.id, item.command, error))
+
+    def announce(self, error: TurnwireError) -> None:
+        self.refuse(Call(Request(None, "")), error)
 
     def open_stream(self, call: Call) -> None:
         self._streaming = True

@@ -24,6 +24,14 @@ async def load_record(session: Session, text: str) -> None:
     session.begin(await POOL.call(lambda: next(read_records(text, ruleset)).game()))
 
 
+@handles("convert-record")
+async def convert_record(session: Session, text: str, file_format: str | None) -> str:
+    from turnwire.engine.records.formats import read_records, write_record
+
+    ruleset = session.game.ruleset
+    return await POOL.call(lambda: write_record(next(read_records(text, ruleset)), file_format))
+
+
 @handles("loadsgf")
 async def loadsgf(session: Session, path: str, before: int | None) -> None:
     from turnwire.engine.records.formats import read_file

@@ -19,7 +19,8 @@ for line in sys.stdin:
     number, name, *words = line.split()
     print(line, file=open(sys.argv[1], "a"), end="")
     known = {"set-ruleset": "", "set-position": "", "play": "", "genmove": sys.argv[2], "quit": ""}
-    print(f"={number} {known[name]}\\n" if name in known else f"?{number} unknown command\\n", flush=True)
+    reply = f"={number} {known[name]}" if name in known else f"?{number} unknown command"
+    print(reply, end="\\n\\n", flush=True)
 """
 
 

@@ -12,52 +12,11 @@ from turnwire.server.service import Bot, Service
 from turnwire.server.session import Session
 
 RULESETS = ["go size=5", "belife size=5", "chess", "asymmetric-chess setup=free", "five-elements"]
-WORDS = [
-    "b",
-    "w",
-    "white",
-    "0",
-    "1",
-    "2",
-    "5",
-    "-1",
-    "0.5",
-    "1e308",
-    "nan",
-    "A1",
-    "c3",
-    "pass",
-    "resign",
-    "W@c3",
-    "e2e4",
-    "RNBQKBNR",
-    "dead",
-    "sgf",
-    "pgn",
-    "byoyomi",
-    "canadian",
-    "komi",
-    "hash",
-    "avoid",
-    "(;B[aa])",
-    '""',
-    "ø",
-]
-KEYS = [
-    "time",
-    "nodes",
-    "depth",
-    "lines",
-    "only",
-    "interval",
-    "clock",
-    "ply",
-    "size",
-    "komi",
-    "remaining",
-    "period",
-    "level",
-]
+WORDS = ["b", "w", "white", "0", "1", "2", "5", "-1", "0.5", "1e308", "nan", '""', "ø", "(;B[aa])"]
+WORDS += ["A1", "c3", "pass", "resign", "W@c3", "e2e4", "RNBQKBNR"]
+WORDS += ["dead", "sgf", "pgn", "byoyomi", "canadian", "komi", "hash", "avoid"]
+KEYS = ["time", "nodes", "depth", "lines", "only", "interval", "clock", "ply"]
+KEYS += ["size", "komi", "level", "remaining", "period"]
 NAMES = sorted(COMMANDS.keys() - {"quit"})
 words = st.sampled_from(WORDS)
 values = words | st.none() | st.integers(-9, 2**63) | st.floats() | st.lists(words, max_size=2)

@@ -1,0 +1,1 @@
+"""Benchmarks: each compares us with a peer in the same run."""

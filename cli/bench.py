@@ -1,0 +1,21 @@
+import click
+
+from turnwire.cli import loop
+from turnwire.clients.bench import measure
+
+
+@click.command("bench")
+@click.option("--threads", type=click.IntRange(1, 128), default=1, show_default=True)
+def command(threads: int) -> None:
+    """Print each search's speed, and a node count that repeats on one thread."""
+    loop.run(_print_readings(threads))
+
+
+async def _print_readings(threads: int) -> None:
+    click.echo(f"{'ruleset':<38}{'nodes':>10}{'seconds':>9}{'nodes/s':>11}  first moves")
+    total = 0
+    async for ruleset, nodes, seconds, moves in measure(threads):
+        rate = nodes / max(seconds, 1e-9)
+        click.echo(f"{ruleset:<38}{nodes:>10}{seconds:>9.2f}{rate:>11.0f}  {' '.join(moves[:4])}")
+        total += nodes
+    click.echo(f"Nodes searched: {total}")
