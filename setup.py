@@ -1,5 +1,6 @@
 """Builds the kernels: every module under engine/ that imports cython."""
 
+import compileall
 import os
 import platform
 import shutil
@@ -51,6 +52,8 @@ class BuildKernels(build_ext):
     def run(self) -> None:
         if self.editable_mode:  # the default, a temporary folder, recompiles every kernel
             self.build_lib = "build/editable"
+            for folder in FOLDERS:  # for a quick start where Python may not cache bytecode itself
+                compileall.compile_dir(folder, quiet=1)
         self.parallel = os.cpu_count()
         try:
             super().run()
