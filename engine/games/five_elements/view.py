@@ -1,0 +1,86 @@
+"""How a position is drawn."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from turnwire.engine.games.families import Level
+from turnwire.engine.games.five_elements.moves import Placement, Push, read_move
+from turnwire.engine.games.five_elements.position import (
+    COLUMNS,
+    CONTROLS,
+    GENERATES,
+    NAMES,
+    Position,
+)
+from turnwire.protocol.view import Gesture, Kind, Mark, Piece, View
+
+KEEPER = "keeper"
+
+
+def draw(position: Position, legal: Iterable[str], last: str | None, level: Level | None) -> View:
+    """An element's kind is its letter. A placement's label is its piece, and its partners."""
+    pieces = [
+        Piece(cell=cell, kind=piece.element, label=str(piece)[1:])
+        for cell, piece in position.pieces.items()
+    ]
+    if position.keeper:
+        pieces.append(Piece(cell=position.keeper, kind=KEEPER))
+    marks = [Mark(cell=cell, type="wall") for cell in sorted(position.walls)]
+    if last and (move := read_move(last)):
+        marks.append(Mark(cell=move.target, type="last"))
+    return View(
+        grid="squares",
+        columns=list(COLUMNS[: position.width]),
+        rows=[str(row) for row in range(position.height, 0, -1)],
+        kinds=_kinds(),
+        pieces=pieces,
+        gestures=[_gesture(move) for move in legal],
+        marks=marks,
+        notes=_notes(position, level),
+        extra=_extra(position, level),
+    )
+
+
+def _kinds() -> dict[str, Kind]:
+    kinds = {}
+    for element, name in NAMES.items():
+        victim, child = NAMES[CONTROLS[element]], NAMES[GENERATES[element]]
+        about = f"Controls {victim}. Generates {child}, and is drained by it."
+        kinds[element] = Kind(name=name, letter=element, help=about)
+    kinds[KEEPER] = Kind(name="Keeper", letter="@", help="Walks freely, and pushes one piece.")
+    return kinds
+
+
+def _gesture(move: str) -> Gesture:
+    match read_move(move):
+        case Push(origin, target):
+            return Gesture(move=move, origin=origin, target=target)
+        case Placement(piece, target, partners):
+            label = f"{piece.name} with {' and '.join(partners)}" if partners else piece.name
+            return Gesture(move=move, target=target, kind=piece.element, label=label)
+    return Gesture(move=move, label="Wait")
+
+
+def _notes(position: Position, level: Level | None) -> dict[str, str]:
+    notes = {
+        "Level": level.name if level else "",
+        "Lesson": level.text if level else "",
+        "Goal": position.goal.words,
+        "Hand": " ".join(map(str, position.hand)),
+        "Drain": str(position.drain or "off"),
+        "Par": str(level.par or "") if level else "",
+    }
+    return {label: text for label, text in notes.items() if text}
+
+
+def _extra(position: Position, level: Level | None) -> dict[str, Any]:
+    return {
+        "keeper": position.keeper,
+        "levels": {cell: piece.level for cell, piece in position.pieces.items()},
+        "wear": {cell: piece.wear for cell, piece in position.pieces.items() if piece.wear},
+        "hand": [{"kind": piece.element, "level": piece.level} for piece in position.hand],
+        "goal": {"code": str(position.goal), "text": position.goal.words},
+        "drain": position.drain,
+        "level": {"name": level.name, "text": level.text, "par": level.par} if level else None,
+        "cycles": {"generates": dict(GENERATES), "controls": dict(CONTROLS)},
+    }

@@ -1,0 +1,21 @@
+import pytest
+
+from tests.support import cases
+from turnwire.engine.games import new_game
+from turnwire.engine.search.signal import Signal
+
+CASES = cases("five-elements")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.get("about", case["position"]))
+def test_the_kernel_agrees_with_the_case(case):
+    game = new_game("five-elements", position=case["position"])
+    assert game.position() == case["position"]
+    assert sorted(game.legal()) == case["legal"]
+    for depth, leaves in enumerate(case["perft"], 1):
+        assert game.perft(depth, Signal()) == leaves
+    for move, after in case["after"].items():
+        assert game.play(move) in case["legal"]
+        assert game.position() == after == game.explain()[-1]["position"]
+        game.undo()
+        assert game.position() == case["position"]
