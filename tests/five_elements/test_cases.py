@@ -2,7 +2,10 @@ import pytest
 
 from tests.support import cases
 from turnwire.engine.games import new_game
+from turnwire.engine.games.five_elements.solver import Solver
+from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.signal import Signal
+from turnwire.protocol.values import Limit
 
 CASES = cases("five-elements")
 
@@ -19,3 +22,15 @@ def test_the_kernel_agrees_with_the_case(case):
         assert game.position() == after == game.explain()[-1]["position"]
         game.undo()
         assert game.position() == case["position"]
+
+
+@pytest.mark.parametrize("case", [c for c in CASES if "best" in c], ids=lambda c: c["position"])
+def test_the_solver_proves_the_best_of_the_case(case):
+    game = new_game("five-elements", position=case["position"])
+    status, moves, _ = Solver(Solver.megabytes).solve(Job(game.copy(), Limit(), Signal()))
+    if case["best"] is None:
+        assert (status, moves) == ("unsolvable", ())
+    else:
+        assert (status, len(moves)) == ("optimal", case["best"])
+        assert [game.play(move) for move in moves] == list(moves)
+        assert game.over

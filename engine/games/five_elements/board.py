@@ -66,6 +66,7 @@ class Board:
     """A settled position. It trusts `read_position` for sizes, and `legal` for moves."""
 
     if TYPE_CHECKING:
+        stride: int
         hand_kind: Any
         floor: Any
         hand: Any
@@ -414,11 +415,12 @@ class Board:
         i: cython.int
         shape: cython.int
         for i in range(self.survey()):
+            first: cython.int = self.spots[i]
             for shape in range(LINES if bent else 6):
-                if self.is_triple(self.spots[i], shape):
+                if self.is_triple(first, shape):
                     if shape < LINES:
-                        return self.spots[i] << 3 | shape
-                    bent = self.spots[i] << 3 | shape
+                        return first << 3 | shape
+                    bent = first << 3 | shape
                     break
         return bent
 
@@ -485,9 +487,12 @@ class Board:
         if self.goal == c.MAKE:
             return best >= self.goal_level
         if self.goal == c.YIN_YANG:
-            return bool(0 < sums[c.WOOD] + sums[c.FIRE] == sums[c.METAL] + sums[c.WATER])
+            yang: cython.int = sums[c.WOOD] + sums[c.FIRE]
+            yin: cython.int = sums[c.METAL] + sums[c.WATER]
+            return 0 < yang == yin
         if self.goal == c.HARMONY:
-            return bool(0 < sums[1] == sums[2] == sums[3] == sums[4] == sums[5])
+            equal: cython.bint = 0 < sums[1] == sums[2] == sums[3] == sums[4] == sums[5]
+            return equal
         for i in range(self.kinds):
             if self.hand[i]:
                 present |= 1 << c.element_of(self.hand_kind[i])

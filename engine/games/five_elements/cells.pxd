@@ -1,4 +1,4 @@
-# How the kernels write pieces and sets of cells.
+# How the kernels write pieces, sets of cells and stored positions.
 #
 # A piece is wear << 7 | element << 4 | level, with elements from 1 in the generating order.
 # 0 is no piece. Cells count in reading order, with a border above, below and after each row.
@@ -9,6 +9,8 @@ cdef enum:
     MAX_MOVES = 16129  # 256 cells by 45 kinds and 18 triples, and the pass
     KIND = 127  # masks the element and level
     WEAR = 128  # one point of it
+    NEVER = 30000  # turns
+    WHOLE = 531441  # 3 ** 12: twelve reactions part the least piece from the greatest goal
 
 cdef enum:
     WOOD = 1
@@ -23,6 +25,14 @@ cdef enum:
     YIN_YANG
     HARMONY
     MAKE
+
+cdef struct Record:
+    unsigned int parent
+    unsigned int link
+    unsigned int turns
+    unsigned int key[1]  # runs on, to the store's key_words
+
+ctypedef Record* Node
 
 cdef inline int element_of(int piece) noexcept nogil:
     return piece >> 4 & 7

@@ -1,10 +1,13 @@
-from typing import Any
+from typing import Any, TypeAlias
 
+Node: TypeAlias = Any
 CELLS: int
 WORDS: int
 MAX_MOVES: int
 KIND: int
 WEAR: int
+NEVER: int
+WHOLE: int
 WOOD: int
 FIRE: int
 EARTH: int

@@ -1,0 +1,43 @@
+from turnwire.engine.games.five_elements.board cimport Board, Moves
+from turnwire.engine.games.five_elements.bound cimport Bound
+from turnwire.engine.games.five_elements.store cimport Store
+
+
+cdef class Search:
+    cdef Board start, parent, child
+    cdef Moves moves
+    cdef readonly Store store
+    cdef public unsigned int ceiling
+    cdef readonly unsigned long long nodes
+    cdef readonly bint ended, full
+    cdef unsigned int heads[1024]
+    cdef unsigned int current, last
+    cdef int options, tried
+
+    cdef void open_next(self) noexcept nogil
+    cdef void try_move(self) noexcept nogil
+    cdef unsigned int pick(self) noexcept nogil
+    cdef void meet(self, unsigned int turns) noexcept nogil
+    cdef void enlist(self, int place, unsigned int turns) noexcept nogil
+
+
+cdef class Proof(Search):
+    cdef Bound bound
+    cdef readonly unsigned int floor
+    cdef size_t waiting
+    cdef bint cut
+
+    cdef unsigned int pick(self) noexcept nogil
+    cdef void meet(self, unsigned int turns) noexcept nogil
+
+
+cdef class Beam(Search):
+    cdef Bound bound
+    cdef size_t width
+    cdef unsigned int layer, stale
+    cdef int best_guess
+    cdef readonly bint narrowed
+
+    cdef unsigned int pick(self) noexcept nogil
+    cdef void select(self) noexcept nogil
+    cdef void meet(self, unsigned int turns) noexcept nogil

@@ -1,0 +1,262 @@
+"""The two compiled searches: one that proves, and one that only looks for a solution."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.five_elements.board import Board, Moves
+    from turnwire.engine.games.five_elements.bound import Bound
+    from turnwire.engine.games.five_elements.cells import NEVER
+    from turnwire.engine.games.five_elements.store import Store
+    from turnwire.engine.search.signal import Signal
+else:
+    from cython.cimports.turnwire.engine.games.five_elements.board import Board, Moves
+    from cython.cimports.turnwire.engine.games.five_elements.bound import Bound
+    from cython.cimports.turnwire.engine.games.five_elements.cells import NEVER
+    from cython.cimports.turnwire.engine.games.five_elements.store import Store
+    from cython.cimports.turnwire.engine.search.signal import Signal
+
+SUPERSEDED = cython.declare(cython.uint, 0xFFFFFFFF)  # as a node's turns
+LISTS = cython.declare(cython.int, 1024)  # the length of `heads`
+PATIENCE = cython.declare(cython.uint, 40)  # turns that a beam goes on without progress
+GLANCE = cython.declare(cython.int, 512)  # moves that can be weighed when time is already up
+
+
+@cython.cclass
+class Search:
+    """Expands stored positions, in the order that a subclass picks, until one move solves.
+
+    It looks only for solutions shorter than `ceiling`, which may be lowered between runs.
+    """
+
+    if TYPE_CHECKING:
+        heads: Any  # lists of nodes that wait to be expanded, joined by their links
+        options: int  # the moves of `parent`
+        tried: int
+        current: int
+        last: int
+        nodes: int
+        ended: bool
+        full: bool
+
+    def __init__(self, board: Board, budget: int, ceiling: int) -> None:
+        self.start = board.copy()
+        self.parent = board.copy()
+        self.child = board.copy()
+        self.moves = Moves()
+        self.store = Store(board, budget)
+        self.ceiling = ceiling
+        self.store.find(board)
+        self.heads[0] = self.store.add(0, 0)
+        self.store.node(1).link = 0
+
+    def run(self, nodes: cython.ulonglong, signal: Signal) -> None:
+        """Go on for this many more positions, or until it has `ended` or the signal expires."""
+        goal: cython.ulonglong = self.nodes + nodes
+        with cython.nogil:
+            while not self.ended and self.nodes < goal:
+                if self.nodes % 16 == 0 and signal.expired():
+                    break
+                if self.tried == self.options:
+                    self.open_next()
+                elif not self.store.reserve():
+                    self.ended = self.full = True
+                elif self.store.indexed == self.store.count or self.store.reindex():
+                    self.try_move()
+                elif signal.expired():
+                    break
+
+    def open_next(self) -> cython.void:
+        self.current = self.pick()
+        if not self.current:
+            self.ended = True
+            return
+        self.store.unpack(self.current, self.parent)
+        self.tried = 0
+        self.options = self.parent.generate(self.moves.codes)
+
+    def try_move(self) -> cython.void:
+        self.nodes += 1
+        turns: cython.uint = self.store.node(self.current).turns + 1
+        self.child.load(self.parent)
+        self.child.play(self.moves.codes[self.tried])
+        self.tried += 1
+        if not self.child.solved:
+            self.meet(turns)
+        elif turns < self.ceiling:
+            self.last = self.current
+            self.ended = True
+
+    def pick(self) -> cython.uint:
+        """The next node to expand, or 0 if there is none."""
+        return 0
+
+    def meet(self, turns: cython.uint) -> cython.void:
+        """Keep or drop `child`, which is unsolved after this many turns."""
+
+    def enlist(self, place: cython.int, turns: cython.uint) -> cython.void:
+        number: cython.uint = self.store.add(self.current, turns)
+        self.store.node(number).link = self.heads[place]
+        self.heads[place] = number
+
+    def solution(self) -> tuple[str, ...]:
+        """The moves that it found, if any. Nodes hold no moves, so each is found again."""
+        if not self.last:
+            return ()
+        trail = [0]
+        number: cython.uint = self.last
+        while number != 1:
+            trail.append(number)
+            number = self.store.node(number).parent
+        board: Board = self.start.copy()
+        line = []
+        for number in reversed(trail):
+            move = self._move_to(board, number)
+            line.append(board.spell(move))
+            board.play(move)
+        return tuple(line)
+
+    def _move_to(self, board: Board, number: cython.uint) -> int:
+        """The move that leads to a node's position; for node 0, to a solved one."""
+        i: cython.int = 0
+        for i in reversed(range(board.generate(self.moves.codes))):  # the pass first
+            self.child.load(board)
+            self.child.play(self.moves.codes[i])
+            self.store.pack(self.child)
+            if self.store.holds(number) if number else self.child.solved:
+                break
+        return int(self.moves.codes[i])
+
+
+@cython.cclass
+class Proof(Search):
+    """A*, by turns taken plus the bound. With no bound it is a breadth-first search.
+
+    No solution is shorter than `floor`. So one that it finds is optimal, and if it ends with
+    none and is not `full`, there is none below the ceiling. The bound need not be consistent:
+    a position that is reached again in fewer turns is expanded again.
+    """
+
+    if TYPE_CHECKING:
+        waiting: int
+        cut: bool
+
+    def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound | None) -> None:
+        super().__init__(board, budget, ceiling)
+        self.bound = bound
+        self.floor = 1
+        self.heads[0], self.heads[1] = 0, self.heads[0]
+        self.waiting = 1
+
+    def pick(self) -> cython.uint:
+        while self.waiting and self.floor < self.ceiling:
+            number: cython.uint = self.heads[self.floor % LISTS]
+            if not number:
+                self.floor += 1
+                continue
+            self.heads[self.floor % LISTS] = self.store.node(number).link
+            self.waiting -= 1
+            if self.store.node(number).turns != SUPERSEDED:
+                return number
+        return 0
+
+    def meet(self, turns: cython.uint) -> cython.void:
+        if turns + 1 >= self.ceiling:
+            self.cut = True
+            return
+        known: cython.uint = self.store.find(self.child)
+        if known and self.store.node(known).turns <= turns:
+            return
+        ahead: cython.int = 1 if self.bound is None else self.bound.turns(self.child)
+        if ahead >= NEVER:
+            return
+        total: cython.uint = max(turns + min(ahead, LISTS - 1), self.floor)
+        if total >= self.ceiling:
+            self.cut = True
+            return
+        if known:
+            self.store.node(known).turns = SUPERSEDED
+        self.enlist(total % LISTS, turns)
+        self.waiting += 1
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether it has shown that there is no solution of any length."""
+        return self.ended and not (self.last or self.full or self.cut or self.waiting)
+
+
+@cython.cclass
+class Beam(Search):
+    """Turn by turn, expands only the `width` positions with the best guesses."""
+
+    if TYPE_CHECKING:
+        layer: int
+        stale: int
+        narrowed: bool
+
+    def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound, width: int) -> None:
+        super().__init__(board, budget, ceiling)
+        self.bound = bound
+        self.width = width
+        self.best_guess = LISTS
+
+    def pick(self) -> cython.uint:
+        if not self.layer:
+            self.select()
+        number: cython.uint = self.layer
+        if number:
+            self.layer = self.store.node(number).link
+        return number
+
+    def select(self) -> cython.void:
+        """Move the best of the waiting nodes to `layer`, and forget the others."""
+        self.stale += 1
+        if self.stale > PATIENCE + self.start.drain:
+            return
+        room: cython.size_t = self.width
+        guess: cython.int
+        for guess in range(LISTS):
+            number: cython.uint = self.heads[guess]
+            self.heads[guess] = 0
+            while number and room:
+                following: cython.uint = self.store.node(number).link
+                self.store.node(number).link = self.layer
+                self.layer = number
+                number = following
+                room -= 1
+            self.narrowed |= number != 0
+
+    def meet(self, turns: cython.uint) -> cython.void:
+        if self.store.find(self.child):
+            return
+        ahead: cython.int = self.bound.turns(self.child)
+        if ahead >= NEVER or turns + ahead >= self.ceiling:
+            return
+        guess: cython.int = min(self.bound.guess(self.child), LISTS - 1)
+        if guess < self.best_guess:
+            self.best_guess = guess
+            self.stale = 0
+        self.enlist(guess, turns)
+
+
+def hopeful_move(board: Board) -> str:
+    """The move that looks best one turn ahead, for when no solution is known."""
+    bound: Bound = Bound(board)
+    child: Board = board.copy()
+    moves: Moves = Moves()
+    best: cython.int = 0
+    lowest: cython.int = NEVER
+    i: cython.int
+    with cython.nogil:
+        for i in range(min(board.generate(moves.codes), GLANCE)):
+            child.load(board)
+            child.play(moves.codes[i])
+            guess: cython.int = -1
+            if not child.solved:
+                guess = bound.guess(child) if bound.turns(child) < NEVER else NEVER
+            if guess < lowest:
+                best, lowest = moves.codes[i], guess
+    return board.spell(best)
