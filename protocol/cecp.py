@@ -13,6 +13,9 @@ from turnwire.protocol.values import Clock, Info, Line, Outcome
 ORTHODOX = "normal"
 """The variant name of orthodox chess."""
 
+USUAL_PARENT = "fairy"
+"""The variant from which an engine's own inherit orthodox en passant."""
+
 _MATE = 100_000
 _RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
 _FEATURE = re.compile(r'(?<!\S)(\w+)=(?:"([^"]*)"|(\S*))')
@@ -31,6 +34,11 @@ _REFUSAL = re.compile(r"(?:illegal move|error \((?:ambiguous|illegal) move\))", 
 def looks_like_move(word: str) -> bool:
     """Whether a word that is no command may be a move sent without `usermove`."""
     return _BARE_MOVE.fullmatch(word) is not None
+
+
+def join_legs(move: str) -> str:
+    """A move of several legs, as one from its origin to its end."""
+    return move[:2] + move.rpartition(",")[2][2:] if "," in move else move
 
 
 def read_level(text: str) -> Clock:
@@ -185,11 +193,16 @@ def write_result(outcome: Outcome) -> str:
     return f"{_RESULTS[outcome.winner]} {{{how} by {outcome.reason}}}"
 
 
+def write_move(move: str, via: str | None = None) -> list[str]:
+    """One line, or two legs of which the first captures on `via`."""
+    return [f"move {move[:2]}{via},", f"move {via}{move[2:]}"] if via else [f"move {move}"]
+
+
 def write_setup(
-    pictures: str, size: tuple[int, int], fen: str, pieces: Iterable[tuple[str, str]]
+    pictures: str, board: str, fen: str, pieces: Iterable[tuple[str, str]]
 ) -> list[str]:
-    """The definition of a variant, given its board's width and height."""
-    setup = f"setup ({pictures}) {size[0]}x{size[1]}+0_fairy {fen}"
+    """The definition of a variant. `board` is its size and parent, such as `8x8+0_fairy`."""
+    setup = f"setup ({pictures}) {board} {fen}"
     return [setup, *(f"piece {letter} {moves}" for letter, moves in pieces)]
 
 

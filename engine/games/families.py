@@ -57,6 +57,8 @@ class XBoardSetup(NamedTuple):
     """The table between the brackets of CECP's `setup`."""
     pieces: tuple[tuple[str, str], ...]
     """The letter and Betza moves of each `piece` line."""
+    parent: str = "fairy"
+    """The XBoard variant whose other rules it inherits."""
 
 
 class ChessLike(Game):

@@ -16,7 +16,8 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.numbers import read_integer
 from turnwire.protocol.options import Option, find_option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit
-from turnwire.server.dialects import cecp_board, cecp_clock
+from turnwire.server.dialects import cecp_clock
+from turnwire.server.dialects.cecp_board import BoardGuide
 from turnwire.server.dialects.lines import (
     MULTI_PV,
     Command,
@@ -34,7 +35,7 @@ _FEATURES = dict.fromkeys(("ping", "setboard", "usermove", "playother", "analyze
 _FEATURES |= {"highlight": 1, "nps": 1, "debug": 1, "sigint": 0, "colors": 0}
 _RESOURCES = {"memory": ("memory", "hash"), "cores": ("cores", "threads")}
 """The engine options that these commands set."""
-_IGNORED = ("xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "?")
+_IGNORED = ("xboard", "rejected", "random", "computer", "name", "rating", "ics", "?")
 _IGNORED_TOO = ("put", "hover", "white", "black", "egtpath")
 _ENDS_THINKING = {"force", "new", "result", "setboard", "variant", "undo", "remove", "analyze"}
 _HINT_SECONDS = 0.3
@@ -52,6 +53,7 @@ class CecpFrontend(LineFrontend):
         """The engine's colour; None in force mode."""
         self._analysing = self._ponders = self._posts = self._bad_board = self._quitting = False
         self._clock = cecp_clock.CecpClock()
+        self._guide = BoardGuide()
         self._multi_pv = 1
         self._excluded: set[str] = set()
         self._info = Info()
@@ -69,10 +71,11 @@ class CecpFrontend(LineFrontend):
             **dict.fromkeys(_IGNORED + _IGNORED_TOO, lambda _: None),
             **{name: partial(self._set_clock, name) for name in cecp_clock.COMMANDS},
             "protover": self._introduce,
+            "accepted": self._note_feature,
             "ping": lambda words: self.say(" ".join(["pong", *words[:1]])),
             "post": lambda _: setattr(self, "_posts", True),
             "nopost": lambda _: setattr(self, "_posts", False),
-            "lift": lambda words: self.say(*cecp_board.describe_moves(self._game, "".join(words))),
+            "lift": lambda words: self.say(*self._guide.describe_lift(self._game, "".join(words))),
             "bk": lambda _: self.say(" There is no book.", ""),
             ".": lambda _: self.say(cecp.write_status(self._info, len(self._game.legal()))),
             "draw": self._consider_draw,
@@ -145,6 +148,9 @@ class CecpFrontend(LineFrontend):
         if item.name == "protover":
             self.say(cecp.write_features({"done": 1}))
 
+    def announce(self, error: TurnwireError) -> None:
+        self.say(f"tellusererror {' '.join(error.message.split())}")
+
     def stop_endless(self) -> None:
         if self._background:
             self._background[1].stop()
@@ -183,6 +189,9 @@ class CecpFrontend(LineFrontend):
             *(cecp.write_option(labelled(o)) for o in options + own if o not in (memory, cores)),
             cecp.write_features({"done": 1}),
         )
+
+    def _note_feature(self, words: list[str]) -> None:
+        self._guide.takes_legs |= words == ["highlight"]
 
     async def _own_options(self) -> list[Option]:
         rules = self._variants.options(await self.session.engine())
@@ -228,7 +237,7 @@ class CecpFrontend(LineFrontend):
         name = " ".join(words)
         game = self._variants.begin(ORTHODOX if name == cecp.ORTHODOX else name)
         if name != cecp.ORTHODOX:
-            self.say(*cecp_board.describe_variant(game))
+            self.say(*self._guide.describe_variant(game))
 
     def _set_board(self, words: list[str]) -> None:
         """After a bad position every move is illegal, as the protocol asks."""
@@ -243,7 +252,7 @@ class CecpFrontend(LineFrontend):
     # Playing.
 
     def _read_move(self, words: list[str]) -> str:
-        move = " ".join(words)
+        move = cecp.join_legs(" ".join(words))
         if self._bad_board:
             raise TurnwireError(Code.ILLEGAL_MOVE, "the position is illegal")
         return read_move(self._game, move)
@@ -288,9 +297,9 @@ class CecpFrontend(LineFrontend):
             self._thinking = None
         if self._move_wanted:
             self._clock.charge(game, time.monotonic() - began)
-            self._announce(decision)
+            self._make_move(decision)
 
-    def _announce(self, decision: Decision) -> None:
+    def _make_move(self, decision: Decision) -> None:
         move, info = decision
         if info != self._info:
             self._report(info)
@@ -298,9 +307,10 @@ class CecpFrontend(LineFrontend):
         if move == RESIGN:
             self._plays = None
             return self.say("resign")
+        lines = self._guide.describe_move(self._game, move)
         self._game.play(move)
         self._excluded.clear()
-        self.say(f"move {move}")
+        self.say(*lines)
         if not self._claim_result() and self._ponders and (reply := expected_reply(decision)):
             self.say(f"Hint: {reply}")
         return None

@@ -83,8 +83,11 @@ class UciFrontend(LineFrontend):
     def handle(self, item: Command) -> Awaitable[None] | None:
         return self._go(item) if item.name == "go" else super().handle(item)
 
-    def refuse(self, item: Command, error: TurnwireError) -> None:
+    def announce(self, error: TurnwireError) -> None:
         self.say(uci.write_string(error.message))
+
+    def refuse(self, item: Command, error: TurnwireError) -> None:
+        self.announce(error)
         if search := self._searches.pop(item, None):
             self.say(*search.owed, *[uci.write_bestmove(uci.NULL_MOVE)] * (not search.counts))
         elif item.name in ("isready", self.flavour.hello):

@@ -88,10 +88,16 @@ def _diagram(army: Army, slot: str) -> dict[str, list[tuple[int, int]]]:
 
 
 def xboard_setup(armies: Sequence[Army]) -> XBoardSetup:
+    """XBoard takes any pawn's slanting step to an empty square for en passant, except in
+    Berolina chess. There it takes a straight one so, unless the pawn is drawn as a lance.
+    """
+    slanting = [army for army in armies if any(file for file, _ in army.pawn_steps)]
     pictures = ""
     pieces: list[tuple[str, str]] = []
     for army, letters in zip(armies, (SLOTS, SLOTS.lower()), strict=True):
         by_picture = {army.unit(letter).picture: letter for letter in letters}
+        if slanting and army not in slanting:
+            by_picture["L"] = by_picture.pop("P")
         pictures += "".join(by_picture.get(picture, ".") for picture in _XBOARD_PICTURES)
         pieces += [(letter, army.unit(letter).betza) for letter in letters]
-    return XBoardSetup(pictures, tuple(pieces))
+    return XBoardSetup(pictures, tuple(pieces), "berolina" if slanting else "fairy")
