@@ -1,0 +1,185 @@
+"""The ruleset `belife`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from turnwire.engine.games.belife.pieces import Flaw
+from turnwire.engine.games.belife.rules import BelifeReferee, join_move, split_move
+from turnwire.engine.games.families import StoneStatus
+from turnwire.engine.games.goban.game import BLACK, PLAYERS, WHITE, GobanGame, Position, points
+from turnwire.engine.games.goban.grid import bad_position, grid
+from turnwire.engine.games.goban.referee import Fault
+from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
+from turnwire.protocol.options import Option
+from turnwire.protocol.values import PASS
+from turnwire.protocol.view import View
+
+if TYPE_CHECKING:
+    from turnwire.engine.search.searcher import Searcher
+
+_CELL = "[a-z][0-9]{1,2}"
+_MOVE = re.compile(f"(?:([cwemgh])@|({_CELL}))({_CELL})", re.ASCII | re.IGNORECASE)
+_RULES_BROKEN: Mapping[int, str] = {
+    Fault.OCCUPIED: "the cell is occupied",
+    Fault.SUICIDE: "it is suicide",
+    Fault.KO: "it retakes the ko at once",
+    Fault.REPETITION: "it repeats an earlier board (repetition)",
+    Flaw.NOT_YOURS: "the mover has no piece on the first cell",
+    Flaw.NOT_A_MEMBER: "only a member of an enterprise moves",
+    Flaw.IMMOBILE: "Equipment never moves",
+    Flaw.OFF_LINE: "a Worker moves along a row or column, Goods along a diagonal, a Manager either",
+    Flaw.DISCONNECTS: "the enterprise must stay connected",
+    Flaw.BAD_SWAP: "Money only swaps with the Worker, Manager or Goods of its own enterprise",
+    Flaw.NOT_FOR_HIRE: "only an opponent's free Worker or Manager can be hired",
+    Flaw.NO_ENTERPRISE: "a hire must complete an enterprise",
+}
+
+
+class Parts(NamedTuple):
+    """What a player's score is made of."""
+
+    enclosed: int
+    enterprises: int
+    captured: int
+    """The player's own pieces."""
+
+    @property
+    def total(self) -> int:
+        return self.enclosed + 3 * self.enterprises - self.captured
+
+
+class Belife(GobanGame[BelifeReferee]):
+    name = "belife"
+    title = "Belife"
+    summary = "Enclose territory, and build enterprises from five kinds of piece."
+    options = (
+        Option("size", "int", 9, "Cells on each side of the board.", 5, 19),
+        Option("komi", "float", 0.0, "Points that White adds to the score."),
+        Option(
+            "max-plies",
+            "int",
+            None,
+            "Moves that end the game: 6 a cell unless given; 0 for no limit.",
+            0,
+        ),
+    )
+    rules_broken = _RULES_BROKEN
+
+    @classmethod
+    def searcher(cls) -> type[Searcher]:
+        from turnwire.engine.games.belife.searcher import BelifeSearcher
+
+        return BelifeSearcher
+
+    # Moves.
+
+    def encode(self, move: str) -> int:
+        if move.lower() == PASS:
+            return 0
+        match = _MOVE.fullmatch(move)
+        if not match:
+            raise illegal(move, "a move is written as W@e5, e5e8, H@e5 or pass")
+        letter, origin, target = match.groups("")
+        if off := [cell for cell in (origin, target) if cell and not self.grid.find(cell)]:
+            raise illegal(move, f"{off[0]} is not on the board")
+        return join_move(letter.upper(), self.grid.find(origin) or 0, self.grid.find(target) or 0)
+
+    def spell(self, move: int) -> str:
+        letter, origin, target = split_move(move)
+        names = self.grid.names
+        return (
+            f"{letter}@{names[target]}"
+            if letter
+            else names[origin] + names[target]
+            if move
+            else PASS
+        )
+
+    def check_as(self, player: str, move: str) -> str:
+        if self.over:
+            raise illegal(move, "the game is over")
+        return super().check_as(player, move)
+
+    def facing(self, player: str) -> Self:
+        if self.over:
+            raise TurnwireError(Code.GAME_OVER, "the game is over")
+        return super().facing(player)
+
+    # Positions.
+
+    def setup(self, position: str | None) -> None:
+        self.grid = grid(self.size, upper_case=False)
+        max_plies = int(self.settings.get("max-plies", 6 * self.size**2))
+        self.referee = BelifeReferee(self.size, min(max_plies, 2**31 - 1))
+        read = self.read_position(position, "CWEMGcwemg", ["plies", "enterprises", "ko"])
+        self.put_stones(
+            {cell: BLACK if letter.isupper() else WHITE for cell, letter in read.letters.items()}
+        )
+        self.referee.name_kinds(
+            {cell: letter.upper() for cell, letter in read.letters.items()}, read.count_of("plies")
+        )
+        self._read_enterprises(read)
+        self._read_ko(read)
+        self.begin(read)
+
+    def _read_enterprises(self, position: Position) -> None:
+        for word in filter(None, position.fields.get("enterprises", "").split(",")):
+            if not self.referee.unite([self.grid.find(cell) or 0 for cell in word.split("-", 5)]):
+                raise bad_position(
+                    f"{shown(word)} is no enterprise: that is five connected pieces of one colour, "
+                    "one of each kind and in no other, written as a1-b1-c1-d1-e1"
+                )
+        self.referee.form_all()
+
+    def _read_ko(self, position: Position) -> None:
+        if (ko := position.fields.get("ko")) is None:
+            return
+        try:
+            barred = self.referee.bar(self.encode(ko), position.turn)
+        except TurnwireError:
+            barred = False
+        if not barred:
+            raise bad_position(f"ko must be a move that would capture, not {shown(ko)}")
+
+    def position(self) -> str:
+        colours, ko = self.referee.colours(), self.referee.ko
+        letters = {
+            cell: letter if colours[cell] == BLACK else letter.lower()
+            for cell, letter in self.referee.letters().items()
+        }
+        enterprises = ["-".join(cells) for cells in self.enterprises()]
+        return self.write_position(
+            letters,
+            {"plies": self.referee.plies, "enterprises": enterprises, "ko": ko and self.spell(ko)},
+        )
+
+    # Counting.
+
+    def enterprises(self) -> list[list[str]]:
+        """Each one's cells, in reading order."""
+        return [self.cells(members) for members in self.referee.enterprises()]
+
+    def parts(self) -> dict[str, Parts]:
+        colours = self.referee.colours()
+        territory = Counter(self.referee.territory().values())
+        enterprises = Counter(colours[members[0]] for members in self.referee.enterprises())
+        return {
+            name: Parts(territory[c], enterprises[c], self.referee.lost(c))
+            for c, name in PLAYERS.items()
+        }
+
+    def score(self) -> dict[str, float]:
+        parts = self.parts()
+        return {"black": parts["black"].total, "white": points(parts["white"].total + self.komi)}
+
+    def groups(self, status: StoneStatus) -> list[list[str]]:
+        return [self.cells(chain) for chain in self.referee.chains()] if status == "alive" else []
+
+    def view(self) -> View:
+        from turnwire.engine.games.belife.view import draw
+
+        return draw(self)

@@ -1,0 +1,178 @@
+# cython: infer_types=True, annotation_typing=False
+"""Which moves are legal in Belife. Outside the kernels a kind is its letter."""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.belife import pieces
+    from turnwire.engine.games.belife.state import (
+        ALL_KINDS,
+        EQUIPMENT,
+        GOODS,
+        HIRE,
+        MANAGER,
+        MONEY,
+        WORKER,
+        State,
+        copy_state,
+        kind_of,
+        new_move,
+        origin_of,
+        state_bytes,
+        target_of,
+    )
+    from turnwire.engine.games.goban.layout import EDGE, EMPTY, PASS
+    from turnwire.engine.games.goban.referee import Fault, Referee, board_key
+
+_KINDS = {"C": MONEY, "W": WORKER, "E": EQUIPMENT, "M": MANAGER, "G": GOODS, "H": HIRE, "": 0}
+_LETTERS = {kind: letter for letter, kind in _KINDS.items()}
+
+
+def join_move(letter: str, origin: int, target: int) -> int:
+    """A placement or hire has a letter and origin 0; a shift has an origin and no letter."""
+    return new_move(_KINDS[letter], origin, target)
+
+
+def split_move(move: int) -> tuple[str, int, int]:
+    return _LETTERS[kind_of(move)], origin_of(move), target_of(move)
+
+
+class BelifeReferee(Referee):
+    if not cython.compiled:
+        now: State
+
+    def __init__(self, size: int, max_plies: int) -> None:
+        self.max_plies = max_plies
+        pieces.clear(cython.address(self.now), size)
+        self.board = cython.address(self.now.board)
+        self.state = cython.cast(cython.p_char, cython.address(self.now))
+        self.state_bytes = state_bytes(cython.address(self.now))
+
+    def blank(self) -> "BelifeReferee":
+        return BelifeReferee(self.board.size, self.max_plies)
+
+    # Setting up, between `arrange` and `begin`.
+
+    def name_kinds(self, letters: dict[int, str], plies: int) -> None:
+        self.now.plies = plies
+        for cell, letter in letters.items():
+            pieces.set_free(cython.address(self.now), cell, _KINDS[letter])
+
+    def unite(self, cells: list[int]) -> bool:
+        """Make five cells an enterprise, if they qualify."""
+        members: list[int] = cython.declare("int[5]")
+        if len(cells) != 5:
+            return False
+        kinds = [0, 0]
+        for index in range(5):
+            members[index] = cells[index]
+            for side in range(2):
+                kinds[side] |= self.now.free[side][members[index]]
+        if ALL_KINDS not in kinds or not pieces.are_connected(cython.address(self.now), members):
+            return False
+        pieces.unite(cython.address(self.now), members)
+        return True
+
+    def form_all(self) -> None:
+        """Cell by cell, since the first cell that is in any set is in the first set."""
+        cell: list[int] = cython.declare("short[1]")
+        for point in range(self.board.span):
+            cell[0] = point
+            pieces.form(cython.address(self.now), cell, 1)
+
+    def bar(self, move: int, colour: int) -> bool:
+        """Make a capturing move the retake of a ko."""
+        after: State = cython.declare(State)
+        self.board.turn = colour
+        if pieces.flaw(cython.address(self.now), move):
+            return False
+        if not self._try(move, cython.address(after)) or not after.board.taken:
+            return False
+        self.now.earlier[self.board.turn ^ EDGE] = board_key(
+            cython.address(after.board), cython.NULL
+        )
+        return True
+
+    # Looking.
+
+    @property
+    def plies(self) -> int:
+        return self.now.plies
+
+    @property
+    def ko(self) -> int:
+        """A move that the ko bars, or 0."""
+        moves: list[int] = cython.declare("int[10000]")
+        after: State = cython.declare(State)
+        for index in range(self.suggest(moves)):
+            if self._try(moves[index], cython.address(after)) and self._retakes(
+                cython.address(after)
+            ):
+                return int(moves[index])
+        return PASS
+
+    def letters(self) -> dict[int, str]:
+        return {cell: _LETTERS[self.now.kinds[cell]] for cell in self.colours()}
+
+    def enterprises(self) -> list[list[int]]:
+        """Each one's cells; all in reading order."""
+        found = []
+        for cell in range(self.board.span):
+            if self.now.partner[cell]:
+                members = [cell]
+                for index in range(4):
+                    members.append(self.now.partner[members[index]])
+                if cell == min(members):
+                    found.append(sorted(members))
+        return found
+
+    # The rules.
+
+    def suggest(self, moves: list[int]) -> int:
+        s = cython.address(self.now)
+        count: int = cython.declare(cython.int, 0)
+        for cell in range(self.board.span):
+            if self.board.points[cell].colour == EMPTY:
+                for kind in range(5):
+                    moves[count + kind] = new_move(1 << kind, 0, cell)
+                count += 5
+            elif self.board.points[cell].colour == self.board.turn:
+                if s.partner[cell]:
+                    count += pieces.list_shifts(s, cell, cython.address(moves[count]))
+            elif pieces.can_hire(s, cell, self.board.turn):
+                moves[count] = new_move(HIRE, 0, cell)
+                count += 1
+        moves[count] = PASS
+        return count + 1
+
+    def fault(self, move: int) -> int:
+        after: State = cython.declare(State)
+        flaw: int = cython.declare(cython.int, pieces.flaw(cython.address(self.now), move))
+        if flaw or move == PASS:
+            return flaw
+        if not self._try(move, cython.address(after)):
+            return Fault.SUICIDE
+        if self.has_stood(board_key(cython.address(after.board), after.kinds)):
+            return Fault.REPETITION
+        return Fault.KO if self._retakes(cython.address(after)) else Fault.LEGAL
+
+    def apply(self, move: int) -> None:
+        self.now.earlier[self.board.turn] = board_key(self.board, cython.NULL)
+        pieces.apply(cython.address(self.now), move)
+
+    def key(self) -> int:
+        return board_key(self.board, self.now.kinds)
+
+    def finished(self) -> bool:
+        return self.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
+
+    def _try(self, move: int, after: State) -> bool:
+        copy_state(after, cython.address(self.now))
+        return pieces.apply(after, move)
+
+    def _retakes(self, after: State) -> bool:
+        if not after.board.taken:
+            return False
+        return (
+            board_key(cython.address(after.board), cython.NULL) == after.earlier[after.board.turn]
+        )

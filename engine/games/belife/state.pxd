@@ -1,0 +1,61 @@
+# A Belife position in memory, and a move as one number.
+
+from libc.string cimport memcpy
+
+from turnwire.engine.games.goban.layout cimport Board, board_bytes
+
+
+cdef enum:
+    MONEY = 1
+    WORKER = 2
+    EQUIPMENT = 4
+    MANAGER = 8
+    GOODS = 16
+    ALL_KINDS = 31
+    HIRE = 32  # stands in a move where a placement has its kind
+    CELLS = 421  # 19 x 19, framed
+
+
+cdef struct State:
+    unsigned long long earlier[3]  # by colour: the board's key by colours, before its last move
+    int plies
+    int enterprises[3]
+    unsigned char kinds[CELLS]
+    unsigned char free[2][CELLS]  # by colour, from Black: the kinds of its free pieces, else 0
+    short partner[CELLS]  # an enterprise's members form a ring; 0 for any other cell
+    Board board
+
+
+cdef inline size_t state_bytes(State* s) noexcept nogil:
+    return <char*>&s.board - <char*>s + board_bytes(&s.board)
+
+
+cdef inline void copy_state(State* target, State* source) noexcept nogil:
+    memcpy(target, source, state_bytes(source))
+    target.board.taken = 0
+
+
+cdef inline int new_move(int kind, int origin, int target) noexcept nogil:
+    return kind << 20 | origin << 10 | target
+
+
+cdef inline int kind_of(int move) noexcept nogil:
+    return move >> 20
+
+
+cdef inline int origin_of(int move) noexcept nogil:
+    return move >> 10 & 1023
+
+
+cdef inline int target_of(int move) noexcept nogil:
+    return move & 1023
+
+
+# A walk through the connected sets of free pieces, all of different kinds, around one cell.
+cdef struct Hunt:
+    unsigned char* free
+    int* around
+    int members[5]
+    int frontier[41]
+    int lacking[6]  # by size: the kinds that some set of that size lacks
+    int first[5]  # of the sets of five, the first in reading order; first[0] is 0 for none

@@ -1,0 +1,88 @@
+"""How a Belife board is drawn."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from turnwire.engine.games.belife.game import Belife
+from turnwire.engine.games.belife.rules import split_move
+from turnwire.engine.games.goban.game import PLAYERS, points
+from turnwire.engine.games.goban.grid import Grid
+from turnwire.protocol.view import Gesture, Kind, Link, Mark, Piece, View
+from turnwire.protocol.words import write_word
+
+_KINDS = {
+    "C": ("Money", "Swaps with the Worker, Manager or Goods of its enterprise."),
+    "W": ("Worker", "In an enterprise, moves along a row or column. Can be hired while free."),
+    "E": ("Equipment", "Never moves."),
+    "M": ("Manager", "In an enterprise, moves in any straight line. Can be hired while free."),
+    "G": ("Goods", "In an enterprise, moves along a diagonal."),
+}
+
+
+def draw(game: Belife) -> View:
+    names, colours, letters = game.grid.names, game.referee.colours(), game.referee.letters()
+    marks, links, enterprises = game.marks(game.referee.territory()), [], []
+    for members in game.referee.enterprises():
+        player = PLAYERS[colours[members[0]]]
+        marks += [Mark(cell=names[cell], type="highlight", player=player) for cell in members]
+        links += [
+            Link(cells=game.cells(pair), player=player) for pair in _joins(game.grid, members)
+        ]
+        enterprises.append({"player": player, "cells": game.cells(members)})
+    totals = game.score()
+    komi = {"black": 0, "white": points(game.komi)}
+    score = {
+        p: {**parts._asdict(), "komi": komi[p], "total": totals[p]}
+        for p, parts in game.parts().items()
+    }
+    return View(
+        grid="squares",
+        columns=game.grid.columns.copy(),
+        rows=game.grid.rows.copy(),
+        kinds={
+            letter: Kind(name=name, letter=letter, help=text)
+            for letter, (name, text) in _KINDS.items()
+        },
+        pieces=[
+            Piece(cell=names[cell], kind=letters[cell], player=PLAYERS[c])
+            for cell, c in colours.items()
+        ],
+        gestures=[_gesture(game, move, letters) for move in game.referee.legal()],
+        marks=[mark for mark in marks if mark["type"] != "star"],
+        links=links,
+        notes={player.title(): _sum(parts) for player, parts in score.items()},
+        extra={"score": score, "enterprises": enterprises},
+    )
+
+
+def _sum(parts: dict[str, float]) -> str:
+    text = "{enclosed} enclosed + 3 × {enterprises} enterprises − {captured} captured"
+    text += " + {komi} komi = {total}" if parts["komi"] else " = {total}"
+    return text.format_map({name: write_word(value) for name, value in parts.items()})
+
+
+def _gesture(game: Belife, move: int, letters: dict[int, str]) -> Gesture:
+    letter, origin, target = split_move(move)
+    word, names = game.spell(move), game.grid.names
+    if not move:
+        return Gesture(move=word, label="Pass")
+    if letter == "H":
+        return Gesture(move=word, target=names[target], label="hire")
+    if letter:
+        return Gesture(move=word, target=names[target], kind=letter, label="place")
+    label = "swap" if letters[origin] == "C" else "move"
+    return Gesture(move=word, origin=names[origin], target=names[target], label=label)
+
+
+def _joins(grid: Grid, members: list[int]) -> Iterator[tuple[int, int]]:
+    """The four shortest lines that join five members."""
+
+    def length(pair: tuple[int, int]) -> int:
+        return sum((a - b) ** 2 for a, b in zip(*map(grid.place, pair), strict=True))
+
+    joined, apart = members[:1], members[1:]
+    while apart:
+        pair = min(product(joined, apart), key=length)
+        apart.remove(pair[1])
+        joined.append(pair[1])
+        yield pair

@@ -1,0 +1,1 @@
+"""Go, under Chinese, Japanese or Tromp-Taylor rules."""

@@ -1,0 +1,23 @@
+from turnwire.engine.games.goban cimport board, tactics
+from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban.referee cimport Referee
+from turnwire.engine.search.dice cimport Dice
+from turnwire.engine.search.signal cimport Signal
+from turnwire.engine.search.simulation cimport Simulation
+
+
+cdef class GoSimulation(Simulation):
+    cdef Board root
+    cdef Board now
+    cdef unsigned char owners[POINTS]
+    cdef double komi
+    cdef bint judged
+
+    cdef int rewind(self) except -1 nogil
+    cdef int mover(self) except -1 nogil
+    cdef int list_moves(self, bint root) except -1 nogil
+    cdef int advance(self, int move) except -1 nogil
+    cdef double finish(self) except -1 nogil
+
+    cpdef object survey(self, int playouts, Signal signal)
+    cdef int _play_out(self) noexcept nogil

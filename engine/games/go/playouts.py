@@ -1,0 +1,114 @@
+# cython: infer_types=True, annotation_typing=False
+"""Go for the Monte Carlo search: area scoring, simple ko and no suicide, whatever the rules."""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.goban import board, tactics
+    from turnwire.engine.games.goban.layout import (
+        BLACK,
+        EDGE,
+        PASS,
+        WHITE,
+        Board,
+        Prior,
+        copy_board,
+        is_stone,
+    )
+    from turnwire.engine.games.goban.referee import Referee
+    from turnwire.engine.search.signal import Signal
+    from turnwire.engine.search.simulation import Simulation
+
+
+class GoSimulation(Simulation):
+    """`komi` is all that White adds to an area count. Where `judged`, dead stones do not count."""
+
+    if not cython.compiled:
+        root: Board
+        now: Board
+        owners: list[int]
+
+    def __init__(self, referee: Referee, komi: float, judged: bool, seed: int) -> None:
+        super().__init__(seed)
+        copy_board(cython.address(self.root), cython.cast(Referee, referee).board)
+        self.komi, self.judged = komi, judged
+        self.keys = self.root.span
+        self.exploration, self.rave_fade, self.greed = 0.0, 1 / 3000.0, 0.04
+        self.ripe = 3 if self.root.size <= 11 else 8
+
+    def rewind(self) -> int:
+        copy_board(cython.address(self.now), cython.address(self.root))
+        return 0
+
+    def mover(self) -> int:
+        return self.now.turn - BLACK
+
+    def list_moves(self, root: bool) -> int:
+        prior: Prior = cython.declare(Prior)
+        b = cython.address(self.now)
+        if b.passes >= 2:
+            return 0
+        for slot in range(b.empties):
+            point = b.points[slot].vacancy
+            if tactics.is_sensible(b, point):
+                tactics.appraise(b, point, cython.address(prior))
+                self.offer(point, point, prior.good, prior.bad, 0)
+        return self.offer(PASS, 0, 2, 8, 0)
+
+    def advance(self, move: int) -> int:
+        board.play(cython.address(self.now), move)
+        return 0
+
+    def finish(self) -> float:
+        if self.judged or self.now.passes < 2:
+            self.now.passes = 0
+        return self.settle(self._play_out() - self.komi, 2 * self.now.size)
+
+    def survey(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
+        """How often each point ends as Black's and as White's; None if the signal expires.
+
+        It depends on the stones alone: not on the turn, nor on how they came there.
+        """
+        counts = cython.declare("int[703][4]")
+        start: Board = cython.declare(Board)
+        board.clear(cython.address(start), self.root.size)
+        for point in range(start.span):
+            counts[point][BLACK] = counts[point][WHITE] = counts[point][EDGE] = 0
+            if is_stone(self.root.points[point].colour):
+                board.put(cython.address(start), point, self.root.points[point].colour)
+        with cython.nogil:
+            for playout in range(playouts):
+                if signal.expired():
+                    break
+                copy_board(cython.address(self.now), cython.address(start))
+                self.now.turn = BLACK + playout % 2
+                self._play_out()
+                for point in range(start.span):
+                    counts[point][self.now.points[point].colour or self.owners[point]] += 1
+        if signal.expired():
+            return None
+        total = float(playouts)
+        return {
+            p: (counts[p][BLACK] / total, counts[p][WHITE] / total)
+            for p in range(start.span)
+            if start.points[p].colour != EDGE
+        }
+
+    def _play_out(self) -> int:
+        """Play until both pass, and return Black's lead in area."""
+        b, dice = cython.address(self.now), cython.address(self.dice)
+        for _ in range(3 * b.span):
+            if b.passes >= 2:
+                break
+            point = (
+                tactics.urgent_move(b, dice)
+                or tactics.shape_move(b, dice)
+                or tactics.any_move(b, dice, False)
+            )
+            if not self.first[point]:
+                self.first[point] = b.turn
+            board.play(b, point)
+        lead: int = cython.declare(cython.int, board.enclose(b, self.owners))
+        for point in range(b.span):
+            lead += (b.points[point].colour == BLACK) - (b.points[point].colour == WHITE)
+        return lead

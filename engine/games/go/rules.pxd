@@ -1,0 +1,13 @@
+from turnwire.engine.games.goban cimport board
+from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban.referee cimport Fault, Referee, board_key
+
+
+cdef class GoReferee(Referee):
+    cdef Board goban
+    cdef bint superko
+    cdef bint suicide
+
+    cdef int suggest(self, int* moves) noexcept nogil
+    cdef int fault(self, int move) noexcept nogil
+    cpdef bint bar(self, int point, int colour)

@@ -1,0 +1,73 @@
+# cython: infer_types=True, annotation_typing=False
+"""Which moves are legal in Go. A move is its point, or PASS."""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.goban import board
+    from turnwire.engine.games.goban.layout import (
+        EMPTY,
+        PASS,
+        Board,
+        board_bytes,
+        copy_board,
+        is_playable,
+    )
+    from turnwire.engine.games.goban.referee import Fault, Referee, board_key
+
+
+class GoReferee(Referee):
+    if not cython.compiled:
+        goban: Board
+
+    def __init__(self, size: int, superko: bool, suicide: bool) -> None:
+        self.superko, self.suicide = superko, suicide
+        self.board = cython.address(self.goban)
+        board.clear(self.board, size)
+        self.state = cython.cast(cython.p_char, self.board)
+        self.state_bytes = board_bytes(self.board)
+
+    def blank(self) -> "GoReferee":
+        return GoReferee(self.board.size, self.superko, self.suicide)
+
+    @property
+    def ko(self) -> int:
+        return self.board.ko
+
+    def bar(self, point: int, colour: int) -> bool:
+        """Make a point the ko, if a stone there would take one stone and stand alone in atari."""
+        after: Board = cython.declare(Board)
+        if self.board.points[point].colour != EMPTY:
+            return False
+        copy_board(cython.address(after), self.board)
+        after.turn = colour
+        if not board.play(cython.address(after), point) or after.ko == PASS:
+            return False
+        self.board.ko = point
+        return True
+
+    def suggest(self, moves: list[int]) -> int:
+        count = 0
+        for point in range(self.board.span):
+            if self.board.points[point].colour == EMPTY:
+                moves[count] = point
+                count += 1
+        moves[count] = PASS
+        return count + 1
+
+    def fault(self, move: int) -> int:
+        after: Board = cython.declare(Board)
+        if move == PASS:
+            return Fault.LEGAL
+        if self.board.points[move].colour != EMPTY:
+            return Fault.OCCUPIED
+        if move == self.board.ko:
+            return Fault.KO
+        if not self.suicide and not is_playable(self.board, move, self.board.turn):
+            return Fault.SUICIDE
+        if self.superko:
+            copy_board(cython.address(after), self.board)
+            board.play(cython.address(after), move)
+            if self.has_stood(board_key(cython.address(after), cython.NULL)):
+                return Fault.REPETITION
+        return Fault.LEGAL

@@ -1,0 +1,61 @@
+"""Go's search, and when it passes."""
+
+from turnwire.engine.games.go.game import JAPANESE, TROMP_TAYLOR, Go
+from turnwire.engine.games.go.judge import Verdict, judge
+from turnwire.engine.games.go.playouts import GoSimulation
+from turnwire.engine.games.goban.game import BLACK, WHITE
+from turnwire.engine.games.goban.searcher import GobanSearcher, leads, progress
+from turnwire.engine.search.searcher import Job
+from turnwire.engine.search.signal import Signal
+from turnwire.protocol.values import PASS
+
+_ENDGAME = 0.2
+"""The share of the board that is played before passing first is considered."""
+_GLANCE = 16
+"""Playouts that tell whether a full judgement is worth its time."""
+
+
+class GoSearcher(GobanSearcher[Go]):
+    def simulation(self, game: Go, seed: int, signal: Signal) -> GoSimulation:
+        komi = game.komi + game.compensation
+        if game.rules == JAPANESE:
+            # Territory is area less the stones played. The mover may yet play one more.
+            colours = list(game.referee.colours().values())
+            komi += colours.count(BLACK) + game.referee.lost(BLACK)
+            komi -= colours.count(WHITE) + game.referee.lost(WHITE)
+            komi += 0.49 if game.referee.turn == BLACK else -0.49
+        return GoSimulation(game.referee, komi, game.rules != TROMP_TAYLOR, seed)
+
+    def shortlist(self, game: Go, legal: list[str], job: Job) -> list[str]:
+        """Playouts finish a game, but a referee counts it as it stands: pass only by that count."""
+        answering = game.referee.passes > 0
+        if game.rules == TROMP_TAYLOR:
+            return [PASS] if answering and leads(game.score(), game) else legal
+        stones = [move for move in legal if move != PASS]
+        verdict = _verdict(game, job.signal)
+        if verdict is None:
+            return stones
+        colours = game.referee.colours()
+        if job.limit.cleanup and any(colours[p] != game.referee.turn for p in verdict.dead):
+            return stones
+        ahead, settled = leads(game.score(), game), not verdict.unsettled
+        if (answering and ahead) or (settled and (answering or ahead)):
+            return [PASS]
+        if game.rules == JAPANESE:  # where a needless stone costs a point
+            near = {
+                *verdict.unsettled,
+                *(p for point in verdict.unsettled for p in game.grid.sides(point)),
+            }
+            stones = [move for move in stones if game.encode(move) in near]
+        return [*stones, PASS] if ahead else stones
+
+
+def _verdict(game: Go, signal: Signal) -> Verdict | None:
+    """The referee's judgement, if the end may be near and there is time for it."""
+    if not game.referee.passes:
+        if progress(game) < _ENDGAME:
+            return None
+        glance = judge(game.referee, game.grid, signal, _GLANCE)
+        if glance is None or len(glance.unsettled) > game.size**2 / 3:
+            return None
+    return game.verdict(signal)

@@ -1,0 +1,199 @@
+# cython: infer_types=True, annotation_typing=False
+"""Stones, chains and captures. Every function trusts its arguments."""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.goban.layout import (
+        BLACK,
+        EDGE,
+        EMPTY,
+        PASS,
+        Board,
+        board_bytes,
+        chain_size,
+        is_stone,
+        sides_of,
+    )
+    from turnwire.engine.search.libc import memset
+
+
+def clear(b: Board, size: int) -> None:
+    stride = size + 1
+    b.span = (size + 2) * stride + 1
+    memset(b, 0, board_bytes(b))
+    b.size, b.span, b.turn = size, (size + 2) * stride + 1, BLACK
+    b.around[0], b.around[2], b.around[4], b.around[6] = -stride, -1, -stride - 1, -stride + 1
+    for step in range(0, 8, 2):
+        b.around[step + 1] = -b.around[step]
+    for point in range(b.span):
+        b.points[point].colour = EDGE
+        b.points[point].pattern = 0xFFFF
+    for row in range(1, size + 1):
+        for column in range(1, size + 1):
+            _paint(b, row * stride + column, EMPTY)
+
+
+def put(b: Board, point: int, colour: int) -> None:
+    """Set a stone on an empty point, capturing nothing."""
+    _paint(b, point, colour)
+    stone = cython.address(b.points[point])
+    stone.chain = stone.next = point
+    stone.stones = 1
+    stone.touches = stone.liberty_sum = stone.liberty_squares = 0
+    for side in range(4):
+        other = point + b.around[side]
+        if b.points[other].colour == EMPTY:
+            _touch(b, point, other, 1)
+        elif b.points[other].colour != EDGE:
+            _touch(b, other, point, -1)
+            if b.points[other].colour == colour and b.points[other].chain != stone.chain:
+                _join(b, b.points[other].chain, stone.chain)
+
+
+def lift(b: Board, point: int) -> None:
+    """Take one stone off, which may split its chain."""
+    stones: list[int] = cython.declare("short[703]")
+    colour = b.points[point].colour
+    for index in range(1, _remove(b, point, stones)):
+        put(b, stones[index], colour)
+
+
+def play(b: Board, point: int) -> bool:
+    """Play on an empty point, or pass. False for a suicide, whose stones are taken off."""
+    if point == PASS:
+        passes = b.passes + 1
+        end_turn(b, PASS)
+        b.passes = passes
+        return True
+    colour = b.turn
+    hemmed_in = not sides_of(b, point, EMPTY) and not sides_of(b, point, colour)
+    end_turn(b, point)
+    put(b, point, colour)
+    for side in range(4):
+        other = point + b.around[side]
+        if b.points[other].colour == b.turn and not b.points[b.points[other].chain].touches:
+            _capture(b, other)
+    if hemmed_in and b.taken == 1:
+        b.ko = b.prisoners[0]
+    if b.points[b.points[point].chain].touches:
+        return True
+    _capture(b, point)
+    return False
+
+
+def end_turn(b: Board, point: int) -> None:
+    b.turn ^= EDGE
+    b.before_last, b.last = b.last, point
+    b.ko = b.passes = b.taken = 0
+
+
+def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
+    """Collect a chain's liberties, up to `most` of them, and say how many."""
+    count = 0
+    point = stone
+    while True:
+        if sides_of(b, point, EMPTY):
+            for side in range(4):
+                other = point + b.around[side]
+                if b.points[other].colour == EMPTY:
+                    found[count] = other
+                    index = 0
+                    while found[index] != other:
+                        index += 1
+                    count = max(count, index + 1)
+                    if count == most:
+                        return count
+        point = b.points[point].next
+        if point == stone:
+            return count
+
+
+def enclose(b: Board, owners: list[int]) -> int:
+    """Black's enclosed empty points less White's.
+
+    `owners` gets, for each empty point, the colour that alone borders its region, or else EDGE.
+    """
+    region: list[int] = cython.declare("short[703]")
+    memset(owners, EMPTY, b.span)
+    lead = 0
+    for slot in range(b.empties):
+        region[0] = b.points[slot].vacancy
+        if owners[region[0]]:
+            continue
+        owners[region[0]] = EDGE
+        size, visited, borders = 1, 0, 0
+        while visited < size:
+            for side in range(4):
+                other = region[visited] + b.around[side]
+                if is_stone(b.points[other].colour):
+                    borders |= b.points[other].colour
+                elif b.points[other].colour == EMPTY and not owners[other]:
+                    owners[other] = EDGE
+                    region[size] = other
+                    size += 1
+            visited += 1
+        if is_stone(borders):
+            lead += size if borders == BLACK else -size
+            for index in range(size):
+                owners[region[index]] = borders
+    return lead
+
+
+def _paint(b: Board, point: int, colour: int) -> None:
+    """Fill or empty a point, keeping the patterns and the list of empty points."""
+    change = b.points[point].colour ^ colour
+    b.points[point].colour = colour
+    for step in range(8):
+        b.points[point - b.around[step]].pattern ^= change << 2 * step
+    if colour == EMPTY:
+        b.points[point].slot = b.empties
+        b.points[b.empties].vacancy = point
+        b.empties += 1
+    else:
+        b.empties -= 1
+        moved = b.points[b.empties].vacancy
+        b.points[moved].slot = b.points[point].slot
+        b.points[b.points[point].slot].vacancy = moved
+
+
+def _touch(b: Board, stone: int, liberty: int, sign: int) -> None:
+    chain = cython.address(b.points[b.points[stone].chain])
+    chain.touches += sign
+    chain.liberty_sum += sign * liberty
+    chain.liberty_squares += sign * liberty * liberty
+
+
+def _join(b: Board, chain: int, other: int) -> None:
+    if b.points[chain].stones < b.points[other].stones:
+        chain, other = other, chain
+    large, small = cython.address(b.points[chain]), cython.address(b.points[other])
+    large.stones += small.stones
+    large.touches += small.touches
+    large.liberty_sum += small.liberty_sum
+    large.liberty_squares += small.liberty_squares
+    while b.points[other].chain != chain:
+        b.points[other].chain = chain
+        other = b.points[other].next
+    large.next, small.next = small.next, large.next
+
+
+def _remove(b: Board, stone: int, removed: list[int]) -> int:
+    """Take a chain off, and list its stones, this one first."""
+    enemy = b.points[stone].colour ^ EDGE
+    count = chain_size(b, stone)
+    for index in range(count):
+        removed[index] = stone
+        _paint(b, stone, EMPTY)
+        for side in range(4):
+            if b.points[stone + b.around[side]].colour == enemy:
+                _touch(b, stone + b.around[side], stone, 1)
+        stone = b.points[stone].next
+    return count
+
+
+def _capture(b: Board, stone: int) -> None:
+    colour = b.points[stone].colour
+    count = _remove(b, stone, cython.address(b.prisoners[b.taken]))
+    b.taken += count
+    b.lost[colour] += count

@@ -1,0 +1,180 @@
+"""The part of a ruleset that Go and Belife have in common, over a compiled `Referee`."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from turnwire.engine.games.families import Territorial
+from turnwire.engine.games.goban.grid import Grid, bad_position
+from turnwire.engine.games.goban.referee import Referee
+from turnwire.engine.search.signal import Signal
+from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
+from turnwire.protocol.options import Option
+from turnwire.protocol.values import Outcome
+from turnwire.protocol.view import Mark
+from turnwire.protocol.words import read_words, write_record
+
+R = TypeVar("R", bound=Referee)
+
+BLACK, WHITE = 1, 2
+PLAYERS = {BLACK: "black", WHITE: "white"}
+COLOURS = {"black": BLACK, "white": WHITE}
+MOST_COUNTED = 10**9
+"""The greatest count that a position may state."""
+
+
+class Position(NamedTuple):
+    """A position's line, taken apart: `BOARD TURN [key=value ...]`."""
+
+    letters: dict[int, str]
+    turn: int
+    fields: dict[str, str]
+
+    def count_of(self, name: str, most: int = MOST_COUNTED) -> int:
+        return _count(name, self.fields.get(name, "0"), most)
+
+
+class GobanGame(Territorial, Generic[R]):
+    rules_broken: ClassVar[Mapping[int, str]]
+    """What to say of each of the referee's faults."""
+
+    grid: Grid
+    referee: R
+
+    @abstractmethod
+    def encode(self, move: str) -> int:
+        """The referee's number for a move. Raises `illegal-move` for a word that is none."""
+
+    @abstractmethod
+    def spell(self, move: int) -> str: ...
+
+    @property
+    def size(self) -> int:
+        return int(self.settings["size"])
+
+    @property
+    def komi(self) -> float:
+        return float(self.settings["komi"])
+
+    @property
+    def turn(self) -> str:
+        return PLAYERS[self.referee.turn]
+
+    @property
+    def over(self) -> bool:
+        return self.referee.over
+
+    def legal(self) -> list[str]:
+        return [self.spell(move) for move in self.referee.legal()]
+
+    def check(self, move: str) -> str:
+        return self.check_as(self.turn, move)
+
+    def check_as(self, player: str, move: str) -> str:
+        number = self.encode(move)
+        if fault := self.referee.fault_as(number, COLOURS[player]):
+            raise illegal(move, self.rules_broken[fault])
+        return self.spell(number)
+
+    def make(self, move: str) -> None:
+        self.referee.play(self.encode(move), self.referee.turn)
+
+    def play_as(self, player: str, move: str) -> str:
+        player = self.find_player(player)
+        move = self.check_as(player, move)
+        self.referee.play(self.encode(move), COLOURS[player])
+        return move
+
+    def unmake(self) -> None:
+        self.referee.undo()
+
+    def facing(self, player: str) -> Self:
+        player = self.find_player(player)
+        if player == self.turn and not self.over:
+            return self
+        game = self.copy()
+        game.referee.face(COLOURS[player])
+        return game
+
+    def copy(self) -> Self:
+        game = copy.copy(self)
+        game.settings, game.history = self.settings.copy(), self.history.copy()
+        game.referee = self.referee.copy()
+        return game
+
+    def perft(self, depth: int, signal: Signal) -> int:
+        return self.referee.perft(depth, signal)
+
+    def outcome(self) -> Outcome | None:
+        if not self.over:
+            return None
+        score = self.score()
+        drawn = score["black"] == score["white"]
+        return Outcome(None if drawn else max(score, key=score.__getitem__), "score")
+
+    def captures(self) -> dict[str, int]:
+        return {"black": self.referee.lost(WHITE), "white": self.referee.lost(BLACK)}
+
+    def cells(self, points: Iterable[int]) -> list[str]:
+        return [self.grid.names[point] for point in points]
+
+    # Positions and views, for subclasses.
+
+    def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> Position:
+        """Take a line apart. It may have these fields besides `captures` and `passes`."""
+        if line is None:
+            return Position({}, BLACK, {})
+        try:
+            words, named = read_words(line)
+            if len(words) != 2:
+                raise bad_position(f"a position is BOARD TURN [key=value ...], not {shown(line)}")
+            turn = COLOURS[self.find_player(words[1])]
+        except TurnwireError as error:
+            raise bad_position(error.message) from None
+        named = {name.lower(): value for name, value in named.items()}
+        known = ["captures", "passes", *fields]
+        if unknown := [name for name in named if name not in known]:
+            raise bad_position(
+                f"a position has no field {shown(unknown[0])}; fields: {', '.join(known)}"
+            )
+        return Position(self.grid.read(words[0], pieces), turn, named)
+
+    def put_stones(self, colours: dict[int, int]) -> None:
+        if smothered := self.referee.arrange(colours):
+            raise bad_position(f"the group at {self.grid.names[smothered[0]]} has no liberty")
+
+    def begin(self, position: Position) -> None:
+        counts = position.fields.get("captures", "0,0").split(",")
+        if len(counts) != 2:
+            raise bad_position("captures must be two numbers, Black's and White's, such as 3,0")
+        by_black, by_white = (_count("captures", count, MOST_COUNTED) for count in counts)
+        self.referee.begin(position.turn, position.count_of("passes", 2), by_white, by_black)
+
+    def write_position(self, letters: Mapping[int, str], fields: Mapping[str, object]) -> str:
+        """Fields that are empty or zero are left out."""
+        captures = list(self.captures().values())
+        common = {"captures": any(captures) and captures, "passes": self.referee.passes}
+        record = write_record(
+            {name: value for name, value in {**common, **fields}.items() if value}
+        )
+        return f"{self.grid.write(letters)} {self.turn[0]} {record}".rstrip()
+
+    def marks(self, territory: Mapping[int, int]) -> list[Mark]:
+        names = self.grid.names
+        marks = [Mark(cell=names[point], type="star") for point in self.grid.stars()]
+        marks += [
+            Mark(cell=names[p], type="territory", player=PLAYERS[c]) for p, c in territory.items()
+        ]
+        if self.referee.last:
+            marks.append(Mark(cell=names[self.referee.last], type="last"))
+        return marks
+
+
+def points(number: float) -> float:
+    """A score, as a whole number where it is one."""
+    return int(number) if float(number).is_integer() and abs(number) < 1e15 else number
+
+
+def _count(name: str, word: str, most: int) -> int:
+    return int(Option(name, "int", minimum=0, maximum=most).read(word, Code.BAD_POSITION))

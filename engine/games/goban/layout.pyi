@@ -1,0 +1,47 @@
+EMPTY: int
+BLACK: int
+WHITE: int
+EDGE: int
+PASS: int
+POINTS: int
+
+class Point:
+    colour: int
+    pattern: int
+    chain: int
+    next: int
+    slot: int
+    vacancy: int
+    stones: int
+    touches: int
+    liberty_sum: int
+    liberty_squares: int
+
+class Board:
+    size: int
+    span: int
+    around: list[int]
+    turn: int
+    ko: int
+    passes: int
+    last: int
+    before_last: int
+    empties: int
+    lost: list[int]
+    taken: int
+    points: list[Point]
+    prisoners: list[int]
+
+class Prior:
+    good: float
+    bad: float
+
+def board_bytes(b: Board, /) -> int: ...
+def copy_board(target: Board, source: Board, /) -> None: ...
+def is_stone(colour: int, /) -> bool: ...
+def in_atari(b: Board, stone: int, /) -> bool: ...
+def last_liberty(b: Board, stone: int, /) -> int: ...
+def chain_size(b: Board, stone: int, /) -> int: ...
+def sides_of(b: Board, point: int, colour: int, /) -> int: ...
+def corners_of(b: Board, point: int, colour: int, /) -> int: ...
+def is_playable(b: Board, point: int, colour: int, /) -> bool: ...

@@ -1,0 +1,44 @@
+"""What the searches of Go and Belife have in common."""
+
+from typing import Any, TypeVar, cast
+
+from turnwire.engine.games.game import Game
+from turnwire.engine.games.goban.game import GobanGame
+from turnwire.engine.search.mcts import MctsSearcher
+from turnwire.engine.search.searcher import Job
+from turnwire.protocol.values import PASS, RESIGN
+
+G = TypeVar("G", bound=GobanGame[Any])
+
+_OPENING = 0.35
+"""The share of the board that is played before a game can be called lost."""
+
+
+class GobanSearcher(MctsSearcher[G]):
+    def encode(self, game: G, move: str) -> int:
+        return game.encode(move)
+
+    def spell(self, game: G, move: int) -> str:
+        return game.spell(move)
+
+    def give_up(self, game: G, choices: list[str], job: Job) -> str | None:
+        if job.may_resign and progress(game) >= _OPENING:
+            return RESIGN
+        return PASS if game.referee.passes and PASS in choices else None
+
+    @classmethod
+    def moves_left(cls, game: Game) -> float:
+        goban = cast(G, game)
+        area = goban.size**2
+        empty = area - len(goban.referee.colours())
+        return max(0.4 * (empty - 0.35 * area), 0.1 * area, 6.0)
+
+
+def progress(game: GobanGame[Any]) -> float:
+    """The stones played so far, as a share of the board."""
+    return (len(game.referee.colours()) + sum(game.captures().values())) / game.size**2
+
+
+def leads(score: dict[str, float], game: Game) -> bool:
+    """Whether the player on turn is ahead."""
+    return score[game.turn] > score[game.opponent(game.turn)]

@@ -1,0 +1,31 @@
+from libc.stdlib cimport abs
+
+from turnwire.engine.games.goban cimport board
+from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.search.dice cimport Dice, roll
+
+
+cdef bint is_eye(Board* b, int point, int colour) noexcept nogil
+cdef bint is_sensible(Board* b, int point) noexcept nogil
+cdef int room_after(Board* b, int point, int colour) noexcept nogil
+cdef int urgent_move(Board* b, Dice* dice) noexcept nogil
+cdef int shape_move(Board* b, Dice* dice) noexcept nogil
+cdef int any_move(Board* b, Dice* dice, bint thrifty) noexcept nogil
+cdef void appraise(Board* b, int point, Prior* prior) noexcept nogil
+
+cdef bint _may_play(Board* b, int point) noexcept nogil
+cdef int _liberties_after(Board* b, int point, int colour, int* found) noexcept nogil
+cdef int _add(int* found, int count, int point) noexcept nogil
+cdef bint _is_killing_shape(Board* b, int point) noexcept nogil
+cdef bint _is_wasteful(Board* b, int point) noexcept nogil
+cdef bint _threatened(Board* b, int point) noexcept nogil
+cdef int _vital_point(Board* b) noexcept nogil
+cdef int _counter_capture(Board* b, int stone) noexcept nogil
+cdef bint _outruns(Board* b, int stone) noexcept nogil
+cdef bint _starts_ladder(Board* b, int point, int stone) noexcept nogil
+cdef int _atari_moves(Board* b, int centre, int* moves) noexcept nogil
+cdef bint _escapes(Board* b, int stone) noexcept nogil
+cdef int _squeeze_moves(Board* b, int* moves) noexcept nogil
+cdef int _shape_near(Board* b, int centre, Dice* dice) noexcept nogil
+cdef void _appraise_fights(Board* b, int point, Prior* prior) noexcept nogil
+cdef void _appraise_place(Board* b, int point, Prior* prior) noexcept nogil

@@ -1,0 +1,360 @@
+# cython: infer_types=True, annotation_typing=False
+"""Local knowledge of capture and shape, which steers playouts and gives the tree its priors.
+
+Each function speaks for the player on turn, and one that picks a move returns PASS for none.
+"""
+
+import cython
+
+from turnwire.engine.games.goban.patterns import shape_table
+
+if not cython.compiled:
+    from turnwire.engine.games.goban import board
+    from turnwire.engine.games.goban.layout import (
+        EDGE,
+        EMPTY,
+        PASS,
+        Board,
+        Prior,
+        chain_size,
+        copy_board,
+        corners_of,
+        in_atari,
+        is_playable,
+        is_stone,
+        last_liberty,
+        sides_of,
+    )
+    from turnwire.engine.search.dice import Dice, roll
+    from turnwire.engine.search.libc import abs
+
+_SHAPES = cython.declare("unsigned char[65536]")
+_SHAPES[:] = shape_table()
+
+
+def is_eye(b: Board, point: int, colour: int) -> bool:
+    enemy = colour ^ EDGE
+    if sides_of(b, point, EMPTY) or sides_of(b, point, enemy):
+        return False
+    return corners_of(b, point, enemy) + (sides_of(b, point, EDGE) > 0) < 2
+
+
+def is_sensible(b: Board, point: int) -> bool:
+    """Whether a move on this empty point is allowed, and wastes no eye and no big chain."""
+    if not _may_play(b, point) or is_eye(b, point, b.turn):
+        return False
+    return room_after(b, point, b.turn) > 1 or _is_killing_shape(b, point)
+
+
+def room_after(b: Board, point: int, colour: int) -> int:
+    """The liberties that a stone here would have, counting up to three."""
+    found: list[int] = cython.declare("int[12]")
+    return 3 if sides_of(b, point, EMPTY) >= 3 else _liberties_after(b, point, colour, found)
+
+
+def urgent_move(b: Board, dice: Dice) -> int:
+    """Spoil the eye that a capture just made, or capture or save a chain beside the last move."""
+    moves: list[int] = cython.declare("int[24]")
+    if b.last == PASS:
+        return PASS
+    if 3 <= b.taken <= 6:
+        vital = _vital_point(b)
+        if vital != PASS:
+            return vital
+    count = _atari_moves(b, b.last, moves)
+    if count and roll(dice, 100) < 92:
+        return moves[roll(dice, count)]
+    return PASS
+
+
+def shape_move(b: Board, dice: Dice) -> int:
+    """Fight for liberties or make shape near the last two moves."""
+    moves: list[int] = cython.declare("int[24]")
+    if b.last != PASS:
+        count = _squeeze_moves(b, moves) if roll(dice, 100) < 60 else 0
+        if count:
+            return moves[roll(dice, count)]
+        point = _shape_near(b, b.last, dice) if roll(dice, 100) < 95 else PASS
+        if point != PASS:
+            return point
+    if b.before_last != PASS:
+        count = _atari_moves(b, b.before_last, moves)
+        if count and roll(dice, 100) < 80:
+            return moves[roll(dice, count)]
+    return PASS
+
+
+def any_move(b: Board, dice: Dice, thrifty: bool) -> int:
+    """A random move that does no plain harm. A `thrifty` player fills false eyes only at need."""
+    slot = roll(dice, b.empties)
+    for _ in range(b.empties):
+        point = b.points[slot].vacancy
+        slot = slot + 1 if slot + 1 < b.empties else 0
+        if sides_of(b, point, EMPTY) >= 2:
+            return point
+        if is_eye(b, point, b.turn) or not _may_play(b, point):
+            continue
+        if (not thrifty or _threatened(b, point)) and not _is_wasteful(b, point):
+            return point
+    return PASS
+
+
+def appraise(b: Board, point: int, prior: Prior) -> None:
+    """What is expected of a sensible move, as playouts won and lost."""
+    prior.good = prior.bad = 5
+    if _SHAPES[b.points[point].pattern]:
+        prior.good += 10
+    if b.points[point].pattern:
+        _appraise_fights(b, point, prior)
+    _appraise_place(b, point, prior)
+
+
+def _may_play(b: Board, point: int) -> bool:
+    return point != b.ko and is_playable(b, point, b.turn)
+
+
+def _liberties_after(b: Board, point: int, colour: int, found: list[int]) -> int:
+    theirs: list[int] = cython.declare("int[4]")
+    count = least = 0
+    for side in range(4):
+        other = point + b.around[side]
+        if b.points[other].colour == EMPTY:
+            count = _add(found, count, other)
+        elif b.points[other].colour == colour ^ EDGE and in_atari(b, other):
+            count = _add(found, count, other)
+            least = 2 if chain_size(b, other) > 1 else least
+    for side in range(4):
+        other = point + b.around[side]
+        if count < 3 and b.points[other].colour == colour and not in_atari(b, other):
+            if b.points[b.points[other].chain].touches > 12:
+                return 3
+            for index in range(board.liberties(b, other, theirs, 4)):
+                if theirs[index] != point:
+                    count = _add(found, count, theirs[index])
+    return min(max(count, least), 3)
+
+
+def _add(found: list[int], count: int, point: int) -> int:
+    """Put a point in a short list unless it is there, and return the new length."""
+    for index in range(count):
+        if found[index] == point:
+            return count
+    found[count] = point
+    return count + 1
+
+
+def _is_killing_shape(b: Board, point: int) -> bool:
+    """Whether capturing the chain that this move makes would leave room for one eye only."""
+    chains: list[int] = cython.declare("int[4]")
+    count = 0
+    for side in range(4):
+        if b.points[point + b.around[side]].colour == b.turn:
+            count = _add(chains, count, b.points[point + b.around[side]].chain)
+    size = 1
+    for index in range(count):
+        size += chain_size(b, chains[index])
+    if size <= 3 or size > 6:
+        return size <= 3
+    contacts = sides_of(b, point, b.turn)
+    most = contacts
+    for index in range(count):
+        stone = chains[index]
+        for _ in range(chain_size(b, stone)):
+            sides = sides_of(b, stone, b.turn)
+            if abs(stone - point) == 1 or abs(stone - point) == b.size + 1:
+                sides += 1
+            contacts += sides
+            most = max(most, sides)
+            stone = b.points[stone].next
+    if contacts == 2 * size:  # it holds one square of four
+        return size < 6 or most == 4
+    return most == size - 1
+
+
+def _is_wasteful(b: Board, point: int) -> bool:
+    """Whether the move puts a chain in atari for nothing. Sparing these keeps a seki."""
+    found: list[int] = cython.declare("int[12]")
+    if not sides_of(b, point, b.turn) or _liberties_after(b, point, b.turn, found) > 1:
+        return False
+    if b.points[found[0]].colour != EMPTY:  # it captures, and is taken back
+        return not _is_killing_shape(b, point)
+    if room_after(b, found[0], b.turn) > 1 and not is_eye(b, found[0], b.turn):
+        return True  # the other liberty is the way to approach
+    return not _is_killing_shape(b, point)
+
+
+def _threatened(b: Board, point: int) -> bool:
+    """False for a point inside our own stones, all of them out of atari."""
+    for side in range(4):
+        other = point + b.around[side]
+        colour = b.points[other].colour
+        if colour != EDGE and (colour != b.turn or in_atari(b, other)):
+            return True
+    return False
+
+
+def _vital_point(b: Board) -> int:
+    """The one point of the space just emptied that touches most of the others."""
+    vital: int = cython.declare(cython.int, PASS)
+    most = 1
+    for index in range(b.taken):
+        sides = sides_of(b, b.prisoners[index], EMPTY)
+        if sides >= most:
+            vital, most = b.prisoners[index] if sides > most else PASS, sides
+    return vital
+
+
+def _counter_capture(b: Board, stone: int) -> int:
+    """Where a chain can take one of its besiegers."""
+    enemy = b.points[stone].colour ^ EDGE
+    for _ in range(chain_size(b, stone)):
+        for side in range(4 if sides_of(b, stone, enemy) else 0):
+            other = stone + b.around[side]
+            if (
+                b.points[other].colour == enemy
+                and in_atari(b, other)
+                and last_liberty(b, other) != b.ko
+            ):
+                return last_liberty(b, other)
+        stone = b.points[stone].next
+    return PASS
+
+
+def _outruns(b: Board, stone: int) -> bool:
+    """Whether a chain in atari gets away by running. Reads the ladder, spoiling the board."""
+    exits: list[int] = cython.declare("int[3]")
+    colour = b.turn
+    for _ in range(4 * b.size):
+        if not board.play(b, last_liberty(b, stone)):
+            return False
+        count: int = cython.declare(cython.int, board.liberties(b, stone, exits, 3))
+        if count != 2:
+            return count > 2
+        wider = 1 if room_after(b, exits[1], colour) > room_after(b, exits[0], colour) else 0
+        if not _may_play(b, exits[wider]):
+            return True
+        board.play(b, exits[wider])
+        if not in_atari(b, stone) or _counter_capture(b, stone) != PASS:
+            return True
+    return True
+
+
+def _starts_ladder(b: Board, point: int, stone: int) -> bool:
+    """Whether this move takes one of an enemy chain's two liberties, and so catches it."""
+    exits: list[int] = cython.declare("int[3]")
+    after: Board = cython.declare(Board)
+    if b.points[b.points[stone].chain].touches > 6 or board.liberties(b, stone, exits, 3) != 2:
+        return False
+    copy_board(cython.address(after), b)
+    board.play(cython.address(after), point)
+    if not in_atari(cython.address(after), stone) or _counter_capture(cython.address(after), stone):
+        return False
+    return not _outruns(cython.address(after), stone)
+
+
+def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
+    """The captures and escapes of the chains on a point and beside it."""
+    count = 0
+    for side in range(5):
+        stone = centre + b.around[side] if side < 4 else centre
+        if not is_stone(b.points[stone].colour) or not in_atari(b, stone):
+            continue
+        liberty = last_liberty(b, stone)
+        if b.points[stone].colour != b.turn:
+            if liberty != b.ko:
+                count = _add(moves, count, liberty)
+        elif _counter_capture(b, stone) != PASS:
+            count = _add(moves, count, _counter_capture(b, stone))
+        elif _escapes(b, stone):
+            count = _add(moves, count, liberty)
+    return count
+
+
+def _escapes(b: Board, stone: int) -> bool:
+    """Whether our chain in atari is saved by extending."""
+    after: Board = cython.declare(Board)
+    room = room_after(b, last_liberty(b, stone), b.turn)
+    if room != 2:
+        return room > 2
+    copy_board(cython.address(after), b)
+    return _outruns(cython.address(after), stone)
+
+
+def _squeeze_moves(b: Board, moves: list[int]) -> int:
+    """Where a chain with two liberties, at the last move or ours beside it, would gain more."""
+    exits: list[int] = cython.declare("int[3]")
+    count = 0
+    for side in range(5):
+        stone = b.last + b.around[side] if side < 4 else b.last
+        colour = b.points[stone].colour
+        if colour != (b.turn if side < 4 else b.turn ^ EDGE):
+            continue
+        if b.points[b.points[stone].chain].touches > 5 or board.liberties(b, stone, exits, 3) != 2:
+            continue
+        for index in range(2):
+            point = exits[index]
+            if (
+                room_after(b, point, colour) > 2
+                and point != b.ko
+                and room_after(b, point, b.turn) > 1
+            ):
+                count = _add(moves, count, point)
+    return count
+
+
+def _shape_near(b: Board, centre: int, dice: Dice) -> int:
+    points: list[int] = cython.declare("int[8]")
+    count: int = cython.declare(cython.int, 0)
+    for step in range(8):
+        points[count] = centre + b.around[step]
+        count += (b.points[points[count]].colour == EMPTY) & _SHAPES[
+            b.points[points[count]].pattern
+        ]
+    while count:
+        index = roll(dice, count)
+        point: int = cython.declare(cython.int, points[index])
+        if point != b.ko and (sides_of(b, point, EMPTY) > 1 or room_after(b, point, b.turn) > 1):
+            return point
+        count -= 1
+        points[index] = points[count]
+    return PASS
+
+
+def _appraise_fights(b: Board, point: int, prior: Prior) -> None:
+    fight = 0
+    for side in range(4):
+        stone = point + b.around[side]
+        if not is_stone(b.points[stone].colour):
+            continue
+        worth = 15 if chain_size(b, stone) == 1 else 30
+        if not in_atari(b, stone):
+            if b.points[stone].colour != b.turn and _starts_ladder(b, point, stone):
+                fight = max(fight, 15)
+        elif b.points[stone].colour != b.turn or _escapes(b, stone):
+            fight = max(fight, worth)
+        else:
+            prior.bad += worth
+    prior.good += fight
+    if not fight and room_after(b, point, b.turn) < 2:
+        prior.bad += 20
+
+
+def _appraise_place(b: Board, point: int, prior: Prior) -> None:
+    """Favour the last move's neighbourhood, and in open country the third line over the edge."""
+    stride = b.size + 1
+    row, column = point // stride, point % stride
+    if b.last != PASS:
+        down, across = abs(row - b.last // stride), abs(column - b.last % stride)
+        distance = down + across + max(down, across)
+        prior.good += 20 if distance <= 3 else 10 if distance <= 5 else 4 if distance <= 6 else 0
+    line = min(row, column, stride - row, stride - column)
+    if line > 4 or b.size < 7:
+        return
+    for down in range(max(row - 2, 1), min(row + 3, stride)):
+        for across in range(max(column - 2, 1), min(column + 3, stride)):
+            if b.points[down * stride + across].colour != EMPTY:
+                return
+    if line <= 2:
+        prior.bad += 40 // line
+    else:
+        prior.good += 10

@@ -1,0 +1,4 @@
+class Dice:
+    state: int
+
+def roll(dice: Dice, sides: int, /) -> int: ...

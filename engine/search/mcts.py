@@ -1,0 +1,189 @@
+"""Monte Carlo tree search, around its kernel: limits, threads, the clock, reports and resigning."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from heapq import nlargest
+from math import inf
+from typing import ClassVar, Generic, NamedTuple, TypeVar, cast
+
+from turnwire.engine.games.game import Game, Ply
+from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
+from turnwire.engine.search.signal import Signal
+from turnwire.engine.search.simulation import Simulation
+from turnwire.engine.search.tree import Standing, Tree
+from turnwire.protocol.values import PASS, RESIGN, Decision, Info, Line
+
+G = TypeVar("G", bound=Game)
+
+_SLICE = 0.02
+"""Seconds between looks at the clock's soft bound. The kernel itself watches the hard one."""
+_OVERTIME = 2.0
+"""How far past the soft bound an unclear search goes."""
+_DEFAULT_DEPTH = 10
+_FORCED_PLAYOUTS = 64
+_HOPELESS = 0.04
+_CONVINCING_PLAYOUTS = 300
+_UNBOUNDED = 2**31 - 1
+_HUGE_LEAD = 1e6
+
+
+class _Root(NamedTuple):
+    """Where the tree grows from."""
+
+    origin: tuple[str, str | None]
+    history: list[Ply]
+
+
+class MctsSearcher(Searcher, Generic[G]):
+    """A game supplies a `Simulation`, and the numbers that stand for its moves there."""
+
+    playouts_per_depth: ClassVar[int] = 100
+    """A limit of depth N allows this many playouts, times N squared."""
+    parallel: ClassVar[bool] = True
+    """Whether its simulations run without the GIL."""
+    scored: ClassVar[bool] = True
+    """Whether its playouts end with a margin in points."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._tree = Tree(megabytes)
+        self._root: _Root | None = None
+
+    @abstractmethod
+    def simulation(self, game: G, seed: int, signal: Signal) -> Simulation: ...
+
+    @abstractmethod
+    def encode(self, game: G, move: str) -> int: ...
+
+    @abstractmethod
+    def spell(self, game: G, move: int) -> str: ...
+
+    def shortlist(self, game: G, legal: list[str], job: Job) -> list[str]:
+        """The moves to choose among when playing, as opposed to analysing."""
+        return legal
+
+    def give_up(self, game: G, choices: list[str], job: Job) -> str | None:
+        """What to answer when every choice loses, if not the best of them."""
+        return RESIGN if job.may_resign else None
+
+    def clear(self) -> None:
+        self._tree.clear()
+        self._root = None
+
+    def search(self, job: Job) -> Decision:
+        game = cast(G, job.game)
+        threads = job.threads if self.parallel else 1
+        simulations = [
+            self.simulation(game, job.seed + (n << 32), job.signal) for n in range(threads)
+        ]
+        choices = list(job.limit.only) or self._choices(game, job, simulations[0])
+        path, self._root = self._path(game), None  # a search that fails leaves nothing to reuse
+        self._tree.plant(simulations[0], [self.encode(game, move) for move in choices], path)
+        self._tree.sweep(0, job.signal)
+        self._tree.allow(self._playouts(job, len(choices)))
+        self._grow(job, simulations)
+        self._root = _Root((game.ruleset, game.start), game.history.copy())
+
+        info = self._info(job, simulations[0])
+        best = max(self._tree.standings(simulations[0]))
+        lost = best.playouts >= _CONVINCING_PLAYOUTS and best.wins < _HOPELESS * best.playouts
+        free = len(choices) > 1 and not job.limit.only and not job.limit.endless
+        instead = self.give_up(game, choices, job) if lost and free else None
+        return Decision(instead or info.lines[0].moves[0], info)
+
+    def _choices(self, game: G, job: Job, simulation: Simulation) -> list[str]:
+        legal, sensible = game.legal(), simulation.sensible()
+        moves = legal if job.limit.endless else self.shortlist(game, legal, job)
+        moves = [move for move in moves if self.encode(game, move) in sensible]
+        return moves or ([PASS] if PASS in legal else legal)
+
+    def _path(self, game: G) -> list[tuple[int, int]] | None:
+        """The plies since the last search, if that was of this game."""
+        if self._root is None or self._root.origin != (game.ruleset, game.start):
+            return None
+        known = len(self._root.history)
+        if game.history[:known] != self._root.history:
+            return None
+        return [
+            (game.players.index(p), self.encode(game, move)) for p, move in game.history[known:]
+        ]
+
+    def _playouts(self, job: Job, choices: int) -> int:
+        limit, bounds = job.limit, []
+        if limit.nodes is not None:
+            bounds.append(limit.nodes)
+        if limit.depth is not None:
+            bounds.append(self.playouts_per_depth * limit.depth**2)
+        if not limit.endless:
+            if not bounds and choices == 1:
+                bounds.append(_FORCED_PLAYOUTS)
+            if not bounds and job.signal.hard == inf:
+                bounds.append(self.playouts_per_depth * _DEFAULT_DEPTH**2)
+            if job.skill < FULL_SKILL:
+                bounds.append(round(4 * 1.55**job.skill))
+        return max(1, min([*bounds, _UNBOUNDED]))
+
+    def _grow(self, job: Job, simulations: Sequence[Simulation]) -> None:
+        tree, signal = self._tree, job.signal
+        report_at = job.interval
+        while True:
+            with self._helped(simulations[1:], signal):
+                while not tree.full:
+                    tree.run(
+                        simulations[0], signal, Signal(hard=min(_SLICE, max(job.interval, 0.001)))
+                    )
+                    if tree.spent or signal.expired() or self._settled(signal, simulations[0]):
+                        return
+                    if job.report and signal.elapsed() >= report_at:
+                        job.report(self._info(job, simulations[0]))
+                        report_at = signal.elapsed() + job.interval
+            least_visits = 8
+            while least_visits == 8 or tree.used > tree.capacity // 2:
+                least_visits *= 2
+                tree.sweep(min(least_visits, _UNBOUNDED), signal)
+
+    @contextmanager
+    def _helped(self, simulations: Sequence[Simulation], signal: Signal) -> Iterator[None]:
+        """Keep a thread searching with each simulation while the block lasts."""
+        pause = Signal()
+        with ThreadPoolExecutor(len(simulations) or 1, "turnwire-mcts") as threads:
+            try:
+                helpers = [
+                    threads.submit(self._tree.run, each, signal, pause) for each in simulations
+                ]
+                yield
+            finally:
+                pause.stop()
+        for helper in helpers:
+            helper.result()
+
+    def _settled(self, signal: Signal, simulation: Simulation) -> bool:
+        """Whether the rest of a flexible budget is better saved for later moves."""
+        elapsed = signal.elapsed()
+        if signal.soft >= signal.hard or elapsed < signal.soft / 3:
+            return False
+        best, *others = nlargest(4, self._tree.standings(simulation))
+        if not others or elapsed >= _OVERTIME * signal.soft:
+            return True
+        if elapsed < signal.soft:
+            to_come = self._tree.playouts * (signal.soft / elapsed - 1)
+            return best.visits - others[0].visits > to_come
+        rivals = [other for other in others if other.visits * 8 > best.visits]
+        return all(rival.estimate <= best.estimate for rival in rivals)
+
+    def _info(self, job: Job, simulation: Simulation) -> Info:
+        best, *others = nlargest(max(job.limit.lines, 1), self._tree.standings(simulation))
+        shown = [best, *(other for other in others if other.visits)]
+        lines = tuple(self._line(cast(G, job.game), standing) for standing in shown)
+        tree, depth = self._tree, len(lines[0].moves)
+        return Info(tree.playouts, job.signal.elapsed(), depth, max(tree.deepest, depth), lines)
+
+    def _line(self, game: G, standing: Standing) -> Line:
+        moves = tuple(self.spell(game, move) for move in self._tree.variation(standing.place))
+        winrate, score = standing.estimate, None
+        if standing.playouts:
+            winrate = standing.wins / standing.playouts
+            lead = max(-_HUGE_LEAD, min(standing.lead / standing.playouts, _HUGE_LEAD))
+            score = round(100 * lead) if self.scored else None
+        return Line(moves, score, winrate=max(0.0, min(winrate, 1.0)), visits=standing.visits)

@@ -1,0 +1,32 @@
+from typing import Any
+
+class Node:
+    move: int
+    children: int
+    visits: int
+    key: int
+    gate: int
+    weight: float
+    value: float
+    rave_weight: float
+    rave_value: float
+
+class Brood:
+    parent: Any
+    count: int
+    mover: int
+
+class Step:
+    siblings: Any
+    chosen: Node
+    count: int
+    mover: int
+
+class Tally:
+    playouts: float
+    wins: float
+    lead: float
+
+NodePointer: Any
+BroodPointer: Any
+TallyPointer: Any

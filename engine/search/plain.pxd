@@ -1,0 +1,16 @@
+from turnwire.engine.search.dice cimport roll
+from turnwire.engine.search.simulation cimport Simulation
+
+
+cdef class PlainSimulation(Simulation):
+    cdef object root
+    cdef object game
+    cdef object names
+    cdef object signal
+    cdef bint can_unmake
+
+    cdef int rewind(self) except -1 nogil
+    cdef int mover(self) except -1 nogil
+    cdef int list_moves(self, bint root) except -1 nogil
+    cdef int advance(self, int move) except -1 nogil
+    cdef double finish(self) except -1 nogil

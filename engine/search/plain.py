@@ -1,0 +1,160 @@
+# cython: infer_types=True, annotation_typing=False
+"""How a ruleset in plain Python meets the Monte Carlo search: each step takes the GIL."""
+
+import cython
+
+from turnwire.engine.games.game import MAX_PLIES, Game
+from turnwire.engine.search.mcts import MctsSearcher
+from turnwire.engine.search.searcher import Job
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.values import Decision
+
+if not cython.compiled:
+    from turnwire.engine.search.dice import roll
+    from turnwire.engine.search.signal import Signal
+    from turnwire.engine.search.simulation import Simulation
+
+LONGEST_PLAYOUT = 400
+"""Plies, after which `score` decides."""
+_PATIENCE = 0.995
+"""What each ply leaves of a result, so that it wins quickly and loses slowly."""
+_MOST_NAMES = 200_000
+
+
+class MoveNames:
+    """Numbers moves as they are first met."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}
+        self.moves: list[str] = []
+
+    def number(self, move: str) -> int:
+        if move not in self.numbers:
+            self.numbers[move] = len(self.moves)
+            self.moves.append(move)
+        return self.numbers[move]
+
+
+class PlainSimulation(Simulation):
+    """UCT with uniform playouts, which asks nothing of a game beyond its rules."""
+
+    def __init__(self, game: Game, names: MoveNames, seed: int, signal: "Signal") -> None:
+        super().__init__(seed)
+        self.root, self.game, self.names, self.signal = game, game.copy(), names, signal
+        self.can_unmake = type(game).unmake is not Game.unmake
+
+    def rewind(self) -> int:
+        with cython.gil:
+            self._rewind()
+        return 0
+
+    def mover(self) -> int:
+        with cython.gil:
+            return self.game.players.index(self.game.turn)
+
+    def list_moves(self, root: bool) -> int:
+        with cython.gil:
+            self._offer_all(root)
+        return 0
+
+    def advance(self, move: int) -> int:
+        with cython.gil:
+            self._play(self.names.moves[move])
+        return 0
+
+    def finish(self) -> float:
+        with cython.gil:
+            return self._play_out()
+
+    def _rewind(self) -> None:
+        while len(self.game.history) > len(self.root.history):
+            if self.can_unmake:
+                self.game.undo()
+            else:  # the inherited undo replays the whole game for each ply
+                self.game = self.root.copy()
+
+    def _moves(self) -> list[str]:
+        ended = self.game.over or len(self.game.history) >= MAX_PLIES
+        return [] if ended else list(self.game.legal())
+
+    def _offer_all(self, root: bool) -> None:
+        if not root and len(self.names.moves) > _MOST_NAMES:
+            return
+        moves = self._moves()
+        while moves:  # in random order, since untried moves are taken as they come
+            index = roll(cython.address(self.dice), len(moves))
+            moves[index], moves[len(moves) - 1] = moves[len(moves) - 1], moves[index]
+            self.offer(self.names.number(moves.pop()), 0, 0, 0, 0)
+
+    def _play(self, move: str) -> None:
+        """A game with chance in it may refuse a move that the tree remembers: skip that."""
+        try:
+            self.game.play(move)
+        except TurnwireError as error:
+            if error.code != Code.ILLEGAL_MOVE:
+                raise
+
+    def _play_out(self) -> float:
+        for _ in range(LONGEST_PLAYOUT):
+            moves = self._moves()
+            if not moves or self.signal.expired():
+                break
+            self.game.play(moves[roll(cython.address(self.dice), len(moves))])
+        self.won = _result(self.game)
+        plies = len(self.game.history) - len(self.root.history)
+        return 0.5 + (self.won - 0.5) * _PATIENCE**plies
+
+
+def _result(game: Game) -> float:
+    """The first player's result. One who plays alone loses by ending without a win."""
+    outcome = game.outcome()
+    alone = len(game.players) == 1
+    if outcome is not None:
+        return (
+            0.5
+            if outcome.winner is None and not alone
+            else float(outcome.winner == game.players[0])
+        )
+    if alone:
+        return 0.5
+    score = game.score()
+    first, second = [score.get(player, 0) for player in game.players]
+    return 0.5 if first == second else float(first > second)
+
+
+class PlainSearcher(MctsSearcher[Game]):
+    megabytes = 16
+    playouts_per_depth = 10
+    parallel = False
+    scored = False
+
+    def __init__(self, megabytes: int) -> None:
+        super().__init__(megabytes)
+        self._names = MoveNames()
+
+    def clear(self) -> None:
+        super().clear()
+        self._names = MoveNames()
+
+    def search(self, job: Job) -> Decision:
+        if len(self._names.moves) > _MOST_NAMES:
+            self.clear()
+        try:
+            return super().search(job)
+        except (TurnwireError, MemoryError):
+            raise
+        except Exception as error:
+            message = f"ruleset {job.game.name} failed during the search: {error!r}"
+            raise TurnwireError(Code.INTERNAL, message) from error
+
+    def simulation(self, game: Game, seed: int, signal: "Signal") -> "Simulation":
+        return PlainSimulation(game, self._names, seed, signal)
+
+    def encode(self, game: Game, move: str) -> int:
+        return self._names.number(move)
+
+    def spell(self, game: Game, move: int) -> str:
+        return self._names.moves[move]
+
+    def give_up(self, game: Game, choices: list[str], job: Job) -> None:
+        """Never: random playouts of an unknown game prove too little."""
