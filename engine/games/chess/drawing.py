@@ -27,6 +27,7 @@ def draw(game: ChessLike, board: Board, armies: Sequence[Army]) -> View:
         gestures = [Gesture(move=move) for move in game.legal()]
     else:
         gestures = [_gesture(move, squares, mover) for move in board.legal()]
+        extra["san"] = {move: game.san(move) for move in board.legal()}
     return View(
         grid="checkers",
         columns=list("abcdefgh"),

@@ -18,6 +18,7 @@ from turnwire.protocol.options import Option, Settings
 from turnwire.protocol.values import Outcome
 
 if TYPE_CHECKING:
+    from turnwire.engine.search.searcher import Searcher
     from turnwire.engine.search.signal import Signal
     from turnwire.protocol.view import View
 
@@ -32,7 +33,7 @@ _OPTIONAL_RULES = (
 
 
 @cache
-def _arrangements() -> tuple[str, ...]:
+def arrangements() -> tuple[str, ...]:
     return tuple(sorted({"".join(rank) for rank in permutations(HUMAN.back_rank)}))
 
 
@@ -75,7 +76,7 @@ class AsymmetricChess(ChessLike):
         return self.players[self.board.turn]
 
     def legal(self) -> list[str]:
-        return list(_arrangements()) if self.board.arranging else self.board.legal()
+        return list(arrangements()) if self.board.arranging else self.board.legal()
 
     def check(self, move: str) -> str:
         if self.board.allows(move):
@@ -140,6 +141,12 @@ class AsymmetricChess(ChessLike):
         if depth < 1 or self.board.arranging:
             return super().perft(depth, signal)
         return self.board.perft(depth, signal)
+
+    @classmethod
+    def searcher(cls) -> type[Searcher]:
+        from turnwire.engine.games.chess.search.searcher import ChessSearcher
+
+        return ChessSearcher
 
     @property
     def variant(self) -> str:

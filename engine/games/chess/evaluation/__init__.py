@@ -1,0 +1,1 @@
+"""A tapered evaluation with weights for each army, which `training/` fits to self-play."""

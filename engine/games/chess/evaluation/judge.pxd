@@ -1,0 +1,4 @@
+from turnwire.engine.games.chess.evaluation.terms cimport StructureP, WeightsP
+from turnwire.engine.games.chess.layout cimport PositionP
+
+cdef int evaluate(PositionP pos, WeightsP weights, StructureP cache, int* counts) noexcept nogil

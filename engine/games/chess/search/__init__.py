@@ -1,0 +1,1 @@
+"""A principal variation search on a table that all its threads share."""

@@ -1,0 +1,422 @@
+# cython: infer_types=True
+"""Principal variation search, with its pruning, extensions and reductions.
+
+Scores are for the mover. Once `thread.stopped` is set they mean nothing, and nothing is stored.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.search import state as s
+    from turnwire.engine.games.chess.search.exchange import gain_of, gains
+    from turnwire.engine.games.chess.search.history import (
+        bonus_for,
+        learn_correction,
+        learn_from_cutoff,
+        reward_follow_up,
+    )
+    from turnwire.engine.games.chess.search.nodes import appraise, descend, is_drawn, quiesce
+    from turnwire.engine.games.chess.search.picker import begin_picking, map_threats, pick
+    from turnwire.engine.games.chess.search.table import look_up, store
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.search import state as s
+    from cython.cimports.turnwire.engine.games.chess.search.exchange import gain_of, gains
+    from cython.cimports.turnwire.engine.games.chess.search.history import (
+        bonus_for,
+        learn_correction,
+        learn_from_cutoff,
+        reward_follow_up,
+    )
+    from cython.cimports.turnwire.engine.games.chess.search.nodes import (
+        appraise,
+        descend,
+        is_drawn,
+        quiesce,
+    )
+    from cython.cimports.turnwire.engine.games.chess.search.picker import (
+        begin_picking,
+        map_threats,
+        pick,
+    )
+    from cython.cimports.turnwire.engine.games.chess.search.table import look_up, store
+
+_LOGS = cython.declare("int[64]", [round(32 * math.log(max(1, n))) for n in range(64)])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lateness(node: s.NodeP, quiet: cython.bint) -> cython.int:
+    """The plain reduction for the move being tried, in 1024ths of a ply."""
+    product = _LOGS[min(63, node.depth)] * _LOGS[min(63, node.tried)]
+    return 800 + product * 7 // 16 if quiet else 100 + product * 5 // 16
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _table_decides(frame: s.FrameP, node: s.NodeP) -> cython.bint:
+    probe = cython.address(node.probe)
+    if node.pv or frame.excluded or probe.depth < node.depth or frame.pos.clock >= 90:
+        return False
+    return probe.bound & (s.LOWER if probe.score >= node.beta else s.UPPER) != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_trend(frame: s.FrameP, node: s.NodeP) -> cython.void:
+    """Compare the static value with earlier ones, and amend the parent's reduction by it."""
+    parent, earlier = frame - 1, (frame - 2).value
+    if earlier == s.NO_SCORE:
+        earlier = (frame - 4).value
+    node.improving = not frame.pos.checkers and (earlier == s.NO_SCORE or frame.value > earlier)
+    if frame.pos.checkers or frame.excluded or parent.value == s.NO_SCORE:
+        return
+    if parent.reduction >= 3 and frame.value + parent.value < 0:
+        node.depth += 1
+    elif parent.reduction >= 1 and node.depth >= 2 and frame.value + parent.value > 110:
+        node.depth -= 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
+    """A position that holds even if the mover passes needs no search."""
+    if node.depth < 3 or node.estimate < node.beta or not frame.since_null:
+        return s.NO_SCORE
+    if frame.value < node.beta + 100 - 15 * node.depth:
+        return s.NO_SCORE
+    if not c.officers(cython.address(frame.pos), frame.pos.turn):  # zugzwang is likely
+        return s.NO_SCORE
+    depth = node.depth - 4 - node.depth // 3 - min(3, (node.estimate - node.beta) // 180)
+    descend(thread, frame, 0)
+    score = -search(thread, frame + 1, -node.beta, 1 - node.beta, depth, False)
+    if score < node.beta:
+        return s.NO_SCORE
+    if node.depth >= 14:  # too much is at stake: confirm it with real moves
+        since_null, frame.since_null = frame.since_null, 0
+        score = search(thread, frame, node.beta - 1, node.beta, depth, False)
+        frame.since_null = since_null
+    return s.NO_SCORE if score < node.beta else node.beta if score >= s.DECISIVE else score
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
+    """A capture that wins by a margin in a shallow search will very likely win in a deep one."""
+    picker = cython.declare(s.Picker)
+    probe = cython.address(node.probe)
+    beta = node.beta + 180 - 50 * node.improving
+    if probe.bound and probe.depth >= node.depth - 3 and probe.score < beta:
+        return s.NO_SCORE
+    map_threats(frame)
+    begin_picking(cython.address(picker), probe.move, True)
+    picker.threshold = beta - frame.value
+    while True:
+        move = pick(thread, frame, cython.address(picker))
+        if not move:
+            return s.NO_SCORE
+        descend(thread, frame, move)
+        score = -quiesce(thread, frame + 1, -beta, 1 - beta)
+        if score >= beta:
+            score = -search(thread, frame + 1, -beta, 1 - beta, node.depth - 4, not node.cut)
+        if thread.stopped:
+            return 0
+        if score >= beta:
+            table = cython.address(thread.table)
+            store(table, frame, probe, move, score, node.raw, node.depth - 3, s.LOWER)
+            return score
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _prune_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
+    """A score that stands for the whole node, or NO_SCORE."""
+    if node.pv or frame.pos.checkers or frame.excluded or abs(node.beta) >= s.DECISIVE:
+        return s.NO_SCORE
+    if node.depth <= 9 and node.estimate - 70 * (node.depth - node.improving) - 10 >= node.beta:
+        return (node.estimate + node.beta) // 2
+    if node.depth <= 4 and node.estimate + 100 + 180 * node.depth <= node.alpha:
+        score = quiesce(thread, frame, node.alpha, node.beta)
+        if score <= node.alpha:
+            return score
+    score = _null_move(thread, frame, node)
+    return _prob_cut(thread, frame, node) if score == s.NO_SCORE and node.depth >= 5 else score
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _prune_move(
+    frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, merit: cython.int
+) -> cython.bint:
+    """Whether a move is too late, too slow or too costly to search."""
+    pos = cython.address(frame.pos)
+    if not frame.ply or node.best <= -s.DECISIVE or not c.officers(pos, pos.turn):
+        return False
+    if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
+        picker.skip_quiets = True
+    if c.is_noisy(pos, move):
+        hope = frame.value + 150 + 130 * node.depth + gain_of(pos, move)
+        if node.depth <= 5 and hope <= node.alpha:
+            return True
+        losing: cython.bint = picker.stage == s.LOSING_CAPTURES
+        return losing and not gains(pos, move, -95 * node.depth - merit // 128)
+    depth = max(0, node.depth - (_lateness(node, True) - merit // 8) // 1024)
+    if node.depth <= 5 and merit < -3500 * node.depth:
+        return True
+    if depth <= 8 and frame.value + 70 + 80 * depth <= node.alpha:
+        picker.skip_quiets = True
+        return True
+    exposed = frame.threats[3] & (c.bit(c.origin_of(move)) | c.bit(c.target_of(move)))
+    return exposed != 0 and not gains(pos, move, -20 * depth * depth)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_be_singular(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.bint:
+    if node.depth < 6 or not 0 < frame.ply < 2 * thread.depth or frame.excluded:
+        return False
+    trusted: cython.bint = node.probe.bound & s.LOWER != 0 and node.probe.depth >= node.depth - 3
+    return trusted and abs(node.probe.score) < s.DECISIVE
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
+    """Search without the table's move: extend it if nothing else comes close.
+
+    If another move beats beta too, the node is settled: that sets `node.best`.
+    """
+    beta = max(1 - s.DECISIVE, node.probe.score - node.depth * (4 + 3 * node.probe.was_pv) // 4)
+    frame.excluded = node.probe.move
+    score = search(thread, frame, beta - 1, beta, (node.depth - 1) // 2, node.cut)
+    frame.excluded = 0
+    if score < beta:
+        if node.pv or score >= beta - 14:
+            return 1
+        quiet: cython.bint = not c.is_noisy(cython.address(frame.pos), node.probe.move)
+        return 3 if quiet and score < beta - 90 else 2
+    if node.beta <= score < s.DECISIVE and not node.pv:
+        node.best = score
+    return -2 if node.probe.score >= node.beta or node.cut else 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _reduction(frame: s.FrameP, node: s.NodeP, merit: cython.int) -> cython.int:
+    """In plies, for the move just made."""
+    child = frame + 1
+    amount: cython.int = _lateness(node, frame.quiet) - merit // 10
+    amount += 700 * (not node.pv) - 800 * node.probe.was_pv + 1300 * node.cut
+    amount += 600 * (not node.improving) + 700 * (child.cutoffs > 2)
+    amount -= 900 * (child.pos.checkers != 0) + 900 * (frame.move == frame.killer)
+    if frame.quiet and node.probe.move and c.is_noisy(cython.address(frame.pos), node.probe.move):
+        amount += 800
+    return max(0, amount // 1024)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _search_move(
+    thread: s.ThreadP, frame: s.FrameP, node: s.NodeP, depth: cython.int, merit: cython.int
+) -> cython.int:
+    """Search the move just made: reduced, then in full, then with an open window, as it earns."""
+    child = frame + 1
+    alpha = node.alpha
+    score: cython.int = alpha + 1
+    if node.depth >= 2 and node.tried > 1 + (frame.ply == 0):
+        reduced = max(1, depth - _reduction(frame, node, merit))
+        frame.reduction = depth - reduced
+        score = -search(thread, child, -alpha - 1, -alpha, reduced, True)
+        frame.reduction = 0
+        if score > alpha and reduced < depth:
+            depth += (score > node.best + 40 + 2 * depth) - (score < node.best + 8)
+            if reduced < depth:
+                score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
+            if frame.quiet and not thread.stopped and not alpha < score < node.beta:
+                bonus = bonus_for(depth) if score > alpha else -bonus_for(depth)
+                reward_follow_up(thread, frame, frame.deed, bonus)
+    elif not node.pv or node.tried > 1:
+        score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
+    if node.pv and score > alpha:
+        score = -search(thread, child, -node.beta, -alpha, depth, False)
+    return score
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _accept(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int) -> cython.void:
+    child = frame + 1
+    node.best = max(node.best, score)
+    if score > node.alpha:
+        node.best_move = move
+        if node.pv:
+            frame.pv[0], frame.pv_length = move, child.pv_length + 1
+            for index in range(child.pv_length):
+                frame.pv[index + 1] = child.pv[index]
+        if score < node.beta:
+            node.alpha = score
+    elif node.failed_count < 48:
+        node.failed[node.failed_count] = move
+        node.failed_count += 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
+    """-1 for a root move that is not to be searched, or that heads a better line."""
+    for index in range(thread.line, thread.candidate_count):
+        if thread.candidates[index].pv[0] == move:
+            return index
+    return -1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _promote_candidate(thread: s.ThreadP, frame: s.FrameP, score: cython.int) -> cython.void:
+    """Make the root move just searched the head of the present line."""
+    index = _candidate_index(thread, frame.move)
+    candidate = thread.candidates[index]
+    candidate.score, candidate.pv_length = score, frame.pv_length
+    for place in range(frame.pv_length):
+        candidate.pv[place] = frame.pv[place]
+    for place in range(index, thread.line, -1):
+        thread.candidates[place] = thread.candidates[place - 1]
+    thread.candidates[thread.line] = candidate
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+    picker = cython.declare(s.Picker)
+    pos = cython.address(frame.pos)
+    map_threats(frame)
+    begin_picking(cython.address(picker), node.probe.move, False)
+    while node.best < node.beta:
+        move = pick(thread, frame, cython.address(picker))
+        if not move:
+            return
+        if move == frame.excluded or (not frame.ply and _candidate_index(thread, move) < 0):
+            continue
+        node.tried += 1
+        if c.is_noisy(pos, move):
+            merit: cython.int = s.noisy_entry(thread, frame, move)[0]
+        else:
+            merit = s.quiet_merit(thread, frame, move)
+        if _prune_move(frame, node, cython.address(picker), move, merit):
+            continue
+        depth = node.depth - 1
+        if move == node.probe.move and _may_be_singular(thread, frame, node):
+            depth += _singular_extension(thread, frame, node)
+            if node.best >= node.beta:
+                return
+        nodes, alpha = thread.nodes, node.alpha
+        descend(thread, frame, move)
+        if node.depth < 6 and (frame + 1).pos.checkers and node.tried == 1:
+            depth += 1
+        score = _search_move(thread, frame, node, depth, merit)
+        if thread.stopped:
+            return
+        _accept(frame, node, move, score)
+        if not frame.ply:
+            thread.candidates[_candidate_index(thread, move)].nodes += thread.nodes - nodes
+            if score > alpha:
+                _promote_candidate(thread, frame, score)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _conclude(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+    """Learn from a finished node, and store it."""
+    pos, parent = cython.address(frame.pos), frame - 1
+    bound = s.LOWER if node.best >= node.beta else s.EXACT if node.best_move else s.UPPER
+    if bound == s.LOWER:
+        frame.cutoffs += 1
+        learn_from_cutoff(thread, frame, node)
+    elif bound == s.UPPER and parent.quiet and (node.cut or node.pv):  # a pleasant surprise
+        reward_follow_up(thread, parent, parent.deed, bonus_for(node.depth) // 2)
+    if frame.excluded or (thread.line and not frame.ply):
+        return
+    table, probe = cython.address(thread.table), cython.address(node.probe)
+    store(table, frame, probe, node.best_move, node.best, node.raw, node.depth, bound)
+    tactical: cython.bint = pos.checkers != 0 or (node.best_move != 0 and c.is_noisy(pos, node.best_move))
+    if not tactical and bound & (s.LOWER if node.best > frame.value else s.UPPER):
+        learn_correction(thread, frame, node.best - frame.value, node.depth)
+
+
+def search(
+    thread: s.ThreadP,
+    frame: s.FrameP,
+    alpha: cython.int,
+    beta: cython.int,
+    depth: cython.int,
+    cut: cython.bint,
+) -> cython.int:
+    if depth <= 0:
+        return quiesce(thread, frame, alpha, beta)
+    state = cython.declare(s.Node)
+    node = cython.address(state)
+    node.pv, node.cut, node.depth = beta - alpha > 1, cut, min(depth, s.MAX_DEPTH)
+    if frame.ply:
+        if thread.stopped or frame.ply >= s.MAX_PLY - 1 or is_drawn(thread, frame):
+            return 0
+        alpha, beta = max(alpha, frame.ply - s.MATE), min(beta, s.MATE - frame.ply - 1)
+        if alpha >= beta:  # a shorter mate is already known
+            return alpha
+    node.alpha, node.beta = alpha, beta
+
+    look_up(cython.address(thread.table), frame, cython.address(node.probe))
+    if _table_decides(frame, node):
+        return node.probe.score
+    node.probe.was_pv |= node.pv
+    if not frame.ply:
+        node.probe.move = thread.candidates[thread.line].pv[0]
+    appraise(thread, frame, node)
+    _read_trend(frame, node)
+    (frame + 1).killer = (frame + 2).cutoffs = 0
+    score = _prune_node(thread, frame, node)
+    if score != s.NO_SCORE:
+        return score
+    if node.depth >= 4 and (node.pv or cut) and not node.probe.move:  # cheaper to find one first
+        node.depth -= 1
+
+    node.best = -s.INFINITE
+    node.best_move = node.tried = node.failed_count = 0
+    _try_moves(thread, frame, node)
+    if not node.tried:
+        lost: cython.bint = frame.pos.checkers != 0 or frame.pos.stalemate_loses != 0
+        return alpha if frame.excluded else frame.ply - s.MATE if lost else 0
+    if not thread.stopped and (node.best < beta or node.best_move):
+        _conclude(thread, frame, node)
+    return node.best

@@ -1,0 +1,73 @@
+# cython: infer_types=True
+"""Static exchange evaluation: what a move wins once both sides have taken back on its square."""
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.search.bits import ctz
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.search.bits import ctz
+
+
+def gain_of(pos: c.PositionP, move: cython.int) -> cython.int:
+    """What a move captures, and adds by promotion."""
+    ours, theirs = pos.armies[pos.turn].values, pos.armies[pos.turn ^ 1].values
+    manner = c.manner_of(move)
+    if manner == c.EN_PASSANT:
+        return theirs[c.PAWN]
+    gain = theirs[c.slot_at(pos, c.target_of(move))]
+    return gain + ours[manner - c.EN_PASSANT] - ours[c.PAWN] if manner > c.EN_PASSANT else gain
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _cheapest_taker(
+    pos: c.PositionP, colour: cython.int, target: cython.int, standing: c.Bitboard
+) -> cython.int:
+    """Its square, or -1. Paths are tested afresh, so units behind others join in by themselves."""
+    army = pos.armies[colour]
+    own = pos.colours[colour] & standing
+    pawns = own & pos.slots[c.PAWN] & army.pawn_attackers[colour][target]
+    if pawns:
+        return ctz(pawns)
+    aimed = c.aimed_at(pos, colour, target) & standing
+    if aimed:
+        for place in range(4):
+            slot = army.by_value[place]
+            takers = aimed & pos.slots[slot]
+            while takers:
+                if not army.paths[slot][target][ctz(takers)] & standing:
+                    return ctz(takers)
+                takers &= takers - 1
+    king = own & pos.slots[c.KING] & army.reach[c.KING][target]
+    return ctz(king) if king else -1
+
+
+def gains(pos: c.PositionP, move: cython.int, threshold: cython.int) -> cython.bint:
+    """Whether the mover comes out at least `threshold` ahead. Pins are ignored."""
+    origin, target, manner = c.origin_of(move), c.target_of(move), c.manner_of(move)
+    balance = gain_of(pos, move) - threshold
+    if balance < 0:
+        return False
+    colour: cython.int = pos.turn
+    slot = manner - c.EN_PASSANT if manner > c.EN_PASSANT else c.slot_at(pos, origin)
+    balance -= pos.armies[colour].values[slot]
+    standing = c.occupied(pos) ^ c.bit(origin)
+    # `colour` took last, and `balance` is where it stands if it loses that unit for nothing.
+    while balance < 0:
+        origin = _cheapest_taker(pos, colour ^ 1, target, standing)
+        if origin < 0:
+            break
+        standing ^= c.bit(origin)
+        slot = c.slot_at(pos, origin)
+        if slot == c.KING and _cheapest_taker(pos, colour, target, standing) >= 0:
+            break
+        colour ^= 1
+        balance = -balance - 1 - pos.armies[colour].values[slot]
+    return colour == pos.turn

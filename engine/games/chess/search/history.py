@@ -1,0 +1,89 @@
+# cython: infer_types=True
+"""What a thread learns as it goes: which moves refute, and where the evaluation errs."""
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.search import state as s
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.search import state as s
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _nudge(entry: cython.p_short, bonus: cython.int, limit: cython.int) -> cython.void:
+    """The nearer an entry is to the limit, the less it moves towards it."""
+    entry[0] += bonus - entry[0] * abs(bonus) // limit
+
+
+def bonus_for(depth: cython.int) -> cython.int:
+    return min(2200, 260 * depth - 130)
+
+
+def reward_follow_up(
+    thread: s.ThreadP, frame: s.FrameP, deed: cython.int, bonus: cython.int
+) -> cython.void:
+    for step in range(3):
+        earlier = (frame - (1 << step)).deed
+        if earlier:
+            _nudge(cython.address(thread.follow_ups[earlier][deed]), bonus, 16384)
+
+
+def reward_quiet(
+    thread: s.ThreadP, frame: s.FrameP, move: cython.int, bonus: cython.int
+) -> cython.void:
+    _nudge(s.quiet_entry(thread, frame, move), bonus, 16384)
+    reward_follow_up(thread, frame, s.deed_of(cython.address(frame.pos), move), bonus)
+
+
+def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+    """Reward the move that cut, and punish those tried before it."""
+    pos = cython.address(frame.pos)
+    bonus = bonus_for(node.depth + (node.best > node.beta + 60) + (frame.value <= node.alpha))
+    quiet: cython.bint = not c.is_noisy(pos, node.best_move)
+    if quiet:
+        frame.killer = node.best_move
+        if node.depth > 2 or node.failed_count:
+            reward_quiet(thread, frame, node.best_move, bonus)
+    else:
+        _nudge(s.noisy_entry(thread, frame, node.best_move), bonus, 16384)
+    for index in range(node.failed_count):
+        move = node.failed[index]
+        if c.is_noisy(pos, move):
+            _nudge(s.noisy_entry(thread, frame, move), -bonus, 16384)
+        elif quiet:
+            reward_quiet(thread, frame, move, -bonus)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _correction(thread: s.ThreadP, frame: s.FrameP, part: cython.int) -> cython.p_short:
+    key: c.Key = 831 * (frame - 2).deed + 7 * (frame - 1).deed
+    if part <= c.PAWN_PART:
+        key = frame.pos.part_keys[part]
+    return cython.address(thread.corrections[part][frame.pos.turn][key % s.CORRECTIONS])
+
+
+def corrected(thread: s.ThreadP, frame: s.FrameP, value: cython.int) -> cython.int:
+    """A static value, less its past errors in like positions, fading as a draw nears."""
+    total: cython.int = _correction(thread, frame, c.PAWN_PART)[0] // 2
+    for part in range(4):
+        total += _correction(thread, frame, part)[0]
+    value = value * (200 - min(100, frame.pos.clock)) // 200 + total // 80
+    return max(1 - s.DECISIVE, min(s.DECISIVE - 1, value))
+
+
+def learn_correction(
+    thread: s.ThreadP, frame: s.FrameP, error: cython.int, depth: cython.int
+) -> cython.void:
+    bonus = max(-1024, min(1024, error * depth // 2))
+    for part in range(4):
+        _nudge(_correction(thread, frame, part), bonus, 4096)

@@ -1,0 +1,160 @@
+# cython: infer_types=True
+"""What every node does, and the quiescence search, which does little else."""
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.evaluation.judge import evaluate
+    from turnwire.engine.games.chess.moves import generate
+    from turnwire.engine.games.chess.position import is_dead, key_after, make, make_null
+    from turnwire.engine.games.chess.search import state as s
+    from turnwire.engine.games.chess.search.exchange import gain_of, gains
+    from turnwire.engine.games.chess.search.history import corrected
+    from turnwire.engine.games.chess.search.picker import begin_picking, pick
+    from turnwire.engine.games.chess.search.table import look_up, store
+    from turnwire.engine.search.signal import Signal
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.evaluation.judge import evaluate
+    from cython.cimports.turnwire.engine.games.chess.moves import generate
+    from cython.cimports.turnwire.engine.games.chess.position import (
+        is_dead,
+        key_after,
+        make,
+        make_null,
+    )
+    from cython.cimports.turnwire.engine.games.chess.search import state as s
+    from cython.cimports.turnwire.engine.games.chess.search.exchange import gain_of, gains
+    from cython.cimports.turnwire.engine.games.chess.search.history import corrected
+    from cython.cimports.turnwire.engine.games.chess.search.picker import begin_picking, pick
+    from cython.cimports.turnwire.engine.games.chess.search.table import look_up, store
+    from cython.cimports.turnwire.engine.search.signal import Signal
+
+
+def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void:
+    """Make a move, or pass for 0, into the next frame. Count the node, and heed the limits."""
+    pos, child = cython.address(frame.pos), frame + 1
+    frame.move = move
+    if move:
+        c.prefetch(s.bucket_of(cython.address(thread.table), key_after(pos, move)))
+        frame.deed, frame.quiet = s.deed_of(pos, move), not c.is_noisy(pos, move)
+        make(pos, move, cython.address(child.pos))
+    else:
+        frame.deed = frame.quiet = 0
+        make_null(pos, cython.address(child.pos))
+    child.ply = frame.ply + 1
+    child.since_null = frame.since_null + 1 if move else 0
+    child.pv_length = 0
+    thread.keys[s.PAST + child.ply] = child.pos.key
+    thread.seldepth = max(thread.seldepth, child.ply)
+    thread.nodes += 1
+    if thread.nodes >= thread.next_poll:
+        thread.next_poll = min(thread.nodes + 256, thread.node_limit)
+        if thread.nodes >= thread.node_limit or cython.cast(Signal, thread.signal).expired():
+            thread.stopped = True
+
+
+def is_drawn(thread: s.ThreadP, frame: s.FrameP) -> cython.bint:
+    """One repetition is enough inside the tree; of the game's own positions it takes two."""
+    pos = cython.address(frame.pos)
+    moves = cython.declare(c.MoveList)
+    if pos.clock >= 100:
+        may_be_lost: cython.bint = pos.checkers != 0 or pos.stalemate_loses != 0
+        return not may_be_lost or generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE) > 0
+    seen: cython.bint = False
+    for back in range(4, min(pos.clock, frame.since_null) + 1, 2):
+        if thread.keys[s.PAST + frame.ply - back] == pos.key:
+            if seen or back < frame.ply:
+                return True
+            seen = True
+    return not pos.slots[c.PAWN] and is_dead(pos)
+
+
+def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+    """Set the node's static values, once the table has been probed."""
+    pos, probe = cython.address(frame.pos), cython.address(node.probe)
+    if pos.checkers:
+        node.raw = node.estimate = frame.value = s.NO_SCORE
+        return
+    node.raw = probe.value
+    if node.raw == s.NO_SCORE:
+        node.raw = evaluate(pos, thread.weights, thread.structures, cython.NULL)
+        if not probe.bound:
+            store(cython.address(thread.table), frame, probe, 0, 0, node.raw, 0, 0)
+    node.estimate = frame.value = corrected(thread, frame, node.raw)
+    says_more = probe.bound & (s.LOWER if probe.score > frame.value else s.UPPER)
+    if says_more and abs(probe.score) < s.DECISIVE:
+        node.estimate = probe.score
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
+    """Whether a capture is too late or too small to matter. A recapture never is."""
+    pos = cython.address(frame.pos)
+    if c.target_of(move) == c.target_of((frame - 1).move) or c.manner_of(move) > c.EN_PASSANT:
+        return False
+    if node.tried > 2:
+        return True
+    hope = frame.value + 130
+    if hope + gain_of(pos, move) <= node.alpha:
+        node.best = max(node.best, hope + gain_of(pos, move))
+        return True
+    return hope <= node.alpha and not gains(pos, move, 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+    """In check it tries everything, until it has found a way out."""
+    picker = cython.declare(s.Picker)
+    in_check: cython.bint = frame.pos.checkers != 0
+    frame.threats[0] = frame.threats[1] = frame.threats[2] = 0  # too dear to map here
+    frame.threats[3] = c.EVERYWHERE if in_check else 0
+    begin_picking(cython.address(picker), node.probe.move, not in_check)
+    picker.threshold = -30
+    while node.alpha < node.beta:
+        move = pick(thread, frame, cython.address(picker))
+        if not move:
+            return
+        node.tried += 1
+        if not in_check and _is_futile(frame, node, move):
+            continue
+        descend(thread, frame, move)
+        score = -quiesce(thread, frame + 1, -node.beta, -node.alpha)
+        if thread.stopped:
+            return
+        node.best = max(node.best, score)
+        if score > node.alpha:
+            node.alpha, node.best_move = score, move
+        if node.best > -s.DECISIVE:
+            picker.skip_quiets = picker.skip_losing = True
+
+
+def quiesce(thread: s.ThreadP, frame: s.FrameP, alpha: cython.int, beta: cython.int) -> cython.int:
+    """The value of a position once its captures have been played out."""
+    node = cython.declare(s.Node)
+    table, probe = cython.address(thread.table), cython.address(node.probe)
+    if thread.stopped or frame.ply >= s.MAX_PLY - 1 or is_drawn(thread, frame):
+        return 0
+    look_up(table, frame, probe)
+    if beta - alpha == 1 and probe.bound & (s.LOWER if probe.score >= beta else s.UPPER):
+        return probe.score
+    appraise(thread, frame, cython.address(node))
+    node.best = frame.ply - s.MATE if frame.pos.checkers else node.estimate
+    if node.best >= beta:
+        return node.best
+    node.alpha, node.beta = max(alpha, node.best), beta
+    node.best_move = node.tried = 0
+    _try_captures(thread, frame, cython.address(node))
+    if not thread.stopped:
+        bound = s.LOWER if node.best >= beta else s.UPPER
+        store(table, frame, probe, node.best_move, node.best, node.raw, 0, bound)
+    return node.best

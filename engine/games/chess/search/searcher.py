@@ -1,0 +1,108 @@
+"""The chess engine, as the pool sees it. Extra threads help only by filling the shared table."""
+
+import math
+import mmap
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from random import Random
+from threading import Thread
+
+from turnwire.engine.games.chess import evaluation
+from turnwire.engine.games.chess.evaluation.evaluator import Evaluator, read_weights
+from turnwire.engine.games.chess.game import AsymmetricChess
+from turnwire.engine.games.chess.search import skill
+from turnwire.engine.games.chess.search.arranging import arrange
+from turnwire.engine.games.chess.search.worker import DEEPEST, THREAD_BYTES, Worker, blank_memory
+from turnwire.engine.games.game import Game
+from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
+from turnwire.engine.search.signal import Signal
+from turnwire.protocol.values import Decision, Info
+
+WEIGHTS = Path(evaluation.__file__).with_name("weights.json")
+_MOST_NODES = 2**62
+_UNBOUNDED_NODES = 2_000_000
+"""For a search that is given no limit at all."""
+
+
+@cache
+def _shipped_evaluator() -> Evaluator:
+    return Evaluator(read_weights(WEIGHTS))
+
+
+class ChessSearcher(Searcher):
+    megabytes = 32
+
+    def __init__(self, megabytes: int, evaluator: Evaluator | None = None) -> None:
+        self._table_bytes = max(2**18, megabytes * 2**20 - THREAD_BYTES)
+        self._evaluator = evaluator or _shipped_evaluator()
+        self.clear()
+
+    def clear(self) -> None:
+        self._table = blank_memory(self._table_bytes)
+        self._workers: list[Worker] = []
+        self._searches = 0
+
+    @classmethod
+    def moves_left(cls, game: Game) -> float:
+        return 20.0
+
+    def search(self, job: Job) -> Decision:
+        game = job.game
+        assert isinstance(game, AsymmetricChess)
+        if game.board.arranging:
+            return arrange(game, job, self.search)
+        if job.skill >= FULL_SKILL or job.limit.endless:
+            info = self._think(game, job)
+            return Decision(info.lines[0].moves[0], info)
+        limit = skill.handicapped(job.limit, job.skill)
+        info = self._think(game, job._replace(limit=limit, report=None, threads=1))
+        chosen = skill.choose(info.lines, job.skill, Random(f"{job.seed} {game.position()}"))
+        others = [line for line in info.lines if line is not chosen]
+        info = info._replace(lines=(chosen, *others)[: job.limit.lines])
+        if job.report:
+            job.report(info)
+        return Decision(chosen.moves[0], info)
+
+    def _think(self, game: AsymmetricChess, job: Job) -> Info:
+        limit, listener = job.limit, job.report
+        main, *helpers = team = self._team(job)
+        nodes = max(1, _node_limit(job) // len(team))
+        depth = DEEPEST if limit.depth is None else limit.depth
+        main.prepare(game.board, limit.only, limit.lines, nodes, self._searches, job.signal)
+        dismissal = Signal()
+        threads = []
+
+        def progress() -> Info:
+            return main.info()._replace(nodes=sum(worker.nodes for worker in team))
+
+        try:
+            for helper in helpers:
+                helper.prepare(game.board, limit.only, 1, nodes, self._searches, dismissal)
+                thread = Thread(target=helper.run, args=(DEEPEST, True), daemon=True)
+                thread.start()
+                threads.append(thread)
+            main.run(depth, limit.endless, (lambda: listener(progress())) if listener else None)
+        finally:
+            dismissal.stop()
+            for thread in threads:
+                thread.join()
+        return progress()
+
+    def _team(self, job: Job) -> list[Worker]:
+        if not self._searches and job.signal.soft > 0.03 and _node_limit(job) > 100_000:
+            # Faster to search, but dearer to touch, so not for a player of very short searches.
+            with suppress(AttributeError, OSError):
+                self._table.madvise(mmap.MADV_HUGEPAGE)
+        self._searches += 1
+        while len(self._workers) < job.threads:
+            self._workers.append(Worker(self._table, self._evaluator))
+        return self._workers[: job.threads]
+
+
+def _node_limit(job: Job) -> int:
+    limit = job.limit
+    if limit.nodes is not None:
+        return min(limit.nodes, _MOST_NODES)
+    bounded = limit.endless or limit.depth is not None or math.isfinite(job.signal.hard)
+    return _MOST_NODES if bounded else _UNBOUNDED_NODES

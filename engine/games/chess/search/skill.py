@@ -1,0 +1,28 @@
+"""Weaker play: a shallow look at several moves, and a choice among them that errs."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+from turnwire.engine.search.searcher import FULL_SKILL
+from turnwire.protocol.values import Limit, Line
+
+
+def handicapped(limit: Limit, skill: int) -> Limit:
+    depth = 1 + skill // 2
+    lines = max(limit.lines, 3 + (FULL_SKILL - skill) ** 2 // 16)
+    return limit._replace(depth=min(depth, limit.depth or depth), lines=lines)
+
+
+def worth(line: Line) -> int:
+    """A score that also ranks mates."""
+    if line.mate is None:
+        return line.score or 0
+    return 5000 - line.mate if line.mate > 0 else -5000 - line.mate
+
+
+def choose(lines: Sequence[Line], skill: int, random: Random) -> Line:
+    """A line's odds fall by a factor of e for each `tolerance` that it gives away."""
+    tolerance = 5 + (FULL_SKILL - skill) ** 3 / 25
+    best = max(map(worth, lines))
+    return random.choices(lines, [math.exp((worth(line) - best) / tolerance) for line in lines])[0]

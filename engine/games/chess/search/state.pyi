@@ -1,0 +1,135 @@
+from typing import Any, TypeAlias
+
+from turnwire.engine.games.chess.evaluation.terms import Structure, Weights
+from turnwire.engine.games.chess.layout import Position, Struct
+
+MAX_PLY: int
+MAX_DEPTH: int
+LOOK_BACK: int
+PAST: int
+MATE: int
+DECISIVE: int
+INFINITE: int
+NO_SCORE: int
+CORRECTIONS: int
+DEEDS: int
+UPPER: int
+LOWER: int
+EXACT: int
+TABLE_MOVE: int
+RANK_CAPTURES: int
+GOOD_CAPTURES: int
+RANK_QUIETS: int
+QUIETS: int
+LOSING_CAPTURES: int
+
+class Entry(Struct):
+    check: int
+    move: int
+    score: int
+    value: int
+    depth: int
+    flags: int
+
+class Bucket(Struct):
+    entries: Entry
+    padding: int
+
+class Table(Struct):
+    buckets: Bucket
+    size: int
+    age: int
+
+class Probe(Struct):
+    entry: Entry
+    move: int
+    score: int
+    value: int
+    depth: int
+    bound: int
+    was_pv: int
+
+class Frame(Struct):
+    pos: Position
+    threats: list[int]
+    ply: int
+    value: int
+    move: int
+    deed: int
+    quiet: int
+    killer: int
+    excluded: int
+    reduction: int
+    cutoffs: int
+    since_null: int
+    pv_length: int
+    pv: list[int]
+
+class Candidate(Struct):
+    nodes: int
+    score: int
+    pv_length: int
+    pv: list[int]
+
+class Thread(Struct):
+    table: Table
+    weights: Weights
+    signal: Any
+    nodes: int
+    node_limit: int
+    next_poll: int
+    stopped: int
+    depth: int
+    seldepth: int
+    line: int
+    candidate_count: int
+    keys: list[int]
+    frames: Frame
+    candidates: Candidate
+    structures: Structure
+    quiet_history: list[list[list[int]]]
+    noisy_history: list[list[list[int]]]
+    follow_ups: list[list[int]]
+    corrections: list[list[list[int]]]
+
+class Picker(Struct):
+    stage: int
+    first: int
+    killer: int
+    threshold: int
+    skip_quiets: int
+    skip_losing: int
+    next: int
+    count: int
+    losing: int
+    ranked: list[int]
+
+class Node(Struct):
+    probe: Probe
+    alpha: int
+    beta: int
+    depth: int
+    pv: int
+    cut: int
+    improving: int
+    raw: int
+    estimate: int
+    best: int
+    best_move: int
+    tried: int
+    failed_count: int
+    failed: list[int]
+
+BucketP: TypeAlias = Bucket
+FrameP: TypeAlias = Frame
+NodeP: TypeAlias = Node
+PickerP: TypeAlias = Picker
+ProbeP: TypeAlias = Probe
+TableP: TypeAlias = Table
+ThreadP: TypeAlias = Thread
+
+def bucket_of(table: Table, key: int) -> Bucket: ...
+def deed_of(pos: Position, move: int) -> int: ...
+def quiet_entry(thread: Thread, frame: Frame, move: int) -> list[int]: ...
+def noisy_entry(thread: Thread, frame: Frame, move: int) -> list[int]: ...
+def quiet_merit(thread: Thread, frame: Frame, move: int) -> int: ...

@@ -1,0 +1,221 @@
+# cython: infer_types=True
+"""One search thread: its memory, iterative deepening, aspiration windows and use of time."""
+
+import math
+import mmap
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import cython
+
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.values import Info, Line
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.board import Board, spell
+    from turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+    from turnwire.engine.games.chess.evaluation.judge import evaluate
+    from turnwire.engine.games.chess.moves import generate
+    from turnwire.engine.games.chess.search import state as s
+    from turnwire.engine.games.chess.search.alphabeta import search
+    from turnwire.engine.search.signal import Signal
+
+    Py_buffer: Any
+    PyBUF_WRITABLE: Any
+    PyBuffer_Release: Any
+    PyObject_GetBuffer: Any
+else:
+    from cython.cimports.cpython.buffer import PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.board import Board, spell
+    from cython.cimports.turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+    from cython.cimports.turnwire.engine.games.chess.evaluation.judge import evaluate
+    from cython.cimports.turnwire.engine.games.chess.moves import generate
+    from cython.cimports.turnwire.engine.games.chess.search import state as s
+    from cython.cimports.turnwire.engine.games.chess.search.alphabeta import search
+    from cython.cimports.turnwire.engine.search.signal import Signal
+
+THREAD_BYTES = cython.sizeof(s.Thread)
+DEEPEST = s.MAX_DEPTH
+_WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds, as in training
+
+
+def blank_memory(size: int) -> mmap.mmap:
+    """Zeros, which cost nothing until they are touched."""
+    return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+
+
+@cython.cfunc
+def _address_of(memory: mmap.mmap) -> cython.p_void:
+    view = cython.declare(Py_buffer)
+    PyObject_GetBuffer(memory, cython.address(view), PyBUF_WRITABLE)
+    address = view.buf
+    PyBuffer_Release(cython.address(view))
+    return address
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _search_line(thread: s.ThreadP) -> cython.void:
+    """Search a narrow window round the last score, and widen it until the score falls inside."""
+    root = cython.address(thread.frames[s.LOOK_BACK])
+    expected = thread.candidates[thread.line].score
+    width: cython.int = 12 + expected * expected // 16384 if thread.depth >= 4 else 2 * s.INFINITE
+    alpha: cython.int = max(-s.INFINITE, expected - width)
+    beta: cython.int = min(s.INFINITE, expected + width)
+    depth: cython.int = thread.depth
+    while True:
+        score = search(thread, root, alpha, beta, depth, False)
+        if thread.stopped or alpha < score < beta:
+            return
+        if score <= alpha:
+            beta = max((alpha + beta) // 2, alpha + 2)
+            alpha, depth = max(-s.INFINITE, score - width), thread.depth
+        else:
+            beta = min(s.INFINITE, score + width)
+            depth = max(1, thread.depth - 3, depth - (score < s.DECISIVE))
+        width += width // 2
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _search_lines(thread: s.ThreadP, lines: cython.int) -> cython.void:
+    candidates = thread.candidates
+    for line in range(lines):
+        thread.line = line
+        _search_line(thread)
+        if thread.stopped:
+            return
+        for place in range(line, 0, -1):
+            if candidates[place].score > candidates[place - 1].score:
+                lower = candidates[place - 1]
+                candidates[place - 1] = candidates[place]
+                candidates[place] = lower
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _patience(thread: s.ThreadP, steady: cython.int, fall: cython.int) -> cython.double:
+    """The share of its allotted time after which a search starts no new iteration.
+
+    It is less when one move takes all the effort and stays best, and more when the score falls.
+    """
+    if thread.candidate_count == 1:
+        return 0.0
+    if thread.depth < 6:
+        return 1.0
+    effort: cython.double = thread.candidates[0].nodes / (thread.nodes + 1.0)
+    worry: cython.double = 1.0 + max(-15, min(50, fall)) / 100.0
+    return (1.7 - 1.25 * effort) * (1.3 - 0.06 * min(8, steady)) * worry
+
+
+@cython.final
+@cython.cclass
+class Worker:
+    thread: s.ThreadP
+    owned: object
+    """Keeps alive all that `thread` points into."""
+    signal: Signal
+    lines: cython.int
+    depth: cython.int
+    """Of the last finished iteration."""
+
+    def __init__(self, table: mmap.mmap, evaluator: Evaluator) -> None:
+        memory = blank_memory(THREAD_BYTES)
+        self.owned = memory, table, evaluator
+        self.thread = cython.cast(s.ThreadP, _address_of(memory))
+        self.thread.table.buckets = cython.cast(s.BucketP, _address_of(table))
+        self.thread.table.size = len(table) // cython.sizeof(s.Bucket)
+        self.thread.weights = evaluator.weights
+        for index in range(s.LOOK_BACK):
+            self.thread.frames[index].value = s.NO_SCORE
+
+    def prepare(
+        self, board: Board, only: Sequence[str], lines: int, nodes: int, age: int, signal: Signal
+    ) -> None:
+        """Take a position that has a legal move. `age` tells this search from earlier ones."""
+        thread = self.thread
+        root = cython.address(thread.frames[s.LOOK_BACK])
+        root.pos = board.present()[0]
+        root.since_null = min(s.PAST, board.length - 1)
+        root.killer = (root + 1).cutoffs = 0
+        for back in range(root.since_null + 1):
+            thread.keys[s.PAST - back] = board.line[board.length - 1 - back].key
+        self.signal, thread.signal = signal, cython.cast(cython.p_void, signal)
+        thread.table.age = age % 32
+        thread.nodes = thread.seldepth = thread.stopped = self.depth = 0
+        thread.node_limit, thread.next_poll = nodes, min(nodes, 512)
+        self._list_candidates(board, frozenset(only))
+        self.lines = max(1, min(lines, thread.candidate_count))
+
+    @cython.cfunc
+    def _list_candidates(self, board: Board, only: frozenset[str]) -> cython.void:
+        thread, pos = self.thread, board.present()
+        moves = cython.declare(c.MoveList)
+        count = 0 if board.arranging else generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
+        thread.candidate_count = 0
+        for index in range(count):
+            if not only or spell(moves[index]) in only:
+                candidate = cython.address(thread.candidates[thread.candidate_count])
+                candidate.nodes, candidate.score = 0, s.NO_SCORE
+                candidate.pv[0], candidate.pv_length = moves[index], 1
+                thread.candidate_count += 1
+        if not thread.candidate_count:
+            raise TurnwireError(Code.GAME_OVER, "there is no legal move to search")
+        thread.candidates[0].score = evaluate(pos, thread.weights, thread.structures, cython.NULL)
+
+    def run(self, depth: int, endless: bool, report: Callable[[], None] | None = None) -> None:
+        """Deepen until a limit is met, and call `report` after each iteration."""
+        last: cython.int = max(1, min(depth, DEEPEST))
+        thrifty: cython.bint = self.signal.soft < self.signal.hard
+        settles: cython.bint = not endless and depth >= DEEPEST
+        reports: cython.bint = report is not None
+        thread, best = self.thread, cython.address(self.thread.candidates[0])
+        steady: cython.int = 0
+        with cython.nogil:
+            usual = best.score
+            while self.depth < last:
+                move = best.pv[0]
+                thread.depth = self.depth + 1
+                _search_lines(thread, self.lines)
+                if thread.stopped:
+                    break
+                self.depth += 1
+                if reports:
+                    with cython.gil:
+                        cython.cast(object, report)()
+                steady = steady + 1 if best.pv[0] == move else 0
+                patience = _patience(thread, steady, usual - best.score)
+                usual = (usual + best.score) // 2
+                if thrifty and self.signal.elapsed() >= self.signal.soft * patience:
+                    break
+                if settles and self.depth > 12 + 2 * (s.MATE - abs(best.score)):
+                    break
+
+    @property
+    def nodes(self) -> int:
+        return self.thread.nodes
+
+    def info(self) -> Info:
+        lines = [
+            self._line(index)
+            for index in range(self.lines)
+            if self.thread.candidates[index].score != s.NO_SCORE and (self.depth or not index)
+        ]
+        depth = max(1, self.depth)
+        seldepth = max(depth, self.thread.seldepth)
+        return Info(self.thread.nodes, self.signal.elapsed(), depth, seldepth, tuple(lines))
+
+    @cython.cfunc
+    def _line(self, index: cython.int) -> Line:
+        candidate = cython.address(self.thread.candidates[index])
+        moves = tuple([spell(candidate.pv[ply]) for ply in range(candidate.pv_length)])
+        score = candidate.score
+        if abs(score) < s.DECISIVE:
+            return Line(moves, score, None, 1 / (1 + math.exp(-score / _WIN_SCALE)))
+        mate = (s.MATE - abs(score) + 1) // 2
+        return Line(moves, None, mate if score > 0 else -mate, float(score > 0))
