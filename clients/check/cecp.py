@@ -14,6 +14,9 @@ from turnwire.protocol.values import RESIGN
 _FEATURE = re.compile(r'(\w{1,40})=(?:"([^"]*+)"|(\S*+))')
 _MOVE = re.compile(r"\s*(?:move|\d+\.?\s*\.\.\.)\s+(\S+)|\s*(resign)\b|\s*[01]-[01] .*(resign)")
 _ILLEGAL = re.compile(r"\s*illegal move", re.IGNORECASE)
+_REFUSAL = re.compile(r"\s*(illegal move|error)", re.IGNORECASE)
+_COMMANDS = re.compile(r"\b(accepted|easy|st|sd|level|time|otim|turnwire)\b")
+"""What an engine may take for moves, if it does not know them."""
 _FEATURE_SECONDS = 2
 """How long XBoard waits for features, unless `done=0` asks for more."""
 
@@ -34,8 +37,8 @@ class Cecp(Dialogue):
         self._features: dict[str, str] = {}
         self._pings = 0
         self.wire.send("xboard", "protover 2")
-        await self.wire.until(self._note_features, "`feature ...`", self.long_wait)
-        if "done" not in self._features:
+        await self.wire.until(self._answers_protover, "`feature ...`", self.long_wait)
+        if self._features and "done" not in self._features:
             with suppress(Breach):
                 await self.wire.until(self._is_done, "done", _FEATURE_SECONDS)
         if self._features.get("done") == "0":
@@ -59,8 +62,9 @@ class Cecp(Dialogue):
             self._send_move(replay.san(move) if self._features.get("san") == "1" else move)
             replay.play(move)
         await self.sync()
-        if any(map(_ILLEGAL.match, self._heard)):
-            raise Breach(f"it refused one of the legal moves {' '.join(game.moves)}")
+        for line in filter(_ILLEGAL.match, self._heard):
+            if not _COMMANDS.search(line):
+                raise Breach(f"it refused one of the legal moves {' '.join(game.moves)}")
 
     async def ask_move(self, *, on_clock: bool = False) -> str:
         if on_clock:
@@ -141,7 +145,7 @@ class Cecp(Dialogue):
         await self.tell_game()
         self.wire.send("post", "analyze")
         lines = await self.wire.listen(MOMENT)
-        if any(line.lower().startswith(("error", "illegal")) for line in lines):
+        if any(_REFUSAL.match(line) and "analyze" in line for line in lines):
             raise Absent("it refuses analyze")
         self.wire.send("exit")
         await self.sync()
@@ -153,6 +157,10 @@ class Cecp(Dialogue):
         if line.lstrip().startswith("feature"):
             self._features |= {name: a or b for name, a, b in _FEATURE.findall(line)}
         return bool(self._features)
+
+    def _answers_protover(self, line: str) -> bool:
+        """An engine of version 1 has no features, and takes the command for a move."""
+        return self._note_features(line) or bool(_REFUSAL.match(line) and "protover" in line)
 
     def _is_done(self, line: str) -> bool:
         return self._note_features(line) and self._features.get("done") == "1"

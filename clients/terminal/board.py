@@ -67,14 +67,16 @@ class _Painter:
     def key(self) -> Iterator[Text]:
         """What the characters on the board stand for."""
         kinds = self._view["kinds"]
-        shown = {(p["kind"], p.get("player", "")) for p in self._view["pieces"]}
-        if self._has_sides and self._view["grid"] == "lines":  # more may be placed
-            shown |= {(kind, player) for kind in kinds for player in self._players}
-        for kind, about in kinds.items():
-            owners = [player for player in ("", *self._players) if (kind, player) in shown]
-            faces = [self._face(Piece(cell="", kind=kind, player=owner)) for owner in owners]
-            if faces and len(kinds) > 1:
-                yield Text(" ").join([*(Text(*face) for face in faces), Text(about["name"])])
+        present = {(piece["kind"], piece.get("player", "")) for piece in self._view["pieces"]}
+        offered = {gesture.get("kind") for gesture in self._view["gestures"]}
+        by_letter: dict[str, dict[str, Text]] = defaultdict(dict)
+        for kind, about in kinds.items() if len(kinds) > 1 else ():
+            owners = [player for player in ("", *self._players) if (kind, player) in present]
+            for owner in owners or [self._white] * (kind in offered):
+                faces = by_letter[about["letter"].upper()].setdefault(about["name"], Text())
+                faces.append(*self._face(Piece(cell="", kind=kind, player=owner))).append(" ")
+        for names in by_letter.values():
+            yield Text(", ").join(faces + name for name, faces in names.items())
         marks = [mark for cell in self._marks.values() for mark in cell.values()]
         for player in self._players:
             if any(m["type"] == "territory" and m.get("player") == player for m in marks):

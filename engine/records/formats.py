@@ -40,7 +40,8 @@ def read_records(
     `ruleset` is for games that name none. A game is cut after `max_plies`, and then has no
     outcome. Raises `bad-file`, naming the line, and also if there is no game.
     """
-    source = Source(tidy(text), ruleset, max_plies)
+    unfenced = tidy(text).rstrip().removesuffix("```")  # as pasted from Markdown
+    source = Source(unfenced, ruleset, max_plies)
     found = _BEGINNING.search(source.text)
     games = _READERS[str(found.lastgroup)](source, found.start()) if found else lines.read(source)
     first = next(games, None)

@@ -78,5 +78,5 @@ def _movetext(record: Record, game: Game) -> Iterator[str]:
         yield word
         yield from comment
         game.play(ply.move, ply.player)
-        number += ply.player == game.players[-1]
-        follows_white = is_white and not comment and white == game.players[0]
+        number += len(game.players) == 1 or not is_white
+        follows_white = is_white and not comment
