@@ -100,11 +100,16 @@ class Position(NamedTuple):
             return str(self.pieces[cell])
         return "x" if cell in self.walls else "@" if cell == self.keeper else "."
 
+    def around(self, cell: str) -> list[str]:
+        column, row = locate(cell)
+        sides = [(column, row + 1), (column - 1, row), (column + 1, row), (column, row - 1)]
+        return [
+            f"{COLUMNS[x]}{y}" for x, y in sides if 0 <= x < self.width and 0 < y <= self.height
+        ]
+
     def touching(self, cell: str, element: str) -> list[str]:
         """The neighbours of a cell that hold this element."""
-        column, row = locate(cell)
-        around = [(column, row + 1), (column - 1, row), (column + 1, row), (column, row - 1)]
-        cells = (f"{COLUMNS[x]}{y}" for x, y in around if 0 <= x < self.width)
+        cells = self.around(cell)
         return [c for c in cells if c in self.pieces and self.pieces[c].element == element]
 
 

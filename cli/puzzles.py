@@ -1,0 +1,112 @@
+"""What `solve` and `levels` share: naming levels, printing them and showing progress."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from turnwire.clients.terminal.board import draw
+from turnwire.engine.games.families import Level
+from turnwire.engine.games.five_elements.game import FiveElements
+from turnwire.engine.games.game import Game
+from turnwire.engine.records.text import decode, read_text
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Option
+
+_LOG_INTERVAL = 1.0
+
+
+def time_option(default: float, about: str) -> Callable[[Any], Any]:
+    bounds = Option("--time", "float", minimum=0, maximum=1_000_000)
+    return click.option(
+        "--time",
+        "seconds",
+        default=str(default),
+        show_default=True,
+        metavar="SECONDS",
+        callback=lambda _context, _parameter, raw: bounds.read(raw),
+        help=about,
+    )
+
+
+def find_levels(words: Sequence[str]) -> list[Level]:
+    """What the arguments name: a level's number or name, a file (`-` is stdin) or a position.
+
+    With no arguments it is the pack. A position or a name may come as several words.
+    """
+    target, pack = " ".join(words).strip(), FiveElements.levels()
+    if not words:
+        return list(pack)
+    if re.fullmatch(r"[-+]?[0-9]+", target):
+        return [pack[int(FiveElements({"level": target}).settings["level"]) - 1]]
+    if target == "-":
+        return _read("stdin", decode(sys.stdin.buffer.read()))
+    if os.path.exists(target):
+        return _read(target, read_text(target))
+    if named := [level for level in pack if level.name.lower() == target.lower()]:
+        return named
+    if len(target.split()) == 1:
+        message = f"{shown(target)} is no file, level or position (ROWS HAND GOAL DRAIN)"
+        raise TurnwireError(Code.NOT_FOUND, message)
+    return [Level("Position", FiveElements(position=target).position())]
+
+
+def _read(source: str, text: str) -> list[Level]:
+    try:
+        return FiveElements.read_levels(text)
+    except TurnwireError as error:
+        raise TurnwireError(error.code, f"{source}: {error.message}") from None
+
+
+def start(level: Level) -> Game:
+    return FiveElements(position=level.position)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """One that prints people's names and texts as they are."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show(console: Console, level: Level) -> None:
+    view = start(level).view()
+    par = {} if level.par is None else {"Par": str(level.par)}
+    notes = {key: text for key, text in view["notes"].items() if key not in ("Level", "Lesson")}
+    view["notes"] = notes | par
+    console.print(level.name, style="bold")
+    if level.text:
+        console.print(level.text)
+    console.print(level.position, style="dim", soft_wrap=True)
+    console.print(draw(view, FiveElements.players), "")
+
+
+def show_board(console: Console, game: Game) -> None:
+    """The board, and beside it only what can change."""
+    view = game.view()
+    view["notes"] = {key: text for key, text in view["notes"].items() if key == "Hand"}
+    console.print(draw(view, game.players), "")
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[str], None]]:
+    """Yields what shows news on stderr: in place on a terminal, elsewhere a line a second."""
+    errors = console(stderr=True)
+    if errors.is_terminal:
+        with errors.status(title) as status:
+            yield lambda news: status.update(Text(f"{title}: {news}"))
+        return
+    due = 0.0
+
+    def log(news: str) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _LOG_INTERVAL
+            errors.print(f"{title}: {news}", soft_wrap=True)
+
+    yield log

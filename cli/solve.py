@@ -1,0 +1,95 @@
+"""`turnwire solve`."""
+
+from collections.abc import Mapping, Sequence
+
+import click
+from rich.console import Console
+
+from turnwire.cli import loop, options, puzzles
+from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_engine
+from turnwire.engine.games.families import Level
+from turnwire.engine.system import on_signals
+from turnwire.protocol.words import write_record
+
+_VERDICTS = {
+    "optimal": "Solved in {turns}, and proved the shortest",
+    "solved": "Solved in {turns}; a shorter way may exist",
+    "unsolvable": "Proved unsolvable",
+    "unknown": "No solution was found before time or memory ran out",
+}
+
+
+@click.command()
+@click.argument("target", nargs=-1, required=True, metavar="POSITION|LEVEL|FILE")
+@puzzles.time_option(60, "Seconds for each level.")
+@click.option(
+    "--memory",
+    type=click.IntRange(1, 65536),
+    metavar="MIB",
+    help="The most memory that the search takes.  [default: 256]",
+)
+@click.option("--brief", is_flag=True, help="Print one line a level, and no boards.")
+@options.engine
+@options.engine_option
+def command(
+    target: Sequence[str],
+    seconds: float,
+    memory: int | None,
+    brief: bool,
+    spec: str,
+    settings: Mapping[str, str],
+) -> None:
+    """Solve Five Elements: a position, a level of the pack, or each level of a file.
+
+    The status is optimal or unsolvable, which are proofs, or solved or unknown. Ctrl-C stops
+    the search and prints what it has.
+    """
+    levels = puzzles.find_levels(target)
+    settings = {**settings, "hash": str(memory)} if memory else settings
+    loop.run(_solve_all(levels, spec, settings, Limit(time=seconds), brief))
+
+
+async def _solve_all(
+    levels: Sequence[Level], spec: str, settings: Mapping[str, str], limit: Limit, brief: bool
+) -> None:
+    console = puzzles.console()
+    async with await open_engine(spec, settings) as engine:
+        for level in levels:
+            game, control = puzzles.start(level), Control()
+            if not brief:
+                puzzles.show(console, level)
+            solution = await _solve(engine, game, limit, control)
+            if not brief:
+                _tell(console, game, solution)
+            click.echo(write_record({"status": solution.status, "moves": solution.moves}))
+            if control.stopped:
+                raise SystemExit(130)
+
+
+async def _solve(engine: Engine, game: Game, limit: Limit, control: Control) -> Solution:
+    with puzzles.progress("Searching") as update, on_signals(control.stop, "SIGINT"):
+        control.listener = lambda info: update(_progress(info))
+        return await engine.solve(game, limit, control)
+
+
+def _progress(info: Info) -> str:
+    facts = [f"{info.nodes:,} positions in {info.seconds:.1f} s"]
+    if info.depth:
+        facts.append(f"needs at least {_turns(info.depth)}")
+    if info.lines:
+        facts.append(f"best so far {len(info.lines[0].moves)}")
+    return ", ".join(facts)
+
+
+def _tell(console: Console, game: Game, solution: Solution) -> None:
+    for turn, move in enumerate(solution.moves, 1):
+        console.print(f"{turn}. {game.play(move)}", style="bold")
+        for step in game.explain():
+            console.print(step["text"])
+        puzzles.show_board(console, game)
+    verdict = _VERDICTS[solution.status].format(turns=_turns(len(solution.moves)))
+    console.print(f"{verdict} ({solution.info.nodes:,} positions, {solution.info.seconds:.2f} s).")
+
+
+def _turns(count: int) -> str:
+    return "1 turn" if count == 1 else f"{count} turns"
