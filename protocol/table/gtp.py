@@ -109,7 +109,14 @@ EXTENSIONS = (
     ),
     Command("gogui-interrupt", "", Shape.EMPTY, "Announces that `# interrupt` acts as `stop`."),
     Command("gogui-analyze_commands", "", Shape.LINES, "The entries of GoGui's analyze window."),
-    Command("gogui-candidates", "", Shape.TEXT, "The last search's moves, as GoGui graphics."),
+    Command(
+        "gogui-candidates",
+        "",
+        Shape.TEXT,
+        "Search, and give the best moves' win rates as GoGui graphics.",
+        THINKING,
+        searches=True,
+    ),
     Command("gogui-territory", "", Shape.TEXT, "Territory and dead stones, as GoGui graphics."),
     Command(
         "gogui-place",

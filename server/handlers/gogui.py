@@ -3,11 +3,12 @@
 from turnwire.engine.games.families import Territorial, score_text
 from turnwire.engine.search.pool import consult
 from turnwire.protocol.errors import illegal
-from turnwire.protocol.values import PASS, Info
+from turnwire.protocol.values import PASS, Limit
 from turnwire.protocol.view import Gesture, View
 from turnwire.server.handlers.game import view
 from turnwire.server.handlers.gtp import territorial
 from turnwire.server.handlers.registry import handles
+from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
 
 _ANALYZE_COMMANDS = [
@@ -52,13 +53,13 @@ async def place(session: Session, kind: str, vertex: str) -> None:
 
 
 @handles("gogui-candidates")
-async def candidates(session: Session) -> str:
-    info = session.last_search.info if session.last_search else Info()
+async def candidates(session: Session, call: SearchCall) -> str:
+    _, info = await session.think(Limit(lines=10), call.control)
     board = await view(session)
     cells = {(column + row).upper() for column in board["columns"] for row in board["rows"]}
     labels = [
         f"{line.moves[0].upper()} {round(100 * line.winrate)}"
-        for line in info.lines[:10]
+        for line in info.lines
         if line.winrate is not None and line.moves[0].upper() in cells
     ]
     return "\n".join([*_graphic("LABEL", labels), f"TEXT {info.nodes} nodes"])

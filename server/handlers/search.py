@@ -20,6 +20,7 @@ from turnwire.server.session import Session
 
 _MIN_INTERVAL = 0.01
 _MAX_LINES = 256
+_LEELA_LINES = 30
 
 
 @handles("genmove")
@@ -84,7 +85,7 @@ async def _start_leela(
             moves = [move for move in moves if (move.lower() in named) == allow]
     if not moves:
         raise TurnwireError(Code.BAD_ARGUMENT, "avoid and allow leave no legal move")
-    limit = limit._replace(only=() if moves is legal else tuple(moves))
+    limit = limit._replace(lines=_LEELA_LINES, only=() if moves is legal else tuple(moves))
     _stream(call, limit, interval, leela.write_info)
     return limit, game.turn
 

@@ -220,14 +220,12 @@ def test_gogui_rules():
 
 
 def test_goguis_analyze_commands_all_work_and_place_belifes_kinds():
-    belife = ["--ruleset", "belife size=5"]
+    belife = ["--ruleset", "belife size=5", "--option", "move-time=20"]
     entries = replies("gogui-analyze_commands", arguments=belife)[0][2:].split("\n")
     commands = [entry.split("/")[2].replace("%s", "W@a1") for entry in entries]
     points = iter(["A3", "B3", "C3", "D3", "E3"])
     commands = [re.sub("%p", lambda _: next(points), command) for command in commands]
-    *answers, labels = replies(
-        "genmove nodes=50", "undo", *commands, "gogui-rules_board_gfx", arguments=belife
-    )
+    *answers, labels = replies(*commands, "gogui-rules_board_gfx", arguments=belife)
     assert all(answer.startswith("=") for answer in answers)
     assert sorted(labels.split()[3::2]) == sorted("WCWEMG")
 
