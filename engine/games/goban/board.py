@@ -10,8 +10,11 @@ if not cython.compiled:
         EMPTY,
         PASS,
         Board,
+        Powers,
+        add_totals,
         board_bytes,
         chain_size,
+        count_liberty,
         is_stone,
         sides_of,
     )
@@ -40,7 +43,8 @@ def put(b: Board, point: int, colour: int) -> None:
     stone = cython.address(b.points[point])
     stone.chain = stone.next = point
     stone.stones = 1
-    stone.touches = stone.liberty_sum = stone.liberty_squares = 0
+    stone.touches = 0
+    memset(cython.address(stone.powers), 0, cython.sizeof(Powers))
     for side in range(4):
         other = point + b.around[side]
         if b.points[other].colour == EMPTY:
@@ -158,20 +162,14 @@ def _paint(b: Board, point: int, colour: int) -> None:
 
 
 def _touch(b: Board, stone: int, liberty: int, sign: int) -> None:
-    chain = cython.address(b.points[b.points[stone].chain])
-    chain.touches += sign
-    chain.liberty_sum += sign * liberty
-    chain.liberty_squares += sign * liberty * liberty
+    count_liberty(cython.address(b.points[b.points[stone].chain]), liberty, sign)
 
 
 def _join(b: Board, chain: int, other: int) -> None:
     if b.points[chain].stones < b.points[other].stones:
         chain, other = other, chain
     large, small = cython.address(b.points[chain]), cython.address(b.points[other])
-    large.stones += small.stones
-    large.touches += small.touches
-    large.liberty_sum += small.liberty_sum
-    large.liberty_squares += small.liberty_squares
+    add_totals(large, small)
     while b.points[other].chain != chain:
         b.points[other].chain = chain
         other = b.points[other].next

@@ -15,6 +15,12 @@ cdef enum:
     POINTS = 703  # 25 x 25, framed
 
 
+# A chain's liberties as the sums of their numbers' first four powers, which may wrap around.
+# A liberty counts once for each stone that it touches, so a move changes them in constant time.
+cdef struct Powers:
+    unsigned int first, second, third, fourth
+
+
 cdef struct Point:
     unsigned char colour
     unsigned short pattern  # the neighbours' colours, two bits each, in the order of `around`
@@ -22,11 +28,9 @@ cdef struct Point:
     short next  # the chain's stones form a ring
     short slot  # where this empty point stands in the list of them
     short vacancy  # that list: the i-th empty point is points[i].vacancy
-    # Totals of a chain. A liberty counts once for each stone that it touches.
-    short stones
-    short touches
-    int liberty_sum
-    int liberty_squares
+    short stones  # from here on, the totals of a chain
+    short touches  # how many liberties it has counted
+    Powers powers
 
 
 cdef struct Board:
@@ -63,16 +67,50 @@ cdef inline bint is_stone(int colour) noexcept nogil:
     return colour == BLACK or colour == WHITE
 
 
+cdef inline void count_liberty(Point* chain, unsigned int liberty, int times) noexcept nogil:
+    chain.touches += times
+    chain.powers.first += times * liberty
+    chain.powers.second += times * liberty * liberty
+    chain.powers.third += times * liberty * liberty * liberty
+    chain.powers.fourth += times * liberty * liberty * liberty * liberty
+
+
+cdef inline void add_totals(Point* chain, Point* other) noexcept nogil:
+    chain.stones += other.stones
+    chain.touches += other.touches
+    chain.powers.first += other.powers.first
+    chain.powers.second += other.powers.second
+    chain.powers.third += other.powers.third
+    chain.powers.fourth += other.powers.fourth
+
+
+cdef inline bint one_liberty(Point* chain) noexcept nogil:
+    # The counted liberties are all one point just when their variance is zero.
+    cdef long long total = chain.powers.first
+    return <long long>chain.touches * chain.powers.second == total * total
+
+
+cdef inline int room_of(Point* chain) noexcept nogil:
+    # The liberties, counting up to three. There are at most two just when the Hankel determinant
+    # of the sums is zero. Wrapping can, very rarely, pass three for two: no rule relies on it.
+    cdef unsigned int n = chain.touches, a = chain.powers.first, b = chain.powers.second
+    cdef unsigned int c = chain.powers.third, d = chain.powers.fourth
+    if one_liberty(chain):
+        return n > 0
+    return 3 if n * (b * d - c * c) - a * (a * d - b * c) + b * (a * c - b * b) else 2
+
+
+cdef inline int room(Board* b, int stone) noexcept nogil:
+    return room_of(&b.points[b.points[stone].chain])
+
+
 cdef inline bint in_atari(Board* b, int stone) noexcept nogil:
-    # All the counted liberties are one point just when their variance is zero.
-    cdef Point* chain = &b.points[b.points[stone].chain]
-    cdef long long total = chain.liberty_sum
-    return <long long>chain.touches * chain.liberty_squares == total * total
+    return one_liberty(&b.points[b.points[stone].chain])
 
 
 cdef inline int last_liberty(Board* b, int stone) noexcept nogil:
     cdef Point* chain = &b.points[b.points[stone].chain]
-    return chain.liberty_sum // chain.touches
+    return <int>chain.powers.first // chain.touches
 
 
 cdef inline int chain_size(Board* b, int stone) noexcept nogil:

@@ -5,6 +5,12 @@ EDGE: int
 PASS: int
 POINTS: int
 
+class Powers:
+    first: int
+    second: int
+    third: int
+    fourth: int
+
 class Point:
     colour: int
     pattern: int
@@ -14,8 +20,7 @@ class Point:
     vacancy: int
     stones: int
     touches: int
-    liberty_sum: int
-    liberty_squares: int
+    powers: Powers
 
 class Board:
     size: int
@@ -39,6 +44,10 @@ class Prior:
 def board_bytes(b: Board, /) -> int: ...
 def copy_board(target: Board, source: Board, /) -> None: ...
 def is_stone(colour: int, /) -> bool: ...
+def count_liberty(chain: Point, liberty: int, times: int, /) -> None: ...
+def add_totals(chain: Point, other: Point, /) -> None: ...
+def room_of(chain: Point, /) -> int: ...
+def room(b: Board, stone: int, /) -> int: ...
 def in_atari(b: Board, stone: int, /) -> bool: ...
 def last_liberty(b: Board, stone: int, /) -> int: ...
 def chain_size(b: Board, stone: int, /) -> int: ...

@@ -1,4 +1,5 @@
 from libc.stdlib cimport abs
+from libc.string cimport memset
 
 from turnwire.engine.games.goban cimport board
 from turnwire.engine.games.goban.layout cimport *
@@ -14,7 +15,7 @@ cdef int any_move(Board* b, Dice* dice, bint thrifty) noexcept nogil
 cdef void appraise(Board* b, int point, Prior* prior) noexcept nogil
 
 cdef bint _may_play(Board* b, int point) noexcept nogil
-cdef int _liberties_after(Board* b, int point, int colour, int* found) noexcept nogil
+cdef void _foresee(Board* b, int point, int colour, Point* chain) noexcept nogil
 cdef int _add(int* found, int count, int point) noexcept nogil
 cdef bint _is_killing_shape(Board* b, int point) noexcept nogil
 cdef bint _is_wasteful(Board* b, int point) noexcept nogil

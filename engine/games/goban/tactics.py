@@ -15,18 +15,23 @@ if not cython.compiled:
         EMPTY,
         PASS,
         Board,
+        Point,
         Prior,
+        add_totals,
         chain_size,
         copy_board,
         corners_of,
+        count_liberty,
         in_atari,
         is_playable,
         is_stone,
         last_liberty,
+        room,
+        room_of,
         sides_of,
     )
     from turnwire.engine.search.dice import Dice, roll
-    from turnwire.engine.search.libc import abs
+    from turnwire.engine.search.libc import abs, memset
 
 _SHAPES = cython.declare("unsigned char[65536]")
 _SHAPES[:] = shape_table()
@@ -48,8 +53,11 @@ def is_sensible(b: Board, point: int) -> bool:
 
 def room_after(b: Board, point: int, colour: int) -> int:
     """The liberties that a stone here would have, counting up to three."""
-    found: list[int] = cython.declare("int[12]")
-    return 3 if sides_of(b, point, EMPTY) >= 3 else _liberties_after(b, point, colour, found)
+    chain: Point = cython.declare(Point)
+    if sides_of(b, point, EMPTY) >= 3:
+        return 3
+    _foresee(b, point, colour, cython.address(chain))
+    return room_of(cython.address(chain))
 
 
 def urgent_move(b: Board, dice: Dice) -> int:
@@ -113,25 +121,25 @@ def _may_play(b: Board, point: int) -> bool:
     return point != b.ko and is_playable(b, point, b.turn)
 
 
-def _liberties_after(b: Board, point: int, colour: int, found: list[int]) -> int:
-    theirs: list[int] = cython.declare("int[4]")
-    count = least = 0
+def _foresee(b: Board, point: int, colour: int, chain: Point) -> None:
+    """The totals of the chain that a stone here would make. A big capture gives two liberties."""
+    joined: list[int] = cython.declare("int[4]")
+    count = 0
+    memset(chain, 0, cython.sizeof(Point))
+    chain.stones = 1
+    count_liberty(chain, point, -sides_of(b, point, colour))
     for side in range(4):
         other = point + b.around[side]
-        if b.points[other].colour == EMPTY:
-            count = _add(found, count, other)
-        elif b.points[other].colour == colour ^ EDGE and in_atari(b, other):
-            count = _add(found, count, other)
-            least = 2 if chain_size(b, other) > 1 else least
-    for side in range(4):
-        other = point + b.around[side]
-        if count < 3 and b.points[other].colour == colour and not in_atari(b, other):
-            if b.points[b.points[other].chain].touches > 12:
-                return 3
-            for index in range(board.liberties(b, other, theirs, 4)):
-                if theirs[index] != point:
-                    count = _add(found, count, theirs[index])
-    return min(max(count, least), 3)
+        if b.points[other].colour == colour:
+            if _add(joined, count, b.points[other].chain) > count:
+                add_totals(chain, cython.address(b.points[joined[count]]))
+                count += 1
+        elif b.points[other].colour == EMPTY:
+            count_liberty(chain, other, 1)
+        elif b.points[other].colour != EDGE and in_atari(b, other):
+            count_liberty(chain, other, 1)
+            if chain_size(b, other) > 1:
+                count_liberty(chain, b.points[other].next, 1)
 
 
 def _add(found: list[int], count: int, point: int) -> int:
@@ -173,14 +181,18 @@ def _is_killing_shape(b: Board, point: int) -> bool:
 
 def _is_wasteful(b: Board, point: int) -> bool:
     """Whether the move puts a chain in atari for nothing. Sparing these keeps a seki."""
-    found: list[int] = cython.declare("int[12]")
-    if not sides_of(b, point, b.turn) or _liberties_after(b, point, b.turn, found) > 1:
+    chain: Point = cython.declare(Point)
+    if not sides_of(b, point, b.turn):
         return False
-    if b.points[found[0]].colour != EMPTY:  # it captures, and is taken back
-        return not _is_killing_shape(b, point)
-    if room_after(b, found[0], b.turn) > 1 and not is_eye(b, found[0], b.turn):
-        return True  # the other liberty is the way to approach
-    return not _is_killing_shape(b, point)
+    _foresee(b, point, b.turn, cython.address(chain))
+    if room_of(cython.address(chain)) != 1:
+        return False
+    if not _is_killing_shape(b, point):
+        return True
+    other: int = cython.declare(cython.int, chain.powers.first // chain.touches)
+    if b.points[other].colour != EMPTY or is_eye(b, other, b.turn):
+        return False
+    return room_after(b, other, b.turn) > 1  # the other liberty is the way to approach
 
 
 def _threatened(b: Board, point: int) -> bool:
@@ -222,14 +234,14 @@ def _counter_capture(b: Board, stone: int) -> int:
 
 def _outruns(b: Board, stone: int) -> bool:
     """Whether a chain in atari gets away by running. Reads the ladder, spoiling the board."""
-    exits: list[int] = cython.declare("int[3]")
+    exits: list[int] = cython.declare("int[2]")
     colour = b.turn
     for _ in range(4 * b.size):
         if not board.play(b, last_liberty(b, stone)):
             return False
-        count: int = cython.declare(cython.int, board.liberties(b, stone, exits, 3))
-        if count != 2:
-            return count > 2
+        if room(b, stone) != 2:
+            return room(b, stone) > 2
+        board.liberties(b, stone, exits, 2)
         wider = 1 if room_after(b, exits[1], colour) > room_after(b, exits[0], colour) else 0
         if not _may_play(b, exits[wider]):
             return True
@@ -241,9 +253,8 @@ def _outruns(b: Board, stone: int) -> bool:
 
 def _starts_ladder(b: Board, point: int, stone: int) -> bool:
     """Whether this move takes one of an enemy chain's two liberties, and so catches it."""
-    exits: list[int] = cython.declare("int[3]")
     after: Board = cython.declare(Board)
-    if b.points[b.points[stone].chain].touches > 6 or board.liberties(b, stone, exits, 3) != 2:
+    if room(b, stone) != 2:
         return False
     copy_board(cython.address(after), b)
     board.play(cython.address(after), point)
@@ -263,8 +274,8 @@ def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
         if b.points[stone].colour != b.turn:
             if liberty != b.ko:
                 count = _add(moves, count, liberty)
-        elif _counter_capture(b, stone) != PASS:
-            count = _add(moves, count, _counter_capture(b, stone))
+        elif capture := _counter_capture(b, stone):
+            count = _add(moves, count, capture)
         elif _escapes(b, stone):
             count = _add(moves, count, liberty)
     return count
@@ -273,25 +284,23 @@ def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
 def _escapes(b: Board, stone: int) -> bool:
     """Whether our chain in atari is saved by extending."""
     after: Board = cython.declare(Board)
-    room = room_after(b, last_liberty(b, stone), b.turn)
-    if room != 2:
-        return room > 2
+    liberties = room_after(b, last_liberty(b, stone), b.turn)
+    if liberties != 2:
+        return liberties > 2
     copy_board(cython.address(after), b)
     return _outruns(cython.address(after), stone)
 
 
 def _squeeze_moves(b: Board, moves: list[int]) -> int:
     """Where a chain with two liberties, at the last move or ours beside it, would gain more."""
-    exits: list[int] = cython.declare("int[3]")
+    exits: list[int] = cython.declare("int[2]")
     count = 0
     for side in range(5):
         stone = b.last + b.around[side] if side < 4 else b.last
         colour = b.points[stone].colour
-        if colour != (b.turn if side < 4 else b.turn ^ EDGE):
+        if colour != (b.turn if side < 4 else b.turn ^ EDGE) or room(b, stone) != 2:
             continue
-        if b.points[b.points[stone].chain].touches > 5 or board.liberties(b, stone, exits, 3) != 2:
-            continue
-        for index in range(2):
+        for index in range(board.liberties(b, stone, exits, 2)):
             point = exits[index]
             if (
                 room_after(b, point, colour) > 2

@@ -1,0 +1,27 @@
+"""The baseline for Belife's strength: plain UCT with uniform playouts, on the same kernel.
+
+It keeps the tree reuse and the time management, and takes a winning pass when it is offered.
+
+    turnwire match builtin python:bench.plain_uct:PlainUct --ruleset belife ...
+"""
+
+from turnwire.engine.builtin import BuiltinEngine
+from turnwire.engine.games.belife.game import Belife
+from turnwire.engine.games.belife.playouts import UniformSimulation
+from turnwire.engine.games.belife.searcher import BelifeSearcher
+from turnwire.engine.games.game import Game
+from turnwire.engine.search.searcher import Searcher
+from turnwire.engine.search.signal import Signal
+from turnwire.engine.search.simulation import Simulation
+
+
+class UniformSearcher(BelifeSearcher):
+    def simulation(self, game: Belife, seed: int, signal: Signal) -> Simulation:
+        return UniformSimulation(game.referee, game.komi, seed)
+
+
+class PlainUct(BuiltinEngine):
+    name = "Plain UCT"
+
+    def searcher(self, game: Game) -> type[Searcher]:
+        return UniformSearcher if isinstance(game, Belife) else game.searcher()
