@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from turnwire.engine import Game
 from turnwire.engine.games import find_ruleset, rulesets
 from turnwire.engine.games.families import Puzzle
-from turnwire.engine.search.pool import consult
+from turnwire.engine.search.pool import POOL, consult
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.records import Record, option_record, outcome_record
 from turnwire.protocol.values import PASS
@@ -113,8 +113,10 @@ async def result(session: Session) -> Record:
 
 @handles("view")
 async def view(session: Session, ply: int | None = None) -> View:
-    game = session.game if ply is None else _after(session.game, ply)
-    return await consult(game, game.view)
+    game = session.game
+    if ply is None:
+        return await consult(game, game.view)
+    return await POOL.call(lambda: _after(game, ply).view())
 
 
 def _after(game: Game, plies: int) -> Game:

@@ -1,7 +1,7 @@
 """GTP's commands for the board, the handicap, the clocks and the count."""
 
 from turnwire.engine.games.families import GoLike, StoneStatus, Territorial, score_text
-from turnwire.engine.search.pool import consult
+from turnwire.engine.search.pool import POOL, consult
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Clock
 from turnwire.protocol.view import View
@@ -26,8 +26,9 @@ def clear_board(session: Session) -> None:
 
 
 @handles("komi")
-def komi(session: Session, komi: float) -> None:
-    session.game = session.game.with_settings({"komi": komi})
+async def komi(session: Session, komi: float) -> None:
+    game = session.game
+    session.game = await POOL.call(lambda: game.with_settings({"komi": komi}))
 
 
 @handles("fixed_handicap")
