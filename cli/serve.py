@@ -1,25 +1,52 @@
-import asyncio
 from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
-from turnwire.cli import loop, options
+from turnwire.cli import loop, options, serving
+from turnwire.clients.web import add_board
 from turnwire.engine import new_game
-from turnwire.server.service import Bot, Service
-from turnwire.server.transports.tcp import listen
+from turnwire.engine.remote.address import find_secret
+from turnwire.server.hosting.bots import BotPlan
+from turnwire.server.hosting.host import Host
+from turnwire.server.hosting.limits import GENEROUS, GENEROUS_BOT
+from turnwire.server.hosting.logs import log_as_text
+from turnwire.server.hosting.plan import LOOPBACK, TCP_PORT, WEB_PORT, Doors, Endpoint, Plan
+from turnwire.server.transports.tls import server_context
+
+_SECONDS_FOR_TOKEN = 120
+"""Long enough for a person to type it."""
+_PORT = click.IntRange(0, 65535)
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("serve")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=7654, show_default=True)
-@click.option("--token", envvar="TURNWIRE_TOKEN", help="Clients must send it first.")
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=_PORT, default=TCP_PORT, show_default=True, help="For TCP; 0 picks a free one."
+)
+@click.option("--web-port", type=_PORT, help=f"For the board.  [default: {WEB_PORT}, if free]")
+@click.option(
+    "--token", help="Clients must send it first.  [default: $TURNWIRE_TOKEN, $TURNWIRE_TOKEN_FILE]"
+)
+@serving.allow_anonymous
+@click.option("--cert-file", type=_FILE, help="Use TLS on both ports, with this PEM certificate.")
+@click.option("--key-file", type=_FILE, help="Its key, unless the same file holds it.")
+@click.option(
+    "--web-name", "web_names", multiple=True, help="A host name by which browsers may come."
+)
 @options.ruleset
 @options.engine
 @options.engine_option
 def command(
     host: str,
     port: int,
+    web_port: int | None,
     token: str | None,
+    allow_anonymous: bool,
+    cert_file: Path | None,
+    key_file: Path | None,
+    web_names: tuple[str, ...],
     ruleset: str | None,
     spec: str,
     settings: Mapping[str, str],
@@ -27,11 +54,19 @@ def command(
     """Serve an engine on TCP, in every dialect, and the browser board."""
     if ruleset:
         new_game(ruleset)
-    loop.run(_serve(Service([Bot(spec, ruleset, settings)], token), host, port))
-
-
-async def _serve(service: Service, host: str, port: int) -> None:
-    await (await service.first_bot().open_engine()).close()
-    server = await listen(service, host, port)
-    click.echo(f"tcp://{host}:{server.sockets[0].getsockname()[1]}")
-    await asyncio.Event().wait()
+    if token is not None and not token.strip():
+        raise click.UsageError("--token is empty")
+    if key_file and not cert_file:
+        raise click.UsageError("--key-file needs --cert-file")
+    token = token or find_secret({}, "token", "TURNWIRE_TOKEN")
+    web = Endpoint(host, web_port or 0)
+    if web_port is None and port:
+        web = Endpoint(host, WEB_PORT, or_any_port=True)
+    doors = Doors(Endpoint(host, port), web, web_names=web_names)
+    if doors.beyond_loopback() and not (token or allow_anonymous):
+        raise click.UsageError("beyond loopback, give a --token, or else --allow-anonymous")
+    limits = GENEROUS._replace(handshake_time=_SECONDS_FOR_TOKEN) if token else GENEROUS
+    bot = BotPlan("default", spec, ruleset, settings=settings, limits=GENEROUS_BOT)
+    tls = server_context(cert_file, key_file) if cert_file else None
+    log_as_text()
+    loop.run(serving.run_host(Host(Plan([bot], doors, limits, token, tls), add_board)))

@@ -59,7 +59,9 @@ class BuiltinEngine(Engine):
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         signal = Signal(hard=inf if limit.time is None else limit.time)
-        return await self._run(self.searcher(game).solve, game, limit, signal, control)
+        return await self._run(
+            self.searcher(game).solve, game, limit, signal, control, background=True
+        )
 
     async def _analyse(self, game: Game, limit: Limit, control: Control) -> Decision:
         """Queue again whenever the pool takes the thread away."""
@@ -77,6 +79,8 @@ class BuiltinEngine(Engine):
         limit: Limit,
         signal: Signal,
         control: Control,
+        *,
+        background: bool = False,
     ) -> T:
         loop = asyncio.get_running_loop()
         listening = True
@@ -112,7 +116,9 @@ class BuiltinEngine(Engine):
                 raise TurnwireError(Code.LIMIT, f"no memory for {megabytes} MiB") from None
 
         try:
-            return await POOL.search(work, signal, control, endless=limit.endless)
+            return await POOL.search(
+                work, signal, control, endless=limit.endless, background=background
+            )
         finally:
             listening = False
 

@@ -87,7 +87,7 @@ class Service:
 
         offered, *known = (
             sha256(text.encode(errors="surrogatepass")).digest()
-            for text in [token, *(self.token or "").splitlines()]
+            for text in [token, *filter(None, map(str.strip, (self.token or "").splitlines()))]
         )
         if known and not sum(compare_digest(offered, digest) for digest in known):
             raise TurnwireError(Code.UNAUTHORIZED, "the token is wrong")

@@ -46,7 +46,7 @@ class Session:
     @property
     def game(self) -> Game:
         if self._game is None:
-            self._game = new_game(self.bot.ruleset or self.default_ruleset)
+            self._game = new_game(self.bot.first_ruleset(self.default_ruleset))
         return self._game
 
     @game.setter
@@ -144,7 +144,9 @@ class Session:
             raise TurnwireError(Code.BAD_ARGUMENT, message)
         game, seconds = self.game.copy(), self.bot.cap(Limit(depth=depth)).time
         signal = Signal(hard=inf if seconds is None else seconds)
-        leaves = await POOL.search(lambda: game.perft(depth, signal), signal, control)
+        leaves = await POOL.search(
+            lambda: game.perft(depth, signal), signal, control, background=True
+        )
         if signal.stopped:
             raise TurnwireError(Code.STOPPED, "the count was stopped")
         if signal.expired():

@@ -12,6 +12,7 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 DEFAULT_PORTS = {"tcp": 7654, "tls": 7654, "mqtt": 1883, "mqtts": 8883}
 _KEYS = ("token-env", "token-file", "ca-file")
 _BROKER_KEYS = ("user", "password-env", "password-file", "prefix")
+_LONGEST_SECRET_FILE = 1 << 16
 
 
 class Address(NamedTuple):
@@ -45,16 +46,7 @@ class Address(NamedTuple):
         return f"{self.scheme}://{host}:{self.port}/{self.bot}".rstrip("/")
 
     def secret(self, key: str = "token", variable: str = "TURNWIRE_TOKEN") -> str | None:
-        """From `?KEY-file=`, `?KEY-env=`, `$VARIABLE` or the file `$VARIABLE_FILE`, in order."""
-        if path := self.query.get(f"{key}-file"):
-            return read_text(path).strip()
-        if name := self.query.get(f"{key}-env"):
-            if name not in os.environ:
-                raise TurnwireError(Code.BAD_ARGUMENT, f"the variable {shown(name)} is not set")
-            return os.environ[name].strip()
-        if path := os.environ.get(f"{variable}_FILE"):
-            return os.environ.get(variable, "").strip() or read_text(path).strip()
-        return os.environ.get(variable, "").strip() or None
+        return find_secret(self.query, key, variable)
 
     def tls(self) -> ssl.SSLContext | None:
         """Trusts `?ca-file=`, else `$TURNWIRE_CA_FILE`, else the system's authorities."""
@@ -65,6 +57,28 @@ class Address(NamedTuple):
             return ssl.create_default_context(cafile=path)
         except OSError as error:
             raise TurnwireError(Code.BAD_FILE, f"cannot use {path} as a CA file: {error}") from None
+
+
+def find_secret(places: Mapping[str, str], key: str, variable: str) -> str | None:
+    """From `KEY-file`, `KEY-env`, `$VARIABLE` or the file `$VARIABLE_FILE`, in that order.
+
+    A place that is named must hold something, so that a slip never turns a guard off.
+    """
+    if f"{key}-file" in places:
+        return _read_secret(places[f"{key}-file"])
+    if (name := places.get(f"{key}-env")) is not None:
+        if not os.environ.get(name, "").strip():
+            message = f"the variable that {key}-env names is not set"  # it may be the secret itself
+            raise TurnwireError(Code.BAD_ARGUMENT, message)
+        return os.environ[name].strip()
+    path = os.environ.get(f"{variable}_FILE")
+    return os.environ.get(variable, "").strip() or (_read_secret(path) if path else None)
+
+
+def _read_secret(path: str) -> str:
+    if secret := read_text(path, _LONGEST_SECRET_FILE).strip():
+        return secret
+    raise TurnwireError(Code.BAD_FILE, f"{path} is empty")
 
 
 def _bad(cause: str) -> TurnwireError:

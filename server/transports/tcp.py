@@ -1,24 +1,58 @@
-"""Connections over TCP."""
+"""Connections over TCP, plain or in TLS."""
 
 import asyncio
+import socket
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
 from typing import cast
 
-from turnwire.server.connection import Connection
-from turnwire.server.service import Service
-from turnwire.server.session import Session
+from turnwire.server.transports import Admit
+from turnwire.server.transports.tls import TlsLayer
+
+_HTTP_METHODS = (b"GET", b"POST", b"PUT", b"HEAD", b"OPTIONS", b"DELETE", b"PATCH", b"CONNECT")
+_HTTP = tuple(method + b" " for method in _HTTP_METHODS)
+_TLS_HELLO = b"\x16\x03"
+_STRANGERS = (*_HTTP, _TLS_HELLO)
 
 
-class _Client(asyncio.Protocol):
-    def __init__(self, service: Service) -> None:
-        self._service = service
+class TcpClient(asyncio.Protocol):
+    """A connection's wire. One that opens as HTTP is dropped: any web page can send that here."""
+
+    def __init__(
+        self, admit: Admit, context: ssl.SSLContext | None, signpost: Callable[[], str]
+    ) -> None:
+        """`signpost` tells a browser where it should have gone."""
+        self._admit = admit
+        self._context = context
+        self._signpost = signpost
+        self._tls: TlsLayer | None = None
+        self._opening: bytes | None = b""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._connection = Connection(Session(self._service), cast(asyncio.Transport, transport))
+        self._transport = cast(asyncio.Transport, transport)
+        with suppress(OSError):  # finds peers that vanish where there is no idle time
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        if self._context:
+            self._tls = TlsLayer(self._context, self._send)
+        self._connection = self._admit(self, (transport.get_extra_info("peername") or ("",))[0])
 
     def data_received(self, data: bytes) -> None:
-        self._connection.feed(data)
+        if self._tls is None:
+            return self._take(data)
+        if self._context and data[:1] != _TLS_HELLO[:1]:
+            self._send(b"? this port needs TLS: use tls://\n\n")
+            return self._connection.close()
+        self._context = None
+        try:
+            self._take(self._tls.decrypt(data))
+        except ssl.SSLError:
+            self._connection.close()
+        if self._tls.ended:
+            self.eof_received()
 
     def eof_received(self) -> bool:
+        self._connection.feed(self._opening or b"")
         self._connection.end_input()
         return True  # stay open for the replies
 
@@ -30,8 +64,41 @@ class _Client(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
+        del self._connection
+        self._tls = None
 
+    def write(self, data: bytes) -> None:
+        (self._tls.write if self._tls else self._send)(data)
 
-async def listen(service: Service, host: str, port: int) -> asyncio.Server:
-    loop = asyncio.get_running_loop()
-    return await loop.create_server(lambda: _Client(service), host, port, backlog=1024)
+    def pause_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def resume_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def close(self) -> None:
+        if self._tls and not self._context:
+            self._tls.close()
+        self._transport.close()
+
+    def abort(self) -> None:
+        if self._transport.get_write_buffer_size():
+            self._transport.abort()
+
+    def _send(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(data)
+
+    def _take(self, data: bytes) -> None:
+        if self._opening is not None:
+            data = self._opening = self._opening + data
+            if data.startswith(_STRANGERS):
+                head = "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close"
+                self.write(f"{head}\r\n\r\n{self._signpost()}\n".encode())
+                return self._connection.close()
+            if any(opening.startswith(data) for opening in _STRANGERS):
+                return
+            self._opening = None
+        self._connection.feed(data)

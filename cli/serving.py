@@ -1,0 +1,33 @@
+"""What `serve` and `host` share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+import click
+
+from turnwire.engine.system import on_signals
+from turnwire.server.hosting.host import Host
+
+allow_anonymous = click.option(
+    "--allow-anonymous", is_flag=True, help="Serve beyond loopback even with no token."
+)
+
+
+async def run_host(host: Host, meanwhile: Callable[[], Awaitable[object]] | None = None) -> None:
+    """Serve until SIGTERM or SIGINT, then drain. A second signal cuts the drain short."""
+
+    async def serve() -> None:
+        await host.start()
+        click.echo("\n".join(host.urls))
+        await (meanwhile or asyncio.Event().wait)()
+
+    phase = asyncio.create_task(serve())
+    with on_signals(lambda: phase.cancel(), "SIGTERM", "SIGINT"):
+        try:
+            await asyncio.wait([phase])
+            if not phase.cancelled():
+                phase.result()
+            phase = asyncio.create_task(host.drain())
+            await asyncio.wait([phase])
+        finally:
+            await host.close()

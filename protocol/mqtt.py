@@ -1,0 +1,192 @@
+"""Sessions over MQTT: the topics, and a numbered stream that survives loss and repetition."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+VERSION = 1
+PREFIX = "turnwire"
+ANONYMOUS = "anonymous"
+"""Stands for the user name of a client or host that has none."""
+REQUEST, REPLY = "request", "reply"
+ACK, AGAIN, RESET = "ack", "again", "reset"
+
+SILENCE = 60.0
+"""Either end gives a session up when it has heard nothing for this many seconds."""
+WINDOW = 256
+"""The most messages that an end sends beyond the last one acknowledged."""
+CHUNK = 1 << 14
+"""The most bytes that we put in a message."""
+
+_ACK_EVERY = 16
+_FULL_BYTES = 1 << 18
+_LEVEL = re.compile(r"[^/+#$\s][^/+#\s]{0,127}")
+_NUMBER = re.compile(rb"[0-9]{1,18}")
+
+
+def level(name: str, what: str) -> str:
+    """A name that may stand as one level of a topic, and can match no other."""
+    if not (_LEVEL.fullmatch(name) and name.isprintable()):
+        rule = "1 to 128 characters without spaces, /, + or #, and not begin with $"
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{what} must be {rule}: {shown(name)}")
+    return name
+
+
+class End(NamedTuple):
+    """A host for one run, or a client for one session."""
+
+    user: str
+    id: str
+
+
+class Presence(NamedTuple):
+    bots: Sequence[str]
+    sessions: int
+
+    def encode(self) -> bytes:
+        return json.dumps({"version": VERSION, **self._asdict()}).encode()
+
+
+def read_presence(payload: bytes) -> Presence | None:
+    """None if the host is gone, or of another version."""
+    try:
+        record = json.loads(payload)
+    except (ValueError, RecursionError):
+        return None
+    match record:
+        case {"version": version, "bots": list(bots), "sessions": int(count)} if version == VERSION:
+            return Presence(bots, count)
+    return None
+
+
+class Topics:
+    """Builds topics, and reads those that a subscription made with it has matched."""
+
+    def __init__(self, prefix: str = PREFIX) -> None:
+        self._levels = [level(part, "each part of the prefix") for part in prefix.split("/")]
+
+    def presence(self, host: Sequence[str] = "++") -> str:
+        return self._join("hosts", *host)
+
+    def session(self, way: str, host: Sequence[str], client: Sequence[str], mark: str) -> str:
+        return self._join(way, *host, *client, mark)
+
+    def feed(self, name: str, event: str) -> str:
+        return self._join("feed", name, event)
+
+    def read_presence(self, topic: str) -> End | None:
+        match topic.split("/")[len(self._levels) :]:
+            case ["hosts", user, run] if _fit(user, run):
+                return End(user, run)
+        return None
+
+    def read_session(self, topic: str) -> tuple[End, End, str] | None:
+        """The host, the client and the mark."""
+        match topic.split("/")[len(self._levels) :]:
+            case [_, owner, run, user, session, mark] if _fit(owner, run, user, session):
+                return End(owner, run), End(user, session), mark
+        return None
+
+    def _join(self, *levels: str) -> str:
+        return "/".join([*self._levels, *levels])
+
+
+def _fit(*names: str) -> bool:
+    return all(map(_LEVEL.fullmatch, names))
+
+
+def read_number(word: bytes) -> int | None:
+    return int(word) if _NUMBER.fullmatch(word.strip()) else None
+
+
+class Stream:
+    """One end of a session: each message is taken once and in order, whatever the broker does.
+
+    It sends by calling `publish(mark, payload)`. An empty message ends its direction.
+    """
+
+    def __init__(self, publish: Callable[[str, bytes], None]) -> None:
+        self.taken = 0
+        """The number of the last message taken."""
+        self._publish = publish
+        self._paused = False
+        self._asked = False
+        self._acknowledged = 0
+        self._in_flight: deque[bytes] = deque()
+        self._held: deque[bytes] = deque()
+        self._bytes = 0
+        self._unconfirmed_bytes = 0
+
+    @property
+    def full(self) -> bool:
+        """Whether the writer should wait for the other end."""
+        return bool(self._held) or self._bytes >= _FULL_BYTES
+
+    @property
+    def delivered(self) -> bool:
+        return not self._in_flight
+
+    def write(self, data: bytes) -> None:
+        self._bytes += len(data)
+        self._held += (data[start : start + CHUNK] for start in range(0, len(data), CHUNK))
+        self._flush()
+
+    def end(self) -> None:
+        self._held.append(b"")
+        self._flush()
+
+    def pause(self) -> None:
+        """Take no messages. The other end keeps them."""
+        self._paused = True
+
+    def resume(self) -> None:
+        self._paused = False
+        self.ask_again()
+
+    def ask_again(self) -> None:
+        self._asked = True
+        self._publish(AGAIN, b"%d" % self.taken)
+
+    def send_again(self) -> None:
+        for number, message in enumerate(self._in_flight, self._acknowledged + 1):
+            self._publish(str(number), message)
+
+    def acknowledge(self, number: int) -> None:
+        """The other end has taken every message up to this one."""
+        while self._acknowledged < number and self._in_flight:
+            self._bytes -= len(self._in_flight.popleft())
+            self._acknowledged += 1
+
+    def receive(self, mark: str, payload: bytes) -> bytes | None:
+        """The payload, if this is the next message."""
+        if mark in (ACK, AGAIN):
+            number = read_number(payload)
+            if number is not None and number >= self._acknowledged:
+                self.acknowledge(number)
+                if mark == AGAIN:
+                    self.send_again()
+                self._flush()
+        elif (number := read_number(mark.encode())) is not None and not self._paused:
+            if number == self.taken + 1:
+                self._take(payload)
+                return payload
+            if number > self.taken and not self._asked:
+                self.ask_again()
+        return None
+
+    def _take(self, payload: bytes) -> None:
+        self.taken += 1
+        self._asked = False
+        self._unconfirmed_bytes += len(payload)
+        if self.taken % _ACK_EVERY == 0 or self._unconfirmed_bytes >= _FULL_BYTES // 4:
+            self._unconfirmed_bytes = 0
+            self._publish(ACK, b"%d" % self.taken)
+
+    def _flush(self) -> None:
+        while self._held and len(self._in_flight) < WINDOW:
+            self._in_flight.append(message := self._held.popleft())
+            self._publish(str(self._acknowledged + len(self._in_flight)), message)

@@ -1,0 +1,1 @@
+"""Running unattended: named bots behind tokens and limits, on every transport."""

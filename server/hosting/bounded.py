@@ -1,0 +1,109 @@
+"""Any engine, as a hosted bot's clients see it: held to the bot's limits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from math import inf
+from typing import TypeVar
+
+from turnwire.engine import Control, Decision, Engine, Game, Limit, Option, Solution
+from turnwire.engine.builtin import BuiltinEngine
+from turnwire.engine.search.budget import budget
+from turnwire.protocol.options import find_option
+from turnwire.server.hosting import metrics
+from turnwire.server.hosting.limits import BotLimits, bounding_field, refusal
+
+T = TypeVar("T")
+
+OVERRUN = 5.0
+"""Seconds that a search has to answer once it is stopped at the limit."""
+_MOVES_LEFT = 30
+
+RUNNING: set[Control] = set()
+"""Every search of every hosted bot."""
+
+
+class BoundedEngine(Engine):
+    """Its options' defaults are the operator's settings, and their ranges end at the limits."""
+
+    def __init__(self, inner: Engine, bot: str, limits: BotLimits) -> None:
+        super().__init__()
+        self._inner = inner
+        self._bot = bot
+        self._limits = limits
+        self.name = inner.name
+        self.options = tuple(map(self._offered, inner.options))
+
+    async def open(self) -> None:
+        for option in self.options:
+            if option.default != self._inner.setting(option.name):
+                await self._inner.configure(option.name, option.default)
+
+    async def close(self) -> None:
+        await self._inner.close()
+
+    async def configure(self, name: str, value: object) -> None:
+        option = find_option(self.options, name)
+        await self._inner.configure(option.name, option.read(value))
+        if option.kind != "button":
+            await super().configure(name, value)
+
+    def require(self, game: Game, limit: Limit) -> None:
+        self._inner.require(game, limit)
+
+    async def new_game(self, game: Game) -> None:
+        await self._inner.new_game(game)
+
+    async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
+        longest = self._limits.search_time
+        if longest < budget(limit, game.turn, _MOVES_LEFT, 0)[0] < inf:
+            limit = limit._replace(time=longest, clocks={})  # not every program can be stopped
+        return await self._run(self._inner.think, game, limit, control)
+
+    async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
+        return await self._run(self._inner.solve, game, limit, control)
+
+    def _offered(self, option: Option) -> Option:
+        """What the operator has set stands, even above a limit that was left at its default."""
+        default, field = self._inner.setting(option.name), bounding_field(option.name)
+        if field is None or option.kind != "int":
+            return option._replace(default=default)
+        chosen = int(self._inner.settings.get(option.name, 0))
+        most = min(max(getattr(self._limits, field), chosen), option.maximum or inf)
+        most = max(most, option.minimum or 0)
+        if most == inf:
+            return option._replace(default=default)
+        return option._replace(default=default and min(int(default), most), maximum=most)
+
+    async def _fit_tables(self, game: Game) -> None:
+        """To `builtin`, a hash of 0 is the ruleset's own size, which may pass the limit."""
+        if isinstance(self._inner, BuiltinEngine) and not self.setting("hash"):
+            fits = self._inner.searcher(game).megabytes <= self._limits.memory
+            await self._inner.configure("hash", 0 if fits else int(self._limits.memory))
+
+    async def _run(
+        self,
+        search: Callable[[Game, Limit, Control], Awaitable[T]],
+        game: Game,
+        limit: Limit,
+        control: Control,
+    ) -> T:
+        await self._fit_tables(game)
+        seconds, loop = self._limits.search_time, asyncio.get_running_loop()
+        own = Control(control.listener, control.interval)
+        timer = loop.call_later(seconds, own.stop) if seconds < inf else None
+        RUNNING.add(own)
+        try:
+            with (
+                control.on_stop(own.stop),
+                metrics.SEARCHES.labels(self._bot).track_inprogress(),
+                metrics.SEARCH_SECONDS.labels(self._bot).time(),
+            ):
+                async with asyncio.timeout(seconds + OVERRUN if timer else None):
+                    return await search(game, limit, own)
+        except TimeoutError:
+            message = f"the search did not end in time: the limit is {seconds:g} s"
+            raise refusal("search-time", message) from None
+        finally:
+            RUNNING.remove(own)
+            if timer:
+                timer.cancel()

@@ -1,0 +1,182 @@
+"""Reads a host's TOML file. Every error names the line and the key at fault."""
+
+import re
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from turnwire.engine import Limit, Option, TurnwireError, new_game
+from turnwire.engine.games import find_ruleset
+from turnwire.engine.records.toml import Table, read_toml
+from turnwire.engine.remote.address import Address, find_secret
+from turnwire.engine.remote.broker import Broker
+from turnwire.engine.spec import create_engine
+from turnwire.protocol.errors import shown
+from turnwire.server.hosting.bots import BotPlan
+from turnwire.server.hosting.limits import BotLimits, Limits, bounding_field, limit_option
+from turnwire.server.hosting.plan import LOOPBACK, TCP_PORT, WEB_PORT, Doors, Endpoint, Plan
+from turnwire.server.transports.tls import server_context
+
+SomeLimits = TypeVar("SomeLimits", Limits, BotLimits)
+
+VERSION = 1
+_TOP_KEYS = ("version", "token-file", "token-env", "allow-anonymous")
+_TABLES = ("tcp", "web", "tls", "mqtt", "limits", "bots")
+_BOT_KEYS = ("engine", "about", "rulesets", "ruleset", "options", "limits")
+_BROKER_KEYS = ("user", "password-file", "password-env", "ca-file", "prefix")
+_BOT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+
+
+class HostFile:
+    def __init__(self, path: Path, *, allow_anonymous: bool = False) -> None:
+        self._top = top = read_toml(path)
+        _refuse_secret(top, "token")
+        top.allow(_TOP_KEYS + _TABLES)
+        if top.value(Option("version", "int", VERSION)) != VERSION:
+            raise top.error("version", f"version must be {VERSION}, the only one known here")
+        shared = top.table("limits").allow(Limits._fields + BotLimits._fields)
+        bots = _read_bots(top, shared)
+        doors, limits = _read_doors(top), _read_limits(shared, Limits())
+        self.plan = Plan(bots, doors, limits, _read_token(top), _read_tls(top))
+        anonymous = top.value(Option("allow-anonymous", "bool")) or allow_anonymous
+        for door in doors.beyond_loopback() if not (self.plan.token or anonymous) else ():
+            remedy = "set token-file or token-env, or allow-anonymous = true"
+            raise top.error(door, f"{door} reaches beyond this machine with no token: {remedy}")
+
+    async def try_engines(self, but: Sequence[BotPlan] = ()) -> None:
+        """Start each bot's engine, and see that it has the options and plays the rulesets."""
+        for bot in self.plan.bots:
+            if bot not in but:
+                await self._try_engine(bot)
+
+    async def _try_engine(self, bot: BotPlan) -> None:
+        table = self._top.table("bots").table(bot.name)
+        async with create_engine(bot.spec) as engine:
+            with _blaming(table, "engine"):
+                await engine.open()
+            for name, value in bot.settings.items():
+                with _blaming(table.table("options"), name):
+                    await engine.configure(name, value)
+            if bot.ruleset:
+                with _blaming(table, "ruleset"):
+                    engine.require(new_game(bot.ruleset), Limit())
+            for name in bot.rulesets:
+                if not (bot.ruleset and new_game(bot.ruleset).name == name):
+                    with _blaming(table, "rulesets"):
+                        engine.require(new_game(name), Limit())
+
+
+@contextmanager
+def _blaming(table: Table, key: str) -> Iterator[None]:
+    try:
+        yield
+    except TurnwireError as error:
+        if error.message.startswith(f"{table.path}:"):
+            raise
+        raise table.error(key, f"{key}: {error}") from None
+
+
+def _refuse_secret(table: Table, key: str) -> None:
+    if key in table:
+        raise table.error(key, f"{key}: keep it out of this file; use {key}-file or {key}-env")
+
+
+def _places(table: Table, *keys: str) -> dict[str, str]:
+    """The values of those keys that are there, with each file's path made whole."""
+    read = {key: table.file if key.endswith("-file") else table.text for key in keys}
+    return {key: str(read[key](key)) for key in keys if key in table}
+
+
+def _read_token(top: Table) -> str | None:
+    places = _places(top, "token-file", "token-env")
+    if len(places) > 1:
+        raise top.error("token-env", "give token-file or token-env, not both")
+    with _blaming(top, next(iter(places), "TURNWIRE_TOKEN_FILE")):
+        return find_secret(places, "token", "TURNWIRE_TOKEN")
+
+
+def _read_tls(top: Table) -> ssl.SSLContext | None:
+    if "tls" not in top:
+        return None
+    table = top.table("tls").allow(["cert-file", "key-file"])
+    if (certificate := table.file("cert-file")) is None:
+        raise top.error("tls", "tls needs cert-file")
+    with _blaming(top, "tls"):
+        return server_context(certificate, table.file("key-file"))
+
+
+def _read_doors(top: Table) -> Doors:
+    tcp = top.table("tcp").allow(["host", "port"])
+    web = top.table("web").allow(["host", "port", "names"])
+    return Doors(
+        _read_endpoint(tcp, TCP_PORT) if "tcp" in top or "mqtt" not in top else None,
+        _read_endpoint(web, WEB_PORT) if "web" in top else None,
+        _read_broker(top.table("mqtt")) if "mqtt" in top else None,
+        tuple(web.texts("names")),
+    )
+
+
+def _read_endpoint(table: Table, port: int) -> Endpoint:
+    number = table.value(Option("port", "int", port, minimum=0, maximum=65535))
+    return Endpoint(table.text("host") or LOOPBACK, int(number or 0))
+
+
+def _read_broker(table: Table) -> Address:
+    _refuse_secret(table, "password")
+    table.allow(["broker", *_BROKER_KEYS])
+    spec = table.text("broker") or ""
+    if not spec.lower().startswith(("mqtt://", "mqtts://")):
+        raise table.error("broker", "broker must be mqtt://HOST:PORT or mqtts://HOST:PORT")
+    with _blaming(table, "broker"):
+        address = Address.read(spec)
+    if address.bot:
+        raise table.error("broker", "broker must end at its port; bots are named under [bots]")
+    for key, value in {"broker": "", **_places(table, *_BROKER_KEYS)}.items():
+        if key != "broker":
+            address = address._replace(query={**address.query, key: value})
+        with _blaming(table, key):
+            Broker(address).check()
+    return address
+
+
+def _read_limits(table: Table, defaults: SomeLimits) -> SomeLimits:
+    fields = [field for field in defaults._fields if field in table]
+    given: dict[str, Any] = {field: table.value(limit_option(field)) for field in fields}
+    return defaults._replace(**given)
+
+
+def _read_bots(top: Table, shared: Table) -> list[BotPlan]:
+    bots = top.table("bots")
+    if not (names := bots.keys()):
+        raise top.error("bots", "there is no bot; add a table such as [bots.NAME]")
+    for name in names:
+        if not _BOT_NAME.fullmatch(name):
+            rule = "up to 64 letters, digits, dots, dashes and underscores"
+            raise bots.error(name, f"a bot's name is {rule}, not {shown(name)}")
+    return [_read_bot(name, bots.table(name).allow(_BOT_KEYS), shared) for name in names]
+
+
+def _read_bot(name: str, table: Table, shared: Table) -> BotPlan:
+    spec, ruleset = table.text("engine") or "builtin", table.text("ruleset")
+    with _blaming(table, "engine"):
+        create_engine(spec)
+    if any(len(text.split()) > 1 for text in table.texts("rulesets")):
+        raise table.error("rulesets", 'rulesets holds names; options go in ruleset = "NAME a=1"')
+    with _blaming(table, "rulesets"):
+        rulesets = tuple(find_ruleset(text).name for text in table.texts("rulesets"))
+    with _blaming(table, "ruleset"):
+        if ruleset and (first := new_game(ruleset).name) not in (rulesets or [first]):
+            raise table.error("ruleset", f"ruleset: {first} is not among rulesets")
+    own = table.table("limits").allow(BotLimits._fields)
+    limits = _read_limits(own, _read_limits(shared, BotLimits()))
+    settings = table.settings("options")
+    for option, value in settings.items():
+        field = bounding_field(option)
+        if field and (field in own or field in shared) and str(value).isdecimal():
+            most = getattr(limits, field)
+            if int(value) > most:
+                message = f"{option} is above the limit {field} = {most}"
+                raise table.table("options").error(option, message)
+    return BotPlan(name, spec, ruleset, rulesets, settings, table.text("about") or "", limits)

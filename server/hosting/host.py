@@ -1,0 +1,181 @@
+"""A running host: it opens its doors, takes new plans, and drains."""
+
+import asyncio
+import errno
+import logging
+import os
+import ssl
+from collections.abc import Callable, Sequence
+from typing import Any
+from weakref import WeakSet
+
+from turnwire.engine.remote.address import Address
+from turnwire.engine.remote.broker import Broker
+from turnwire.engine.search.pool import POOL
+from turnwire.engine.system import raise_descriptor_limit
+from turnwire.protocol import VERSION
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.server.hosting import bounded, metrics
+from turnwire.server.hosting.bots import BotPlan, HostedBot
+from turnwire.server.hosting.gate import Gate
+from turnwire.server.hosting.plan import Endpoint, Plan
+from turnwire.server.hosting.processes import ProcessPool
+from turnwire.server.hosting.web import REQUEST_SECONDS, Routes, WebDoor
+from turnwire.server.service import Service
+from turnwire.server.transports.mqtt import MqttListener
+from turnwire.server.transports.tcp import TcpClient
+
+_SPARE_DESCRIPTORS = 512
+"""For engines, the web port's pages, and clients that are being turned away."""
+_LAST_ANSWER_SECONDS = 1.0
+"""What searches have to answer in, once they are stopped at the end of the drain time."""
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    def __init__(self, plan: Plan, routes: Routes | None = None) -> None:
+        """`routes` adds pages to the web port."""
+        self.urls: list[str] = []
+        """Where clients find it, once it has started."""
+        self.plan = plan
+        self._routes = routes
+        self._service = Service([])
+        self._gate = Gate(self._service, plan.limits)
+        self._bots: list[HostedBot] = []
+        self._pools: WeakSet[ProcessPool] = WeakSet()  # with those of bots since reloaded
+        self._tcp: asyncio.Server | None = None
+        self._web: tuple[WebDoor, asyncio.Server] | None = None
+        self._mqtt: MqttListener | None = None
+        self._broker: Broker | None = None
+        self._signpost = "This port speaks the Turnwire protocol, not HTTP."
+
+    async def start(self) -> None:
+        """Call `close` even if this fails."""
+        POOL.share()
+        await self.adopt(self.plan)
+        doors = self.plan.doors
+        if doors.tcp:
+            await self._open_tcp(doors.tcp)
+        if doors.web:
+            await self._open_web(doors.web, [doors.web.host, *doors.web_names])
+        if doors.broker:
+            await self._dial(doors.broker)
+        log.info("started", extra={"version": VERSION, "urls": self.urls})
+
+    async def adopt(self, plan: Plan) -> None:
+        """Take on all of a plan, or none. Open sessions keep the bots that they have."""
+        if plan.doors != self.plan.doors or bool(plan.tls) != bool(self.plan.tls):
+            message = "only a restart can change [tcp], [web] or [mqtt], or turn TLS on or off"
+            raise TurnwireError(Code.UNSUPPORTED, message)
+        bots = await self._prepare(plan.bots)
+        for bot in self._bots:
+            if bot not in bots:
+                bot.pool.retire()
+        self.plan, self._bots, service = plan, bots, self._service
+        descriptors = raise_descriptor_limit()
+        room = min(plan.limits.connections, max(descriptors - _SPARE_DESCRIPTORS, descriptors // 2))
+        self._gate.set_limits(plan.limits._replace(connections=room))
+        service.bots, service.token = {bot.name: bot for bot in bots}, plan.token
+        service.resume_seconds, service.max_parked = plan.limits.resume_time, int(room)
+        if self._mqtt:
+            self._mqtt.advertise()
+
+    async def drain(self) -> None:
+        """Take no more input, and answer what has been read, for at most the drain time."""
+        log.info("draining", extra={"connections": len(self._gate.guests)})
+        self._gate.draining = True
+        if self._tcp:
+            self._tcp.close()
+        if self._mqtt:
+            self._mqtt.withdraw()
+        for guest in list(self._gate.guests):
+            guest.end_input()
+        await self._gate.emptied(self.plan.limits.drain_time)
+        for search in list(bounded.RUNNING):
+            search.stop()
+        await self._gate.emptied(_LAST_ANSWER_SECONDS)
+
+    async def close(self) -> None:
+        """Drop whoever is left, and end every engine."""
+        if self._tcp:
+            self._tcp.close()
+        await self._gate.close()
+        closing = [pool.close() for pool in self._pools]
+        if self._mqtt:
+            closing.append(self._mqtt.close())
+        if self._web:
+            door, server = self._web
+            server.close()
+            closing.append(door.runner.cleanup())
+        await asyncio.gather(*closing)
+
+    async def _prepare(self, plans: Sequence[BotPlan]) -> list[HostedBot]:
+        bots = [next((b for b in self._bots if b.plan == p), None) or HostedBot(p) for p in plans]
+        fresh = [bot for bot in bots if bot not in self._bots]
+        self._pools.update(bot.pool for bot in fresh)
+        try:
+            for bot in fresh:
+                await bot.prepare()
+        except BaseException:
+            for bot in fresh:
+                bot.pool.retire()
+            raise
+        return bots
+
+    def _health(self) -> dict[str, Any]:
+        away = self._broker and not self._broker.connected
+        status = "draining" if self._gate.draining else "no-broker" if away else "ok"
+        return {"status": status, "connections": len(self._gate.guests)}
+
+    async def _open_tcp(self, endpoint: Endpoint) -> None:
+        admit = self._gate.door("tcp")
+        self._tcp, endpoint = await _listen(
+            lambda: TcpClient(admit, self.plan.tls, lambda: self._signpost), endpoint
+        )
+        self.urls.append(endpoint.url("tls" if self.plan.tls else "tcp"))
+
+    async def _open_web(self, endpoint: Endpoint, names: Sequence[str]) -> None:
+        def use_latest(socket: ssl.SSLObject, *_: object) -> None:
+            socket.context = self.plan.tls or socket.context
+
+        door, tls = WebDoor(self._gate, self._health, names, self._routes), {}
+        await door.runner.setup()
+        if context := self.plan.tls:
+            context.sni_callback = use_latest
+            seconds = min(self.plan.limits.handshake_time, REQUEST_SECONDS)
+            tls = {"ssl": context, "ssl_handshake_timeout": seconds}
+        server, endpoint = await _listen(door.accept, endpoint, **tls)
+        self._web = door, server
+        self.urls.append(endpoint.url("https" if tls else "http"))
+        self._signpost += f" The {'board' if self._routes else 'web port'} is at {self.urls[-1]}"
+
+    async def _dial(self, address: Address) -> None:
+        """A broker that is away is waited for, but one that refuses us is the operator's to see."""
+        self._broker = broker = Broker(address)
+        metrics.BROKER.set_function(lambda: broker.connected)
+        self._mqtt = MqttListener(broker, self._gate.door("mqtt"), lambda: [*self._service.bots])
+        self._mqtt.start()
+        try:
+            await broker.first_attempt()
+        except TurnwireError as error:
+            if error.code == Code.UNAUTHORIZED:
+                raise
+        self.urls.append(broker.name)
+
+
+async def _listen(
+    accept: Callable[[], asyncio.Protocol], endpoint: Endpoint, **tls: Any
+) -> tuple[asyncio.Server, Endpoint]:
+    """The server, and where it really listens."""
+    loop, (host, port, or_any_port) = asyncio.get_running_loop(), endpoint
+    try:
+        server = await loop.create_server(accept, host, port, backlog=4096, **tls)
+    except (OSError, ValueError) as error:
+        number = getattr(error, "errno", None) or 0
+        if number == errno.EADDRINUSE and or_any_port:
+            return await _listen(accept, Endpoint(host, 0), **tls)
+        cause = os.strerror(number).lower() if number > 0 else error
+        message = f"cannot listen on port {port} of {host}: {cause}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message) from None
+    return server, Endpoint(host, server.sockets[0].getsockname()[1])

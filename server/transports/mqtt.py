@@ -1,0 +1,173 @@
+"""Connections through an MQTT broker, which the host dials."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from turnwire.engine.remote.broker import Broker, Message
+from turnwire.protocol import mqtt
+from turnwire.server.transports import Admit
+
+_REMEMBERED = 4096
+"""Ended sessions whose names cannot start another, should a first message come again."""
+_SWEEP_SECONDS = 5.0
+_PRESENCE_DELAY = 0.1
+
+
+class MqttListener:
+    def __init__(self, broker: Broker, admit: Admit, bots: Callable[[], Sequence[str]]) -> None:
+        self._broker = broker
+        self._admit = admit
+        self._bots = bots
+        self._sessions: dict[mqtt.End, _Session] = {}
+        self._ended: OrderedDict[mqtt.End, None] = OrderedDict()
+        self._presence = broker.topics.presence(broker.me)
+        self._offering = True
+        self._sweeping: asyncio.TimerHandle | None = None
+        self._advertising: asyncio.TimerHandle | None = None
+
+    def start(self) -> None:
+        broker = self._broker
+        broker.on_message, broker.on_change = self._receive, self._broker_changed
+        requests = broker.topics.session(mqtt.REQUEST, broker.me, "++", "+")
+        broker.start([requests, self._presence], will=self._presence)
+        self._sweep()
+
+    def advertise(self) -> None:
+        """Bring the retained presence up to date. Changes that come together go together."""
+        if not self._advertising:
+            loop = asyncio.get_running_loop()
+            self._advertising = loop.call_later(_PRESENCE_DELAY, self._publish_presence)
+
+    def withdraw(self) -> None:
+        """Offer no bots, and go on with the sessions that there are."""
+        self._offering = False
+        self._publish_presence()
+
+    async def close(self) -> None:
+        for timer in (self._sweeping, self._advertising):
+            if timer:
+                timer.cancel()
+        self._broker.on_change = lambda: None
+        if self._broker.connected:
+            self._broker.publish(Message(self._presence, b"", qos=1, retain=True))
+        await self._broker.close()
+
+    def _publish_presence(self) -> None:
+        if self._advertising:
+            self._advertising.cancel()
+        self._advertising = None
+        if self._broker.connected:
+            presence = mqtt.Presence(self._bots() if self._offering else [], len(self._sessions))
+            self._broker.publish(Message(self._presence, presence.encode(), qos=1, retain=True))
+
+    def _broker_changed(self) -> None:
+        if self._broker.connected:
+            for session in self._sessions.values():
+                session.heard = time.monotonic()
+                session.stream.send_again()
+                session.stream.ask_again()
+            self._publish_presence()
+
+    def _publish(self, client: mqtt.End, mark: str, payload: bytes) -> None:
+        topic = self._broker.topics.session(mqtt.REPLY, self._broker.me, client, mark)
+        self._broker.publish(Message(topic, payload))
+
+    def _receive(self, message: Message) -> None:
+        if message.topic == self._presence:
+            if not message.payload:  # the will of a connection that we have since replaced
+                self.advertise()
+        elif not message.retain and (route := self._broker.topics.read_session(message.topic)):
+            _, client, mark = route
+            if mark == mqtt.RESET:
+                self._end(client)
+            elif session := self._sessions.get(client) or self._open(client, mark, message.payload):
+                session.receive(mark, message.payload)
+
+    def _open(self, client: mqtt.End, mark: str, payload: bytes) -> _Session | None:
+        """Only a first message makes a session. Any other is answered, and leaves no trace."""
+        claims_replies = mark in (mqtt.ACK, mqtt.AGAIN) and mqtt.read_number(payload)
+        if claims_replies or client in self._ended:
+            self._publish(client, mqtt.RESET, b"there is no such session")
+        elif mark != "1":
+            self._publish(client, mqtt.AGAIN, b"0")
+        else:
+            publish, end = partial(self._publish, client), partial(self._end, client)
+            self._sessions[client] = _Session(publish, end, self._admit, client.user)
+            self.advertise()
+        return self._sessions.get(client)
+
+    def _end(self, client: mqtt.End) -> None:
+        if session := self._sessions.pop(client, None):
+            self._ended[client] = None
+            if len(self._ended) > _REMEMBERED:
+                self._ended.popitem(last=False)
+            session.drop()
+            self.advertise()
+
+    def _sweep(self) -> None:
+        """While we have no broker, the clients' silence is not theirs."""
+        deadline = time.monotonic() - mqtt.SILENCE
+        for client, session in list(self._sessions.items()):
+            if self._broker.connected and session.heard < deadline:
+                self._publish(client, mqtt.RESET, b"silent for %d s" % mqtt.SILENCE)
+                self._end(client)
+        self._sweeping = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
+
+
+class _Session:
+    """A connection's wire. It outlives the connection until the client has had the last reply."""
+
+    def __init__(
+        self,
+        publish: Callable[[str, bytes], None],
+        end: Callable[[], None],
+        admit: Admit,
+        user: str,
+    ) -> None:
+        self.stream = mqtt.Stream(publish)
+        self.heard = time.monotonic()
+        self._end = end
+        self._closed = False
+        self._connection = admit(self, f"mqtt:{user}")
+
+    def receive(self, mark: str, payload: bytes) -> None:
+        self.heard = time.monotonic()
+        data = self.stream.receive(mark, payload)
+        if data:
+            self._connection.feed(data)
+        elif data is not None:
+            self._connection.end_input()
+        elif mark == mqtt.AGAIN:
+            self.stream.ask_again()
+        if self._closed and self.stream.delivered:
+            self._end()
+        elif not (self._connection.writable or self.stream.full):
+            self._connection.set_writable(True)
+
+    def drop(self) -> None:
+        self._closed = True
+        self._connection.close()
+
+    def write(self, data: bytes) -> None:
+        self.stream.write(data)
+        if self.stream.full:
+            self._connection.set_writable(False)
+
+    def pause_reading(self) -> None:
+        self.stream.pause()
+
+    def resume_reading(self) -> None:
+        self.stream.resume()
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.stream.end()
+
+    def abort(self) -> None:
+        self._end()
