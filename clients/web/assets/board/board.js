@@ -1,0 +1,108 @@
+// Draws the protocol's `view`, for any ruleset. It knows no rules.
+
+import { h, patch, s } from "../dom.js";
+import { CELL, Geometry } from "./geometry.js";
+import { drawGrid } from "./grid.js";
+import { drawArrows, drawHints, drawLinks, marksOver, marksUnder } from "./marks.js";
+import { Pieces } from "./pieces.js";
+
+const MARK_WORDS = {
+  last: "last move",
+  dead: "dead",
+  check: "in check",
+  highlight: "highlighted",
+  territory: "territory",
+  wall: "wall",
+  selected: "chosen",
+};
+
+let boards = 0;
+
+export class Board {
+  pieces = new Pieces();
+  #id = `board${++boards}`;
+  #layers = { grid: s("g"), under: s("g"), ghost: s("g", { class: "ghost" }), over: s("g") };
+  #cells = s("g", { class: "cells" });
+  #look = null;
+
+  /** Only a board with `cells` is read out cell by cell. Another is one picture. */
+  constructor({ label, cells = true, coordinates = true }) {
+    const { grid, under, ghost, over } = this.#layers;
+    const art = s("g", { "aria-hidden": "true" }, grid, under, this.pieces.element, ghost, over);
+    this.options = { cells, coordinates };
+    this.svg = s("svg", { role: cells ? "grid" : "img", "aria-label": label }, art, this.#cells);
+    this.element = h("div", { class: "board" }, this.svg);
+  }
+
+  /** `marks`, `hints` and `arrows` are drawn besides the view's own. */
+  draw(view, look, { flipped, marks = [], hints = [], arrows = [] } = {}) {
+    const geometry = new Geometry(view, { flipped, coordinates: this.options.coordinates });
+    const fresh = geometry.key !== this.geometry?.key || look !== this.#look;
+    if (fresh) this.#lay(geometry, look);
+    const scene = { geometry, look, pieces: new Map(view.pieces.map((p) => [p.cell, p])) };
+    const all = [...(view.marks ?? []), ...marks];
+    const dead = new Set(all.filter(({ type }) => type === "dead").map(({ cell }) => cell));
+    patch(this.#layers.under, marksUnder(all, scene), drawLinks(view.links ?? [], scene));
+    this.pieces.draw(view, scene, { fresh, dead });
+    patch(
+      this.#layers.over,
+      marksOver(all, scene),
+      drawHints(hints, scene),
+      drawArrows([...(view.arrows ?? []), ...arrows], scene),
+    );
+    if (this.options.cells) this.#label(view, all, hints, scene);
+  }
+
+  /** Show faintly the piece that a click would place, or none. */
+  drawGhost(piece, view) {
+    const ghost = piece && this.#look.picture(piece, view);
+    patch(this.#layers.ghost, ghost && s("g", { transform: this.geometry.onto(piece.cell) }, ghost));
+  }
+
+  cellElement(cell) {
+    const { x, y } = this.geometry.places.get(cell);
+    return this.#cells.children[y].children[x];
+  }
+
+  /** A pointer's place in the board's own units. */
+  pointOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  }
+
+  #lay(geometry, look) {
+    const [, , width, height] = geometry.box;
+    this.geometry = geometry;
+    this.#look = look;
+    this.svg.setAttribute("viewBox", geometry.box.join(" "));
+    this.element.className = `board ${geometry.grid} ${look.hooks.style ?? ""}`;
+    this.element.style.setProperty("--aspect", width / height);
+    this.element.style.setProperty("--span", width / CELL);
+    patch(this.#layers.grid, drawGrid(geometry));
+    patch(this.#layers.ghost);
+    if (!this.options.cells) return;
+    const cell = (name) =>
+      s("rect", {
+        role: "gridcell",
+        id: `${this.#id}-${name}`,
+        "data-cell": name,
+        width: CELL,
+        height: CELL,
+        ...geometry.corner(name),
+      });
+    const row = (name) => s("g", { role: "row" }, geometry.columns.map((c) => cell(c + name)));
+    this.#cells.replaceChildren(...geometry.rows.map(row));
+  }
+
+  #label(view, marks, hints, { geometry, look, pieces }) {
+    const words = new Map([...geometry.places.keys()].map((cell) => [cell, [cell]]));
+    for (const [cell, piece] of pieces) words.get(cell)?.push(look.describe(piece, view));
+    for (const { cell, type, player } of marks) {
+      const word = look.hooks.markWords?.[type] ?? MARK_WORDS[type];
+      if (word) words.get(cell)?.push(player && !pieces.has(cell) ? `${player} ${word}` : word);
+    }
+    for (const { cell, label } of hints) words.get(cell)?.push(`legal ${label ?? "move"}`);
+    for (const [cell, parts] of words) {
+      this.cellElement(cell).setAttribute("aria-label", parts.join(", "));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+// How a ruleset looks: the generic board, refined by whatever its `web` folder holds.
+
+import { capital, classes, h, s } from "../dom.js";
+import { loadSprites } from "./sprites.js";
+
+/** The looks of the rulesets that `rulesets` describes, by name. */
+export async function loadLooks(rulesets) {
+  const index = await (await fetch("games/")).json();
+  const looks = rulesets.map((ruleset) => new Look(ruleset, index[ruleset.name] ?? []));
+  await Promise.all(looks.map((look) => look.load().catch(console.error)));
+  return new Map(looks.map((look) => [look.ruleset.name, look]));
+}
+
+class Look {
+  #files;
+  #symbols = new Set();
+
+  constructor(ruleset, files) {
+    this.ruleset = ruleset;
+    this.#files = files;
+    /** The default export of the ruleset's view module. */
+    this.hooks = {};
+  }
+
+  async load() {
+    const [style, pieces, module] = ["style.css", "pieces.svg", "view.js"].map(this.#url, this);
+    if (style) document.head.append(h("link", { rel: "stylesheet", href: style }));
+    if (pieces) this.#symbols = await loadSprites(pieces, this.ruleset.name);
+    if (module) this.hooks = (await import(module)).default;
+  }
+
+  /** The address of the rules page, if there is one. */
+  get rules() {
+    return this.#url(`${this.ruleset.name}.html`) ?? this.#url("rules.html");
+  }
+
+  get solo() {
+    return this.ruleset.players.length === 1;
+  }
+
+  /** The attributes that give an element a player's colours. */
+  paint(player, ...names) {
+    const order = this.ruleset.players.indexOf(player);
+    const plain = { black: "dark", white: "light" }[player];
+    const tone = plain ?? ["dark", "light"][order] ?? "neutral";
+    const tinted = !plain && player && CSS.supports("color", player);
+    return {
+      class: classes(...names, `tone-${tone}`, tinted && "tinted"),
+      vars: tinted && { tint: player },
+    };
+  }
+
+  /** A piece, drawn in a square of side 100. */
+  picture(piece, view) {
+    const symbol = this.hooks.symbol?.(piece, view) ?? piece.kind;
+    const body = this.#symbols.has(symbol) ? this.use(symbol) : disc(piece, view);
+    const badge = this.hooks.badge ? this.hooks.badge(piece, view) : label(piece);
+    return s("g", this.paint(piece.player, "picture"), body, badge);
+  }
+
+  use(symbol) {
+    return s("use", { href: `#${this.ruleset.name}--${symbol}`, width: 100, height: 100 });
+  }
+
+  /** A piece as a small picture among text. */
+  figure(piece, view) {
+    const box = { class: "figure", viewBox: "0 0 100 100", "aria-hidden": "true" };
+    return s("svg", box, this.picture(piece, view));
+  }
+
+  describe(piece, view) {
+    const words = [piece.player, view.kinds[piece.kind]?.name ?? piece.kind, piece.label];
+    return this.hooks.describe?.(piece, view) ?? capital(words.filter(Boolean).join(" "));
+  }
+
+  /** A move as people write it, given the view before it. */
+  name(move, view) {
+    return this.hooks.name?.(move, view) ?? move;
+  }
+
+  #url(file) {
+    const path = `games/${encodeURIComponent(this.ruleset.name)}/${file}`;
+    return this.#files.includes(file) ? new URL(path, location.href).href : undefined;
+  }
+}
+
+function disc(piece, view) {
+  const lettered = Object.keys(view.kinds).length > 1;
+  return [
+    s("circle", { class: "shadow", cx: 52, cy: 54, r: 44 }),
+    s("circle", { class: "disc", cx: 50, cy: 50, r: 44 }),
+    s("circle", { class: "disc-ring", cx: 50, cy: 50, r: 32 }),
+    lettered && s("text", { class: "letter", x: 50, y: 50 }, view.kinds[piece.kind]?.letter),
+  ];
+}
+
+const label = (piece) =>
+  piece.label &&
+  s(
+    "g",
+    { class: "badge" },
+    s("circle", { cx: 80, cy: 80, r: 17 }),
+    s("text", { x: 80, y: 80 }, piece.label),
+  );

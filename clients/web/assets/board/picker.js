@@ -1,0 +1,100 @@
+// Turns picked cells into one of the view's gestures.
+//
+// Besides the protocol's fields, a view module may give a gesture `act`, a function to call in
+// place of a move, and `quiet`, to leave it unmarked.
+
+export class Picker {
+  /** The cell of the chosen piece. */
+  selected = null;
+  /** Gestures that share their cells, while the player chooses among them. */
+  choices = null;
+  /** The `id` of the palette's chosen tool. */
+  toolId = null;
+
+  clear() {
+    this.selected = this.choices = null;
+  }
+
+  /** What can be placed: `{ id, piece, name, count, fits(gesture) }` for each. */
+  tools(view, look, player) {
+    if (look.hooks.tools) return look.hooks.tools(view);
+    const kinds = new Set(view.gestures.filter(isPlacement).map(({ kind }) => kind));
+    return Object.entries(view.kinds)
+      .filter(([kind]) => kinds.has(kind))
+      .map(([kind, { name }]) => ({
+        id: kind,
+        name,
+        piece: { kind, player },
+        fits: (gesture) => gesture.kind === kind,
+      }));
+  }
+
+  tool(tools) {
+    return tools.find(({ id }) => id === this.toolId) ?? tools[0];
+  }
+
+  /** The gestures that a cell would complete. */
+  endingAt(cell, view, tool) {
+    const ending = view.gestures.filter(({ target }) => target === cell);
+    if (this.selected) return ending.filter(({ origin }) => origin === this.selected);
+    return ending.filter((gesture) => isPlacement(gesture) && suits(gesture, tool));
+  }
+
+  /** The gesture that picking a cell makes, if any. It may be a guess that the server refuses. */
+  pick(cell, view, turn, tool) {
+    const { selected, choices } = this;
+    const found = choices ? [] : this.endingAt(cell, view, tool);
+    const starts = view.gestures.some(({ origin }) => origin === cell);
+    this.clear();
+    if (choices) return null;
+    if (selected === cell && !found.length) return this.#pickInPlace(cell, view, tool);
+    if (found.length && (selected || !starts)) return this.#settle(found, selected);
+    const own = view.pieces.some((piece) => piece.cell === cell && (piece.player ?? turn) === turn);
+    if (starts || (own && !view.gestures.some(isPlacement))) {
+      this.selected = cell;
+      return null;
+    }
+    return guess(view, selected, cell, tool);
+  }
+
+  /** A second pick of the chosen piece lets go of it, or makes a move that needs no other cell. */
+  #pickInPlace(cell, view, tool) {
+    return this.#settle(this.endingAt(cell, view, tool), null);
+  }
+
+  /** Cells to mark: where the chosen piece may go, or else the pieces that a move can act on. */
+  hints(view) {
+    const occupied = new Set(view.pieces.map(({ cell }) => cell));
+    const shown = view.gestures.filter((gesture) =>
+      this.selected
+        ? gesture.origin === this.selected && gesture.target
+        : isPlacement(gesture) && occupied.has(gesture.target),
+    );
+    const labels = new Map(shown.filter(({ quiet }) => !quiet).map((g) => [g.target, g.label]));
+    return [...labels].map(([cell, label]) => ({ cell, label }));
+  }
+
+  #settle(gestures, selected) {
+    if (gestures.length < 2) return gestures[0];
+    this.choices = gestures;
+    this.selected = selected;
+    return null;
+  }
+}
+
+const isPlacement = (gesture) => !gesture.origin && Boolean(gesture.target);
+
+const suits = (gesture, tool) => !gesture.kind || !tool || tool.fits(gesture);
+
+/** Spell an illegal move after the pattern of a legal one, so that the server can say why not. */
+function guess(view, origin, target, tool) {
+  const moves = view.gestures.filter(({ move }) => move);
+  const model = origin
+    ? moves.find((gesture) => gesture.origin && gesture.target && !gesture.kind)
+    : moves.find((gesture) => isPlacement(gesture) && (!tool || tool.fits(gesture)));
+  if (!model) return origin && { move: origin + target };
+  const at = model.move.toLowerCase().lastIndexOf(model.target.toLowerCase());
+  if (at < 0) return { refusal: `No move ends on ${target}.` };
+  const head = model.move.slice(0, at);
+  return { move: (origin ? head.replace(model.origin, () => origin) : head) + target };
+}
