@@ -4,7 +4,7 @@ import { ARROW_KEYS, CELL } from "./geometry.js";
 
 const DRAG_PIXELS = 5;
 
-/** `target` has `pick(cell)`, `point(cell)`, `cancel()`, `movable(cell)` and `selected`. */
+/** `target` has `pick(cell)`, `point(cell)`, `movable(cell)` and `selected`. */
 export function attachInput(board, target) {
   attachPointer(board, target);
   attachKeyboard(board, target);

@@ -34,6 +34,11 @@ class Look {
     return this.#url(`${this.ruleset.name}.html`) ?? this.#url("rules.html");
   }
 
+  /** The fragment of the page's address that shows this ruleset. */
+  get address() {
+    return `#${encodeURIComponent(this.ruleset.name)}`;
+  }
+
   get solo() {
     return this.ruleset.players.length === 1;
   }

@@ -19,8 +19,12 @@ export class Server {
     return !this.#lost.size;
   }
 
-  session(name) {
-    return new Session(this, name);
+  session(name, options) {
+    return new Session(this, name, options);
+  }
+
+  reaches(session) {
+    return !this.#lost.has(session);
   }
 
   report(session, reachable) {

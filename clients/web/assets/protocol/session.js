@@ -17,11 +17,11 @@ export class Session {
   /** What the server holds: `{ opening, plies }`, or null where that is not known. */
   #held = null;
 
-  constructor(server, name) {
+  /** It connects when it has a job. A `standing` one also reconnects as soon as it is dropped. */
+  constructor(server, name, { standing = false } = {}) {
     this.#server = server;
     this.name = name;
-    /** Called when the connection drops. */
-    this.ondrop = () => {};
+    this.standing = standing;
   }
 
   /** Run an async `job` once earlier ones have ended, and again as often as the line drops. */
@@ -95,12 +95,18 @@ export class Session {
     return { view: JSON.parse(view), turn, result, steps: JSON.parse(steps) };
   }
 
+  #dropped() {
+    if (!this.standing || this.#closed || !this.#server.reaches(this)) return;
+    this.#server.report(this, false);
+    this.run(() => {}).catch(() => {});
+  }
+
   async #persist(job) {
     for (let pause = 200; !this.#closed; pause = Math.min(pause * 2, 2000)) {
       try {
         if (!this.#connection || this.#connection.closed) {
           this.forget();
-          this.#connection = await this.#server.connect(this.name, () => this.ondrop());
+          this.#connection = await this.#server.connect(this.name, () => this.#dropped());
           if (this.#closed) this.#connection.close();
           this.#server.report(this, true);
         }

@@ -1,0 +1,57 @@
+// The protocol's lines as they pass, and a field to try a command.
+
+import { h } from "../dom.js";
+import { form } from "./dialog.js";
+
+const KEPT_LINES = 400;
+const KEPT_CHARACTERS = 4000;
+
+export class Log {
+  #lines = h("ol", { class: "lines", tabindex: 0, "aria-label": "Protocol lines" });
+  #pending = [];
+
+  /** `send(line)` takes what is typed. */
+  constructor(send) {
+    const submit = ({ line }, typed) => {
+      typed.reset();
+      send(line);
+    };
+    const field = { name: "line", placeholder: "Try a command: help", autocomplete: "off" };
+    this.element = h(
+      "details",
+      { class: "card log", ontoggle: () => this.#scroll() },
+      h("summary", {}, "Protocol"),
+      this.#lines,
+      form(submit, h("input", { ...field, "aria-label": "Command", autocapitalize: "off" })),
+    );
+  }
+
+  add(session, direction, line) {
+    if (!this.#pending.length) setTimeout(() => this.#flush(), 50);
+    this.#pending.push({ session, direction, line });
+  }
+
+  #flush() {
+    const list = this.#lines;
+    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+    list.append(...this.#pending.splice(0).slice(-KEPT_LINES).map(item));
+    while (list.childElementCount > KEPT_LINES) list.firstChild.remove();
+    if (following) this.#scroll();
+  }
+
+  #scroll() {
+    this.#lines.scrollTop = this.#lines.scrollHeight;
+  }
+}
+
+function item({ session, direction, line }) {
+  const text = line.length > KEPT_CHARACTERS ? `${line.slice(0, KEPT_CHARACTERS)}…` : line;
+  const unfold = ({ currentTarget }) => currentTarget.classList.toggle("whole");
+  return h(
+    "li",
+    { class: direction, onclick: unfold },
+    h("span", { class: "way" }, direction === "sent" ? "›" : "‹"),
+    h("code", {}, text),
+    session !== "board" && h("span", { class: "session" }, session),
+  );
+}

@@ -1,0 +1,41 @@
+// The keys that work anywhere on the board's page.
+
+export function attachKeys(room, surface) {
+  const { table } = room;
+  const step = (plies) => () => room.do(() => table.goTo(table.cursor + plies));
+  const anywhere = {
+    PageUp: step(-1),
+    PageDown: step(1),
+    Home: step(-Infinity),
+    End: step(Infinity),
+    Escape: () => surface.cancel(),
+    u: () => room.do(() => room.undo()),
+    h: () => room.do(() => room.hint()),
+    f: () => room.do(() => (room.flipped = !room.flipped)),
+    r: () => table.look.solo && room.do(() => room.restart()),
+    p: () => room.do(() => room.active && room.play("pass")),
+    b: () => surface.board.svg.focus(),
+  };
+  const offBoard = { ArrowLeft: step(-1), ArrowRight: step(1) };
+
+  /** A view module's keys act on the position as it is when their turn comes. */
+  const modules = (key) => {
+    const keys = () => table.look.hooks.keys?.(surface.context()) ?? {};
+    return keys()[key] && (() => room.do(() => keys()[key]?.()));
+  };
+
+  const handle = (event) => {
+    const { key, target } = event;
+    const typing = target.closest?.("input, select, textarea, dialog");
+    if (!table.game || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+    const action =
+      modules(key) ||
+      (/^[1-9]$/.test(key) && (() => surface.chooseTool(key - 1))) ||
+      anywhere[key] ||
+      (target !== surface.board.svg && offBoard[key]);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+  document.addEventListener("keydown", handle, { capture: true });
+}
