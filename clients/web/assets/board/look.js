@@ -57,10 +57,9 @@ class Look {
 
   /** A piece, drawn in a square of side 100. */
   picture(piece, view) {
-    const symbol = this.hooks.symbol?.(piece, view) ?? piece.kind;
-    const body = this.#symbols.has(symbol) ? this.use(symbol) : disc(piece, view);
-    const badge = this.hooks.badge ? this.hooks.badge(piece, view) : label(piece);
-    return s("g", this.paint(piece.player, "picture"), body, badge);
+    const plain = () => (this.#symbols.has(piece.kind) ? this.use(piece.kind) : disc(piece, view));
+    const parts = this.hooks.picture?.(piece, view, this) ?? [plain(), label(piece)];
+    return s("g", this.paint(piece.player, "picture"), parts);
   }
 
   use(symbol) {
@@ -94,6 +93,7 @@ function disc(piece, view) {
   return [
     s("circle", { class: "shadow", cx: 52, cy: 54, r: 44 }),
     s("circle", { class: "disc", cx: 50, cy: 50, r: 44 }),
+    s("circle", { fill: "url(#sheen)", cx: 50, cy: 50, r: 44 }),
     s("circle", { class: "disc-ring", cx: 50, cy: 50, r: 32 }),
     lettered && s("text", { class: "letter", x: 50, y: 50 }, view.kinds[piece.kind]?.letter),
   ];

@@ -50,7 +50,7 @@ export class Picker {
     if (selected === cell && !found.length) return this.#pickInPlace(cell, view, tool);
     if (found.length && (selected || !starts)) return this.#settle(found, selected);
     const own = view.pieces.some((piece) => piece.cell === cell && (piece.player ?? turn) === turn);
-    if (starts || (own && !view.gestures.some(isPlacement))) {
+    if (starts || (own && !view.gestures.some((g) => g.move && isPlacement(g)))) {
       this.selected = cell;
       return null;
     }

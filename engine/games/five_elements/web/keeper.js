@@ -1,0 +1,45 @@
+// The keeper's walk. It takes no time and is no move, so only the page keeps track of it.
+
+import { ARROW_KEYS, Geometry } from "../../assets/board/geometry.js";
+
+const KEEPER = "keeper";
+
+const place = ({ view, memo }) => memo.keeper ?? view.extra.keeper;
+
+function floor(view) {
+  const geometry = new Geometry(view);
+  const walls = view.marks.filter(({ type }) => type === "wall");
+  const pieces = view.pieces.filter(({ kind }) => kind !== KEEPER);
+  const taken = new Set([...walls, ...pieces].map(({ cell }) => cell));
+  return { geometry, pieces, isFree: (cell) => Boolean(cell) && !taken.has(cell) };
+}
+
+/** The view with the keeper where it has walked to, and a gesture for each cell in its reach. */
+export function withWalks(context) {
+  const { view, memo } = context;
+  const { geometry, isFree } = floor(view);
+  const cell = place(context);
+  const reach = new Set([cell]);
+  for (const from of reach) {
+    const around = Object.values(ARROW_KEYS).map((step) => geometry.beside(from, step));
+    for (const next of around.filter(isFree)) reach.add(next);
+  }
+  const walks = [...reach].slice(1).map((target) => ({ target, act: () => (memo.keeper = target) }));
+  return {
+    ...view,
+    pieces: view.pieces.map((piece) => (piece.kind === KEEPER ? { ...piece, cell } : piece)),
+    gestures: [...view.gestures, ...walks],
+  };
+}
+
+/** An arrow key walks onto floor, or pushes the piece that is in the way. */
+export function walkKeys(context) {
+  const { geometry, pieces, isFree } = floor(context.view);
+  const go = (step) => () => {
+    const next = geometry.beside(place(context), step);
+    const beyond = pieces.some(({ cell }) => cell === next) && geometry.beside(next, step);
+    if (isFree(next)) context.memo.keeper = next;
+    return beyond && context.play(next + beyond);
+  };
+  return Object.fromEntries(Object.entries(ARROW_KEYS).map(([key, step]) => [key, go(step)]));
+}

@@ -1,0 +1,90 @@
+// Five Elements on the generic board.
+
+import { h, s } from "../../assets/dom.js";
+import { cycles } from "./cycles.js";
+import { walkKeys, withWalks } from "./keeper.js";
+import { detailed, stills } from "./stills.js";
+
+/** Each element has so many pictures. Above that level a halo grows behind the last. */
+const STAGES = 3;
+const MAX_PIPS = 5;
+
+function picture({ kind, level, wear }, view, look) {
+  if (kind === "keeper") return look.use(kind);
+  const tile = { x: 5, y: 5, width: 90, height: 90, rx: 16 };
+  const rays = { "stroke-width": level, "stroke-dasharray": `0 ${Math.PI * 80 / (4 * level)}` };
+  return [
+    s("rect", { class: `element-tile element-${kind}`, ...tile }),
+    level > STAGES && s("circle", { class: "halo", cx: 50, cy: 50, r: 40, ...rays }),
+    look.use(kind + Math.min(level ?? STAGES, STAGES)),
+    level && badge(level, 82, 82),
+    wear > 0 && pips(wear, view.extra.drain),
+  ];
+}
+
+const badge = (text, x, y) =>
+  s("g", { class: "badge" }, s("circle", { cx: x, cy: y, r: 15 }), s("text", { x, y }, text));
+
+function pips(wear, drain) {
+  if (drain > MAX_PIPS) return badge(`−${wear}`, 18, 18);
+  const pip = (_, n) => s("circle", { class: n < wear && "worn", cx: 16 + 13 * n, cy: 15, r: 5.5 });
+  return s("g", { class: "wear" }, Array.from({ length: drain }, pip));
+}
+
+function describe({ kind, level, wear }, view) {
+  const worn = wear > 0 && `wear ${wear} of ${view.extra.drain}`;
+  return [view.kinds[kind].name, level && `level ${level}`, worn].filter(Boolean).join(", ");
+}
+
+/** One tool for each sort of piece in the hand. */
+function tools(view) {
+  const sorts = Map.groupBy(view.extra.hand, ({ kind, level }) => kind + level);
+  return [...sorts].map(([id, [piece, ...others]]) => ({
+    id,
+    piece,
+    name: `${view.kinds[piece.kind].name} ${piece.level}`,
+    count: others.length + 1,
+    fits: ({ move }) => move?.startsWith(`${id}@`),
+  }));
+}
+
+function refine(context) {
+  const view = { ...context.view, pieces: detailed(context.view) };
+  return view.extra.keeper ? withWalks({ ...context, view }) : view;
+}
+
+function panel({ view, look, pointed, selected }) {
+  const { drain, keeper } = view.extra;
+  const focus = view.pieces.find(({ cell }) => cell === (selected ?? pointed))?.kind;
+  const how = keeper ? "Arrow keys walk and push, or drag a piece." : "Choose a piece, then a cell.";
+  const wear = drain > 0 && ` Beside what it generates, a piece loses a level at wear ${drain}.`;
+  return [cycles(view, look, focus), h("p", {}, how, wear)];
+}
+
+function advice({ origin, target, label }) {
+  if (origin) return `push ${origin} to ${target}`;
+  return target ? `on ${target}, ${label}` : "wait";
+}
+
+function cover() {
+  const pieces = ["a3W3", "c3F2", "b2A3", "a1E3", "c1M3"].map(([x, y, kind, level]) => ({
+    cell: x + y,
+    kind,
+    level: Number(level),
+  }));
+  pieces.push({ cell: "a2", kind: "keeper" });
+  return { grid: "squares", columns: [..."abc"], rows: [..."321"], pieces };
+}
+
+export default {
+  advice,
+  cover,
+  describe,
+  panel,
+  picture,
+  refine,
+  stills,
+  tools,
+  caption: (_, view) => `Goal: ${view.extra.goal.text}`,
+  keys: (context) => (context.active && context.view.extra.keeper ? walkKeys(context) : {}),
+};
