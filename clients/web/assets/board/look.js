@@ -72,6 +72,11 @@ class Look {
     return s("svg", box, this.picture(piece, view));
   }
 
+  /** A view as it is drawn where no one can move. */
+  still(view) {
+    return this.hooks.refine?.({ view, look: this, active: false, memo: {} }) ?? view;
+  }
+
   describe(piece, view) {
     const words = [piece.player, view.kinds[piece.kind]?.name ?? piece.kind, piece.label];
     return this.hooks.describe?.(piece, view) ?? capital(words.filter(Boolean).join(" "));

@@ -37,7 +37,8 @@ export class Picker {
   endingAt(cell, view, tool) {
     const ending = view.gestures.filter(({ target }) => target === cell);
     if (this.selected) return ending.filter(({ origin }) => origin === this.selected);
-    return ending.filter((gesture) => isPlacement(gesture) && suits(gesture, tool));
+    const placing = ending.length ? ending : view.gestures.filter((g) => namesColumn(g, cell, view));
+    return placing.filter((gesture) => isPlacement(gesture) && suits(gesture, tool));
   }
 
   /** The gesture that picking a cell makes, if any. It may be a guess that the server refuses. */
@@ -62,13 +63,16 @@ export class Picker {
     return this.#settle(this.endingAt(cell, view, tool), null);
   }
 
-  /** Cells to mark: where the chosen piece may go, or else the pieces that a move can act on. */
+  /** Cells to mark: where the chosen piece may go, or else the placements that are not obvious. */
   hints(view) {
     const occupied = new Set(view.pieces.map(({ cell }) => cell));
+    const open = new Set(view.gestures.filter(isPlacement).map(({ target }) => target));
+    const walls = view.marks?.filter(({ type }) => type === "wall").length ?? 0;
+    const scarce = open.size < (view.columns.length * view.rows.length - occupied.size - walls) / 2;
     const shown = view.gestures.filter((gesture) =>
       this.selected
         ? gesture.origin === this.selected && gesture.target
-        : isPlacement(gesture) && occupied.has(gesture.target),
+        : gesture.move && isPlacement(gesture) && (scarce || occupied.has(gesture.target)),
     );
     const labels = new Map(shown.filter(({ quiet }) => !quiet).map((g) => [g.target, g.label]));
     return [...labels].map(([cell, label]) => ({ cell, label }));
@@ -83,6 +87,10 @@ export class Picker {
 }
 
 const isPlacement = (gesture) => !gesture.origin && Boolean(gesture.target);
+
+/** A move that is spelt as a column, as where pieces drop, is made anywhere in that column. */
+const namesColumn = ({ move }, cell, view) =>
+  view.columns.includes(move) && view.rows.some((row) => move + row === cell);
 
 const suits = (gesture, tool) => !gesture.kind || !tool || tool.fits(gesture);
 

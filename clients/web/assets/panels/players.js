@@ -15,8 +15,8 @@ const REASONS = {
   unknown: "",
 };
 
-export function playerBar({ look, view, player, name, seconds, onTurn }) {
-  const caption = [capital(player), look.hooks.caption?.(player, view)].filter(Boolean);
+export function playerBar({ look, view, player, name, note, seconds, onTurn }) {
+  const caption = [capital(player), look.hooks.caption?.(player, view), note].filter(Boolean);
   const clock = classes("clock", onTurn && "running", seconds < LOW_SECONDS && "low");
   return h(
     "div",
@@ -34,6 +34,7 @@ export function playerBar({ look, view, player, name, seconds, onTurn }) {
 
 export function resultText({ winner, reason, score }) {
   if (reason === "refused") return "Void game";
+  if (reason === "solved") return "Solved";
   const points = reason === "score" && lead(score);
   const how = Object.hasOwn(REASONS, reason) ? REASONS[reason] : `by ${reason.replaceAll("-", " ")}`;
   const outcome = winner ? `${capital(winner)} wins` : "Draw";

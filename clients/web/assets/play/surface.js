@@ -149,7 +149,8 @@ export class Surface {
     const empty = free && !view.pieces.some((piece) => piece.cell === cell);
     const [gesture] = empty ? picker.endingAt(cell, view, tool) : [];
     const [kind] = Object.keys(view.kinds);
-    this.board.drawGhost(gesture?.move && { kind, player: turn, ...tool?.piece, cell }, view);
+    const piece = gesture?.move && { kind, player: turn, ...tool?.piece, cell: gesture.target };
+    this.board.drawGhost(piece, view);
   }
 
   #palette(view) {

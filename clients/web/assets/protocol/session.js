@@ -123,18 +123,18 @@ export class Session {
 
 function sharedLength(one, other) {
   const differs = (ply, index) =>
-    ply.move !== other[index]?.move || ply.player !== other[index]?.player;
+    ply.move !== other[index]?.move || ply.player !== other[index].player;
   const index = one.findIndex(differs);
   return index < 0 ? one.length : index;
 }
 
-/** Plies that alternate share a line. The others name their player, who may be out of turn. */
+/** Plies that alternate share a line. The others name their player, if known: it may be out of turn. */
 function playLines(plies) {
   const lines = [];
   plies.forEach(({ player, move }, index) => {
     const last = lines.at(-1);
-    if (!index || player === plies[index - 1].player) lines.push(["play", player, move]);
-    else if (last[0] === "play-moves" && last.length < MOVES_A_LINE) last.push(move);
+    if (player && (!index || player === plies[index - 1].player)) lines.push(["play", player, move]);
+    else if (last?.[0] === "play-moves" && last.length < MOVES_A_LINE) last.push(move);
     else lines.push(["play-moves", move]);
   });
   return lines.map((words) => words.map(writeWord).join(" "));

@@ -1,0 +1,49 @@
+// The table, and for two players the difference in Elo.
+
+import { h } from "../dom.js";
+
+export const signed = (number, digits = 0) =>
+  `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
+
+const rating = (elo, error) =>
+  typeof elo !== "number" ? "–" : signed(elo) + (error ? ` ± ${Math.round(error)}` : "");
+
+const COLUMNS = {
+  games: ["Games", (row) => row.games],
+  points: ["Points", (row) => row.points],
+  wins: ["W–D–L", (row) => `${row.wins}–${row.draws}–${row.losses}`],
+  elo: ["Elo", (row) => rating(row.elo, row.elo_error95)],
+  solved: ["Solved", (row) => row.solved],
+  turns: ["Turns", (row) => row.turns],
+};
+
+export function standingsPanel({ table, match }) {
+  const shown = (key) => key in (table[0] ?? {}) && !(key === "elo" && match);
+  const columns = Object.keys(COLUMNS).filter(shown).map((key) => COLUMNS[key]);
+  const row = (player) =>
+    h(
+      "tr",
+      {},
+      h("td", {}, player.rank),
+      h("th", { scope: "row" }, player.name, player.forfeits > 0 && forfeits(player)),
+      columns.map(([, value]) => h("td", {}, value(player))),
+    );
+  const heads = ["#", "Player", ...columns.map(([name]) => name)];
+  return [
+    h("h2", {}, "Table"),
+    h(
+      "table",
+      { class: "standings" },
+      h("thead", {}, h("tr", {}, heads.map((name) => h("th", { scope: "col" }, name)))),
+      h("tbody", {}, table.map(row)),
+    ),
+    typeof match?.elo === "number" && h("p", {}, difference(match)),
+  ];
+}
+
+const forfeits = (player) => h("small", {}, ` ${player.forfeits} forfeited`);
+
+function difference({ elo, elo_error95: error, los }) {
+  const sure = typeof los === "number" ? `; ${Math.round(los * 100)}% likely to be stronger` : "";
+  return `The first-named player: ${rating(elo, error)} Elo${sure}.`;
+}
