@@ -43,7 +43,8 @@ class Cecp(Dialogue):
                 await self.wire.until(self._is_done, "done", _FEATURE_SECONDS)
         if self._features.get("done") == "0":
             await self.wire.until(self._is_done, "`feature done=1`", self.long_wait)
-        self.wire.send(*(f"accepted {name}" for name in self._features))
+        for name in self._features:
+            self.wire.send(f"accepted {name}")
 
     async def sync(self) -> None:
         if self._features.get("ping") == "1":

@@ -13,7 +13,7 @@ from turnwire.protocol.lines import LineReader, Overlong
 _KEPT_LINES = 10_000
 _SHOWN_LINES = 12
 _SHOWN_RUN = 4
-"""Lines shown of a run in one direction, so that a flood does not hide what caused it."""
+"""Lines shown of a run from the engine, so that a flood does not hide what caused it."""
 
 
 class Channel(Protocol):
@@ -87,11 +87,10 @@ class Wire:
         return self._ending is not None
 
     def note(self, direction: str, line: str) -> None:
-        is_same = bool(self.transcript) and self.transcript[-1][0] == direction
-        self._run = self._run + 1 if is_same else 1
+        self._run = self._run + 1 if direction == "<" else 0
         if self._run > _SHOWN_RUN + 1:
             del self.transcript[1 - _SHOWN_RUN]
-            self.transcript[1 - _SHOWN_RUN] = f"{direction} ..."
+            self.transcript[1 - _SHOWN_RUN] = "< ..."
         self.transcript.append(f"{direction} {shown(line, 160) if line else ''}".rstrip())
 
     async def _next(self) -> str | None:

@@ -31,7 +31,7 @@ def draw(
 ) -> Table:
     """The board, with its notes and a key beside it. `hints` are cells to point out.
 
-    White's pieces, or the first player's where nobody is white, are capitals.
+    The first player's pieces are capitals.
     """
     painter = _Painter(view, players, hints)
     notes = [Text.assemble((f"{k}: ", "dim"), text) for k, text in view.get("notes", {}).items()]
@@ -57,11 +57,11 @@ class _Painter:
     def board(self, step: int) -> Text:
         columns, rows = self._view["columns"][::step], self._view["rows"][::step]
         indent = max(map(len, rows), default=0)
-        heading = Text(" " * indent + "".join(f" {self._pad(c)} " for c in columns), "dim")
+        heading = Text(" " * (indent + 1) + "".join(f" {self._pad(c)} " for c in columns), "dim")
         lines = []
         for y, row in enumerate(rows):
             cells = (self._cell(name + row, (x + y) % 2 == 1) for x, name in enumerate(columns))
-            lines.append(Text.assemble((row.rjust(indent), "dim"), *cells, (row, "dim")))
+            lines.append(Text.assemble((f"{row:>{indent}} ", "dim"), *cells, (f" {row}", "dim")))
         return Text("\n").join([heading, *lines, heading])
 
     def key(self) -> Iterator[Text]:
@@ -72,7 +72,7 @@ class _Painter:
         by_letter: dict[str, dict[str, Text]] = defaultdict(dict)
         for kind, about in kinds.items() if len(kinds) > 1 else ():
             owners = [player for player in ("", *self._players) if (kind, player) in present]
-            for owner in owners or [self._white] * (kind in offered):
+            for owner in owners or [self._players[0]] * (kind in offered):
                 faces = by_letter[about["letter"].upper()].setdefault(about["name"], Text())
                 faces.append(*self._face(Piece(cell="", kind=kind, player=owner))).append(" ")
         for names in by_letter.values():
@@ -104,13 +104,13 @@ class _Painter:
         if len(self._players) < 2 or not piece.get("player"):
             ink = _KIND_INKS[list(kinds).index(piece["kind"]) % len(_KIND_INKS)]
             return letter + label, f"bold {ink}"
-        is_white = piece["player"] == self._white
+        is_white, is_first = piece["player"] == self._white, piece["player"] == self._players[0]
         if len(kinds) == 1:
             letter = "O" if is_white else "X"
         elif letter.upper() == letter.lower():
-            letter += "" if is_white else "'"
+            letter += "" if is_first else "'"
         else:
-            letter = letter.upper() if is_white else letter.lower()
+            letter = letter.upper() if is_first else letter.lower()
         return letter + label, _WHITE if is_white else _BLACK
 
     def _vacancy(self, marks: dict[str, Mark]) -> str:

@@ -60,7 +60,7 @@ class Sitting:
         """Until `quit` or the end of input."""
         self._engine.require(self._game, self._limit)
         await self._engine.new_game(self._game)
-        self._say(f"{self._game.ruleset}. Type a move, or help.")
+        self._say(f"{self._game.ruleset}. Type a move{self._examples()}, or help.")
         await self._attempt(self._advance())
         while (line := await self._ask()) is not None and line.lower() not in ("quit", "exit"):
             if line:
@@ -126,7 +126,7 @@ class Sitting:
     async def _do_board(self, hints: Iterable[str] = ()) -> None:
         game = self._game
         view = await consult(game, game.view)
-        self._console.print(draw(view, game.players, flipped=self._flipped, hints=hints))
+        self._console.print("", draw(view, game.players, flipped=self._flipped, hints=hints), "")
         if outcome := await self._outcome():
             verdict = f"{outcome.winner} wins" if outcome.winner else "a draw"
             verdict = f"{verdict} ({outcome.reason})" if len(game.players) > 1 else outcome.reason
@@ -183,7 +183,7 @@ class Sitting:
 
     async def _do_help(self) -> None:
         table = Table.grid(padding=(0, 2))
-        table.add_row("MOVE", f"play it, such as {', '.join(self._game.legal()[:3]) or 'pass'}")
+        table.add_row("MOVE", f"play a move{self._examples()}")
         for row in _HELP.items():
             table.add_row(*row)
         self._console.print(table)
@@ -229,6 +229,10 @@ class Sitting:
     def _resign(self, player: str) -> None:
         rival = self._game.opponent(player)
         self._resigned = Outcome(None if rival == player else rival, RESIGN)
+
+    def _examples(self) -> str:
+        legal = self._game.legal()
+        return f", such as {legal[len(legal) // 2]}" if legal else ""
 
     def _spoken(self, move: str) -> str:
         game = self._game

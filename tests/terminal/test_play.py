@@ -61,5 +61,5 @@ def test_the_board_reads_without_colour():
     console = Console(color_system=None)
     with console.capture() as capture:
         console.print(draw(game.view(), game.players, hints=["B2"]))
-    rows = [line[:11] for line in capture.get().splitlines()]
-    assert (rows[1], rows[3]) == ("3 .  . (O)3", "1 X  .  . 1") and "[" in rows[2]
+    rows = [line[:13] for line in capture.get().splitlines()]
+    assert (rows[1], rows[3]) == ("3  .  . (O) 3", "1  X  .  .  1") and "[" in rows[2]

@@ -78,6 +78,12 @@ def _settings(game: Territorial, root: Node) -> dict[str, Value]:
     return settings
 
 
+def _annotate(ply: Entry, node: Node, colour: str) -> Entry:
+    notes = dict(word.partition("=")[::2] for word in node.word("XE").lower().split())
+    clock, seconds = number(node.word(f"{colour}L")), number(notes.get("seconds"))
+    return ply._replace(clock=clock, seconds=seconds, evaluation=read_evaluation(notes))
+
+
 class _Replay:
     """One game, node by node. Stones set up after play has begun make a new first position."""
 
@@ -159,9 +165,8 @@ class _Replay:
             return
         move = play_written(self._game, word, player)
         self._moves += 1
-        notes = dict(word.partition("=")[::2] for word in node.word("XE").lower().split())
-        clock, seconds = number(node.word(f"{colour}L")), number(notes.get("seconds"))
-        self._plies.append(Entry(player, move, clock, seconds, read_evaluation(notes)))
+        ply = Entry(player, move)
+        self._plies.append(_annotate(ply, node, colour) if len(node.properties) > 1 else ply)
 
     def record(self) -> Record:
         game, facts = self._game, self._facts

@@ -1,0 +1,136 @@
+import json
+import re
+import shlex
+from functools import partial
+
+import pytest
+from click.testing import CliRunner
+
+from tests.engines import scripted
+from tests.support import TURNWIRE, program, serving
+from turnwire.cli import main
+from turnwire.clients.check.dialogue import CHESS_TRIALS
+from turnwire.clients.check.runner import run_checks
+from turnwire.engine.foreign.process import Process
+from turnwire.engine.games import new_game
+
+OURS = f"{shlex.quote(TURNWIRE)} engine"
+
+
+def check(spec, *flags, timeout=20):
+    words = ["check", spec, "--json", "--timeout", str(timeout), *flags]
+    result = CliRunner().invoke(main, words, catch_exceptions=False)
+    verdicts = {v["check"]: v for v in map(json.loads, result.stdout.splitlines())}
+    assert result.exit_code == any(v["status"] == "FAIL" for v in verdicts.values())
+    return verdicts
+
+
+def other_than(verdicts, *statuses):
+    assert verdicts
+    return [verdict for verdict in verdicts.values() if verdict["status"] not in statuses]
+
+
+@pytest.mark.parametrize("dialect", ["turnwire", "gtp", "uci", "ugi", "cecp"])
+def test_our_engine_passes_every_check(dialect):
+    assert other_than(check(f"{dialect}:{OURS}"), "pass") == []
+
+
+def test_a_hosted_engine_and_one_with_no_wire():
+    with serving("--engine", "random", "--ruleset", "five-elements") as server:
+        assert other_than(check(server.spec), "pass") == []
+    assert other_than(check("random", "--ruleset", "belife", "--only", "rules"), "pass") == []
+
+
+def test_stockfish_and_gnu_go_pass():
+    assert other_than(check(f"uci:{program('stockfish')}"), "pass") == []
+    assert other_than(check(f"gtp:{program('gnugo')} --mode gtp --level 1"), "pass", "skip") == []
+
+
+def test_fairy_max_fails_only_by_its_own_crash():
+    """It reads an unknown command as a move off the board, and dies of that half of the time."""
+    for verdict in other_than(check(f"cecp:{program('fairymax')}", timeout=5), "pass", "warn"):
+        assert verdict["check"] == "bad-input" and "SIGSEGV" in verdict["message"]
+
+
+def test_a_mute_engine_fails_its_handshake_and_nothing_else():
+    verdicts = check(scripted("uci", "--mute"), timeout=0.2)
+    [verdict] = other_than(verdicts, "skip")
+    assert verdict["check"] == "handshake" and verdict["transcript"] == ["> uci"]
+    assert "uciok was due within 0.4 s" in verdict["message"]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "fault", "name", "cause"),
+    [
+        *((d, "--illegal", "legal-moves", "is illegal") for d in ("uci", "ugi", "gtp", "cecp")),
+        ("uci", "--overrun 1", "clocks", "due within 1 s, and took"),
+        ("uci", "--crash 1", "legal-moves", "out of cheese"),
+        ("gtp", "--delay 2", "clocks", "due within 1 s, and took"),
+        ("gtp", "--refuse", "any-order", "success was due to `play B a1`"),
+        ("cecp", "--refuse", "legal-moves", "it refused"),
+    ],
+)
+def test_scripted_faults_fail_their_check(dialect, fault, name, cause):
+    verdict = check(scripted(dialect, *fault.split()), "--only", name, timeout=5)[name]
+    assert verdict["status"] == "FAIL" and cause in verdict["message"]
+
+
+class Tampered(Process):
+    """Our engine, with a pattern replaced in what it reads and writes."""
+
+    def __init__(self, pattern, replacement, *, on_data, on_exit):
+        self.tamper = partial(re.compile(pattern.encode(), re.M).sub, replacement.encode())
+        command = f"{OURS} --engine random"
+        super().__init__(command, on_data=lambda data: on_data(self.tamper(data)), on_exit=on_exit)
+
+    def write(self, data):
+        super().write(self.tamper(data))
+
+
+@pytest.mark.parametrize(
+    ("dialect", "pattern", "replacement", "name", "cause"),
+    [
+        ("uci", "^id name.*", "", "handshake", "id name"),
+        ("uci", "^uciok", "option name A type spin default 9\nuciok", "options", "min to max"),
+        ("uci", "^go infinite", "go depth 1", "stop", "before stop"),
+        ("uci", "^stop", "", "stop", "bestmove was due"),
+        ("uci", "^(bestmove.*)", r"\1\n\1", "stop", "second bestmove"),
+        ("uci", "^isready", "stop\nisready", "isready", "stop"),
+        ("uci", "^bestmove", "info time 0.5\nbestmove", "info", "whole number"),
+        ("uci", "^position fen.*", "position startpos", "special-moves", "en passant"),
+        ("uci", "^turnwire-no.*", "quit", "bad-input", "exited"),
+        ("uci", "^quit", "", "quit", "runs on"),
+        ("ugi", "^response false", "response true", "query", "response false"),
+        ("cecp", "^force", "", "force", "force mode"),
+        ("cecp", "e1e5", "e2e4", "illegal-move", "Illegal move"),
+        ("gtp", "^=7", "=", "framing", "`=7` was due"),
+        ("gtp", "^=7", "thinking\n=7", "framing", "outside any response"),
+        ("gtp", "^komi\n", "", "commands", "lacks the required komi"),
+        ("gtp", r"^\? illegal move", "=", "illegal-move", "not success"),
+        ("turnwire", " A1 ", " ", "rules", "legal differs from our rules in A1"),
+    ],
+)
+async def test_each_breach_fails_its_check(dialect, pattern, replacement, name, cause):
+    dial = partial(Tampered, pattern, replacement)
+    patience = 10 if replacement else 2  # a dropped line may have to be waited out
+    [verdict] = [verdict async for verdict in run_checks(dialect, dial, None, patience, [name])]
+    assert verdict.status == "FAIL" and cause in verdict.message and verdict.transcript
+
+
+def test_the_trial_positions_are_what_they_claim():
+    forced = [new_game("chess", position=fen).legal() for fen, _ in CHESS_TRIALS.values() if fen]
+    assert [sorted(moves) for moves in forced] == [["b4a3"], ["a7a8b", "a7a8n", "a7a8q", "a7a8r"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["uci:no-such-program"], "cannot start"),
+        (["stockfish"], "names no engine"),
+        (["gtp:x", "--ruleset", "chess"], "do not play chess"),
+        (["uci:x", "--only", "nap"], "no check nap"),
+    ],
+)
+def test_what_cannot_be_checked_says_why(words, cause):
+    result = CliRunner().invoke(main, ["check", *words])
+    assert result.exit_code == 1 and cause in result.output
