@@ -17,7 +17,7 @@ from turnwire.server.transports.tls import server_context
 _SECONDS_FOR_TOKEN = 120
 """Long enough for a person to type it."""
 _PORT = click.IntRange(0, 65535)
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("serve")

@@ -129,7 +129,10 @@ class Broker:
         )
 
     def _password(self) -> str | None:
-        return self.address.secret("password", "TURNWIRE_MQTT_PASSWORD")
+        password = self.address.secret("password", "TURNWIRE_MQTT_PASSWORD")
+        if password and not self._user:
+            raise TurnwireError(Code.BAD_ARGUMENT, "a password needs a user")
+        return password
 
     async def _receive(self, client: aiomqtt.Client) -> None:
         async for got in client.messages:

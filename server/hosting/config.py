@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from turnwire.engine import Limit, Option, TurnwireError, new_game
 from turnwire.engine.games import find_ruleset
+from turnwire.engine.records.text import read_text
 from turnwire.engine.records.toml import Table, read_toml
 from turnwire.engine.remote.address import Address, find_secret
 from turnwire.engine.remote.broker import Broker
@@ -103,7 +104,10 @@ def _read_tls(top: Table) -> ssl.SSLContext | None:
     table = top.table("tls").allow(["cert-file", "key-file"])
     if (certificate := table.file("cert-file")) is None:
         raise top.error("tls", "tls needs cert-file")
-    with _blaming(top, "tls"):
+    for key in ("cert-file", "key-file"):
+        with _blaming(table, key):
+            read_text(table.file(key) or certificate)
+    with _blaming(table, "cert-file"):
         return server_context(certificate, table.file("key-file"))
 
 
@@ -133,11 +137,14 @@ def _read_broker(table: Table) -> Address:
         address = Address.read(spec)
     if address.bot:
         raise table.error("broker", "broker must end at its port; bots are named under [bots]")
-    for key, value in {"broker": "", **_places(table, *_BROKER_KEYS)}.items():
-        if key != "broker":
-            address = address._replace(query={**address.query, key: value})
+    if "ca-file" in table and address.scheme != "mqtts":
+        raise table.error("ca-file", "ca-file needs an mqtts:// broker")
+    for key, value in _places(table, *_BROKER_KEYS).items():
+        address = address._replace(query={**address.query, key: value})
         with _blaming(table, key):
             Broker(address).check()
+    with _blaming(table, "broker"):
+        Broker(address).check()
     return address
 
 

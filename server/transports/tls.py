@@ -17,16 +17,12 @@ _CHUNK = 1 << 14
 def server_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
-        for path in (certificate, key or certificate):
-            path.open().close()  # OpenSSL would not say which is missing
         context.load_cert_chain(certificate, key, password="")
-    except ssl.SSLError as error:
+    except OSError as error:
         files = f"{certificate} and {key}" if key else certificate
-        cause = (error.reason or "not PEM").replace("_", " ").lower()
+        cause = getattr(error, "reason", error.strerror) or "not PEM"
         message = f"cannot use {files} as a certificate and its unencrypted key: {cause}"
         raise TurnwireError(Code.BAD_FILE, message) from None
-    except (OSError, ValueError) as error:
-        raise TurnwireError(Code.BAD_FILE, f"cannot read {path}: {error}") from None
     return context
 
 
