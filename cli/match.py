@@ -83,7 +83,7 @@ async def _manage(request: Request, store: Store, screen: IO[str]) -> None:
     task = asyncio.current_task()
     assert task
     async with AsyncExitStack() as stack:
-        stack.enter_context(on_signals(task.cancel, "SIGINT", "SIGTERM", "SIGHUP"))
+        stack.enter_context(on_signals(task.cancel, "SIGINT", "SIGTERM"))
         await _join_listeners(request.values, feed, stack, screen)
         venue = await _venue(request.values, plan, feed)
         stack.push_async_callback(venue.close)

@@ -17,6 +17,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 MAX_PLAYERS = 256
 SPRT_GAMES = 100_000
+LEVEL_SECONDS = 10.0
 
 _NEEDS = dict.fromkeys(("model", "alpha", "beta", "sprt-on"), "sprt")
 _NEEDS |= {"opening-plies": "openings"}
@@ -52,12 +53,19 @@ def _fitted(plan: Plan, values: dict[str, Any]) -> Plan:
         _insist(count > 0, "name at least one solver")
         for name in ("format", "sprt", "win-score", "draw-score"):
             _insist(name not in values, f"{name} is for games of two players")
-        return replace(plan, format=Solving.name)
+        return replace(plan, format=Solving.name, players=tuple(map(_solver, plan.players)))
     _insist(count > 1, "name at least two players")
     _insist(not plan.sprt or count == 2, "an SPRT compares two players")
     if plan.format == Swiss.name and not plan.rounds:
         return replace(plan, rounds=(count - 1).bit_length())
     return plan
+
+
+def _solver(player: Player) -> Player:
+    """A solver's time is for the whole level, and is never endless."""
+    seconds = player.control.base or player.control.move_time or LEVEL_SECONDS
+    limits = TimeControl(move_time=seconds, nodes=player.control.nodes, depth=player.control.depth)
+    return replace(player, control=limits)
 
 
 def _sprt(values: dict[str, Any]) -> Sprt | None:

@@ -19,20 +19,20 @@ class Examiner(Referee):
     """Replays a solver's solution. An engine with no solver plays the level move by move."""
 
     async def _play(self, flag: Flag) -> Outcome | None:
-        control = self._plan.players[self._assignment.fixture.seats[0]].control
-        seconds = control.base or control.move_time
         self._max_plies = self._plan.max_plies or DEFAULT_TURNS
         try:
-            return await self._solve(replace(control, base=None, move_time=seconds), flag)
+            return await self._solve(flag)
         except TurnwireError as error:
             if error.code != Code.UNSUPPORTED:
                 raise
-        self._clocks = self._timed(replace(control, base=seconds, move_time=None))
+        control = self._plan.players[self._assignment.fixture.seats[0]].control
+        whole_level = replace(control, base=control.move_time, move_time=None)
+        self._clocks = Clocks({self._game.turn: whole_level}, self._plan.margin, self._timeout)
         return await super()._play(flag)
 
-    async def _solve(self, control: TimeControl, flag: Flag) -> Outcome | None:
+    async def _solve(self, flag: Flag) -> Outcome | None:
         colour = self._game.turn
-        limit, allowed = self._timed(control).limit(colour)
+        limit, allowed = self._clocks.limit(colour)
         started = perf_counter()
         flag.falls_at(started + allowed)
         solution = await self._engines[colour].solve(self._game, limit, Control())
@@ -44,6 +44,3 @@ class Examiner(Referee):
             self._make(move, note)
             note = Note.of(0.0, None, Info())
         return None if self._game.over else Outcome(None, UNSOLVED)
-
-    def _timed(self, control: TimeControl) -> Clocks:
-        return Clocks({self._game.turn: control}, self._plan.margin, self._timeout)

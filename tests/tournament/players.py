@@ -1,0 +1,54 @@
+"""Plug-in engines whose results are known beforehand."""
+
+import asyncio
+import os
+import random
+
+from turnwire.engine.interface import Engine
+from turnwire.protocol.options import Option
+from turnwire.protocol.values import Decision, Info, Line, Solution
+
+
+class Puppet(Engine):
+    """Plays at random, reports a fixed score, and resigns after its `stamina` in plies."""
+
+    options = (
+        Option("stamina", "int", 10**6),
+        Option("score", "int"),
+        Option("winrate", "float"),
+        Option("pause", "float", 0.0),
+        Option("claim", "text"),
+        Option("moves", "text", ""),
+        Option("pids", "text"),
+        Option("seed", "int", 0),
+        Option("api-token", "text"),
+    )
+
+    async def new_game(self, game):
+        self._random = random.Random(self.setting("seed"))
+        self._script = self.setting("moves").split()
+        if path := self.setting("pids"):
+            with open(path, "a") as file:
+                print(os.getpid(), file=file)
+
+    async def think(self, game, limit, control):
+        await asyncio.sleep(self.setting("pause"))
+        if len(game.history) >= self.setting("stamina"):
+            return Decision("resign")
+        move = self._script.pop(0) if self._script else self._random.choice(game.legal())
+        line = Line((move,), self.setting("score"), winrate=self.setting("winrate"))
+        return Decision(move, Info(lines=(line,)))
+
+    async def end_game(self, game, outcome):
+        return self.setting("claim")
+
+
+class Boaster(Puppet):
+    """Claims that its `moves` solve any level."""
+
+    async def solve(self, game, limit, control):
+        return Solution("optimal", tuple(self.setting("moves").split()))
+
+
+async def resigns(game, limit):
+    return "resign"

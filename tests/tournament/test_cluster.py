@@ -1,0 +1,57 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import ROOT
+from tests.tournament.helpers import Event, pids, player, wait_until
+
+PUPPET = player("Puppet")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Its address, and its workers by process id."""
+
+    def start(module, *arguments):
+        command = [sys.executable, "-m", f"distributed.cli.{module}", *map(str, arguments)]
+        command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        process = stack.enter_context(subprocess.Popen(command, cwd=ROOT))
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        card = tmp_path / "scheduler.json"
+        start("dask_scheduler", "--port", 0, "--scheduler-file", card)
+        wait_until(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        alone = ("--nthreads", 1, "--no-nanny", "--local-directory", tmp_path)
+        workers = [start("dask_worker", address, *alone) for _ in range(2)]
+        yield address, {worker.pid: worker for worker in workers}
+
+
+def test_a_worker_is_killed_in_the_middle_of_a_game(event, tmp_path, cluster):
+    address, workers = cluster
+    log, feed = tmp_path / "pids", tmp_path / "feed"
+    plan = (PUPPET, PUPPET, "--games", 6, "--max-plies", 10, "--random-plies", 2, "--seed", 1)
+    watched = ("--player", 1, f"pause=0.15 pids={json.dumps(str(log))}", "--feed", feed)
+    with event.running(*plan, *watched, "--scheduler", address) as manager:
+        wait_until(lambda: set(pids(log)) == set(workers))
+        workers[pids(log)[-1]].kill()
+        assert manager.wait(120) == 0
+    assert len(pids(log)) == 7
+
+    local = Event(tmp_path / "local.db")
+    local.run(*plan)
+    assert [game.moves for game in event.games] == [game.moves for game in local.games]
+    events = [json.loads(line) for line in feed.read_text().splitlines()]
+    for game in event.games:
+        moves = [e["move"] for e in events if e.get("game") == game.result.number and "move" in e]
+        assert moves[-8:] == game.moves[2:]
+
+    other = Event(tmp_path / "other.db")
+    assert "cannot start" in other.refusal("random", "uci:./nowhere", "--scheduler", address)
