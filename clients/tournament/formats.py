@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, groupby
 from typing import ClassVar
 
 from turnwire.clients.tournament.results import Fixture, Pairing
@@ -130,15 +130,20 @@ class Swiss(Format):
     def _pair(self) -> list[Seats]:
         order = sorted(self._seats, key=self.points, reverse=True)
         byes = [(min(reversed(order), key=self._byes),)] if len(order) % 2 else []
-        order = [seat for seat in order if (seat,) not in byes]
-        if not self.round:  # the top half meets the bottom half
-            half = len(order) // 2
-            order = [seat for pair in zip(order, order[half:], strict=False) for seat in pair]
+        groups = groupby((seat for seat in order if (seat,) not in byes), self.points)
+        order = [seat for _, group in groups for seat in _top_against_bottom(list(group))]
         earlier = [pairing.seats for pairing in self._lengths()]
         firsts = Counter(first for first, _ in earlier)
         firsts.subtract(second for _, second in earlier)
         pairs = _fewest_rematches(order, Counter(map(frozenset, earlier)))
         return [*((a, b) if firsts[a] <= firsts[b] else (b, a) for a, b in pairs), *byes]
+
+
+def _top_against_bottom(group: list[int]) -> list[int]:
+    """Players on equal points, so that neighbours are from opposite halves. An odd one is last."""
+    half = len(group) // 2
+    pairs = zip(group[:half], group[half:], strict=False)
+    return [*(seat for pair in pairs for seat in pair), *group[2 * half :]]
 
 
 def _fewest_rematches(order: list[int], met: Counter[frozenset[int]]) -> list[Seats]:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from time import perf_counter
 
 from turnwire.clients.tournament.clocks import Clocks, Flag
-from turnwire.clients.tournament.plan import TimeControl
 from turnwire.clients.tournament.referee import Referee
 from turnwire.clients.tournament.results import TIME, Note
 from turnwire.engine.interface import Control

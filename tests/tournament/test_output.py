@@ -75,7 +75,9 @@ def test_every_game_reads_back(event, ruleset, form):
         assert record.players == game.result.players
         assert record.outcome == (game.result.winner, game.result.reason)
         played = record.plies[game.book :]
-        assert [ply.clock for ply in played] == pytest.approx([n.clock for n in game.notes], abs=0.1)
+        assert [ply.clock for ply in played] == pytest.approx(
+            [n.clock for n in game.notes], abs=0.1
+        )
         assert {ply.evaluation.score for ply in played if ply.evaluation} == {25, None}
 
 

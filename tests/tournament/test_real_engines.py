@@ -10,7 +10,9 @@ FAIR = ("--margin", 4, "--random-plies", 2, "--seed", 1)
 
 
 def assert_played_out(event, games=2):
-    assert [(game.result.culprit, game.result.detail) for game in event.games] == [(None, "")] * games
+    assert [(game.result.culprit, game.result.detail) for game in event.games] == [
+        (None, "")
+    ] * games
     assert all(len(game.notes) > 5 for game in event.games)
 
 
