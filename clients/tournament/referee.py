@@ -113,16 +113,26 @@ class Referee:
         )
 
     async def _supervise(self) -> Outcome | None:
+        failures = await asyncio.gather(*map(self._prepare, self._engines.values()))
+        for colour, failure in zip(self._engines, failures, strict=True):
+            if failure:
+                self._awaited = colour
+                raise failure
         async with asyncio.timeout(None) as timeout:
             flag = Flag(timeout)
             try:
-                for colour, engine in self._engines.items():
-                    self._awaited = colour
-                    flag.falls_at(perf_counter() + self._timeout)
-                    await engine.new_game(self._game)
                 return await self._play(flag)
             finally:
                 flag.stop()
+
+    async def _prepare(self, engine: Engine) -> Exception | None:
+        """Both engines clear their tables at once, before any clock runs."""
+        try:
+            async with asyncio.timeout(self._timeout):
+                await engine.new_game(self._game)
+        except (TimeoutError, TurnwireError) as failure:
+            return failure
+        return None
 
     async def _play(self, flag: Flag) -> Outcome | None:
         """The moves. Returns None where the board is to decide the game."""

@@ -10,6 +10,11 @@ VOID = "refused"
 _NO_LINE = Line(())
 
 
+def _rounded(value: float) -> float:
+    """To four places, several times faster than `round`: the next engine is waiting."""
+    return (value * 10_000 + 0.5) // 1 / 10_000
+
+
 class Pairing(NamedTuple):
     round: int
     board: int
@@ -53,8 +58,8 @@ class Note(NamedTuple):
     @classmethod
     def of(cls, seconds: float, clock: float | None, info: Info) -> "Note":
         _, score, mate, winrate, _ = info.lines[0] if info.lines else _NO_LINE
-        clock, winrate = clock and round(clock, 4), winrate and round(winrate, 4)
-        return cls(round(seconds, 4), clock, score, mate, winrate, info.depth, info.nodes or None)
+        clock, winrate = clock and _rounded(clock), winrate and _rounded(winrate)
+        return cls(_rounded(seconds), clock, score, mate, winrate, info.depth, info.nodes or None)
 
     def as_json(self) -> dict[str, Any]:
         return {k: v for k, v in zip(self._fields, self, strict=True) if v is not None}
