@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from time import monotonic
 from typing import IO
 
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -20,7 +21,9 @@ _UNBOUNDED = 100_000
 
 
 def console_for(file: IO[str]) -> Console:
-    """Players' names are never markup, and off a terminal no line is wrapped."""
+    """Any name can be printed, and none is markup. Off a terminal no line is wrapped."""
+    if isinstance(file, TextIOWrapper):
+        file.reconfigure(errors="backslashreplace")
     width = None if file.isatty() else _UNBOUNDED
     return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
 
@@ -77,7 +80,7 @@ class _Screen:
         self._first = first
         self._standings: Event | None = None
         self._latest = ""
-        self._bar = Progress(BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn())
+        self._bar = Progress()
 
     def __call__(self, event: Event) -> None:
         if event["event"] == "result":
@@ -86,6 +89,9 @@ class _Screen:
                 self._console.print(self._latest)
         elif event["event"] == "standings":
             if not self._standings:
+                # An SPRT ends when it decides, which no estimate from the count foresees.
+                time = TimeElapsedColumn() if event["sprt"] else TimeRemainingColumn()
+                self._bar = Progress(BarColumn(), MofNCompleteColumn(), "games", time)
                 self._task = self._bar.add_task("", completed=event["played"])
             self._bar.update(self._task, total=event["planned"], completed=event["played"])
             self._standings = event

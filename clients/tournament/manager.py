@@ -1,12 +1,13 @@
 """Runs an event to its end: whatever is planned and not yet stored is played."""
 
 import asyncio
+from asyncio import FIRST_COMPLETED
 from collections.abc import Iterator
 from itertools import count, islice
 from time import monotonic
 
-from turnwire.clients.tournament import feed as feeds
 from turnwire.clients.tournament.arena import Venue
+from turnwire.clients.tournament.feed import VERSION, Feed
 from turnwire.clients.tournament.formats import format_of
 from turnwire.clients.tournament.openings import Book
 from turnwire.clients.tournament.plan import Plan
@@ -17,11 +18,11 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 _STANDINGS_SECONDS = 0.5
 _STANDINGS_SHARE = 0.02
-"""The most of the loop's time that ratings may take from the clocks."""
+"""The most of our time that goes on ratings."""
 
 
 class Manager:
-    def __init__(self, store: Store, plan: Plan, book: Book, feed: feeds.Feed) -> None:
+    def __init__(self, store: Store, plan: Plan, book: Book, feed: Feed) -> None:
         if store.begun and (differences := plan.differences(store.plan)):
             listed = "".join(f"\n  {difference}" for difference in differences)
             raise TurnwireError(
@@ -35,7 +36,8 @@ class Manager:
         self._feed = feed
         self._standings = store.standings(plan)
         self.schedule = format_of(self._standings)
-        self._standings_timer: asyncio.TimerHandle | None = None
+        self._published: int | None = None
+        """How many games the last standings on the feed counted."""
         self._standings_due = 0.0
 
     async def run(self, venue: Venue) -> None:
@@ -45,19 +47,14 @@ class Manager:
         self._store.begin(self._plan)
         plan = {"ruleset": self._plan.ruleset, "format": self._plan.format}
         self._feed.publish(
-            {"event": "plan", "version": feeds.VERSION, **plan, "players": self._plan.names}
+            {"event": "plan", "version": VERSION, **plan, "players": self._plan.names}
         )
-        self._publish_standings()
-        try:
-            while not self.schedule.finished:
-                if pairings := self.schedule.draw():
-                    self._store.add_round(pairings)
-                    self._standings.pairings += pairings
-                await self._play(self._unplayed(), venue)
-        finally:
-            if self._standings_timer:
-                self._standings_timer.cancel()
-        self._publish_standings()
+        while not self.schedule.finished:
+            if pairings := self.schedule.draw():
+                self._store.add_round(pairings)
+                self._standings.pairings += pairings
+            await self._play(self._unplayed(), venue)
+        await self._publish_standings(idle=True)
 
     def _unplayed(self) -> Iterator[Assignment]:
         """Each takes the lowest free number, which is the one it had before an interruption."""
@@ -78,7 +75,9 @@ class Manager:
                 running |= {asyncio.create_task(venue.play(a)) for a in islice(assignments, free)}
                 if not running:
                     return
-                done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                wait = await self._refresh_standings()
+                done, _ = await asyncio.wait(running, timeout=wait, return_when=FIRST_COMPLETED)
+                # A failure comes last, so that no finished game is lost with it.
                 for task in sorted(done, key=lambda task: task.exception() is not None):
                     await self._record(task.result())
                 running -= done
@@ -93,16 +92,21 @@ class Manager:
         # A slow disk must not be charged to the clocks of the other games.
         await asyncio.to_thread(self._store.add_game, played, self._standings.verdict)
         self._feed.publish({"event": "result", **played.result.as_json()})
-        if self._standings_timer is None:
-            wait = self._standings_due - monotonic()
-            loop = asyncio.get_running_loop()
-            self._standings_timer = loop.call_later(wait, self._publish_standings, False)
 
-    def _publish_standings(self, may_end: bool = True) -> None:
-        """`finished` is held back until the last game that is running has been stored."""
-        self._standings_timer = None
+    async def _refresh_standings(self) -> float | None:
+        """Publish them if they are stale and due. Returns the seconds until that will be so."""
+        if self._published == self._standings.played:
+            return None
+        if (wait := self._standings_due - monotonic()) > 0:
+            return wait
+        await self._publish_standings(idle=False)
+        return None
+
+    async def _publish_standings(self, *, idle: bool) -> None:
+        """An event is not `finished` while games still run, though its SPRT has decided."""
         started = monotonic()
-        event = summarise(self.schedule)
-        self._feed.publish(event | {"finished": may_end and event["finished"]})
+        event = await asyncio.to_thread(summarise, self.schedule)  # many ratings take a while
+        self._feed.publish(event | {"finished": idle and event["finished"]})
+        self._published = self._standings.played
         pause = max(_STANDINGS_SECONDS, (monotonic() - started) / _STANDINGS_SHARE)
         self._standings_due = monotonic() + pause

@@ -16,14 +16,15 @@ _STYLE = """
 @media (prefers-color-scheme: dark) { :root { --ink: #e4e8ef; --faint: #9aa5b5; --rule: #333b48;
   --paper: #15191f; --data: #78aaf5; --mark: #f09a76 } }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
-  max-width: 800px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+  max-width: 860px; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1 { margin-bottom: .25rem } h2 { font-size: 1.1rem; margin: 2rem 0 .5rem }
 p { margin: .2rem 0 } header p { color: var(--faint) }
 .wide { overflow-x: auto; margin-bottom: .75rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .7rem; border-bottom: 1px solid var(--rule); text-align: right;
   white-space: nowrap }
-th { color: var(--faint); font-weight: 600 } .words { text-align: left }
+th { color: var(--faint); font-weight: 600 }
+.words { text-align: left; white-space: normal; min-width: 6em }
 svg { width: 100% } text { fill: var(--faint); font-size: 13px } circle { fill: var(--data) }
 .grid { stroke: var(--rule) } .zero { stroke: var(--faint) }
 .mark { stroke: var(--mark); stroke-dasharray: 6 4 }
@@ -55,6 +56,8 @@ def _plots(report: Report) -> Iterator[tuple[str, str]]:
     rows = [row for row in report.summary["table"] if row.get("elo") is not None]
     if rows:
         ratings = [(row["name"], row["elo"], row["elo_error95"] or 0.0) for row in rows]
+        if report.summary["match"]:  # each is rated against the other, so one must stand at zero
+            ratings[1] = ratings[1][0], 0.0, 0.0
         yield "Ratings, with 95% error bars", rating_plot(ratings)
     if not report.summary["match"]:
         return

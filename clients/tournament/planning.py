@@ -9,7 +9,6 @@ from turnwire.clients.tournament.formats import Solving, Swiss
 from turnwire.clients.tournament.openings import Book
 from turnwire.clients.tournament.plan import Plan, Player, TimeControl, conceal
 from turnwire.clients.tournament.settings import LIMITS, Entry, Request
-from turnwire.engine.games import new_game
 from turnwire.engine.games.families import Puzzle
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.spec import create_engine
@@ -30,7 +29,6 @@ def make_plan(request: Request, stored: Plan | None = None) -> tuple[Plan, Book]
         _insist(name not in values or needed in values, f"{name} means nothing without {needed}")
     terms = {field.name: values.get(field.name.replace("_", "-")) for field in fields(Plan)}
     terms |= {
-        "ruleset": new_game(values["ruleset"]).ruleset,
         "players": _players(request),
         "seed": values.get("seed", stored.seed if stored else secrets.randbelow(10**9)),
         "games": values.get("games", SPRT_GAMES if "sprt" in values else None),

@@ -25,6 +25,7 @@ from turnwire.engine.games import new_game
 from turnwire.engine.games.families import Territorial
 from turnwire.engine.games.game import MAX_PLIES, Game
 from turnwire.engine.interface import Control, Engine
+from turnwire.engine.records.writing import one_line
 from turnwire.engine.search.pool import consult
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Outcome
@@ -179,7 +180,7 @@ class Referee:
     def _fault(self, reason: str, cause: str) -> Outcome:
         """End the game against the engine that was being waited for."""
         self._culprit = colour = self._awaited
-        self._detail = f"{self._names[colour]}: {conceal(cause)}"
+        self._detail = f"{self._names[colour]}: {one_line(conceal(cause))}"
         self.spoilt.add(colour)
         winner = self._opponent(colour)
         if reason == VOID or (winner and reason == TIME and not self._game.can_win(winner)):

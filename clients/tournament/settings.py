@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from turnwire.clients.statistics import MODELS, Sprt
 from turnwire.clients.tournament.plan import Plan, TimeControl
+from turnwire.engine.games import new_game
 from turnwire.engine.games.game import MAX_PLIES
 from turnwire.engine.records.toml import Table, read_toml
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -77,6 +78,10 @@ def _text(name: str, raw: object) -> str:
     return text
 
 
+def _ruleset(name: str, raw: object) -> str:
+    return new_game(_text(name, raw)).ruleset
+
+
 def _path(name: str, raw: object) -> Path:
     return Path(os.path.expanduser(_text(name, raw)))
 
@@ -85,7 +90,7 @@ _seconds, _plies = _plain("float", 0.001, _YEAR), _plain("int", 1, MAX_PLIES)
 _whole, _chance = _plain("int", 0, 10**9), _plain("float", 0, 1)
 
 _SETTINGS = (
-    Setting("ruleset", "RULESET", _text, 'The game and its options, such as "go size=9".'),
+    Setting("ruleset", "RULESET", _ruleset, 'The game and its options, such as "go size=9".'),
     Setting("out", "FILE", _path, "The SQLite file for the plan and the games."),
     Setting(
         "games",
@@ -99,7 +104,7 @@ _SETTINGS = (
         _choice("round-robin", "gauntlet", "swiss", "knockout"),
         "round-robin, gauntlet, swiss or knockout. [round-robin]",
     ),
-    Setting("rounds", "N", _plain("int", 1, 1000), "Rounds of a Swiss. [enough for one winner]"),
+    Setting("rounds", "N", _plain("int", 1, 200), "Rounds of a Swiss. [enough for one winner]"),
     Setting("time", "[MOVES/]BASE[+INC]", _clock, "Each player's clock, in seconds."),
     Setting("move-time", "SECONDS", _seconds, "A fixed time for each move."),
     Setting("nodes", "N", _plain("int", 1, 10**15), "A fixed number of nodes for each move."),

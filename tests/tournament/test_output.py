@@ -50,6 +50,13 @@ def test_plain_lines_off_a_terminal(event):
     assert "\x1b" not in output and f"{AWKWARD}: +2 =0 -0" in output
 
 
+def test_any_name_is_printed_in_an_ascii_locale(event):
+    how = {"stdout": subprocess.PIPE, "env": os.environ | {"PYTHONIOENCODING": "ascii"}}
+    with event.running("random", player("resigns"), "--player", 1, "name=Zoë", **how) as manager:
+        assert "Zo\\xeb: +2 =0 -0" in manager.stdout.read()
+        assert manager.wait() == 0
+
+
 def test_a_live_table_on_a_terminal(event):
     screen, terminal = pty.openpty()
     plan = (PUPPET, PUPPET, "--games", 4, "--max-plies", 4, "--player", "all", "pause=0.08")
