@@ -95,7 +95,19 @@ async def _join_listeners(
     values: dict[str, Any], feed: Feed, stack: AsyncExitStack, screen: IO[str]
 ) -> None:
     if target := values.get("feed"):
-        feed.listen(stack.enter_context(json_lines(target)))
+        if "://" in target:
+            from turnwire.engine.remote.feed import publish_feed
+
+            feed.listen(await stack.enter_async_context(publish_feed(target)))
+        else:
+            feed.listen(stack.enter_context(json_lines(target)))
+    if "web-port" in values:
+        from turnwire.cli.watch import watch_match
+
+        watching = watch_match(values["out"], "127.0.0.1", values["web-port"])
+        page = await stack.enter_async_context(watching)
+        feed.listen(page.listener)
+        click.echo(page.url, file=screen)
 
 
 async def _venue(values: dict[str, Any], plan: Plan, feed: Feed) -> Venue:

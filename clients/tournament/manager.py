@@ -7,13 +7,13 @@ from itertools import count, islice
 from time import monotonic
 
 from turnwire.clients.tournament.arena import Venue
-from turnwire.clients.tournament.feed import VERSION, Feed
+from turnwire.clients.tournament.feed import Feed
 from turnwire.clients.tournament.formats import format_of
 from turnwire.clients.tournament.openings import Book
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import Assignment, Played
 from turnwire.clients.tournament.store import Store
-from turnwire.clients.tournament.summary import summarise
+from turnwire.clients.tournament.summary import introduce, summarise
 from turnwire.protocol.errors import Code, TurnwireError
 
 _STANDINGS_SECONDS = 0.5
@@ -45,10 +45,7 @@ class Manager:
         if not self.schedule.finished:
             await venue.check(self._book.samples())
         self._store.begin(self._plan)
-        plan = {"ruleset": self._plan.ruleset, "format": self._plan.format}
-        self._feed.publish(
-            {"event": "plan", "version": VERSION, **plan, "players": self._plan.names}
-        )
+        self._feed.publish(introduce(self._plan))
         while not self.schedule.finished:
             if pairings := self.schedule.draw():
                 self._store.add_round(pairings)

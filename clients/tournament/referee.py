@@ -130,6 +130,9 @@ class Referee:
         """Both engines clear their tables at once, before any clock runs."""
         try:
             async with asyncio.timeout(self._timeout):
+                with suppress(TurnwireError):  # it may have died since its last game
+                    await engine.new_game(self._game)
+                    return None
                 await engine.new_game(self._game)
         except (TimeoutError, TurnwireError) as failure:
             return failure

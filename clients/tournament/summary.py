@@ -1,14 +1,20 @@
-"""The feed's `standings` event, from which every table is drawn."""
+"""The feed's `plan` and `standings` events, from which every table is drawn."""
 
 from dataclasses import asdict
 from typing import Any
 
 from turnwire.clients.statistics import estimate, ratings
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import VERSION, Event
 from turnwire.clients.tournament.formats import Format, Solving
+from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.standings import Standings
 
 Row = dict[str, Any]
+
+
+def introduce(plan: Plan) -> Event:
+    terms = {"ruleset": plan.ruleset, "format": plan.format, "players": plan.names}
+    return {"event": "plan", "version": VERSION, **terms}
 
 
 def summarise(schedule: Format) -> Event:

@@ -7,14 +7,15 @@ import pty
 import re
 import subprocess
 from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
 from xml.etree import ElementTree
 
 import chess.pgn
 import pytest
 from sgfmill import sgf, sgf_grammar
 
-from tests.support import program
-from tests.tournament.helpers import player, turnwire
+from tests.support import TURNWIRE, program
+from tests.tournament.helpers import player, turnwire, wait_until
 from turnwire.engine.records.formats import read_records
 
 PUPPET = player("Puppet")
@@ -42,6 +43,25 @@ def test_a_feed_file_is_continued_on_a_new_line(event, tmp_path):
     event.run("random", "random", "--max-plies", 2, "--feed", tmp_path / "feed")
     lines = (tmp_path / "feed").read_text().splitlines()[1:]
     assert [json.loads(line)["event"] for line in lines].count("result") == 2
+
+
+def test_the_browser_is_served_during_and_after_the_event(event):
+    def fetch_page(process):
+        url = next(line for line in process.stdout if line.startswith("http://127.0.0.1:"))
+        with build_opener(ProxyHandler({})).open(url.strip(), timeout=60) as response:
+            assert b"<html" in response.read()
+
+    plan = (PUPPET, PUPPET, "--games", 10_000, "--max-plies", 4, "--player", "all", "pause=0.01")
+    with event.running(*plan, "--web-port", 0, stdout=subprocess.PIPE) as manager:
+        fetch_page(manager)
+        wait_until(lambda: event.stored)
+    command = [TURNWIRE, "report", event.path, "--web-port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as viewer:
+        try:
+            fetch_page(viewer)
+        finally:
+            viewer.terminate()
+    assert viewer.returncode == 0
 
 
 def test_plain_lines_off_a_terminal(event):

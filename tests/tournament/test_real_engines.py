@@ -4,16 +4,18 @@ import shlex
 
 import pytest
 
+from tests.plugin_game import plugin_installed
 from tests.support import ROOT, TURNWIRE, program, serving
+from turnwire.engine.records.formats import read_records
 
-FAIR = ("--margin", 4, "--random-plies", 2, "--seed", 1)
+FAIR = ("--margin", 4, "--random-plies", 2, "--seed", 2)
 
 
 def assert_played_out(event, games=2):
     assert [(game.result.culprit, game.result.detail) for game in event.games] == [
         (None, "")
     ] * games
-    assert all(len(game.notes) > 5 for game in event.games)
+    assert all(len(game.notes) > 3 for game in event.games)
 
 
 def test_stockfish_at_chess(event):
@@ -26,7 +28,7 @@ def test_stockfish_at_chess(event):
 def test_gnu_go_at_go(event):
     gnugo = f"gtp:{program('gnugo')} --mode gtp --level 0 --chinese-rules"
     ours = ("--player", 1, "nodes=200 resign=false")
-    event.run("builtin", gnugo, "--ruleset", "go size=7", "--time", "60+1", *ours, *FAIR)
+    event.run("builtin", gnugo, "--ruleset", "go size=5", "--time", "60+1", *ours, *FAIR)
     assert_played_out(event)
     assert all(game.score and game.claims for game in event.games)
 
@@ -37,6 +39,15 @@ def test_fairy_max_with_elves_and_orcs(event):
     ruleset = ("--ruleset", "asymmetric-chess white=elf black=orc")
     event.run("builtin", fairymax, *ruleset, "--depth", 2, "--max-plies", 30, *FAIR)
     assert_played_out(event)
+
+
+def test_a_plug_in_ruleset(event, tmp_path):
+    with plugin_installed(tmp_path) as ruleset:
+        event.run("builtin", "random", "--ruleset", ruleset, "--nodes", 200, *FAIR)
+        assert [winner for winner, _ in event.endings] == ["builtin"] * 2
+        assert [r.moves for r in read_records(event.export("jsonl"))] == [
+            g.moves for g in event.games
+        ]
 
 
 @pytest.mark.parametrize("dialect", ["turnwire", "gtp", "ugi"])

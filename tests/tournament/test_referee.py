@@ -124,6 +124,15 @@ def test_processes_are_reused_and_then_closed(event, tmp_path):
     assert list(map(is_gone, pids(tmp_path / "pid"))) == [True]
 
 
+def test_an_engine_that_dies_between_games_forfeits_nothing(event, tmp_path):
+    script = tmp_path / "frail"
+    until_result = "while read -r l && [ ${l%% *} != result ]; do echo $l; done"
+    script.write_text(f"#!/bin/sh\n{until_result} | {scripted('cecp')[5:]}\n")
+    script.chmod(0o755)
+    event.run(f"cecp:{script}", "random", "--games", 2, "--max-plies", 4)
+    assert event.endings == [(None, "length")] * 2
+
+
 def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkeypatch):
     monkeypatch.setattr("turnwire.clients.tournament.arena._RETRY_SECONDS", (0,))
     script = tmp_path / "once"
