@@ -1,5 +1,6 @@
 """The feed, the progress display, exports and reports."""
 
+import asyncio
 import io
 import json
 import os
@@ -10,10 +11,12 @@ from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 from xml.etree import ElementTree
 
+import aiomqtt
 import chess.pgn
 import pytest
 from sgfmill import sgf, sgf_grammar
 
+from tests.hosting.rig import Mosquitto
 from tests.support import TURNWIRE, program
 from tests.tournament.helpers import player, turnwire, wait_until
 from turnwire.engine.records.formats import read_records
@@ -43,6 +46,21 @@ def test_a_feed_file_is_continued_on_a_new_line(event, tmp_path):
     event.run("random", "random", "--max-plies", 2, "--feed", tmp_path / "feed")
     lines = (tmp_path / "feed").read_text().splitlines()[1:]
     assert [json.loads(line)["event"] for line in lines].count("result") == 2
+
+
+async def test_the_feed_reaches_a_broker(event, tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        async with aiomqtt.Client("127.0.0.1", broker.port) as client:
+            await client.subscribe("turnwire/feed/cup/#", qos=1)
+            plan = ("random", "random", "--max-plies", 2, "--feed", f"{broker.url}/cup")
+            await asyncio.to_thread(event.run, *plan)
+            kinds = []
+            async for message in client.messages:
+                heard = json.loads(message.payload)
+                kinds.append(heard["event"])
+                if heard.get("finished"):
+                    break
+    assert [kinds.count(kind) for kind in ("plan", "start", "move", "result")] == [1, 2, 4, 2]
 
 
 def test_the_browser_is_served_during_and_after_the_event(event):

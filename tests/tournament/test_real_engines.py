@@ -26,9 +26,10 @@ def test_stockfish_at_chess(event):
 
 
 def test_gnu_go_at_go(event):
-    gnugo = f"gtp:{program('gnugo')} --mode gtp --level 0 --chinese-rules"
+    quick = "--level 0 --min-level 0 --max-level 0"
+    gnugo = f"gtp:{program('gnugo')} --mode gtp {quick} --chinese-rules --never-resign"
     ours = ("--player", 1, "nodes=200 resign=false")
-    event.run("builtin", gnugo, "--ruleset", "go size=5", "--time", "60+1", *ours, *FAIR)
+    event.run("builtin", gnugo, "--ruleset", "go size=7", "--time", "60+1", *ours, *FAIR)
     assert_played_out(event)
     assert all(game.score and game.claims for game in event.games)
 
