@@ -19,6 +19,7 @@ export class Surface {
   #involved = [];
   /** Whether the chooser was opened from the keyboard, which then gets the board back. */
   #byKeyboard = false;
+  #game = null;
   #frame = null;
   /** A view module's own notes, which last while one position is shown. */
   #memo = {};
@@ -68,7 +69,7 @@ export class Surface {
     const flipped = room.flipped && Boolean(look.hooks.turns);
     this.board.draw(still?.view ?? view, look, { flipped, ...(still ? {} : overlay) });
     this.#drawGhost(context);
-    patch(this.#tray, look.hooks.tray?.(context) || [this.#palette(view), this.#buttons(view)]);
+    this.#drawTray(context);
     this.#drawChooser(context);
   }
 
@@ -151,6 +152,17 @@ export class Surface {
     const [kind] = Object.keys(view.kinds);
     const piece = gesture?.move && { kind, player: turn, ...tool?.piece, cell: gesture.target };
     this.board.drawGhost(piece, view);
+  }
+
+  /** The tray keeps its height through a game, so that the board does not jump. */
+  #drawTray(context) {
+    const { view, look } = context;
+    const tray = this.#tray;
+    if (this.#game !== this.room.table.game) tray.className = "tray";
+    this.#game = this.room.table.game;
+    patch(tray, look.hooks.tray?.(context) || [this.#palette(view), this.#buttons(view)]);
+    if (tray.firstChild) tray.classList.add("used");
+    if (tray.querySelector(".palette")) tray.classList.add("tall");
   }
 
   #palette(view) {

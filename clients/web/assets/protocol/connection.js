@@ -12,6 +12,7 @@ export class Connection {
   #socket;
   #opened;
   #waiting = [];
+  #count = 0;
   #unread = "";
   #reply = null;
 
@@ -39,8 +40,9 @@ export class Connection {
       this.#waiting.push({ resolve, reject, progress });
       this.#opened.then(() => {
         if (this.#socket.readyState !== WebSocket.OPEN) return;
-        this.trace("sent", line.replace(/^(\s*(\d+\s+)?auth\s).*/, "$1(hidden)"));
-        this.#socket.send(line);
+        const numbered = /^\s*\d/.test(line) ? line : `${++this.#count} ${line}`;
+        this.trace("sent", numbered.replace(/^(\s*\d+\s+auth\s).*/, "$1(hidden)"));
+        this.#socket.send(numbered);
       });
     });
   }
