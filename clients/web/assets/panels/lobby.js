@@ -4,6 +4,9 @@ import { Board } from "../board/board.js";
 import { button, h } from "../dom.js";
 import { newGame } from "../play/game.js";
 
+/** How far down the list of legal moves each move of a stand-in cover is. */
+const COVER_MOVES = [0.5, 0.5, 0.3, 0.6, 0.6, 0.3, 0.5, 0.2, 0.8];
+
 export class Lobby {
   element = h("main", { class: "lobby", hidden: true });
   #links = new Map();
@@ -46,11 +49,17 @@ export class Lobby {
   }
 }
 
-/** The view module's picture, or else the ruleset's own start. */
+/** The view module's picture, or else the ruleset after a few arbitrary moves. */
 async function cover(look, session) {
   if (look.hooks.cover) return { kinds: {}, gestures: [], ...look.hooks.cover(look.ruleset) };
   return session.run(async () => {
-    await session.follow(newGame(look.ruleset.name));
+    const game = newGame(look.ruleset.name);
+    for (const share of COVER_MOVES) {
+      await session.follow(game);
+      const legal = await session.ask("legal").then((words) => words.match(/\S+/g));
+      if (legal) game.plies.push({ move: legal[Math.floor(share * legal.length)] });
+    }
+    await session.follow(game);
     return JSON.parse(await session.ask("view"));
   });
 }

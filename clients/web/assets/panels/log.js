@@ -4,11 +4,14 @@ import { h } from "../dom.js";
 import { form } from "./dialog.js";
 
 const KEPT_LINES = 400;
+const FOLLOW_PIXELS = 200;
 const KEPT_CHARACTERS = 4000;
 
 export class Log {
   #lines = h("ol", { class: "lines", tabindex: 0, "aria-label": "Protocol lines" });
   #pending = [];
+  /** False while the reader has scrolled back. */
+  #following = true;
 
   /** `send(line)` takes what is typed. */
   constructor(send) {
@@ -19,11 +22,12 @@ export class Log {
     const field = { name: "line", placeholder: "Try a command: help", autocomplete: "off" };
     this.element = h(
       "details",
-      { class: "card log", ontoggle: () => this.#scroll() },
+      { class: "card log" },
       h("summary", {}, "Protocol"),
       this.#lines,
       form(submit, h("input", { ...field, "aria-label": "Command", autocapitalize: "off" })),
     );
+    new ResizeObserver(() => this.#scroll()).observe(this.#lines);
   }
 
   add(session, direction, line) {
@@ -33,14 +37,15 @@ export class Log {
 
   #flush() {
     const list = this.#lines;
-    const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+    const hidden = list.scrollHeight - list.scrollTop - list.clientHeight;
+    this.#following = hidden < FOLLOW_PIXELS || !list.checkVisibility();
     list.append(...this.#pending.splice(0).slice(-KEPT_LINES).map(item));
     while (list.childElementCount > KEPT_LINES) list.firstChild.remove();
-    if (following) this.#scroll();
+    this.#scroll();
   }
 
   #scroll() {
-    this.#lines.scrollTop = this.#lines.scrollHeight;
+    if (this.#following) this.#lines.scrollTop = this.#lines.scrollHeight;
   }
 }
 

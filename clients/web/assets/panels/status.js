@@ -29,16 +29,10 @@ export function statusText(room) {
   return passed ? `${capital(passed)} passed. ${turn}` : turn;
 }
 
-export function statusDetail(room) {
-  const { table, analysis } = room;
-  const { game, frame, look, cursor } = table;
-  const comment = cursor ? game.plies[cursor - 1].comment : game.comment;
-  return [
-    analysis.hinting && h("p", {}, "Looking for a hint…"),
-    frame.hint && table.yourTurn && h("p", { class: "advice" }, hintText(frame, look)),
-    comment && h("p", { class: "comment" }, comment),
-    h("div", { class: "row" }, nextSteps(room)),
-  ];
+export function hintLine({ table, analysis }) {
+  const { frame, look, yourTurn } = table;
+  if (analysis.hinting) return h("p", {}, "Looking for a hint…");
+  return frame.hint && yourTurn && h("p", { class: "advice" }, hintText(frame, look));
 }
 
 function hintText({ hint: { move, status, turns }, view }, look) {
@@ -48,41 +42,34 @@ function hintText({ hint: { move, status, turns }, view }, look) {
   return `Hint: ${name}${turns ? ` (${plural(turns, "turn")} to go)` : ""}`;
 }
 
-function nextSteps(room) {
-  const { table, opponent } = room;
-  const action = (label, act, primary) =>
-    button(label, null, () => room.do(act), { class: primary && "primary", "data-key": label });
-  if (!table.atEnd) {
-    return [
-      action("Back to the game", () => table.goTo(Infinity), true),
-      action("Play from here", () => room.playFrom(table.cursor)),
-    ];
-  }
-  if (!table.result) {
-    return opponent.paused && action("Resume", () => (opponent.paused = false), true);
-  }
-  const next = room.level && table.result.winner && table.levels[room.level.level];
-  if (room.reel.still) return null;
-  if (next) return action("Next level", () => room.openLevel(next.level), true);
-  return action("Play again", () => room.restart(), true);
-}
-
+/** One row, of one height in every state, so that nothing moves under the pointer. */
 export function actions(room) {
   const { table, opponent } = room;
   const { look, result, game } = table;
-  const action = (label, picture, act, enabled = true) =>
-    button(label, picture, () => room.do(act), { disabled: !enabled });
-  const pause = () => (opponent.paused = true);
-  const resign = () => !table.result && room.lose(room.person, "resign");
-  return [
-    action("Undo", "undo", () => room.undo(), room.canUndo),
-    action("Hint", "hint", () => room.hint(), room.active),
+  const action = (label, picture, act, attributes) =>
+    button(label, picture, () => room.do(act), { "data-key": label, ...attributes });
+  const main = (label, act) => action(label, null, act, { class: "primary" });
+  if (!table.atEnd) {
+    return [
+      main("Back to game", () => table.goTo(Infinity)),
+      action("Play from here", null, () => room.playFrom(table.cursor)),
+    ];
+  }
+  const always = [
+    action("Undo", "undo", () => room.undo(), { disabled: !room.canUndo }),
     look.solo && action("Restart", "restart", () => room.restart()),
-    !look.solo && [
-      action("Flip", "flip", () => (room.flipped = !room.flipped)),
-      (game.control || !room.people.length) &&
-        action("Pause", "pause", pause, !result && !opponent.paused),
-      room.people.length > 0 && action("Resign", "flag", resign, !result),
-    ],
+    look.hooks.turns && action("Flip", "flip", () => room.flip()),
+  ];
+  const next = room.level && result?.winner && table.levels[room.level.level];
+  if (next) return [always, main("Next level", () => room.openLevel(next.level))];
+  if (result) return [always, main("Play again", () => room.restart())];
+  if (opponent.paused) return [always, main("Resume", () => (opponent.paused = false))];
+  const resign = () => !table.result && room.lose(room.person, "resign");
+  const watching = !room.people.length;
+  return [
+    always,
+    !watching && action("Hint", "hint", () => room.hint(), { disabled: !room.active }),
+    (game.control || watching) && action("Pause", "pause", () => (opponent.paused = true)),
+    !look.solo && !watching && action("Resign", "flag", resign),
   ];
 }

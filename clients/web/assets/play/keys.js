@@ -11,7 +11,7 @@ export function attachKeys(room, surface) {
     Escape: () => surface.cancel(),
     u: () => room.do(() => room.undo()),
     h: () => room.do(() => room.hint()),
-    f: () => room.do(() => (room.flipped = !room.flipped)),
+    f: () => room.do(() => room.flip()),
     r: () => table.look.solo && room.do(() => room.restart()),
     p: () => room.do(() => room.active && room.play("pass")),
     b: () => surface.board.svg.focus(),

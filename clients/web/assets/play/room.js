@@ -111,6 +111,10 @@ export class Room {
     this.opponent.paused = !this.people.length;
   }
 
+  flip() {
+    this.flipped = !this.flipped;
+  }
+
   hint() {
     if (this.active) this.analysis.hinting = { frame: this.table.frame };
   }

@@ -7,7 +7,7 @@ import { form } from "../panels/dialog.js";
 import { levelList } from "../panels/levels.js";
 import { MoveList, stepper } from "../panels/moves.js";
 import { playerBar } from "../panels/players.js";
-import { actions, statusDetail, statusText } from "../panels/status.js";
+import { actions, hintLine, statusText } from "../panels/status.js";
 import { STRENGTHS, isEngine } from "./game.js";
 import { Surface } from "./surface.js";
 
@@ -21,7 +21,7 @@ export class Screen {
   #status = h("p", { class: "headline" });
   #lastMove = h("p", { class: "unseen" });
   #notice = h("p", { class: "notice", role: "alert" });
-  #detail = h("div", { "aria-live": "polite" });
+  #hint = h("div", { "aria-live": "polite" });
   #actions = h("div", { class: "actions" });
   #level = null;
 
@@ -37,7 +37,7 @@ export class Screen {
       this.#far,
       this.surface.element,
       this.#near,
-      h("section", { class: "card status" }, said, this.#notice, this.#detail, this.#actions),
+      h("section", { class: "card status" }, said, this.#notice, this.#hint, this.#actions),
       h("div", { class: "card record" }, this.#analysis, this.#levels, this.moves.element, foot),
       h("aside", {}, this.#about, log.element),
     );
@@ -56,7 +56,7 @@ export class Screen {
     patch(this.#lastMove, ply && `${capital(ply.player)} played ${ply.name ?? ply.move}.`);
     patch(this.#status, statusText(room));
     patch(this.#notice, room.notice);
-    patch(this.#detail, statusDetail(room));
+    patch(this.#hint, hintLine(room));
     patch(this.#actions, actions(room));
     patch(this.#analysis, !table.look.solo && analysisPanel(room));
     patch(this.#stepper, stepper(table, step));
@@ -104,7 +104,12 @@ export class Screen {
 
   #drawAbout() {
     const { table, reel } = this.room;
-    patch(this.#about, aboutPanel(this.surface.context(), table.frame.steps, reel.still?.step));
+    const { comment } = table.game.plies[table.cursor - 1] ?? table.game;
+    patch(
+      this.#about,
+      aboutPanel(this.surface.context(), table.frame.steps, reel.still?.step),
+      comment && h("p", { class: "comment" }, comment),
+    );
   }
 
   #drawLevels() {

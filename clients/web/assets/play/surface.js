@@ -16,6 +16,7 @@ export class Surface {
   pointed = null;
   #tray = h("div", { class: "tray" });
   #chooser = h("div", { class: "chooser-place" });
+  #hovered = null;
   #involved = [];
   /** Whether the chooser was opened from the keyboard, which then gets the board back. */
   #byKeyboard = false;
@@ -95,8 +96,8 @@ export class Surface {
   }
 
   point(cell) {
-    if (cell === this.pointed || !this.room.table.game) return;
-    this.pointed = cell;
+    if (cell === this.#hovered || !this.room.table.game) return;
+    this.pointed = this.#hovered = cell;
     this.#drawGhost(this.context());
     this.onpoint();
   }
@@ -144,7 +145,7 @@ export class Surface {
   }
 
   #drawGhost({ view, active, turn }) {
-    const { pointed: cell, picker } = this;
+    const [cell, picker] = [this.#hovered, this.picker];
     const free = active && cell && !picker.selected && !picker.choices && !this.room.reel.still;
     const tool = this.#tool(view);
     const empty = free && !view.pieces.some((piece) => piece.cell === cell);

@@ -66,8 +66,9 @@ export function unitPanel({ view, look, pointed, selected, do: act }) {
       "div",
       { class: "unit" },
       h("h3", {}, name, " ", h("small", {}, letter)),
-      h("p", {}, help),
+      look.figure(shown, view),
       diagram(shown.kind, view, look),
+      h("p", {}, help),
     ),
   ];
 }

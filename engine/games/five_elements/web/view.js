@@ -5,17 +5,16 @@ import { cycles } from "./cycles.js";
 import { walkKeys, withWalks } from "./keeper.js";
 import { detailed, stills } from "./stills.js";
 
-/** Each element has so many pictures. Above that level a halo grows behind the last. */
+/** Each element has so many pictures. Above that level a gilt frame thickens round the last. */
 const STAGES = 3;
 const MAX_PIPS = 5;
 
 function picture({ kind, level, wear }, view, look) {
   if (kind === "keeper") return look.use(kind);
   const tile = { x: 5, y: 5, width: 90, height: 90, rx: 16 };
-  const rays = { "stroke-width": level, "stroke-dasharray": `0 ${Math.PI * 80 / (4 * level)}` };
   return [
     s("rect", { class: `element-tile element-${kind}`, ...tile }),
-    level > STAGES && s("circle", { class: "halo", cx: 50, cy: 50, r: 40, ...rays }),
+    level > STAGES && s("rect", { class: "gilt", ...tile, "stroke-width": level + 1 }),
     look.use(kind + Math.min(level ?? STAGES, STAGES)),
     level && badge(level, 82, 82),
     wear > 0 && pips(wear, view.extra.drain),
