@@ -1,0 +1,73 @@
+"""python-chess as the GUI, on stdin and, through `turnwire connect`, on TCP."""
+
+import logging
+
+import chess
+import chess.engine
+import pytest
+from chess.engine import Limit, SimpleEngine
+
+from tests.support import TURNWIRE, serving
+
+MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+
+
+@pytest.fixture(scope="module")
+def served():
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture(scope="module", params=["uci stdin", "uci tcp", "xboard stdin", "xboard tcp"])
+def engine(request, served):
+    dialect, transport = request.param.split()
+    command = [TURNWIRE, "engine"] if transport == "stdin" else [TURNWIRE, "connect", served.spec]
+    with getattr(SimpleEngine, f"popen_{dialect}")(command, timeout=60) as engine:
+        yield engine
+        engine.quit()
+
+
+@pytest.fixture(autouse=True)
+def no_complaints(caplog):
+    yield
+    assert not [
+        record for record in caplog.get_records("call") if record.levelno >= logging.WARNING
+    ]
+
+
+def test_it_plays_a_whole_game(engine):
+    board = chess.Board()
+    while not board.is_game_over(claim_draw=True):
+        board.push(engine.play(board, Limit(depth=3 if board.turn else 1), game="whole").move)
+    assert board.ply() > 6
+
+
+def test_it_takes_each_kind_of_limit(engine):
+    clock = Limit(white_clock=1, black_clock=1, white_inc=0.01, black_inc=0.01)
+    for limit in (Limit(time=0.02), Limit(nodes=500), clock):
+        result = engine.play(chess.Board(), limit, game=object(), info=chess.engine.INFO_ALL)
+        assert result.move == result.info["pv"][0]
+
+
+def test_it_ponders_through_hits_and_misses(engine):
+    board = chess.Board()
+    for hit in (True, False, True, False):
+        result = engine.play(board, Limit(depth=4), ponder=True, game="ponder")
+        board.push(result.move)
+        other = next(move for move in board.legal_moves if move != result.ponder)
+        board.push(result.ponder if hit and result.ponder else other)
+    engine.ping()
+
+
+def test_it_analyses(engine):
+    with engine.analysis(chess.Board(MATE_IN_TWO)) as analysis:
+        info = next(info for info in analysis if "score" in info and info["score"].is_mate())
+    assert info["score"].white() == chess.engine.Mate(2)
+    assert info["pv"][0].uci() == "a1a6"
+    only = [chess.Move.from_uci("h2h4")]
+    assert engine.analyse(chess.Board(), Limit(depth=4), root_moves=only)["pv"][:1] == only
+
+
+def test_it_takes_options(engine):
+    engine.configure({"Skill Level": 20, "Move Overhead": 30})
+    assert engine.play(chess.Board(MATE_IN_TWO), Limit(depth=6)).move.uci() == "a1a6"

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.support import TURNWIRE
+from turnwire.engine import Control, Limit, new_game, open_engine
+from turnwire.engine.games import rulesets
+
+TWO_PLAYERS = [ruleset for ruleset in rulesets() if len(ruleset.players) == 2]
+
+
+def small(ruleset):
+    has_size = any(option.name == "size" for option in ruleset.options)
+    return ruleset({"size": 7} if has_size else {})
+
+
+async def query(gui, question):
+    return (await gui.ask("response", f"query {question}"))[-1].split()[1]
+
+
+@pytest.mark.parametrize("ruleset", TWO_PLAYERS, ids=lambda ruleset: ruleset.name)
+async def test_a_manager_that_knows_no_rules_plays_a_whole_game(connect, ruleset):
+    game = small(ruleset)
+    gui = connect(ruleset=game.ruleset)
+    await gui.ask("readyok", "ugi", "uginewgame", "isready")
+    while await query(gui, "gameover") == "false":
+        assert await query(gui, "p1turn") == str(game.turn == game.players[0]).lower()
+        assert await query(gui, "result") == "none"
+        lines = await gui.ask("bestmove", "go nodes 100 p1time 9000 p2time 9000 p1inc 0 p2inc 0")
+        game.play(lines[-1].split()[1])
+        gui.send(f"position startpos moves {' '.join(game.moves)}")
+    results = {game.players[0]: "p1win", game.players[1]: "p2win", None: "draw"}
+    assert await query(gui, "result") == results[game.outcome().winner]
+
+
+async def test_our_engine_is_told_each_ruleset_and_position():
+    async with await open_engine(f"ugi:{TURNWIRE} engine") as engine:
+        for ruleset in TWO_PLAYERS:
+            opening = small(ruleset)
+            opening.play(opening.legal()[0])
+            game = ruleset(opening.settings, opening.position())
+            for _ in range(3):
+                game.play((await engine.think(game, Limit(nodes=50), Control())).move)
+        game = new_game("go size=5")
+        game.play("C3", "white")
+        game.play("C4", "white")
+        assert (await engine.think(game, Limit(nodes=50), Control())).move in game.legal()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [("query weather", "p1turn"), ("setoption name Ruleset value five-elements", "two players")],
+)
+async def test_bad_input_is_named(connect, command, cause):
+    assert cause in (await connect().ask("info string", "ugi", command))[-1]
