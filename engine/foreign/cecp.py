@@ -139,7 +139,7 @@ class CecpEngine(ForeignEngine):
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         if self._started and not self._abandoned:
-            self._process.send(f"result {cecp.write_result(outcome)}", "force")
+            self._process.send("force", f"result {cecp.write_result(outcome)}")
             self._plies = [*game.history, Ply("", "")]  # no game goes on from here
         return None
 
