@@ -33,7 +33,7 @@ class Unit(NamedTuple):
     gaits: tuple[Gait, ...]
     betza: str
     picture: str
-    """The letter under which XBoard keeps the picture that we borrow."""
+    """The letter of the picture that we borrow from XBoard, where only a rook may castle."""
     help: str
 
 
@@ -69,7 +69,7 @@ ELF = Army("elf", "RBNQKNBR", "NBRQ", _SLANTS, _SLANTS, (
          "Steps diagonally; if that square is empty, may go on to a knight's square beside it."),
     Unit("Hunter", 260, (Gait(diagonal=True, nearest=2),), "jB", "V",
          "A bishop that skips the adjacent square, occupied or not, and cannot stop there."),
-    Unit("Pegasus", 510, (Gait(farthest=3, leaps=True),), "WDH", "H",
+    Unit("Pegasus", 510, (Gait(farthest=3, leaps=True),), "WDH", "R",
          "Leaps one, two or three squares along a rank or file."),
     Unit("Phoenix", 870, (BISHOP, KNIGHT), "BN", "A", "Moves as a bishop or an orthodox knight."),
     _KING,
@@ -82,7 +82,7 @@ ORC = Army("orc", "RNBQKBNR", "NB", _FORWARD, ((-1, 0), (0, 1), (1, 0)), (
          "beside it."),
     Unit("Harpy", 310, (Gait(diagonal=True, farthest=2, leaps=True),), "FA", "E",
          "Leaps one or two squares diagonally."),
-    Unit("Wyvern", 460, (Gait(nearest=2),), "jR", "J",
+    Unit("Wyvern", 460, (Gait(nearest=2),), "jR", "R",
          "A rook that skips the adjacent square, occupied or not, and cannot stop there."),
     Unit("Dragon", 920, (ROOK, KNIGHT), "RN", "C", "Moves as a rook or an orthodox knight."),
     _KING,
