@@ -30,7 +30,13 @@ SESSION = (
         "The `code` and `message` of the last failure; empty if there was none.",
     ),
     Command("auth", "TOKEN", Shape.EMPTY, "Present the server's token."),
-    Command("bots", "", Shape.RECORDS, "The hosted bots: `name`, `rulesets`, `about`."),
+    Command(
+        "bots",
+        "",
+        Shape.RECORDS,
+        "The hosted bots: `name`, `rulesets`, `about` and, where they are limited, `search-time`, "
+        "`memory`, `threads` and `processes`.",
+    ),
     Command("bot", "NAME", Shape.EMPTY, "Choose a bot, and start afresh.", [Code.NOT_FOUND]),
     Command(
         "session-key",
