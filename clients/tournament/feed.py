@@ -14,6 +14,8 @@ from turnwire.protocol.errors import Code, TurnwireError
 VERSION = 1
 MAX_BACKLOG = 100_000
 """Events that a slow reader may fall behind by. Past that it misses moves, but no results."""
+_STALLED_SECONDS = 10.0
+"""At the end, a reader that takes nothing for this long is left behind."""
 
 Event = dict[str, Any]
 Listener = Callable[[Event], None]
@@ -73,7 +75,11 @@ def json_lines(path: str) -> Iterator[Listener]:
         yield listener
     finally:
         backlog.put(None)
-        writer.join()
+        while writer.is_alive():
+            waiting = backlog.qsize()
+            writer.join(_STALLED_SECONDS)
+            if backlog.qsize() == waiting:
+                break
 
 
 def _open(path: str) -> IO[str]:

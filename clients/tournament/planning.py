@@ -1,5 +1,6 @@
 """From what the user said to a plan whose parts fit together."""
 
+import os
 import secrets
 from dataclasses import fields, replace
 from typing import Any
@@ -27,6 +28,9 @@ def make_plan(request: Request, stored: Plan | None = None) -> tuple[Plan, Book]
     values = request.values
     for name, needed in _NEEDS.items():
         _insist(name not in values or needed in values, f"{name} means nothing without {needed}")
+    feed, out = values.get("feed"), values.get("out")
+    overwrites = feed and out and os.path.realpath(feed) == os.path.realpath(out)
+    _insist(not overwrites, "feed and out must be different files")
     terms = {field.name: values.get(field.name.replace("_", "-")) for field in fields(Plan)}
     terms |= {
         "players": _players(request),

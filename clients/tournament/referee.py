@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from math import inf
 from time import perf_counter
 
 from turnwire.clients.tournament.adjudication import Adjudicator
@@ -31,6 +32,8 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Outcome
 
 LENGTH = "length"
+_PLIES_AT_A_STRETCH = 32
+"""Engines that answer without waiting must not hold up the other boards' clocks."""
 _REASONS: dict[str, str] = {
     Code.ENGINE_TIMEOUT: TIME,
     Code.ENGINE_ILLEGAL: ILLEGAL,
@@ -160,6 +163,9 @@ class Referee:
             self._make(move, note)
             if adjudicator:
                 verdict = adjudicator.hear(game, colour, note)
+            if not len(game.history) % _PLIES_AT_A_STRETCH:
+                flag.falls_at(inf)
+                await asyncio.sleep(0)
         return None
 
     def _make(self, move: str, note: Note) -> None:

@@ -18,21 +18,21 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"TnWr")
-_SCHEMA = (
-    "CREATE TABLE event (plan TEXT NOT NULL, verdict TEXT)",
-    """CREATE TABLE pairings (
-        round INTEGER NOT NULL, board INTEGER NOT NULL, seats TEXT NOT NULL,
-        PRIMARY KEY (round, board))""",
-    """CREATE TABLE games (
-        finish INTEGER PRIMARY KEY, number INTEGER NOT NULL UNIQUE,
-        round INTEGER NOT NULL, board INTEGER NOT NULL, leg INTEGER NOT NULL, seats TEXT NOT NULL,
-        players TEXT NOT NULL, winner TEXT, reason TEXT NOT NULL, detail TEXT NOT NULL,
-        culprit TEXT, dispute TEXT NOT NULL, plies INTEGER NOT NULL, seconds REAL NOT NULL,
-        fingerprint BLOB NOT NULL, record TEXT NOT NULL,
-        UNIQUE (round, board, leg))""",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE event (plan TEXT NOT NULL, verdict TEXT);
+CREATE TABLE pairings (
+    round INTEGER NOT NULL, board INTEGER NOT NULL, seats TEXT NOT NULL,
+    PRIMARY KEY (round, board));
+CREATE TABLE games (
+    finish INTEGER PRIMARY KEY, number INTEGER NOT NULL UNIQUE,
+    round INTEGER NOT NULL, board INTEGER NOT NULL, leg INTEGER NOT NULL, seats TEXT NOT NULL,
+    players TEXT NOT NULL, winner TEXT, reason TEXT NOT NULL, detail TEXT NOT NULL,
+    culprit TEXT, dispute TEXT NOT NULL, plies INTEGER NOT NULL, seconds REAL NOT NULL,
+    fingerprint BLOB NOT NULL, record TEXT NOT NULL,
+    UNIQUE (round, board, leg));
+"""
 _RESULT = (
     "number, round, board, leg, seats, players, "
     "winner, reason, detail, culprit, dispute, plies, seconds"
@@ -59,27 +59,27 @@ class Store:
             raise TurnwireError(Code.BAD_FILE, f"{path}: {cause}")
         # A log needs an index beside the file. With no log, a read-only folder can do without.
         frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-        with _explained(path), closing(_connect(path, "immutable=1" if frozen else "")) as sql:
+        access = "immutable=1" if frozen else "mode=rw"
+        with _explained(path), closing(_connect(path, access)) as sql:
             sql.execute("BEGIN")
             store = cls(path, sql)
             if not store.begun:
-                raise TurnwireError(Code.BAD_FILE, f"{path}: it holds no event yet")
+                raise TurnwireError(Code.BAD_FILE, f"{path}: it is empty")
             yield store
 
     @classmethod
     @contextmanager
     def manage(cls, path: Path) -> Iterator[Self]:
-        """The file for its one writer. If it is new and never `begin`s, none is left behind."""
+        """The file for its one writer. A new one appears only at `begin`."""
+        if path.exists() and not path.is_file():
+            raise TurnwireError(Code.BAD_FILE, f"{path}: not a plain file")
         with _explained(path), _locked(path):
-            was_there = path.exists()
-            store = cls(path, _connect(path, "mode=rwc"))
+            store = cls(path, _connect(path) if path.exists() else sqlite3.connect(":memory:"))
             try:
                 yield store
             finally:
                 with store._writing:
                     store._sql.close()
-                if not was_there and path.exists() and not path.stat().st_size:
-                    path.unlink()
 
     @property
     def begun(self) -> bool:
@@ -132,15 +132,12 @@ class Store:
 
     def begin(self, plan: Plan) -> None:
         """Store the plan, or the longer one that replaces it."""
-        begun = self.begun
-        self._sql.execute("PRAGMA journal_mode = WAL")
+        if not self.begun:
+            self._sql.close()
+            _create(Path(os.path.realpath(self.path)), plan)
+            self._sql = _connect(self.path)
         self._sql.execute("PRAGMA synchronous = NORMAL")
-        with self._transaction():
-            if not begun:
-                for statement in _SCHEMA:
-                    self._sql.execute(statement)
-                self._sql.execute("INSERT INTO event (plan) VALUES ('')")
-            self._sql.execute("UPDATE event SET plan = ?", (plan.dumps(),))
+        self._sql.execute("UPDATE event SET plan = ?", (plan.dumps(),))
 
     def add_round(self, pairings: list[Pairing]) -> None:
         rows = ((*pairing[:2], json.dumps(pairing.seats)) for pairing in pairings)
@@ -195,8 +192,21 @@ def _result(row: Any) -> Result:
     return Result(number, fixture, json.loads(players), *ending)
 
 
-def _connect(path: Path, query: str) -> sqlite3.Connection:
-    address = f"{path.absolute().as_uri()}?{query or 'mode=rw'}"
+def _create(path: Path, plan: Plan) -> None:
+    """Whole or not at all. A log left by a deleted event would be taken for this one's."""
+    draft = path.with_name(f".{path.name}.turnwire-draft")
+    for stale in (draft, f"{draft}-journal", f"{draft}-wal", f"{path}-wal", f"{path}-shm"):
+        Path(stale).unlink(missing_ok=True)
+    with closing(_connect(draft, "mode=rwc")) as sql:
+        sql.executescript(f"BEGIN; {_SCHEMA}")
+        sql.execute("INSERT INTO event (plan) VALUES (?)", (plan.dumps(),))
+        sql.execute("COMMIT")
+        sql.execute("PRAGMA journal_mode = WAL")
+    draft.replace(path)
+
+
+def _connect(path: Path, query: str = "mode=rw") -> sqlite3.Connection:
+    address = f"{path.absolute().as_uri()}?{query}"
     sql = sqlite3.connect(
         address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )

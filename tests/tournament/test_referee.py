@@ -1,5 +1,6 @@
 """What the manager makes of engines that misbehave, and of the clock."""
 
+import json
 import signal
 
 import pytest
@@ -53,6 +54,13 @@ def test_an_overrun_within_the_margin_leaves_the_increment(event):
     late = scripted("uci", "--overrun", 0.15)
     event.run(late, "random", "--time", "0.1+0.1", "--margin", 4, *SHORT)
     assert [note.clock for note in event.games[0].notes[::2]] == [0.1, 0.1]
+
+
+def test_instant_players_do_not_hold_up_the_other_boards(event, tmp_path):
+    feed = tmp_path / "feed"
+    event.run("random", "random", *GO, "--concurrency", 2, "--seed", 1, "--feed", feed)
+    events = [json.loads(line) for line in feed.read_text().splitlines()]
+    assert {e["game"] for e in [e for e in events if "ply" in e][:40]} == {1, 2}
 
 
 def test_a_move_is_allowed_its_clock_and_the_margin():

@@ -1,6 +1,8 @@
 """Flags, TOML and openings, as people write them."""
 
 import contextlib
+import re
+import shlex
 
 import pytest
 from hypothesis import given
@@ -128,6 +130,19 @@ def test_the_example_is_a_plan():
 def test_a_bad_command_is_explained_and_leaves_nothing(event, tmp_path, arguments, message):
     assert message in event.refusal(*arguments)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_feed_cannot_be_the_store(event):
+    assert "different files" in event.refusal(*TWO, "--feed", event.path)
+
+
+def test_the_commands_in_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (ROOT / "docs/tournaments.md").read_text(encoding="utf-8").replace("\\\n", "")
+    commands = "".join(re.findall("```sh\n(.*?)```", manual, re.S)).splitlines()
+    assert len(commands) > 4
+    for command in commands:
+        assert turnwire(*shlex.split(command)[1:])
 
 
 def test_a_repeated_name_gets_a_suffix_that_is_free(event):

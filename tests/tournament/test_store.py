@@ -25,8 +25,9 @@ def courses(event):
 
 
 def is_under_way(event, manager, had):
-    """A new file counts from its first byte, so that kills also fall on its creation."""
-    return manager.poll() == 0 or (event.stored > had if had else event.path.exists())
+    """A new event counts from its lock, so that kills also fall on the file's creation."""
+    locked = Path(f"{event.path}-lock").exists()
+    return manager.poll() == 0 or (event.stored > had if had else locked)
 
 
 def test_a_kill_after_5_of_12_games(event, tmp_path):
@@ -57,6 +58,14 @@ def test_kills_at_random_moments(event, tmp_path, form):
     whole.run(*plan)
     assert courses(event) == courses(whole)
     assert event.standings == whole.standings
+
+
+def test_the_log_of_a_deleted_event_is_not_inherited(event):
+    with event.running("random", "random", "--games", 10**6, *QUICK):
+        wait_until(lambda: event.stored > 5)
+    event.path.unlink()
+    event.run("random", "random", *QUICK)
+    assert event.stored == 2
 
 
 def test_a_full_disk_loses_nothing(event):
