@@ -5,20 +5,26 @@ from contextlib import suppress
 
 from turnwire.clients.check.dialogue import AMPLE, CHESS_TRIALS, CLOCK, MOMENT, Dialogue
 from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.engine.foreign.variants import ORTHODOX, read_move, rule_settings
 from turnwire.engine.games import CHESS_RULESET
 from turnwire.engine.games.families import ChessLike
 from turnwire.engine.games.game import Game
-from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol import cecp
+from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN
 
-_FEATURE = re.compile(r'(\w{1,40})=(?:"([^"]*+)"|(\S*+))')
-_MOVE = re.compile(r"\s*(?:move|\d+\.?\s*\.\.\.)\s+(\S+)|\s*(resign)\b|\s*[01]-[01] .*(resign)")
 _ILLEGAL = re.compile(r"\s*illegal move", re.IGNORECASE)
 _REFUSAL = re.compile(r"\s*(illegal move|error)", re.IGNORECASE)
 _COMMANDS = re.compile(r"\b(accepted|easy|st|sd|level|time|otim|turnwire)\b")
 """What an engine may take for moves, if it does not know them."""
 _FEATURE_SECONDS = 2
 """How long XBoard waits for features, unless `done=0` asks for more."""
+
+
+def _move_in(line: str) -> str:
+    """The move or resignation that a line announces, if any."""
+    kind, text = cecp.read_reply(line) or ("", "")
+    return {"move": text, "resign": RESIGN}.get(kind, "")
 
 
 class Cecp(Dialogue):
@@ -35,6 +41,7 @@ class Cecp(Dialogue):
 
     async def greet(self) -> None:
         self._features: dict[str, str] = {}
+        self._options: list[Option] = []
         self._pings = 0
         self.wire.send("xboard", "protover 2")
         await self.wire.until(self._answers_protover, "`feature ...`", self.long_wait)
@@ -45,6 +52,8 @@ class Cecp(Dialogue):
             await self.wire.until(self._is_done, "`feature done=1`", self.long_wait)
         for name in self._features:
             self.wire.send(f"accepted {name}")
+        for option, value in rule_settings(self.game, self._options, "it").items():
+            self.wire.send(cecp.write_setting(option, value))
 
     async def sync(self) -> None:
         if self._features.get("ping") == "1":
@@ -54,7 +63,7 @@ class Cecp(Dialogue):
 
     async def tell_game(self) -> None:
         game = self.game
-        variant = [] if game.variant == CHESS_RULESET else [f"variant {game.variant}"]
+        variant = [] if game.variant == ORTHODOX else [f"variant {game.variant}"]
         self.wire.send("new", *variant, "easy", "force")
         if game.start:
             self.wire.send(f"setboard {game.start}")
@@ -76,9 +85,7 @@ class Cecp(Dialogue):
         return await self._move()
 
     def read_move(self, word: str) -> str:
-        with suppress(TurnwireError):
-            return self.game.check(word)
-        return self.game.read_san(word)
+        return read_move(self.game, word)
 
     async def handshake(self) -> None:
         """Declares its features, and says when it has done."""
@@ -93,12 +100,12 @@ class Cecp(Dialogue):
             raise Absent("it does not declare ping=1")
         await self.tell_game()
         self.wire.send("st 1", "sd 3", "go")
-        if not any(map(_MOVE.match, await self._ping())):
+        if not any(map(_move_in, await self._ping())):
             raise Breach("pong came before the move; ping must wait for all that came before it")
 
     async def special_moves(self) -> None:
         """Knows castling, en passant and promotion, and reads setboard if it says so."""
-        if self.game.variant != CHESS_RULESET:
+        if self.game.variant != ORTHODOX:
             raise Absent("these positions are of orthodox chess")
         for trial, (position, moves) in CHESS_TRIALS.items():
             if position is None or self._features.get("setboard") == "1":
@@ -110,7 +117,7 @@ class Cecp(Dialogue):
         """Plays nothing in force mode, and replies by itself after go."""
         self.game.play(self.game.legal()[0])
         await self.tell_game()
-        if any(map(_MOVE.match, self._heard + await self.wire.listen(MOMENT))):
+        if any(map(_move_in, self._heard + await self.wire.listen(MOMENT))):
             raise Breach("it moved in force mode, where it must only accept moves")
         if (move := self.referee(await self.ask_move())) != RESIGN:
             self.game.play(move)
@@ -130,7 +137,7 @@ class Cecp(Dialogue):
         await self.tell_game()
         self._send_clocks(AMPLE * 100)
         self.wire.send("go")
-        if not any(map(_MOVE.match, await self.wire.listen(MOMENT))):
+        if not any(map(_move_in, await self.wire.listen(MOMENT))):
             self.wire.send("?")
             try:
                 await self._move()
@@ -150,13 +157,16 @@ class Cecp(Dialogue):
             raise Absent("it refuses analyze")
         self.wire.send("exit")
         await self.sync()
-        if any(map(_MOVE.match, lines + self._heard)):
+        if any(map(_move_in, lines + self._heard)):
             raise Breach("it played a move while analysing")
 
     def _note_features(self, line: str) -> bool:
         """Whether any feature has come."""
-        if line.lstrip().startswith("feature"):
-            self._features |= {name: a or b for name, a, b in _FEATURE.findall(line)}
+        if features := cecp.read_features(line):
+            self._features |= features
+            self._options += filter(
+                None, (cecp.read_option(v) for k, v in features if k == "option")
+            )
         return bool(self._features)
 
     def _answers_protover(self, line: str) -> bool:
@@ -182,5 +192,4 @@ class Cecp(Dialogue):
         return await self.wire.until(lambda line: line.split() == due.split(), f"`{due}`", seconds)
 
     async def _move(self) -> str:
-        found = _MOVE.match((await self.wire.until(_MOVE.match, "`move ...`"))[-1])
-        return found[found.lastindex or 0] if found else ""
+        return _move_in((await self.wire.until(_move_in, "`move ...`"))[-1])

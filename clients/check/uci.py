@@ -6,13 +6,14 @@ from typing import ClassVar
 
 from turnwire.clients.check.dialogue import AMPLE, CHESS_TRIALS, CLOCK, MOMENT, NONSENSE, Dialogue
 from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.engine.foreign.variants import ORTHODOX, rule_settings
 from turnwire.engine.games import CHESS_RULESET
 from turnwire.engine.games.families import ChessLike
 from turnwire.engine.games.game import Game
+from turnwire.protocol import uci
 from turnwire.protocol.errors import TurnwireError, shown
+from turnwire.protocol.options import Option, Value
 
-_OPTION = re.compile(r"option name (.+?) type (check|spin|combo|button|string)\b ?(.*)")
-_SPIN = re.compile(r"\b(default|min|max) (-?\d{1,30})(?!\S)")
 _COUNTS = ("depth", "seldepth", "time", "nodes", "multipv", "nps", "hashfull", "cp", "mate")
 _MATE_IN_ONE = "7k/8/6K1/8/8/8/8/R7 w - - 0 1"
 
@@ -27,19 +28,19 @@ class Uci(Dialogue):
         *("clocks", "movetime", "bad-input", "quit", "end-of-input"),
     )
     usual_ruleset = CHESS_RULESET
-    word = "uci"
-    clock_words = ("wtime", "btime")
+    flavour = uci.UCI
 
     @staticmethod
     def plays(game: Game) -> bool:
         return isinstance(game, ChessLike)
 
     async def greet(self) -> None:
-        self.wire.send(self.word)
-        lines = await self._until(f"{self.word}ok", self.long_wait)
+        self.wire.send(self.flavour.hello)
+        lines = await self._until(self.flavour.ok, self.long_wait)
         self._greeting = [" ".join(line.split()) for line in lines]
-        if isinstance(self.game, ChessLike) and not self._is_orthodox:
-            self.wire.send(f"setoption name UCI_Variant value {self.game.variant}")
+        offered = {option.name.lower(): option for option in map(uci.read_option, lines) if option}
+        for option, value in self._choose_game(offered).items():
+            self.wire.send(uci.write_setoption(option, value))
         await self.sync(self.long_wait)
 
     async def sync(self, seconds: float | None = None) -> None:
@@ -49,34 +50,30 @@ class Uci(Dialogue):
 
     async def tell_game(self) -> None:
         if not self.game.history:
-            self.wire.send(f"{self.word}newgame")
-        start = f"fen {self.game.start}" if self.game.start else "startpos"
-        moves = f" moves {' '.join(self.game.moves)}" if self.game.history else ""
-        self.wire.send(f"position {start}{moves}")
+            self.wire.send(self.flavour.new_game)
+        self.wire.send(uci.write_position(self.game.start, self.game.moves))
         await self.sync(self.long_wait)
 
     async def ask_move(self, *, on_clock: bool = False) -> str:
         is_first = self.game.turn == self.game.players[0]
         times = (CLOCK, AMPLE) if is_first else (AMPLE, CLOCK)
-        clocks = (f"{word} {s * 1000}" for word, s in zip(self.clock_words, times, strict=True))
-        self.wire.send(f"go {' '.join(clocks)}" if on_clock else "go movetime 50")
+        self.wire.send(f"go {self._clocks(*times) if on_clock else 'movetime 50'}")
         return await self._best_move()
 
     async def handshake(self) -> None:
         """Names itself, and says when it is ready."""
         for field, finding in (("name", Breach), ("author", Advice)):
             if not any(line.startswith(f"id {field} ") for line in self._greeting):
-                raise finding(f"`id {field} ...` was due before {self.word}ok")
+                raise finding(f"`id {field} ...` was due before {self.flavour.ok}")
 
     async def options(self) -> None:
         """Declares its options in due form."""
         for line in filter(lambda line: _starts(line, "option"), self._greeting):
-            option = _OPTION.fullmatch(line)
+            option = uci.read_option(line)
             if not option:
                 raise Breach(f"`option name NAME type TYPE ...` was due, not `{shown(line, 120)}`")
-            spin = {key: int(value) for key, value in _SPIN.findall(option[3])}
-            is_sound = len(spin) == 3 and spin["min"] <= spin["default"] <= spin["max"]
-            if option[2] == "spin" and not is_sound:
+            spin = [n for n in (option.minimum, option.default, option.maximum) if n is not None]
+            if option.kind == "int" and (len(spin) < 3 or spin != sorted(spin)):
                 raise Breach(f"a default from min to max was due in `{shown(line, 120)}`")
 
     async def special_moves(self) -> None:
@@ -121,8 +118,7 @@ class Uci(Dialogue):
 
     async def movetime(self) -> None:
         """Keeps to movetime, and moves with no time left."""
-        empty = " ".join(f"{word} 1" for word in self.clock_words)
-        for limit, seconds in (("movetime 300", 0.3), (empty, 0.1)):
+        for limit, seconds in (("movetime 300", 0.3), (self._clocks(0.001, 0.001), 0.1)):
             await self.tell_game()
             started = time.monotonic()
             self.wire.send(f"go {limit}")
@@ -141,9 +137,27 @@ class Uci(Dialogue):
         self.wire.send("go infinite")
         await super().quit()
 
+    def _choose_game(self, offered: dict[str, Option]) -> dict[Option, Value]:
+        """The settings that select the game. With no option for it, it is the engine's own."""
+        if (
+            self.flavour == uci.UGI
+            and self.ruleset
+            and (option := offered.get(uci.RULESET.lower()))
+        ):
+            return {option: self.game.ruleset}
+        if not isinstance(self.game, ChessLike):
+            return {}
+        settings = rule_settings(self.game, offered.values(), "it")
+        option = offered.get(uci.VARIANT.lower())
+        return {option: self.game.variant, **settings} if option else settings
+
+    def _clocks(self, *seconds: float) -> str:
+        sides = zip(self.flavour.sides, seconds, strict=True)
+        return " ".join(f"{side}time {round(left * 1000)}" for side, left in sides)
+
     @property
     def _is_orthodox(self) -> bool:
-        return isinstance(self.game, ChessLike) and self.game.variant == CHESS_RULESET
+        return isinstance(self.game, ChessLike) and self.game.variant == ORTHODOX
 
     async def _until(self, word: str, seconds: float | None = None) -> list[str]:
         return await self.wire.until(lambda line: _starts(line, word), word, seconds)
@@ -176,8 +190,7 @@ class Uci(Dialogue):
 
 class Ugi(Uci):
     checks = (*Uci.checks[:4], "query", *Uci.checks[4:])
-    word = "ugi"
-    clock_words = ("p1time", "p2time")
+    flavour = uci.UGI
 
     @staticmethod
     def plays(game: Game) -> bool:

@@ -1,7 +1,9 @@
 """What the readers share: numbers, moves as people write them, and errors that name the line."""
 
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from turnwire.engine.games.families import ChessLike
@@ -10,6 +12,7 @@ from turnwire.engine.records.record import VERSION, Evaluation
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _LONGEST_MOVE = 256
+_COORDINATES = re.compile(r"[a-z]\d+[a-z]\d")
 
 
 class Source(NamedTuple):
@@ -40,12 +43,19 @@ def play_written(game: Game, word: str, player: str | None = None) -> str:
     """Play a move in the ruleset's own notation or, in a game like chess, in SAN."""
     if len(word) > _LONGEST_MOVE:
         raise refusal(f"{shown(word)} is too long to be a move")
-    if isinstance(game, ChessLike):
-        try:
-            word = game.check(word)
-        except TurnwireError:
-            word = game.read_san(word)
-    return game.play(word, player)
+    return game.play(_chess_move(game, word) if isinstance(game, ChessLike) else word, player)
+
+
+def _chess_move(game: ChessLike, word: str) -> str:
+    """The likelier notation is tried first, and gives the refusal: `B2c3` is not `b2c3`."""
+    is_coordinates = _COORDINATES.match(word)
+    first, second = (game.check, game.read_san) if is_coordinates else (game.read_san, game.check)
+    try:
+        return first(word)
+    except TurnwireError:
+        with suppress(TurnwireError):
+            return second(word)
+        raise
 
 
 def check_version(version: object) -> None:

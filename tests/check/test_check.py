@@ -35,6 +35,19 @@ def test_our_engine_passes_every_check(dialect):
     assert other_than(check(f"{dialect}:{OURS}"), "pass") == []
 
 
+@pytest.mark.parametrize(
+    ("dialect", "ruleset"),
+    [
+        ("uci", "asymmetric-chess white=elf setup=free"),
+        ("cecp", "asymmetric-chess black=orc stalemate=loss"),
+        ("ugi", "belife size=9"),
+    ],
+)
+def test_the_engine_is_told_the_ruleset(dialect, ruleset):
+    verdicts = check(f"{dialect}:{OURS}", "--ruleset", ruleset, "--only", "legal-moves")
+    assert other_than(verdicts, "pass") == []
+
+
 def test_a_hosted_engine_and_one_with_no_wire():
     with serving("--engine", "random", "--ruleset", "five-elements") as server:
         assert other_than(check(server.spec), "pass") == []

@@ -40,7 +40,7 @@ def test_lists_of_moves():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("e2e4\n\ne2e4 e2e4", "line 3: e2e4 is illegal"),
+        ("e2e4\n\ne2e4 e2e4", "line 3: e2e4 is illegal: .* e2"),
         ("Best openings\ne2e4", "line 1: neither a position nor moves of chess"),
         (f"{EPD}\n8/8/8 w - -", "line 2: "),
         ("# nothing\n", "no game"),
