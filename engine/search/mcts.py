@@ -164,7 +164,8 @@ class MctsSearcher(Searcher, Generic[G]):
         if signal.soft >= signal.hard or elapsed < signal.soft / 3:
             return False
         best, *others = nlargest(4, self._tree.standings(simulation))
-        if not others or elapsed >= _OVERTIME * signal.soft:
+        won = best.wins > (1 - _HOPELESS) * max(best.playouts, _CONVINCING_PLAYOUTS)
+        if won or not others or elapsed >= _OVERTIME * signal.soft:
             return True
         if elapsed < signal.soft:
             to_come = self._tree.playouts * (signal.soft / elapsed - 1)

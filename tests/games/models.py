@@ -4,12 +4,19 @@ A cell is (rows from the top, columns from the left), so sorting gives reading o
 """
 
 from copy import copy
+from functools import cache
 from itertools import product
 
 COLUMNS = "abcdefghjklmnopqrstuvwxyz"
-SIDES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
+CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 OTHER = {"black": "white", "white": "black"}
+
+
+@cache
+def neighbours(size, cell, steps):
+    cells = [(cell[0] + down, cell[1] + across) for down, across in steps]
+    return [c for c in cells if min(c) >= 0 and max(c) < size]
 
 
 class Model:
@@ -28,8 +35,7 @@ class Model:
         return f"{COLUMNS[cell[1]]}{self.size - cell[0]}"
 
     def around(self, cell, steps=SIDES):
-        cells = [(cell[0] + down, cell[1] + across) for down, across in steps]
-        return [c for c in cells if min(c) >= 0 and max(c) < self.size]
+        return neighbours(self.size, cell, steps)
 
     def region(self, cell):
         """The cells joined to this one and like it, and what borders them."""
@@ -43,9 +49,12 @@ class Model:
         return found, borders
 
     def smothered(self, colour):
-        return [
-            c for c in self.colours if self.colours[c] == colour and None not in self.region(c)[1]
-        ]
+        unseen, found = {c for c in self.colours if self.colours[c] == colour}, []
+        while unseen:
+            group, borders = self.region(unseen.pop())
+            unseen -= set(group)
+            found += [] if None in borders else group
+        return found
 
     def capture(self, colour):
         taken = self.smothered(colour)

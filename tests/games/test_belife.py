@@ -1,7 +1,7 @@
 import pytest
 
+from tests.games.searching import played
 from tests.support import cases
-from turnwire.engine.games import new_game
 from turnwire.engine.search.signal import Signal
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import Outcome
@@ -11,10 +11,7 @@ KO = "1Gg2/G1Gg1/1Gg2/5/5 w"
 
 
 def belife(position=None, moves="", options="size=5"):
-    game = new_game(f"belife {options}", position=position)
-    for move in moves.split():
-        game.play(move)
-    return game
+    return played(f"belife {options}", moves, position)
 
 
 @pytest.mark.parametrize("case", cases("belife"), ids=lambda case: case["about"])

@@ -10,6 +10,8 @@ from turnwire.protocol.values import PASS
 
 
 class BelifeSearcher(GobanSearcher[Belife]):
+    left_empty = 0.0
+
     def simulation(self, game: Belife, seed: int, signal: Signal) -> Simulation:
         return InformedSimulation(game.referee, game.komi, seed)
 

@@ -9,14 +9,18 @@ from turnwire.engine.games.goban.grid import Grid
 from turnwire.engine.search.signal import Signal
 
 PLAYOUTS = 400
-_DEAD = 0.6
-"""A chain is dead if the opponent gets its points this often, and has it surrounded."""
+
+# How often the opponent must get a chain's points, for it to be dead:
 _PLAINLY_DEAD = 0.8
-"""And this often, surrounded or not."""
+_DEAD_IF_SURROUNDED = 0.6
+_DEAD_IF_STRANDED = 0.3
+"""Random play lets a stray stone live in a wide territory far more often than good play does."""
+
 _SAFE = 0.8
 _NEUTRAL = 0.5
-
-Shares = dict[int, tuple[float, float]]
+_SMALL_EYE = 3
+_MOST_ENCLOSED = 0.7
+"""The share of the board beyond which a region is the open board, and no territory."""
 
 
 class Verdict(NamedTuple):
@@ -37,13 +41,19 @@ def judge(
     if shares is None:
         return None
     colours, chains = referee.colours(), referee.chains()
-    dead = _dead(referee, shares)
+    risks = {}
+    for chain in chains:
+        risk = sum(shares[point][_enemy(colours[point]) - 1] for point in chain) / len(chain)
+        risks |= dict.fromkeys(chain, risk)
+    dead = _dead(referee, risks, _stranded(referee, grid, risks))
     owners = {**colours, **referee.territory(dead)}
     neutral = {p for p in shares if p not in owners and 1 - sum(shares[p]) > _NEUTRAL}
     beside_neutral = {other for point in neutral for other in grid.sides(point)}
-    shared = {p for chain in chains if not beside_neutral.isdisjoint(chain) for p in chain} - dead
     # The eyes of a chain in seki, and the other chains around those eyes, are part of it.
-    seki = grid.spread(shared, lambda point, other: owners.get(other) == owners[point])
+    seki = grid.spread(
+        (beside_neutral & colours.keys()) - dead,
+        lambda point, other: owners.get(other) == owners[point],
+    )
     safe = {point for point, colour in owners.items() if shares[point][colour - 1] >= _SAFE}
     living = colours.keys() - dead
     return Verdict(
@@ -54,23 +64,49 @@ def judge(
     )
 
 
-def _dead(referee: GoReferee, shares: Shares) -> frozenset[int]:
+def _stranded(referee: GoReferee, grid: Grid, risks: dict[int, float]) -> set[int]:
+    """The stones that are walled in by safe ones, with next to no territory of their own."""
+    colours, territory = referee.colours(), referee.territory()
+    stranded, unseen = set(), set(colours)
+    while unseen:
+        stone = unseen.pop()
+        region = _region(grid, colours, stone)
+        stones = {point for point in region if point in colours}
+        walls = {other for point in region for other in grid.sides(point)} - region
+        eyes = sum(territory.get(point) == colours[stone] for point in region)
+        shut_in = len(region) <= _MOST_ENCLOSED * grid.size**2
+        if shut_in and eyes <= _SMALL_EYE and all(risks[w] < _DEAD_IF_STRANDED for w in walls):
+            stranded |= stones
+        unseen -= stones
+    return stranded
+
+
+def _region(grid: Grid, colours: dict[int, int], stone: int) -> set[int]:
+    """All that a stone reaches without crossing an enemy."""
+    return grid.spread([stone], lambda _, other: colours.get(other) != _enemy(colours[stone]))
+
+
+def _dead(referee: GoReferee, risks: dict[int, float], stranded: set[int]) -> frozenset[int]:
+    """Start from all the doubtful stones, and spare those that would not lie in enemy territory."""
     colours = referee.colours()
-    doubtful = []
-    for chain in referee.chains():
-        enemy = BLACK + WHITE - colours[chain[0]]
-        lost = sum(shares[point][enemy - 1] for point in chain) / len(chain)
-        if lost >= _DEAD:
-            doubtful.append((lost, enemy, chain))
+    dead = frozenset(
+        point
+        for point, risk in risks.items()
+        if risk >= (_DEAD_IF_STRANDED if point in stranded else _DEAD_IF_SURROUNDED)
+    )
     while True:
-        dead = frozenset(point for _, _, chain in doubtful for point in chain)
         territory = referee.territory(dead)
-        killers = {colour for point, colour in colours.items() if point not in dead}
-        confirmed = [
-            (lost, enemy, chain)
-            for lost, enemy, chain in doubtful
-            if territory.get(chain[0]) == enemy or (lost >= _PLAINLY_DEAD and enemy in killers)
-        ]
-        if len(confirmed) == len(doubtful):
+        living = {colour for point, colour in colours.items() if point not in dead}
+        confirmed = frozenset(
+            point
+            for point in dead
+            if territory.get(point) == _enemy(colours[point])
+            or (risks[point] >= _PLAINLY_DEAD and _enemy(colours[point]) in living)
+        )
+        if confirmed == dead:
             return dead
-        doubtful = confirmed
+        dead = confirmed
+
+
+def _enemy(colour: int) -> int:
+    return BLACK + WHITE - colour

@@ -16,6 +16,8 @@ _GLANCE = 16
 
 
 class GoSearcher(GobanSearcher[Go]):
+    left_empty = 0.35
+
     def simulation(self, game: Go, seed: int, signal: Signal) -> GoSimulation:
         komi = game.komi + game.compensation
         if game.rules == JAPANESE:
@@ -56,6 +58,6 @@ def _verdict(game: Go, signal: Signal) -> Verdict | None:
         if progress(game) < _ENDGAME:
             return None
         glance = judge(game.referee, game.grid, signal, _GLANCE)
-        if glance is None or len(glance.unsettled) > game.size**2 / 3:
+        if glance is None or len(glance.unsettled) > game.size**2 / 5:
             return None
     return game.verdict(signal)

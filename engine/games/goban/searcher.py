@@ -1,6 +1,6 @@
 """What the searches of Go and Belife have in common."""
 
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from turnwire.engine.games.game import Game
 from turnwire.engine.games.goban.game import GobanGame
@@ -15,6 +15,9 @@ _OPENING = 0.35
 
 
 class GobanSearcher(MctsSearcher[G]):
+    left_empty: ClassVar[float]
+    """The share of the board that is still empty when a game is decided."""
+
     def encode(self, game: G, move: str) -> int:
         return game.encode(move)
 
@@ -31,7 +34,7 @@ class GobanSearcher(MctsSearcher[G]):
         goban = cast(G, game)
         area = goban.size**2
         empty = area - len(goban.referee.colours())
-        return max(0.4 * (empty - 0.35 * area), 0.1 * area, 6.0)
+        return max(0.4 * (empty - cls.left_empty * area), 0.15 * area, 10.0)
 
 
 def progress(game: GobanGame[Any]) -> float:
