@@ -88,7 +88,7 @@ class _Session:
             # A broker sends what it has retained before it passes any answer on.
             await self._until(lambda: self._answering >= self._candidates(), _PROBE_SECONDS)
             if answering := self._answering & self._candidates():
-                return min(answering, key=lambda end: self._hosts[end].sessions + random.random())
+                return min(answering, key=lambda end: (self._hosts[end].sessions, random.random()))
             for host in self._candidates():
                 self._publish(mqtt.AGAIN, b"0", host)
         message = "its host does not answer; see whether the broker's access list allows it"

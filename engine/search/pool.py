@@ -22,7 +22,7 @@ T = TypeVar("T")
 _ANALYSIS_TURN = 1.0
 """How long endless analysis keeps its thread while other analysis waits."""
 _EXPRESS_SECONDS = 0.005
-"""What a search gets that could wait no longer for a thread."""
+"""What is left to a search on the reserved thread, once another needs it."""
 _TIMED_NICENESS, _UNTIMED_NICENESS = 2, 12
 """Ten steps apart, a timed move gets nine times the share of any other search."""
 
@@ -47,8 +47,8 @@ class Pool:
     """Has more threads than cores, so that the system shares the cores among the searches.
 
     Timed moves have threads of their own, and so never queue behind anything else. One that has
-    queued behind other timed moves for half of its time is answered in haste on a reserved thread.
-    Among the rest, endless analysis gives way to whatever waits.
+    queued behind other timed moves for half of its time has a reserved thread until the next
+    such move needs it. Among the other searches, endless analysis gives way to whatever waits.
     """
 
     def __init__(self, threads: int) -> None:
@@ -57,6 +57,7 @@ class Pool:
         self._express = Lane("express", 1)
         self._errands = Lane("errand", threads)
         self._analyses: list[Signal] = []
+        self._hasty: Signal | None = None
         self.tables = Tables(threads + 1)
 
     def reserve(self, threads: int, players: int = 0) -> None:
@@ -90,11 +91,13 @@ class Pool:
         """
 
         def hurry() -> None:
-            if lane.withdraw(task):
-                self._express.submit(in_haste)
+            if lane.withdraw(task) and self._express.submit(in_haste) and self._hasty:
+                self._hasty.shorten(_EXPRESS_SECONDS)
 
         def in_haste() -> None:
-            signal.shorten(_EXPRESS_SECONDS)
+            self._hasty = signal
+            if self._express.waiting:
+                signal.shorten(_EXPRESS_SECONDS)
             task()
 
         def stop() -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from math import inf
 
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.server.connection import Connection, Wire
+from turnwire.server.connection import Connection
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.bots import HostedBot
 from turnwire.server.hosting.limits import Limits, refusal
@@ -63,8 +63,8 @@ class Gate:
         network, who = _network(address), {"transport": transport, "address": address}
         if error := self._refusal(network):
             log.warning("turned away", extra=who | {"cause": error.message})
-            crowded = len(self._turned_away) >= _MOST_TURNED_AWAY
-            unwanted = _TurnedAway(Session(self.service), wire, error, wait=not crowded)
+            wait = _DIALECT_SECONDS if len(self._turned_away) < _MOST_TURNED_AWAY else 0.0
+            unwanted = _TurnedAway(Session(self.service), wire, error, wait)
             self._turned_away.add(unwanted)
             unwanted.closed.add_done_callback(lambda _: self._turned_away.remove(unwanted))
             return unwanted
@@ -85,6 +85,7 @@ class Gate:
         metrics.CONNECTIONS.labels(transport).inc()
         metrics.ACCEPTED.labels(transport).inc()
         log.info("connected", extra=who)
+        guest.watch()
         return guest
 
     def _refusal(self, network: str) -> TurnwireError | None:
@@ -112,7 +113,6 @@ class Guest(Connection):
         self._commands = 0
         self._cause: str | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self.watch()
 
     def admit(self) -> None:
         now, rate = time.monotonic(), self._gate.limits.command_rate
@@ -180,11 +180,15 @@ class Guest(Connection):
 class _TurnedAway(Connection):
     """Refuses its first command, and closes."""
 
-    def __init__(self, session: Session, wire: Wire, error: TurnwireError, *, wait: bool) -> None:
+    def __init__(
+        self, session: Session, wire: AbortableWire, error: TurnwireError, wait: float
+    ) -> None:
         super().__init__(session, wire)
         self._error = error
         self._told = False
-        asyncio.get_running_loop().call_later(_DIALECT_SECONDS * wait, self.close)
+        loop = asyncio.get_running_loop()
+        loop.call_later(wait, self.close)
+        loop.call_later(wait + _DIALECT_SECONDS, wire.abort)
 
     def admit(self) -> None:
         self._told, self.writable = True, False

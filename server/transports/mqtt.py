@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -16,6 +17,9 @@ _REMEMBERED = 4096
 """Ended sessions whose names cannot start another, should a first message come again."""
 _SWEEP_SECONDS = 5.0
 _PRESENCE_DELAY = 0.1
+_ECHO_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
 
 
 class MqttListener:
@@ -29,6 +33,7 @@ class MqttListener:
         self._offering = True
         self._sweeping: asyncio.TimerHandle | None = None
         self._advertising: asyncio.TimerHandle | None = None
+        self._doubting: asyncio.TimerHandle | None = None
 
     def start(self) -> None:
         broker = self._broker
@@ -49,7 +54,7 @@ class MqttListener:
         self._publish_presence()
 
     async def close(self) -> None:
-        for timer in (self._sweeping, self._advertising):
+        for timer in (self._sweeping, self._advertising, self._doubting):
             if timer:
                 timer.cancel()
         self._broker.on_change = lambda: None
@@ -66,12 +71,20 @@ class MqttListener:
             self._broker.publish(Message(self._presence, presence.encode(), qos=1, retain=True))
 
     def _broker_changed(self) -> None:
+        if self._doubting:
+            self._doubting.cancel()
         if self._broker.connected:
+            self._doubting = asyncio.get_running_loop().call_later(_ECHO_SECONDS, self._doubt)
             for session in self._sessions.values():
                 session.heard = time.monotonic()
                 session.stream.send_again()
                 session.stream.ask_again()
             self._publish_presence()
+
+    def _doubt(self) -> None:
+        """A broker drops what its access list forbids without a word."""
+        cause = f"the broker's access list may not let {self._broker.me.user} write this topic"
+        log.warning("presence unseen", extra={"cause": cause, "topic": self._presence})
 
     def _publish(self, client: mqtt.End, mark: str, payload: bytes) -> None:
         topic = self._broker.topics.session(mqtt.REPLY, self._broker.me, client, mark)
@@ -81,6 +94,8 @@ class MqttListener:
         if message.topic == self._presence:
             if not message.payload:  # the will of a connection that we have since replaced
                 self.advertise()
+            elif self._doubting:
+                self._doubting.cancel()
         elif not message.retain and (route := self._broker.topics.read_session(message.topic)):
             _, client, mark = route
             if mark == mqtt.RESET:

@@ -14,6 +14,7 @@ _HTTP_METHODS = (b"GET", b"POST", b"PUT", b"HEAD", b"OPTIONS", b"DELETE", b"PATC
 _HTTP = tuple(method + b" " for method in _HTTP_METHODS)
 _TLS_HELLO = b"\x16\x03"
 _STRANGERS = (*_HTTP, _TLS_HELLO)
+_PROBE_SECONDS = 10
 
 
 class TcpClient(asyncio.Protocol):
@@ -27,12 +28,15 @@ class TcpClient(asyncio.Protocol):
         self._context = context
         self._signpost = signpost
         self._tls: TlsLayer | None = None
-        self._opening: bytes | None = b""
+        self._heard = False
+        self._opening: bytes | None = b""  # held while it may yet be a stranger's
+        self._probing: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._socket: socket.socket = transport.get_extra_info("socket")
         with suppress(OSError):  # finds peers that vanish where there is no idle time
-            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         if self._context:
             self._tls = TlsLayer(self._context, self._send)
         self._connection = self._admit(self, (transport.get_extra_info("peername") or ("",))[0])
@@ -40,10 +44,10 @@ class TcpClient(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if self._tls is None:
             return self._take(data)
-        if self._context and data[:1] != _TLS_HELLO[:1]:
+        if not self._heard and data[:1] != _TLS_HELLO[:1]:
             self._send(b"? this port needs TLS: use tls://\n\n")
             return self._connection.close()
-        self._context = None
+        self._heard = True
         try:
             self._take(self._tls.decrypt(data))
         except ssl.SSLError:
@@ -54,6 +58,8 @@ class TcpClient(asyncio.Protocol):
     def eof_received(self) -> bool:
         self._connection.feed(self._opening or b"")
         self._connection.end_input()
+        if not self._probing:
+            self._probe()
         return True  # stay open for the replies
 
     def pause_writing(self) -> None:
@@ -64,7 +70,9 @@ class TcpClient(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
-        del self._connection
+        if self._probing:
+            self._probing.cancel()
+        del self._connection  # the gate keeps us a while, to abort us
         self._tls = None
 
     def write(self, data: bytes) -> None:
@@ -79,13 +87,22 @@ class TcpClient(asyncio.Protocol):
             self._transport.resume_reading()
 
     def close(self) -> None:
-        if self._tls and not self._context:
+        if self._tls and self._heard:
             self._tls.close()
         self._transport.close()
 
     def abort(self) -> None:
         if self._transport.get_write_buffer_size():
             self._transport.abort()
+
+    def _probe(self) -> None:
+        """A client that has exited looks like one that awaits its replies, but for keep-alives."""
+        with suppress(OSError):
+            if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                return self._transport.abort()
+            if not self._probing and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
+                self._socket.setsockopt(socket.IPPROTO_TCP, idle, _PROBE_SECONDS)
+        self._probing = asyncio.get_running_loop().call_later(_PROBE_SECONDS, self._probe)
 
     def _send(self, data: bytes) -> None:
         if not self._transport.is_closing():

@@ -159,3 +159,14 @@ async def test_health_is_open_and_the_rest_needs_the_token(hosted, guarded):
         assert (await http.get(f"{web}/metrics")).status == 401
         page = await http.get(f"{web}/metrics", headers={"Authorization": "Bearer sesame"})
         assert 'turnwire_search_seconds_count{bot="dice"}' in await page.text()
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_LINGER2"), reason="needs Linux")
+async def test_a_client_that_exits_does_not_keep_its_search(hosted, monkeypatch):
+    monkeypatch.setattr("turnwire.server.transports.tcp._PROBE_SECONDS", 1)
+    host = await hosted("limits.search-time = 999\n" + RANDOM_BOT)
+    with socket.create_connection(("127.0.0.1", host.port)) as client:
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_LINGER2, -1)  # its system forgets at once
+        client.sendall(b"perft 20\n")
+    await until(lambda: host.host._gate.guests)
+    await until(lambda: not host.host._gate.guests)

@@ -230,3 +230,11 @@ async def test_names_cannot_break_out_of_a_topic(broker, path):
     with pytest.raises(TurnwireError, match="must be 1 to 128 characters"):
         async with publish_feed(broker.url + path):
             pass
+
+
+async def test_a_host_that_may_not_be_one_says_so(hosted, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("turnwire.server.transports.mqtt._ECHO_SECONDS", 0.2)
+    (tmp_path / "acl").write_text("topic read #\n")
+    with Mosquitto(tmp_path, f"allow_anonymous true\nacl_file {tmp_path / 'acl'}") as broker:
+        await hosted(RANDOM_BOT + broker.table, tcp=False)
+        await until(lambda: "presence unseen" in caplog.messages)

@@ -101,7 +101,15 @@ async def test_queueing_is_spent_from_a_moves_time(busy):
     await occupy(Signal(1000, 1000))
     signal = Signal(0.2, 0.2)
     assert await pool.search(signal.elapsed, signal, Control()) >= 0.09
-    assert signal.hard <= 0.2
+    assert signal.hard == 0.2
+
+
+async def test_moves_that_can_wait_no_longer_take_turns(busy):
+    _, occupy = busy
+    await occupy(Signal(1000, 1000))
+    await occupy(hasty := Signal(0.02, 1000))
+    await occupy(Signal(0.02, 1000))
+    assert hasty.expired()
 
 
 async def test_analysis_gives_way_to_a_counted_search(busy):
@@ -138,7 +146,8 @@ async def test_spare_programs_retire(hosted, tmp_path, monkeypatch):
     monkeypatch.setattr(processes, "SPARE_SECONDS", 0.1)
     host = await hosted(bot("few", scripted("uci", "--pid", tmp_path / "pids", "--delay", 0.2)))
     await asyncio.gather(*[(await host.client()).genmove(time=60) for _ in range(2)])
-    assert len(started := pids(tmp_path / "pids")) == 2
+    started = pids(tmp_path / "pids")
+    assert len(started) == 2
     await until(lambda: sum(map(psutil.pid_exists, started)) == 1)
 
 
