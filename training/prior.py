@@ -1,6 +1,6 @@
 """First guesses at the weights, which self-play starts from and the fit is drawn towards.
 
-    python -m training.prior OUT.json
+python -m training.prior OUT.json
 """
 
 import math
@@ -30,7 +30,9 @@ def _placement(slot: int, file: int, rank: int) -> Pair:
     if slot == 3:
         return 4 * across + (-8, -14, -12, -10, 0, 8, 12, 12)[rank], 3 * rank - 8
     if slot == 4:
-        return (4, 6, 2, -2, -4, 0, -8, 0)[rank], 6 * across + (-30, -20, -4, 8, 14, 14, 14, 6)[rank]
+        return (4, 6, 2, -2, -4, 0, -8, 0)[rank], 6 * across + (-30, -20, -4, 8, 14, 14, 14, 6)[
+            rank
+        ]
     home = (18, 32, 4, -18)[across] - (0, 6, 28, 45, 55, 60, 60, 60)[rank]
     return home, (-22, 0, 10, 13)[across] + (-38, -12, 0, 12, 24, 30, 22, -10)[rank]
 

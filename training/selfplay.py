@@ -1,7 +1,7 @@
 """Plays games for the fit, one JSON line each, or with `--against` compares two sets of weights.
 
-    python -m training.selfplay --games 5000 --seed 1 --out games.jsonl
-    python -m training.selfplay --games 600 --weights new.json --against old.json
+python -m training.selfplay --games 5000 --seed 1 --out games.jsonl
+python -m training.selfplay --games 600 --weights new.json --against old.json
 """
 
 import json

@@ -128,6 +128,10 @@ class Board:
         castling = "".join(["KQkq"[right] for right in range(4) if pos.castling >> right & 1])
         return Fields(squares, pos.turn, castling, pos.passed, pos.passer, pos.clock, pos.number)
 
+    def piece_at(self, square: cython.int) -> str:
+        """A slot letter, or a dot."""
+        return _PIECES[self.present().squares[square & 63]]
+
     @property
     def turn(self) -> int:
         return self.present().turn

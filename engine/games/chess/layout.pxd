@@ -16,6 +16,11 @@ cdef extern from * nogil:
     #else
     #define tw_top(x) (63 ^ __builtin_clzll(x))
     #define tw_prefetch __builtin_prefetch
+    #ifndef __SANITIZE_ADDRESS__
+    /* These kernels count on inlining to make constants of colours and slots. */
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE __inline__ __attribute__((always_inline))
+    #endif
     #endif
     """
     int highest "tw_top"(Bitboard)

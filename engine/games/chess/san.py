@@ -26,13 +26,12 @@ def write_san(board: Board, move: str) -> str:
 
 
 def _without_check(board: Board, move: str) -> str:
-    fields = board.fields()
     origin, target = SQUARES.index(move[:2]), SQUARES.index(move[2:4])
-    slot = fields.squares[origin].upper()
+    slot = board.piece_at(origin).upper()
     if slot == "K" and abs(target - origin) == 2:
         return "O-O" if target > origin else "O-O-O"
     rivals = {other[:2] for other in _moves_to(board, slot, move[2:4])} - {move[:2]}
-    takes = fields.squares[target] != "." or board.is_en_passant(move)
+    takes = board.piece_at(target) != "." or board.is_en_passant(move)
     arrival = "x" * takes + move[2:4]
     if slot == "P":
         promotion = f"={move[4].upper()}" if move[4:] else ""
@@ -50,9 +49,8 @@ def _departure(move: str, rivals: set[str], always: bool) -> str:
 
 
 def _moves_to(board: Board, slot: str, target: str) -> list[str]:
-    squares = board.fields().squares
     moves = board.legal(SQUARES.index(target))
-    return [move for move in moves if squares[SQUARES.index(move[:2])].upper() == slot]
+    return [move for move in moves if board.piece_at(SQUARES.index(move[:2])).upper() == slot]
 
 
 def read_san(board: Board, san: str) -> str:
@@ -90,7 +88,7 @@ def _matches(board: Board, reading: re.Match[str]) -> list[str]:
         if file in ("", move[0]) and rank in ("", move[1]) and promotion.lower() in ("", move[4:])
     ]
     if slot in ("", "P") and not file:  # e4 is a step, and is read as a capture only with an x
-        vacant = board.fields().squares[SQUARES.index(target)] == "."
+        vacant = board.piece_at(SQUARES.index(target)) == "."
         steps = [move for move in moves if vacant and not board.is_en_passant(move)]
         return [move for move in moves if (move in steps) != ("x" in reading[0])]
     return moves

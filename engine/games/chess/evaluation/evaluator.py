@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""A set of weights, read from its data file, and the evaluation as Python and the trainer see it."""
+"""A set of weights, read from its data file, and the evaluation as the trainer sees it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -14,14 +14,14 @@ from turnwire.protocol.errors import Code, TurnwireError
 if TYPE_CHECKING:
     from turnwire.engine.games.chess.board import Board
     from turnwire.engine.games.chess.evaluation import terms as e
-    from turnwire.engine.games.chess.evaluation.judge import evaluate
+    from turnwire.engine.games.chess.evaluation.judge import count_terms
 
     memset: Any
 else:
     from cython.cimports.libc.string import memset
     from cython.cimports.turnwire.engine.games.chess.board import Board
     from cython.cimports.turnwire.engine.games.chess.evaluation import terms as e
-    from cython.cimports.turnwire.engine.games.chess.evaluation.judge import evaluate
+    from cython.cimports.turnwire.engine.games.chess.evaluation.judge import count_terms
 
 VERSION = 1
 Table = Mapping[str, Mapping[str, Sequence[Sequence[int]]]]
@@ -59,17 +59,15 @@ class Evaluator:
     def trace(self, board: Board) -> tuple[int, bytes, bytes]:
         """The value for the mover, then the places and values of the counts that are not zero.
 
-        Both are arrays of shorts. `evaluate` says what the counts are.
+        Both are arrays of shorts. `count_terms` says what the counts are.
         """
         counts = cython.declare("int[2048]")
         places = cython.declare("short[2048]")
         values = cython.declare("short[2048]")
-        structure = cython.declare(e.Structure)
         if board.arranging:
             raise ValueError("a position without kings has no value")
         memset(counts, 0, cython.sizeof(counts))
-        structure.key = 0
-        value = evaluate(board.present(), self.weights, cython.address(structure), counts)
+        value = count_terms(board.present(), self.weights, counts)
         used: cython.int = 0
         for place in range(2048):
             if counts[place]:

@@ -23,7 +23,6 @@ else:
 
 _CENTRE = cython.declare(c.Bitboard, 0x0000001818000000)
 _CENTRE_FILES = cython.declare(c.Bitboard, 0x3C3C3C3C3C3C3C3C)
-_ODD = cython.declare(c.Key, 0x9E3779B97F4A7C15)
 _DISTANCES = cython.declare("unsigned char[64][64]")
 
 
@@ -270,12 +269,14 @@ def _passers(pos: c.PositionP, us: e.SideP, them: e.SideP, passers: c.Bitboard) 
             owner = pos.squares[follower] & 1 ^ us.colour
             score += e.worth(us, w.passer_backed, owner, majors >> follower & 1)
         if not c.officers(pos, them.colour):
-            chase: cython.int = _DISTANCES[them.king][square & 7 | 56 * them.colour] - (pos.turn != us.colour)
+            goal = square & 7 | 56 * them.colour
+            chase: cython.int = _DISTANCES[them.king][goal] - (pos.turn != us.colour)
             score += e.worth(us, w.passer_unstoppable, 0, min(5, 7 - rank) < chase)
     return score
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _play(pos: c.PositionP, us: e.SideP, them: e.SideP, passers: c.Bitboard) -> cython.int:
@@ -284,25 +285,38 @@ def _play(pos: c.PositionP, us: e.SideP, them: e.SideP, passers: c.Bitboard) -> 
     return score + _king_attack(pos, us, them) + _passers(pos, us, them, passers)
 
 
-def evaluate(
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _structure(
+    pos: c.PositionP, white: e.SideP, black: e.SideP, cache: e.StructureP
+) -> e.StructureP:
+    key = e.structure_key(pos)
+    structure = cache if white.counts else cache + key % e.CACHED_STRUCTURES
+    if structure.key != key:
+        structure.key = key
+        sides = cython.declare(e.Side[2])  # copies, so that the others can stay in registers
+        sides[c.WHITE], sides[c.BLACK] = white[0], black[0]
+        score_structure(sides, sides + 1, structure)
+    return structure
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _evaluate(
     pos: c.PositionP, weights: e.WeightsP, cache: e.StructureP, counts: cython.p_int
 ) -> cython.int:
-    """Hundredths of a pawn for the mover. `weights` is by race.
-
-    `counts` is NULL, except for the trainer: it gets White's use of each weight, then Black's,
-    then the phase, the scale and the mating bonus. `cache` is then one blank entry.
-    """
-    sides = cython.declare(e.Side[2])
+    first = cython.declare(e.Side)
+    second = cython.declare(e.Side)
+    white, black = cython.address(first), cython.address(second)
     size: cython.int = cython.sizeof(e.Weights) // cython.sizeof(cython.int)
-    white, black = cython.address(sides[c.WHITE]), cython.address(sides[c.BLACK])
     _prepare(pos, white, c.WHITE, weights)
     _prepare(pos, black, c.BLACK, weights)
     white.counts, black.counts = counts, counts + size if counts else counts
-    key = pos.part_keys[c.PAWN_PART] ^ (64 * white.king + black.king) * _ODD
-    structure = cache if counts else cache + key % e.CACHED_STRUCTURES
-    if structure.key != key:
-        structure.key = key
-        score_structure(white, black, structure)
+    structure = _structure(pos, white, black, cache)
     score = structure.score + _officers(pos, white, black) - _officers(pos, black, white)
     score += _play(pos, white, black, structure.passers)
     score -= _play(pos, black, white, structure.passers)
@@ -311,9 +325,25 @@ def evaluate(
     phase = min(e.FULL_PHASE, phase + 4 * popcount(pos.slots[c.QUEEN]))
     strong: cython.int = e.end_of(score) < 0
     scale = winning_chances(pos, strong)
-    mating = 0 if sides[strong ^ 1].pawns else (1 - 2 * strong) * mating_progress(pos, strong)
+    mating: cython.int = 0
+    if not c.units(pos, strong ^ 1, c.PAWN):
+        mating = (1 - 2 * strong) * mating_progress(pos, strong)
     if counts:
         counts[2 * size], counts[2 * size + 1], counts[2 * size + 2] = phase, scale, mating
     middle = e.middle_of(score) * phase * min(e.FULL_SCALE, 3 * scale)
     end = (e.end_of(score) + mating) * (e.FULL_PHASE - phase) * scale
     return (middle + end) // (e.FULL_PHASE * e.FULL_SCALE) * (1 - 2 * pos.turn)
+
+
+def evaluate(pos: c.PositionP, weights: e.WeightsP, cache: e.StructureP) -> cython.int:
+    """Hundredths of a pawn for the mover. `weights` is by race."""
+    return _evaluate(pos, weights, cache, cython.NULL)
+
+
+def count_terms(pos: c.PositionP, weights: e.WeightsP, counts: cython.p_int) -> cython.int:
+    """Evaluate for the trainer. `counts` gets White's use of each weight, then Black's, then the
+    phase, the scale and the mating bonus.
+    """
+    structure = cython.declare(e.Structure)
+    structure.key = ~e.structure_key(pos)
+    return _evaluate(pos, weights, cython.address(structure), counts)

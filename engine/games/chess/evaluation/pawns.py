@@ -16,6 +16,7 @@ else:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _passer(us: e.SideP, them: e.SideP, square: cython.int) -> cython.int:
@@ -29,6 +30,7 @@ def _passer(us: e.SideP, them: e.SideP, square: cython.int) -> cython.int:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _pawn(us: e.SideP, them: e.SideP, square: cython.int, structure: e.StructureP) -> cython.int:
@@ -57,6 +59,7 @@ def _pawn(us: e.SideP, them: e.SideP, square: cython.int, structure: e.Structure
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _nearest_rank(colour: cython.int, pawns: c.Bitboard) -> cython.int:
@@ -65,6 +68,7 @@ def _nearest_rank(colour: cython.int, pawns: c.Bitboard) -> cython.int:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _shelter(us: e.SideP, them: e.SideP) -> cython.int:
@@ -86,6 +90,7 @@ def _shelter(us: e.SideP, them: e.SideP) -> cython.int:
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _side(us: e.SideP, them: e.SideP, structure: e.StructureP) -> cython.int:

@@ -1,7 +1,9 @@
 # The terms of the evaluation. A score packs a middle-game and an endgame value into one int.
 # A side is scored by its own army's weights, on a board turned so that it plays upwards.
 
-from turnwire.engine.games.chess.layout cimport Army, Bitboard, Key
+from turnwire.engine.games.chess.layout cimport (
+    PAWN_PART, Army, Bitboard, Key, Position, king_of
+)
 
 cdef enum:
     FULL_PHASE = 24
@@ -98,6 +100,10 @@ cdef inline int worth(Side* side, int* term, int index, int count) noexcept nogi
     if side.counts:
         side.counts[term - <int*>side.weights + index] += count
     return term[index] * count
+
+cdef inline Key structure_key(Position* pos) noexcept nogil:
+    cdef int kings = 64 * king_of(pos, 0) + king_of(pos, 1)
+    return pos.part_keys[<int>PAWN_PART] ^ kings * 0x9E3779B97F4A7C15ULL
 
 cdef inline int middle_of(int score) noexcept nogil:
     return <short>score

@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 """Principal variation search, with its pruning, extensions and reductions.
 
 Scores are for the mover. Once `thread.stopped` is set they mean nothing, and nothing is stored.
@@ -11,6 +12,7 @@ import cython
 
 if TYPE_CHECKING:
     from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.position import key_after
     from turnwire.engine.games.chess.search import state as s
     from turnwire.engine.games.chess.search.exchange import gain_of, gains
     from turnwire.engine.games.chess.search.history import (
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from turnwire.engine.games.chess.search.table import look_up, store
 else:
     from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.position import key_after
     from cython.cimports.turnwire.engine.games.chess.search import state as s
     from cython.cimports.turnwire.engine.games.chess.search.exchange import gain_of, gains
     from cython.cimports.turnwire.engine.games.chess.search.history import (
@@ -300,13 +303,17 @@ def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _promote_candidate(thread: s.ThreadP, frame: s.FrameP, score: cython.int) -> cython.void:
+def _promote_candidate(
+    thread: s.ThreadP, frame: s.FrameP, score: cython.int, exact: cython.bint
+) -> cython.void:
     """Make the root move just searched the head of the present line."""
     index = _candidate_index(thread, frame.move)
     candidate = thread.candidates[index]
-    candidate.score, candidate.pv_length = score, frame.pv_length
-    for place in range(frame.pv_length):
-        candidate.pv[place] = frame.pv[place]
+    candidate.score = score
+    if frame.pv_length > 1 or exact:  # a fail high leaves no line, so keep the earlier one
+        candidate.pv_length = frame.pv_length
+        for place in range(frame.pv_length):
+            candidate.pv[place] = frame.pv[place]
     for place in range(index, thread.line, -1):
         thread.candidates[place] = thread.candidates[place - 1]
     thread.candidates[thread.line] = candidate
@@ -328,6 +335,7 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
         if move == frame.excluded or (not frame.ply and _candidate_index(thread, move) < 0):
             continue
         node.tried += 1
+        c.prefetch(s.bucket_of(cython.address(thread.table), key_after(pos, move)))
         if c.is_noisy(pos, move):
             merit: cython.int = s.noisy_entry(thread, frame, move)[0]
         else:
@@ -350,7 +358,7 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
         if not frame.ply:
             thread.candidates[_candidate_index(thread, move)].nodes += thread.nodes - nodes
             if score > alpha:
-                _promote_candidate(thread, frame, score)
+                _promote_candidate(thread, frame, score, score < node.beta)
 
 
 @cython.cfunc
@@ -370,8 +378,9 @@ def _conclude(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
         return
     table, probe = cython.address(thread.table), cython.address(node.probe)
     store(table, frame, probe, node.best_move, node.best, node.raw, node.depth, bound)
-    tactical: cython.bint = pos.checkers != 0 or (node.best_move != 0 and c.is_noisy(pos, node.best_move))
-    if not tactical and bound & (s.LOWER if node.best > frame.value else s.UPPER):
+    if pos.checkers or (node.best_move and c.is_noisy(pos, node.best_move)):
+        return
+    if bound & (s.LOWER if node.best > frame.value else s.UPPER):
         learn_correction(thread, frame, node.best - frame.value, node.depth)
 
 

@@ -61,22 +61,11 @@ def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cyth
             reward_quiet(thread, frame, move, -bonus)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _correction(thread: s.ThreadP, frame: s.FrameP, part: cython.int) -> cython.p_short:
-    key: c.Key = 831 * (frame - 2).deed + 7 * (frame - 1).deed
-    if part <= c.PAWN_PART:
-        key = frame.pos.part_keys[part]
-    return cython.address(thread.corrections[part][frame.pos.turn][key % s.CORRECTIONS])
-
-
 def corrected(thread: s.ThreadP, frame: s.FrameP, value: cython.int) -> cython.int:
     """A static value, less its past errors in like positions, fading as a draw nears."""
-    total: cython.int = _correction(thread, frame, c.PAWN_PART)[0] // 2
+    total: cython.int = s.correction_entry(thread, frame, c.PAWN_PART)[0] // 2
     for part in range(4):
-        total += _correction(thread, frame, part)[0]
+        total += s.correction_entry(thread, frame, part)[0]
     value = value * (200 - min(100, frame.pos.clock)) // 200 + total // 80
     return max(1 - s.DECISIVE, min(s.DECISIVE - 1, value))
 
@@ -86,4 +75,4 @@ def learn_correction(
 ) -> cython.void:
     bonus = max(-1024, min(1024, error * depth // 2))
     for part in range(4):
-        _nudge(_correction(thread, frame, part), bonus, 4096)
+        _nudge(s.correction_entry(thread, frame, part), bonus, 4096)

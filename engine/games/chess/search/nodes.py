@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 """What every node does, and the quiescence search, which does little else."""
 
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ import cython
 
 if TYPE_CHECKING:
     from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.evaluation import terms as e
     from turnwire.engine.games.chess.evaluation.judge import evaluate
     from turnwire.engine.games.chess.moves import generate
     from turnwire.engine.games.chess.position import is_dead, key_after, make, make_null
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from turnwire.engine.search.signal import Signal
 else:
     from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.evaluation import terms as e
     from cython.cimports.turnwire.engine.games.chess.evaluation.judge import evaluate
     from cython.cimports.turnwire.engine.games.chess.moves import generate
     from cython.cimports.turnwire.engine.games.chess.position import (
@@ -39,13 +42,17 @@ def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void
     pos, child = cython.address(frame.pos), frame + 1
     frame.move = move
     if move:
-        c.prefetch(s.bucket_of(cython.address(thread.table), key_after(pos, move)))
         frame.deed, frame.quiet = s.deed_of(pos, move), not c.is_noisy(pos, move)
         make(pos, move, cython.address(child.pos))
     else:
         frame.deed = frame.quiet = 0
         make_null(pos, cython.address(child.pos))
     child.ply = frame.ply + 1
+    c.prefetch(s.bucket_of(cython.address(thread.table), child.pos.key))
+    for part in range(4):
+        c.prefetch(s.correction_entry(thread, child, part))
+    structure = e.structure_key(cython.address(child.pos)) % e.CACHED_STRUCTURES
+    c.prefetch(cython.address(thread.structures[structure]))
     child.since_null = frame.since_null + 1 if move else 0
     child.pv_length = 0
     thread.keys[s.PAST + child.ply] = child.pos.key
@@ -81,7 +88,7 @@ def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
         return
     node.raw = probe.value
     if node.raw == s.NO_SCORE:
-        node.raw = evaluate(pos, thread.weights, thread.structures, cython.NULL)
+        node.raw = evaluate(pos, thread.weights, thread.structures)
         if not probe.bound:
             store(cython.address(thread.table), frame, probe, 0, 0, node.raw, 0, 0)
     node.estimate = frame.value = corrected(thread, frame, node.raw)
@@ -115,6 +122,7 @@ def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
 def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     """In check it tries everything, until it has found a way out."""
     picker = cython.declare(s.Picker)
+    table = cython.address(thread.table)
     in_check: cython.bint = frame.pos.checkers != 0
     frame.threats[0] = frame.threats[1] = frame.threats[2] = 0  # too dear to map here
     frame.threats[3] = c.EVERYWHERE if in_check else 0
@@ -125,6 +133,7 @@ def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.v
         if not move:
             return
         node.tried += 1
+        c.prefetch(s.bucket_of(table, key_after(cython.address(frame.pos), move)))
         if not in_check and _is_futile(frame, node, move):
             continue
         descend(thread, frame, move)

@@ -125,7 +125,9 @@ def pick(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.int:
     pos = cython.address(frame.pos)
     if picker.stage == s.TABLE_MOVE:
         picker.stage = s.RANK_CAPTURES
-        wanted: cython.bint = picker.first != 0 and (not picker.skip_quiets or c.is_noisy(pos, picker.first))
+        wanted: cython.bint = picker.first != 0 and (
+            not picker.skip_quiets or c.is_noisy(pos, picker.first)
+        )
         if wanted and is_legal(pos, picker.first):
             return picker.first
     if picker.stage == s.RANK_CAPTURES:

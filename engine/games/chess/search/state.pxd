@@ -12,7 +12,7 @@ cdef enum:
     DECISIVE = MATE - 2 * MAX_PLY
     INFINITE = 32001
     NO_SCORE = 32002
-    CORRECTIONS = 16384
+    CORRECTIONS = 8192
     DEEDS = 832  # a deed is 64 * (piece + 1) + target; 0 is none
 
 cdef enum:  # bounds, as bits
@@ -144,6 +144,11 @@ cdef inline short* noisy_entry(Thread* thread, Frame* frame, int move) noexcept 
     cdef int target = move >> 6 & 63
     cdef int victim = frame.pos.squares[target] >> 1
     return &thread.noisy_history[deed_of(&frame.pos, move)][frame.threats[3] >> target & 1][victim]
+
+cdef inline short* correction_entry(Thread* thread, Frame* frame, int part) noexcept nogil:
+    cdef Key deeds = 831 * (frame - 2).deed + 7 * (frame - 1).deed
+    cdef Key key = frame.pos.part_keys[part] if part < 3 else deeds
+    return &thread.corrections[part][frame.pos.turn][key % CORRECTIONS]
 
 cdef inline int quiet_merit(Thread* thread, Frame* frame, int move) noexcept nogil:
     cdef int deed = deed_of(&frame.pos, move)

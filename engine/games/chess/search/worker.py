@@ -48,7 +48,7 @@ def blank_memory(size: int) -> mmap.mmap:
 
 @cython.cfunc
 def _address_of(memory: mmap.mmap) -> cython.p_void:
-    view = cython.declare(Py_buffer)
+    view = cython.declare(Py_buffer)  # noqa: F821 (built into Cython)
     PyObject_GetBuffer(memory, cython.address(view), PyBUF_WRITABLE)
     address = view.buf
     PyBuffer_Release(cython.address(view))
@@ -166,7 +166,7 @@ class Worker:
                 thread.candidate_count += 1
         if not thread.candidate_count:
             raise TurnwireError(Code.GAME_OVER, "there is no legal move to search")
-        thread.candidates[0].score = evaluate(pos, thread.weights, thread.structures, cython.NULL)
+        thread.candidates[0].score = evaluate(pos, thread.weights, thread.structures)
 
     def run(self, depth: int, endless: bool, report: Callable[[], None] | None = None) -> None:
         """Deepen until a limit is met, and call `report` after each iteration."""
