@@ -44,6 +44,7 @@ def _prepare(pos: c.PositionP, us: e.SideP, colour: cython.int, weights: e.Weigh
     us.weights = weights + us.army.race
     us.mirror = 56 * colour ^ (0 if us.king & 4 else 7)
     us.danger = 0
+    us.covers[c.KNIGHT] = us.covers[c.BISHOP] = us.covers[c.ROOK] = us.covers[c.QUEEN] = 0
     us.pawns = c.units(pos, colour, c.PAWN)
     us.covers[c.PAWN] = c.pawn_cover(us.army, colour, us.pawns)
     us.covers[c.KING] = us.army.reach[c.KING][us.king]
@@ -199,7 +200,7 @@ def _threats(pos: c.PositionP, us: e.SideP, them: e.SideP) -> cython.int:
     forks = c.pawn_cover(us.army, us.colour, pushes) & officers
     score += e.worth(us, w.push_threat, 0, popcount(forks))
     queens = c.units(pos, them.colour, c.QUEEN)
-    if queens:
+    if popcount(queens) == 1:
         for slot in range(c.KNIGHT, c.QUEEN):
             posts = c.attacks(us.army, slot, ctz(queens), c.occupied(pos)) & us.covers[slot]
             posts &= ~guarded & ~pos.colours[us.colour] & (us.double_cover | ~them.cover)

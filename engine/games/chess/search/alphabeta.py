@@ -165,6 +165,17 @@ def _prune_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _checks_directly(pos: c.PositionP, move: cython.int) -> cython.bint:
+    slot, king = c.slot_at(pos, c.origin_of(move)), c.king_of(pos, pos.turn ^ 1)
+    if not c.PAWN < slot < c.KING:
+        return False
+    return c.attacks(pos.armies[pos.turn], slot, c.target_of(move), c.occupied(pos)) >> king & 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _prune_move(
     frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, merit: cython.int
 ) -> cython.bint:
@@ -176,15 +187,14 @@ def _prune_move(
         picker.skip_quiets = True
     if c.is_noisy(pos, move):
         hope = frame.value + 150 + 130 * node.depth + gain_of(pos, move)
-        if node.depth <= 5 and hope <= node.alpha:
+        if node.depth <= 5 and hope <= node.alpha and not _checks_directly(pos, move):
             return True
         losing: cython.bint = picker.stage == s.LOSING_CAPTURES
         return losing and not gains(pos, move, -95 * node.depth - merit // 128)
     depth = max(0, node.depth - (_lateness(node, True) - merit // 8) // 1024)
-    if node.depth <= 5 and merit < -3500 * node.depth:
-        return True
-    if depth <= 8 and frame.value + 70 + 80 * depth <= node.alpha:
-        picker.skip_quiets = True
+    hopeless: cython.bint = depth <= 8 and frame.value + 70 + 80 * depth <= node.alpha
+    if (hopeless or merit < -3500 * node.depth) and not _checks_directly(pos, move):
+        picker.skip_quiets |= hopeless
         return True
     exposed = frame.threats[3] & (c.bit(c.origin_of(move)) | c.bit(c.target_of(move)))
     return exposed != 0 and not gains(pos, move, -20 * depth * depth)

@@ -89,6 +89,7 @@ def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     node.raw = probe.value
     if node.raw == s.NO_SCORE:
         node.raw = evaluate(pos, thread.weights, thread.structures)
+        node.raw += cython.cast(cython.longlong, pos.key * thread.grain) >> 62
         if not probe.bound:
             store(cython.address(thread.table), frame, probe, 0, 0, node.raw, 0, 0)
     node.estimate = frame.value = corrected(thread, frame, node.raw)

@@ -65,11 +65,10 @@ class ChessSearcher(Searcher):
         return Decision(chosen.moves[0], info)
 
     def _think(self, game: AsymmetricChess, job: Job) -> Info:
-        limit, listener = job.limit, job.report
         main, *helpers = team = self._team(job)
-        nodes = max(1, _node_limit(job) // len(team))
+        limit, listener = job.limit._replace(nodes=_node_limit(job) // len(team)), job.report
         depth = DEEPEST if limit.depth is None else limit.depth
-        main.prepare(game.board, limit.only, limit.lines, nodes, self._searches, job.signal)
+        main.prepare(game.board, limit, job.signal, job.seed, self._searches)
         dismissal = Signal()
         threads = []
 
@@ -78,7 +77,7 @@ class ChessSearcher(Searcher):
 
         try:
             for helper in helpers:
-                helper.prepare(game.board, limit.only, 1, nodes, self._searches, dismissal)
+                helper.prepare(game.board, limit, dismissal, job.seed, self._searches)
                 thread = Thread(target=helper.run, args=(DEEPEST, True), daemon=True)
                 thread.start()
                 threads.append(thread)

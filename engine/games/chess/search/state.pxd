@@ -75,6 +75,7 @@ cdef struct Thread:
     Table table
     Weights* weights
     void* signal
+    Key grain  # hashes a position into a hundredth or two of noise, so that seeds vary the play
     long long nodes
     long long node_limit
     long long next_poll

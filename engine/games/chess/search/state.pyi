@@ -75,6 +75,7 @@ class Thread(Struct):
     table: Table
     weights: Weights
     signal: Any
+    grain: int
     nodes: int
     node_limit: int
     next_poll: int

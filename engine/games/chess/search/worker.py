@@ -3,13 +3,13 @@
 
 import math
 import mmap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import cython
 
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.values import Info, Line
+from turnwire.protocol.values import Info, Limit, Line
 
 if TYPE_CHECKING:
     from turnwire.engine.games.chess import layout as c
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from turnwire.engine.games.chess.moves import generate
     from turnwire.engine.games.chess.search import state as s
     from turnwire.engine.games.chess.search.alphabeta import search
+    from turnwire.engine.games.chess.search.mates import prove_mate
     from turnwire.engine.search.signal import Signal
 
     Py_buffer: Any
@@ -34,6 +35,7 @@ else:
     from cython.cimports.turnwire.engine.games.chess.moves import generate
     from cython.cimports.turnwire.engine.games.chess.search import state as s
     from cython.cimports.turnwire.engine.games.chess.search.alphabeta import search
+    from cython.cimports.turnwire.engine.games.chess.search.mates import prove_mate
     from cython.cimports.turnwire.engine.search.signal import Signal
 
 THREAD_BYTES = cython.sizeof(s.Thread)
@@ -113,6 +115,19 @@ def _patience(thread: s.ThreadP, steady: cython.int, fall: cython.int) -> cython
     return (1.7 - 1.25 * effort) * (1.3 - 0.06 * min(8, steady)) * worry
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mate_reach(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
+    """Up to how many moves mates deserve a full search: what costs little beside the work so far,
+    or what a fixed depth promises.
+    """
+    affordable: cython.int = (
+        3 if finishing or thread.nodes > 1_000_000 else 2 * (thread.nodes > 30_000)
+    )
+    return min(affordable, (thread.depth + 1) // 2)
+
+
 @cython.final
 @cython.cclass
 class Worker:
@@ -134,10 +149,8 @@ class Worker:
         for index in range(s.LOOK_BACK):
             self.thread.frames[index].value = s.NO_SCORE
 
-    def prepare(
-        self, board: Board, only: Sequence[str], lines: int, nodes: int, age: int, signal: Signal
-    ) -> None:
-        """Take a position that has a legal move. `age` tells this search from earlier ones."""
+    def prepare(self, board: Board, limit: Limit, signal: Signal, seed: int, age: int) -> None:
+        """Heeds the limit's `nodes`, `lines` and `only`. `age` tells searches apart."""
         thread = self.thread
         root = cython.address(thread.frames[s.LOOK_BACK])
         root.pos = board.present()[0]
@@ -148,9 +161,11 @@ class Worker:
         self.signal, thread.signal = signal, cython.cast(cython.p_void, signal)
         thread.table.age = age % 32
         thread.nodes = thread.seldepth = thread.stopped = self.depth = 0
-        thread.node_limit, thread.next_poll = nodes, min(nodes, 512)
-        self._list_candidates(board, frozenset(only))
-        self.lines = max(1, min(lines, thread.candidate_count))
+        thread.node_limit = limit.nodes or 1
+        thread.next_poll = min(thread.node_limit, 512)
+        thread.grain = seed * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+        self._list_candidates(board, frozenset(limit.only))
+        self.lines = max(1, min(limit.lines, thread.candidate_count))
 
     @cython.cfunc
     def _list_candidates(self, board: Board, only: frozenset[str]) -> cython.void:
@@ -176,6 +191,7 @@ class Worker:
         reports: cython.bint = report is not None
         thread, best = self.thread, cython.address(self.thread.candidates[0])
         steady: cython.int = 0
+        proved: cython.int = 0
         with cython.nogil:
             usual = best.score
             while self.depth < last:
@@ -185,6 +201,9 @@ class Worker:
                 if thread.stopped:
                     break
                 self.depth += 1
+                reach = _mate_reach(thread, self.depth == last) if self.lines == 1 else 0
+                solved: cython.bint = reach > proved and prove_mate(thread, reach)
+                proved = reach
                 if reports:
                     with cython.gil:
                         cython.cast(object, report)()
@@ -193,7 +212,7 @@ class Worker:
                 usual = (usual + best.score) // 2
                 if thrifty and self.signal.elapsed() >= self.signal.soft * patience:
                     break
-                if settles and self.depth > 12 + 2 * (s.MATE - abs(best.score)):
+                if solved or (settles and self.depth > 12 + 2 * (s.MATE - abs(best.score))):
                     break
 
     @property

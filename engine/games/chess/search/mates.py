@@ -1,0 +1,107 @@
+# cython: infer_types=True
+"""Tries everything, for short mates: the sacrifices and waiting moves that pruning hides."""
+
+from typing import TYPE_CHECKING
+
+import cython
+
+if TYPE_CHECKING:
+    from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess.moves import generate
+    from turnwire.engine.games.chess.position import make
+    from turnwire.engine.games.chess.search import state as s
+    from turnwire.engine.games.chess.search.nodes import descend, is_drawn
+else:
+    from cython.cimports.turnwire.engine.games.chess import layout as c
+    from cython.cimports.turnwire.engine.games.chess.moves import generate
+    from cython.cimports.turnwire.engine.games.chess.position import make
+    from cython.cimports.turnwire.engine.games.chess.search import state as s
+    from cython.cimports.turnwire.engine.games.chess.search.nodes import descend, is_drawn
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_lost(pos: c.PositionP) -> cython.bint:
+    moves = cython.declare(c.MoveList)
+    if not pos.checkers and not pos.stalemate_loses:
+        return False
+    return not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mates(thread: s.ThreadP, frame: s.FrameP, move: cython.int, left: cython.int) -> cython.bint:
+    """Whether a move forces mate within `left` moves, itself included."""
+    child = frame + 1
+    replies = cython.declare(c.MoveList)
+    make(cython.address(frame.pos), move, cython.address(child.pos))
+    if _is_lost(cython.address(child.pos)):
+        return True
+    if left == 1:
+        return False
+    descend(thread, frame, move)
+    if thread.stopped or is_drawn(thread, child):
+        return False
+    count = generate(cython.address(child.pos), replies, c.NOISY | c.QUIET, c.EVERYWHERE)
+    for index in range(count):
+        descend(thread, child, replies[index])
+        if not _mating_move(thread, child + 1, left - 1):
+            return False
+    return count > 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _mating_move(thread: s.ThreadP, frame: s.FrameP, left: cython.int) -> cython.int:
+    moves = cython.declare(c.MoveList)
+    if is_drawn(thread, frame):
+        return 0
+    for index in range(generate(cython.address(frame.pos), moves, c.NOISY | c.QUIET, c.EVERYWHERE)):
+        if _mates(thread, frame, moves[index], left):
+            return moves[index]
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _write_line(thread: s.ThreadP, line: c.MoveP, left: cython.int) -> cython.void:
+    """Follow the first move of a shortest mate with the longest defence."""
+    frame = cython.address(thread.frames[s.LOOK_BACK])
+    replies = cython.declare(c.MoveList)
+    for ply in range(0, 2 * left - 2, 2):
+        left -= 1
+        if thread.stopped:
+            return
+        descend(thread, frame, line[ply])
+        pos = cython.address((frame + 1).pos)
+        for index in range(generate(pos, replies, c.NOISY | c.QUIET, c.EVERYWHERE)):
+            line[ply + 1] = replies[index]
+            descend(thread, frame + 1, replies[index])
+            if left == 1 or not _mating_move(thread, frame + 2, left - 1):
+                break
+        frame += 2
+        line[ply + 2] = _mating_move(thread, frame, left)
+
+
+def prove_mate(thread: s.ThreadP, most_moves: cython.int) -> cython.bint:
+    """If there is a mate that is shorter than the best candidate's, put its move first."""
+    root = cython.address(thread.frames[s.LOOK_BACK])
+    for left in range(1, most_moves + 1):
+        score: cython.int = s.MATE - (2 * left - 1)
+        if thread.candidates[0].score >= score:
+            return False
+        for index in range(thread.candidate_count):
+            if _mates(thread, root, thread.candidates[index].pv[0], left):
+                found = thread.candidates[index]
+                found.score, found.pv_length = score, 2 * left - 1
+                _write_line(thread, found.pv, left)
+                if thread.stopped:
+                    found.pv_length = 1
+                thread.candidates[index] = thread.candidates[0]
+                thread.candidates[0] = found
+                return True
+    return False
