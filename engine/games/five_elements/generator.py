@@ -29,6 +29,8 @@ DIFFICULTIES = {
 MIN_SIDE = 3
 _DRAFTS = 10
 """How many are tried for one goal and kind, or those that come easily would crowd out the rest."""
+_CROWD = 9
+"""With more pieces than this, those that do not matter are dropped along the way."""
 _CHANGES = 300
 """How many are tried on one draft before another is begun."""
 
@@ -79,6 +81,7 @@ class _Climb:
         self._signal = signal
 
     def run(self, sketch: Sketch) -> Level | None:
+        """Until a draft is solvable, its pieces move about but stay the same."""
         height = 0
         for _ in range(_CHANGES):
             trial = sketch.varied()
@@ -86,10 +89,10 @@ class _Climb:
                 moves = self._solve(trial.position)
             except PositionError:
                 continue
-            if _height(moves) < height or (not moves and _is_crowded(trial.position)):
+            if _height(moves) < height or (not moves and trial.stock != sketch.stock):
                 continue
             sketch, height = trial, _height(moves)
-            if height >= self._pars[0] or (moves and _is_crowded(sketch.position)):
+            if height >= self._pars[0] or (moves and len(sketch.stock) > _CROWD):
                 sketch.position = self._trim(sketch.position, len(moves))
             if height >= self._pars[0] and self._is_worthy(sketch.position, len(moves)):
                 return Level("", str(sketch.position), len(moves))
@@ -130,7 +133,3 @@ class _Climb:
 def _height(moves: tuple[str, ...]) -> int:
     """The par, but waiting counts for half of it at most."""
     return min(len(moves), 2 * (len(moves) - moves.count(PASS)))
-
-
-def _is_crowded(position: Position) -> bool:
-    return len(position.pieces) + len(position.hand) > (8 if position.keeper else 11)

@@ -52,6 +52,10 @@ class Sketch:
             sketch._add(piece)
         return sketch
 
+    @property
+    def stock(self) -> list[Piece]:
+        return sorted([*self.position.pieces.values(), *self.position.hand])
+
     def varied(self) -> "Sketch":
         twin = Sketch(self.position, self._random)
         changes: list[Callable[[], object]] = [twin._split, twin._add_any, twin._add_any]
@@ -97,9 +101,8 @@ class Sketch:
         return Piece(_SOURCE[piece.element], piece.level)
 
     def _any_piece(self) -> Piece:
-        present = [*self.position.pieces.values(), *self.position.hand]
-        if present and self._random.random() < 0.35:
-            return self._random.choice(present)
+        if self.stock and self._random.random() < 0.35:
+            return self._random.choice(self.stock)
         return Piece(self._random.choice(ELEMENTS), self._random.choice((1, 1, 1, 2, 2, 3)))
 
     def _add(self, piece: Piece, near: str | None = None) -> None:
