@@ -1,12 +1,14 @@
 """`turnwire levels`."""
 
 import re
+import sys
 from collections.abc import Sequence
 
 import click
 from rich.table import Table
 
 from turnwire.cli import puzzles
+from turnwire.clients.tournament.display import console_for
 from turnwire.engine.games.five_elements import generator, quality
 from turnwire.engine.games.five_elements.level_file import FORMAT, write_level
 from turnwire.engine.games.five_elements.position import MAX_SIDE, read_position
@@ -33,14 +35,14 @@ def list_levels(target: Sequence[str]) -> None:
         kind, size = "keeper" if position.keeper else "hand", f"{position.width}x{position.height}"
         par = "" if level.par is None else str(level.par)
         table.add_row(str(number), level.name, kind, size, str(position.goal), par)
-    puzzles.console().print(table)
+    console_for(sys.stdout).print(table)
 
 
 @command.command()
 @_target
 def show(target: Sequence[str]) -> None:
     """Draw a level, or every level of a file or of the pack."""
-    console = puzzles.console()
+    console = console_for(sys.stdout)
     for level in puzzles.find_levels(target):
         puzzles.show(console, level)
 
@@ -55,13 +57,13 @@ def check(target: Sequence[str], seconds: float, strict: bool) -> None:
     It exits with 1 if a level is not shown to be solvable, or its par is wrong or unproved.
     A level with a text is a lesson, and gets no warnings.
     """
-    failed = False
+    console, failed = console_for(sys.stdout), False
     for number, level in enumerate(puzzles.find_levels(target), 1):
         with puzzles.progress(f"Checking level {number}"):
             verdict = quality.check(level, Signal(hard=seconds))
-        click.echo(f"{number}. {level.name}: {'' if verdict.sound else 'error: '}{verdict.text}")
+        console.print(f"{number}. {level.name}: {'' if verdict.sound else 'error: '}{verdict.text}")
         for warning in verdict.warnings:
-            click.echo(f"   warning: {warning}")
+            console.print(f"   warning: {warning}")
         failed |= not verdict.sound or (strict and bool(verdict.warnings))
     raise SystemExit(int(failed))
 
@@ -93,6 +95,11 @@ def _read_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, i
     default="medium",
     show_default=True,
 )
+@click.option(
+    "--idea",
+    type=click.Choice(quality.IDEAS, case_sensitive=False),
+    help="What the shortest solution must use.",
+)
 @puzzles.time_option(120, "Seconds for each level, after which it gives up.")
 def generate(
     seed: int,
@@ -101,10 +108,11 @@ def generate(
     goal: str | None,
     kind: str | None,
     difficulty: str,
+    idea: str | None,
     seconds: float,
 ) -> None:
     """Print a file of new levels, each with a proved par and none of check's warnings."""
-    recipe = generator.Recipe(*size, goal, kind == "keeper" if kind else None, difficulty)
+    recipe = generator.Recipe(*size, goal, kind == "keeper" if kind else None, difficulty, idea)
     levels = generator.Generator(recipe, seed)
     click.echo(f"format: {FORMAT}")
     for number in range(1, count + 1):

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from turnwire.clients.terminal.board import draw
+from turnwire.clients.tournament.display import console_for
 from turnwire.engine.games.families import Level
 from turnwire.engine.games.five_elements.game import FiveElements
 from turnwire.engine.games.game import Game
@@ -69,11 +70,6 @@ def start(level: Level) -> Game:
     return FiveElements(position=level.position)
 
 
-def console(*, stderr: bool = False) -> Console:
-    """One that prints people's names and texts as they are."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
 def show(console: Console, level: Level) -> None:
     view = start(level).view()
     par = {} if level.par is None else {"Par": str(level.par)}
@@ -96,7 +92,7 @@ def show_board(console: Console, game: Game) -> None:
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[str], None]]:
     """Yields what shows news on stderr: in place on a terminal, elsewhere a line a second."""
-    errors = console(stderr=True)
+    errors = console_for(sys.stderr)
     if errors.is_terminal:
         with errors.status(title) as status:
             yield lambda news: status.update(Text(f"{title}: {news}"))
@@ -107,6 +103,6 @@ def progress(title: str) -> Iterator[Callable[[str], None]]:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _LOG_INTERVAL
-            errors.print(f"{title}: {news}", soft_wrap=True)
+            errors.print(f"{title}: {news}")
 
     yield log

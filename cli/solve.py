@@ -1,11 +1,13 @@
 """`turnwire solve`."""
 
+import sys
 from collections.abc import Mapping, Sequence
 
 import click
 from rich.console import Console
 
 from turnwire.cli import loop, options, puzzles
+from turnwire.clients.tournament.display import console_for
 from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_engine
 from turnwire.engine.games.families import Level
 from turnwire.engine.system import on_signals
@@ -52,7 +54,7 @@ def command(
 async def _solve_all(
     levels: Sequence[Level], spec: str, settings: Mapping[str, str], limit: Limit, brief: bool
 ) -> None:
-    console = puzzles.console()
+    console = console_for(sys.stdout)
     async with await open_engine(spec, settings) as engine:
         for level in levels:
             game, control = puzzles.start(level), Control()

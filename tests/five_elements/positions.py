@@ -2,6 +2,12 @@
 
 from tests.five_elements import plain
 
+LONG = (
+    "@........./.A1..F1..A1../........../.F1..A1..F1../........../"
+    ".A1..F1..A1../........../.F1..A1..F1../........../.......... - clear:F 3"
+)
+"""Easy to solve, and with too many ways to prove one the shortest."""
+
 
 def random_position(random, sides=(1, 7), fill=0.4, hand=3):
     height, width = random.randint(*sides), random.randint(*sides)

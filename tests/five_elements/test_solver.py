@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.five_elements import plain
-from tests.five_elements.positions import random_position
+from tests.five_elements.positions import LONG, random_position
 from tests.support import converse
 from turnwire.engine import Limit, new_game
 from turnwire.engine.games.five_elements.board import Board
@@ -16,12 +16,6 @@ from turnwire.engine.games.five_elements.sketch import GOAL_FORMS, Sketch, pick_
 from turnwire.engine.games.five_elements.solver import Solver
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.signal import Signal
-
-LONG = (
-    "@........./.A1..F1..A1../........../.F1..A1..F1../........../"
-    ".A1..F1..A1../........../.F1..A1..F1../........../.......... - clear:F 3"
-)
-"""Easy to solve, and with too many ways to prove one the shortest."""
 
 
 def job(position, signal=None, **limit):

@@ -43,6 +43,8 @@ class Recipe(NamedTuple):
     keeper: bool | None = None
     """False for a level with a hand. None is either."""
     difficulty: str = "medium"
+    idea: str | None = None
+    """One of `quality.IDEAS` that the solution must use."""
 
 
 class Generator:
@@ -66,7 +68,7 @@ class Generator:
             for _ in range(_DRAFTS):
                 goal = pick_goal(form, random) if form in GOAL_FORMS else read_goal(form)
                 sketch = Sketch.draft(recipe.width, recipe.height, goal, keeper, random)
-                level = _Climb(DIFFICULTIES[recipe.difficulty], keeper, signal).run(sketch)
+                level = _Climb(recipe, keeper, signal).run(sketch)
                 if level and level.position not in self._made:
                     self._made.add(level.position)
                     name = f"Seed {self._seed}, {recipe.difficulty} {len(self._made)}"
@@ -74,24 +76,28 @@ class Generator:
 
 
 class _Climb:
-    def __init__(self, difficulty: Difficulty, keeper: bool, signal: Signal) -> None:
-        self._difficulty = difficulty
+    def __init__(self, recipe: Recipe, keeper: bool, signal: Signal) -> None:
+        self._idea = recipe.idea
+        self._difficulty = difficulty = DIFFICULTIES[recipe.difficulty]
         self._pars = difficulty.keeper_par if keeper else difficulty.hand_par
         self._limit = Limit(nodes=difficulty.nodes, depth=self._pars[-1])
         self._signal = signal
 
     def run(self, sketch: Sketch) -> Level | None:
         """Until a draft is solvable, its pieces move about but stay the same."""
-        height = 0
+        height, had_idea = 0, False
         for _ in range(_CHANGES):
             trial = sketch.varied()
             try:
                 moves = self._solve(trial.position)
             except PositionError:
                 continue
-            if _height(moves) < height or (not moves and trial.stock != sketch.stock):
+            if not moves and trial.stock != sketch.stock:
                 continue
-            sketch, height = trial, _height(moves)
+            uses_idea = bool(self._idea) and self._idea in quality.ideas(trial.position, moves)
+            if (uses_idea, _height(moves)) < (had_idea, height):
+                continue
+            sketch, height, had_idea = trial, _height(moves), uses_idea
             if height >= self._pars[0] or (moves and len(sketch.stock) > _CROWD):
                 sketch.position = self._trim(sketch.position, len(moves))
             if height >= self._pars[0] and self._is_worthy(sketch.position, len(moves)):
@@ -115,7 +121,8 @@ class _Climb:
         moves = self._solve(position)
         if _height(moves) < self._pars[0]:
             return False
-        if self._difficulty.needs_idea and not quality.ideas(position, moves):
+        ideas = quality.ideas(position, moves)
+        if (self._difficulty.needs_idea and not ideas) or (self._idea and self._idea not in ideas):
             return False
         # Half the luck allowed, so that other random tries would pass it too.
         if quality.luck(position, par) > quality.LUCK / 2:

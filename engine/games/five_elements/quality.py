@@ -15,6 +15,7 @@ from turnwire.protocol.values import PASS, Limit, Solution
 LUCK = 0.01
 """The greatest share of random tries, each of twice the par, that may solve a level."""
 TRIES = 5000
+IDEAS = ("chain", "sacrifice", "drain")
 
 
 class Verdict(NamedTuple):
