@@ -137,6 +137,7 @@ def read_option(text: str) -> Option | None:
 
 
 def write_option(option: Option) -> str:
+    """Spaces in its name become hyphens, since python-chess reads one word."""
     match option.kind:
         case "int":
             control = "spin {} {} {}".format(*spin_range(option))
@@ -149,7 +150,7 @@ def write_option(option: Option) -> str:
             control = "button"
         case _:
             control = f"string {'' if option.default is None else option.default}"
-    return write_features({"option": f"{option.name} -{control}"})
+    return write_features({"option": f"{option.name.replace(' ', '-')} -{control}"})
 
 
 def read_thinking(line: str) -> Info | None:
@@ -181,10 +182,6 @@ def write_thinking(info: Info) -> list[str]:
         for line in reversed(info.lines)
         if line.moves
     ]
-
-
-def write_status(info: Info, moves: int) -> str:
-    return f"stat01: {int(info.seconds * 100)} {info.nodes} {info.depth or 0} 0 {moves}"
 
 
 def write_result(outcome: Outcome) -> str:

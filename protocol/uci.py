@@ -16,6 +16,8 @@ RULESET = "Ruleset"
 """Our own UGI option: a ruleset and its options, as `set-ruleset` takes them."""
 MULTI_PV = "MultiPV"
 
+_PRUNED = 8
+"""Plies added to a search for a mate, since a selective search sees it late."""
 _EMPTY = "<empty>"
 _KINDS = {"int": "spin", "bool": "check", "choice": "combo", "button": "button"}
 _OPTION = re.compile(r"option name (.+?) type (spin|check|combo|button|string)(?: (.*))?$")
@@ -23,6 +25,7 @@ _SIDES = ("w", "b", "p1", "p2")
 _GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
 _GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
 _GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
+_INFO_NUMBER = re.compile(r" (depth|seldepth|multipv|cp|mate|nodes|time) +([-+]?[0-9]{1,15})\b")
 _INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "hashfull"}
 _INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
 
@@ -100,7 +103,7 @@ def read_go(words: list[str], players: Sequence[str]) -> Go:
     limit = Limit(
         time=bounds["movetime"] / 1000 if "movetime" in bounds else None,
         nodes=bounds.get("nodes"),
-        depth=bounds.get("depth") or (2 * bounds["mate"] + 2 if "mate" in bounds else None),
+        depth=bounds.get("depth") or (2 * bounds["mate"] + _PRUNED if "mate" in bounds else None),
         clocks=clocks,
         endless="infinite" in words,
         only=tuple(takewhile(lambda word: word not in _GO_WORDS, listed)),
@@ -193,20 +196,16 @@ def write_option(option: Option) -> str:
 def read_info(line: str) -> tuple[int, Info]:
     """The rank, from 1, of an `info` line's variation, and what the line says."""
     head, _, tail = line.partition(" string ")[0].partition(" pv ")
-    moves = tail.split()
+    moves = tuple(tail.split())
     if not _INFO_WORDS.isdisjoint(moves):  # few engines put anything after the variation
         head = f"{head} {tail}"
-        moves = list(takewhile(lambda word: word not in _INFO_WORDS, moves))
-    field = dict(pairwise(head.split())).get
-    score, mate = read_integer(field("cp")), read_integer(field("mate"))
-    is_line = moves or score is not None or mate is not None
-    return read_integer(field("multipv")) or 1, Info(
-        read_integer(field("nodes")) or 0,
-        (read_integer(field("time")) or 0) / 1000,
-        read_integer(field("depth")),
-        read_integer(field("seldepth")),
-        (Line(tuple(moves), score, mate),) if is_line else (),
-    )
+        moves = tuple(takewhile(lambda word: word not in _INFO_WORDS, moves))
+    field = {name: int(number) for name, number in _INFO_NUMBER.findall(head)}.get
+    score, mate = field("cp"), field("mate")
+    lines = (Line(moves, score, mate),) if moves or score is not None or mate is not None else ()
+    seconds = field("time", 0) / 1000
+    info = Info(field("nodes", 0), seconds, field("depth"), field("seldepth"), lines)
+    return field("multipv", 1), info
 
 
 def write_info(info: Info) -> list[str]:

@@ -88,12 +88,20 @@ class ForeignEngine(Engine):
     async def _set(self, option: Option, value: Value) -> None:
         """Pass an option on to the process, in dialects that have options."""
 
+    @property
+    def _is_running(self) -> bool:
+        return self._started and self._process.alive
+
     async def open(self) -> None:
         if self._abandoned:
             await asyncio.shield(self._abandoned)
             self._abandoned = None
-        if not (self._started and self._process.alive):
+        if not self._is_running:
             await self._start()
+
+    def require_alive(self) -> None:
+        if self._started and not self._process.alive:
+            raise self._process.crash()
 
     async def close(self) -> None:
         if self._started:

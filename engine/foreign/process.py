@@ -8,6 +8,8 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
+from time import monotonic
 from typing import Any, TypeVar, cast
 
 from turnwire.engine import system
@@ -50,7 +52,9 @@ class Process(asyncio.SubprocessProtocol):
         self._unread = b""
         self._lines: deque[str] = deque()
         self._reader: tuple[Callable[[str], Any], asyncio.Future[Any]] | None = None
-        self._awaited = ""
+        self._awaited, self._allowed = "", 0.0
+        self._deadline = self._rings = inf
+        self._alarm: asyncio.TimerHandle | None = None
         self._killed = False
         self._loop = asyncio.get_running_loop()
         self._ended = asyncio.Event()
@@ -98,13 +102,13 @@ class Process(asyncio.SubprocessProtocol):
             self._deliver()
         if self._ended.is_set() and not answer.done():
             answer.set_exception(self.crash())
-        timer = None if seconds is None else self.hurry(seconds)
+        self._deadline = inf
+        if seconds is not None:
+            self.hurry(seconds)
         try:
             return await answer
         finally:
             self._reader = None
-            if timer:
-                timer.cancel()
 
     async def read_line(self, seconds: float, what: str = "a line") -> str:
         return await self.expect(str, seconds, what)
@@ -114,11 +118,13 @@ class Process(asyncio.SubprocessProtocol):
         self._lines.clear()
         self._unread = b""
 
-    def hurry(self, seconds: float) -> asyncio.TimerHandle | None:
+    def hurry(self, seconds: float) -> None:
         """Let the `expect` that now waits, if any, wait this much longer at most."""
-        if self._reader is None:
-            return None
-        return self._loop.call_later(seconds, self._expire, self._reader[1], seconds)
+        deadline = monotonic() + seconds
+        if deadline < self._deadline:
+            self._deadline, self._allowed = deadline, seconds
+            if deadline < self._rings:
+                self._set_alarm()
 
     @property
     def stderr(self) -> str:
@@ -208,16 +214,31 @@ class Process(asyncio.SubprocessProtocol):
                 if result is not None:
                     answer.set_result(result)
 
-    def _expire(self, answer: asyncio.Future[Any], seconds: float) -> None:
-        if not answer.done():
-            message = f"{self.name} did not send {self._awaited} within {seconds:.3g} s"
-            answer.set_exception(TurnwireError(Code.ENGINE_TIMEOUT, message + self._last_words()))
+    def _set_alarm(self) -> None:
+        """One timer serves many waits, since setting it costs as much as reading a move."""
+        if self._alarm:
+            self._alarm.cancel()
+        self._rings = self._deadline
+        self._alarm = self._loop.call_later(self._rings - monotonic(), self._ring)
+
+    def _ring(self) -> None:
+        self._rings = inf
+        if self._reader is None or self._reader[1].done():
+            return
+        if monotonic() >= self._deadline:
+            late = f"{self.name} did not send {self._awaited} within {self._allowed:.3g} s"
+            error = TurnwireError(Code.ENGINE_TIMEOUT, late + self._last_words())
+            self._reader[1].set_exception(error)
+        elif self._deadline < inf:
+            self._set_alarm()
 
     def _end(self) -> None:
         if self._ended.is_set():
             return
         self._ended.set()
         self._transport.close()
+        if self._alarm:
+            self._alarm.cancel()
         if self._reader and not self._reader[1].done():
             self._reader[1].set_exception(self.crash())
         if self._on_exit:

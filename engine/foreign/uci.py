@@ -1,8 +1,9 @@
 """The `uci:` and `ugi:` engines."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from turnwire.engine.foreign.base import (
     DEFAULT_MOVE_TIME,
@@ -13,7 +14,7 @@ from turnwire.engine.foreign.base import (
 )
 from turnwire.engine.foreign.variants import ORTHODOX, rule_settings, variant_names
 from turnwire.engine.games.families import ChessLike, Territorial
-from turnwire.engine.games.game import Game
+from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control
 from turnwire.protocol import uci
 from turnwire.protocol.options import Option, Settings, Value
@@ -52,6 +53,15 @@ class _UciSearch(Search):
         return infos[0]._replace(lines=tuple(line for info in infos for line in info.lines))
 
 
+class _Go(NamedTuple):
+    """All that follows from a limit, which a match may give for thousands of moves."""
+
+    limit: Limit
+    line: str
+    ranks: int
+    seconds: float | None
+
+
 class UciEngine(ForeignEngine):
     """Each `go` follows the whole game, so there is nothing to catch up with but the rules."""
 
@@ -59,33 +69,31 @@ class UciEngine(ForeignEngine):
     awaited = "bestmove"
     _rules: tuple[type[Game], Settings] | None
     """What the program has been set to play."""
+    _go: _Go | None = None
+    _last_position: tuple[str | None, Sequence[Ply], str] = None, (), ""
 
     def require(self, game: Game, limit: Limit) -> None:
         self._rule_settings(game)
 
     async def new_game(self, game: Game) -> None:
         await self.open()
-        self._rules = None
+        self._rules = self._go = None
         for option, value in self._rule_settings(game).items():
             self._tell(option, value)
         await self._synchronise(self.flavour.new_game)
         self._rules = type(game), dict(game.settings)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        await self.open()
+        if self._abandoned or not self._is_running:
+            await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
-        turn = game.turn
-        if limit.clocks:
-            limit = limit._replace(clocks={p: without_overtime(c) for p, c in limit.clocks.items()})
-        if not limit.endless and is_unbounded(limit, turn):
-            limit = limit._replace(time=DEFAULT_MOVE_TIME)
-        search = _UciSearch(control, self._ask_for_lines(limit.lines))
-        self._process.send(
-            self._position(game), uci.write_go(limit, game.players, turn, self.flavour)
-        )
-        seconds = None if limit.endless else self._deadline(limit, turn)
-        move = await self._await_search(search, seconds)
+        go = self._go
+        if go is None or go.limit is not limit or limit.clocks:
+            go = self._go = self._plan(game, limit)
+        self._process.send(self._position(game), go.line)
+        search = _UciSearch(control, go.ranks)
+        move = await self._await_search(search, go.seconds)
         if move == uci.NULL_MOVE and PASS in game.legal():
             move = PASS
         return Decision(self._checked(game, move), search.info())
@@ -124,6 +132,16 @@ class UciEngine(ForeignEngine):
         self._process.send(*lines, "isready")
         await self._expect(lambda line: line.strip() == "readyok" or None, "readyok")
 
+    def _plan(self, game: Game, asked: Limit) -> _Go:
+        limit, turn = asked, game.turn
+        if any(clock.period for clock in limit.clocks.values()):
+            limit = limit._replace(clocks={p: without_overtime(c) for p, c in limit.clocks.items()})
+        if not limit.endless and is_unbounded(limit, turn):
+            limit = limit._replace(time=DEFAULT_MOVE_TIME)
+        line = uci.write_go(limit, game.players, turn, self.flavour)
+        seconds = None if limit.endless else self._deadline(limit, turn)
+        return _Go(asked, line, self._ask_for_lines(limit.lines), seconds)
+
     def _ask_for_lines(self, wanted: int) -> int:
         """Set MultiPV as near to `wanted` as may be, and return it."""
         option = self._multi_pv
@@ -137,7 +155,15 @@ class UciEngine(ForeignEngine):
         return wanted
 
     def _position(self, game: Game) -> str:
-        return uci.write_position(game.start, map(_MOVE_OF, game.history))
+        """Usually the last `position` line and two more moves."""
+        start, plies, line = self._last_position
+        history, known = game.history, len(plies)
+        if known and start == game.start and history[:known] == plies:
+            line = " ".join([line, *map(_MOVE_OF, history[known:])])
+        else:
+            line = uci.write_position(game.start, map(_MOVE_OF, history))
+        self._last_position = game.start, history.copy(), line
+        return line
 
     def _rule_settings(self, game: Game) -> dict[Option, Value]:
         """The options that make the program play this game. Raises `unsupported`."""

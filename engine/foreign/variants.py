@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 
+from turnwire.engine.games import rulesets
 from turnwire.engine.games.families import ChessLike
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option, Value
@@ -26,6 +28,13 @@ def read_move(game: ChessLike, word: str) -> str:
         raise refusal
 
 
+@cache
+def chess_rulesets() -> list[type[ChessLike]]:
+    """The plainest first."""
+    found = [ruleset for ruleset in rulesets() if issubclass(ruleset, ChessLike)]
+    return sorted(found, key=lambda ruleset: len(ruleset.options))
+
+
 def rule_options(ruleset: type[ChessLike]) -> list[Option]:
     """The options that a variant's name leaves open."""
     named = {name for settings in ruleset.variants.values() for name in settings}
@@ -33,13 +42,18 @@ def rule_options(ruleset: type[ChessLike]) -> list[Option]:
 
 
 def rule_settings(game: ChessLike, offered: Iterable[Option], engine: str) -> dict[Option, Value]:
-    """The values for a program's options of the same names as the game's optional rules."""
-    by_name = {option.name.lower(): option for option in offered}
+    """Values for a program's options that are named as optional rules. Raises `unsupported`.
+
+    The rules of other rulesets go back to their defaults, since an earlier game may have set them.
+    """
+    choices = {option.name.lower(): option for option in offered if option.kind == "choice"}
     settings: dict[Option, Value] = {}
-    for rule in rule_options(type(game)):
-        option, value = by_name.get(rule.name), game.settings[rule.name]
-        if option and (option.kind, option.choices) == (rule.kind, rule.choices):
-            settings[option] = value
-        elif rule.name in game.optional_rules:
-            raise TurnwireError(Code.UNSUPPORTED, f"{engine} has no option {rule.name}={value}")
+    for ruleset in chess_rulesets() if choices else ():
+        for rule in rule_options(ruleset):
+            option = choices.get(rule.name)
+            if option and option.choices == rule.choices and rule.default is not None:
+                settings[option] = game.settings.get(rule.name, rule.default)
+    for name, value in game.optional_rules.items():
+        if choices.get(name) not in settings:
+            raise TurnwireError(Code.UNSUPPORTED, f"{engine} has no option {name}={value}")
     return settings

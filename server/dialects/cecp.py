@@ -35,8 +35,8 @@ _FEATURES = dict.fromkeys(("ping", "setboard", "usermove", "playother", "analyze
 _FEATURES |= {"highlight": 1, "nps": 1, "debug": 1, "sigint": 0, "colors": 0}
 _RESOURCES = {"memory": ("memory", "hash"), "cores": ("cores", "threads")}
 """The engine options that these commands set."""
-_IGNORED = ("xboard", "rejected", "random", "computer", "name", "rating", "ics", "?")
-_IGNORED_TOO = ("put", "hover", "white", "black", "egtpath")
+_IGNORED = {"xboard", "rejected", "random", "computer", "name", "rating", "ics", "egtpath"}
+_IGNORED |= {"put", "hover", "white", "black", ".", "?"}
 _ENDS_THINKING = {"force", "new", "result", "setboard", "variant", "undo", "remove", "analyze"}
 _HINT_SECONDS = 0.3
 _LOSING = -150
@@ -68,7 +68,7 @@ class CecpFrontend(LineFrontend):
     def _quiet_commands(self) -> dict[str, Handler]:
         """Those that a search behind them need not stop for."""
         return {
-            **dict.fromkeys(_IGNORED + _IGNORED_TOO, lambda _: None),
+            **dict.fromkeys(_IGNORED, lambda _: None),
             **{name: partial(self._set_clock, name) for name in cecp_clock.COMMANDS},
             "protover": self._introduce,
             "accepted": self._note_feature,
@@ -77,7 +77,6 @@ class CecpFrontend(LineFrontend):
             "nopost": lambda _: setattr(self, "_posts", False),
             "lift": lambda words: self.say(*self._guide.describe_lift(self._game, "".join(words))),
             "bk": lambda _: self.say(" There is no book.", ""),
-            ".": lambda _: self.say(cecp.write_status(self._info, len(self._game.legal()))),
             "draw": self._consider_draw,
             "quit": lambda _: self.connection.close(),
         }

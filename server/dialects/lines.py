@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from turnwire.engine.games import CHESS_RULESET
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import LineReader, Overlong
-from turnwire.protocol.options import Option
+from turnwire.protocol.options import Option, find_option
 from turnwire.protocol.values import Decision
 from turnwire.server.frontend import Frontend
 
@@ -70,9 +71,12 @@ class LineFrontend(Frontend[Command]):
 
     async def set_engine_option(self, name: str, value: str) -> None:
         """Takes an option's label or its name."""
-        labelled_as = {labelled(o).name.lower(): o.name for o in await self.session.options()}
-        if name.lower().replace(" ", "_").replace("-", "_") not in _WITHHELD:
-            await self.session.set_option(labelled_as.get(name.lower(), name), value)
+        options = (await self.session.engine()).options
+        names = {labelled(option): option.name for option in options}
+        with suppress(TurnwireError):
+            name = names[find_option(names, name)]
+        if find_option(options, name).name.lower() not in _WITHHELD:
+            await self.session.set_option(name, value)
 
 
 def labelled(option: Option) -> Option:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from turnwire.engine import Engine, Game
-from turnwire.engine.foreign.variants import ORTHODOX, rule_options, variant_names
-from turnwire.engine.games import rulesets
+from turnwire.engine.foreign.variants import ORTHODOX, chess_rulesets, rule_options, variant_names
 from turnwire.engine.games.families import ChessLike
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
@@ -16,9 +15,8 @@ from turnwire.server.session import Session
 @cache
 def _starts() -> dict[str, list[ChessLike]]:
     """By variant name, a game of each ruleset that has it, the plainest ruleset first."""
-    families = [ruleset for ruleset in rulesets() if issubclass(ruleset, ChessLike)]
     starts: dict[str, list[ChessLike]] = {ORTHODOX: []}
-    for ruleset in sorted(families, key=lambda ruleset: len(ruleset.options)):
+    for ruleset in chess_rulesets():
         for game in map(ruleset, ruleset.variants.values() or [{}]):
             for name in dict.fromkeys(variant_names(game)):
                 starts.setdefault(name, []).append(game)

@@ -22,7 +22,7 @@ async def test_features(gui):
     for feature in ("sigint=0", "ping=1", "setboard=1", "highlight=1", "memory=1", "smp=1"):
         assert feature in gui.features
     assert 'variants="normal,human-human,' in gui.features
-    assert 'option="Skill Level -spin 20 0 20"' in gui.features
+    assert 'option="Skill-Level -spin 20 0 20"' in gui.features
 
 
 async def test_it_plays_black_and_pong_follows_the_move(gui):
@@ -71,8 +71,7 @@ async def test_move_now_and_force_end_a_long_think(gui, apart):
 
 async def test_analysis_follows_the_board(gui):
     await gui.ask("3 ", "force", "analyze")
-    assert (await gui.ask("stat01", "."))[-1].endswith(" 20")
-    await replies(gui, MATE_IN_ONE)
+    await replies(gui, ".", MATE_IN_ONE)
     assert (await gui.until("1 "))[-1].split()[1::3] == ["100001", "a1a8"]
     await replies(gui, "exclude a1a8")
     assert "a1a8" not in (await gui.until("2 "))[-1].split()[4]

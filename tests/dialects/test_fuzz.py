@@ -79,7 +79,7 @@ OPTIONS = [
 def test_options_read_back(option):
     assert uci.read_option(uci.write_option(option)) == option
     ((_, declaration),) = cecp.read_features(cecp.write_option(option))
-    assert cecp.read_option(declaration) == option
+    assert cecp.read_option(declaration) == option._replace(name=option.name.replace(" ", "-"))
 
 
 @pytest.mark.parametrize("line", [Line(("e2e4", "e7e5"), -31), Line(("a1a8",), mate=-2)])

@@ -9,7 +9,7 @@ from chess.engine import Limit, SimpleEngine
 
 from tests.support import TURNWIRE, serving
 
-MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+MATE_IN_TWO = "r2qkb1r/pp2nppp/3p4/2pNN1B1/2BnP3/3P4/PPP2PPP/R2bK2R w KQkq - 1 1"
 
 
 @pytest.fixture(scope="module")
@@ -63,11 +63,15 @@ def test_it_analyses(engine):
     with engine.analysis(chess.Board(MATE_IN_TWO)) as analysis:
         info = next(info for info in analysis if "score" in info and info["score"].is_mate())
     assert info["score"].white() == chess.engine.Mate(2)
-    assert info["pv"][0].uci() == "a1a6"
+    assert info["pv"][0].uci() == "d5f6"
     only = [chess.Move.from_uci("h2h4")]
     assert engine.analyse(chess.Board(), Limit(depth=4), root_moves=only)["pv"][:1] == only
 
 
-def test_it_takes_options(engine):
-    engine.configure({"Skill Level": 20, "Move Overhead": 30})
-    assert engine.play(chess.Board(MATE_IN_TWO), Limit(depth=6)).move.uci() == "a1a6"
+def test_a_low_skill_varies_its_moves(engine):
+    (skill,) = (name for name in engine.options if name.startswith("Skill"))
+    moves = {
+        engine.play(chess.Board(), Limit(depth=3), options={skill: 0, "Seed": seed}).move
+        for seed in range(8)
+    }
+    assert len(moves) > 1

@@ -3,11 +3,13 @@
 import asyncio
 import socket
 
+import msgpack
 import psutil
 import pytest
 
 from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
+from turnwire.protocol.words import write_record
 
 MATE_IN_ONE = "r7/8/8/8/8/6k1/8/7K b - - 0 1"
 ELF_ORC = "asymmetric-chess white=elf black=orc"
@@ -20,7 +22,7 @@ def spec_of(name):
         "armies": lambda: (
             f"cecp:{program('fairymax')} 20 {ROOT}/bench/peers/fairymax-asymmetric.ini"
         ),
-        "gnugo": lambda: f"gtp:{program('gnugo')} --mode gtp --level 1",
+        "gnugo": lambda: f"gtp:{program('gnugo')} --mode gtp --level 1 --never-resign",
     }.get(name, lambda: f"{name}:{TURNWIRE} engine")()
 
 
@@ -93,6 +95,36 @@ def kill_engine(served, name):
         child for child in psutil.Process(served.process.pid).children() if name in child.name()
     )
     engine.kill()
+
+
+def in_text(wire, command, named):
+    wire.write(f"{command} {write_record(named)}\n".encode())
+    reply, _ = wire.readline().decode(), wire.readline()
+    assert reply.startswith("= "), reply
+    return reply[2:].strip()
+
+
+def in_msgpack(wire, command, named):
+    wire.write(msgpack.packb([0, 1, command, [named] if named else []]))
+    _, _, error, result = next(msgpack.Unpacker(wire))
+    assert error is None
+    return result
+
+
+@pytest.mark.parametrize("call", [in_text, in_msgpack])
+@pytest.mark.parametrize(("name", "ruleset"), [("stockfish", "chess"), ("gnugo", "go size=9")])
+def test_a_native_client_outlives_the_engine_that_serves_it(name, ruleset, call):
+    game, limit = new_game(ruleset), {"depth": 4} if name == "stockfish" else {}
+    with (
+        serving("--engine", spec_of(name), "--ruleset", ruleset) as served,
+        socket.create_connection(("127.0.0.1", served.port), timeout=60) as connection,
+        connection.makefile("rwb", buffering=0) as wire,
+    ):
+        for turn in range(6):
+            game.play(call(wire, "genmove", limit))
+            if turn == 2:
+                kill_engine(served, name)
+        assert call(wire, "position", {}) == game.position()
 
 
 def test_a_cecp_client_outlives_the_stockfish_that_serves_it():
