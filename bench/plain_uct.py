@@ -7,8 +7,8 @@ It keeps the tree reuse and the time management, and takes a winning pass when i
 
 from turnwire.engine.builtin import BuiltinEngine
 from turnwire.engine.games.belife.game import Belife
-from turnwire.engine.games.belife.playouts import UniformSimulation
 from turnwire.engine.games.belife.searcher import BelifeSearcher
+from turnwire.engine.games.belife.uniform import UniformSimulation
 from turnwire.engine.games.game import Game
 from turnwire.engine.search.searcher import Searcher
 from turnwire.engine.search.signal import Signal

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from turnwire.engine.games.belife.notation import read_move, write_move
 from turnwire.engine.games.belife.pieces import Flaw
-from turnwire.engine.games.belife.rules import BelifeReferee, join_move, split_move
+from turnwire.engine.games.belife.rules import BelifeReferee
 from turnwire.engine.games.families import StoneStatus
 from turnwire.engine.games.goban.game import BLACK, PLAYERS, WHITE, GobanGame, Position, points
 from turnwire.engine.games.goban.grid import bad_position, grid
 from turnwire.engine.games.goban.referee import Fault
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.options import Option
-from turnwire.protocol.values import PASS
 from turnwire.protocol.view import View
 
 if TYPE_CHECKING:
     from turnwire.engine.search.searcher import Searcher
 
-_CELL = "[a-z][0-9]{1,2}"
-_MOVE = re.compile(f"(?:([cwemgh])@|({_CELL}))({_CELL})", re.ASCII | re.IGNORECASE)
 _RULES_BROKEN: Mapping[int, str] = {
     Fault.OCCUPIED: "the cell is occupied",
     Fault.SUICIDE: "it is suicide",
@@ -78,26 +75,10 @@ class Belife(GobanGame[BelifeReferee]):
     # Moves.
 
     def encode(self, move: str) -> int:
-        if move.lower() == PASS:
-            return 0
-        match = _MOVE.fullmatch(move)
-        if not match:
-            raise illegal(move, "a move is written as W@e5, e5e8, H@e5 or pass")
-        letter, origin, target = match.groups("")
-        if off := [cell for cell in (origin, target) if cell and not self.grid.find(cell)]:
-            raise illegal(move, f"{off[0]} is not on the board")
-        return join_move(letter.upper(), self.grid.find(origin) or 0, self.grid.find(target) or 0)
+        return read_move(self.grid, move)
 
     def spell(self, move: int) -> str:
-        letter, origin, target = split_move(move)
-        names = self.grid.names
-        return (
-            f"{letter}@{names[target]}"
-            if letter
-            else names[origin] + names[target]
-            if move
-            else PASS
-        )
+        return write_move(self.grid, move)
 
     def check_as(self, player: str, move: str) -> str:
         if self.over:

@@ -1,31 +1,10 @@
 from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.rules cimport BelifeReferee
 from turnwire.engine.games.belife.state cimport *
-from turnwire.engine.games.goban cimport board, tactics
+from turnwire.engine.games.belife.uniform cimport UniformSimulation
+from turnwire.engine.games.goban cimport tactics
 from turnwire.engine.games.goban.layout cimport *
 from turnwire.engine.search.bits cimport popcount
 from turnwire.engine.search.dice cimport roll
-from turnwire.engine.search.simulation cimport Simulation
-
-
-cdef class UniformSimulation(Simulation):
-    cdef State root
-    cdef State now
-    cdef double komi
-    cdef int max_plies
-
-    cdef int rewind(self) except -1 nogil
-    cdef int mover(self) except -1 nogil
-    cdef int list_moves(self, bint root) except -1 nogil
-    cdef int advance(self, int move) except -1 nogil
-    cdef double finish(self) except -1 nogil
-
-    cdef int choose(self) noexcept nogil
-    cdef int offer_placements(self, int cell, bint root) except -1 nogil
-    cdef int offer_other(self, int move, bint root) except -1 nogil
-    cdef bint _over(self) noexcept nogil
-    cdef bint _is_safe(self, int move) noexcept nogil
-    cdef int _guess_shift(self, int cell, int guess) noexcept nogil
 
 
 cdef class InformedSimulation(UniformSimulation):
@@ -34,15 +13,15 @@ cdef class InformedSimulation(UniformSimulation):
     cdef int rewind(self) except -1 nogil
     cdef int choose(self) noexcept nogil
     cdef int offer_placements(self, int cell, bint root) except -1 nogil
-    cdef int offer_other(self, int move, bint root) except -1 nogil
+    cdef int offer_other(self, int move) except -1 nogil
 
+    cdef int _pick(self) noexcept nogil
     cdef int _placement(self, int cell) noexcept nogil
     cdef int _best_kind(self, int cell, Hunt* found) noexcept nogil
     cdef int _one_of(self, int kinds) noexcept nogil
-    cdef int _hire_near(self, int centre) noexcept nogil
-    cdef int _completion_near(self, int centre) noexcept nogil
-    cdef int _last_gain(self) noexcept nogil
-    cdef int _eye_shift(self, int target) noexcept nogil
+    cdef int _hire(self, int cell) noexcept nogil
+    cdef int _hire_nearby(self) noexcept nogil
+    cdef int _hire_anywhere(self) noexcept nogil
 
 
 cdef int _largest(Hunt* found) noexcept nogil

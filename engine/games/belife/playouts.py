@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Belife for the Monte Carlo search, where only a simple ko stands in for the repetition rules."""
+"""What Belife's search knows of good play."""
 
 import cython
 
@@ -15,148 +15,25 @@ if not cython.compiled:
         MONEY,
         WORKER,
         Hunt,
-        State,
-        copy_state,
         kind_of,
         new_move,
         origin_of,
         target_of,
     )
-    from turnwire.engine.games.goban import board, tactics
-    from turnwire.engine.games.goban.layout import (
-        BLACK,
-        EDGE,
-        EMPTY,
-        PASS,
-        WHITE,
-        Board,
-        Prior,
-        is_playable,
-        sides_of,
-    )
+    from turnwire.engine.games.belife.uniform import UniformSimulation
+    from turnwire.engine.games.goban import tactics
+    from turnwire.engine.games.goban.layout import BLACK, EDGE, PASS, WHITE, Board, Prior, sides_of
     from turnwire.engine.search.bits import popcount
     from turnwire.engine.search.dice import roll
-    from turnwire.engine.search.simulation import Simulation
 
+# The visits that a position needs before these moves are tried.
+_OTHER_SHIFT: int = cython.declare(cython.int, 300)
+_USEFUL_KIND: int = cython.declare(cython.int, 400)
+_SWAP: int = cython.declare(cython.int, 1000)
+_ANY_KIND: int = cython.declare(cython.int, 5000)
 
-class UniformSimulation(Simulation):
-    """The rules alone: plain UCT, with every move as likely as any other in a playout."""
-
-    if not cython.compiled:
-        root: State
-        now: State
-
-    def __init__(self, referee: BelifeReferee, komi: float, seed: int) -> None:
-        super().__init__(seed)
-        copy_state(
-            cython.address(self.root), cython.address(cython.cast(BelifeReferee, referee).now)
-        )
-        self.komi, self.max_plies = komi, referee.max_plies
-
-    def rewind(self) -> int:
-        copy_state(cython.address(self.now), cython.address(self.root))
-        return 0
-
-    def mover(self) -> int:
-        return self.now.board.turn - BLACK
-
-    def list_moves(self, root: bool) -> int:
-        shifts: list[int] = cython.declare("int[40]")
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        if self._over():
-            return 0
-        start = roll(cython.address(self.dice), b.span)  # untried moves are taken as they come
-        for offset in range(b.span):
-            cell = (start + offset) % b.span
-            if b.points[cell].colour == EMPTY:
-                if cell != b.ko and is_playable(b, cell, b.turn):
-                    self.offer_placements(cell, root)
-            elif b.points[cell].colour == b.turn:
-                for index in range(pieces.list_shifts(s, cell, shifts) if s.partner[cell] else 0):
-                    if self._is_safe(shifts[index]):
-                        self.offer_other(shifts[index], root)
-            elif pieces.can_hire(s, cell, b.turn) and self._is_safe(new_move(HIRE, 0, cell)):
-                self.offer_other(new_move(HIRE, 0, cell), root)
-        return self.offer_other(PASS, root)
-
-    def advance(self, move: int) -> int:
-        pieces.apply(cython.address(self.now), move)
-        return 0
-
-    def finish(self) -> float:
-        owners: list[int] = cython.declare("unsigned char[421]")
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        for _ in range(6 * b.span):
-            if self._over():
-                break
-            pieces.apply(s, self.choose())
-        lead: int = cython.declare(cython.int, board.enclose(b, owners))
-        lead += 3 * (s.enterprises[BLACK] - s.enterprises[WHITE]) + b.lost[WHITE] - b.lost[BLACK]
-        return self.settle(lead - self.komi, 2 * b.size)
-
-    def offer_placements(self, cell: int, root: bool) -> int:
-        for kind in range(5):
-            self.offer(new_move(1 << kind, 0, cell), 0, 0, 0, 0)
-        return 0
-
-    def offer_other(self, move: int, root: bool) -> int:
-        return self.offer(move, 0, 0, 0, 0)
-
-    def choose(self) -> int:
-        """A playout's next move: draw from a list with room for every move, until one is sound."""
-        members: list[int] = cython.declare("short[421]")
-        hirelings: list[int] = cython.declare("short[421]")
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        movers = hires = 0
-        for cell in range(b.span):
-            if s.partner[cell] and b.points[cell].colour == b.turn and s.kinds[cell] != EQUIPMENT:
-                members[movers] = cell
-                movers += 1
-            elif s.free[WHITE - b.turn][cell] & (WORKER | MANAGER):
-                hirelings[hires] = cell
-                hires += 1
-        while True:
-            draw = roll(cython.address(self.dice), 5 * b.empties + hires + 40 * movers + 1) - 1
-            if draw < 0:
-                return PASS
-            if draw < 5 * b.empties:
-                cell = b.points[draw // 5].vacancy
-                if cell != b.ko and is_playable(b, cell, b.turn):
-                    return new_move(1 << draw % 5, 0, cell)
-                continue
-            draw -= 5 * b.empties
-            if draw < hires:
-                move = new_move(HIRE, 0, hirelings[draw])
-            else:
-                move = self._guess_shift(members[(draw - hires) // 40], (draw - hires) % 40)
-            if move and not pieces.flaw(s, move) and self._is_safe(move):
-                return move
-
-    def _guess_shift(self, cell: int, guess: int) -> int:
-        """One of 40 ways in which a member might shift, or 0."""
-        target = cell
-        if self.now.kinds[cell] == MONEY:
-            for _ in range(guess + 1 if guess < 4 else 0):
-                target = self.now.partner[target]
-            return new_move(0, cell, target) if guess < 4 else 0
-        for _ in range(guess // 8 + 1):
-            target += self.now.board.around[guess % 8]
-            if self.now.board.points[target].colour == EDGE:
-                return 0
-        return new_move(0, cell, target) if self.now.board.points[target].colour == EMPTY else 0
-
-    def _over(self) -> bool:
-        return self.now.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
-
-    def _is_safe(self, move: int) -> bool:
-        """Whether a flawless shift or hire is no suicide."""
-        after: State = cython.declare(State)
-        if sides_of(cython.address(self.now.board), target_of(move), EMPTY):
-            return True
-        if self.now.kinds[origin_of(move)] == MONEY:
-            return True
-        copy_state(cython.address(after), cython.address(self.now))
-        return pieces.apply(cython.address(after), move)
+_CAUTION: int = cython.declare(cython.int, 90)
+"""A piece thrown in costs a point here."""
 
 
 class InformedSimulation(UniformSimulation):
@@ -170,7 +47,7 @@ class InformedSimulation(UniformSimulation):
         plans: list[int]
         """By colour: its latest piece that left a set one short of an enterprise, or 0."""
 
-    def __init__(self, referee: BelifeReferee, komi: float, seed: int) -> None:
+    def __init__(self, referee: "BelifeReferee", komi: float, seed: int) -> None:
         super().__init__(referee, komi, seed)
         self.keys = 2 * self.root.board.span
         self.exploration, self.rave_fade, self.greed, self.ripe = 0.0, 1 / 1000.0, 0.2, 8
@@ -190,153 +67,87 @@ class InformedSimulation(UniformSimulation):
         tactics.appraise(b, cell, cython.address(prior))
         prior.good += 25 if size == 5 else 3 * (size - 1)
         self.offer(new_move(best, 0, cell), cell, prior.good, prior.bad, 0)
-        others = (
-            ALL_KINDS ^ best
-            if root
-            else 0
-            if size == 1
-            else self._one_of(found.lacking[size] & ~best)
-        )
-        for shift in range(5):
-            if others & 1 << shift:
-                gate = 400 if found.lacking[size] & 1 << shift and size > 1 else 5000
-                self.offer(
-                    new_move(1 << shift, 0, cell),
-                    cell,
-                    prior.good,
-                    prior.bad + 10,
-                    cython.cast(cython.int, gate * 1),
-                )
+        useful = found.lacking[size] & ~best if size > 1 else 0
+        others = ALL_KINDS ^ best if root else self._one_of(useful)
+        while others:
+            kind = others & -others
+            others ^= kind
+            gate = _USEFUL_KIND if kind & useful else _ANY_KIND
+            self.offer(new_move(kind, 0, cell), cell, prior.good, prior.bad + 10, gate)
         return 0
 
-    def offer_other(self, move: int, root: bool) -> int:
+    def offer_other(self, move: int) -> int:
         prior: Prior = cython.declare(Prior)
         b, origin, target = cython.address(self.now.board), origin_of(move), target_of(move)
         if move == PASS:
             return self.offer(PASS, 0, 3, 7, 0)
-        if not origin:
+        if kind_of(move) == HIRE:
             return self.offer(move, b.span + target, 45, 5, 0)
         if self.now.kinds[origin] == MONEY:
-            return self.offer(move, 0, 3, 7, 1000)
+            return self.offer(move, 0, 3, 7, _SWAP)
         tactics.appraise(b, target, cython.address(prior))
         if _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn):  # it leaves an eye
-            return self.offer(move, target, prior.good + 5, prior.bad, cython.cast(cython.int, 0))
-        return self.offer(move, target, prior.good, prior.bad + 15, cython.cast(cython.int, 300))
+            return self.offer(move, target, prior.good + 5, prior.bad, 0)
+        return self.offer(move, target, prior.good, prior.bad + 15, _OTHER_SHIFT)
 
     def choose(self) -> int:
-        b, dice = cython.address(self.now.board), cython.address(self.dice)
-        plan = self.plans[b.turn]
-        cell: int = cython.declare(cython.int, tactics.urgent_move(b, dice))
-        move = 0
-        if not cell and 1:
-            move = self._hire_near(plan)
-        if not cell and not move and plan and roll(dice, 100) < 50:
-            cell = self._completion_near(plan)
-        if not cell and not move and roll(dice, 100) < 100:
-            cell = tactics.shape_move(b, dice)
-        if not move:
-            cell = cell or tactics.any_move(b, dice, 1 > 0)
-            move = self._placement(cell) if cell else self._last_gain() if 1 else PASS
-        key = target_of(move) + (b.span if kind_of(move) == HIRE else 0)
+        move = self._pick()
+        key = target_of(move) + (self.now.board.span if kind_of(move) == HIRE else 0)
         if not self.first[key]:
-            self.first[key] = b.turn
+            self.first[key] = self.now.board.turn
         return move
+
+    def _pick(self) -> int:
+        b, dice = cython.address(self.now.board), cython.address(self.dice)
+        cell: int = cython.declare(cython.int, tactics.urgent_move(b, dice))
+        if not cell and (hire := self._hire_nearby()):
+            return hire
+        cell = cell or tactics.shape_move(b, dice) or tactics.any_move(b, dice, _CAUTION)
+        return self._placement(cell) if cell else self._hire_anywhere()
 
     def _placement(self, cell: int) -> int:
         found: Hunt = cython.declare(Hunt)
         kind = self._best_kind(cell, cython.address(found))
-        size = _largest(cython.address(found))
-        if size == 4:
+        if _largest(cython.address(found)) == 4:
             self.plans[self.now.board.turn] = cell
-        elif size < 0:
-            shift = self._eye_shift(cell)
-            if shift:
-                return shift
         return new_move(kind, 0, cell)
 
     def _best_kind(self, cell: int, found: Hunt) -> int:
-        """One that the largest set nearby lacks. Those that can be hired come last."""
-        s, turn = cython.address(self.now), self.now.board.turn
+        """One that the largest set nearby lacks; those for hire last, and never to be hired."""
         theirs: Hunt = cython.declare(Hunt)
+        s, turn, loyal = cython.address(self.now), self.now.board.turn, MONEY | EQUIPMENT | GOODS
         pieces.hunt(s, cell, turn, 0, found)
         kinds = found.lacking[_largest(found)]
-        if not 1:
-            return self._one_of(kinds)
-        if kinds & (MONEY | EQUIPMENT | GOODS) or found.lacking[5]:
-            return self._one_of(kinds & (MONEY | EQUIPMENT | GOODS) or kinds)
+        if kinds & loyal or found.lacking[5]:
+            return self._one_of(kinds & loyal or kinds)
         pieces.hunt(s, cell, turn ^ EDGE, 0, cython.address(theirs))
-        return self._one_of(kinds & ~theirs.lacking[5] or MONEY | EQUIPMENT | GOODS)
+        return self._one_of(kinds & ~theirs.lacking[5] or loyal)
 
     def _one_of(self, kinds: int) -> int:
         for _ in range(roll(cython.address(self.dice), popcount(kinds))):
             kinds &= kinds - 1
         return kinds & -kinds
 
-    def _hire_near(self, centre: int) -> int:
-        """Hire the piece just played, or one beside a cell."""
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        for step in range(9 if centre else 1):
-            cell = centre + b.around[step - 1] if step else b.last
-            move = new_move(HIRE, 0, cell)
-            if (
-                s.free[WHITE - b.turn][cell] & (WORKER | MANAGER)
-                and pieces.can_hire(s, cell, b.turn)
-                and self._is_safe(move)
-            ):
-                return move
-        return 0
+    def _hire(self, cell: int) -> int:
+        """The move that hires the piece on a cell, or PASS if there is none."""
+        s, move = cython.address(self.now), new_move(HIRE, 0, cell)
+        if not s.free[WHITE - s.board.turn][cell] & (WORKER | MANAGER):
+            return PASS
+        return move if pieces.can_hire(s, cell, s.board.turn) and self.is_safe(move) else PASS
 
-    def _completion_near(self, centre: int) -> int:
-        """A safe cell beside a set of four, which any neighbour of its members completes."""
+    def _hire_nearby(self) -> int:
+        """Hire the piece just played, or one beside our plan."""
         b = cython.address(self.now.board)
-        self.plans[b.turn] = 0
-        if not self.now.free[b.turn - BLACK][centre]:
-            return 0
-        start = roll(cython.address(self.dice), 8)
-        for step in range(8):
-            cell: int = centre + b.around[(start + step) % 8]
-            if (
-                b.points[cell].colour == EMPTY
-                and cell != b.ko
-                and not _is_inside(b, cell, b.turn)
-                and tactics.room_after(b, cell, b.turn) > 1
-            ):
-                return cell
-        return 0
+        move = self._hire(b.last)
+        for step in range(8 if self.plans[b.turn] else 0):
+            move = move or self._hire(self.plans[b.turn] + b.around[step])
+        return move
 
-    def _last_gain(self) -> int:
-        """A hire anywhere, or else a pass."""
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        for cell in range(b.span):
-            move = new_move(HIRE, 0, cell)
-            if (
-                s.free[WHITE - b.turn][cell] & (WORKER | MANAGER)
-                and pieces.can_hire(s, cell, b.turn)
-                and self._is_safe(move)
-            ):
+    def _hire_anywhere(self) -> int:
+        for cell in range(self.now.board.span):
+            if move := self._hire(cell):
                 return move
         return PASS
-
-    def _eye_shift(self, target: int) -> int:
-        """A member's move to this cell that leaves an eye behind, or 0."""
-        s, b = cython.address(self.now), cython.address(self.now.board)
-        if _is_inside(b, target, b.turn):
-            return 0
-        for step in range(8):
-            origin = target + b.around[step]
-            if s.partner[origin] and b.points[origin].colour == b.turn:
-                for _ in range(5):
-                    origin = s.partner[origin]
-                    move = new_move(0, origin, target)
-                    if (
-                        s.kinds[origin] & (WORKER | MANAGER | GOODS)
-                        and tactics.is_eye(b, origin, b.turn)
-                        and not pieces.flaw(s, move)
-                        and self._is_safe(move)
-                    ):
-                        return move
-                break
-        return 0
 
 
 def _largest(found: Hunt) -> int:

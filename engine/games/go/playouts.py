@@ -103,7 +103,7 @@ class GoSimulation(Simulation):
             point = (
                 tactics.urgent_move(b, dice)
                 or tactics.shape_move(b, dice)
-                or tactics.any_move(b, dice, False)
+                or tactics.any_move(b, dice, 0)
             )
             if not self.first[point]:
                 self.first[point] = b.turn

@@ -92,8 +92,12 @@ def shape_move(b: Board, dice: Dice) -> int:
     return PASS
 
 
-def any_move(b: Board, dice: Dice, thrifty: bool) -> int:
-    """A random move that does no plain harm. A `thrifty` player fills false eyes only at need."""
+def any_move(b: Board, dice: Dice, caution: int) -> int:
+    """A random move that does no plain harm.
+
+    `caution` is the percentage of throw-ins that are put off while there is anything else.
+    """
+    throw_in: int = cython.declare(cython.int, PASS)
     slot = roll(dice, b.empties)
     for _ in range(b.empties):
         point = b.points[slot].vacancy
@@ -102,9 +106,14 @@ def any_move(b: Board, dice: Dice, thrifty: bool) -> int:
             return point
         if is_eye(b, point, b.turn) or not _may_play(b, point):
             continue
-        if (not thrifty or _threatened(b, point)) and not _is_wasteful(b, point):
+        if sides_of(b, point, b.turn):
+            if not _is_wasteful(b, point):
+                return point
+        elif roll(dice, 100) >= caution or room_after(b, point, b.turn) > 1:
             return point
-    return PASS
+        else:
+            throw_in = point
+    return throw_in
 
 
 def appraise(b: Board, point: int, prior: Prior) -> None:
@@ -182,8 +191,6 @@ def _is_killing_shape(b: Board, point: int) -> bool:
 def _is_wasteful(b: Board, point: int) -> bool:
     """Whether the move puts a chain in atari for nothing. Sparing these keeps a seki."""
     chain: Point = cython.declare(Point)
-    if not sides_of(b, point, b.turn):
-        return False
     _foresee(b, point, b.turn, cython.address(chain))
     if room_of(cython.address(chain)) != 1:
         return False
@@ -193,16 +200,6 @@ def _is_wasteful(b: Board, point: int) -> bool:
     if b.points[other].colour != EMPTY or is_eye(b, other, b.turn):
         return False
     return room_after(b, other, b.turn) > 1  # the other liberty is the way to approach
-
-
-def _threatened(b: Board, point: int) -> bool:
-    """False for a point inside our own stones, all of them out of atari."""
-    for side in range(4):
-        other = point + b.around[side]
-        colour = b.points[other].colour
-        if colour != EDGE and (colour != b.turn or in_atari(b, other)):
-            return True
-    return False
 
 
 def _vital_point(b: Board) -> int:

@@ -1,0 +1,27 @@
+from turnwire.engine.games.belife cimport pieces
+from turnwire.engine.games.belife.rules cimport BelifeReferee
+from turnwire.engine.games.belife.state cimport *
+from turnwire.engine.games.goban cimport board
+from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.search.dice cimport roll
+from turnwire.engine.search.simulation cimport Simulation
+
+
+cdef class UniformSimulation(Simulation):
+    cdef State root
+    cdef State now
+    cdef double komi
+    cdef int max_plies
+
+    cdef int rewind(self) except -1 nogil
+    cdef int mover(self) except -1 nogil
+    cdef int list_moves(self, bint root) except -1 nogil
+    cdef int advance(self, int move) except -1 nogil
+    cdef double finish(self) except -1 nogil
+
+    cdef int choose(self) noexcept nogil
+    cdef int offer_placements(self, int cell, bint root) except -1 nogil
+    cdef int offer_other(self, int move) except -1 nogil
+    cdef bint _over(self) noexcept nogil
+    cdef bint is_safe(self, int move) noexcept nogil
+    cdef int _guess_shift(self, int cell, int guess) noexcept nogil

@@ -1,0 +1,152 @@
+# cython: infer_types=True, annotation_typing=False
+"""Belife's rules for the Monte Carlo search, where a simple ko stands in for repetition."""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.belife import pieces
+    from turnwire.engine.games.belife.rules import BelifeReferee
+    from turnwire.engine.games.belife.state import (
+        EQUIPMENT,
+        HIRE,
+        MANAGER,
+        MONEY,
+        WORKER,
+        State,
+        copy_state,
+        new_move,
+        origin_of,
+        target_of,
+    )
+    from turnwire.engine.games.goban import board
+    from turnwire.engine.games.goban.layout import (
+        BLACK,
+        EDGE,
+        EMPTY,
+        PASS,
+        WHITE,
+        is_playable,
+        sides_of,
+    )
+    from turnwire.engine.search.dice import roll
+    from turnwire.engine.search.simulation import Simulation
+
+
+class UniformSimulation(Simulation):
+    """The rules alone: plain UCT, with every move as likely as any other in a playout."""
+
+    if not cython.compiled:
+        root: State
+        now: State
+
+    def __init__(self, referee: BelifeReferee, komi: float, seed: int) -> None:
+        super().__init__(seed)
+        copy_state(
+            cython.address(self.root), cython.address(cython.cast(BelifeReferee, referee).now)
+        )
+        self.komi, self.max_plies = komi, referee.max_plies
+
+    def rewind(self) -> int:
+        copy_state(cython.address(self.now), cython.address(self.root))
+        return 0
+
+    def mover(self) -> int:
+        return self.now.board.turn - BLACK
+
+    def list_moves(self, root: bool) -> int:
+        shifts: list[int] = cython.declare("int[40]")
+        s, b = cython.address(self.now), cython.address(self.now.board)
+        if self._over():
+            return 0
+        start = roll(cython.address(self.dice), b.span)  # untried moves are taken as they come
+        for offset in range(b.span):
+            cell = (start + offset) % b.span
+            if b.points[cell].colour == EMPTY:
+                if cell != b.ko and is_playable(b, cell, b.turn):
+                    self.offer_placements(cell, root)
+            elif b.points[cell].colour == b.turn:
+                for index in range(pieces.list_shifts(s, cell, shifts) if s.partner[cell] else 0):
+                    if self.is_safe(shifts[index]):
+                        self.offer_other(shifts[index])
+            elif pieces.can_hire(s, cell, b.turn) and self.is_safe(new_move(HIRE, 0, cell)):
+                self.offer_other(new_move(HIRE, 0, cell))
+        return self.offer_other(PASS)
+
+    def advance(self, move: int) -> int:
+        pieces.apply(cython.address(self.now), move)
+        return 0
+
+    def finish(self) -> float:
+        owners: list[int] = cython.declare("unsigned char[421]")
+        s, b = cython.address(self.now), cython.address(self.now.board)
+        for _ in range(6 * b.span):
+            if self._over():
+                break
+            pieces.apply(s, self.choose())
+        lead: int = cython.declare(cython.int, board.enclose(b, owners))
+        lead += 3 * (s.enterprises[BLACK] - s.enterprises[WHITE]) + b.lost[WHITE] - b.lost[BLACK]
+        return self.settle(lead - self.komi, 2 * b.size)
+
+    def offer_placements(self, cell: int, root: bool) -> int:
+        for kind in range(5):
+            self.offer(new_move(1 << kind, 0, cell), 0, 0, 0, 0)
+        return 0
+
+    def offer_other(self, move: int) -> int:
+        return self.offer(move, 0, 0, 0, 0)
+
+    def choose(self) -> int:
+        """A playout's next move: draw from a list with room for every move, until one is sound."""
+        members: list[int] = cython.declare("short[421]")
+        hirelings: list[int] = cython.declare("short[421]")
+        s, b = cython.address(self.now), cython.address(self.now.board)
+        movers = hires = 0
+        for cell in range(b.span):
+            if s.partner[cell] and b.points[cell].colour == b.turn and s.kinds[cell] != EQUIPMENT:
+                members[movers] = cell
+                movers += 1
+            elif s.free[WHITE - b.turn][cell] & (WORKER | MANAGER):
+                hirelings[hires] = cell
+                hires += 1
+        while True:
+            draw = roll(cython.address(self.dice), 5 * b.empties + hires + 40 * movers + 1) - 1
+            if draw < 0:
+                return PASS
+            if draw < 5 * b.empties:
+                cell = b.points[draw // 5].vacancy
+                if cell != b.ko and is_playable(b, cell, b.turn):
+                    return new_move(1 << draw % 5, 0, cell)
+                continue
+            draw -= 5 * b.empties
+            if draw < hires:
+                move = new_move(HIRE, 0, hirelings[draw])
+            else:
+                move = self._guess_shift(members[(draw - hires) // 40], (draw - hires) % 40)
+            if move and not pieces.flaw(s, move) and self.is_safe(move):
+                return move
+
+    def _guess_shift(self, cell: int, guess: int) -> int:
+        """One of 40 ways in which a member might shift, or 0."""
+        target = cell
+        if self.now.kinds[cell] == MONEY:
+            for _ in range(guess + 1 if guess < 4 else 0):
+                target = self.now.partner[target]
+            return new_move(0, cell, target) if guess < 4 else 0
+        for _ in range(guess // 8 + 1):
+            target += self.now.board.around[guess % 8]
+            if self.now.board.points[target].colour == EDGE:
+                return 0
+        return new_move(0, cell, target) if self.now.board.points[target].colour == EMPTY else 0
+
+    def _over(self) -> bool:
+        return self.now.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
+
+    def is_safe(self, move: int) -> bool:
+        """Whether a flawless shift or hire is no suicide."""
+        after: State = cython.declare(State)
+        if sides_of(cython.address(self.now.board), target_of(move), EMPTY):
+            return True
+        if self.now.kinds[origin_of(move)] == MONEY:
+            return True
+        copy_state(cython.address(after), cython.address(self.now))
+        return pieces.apply(cython.address(after), move)
