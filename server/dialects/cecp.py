@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -13,28 +13,15 @@ from turnwire.engine.foreign.variants import ORTHODOX, read_move
 from turnwire.engine.games.families import ChessLike
 from turnwire.protocol import cecp
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.numbers import read_integer
-from turnwire.protocol.options import Option, find_option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit
 from turnwire.server.dialects import cecp_clock
 from turnwire.server.dialects.cecp_board import BoardGuide
-from turnwire.server.dialects.lines import (
-    MULTI_PV,
-    Command,
-    Handler,
-    LineFrontend,
-    expected_reply,
-    labelled,
-)
-from turnwire.server.dialects.variants import Variants
+from turnwire.server.dialects.cecp_options import FEATURES, RESOURCES, CecpOptions
+from turnwire.server.dialects.lines import Command, Handler, LineFrontend, expected_reply
 
 if TYPE_CHECKING:
     from turnwire.server.connection import Connection
 
-_FEATURES = dict.fromkeys(("ping", "setboard", "usermove", "playother", "analyze", "exclude"), 1)
-_FEATURES |= {"highlight": 1, "nps": 1, "debug": 1, "sigint": 0, "colors": 0}
-_RESOURCES = {"memory": ("memory", "hash"), "cores": ("cores", "threads")}
-"""The engine options that these commands set."""
 _IGNORED = {"xboard", "rejected", "random", "computer", "name", "rating", "ics", "egtpath"}
 _IGNORED |= {"put", "hover", "white", "black", ".", "?"}
 _ENDS_THINKING = {"force", "new", "result", "setboard", "variant", "undo", "remove", "analyze"}
@@ -54,7 +41,7 @@ class CecpFrontend(LineFrontend):
         self._analysing = self._ponders = self._posts = self._bad_board = self._quitting = False
         self._clock = cecp_clock.CecpClock()
         self._guide = BoardGuide()
-        self._multi_pv = 1
+        self._options = CecpOptions(self.session)
         self._excluded: set[str] = set()
         self._info = Info()
         self._score: int | None = None
@@ -83,7 +70,7 @@ class CecpFrontend(LineFrontend):
 
     def _disturbing_commands(self) -> dict[str, Handler]:
         return {
-            **{name: partial(self._set_resource, name) for name in _RESOURCES},
+            **{name: partial(self._set_resource, name) for name in RESOURCES},
             "new": self._new,
             "variant": self._set_variant,
             "setboard": self._set_board,
@@ -162,10 +149,6 @@ class CecpFrontend(LineFrontend):
 
     # Setting up.
 
-    @cached_property
-    def _variants(self) -> Variants:
-        return Variants(self.session)
-
     @property
     def _game(self) -> ChessLike:
         game = self.session.game
@@ -174,57 +157,24 @@ class CecpFrontend(LineFrontend):
         return game
 
     async def _introduce(self, words: list[str]) -> None:
-        self.say(cecp.write_features({"done": 0}), cecp.write_features(_FEATURES))
-        engine, own = await self.session.engine(), await self._own_options()
-        names = [self._variants.first, *self._variants.playable(engine)]
-        names = [cecp.ORTHODOX if name == ORTHODOX else name for name in dict.fromkeys(names)]
-        if self._variants.first != ORTHODOX:  # XBoard takes `new` for `normal`, if that is listed
-            names = [name for name in names if name != cecp.ORTHODOX]
-        options = await self.engine_options(own)
-        memory, cores = (_resource(options, name) for name in _RESOURCES)
-        about = {"myname": engine.name, "variants": ",".join(names)}
-        self.say(
-            cecp.write_features({**about, "memory": int(bool(memory)), "smp": int(bool(cores))}),
-            *(cecp.write_option(labelled(o)) for o in options + own if o not in (memory, cores)),
-            cecp.write_features({"done": 1}),
-        )
+        self.say(cecp.write_features({"done": 0}), cecp.write_features(FEATURES))
+        self.say(*await self._options.describe(), cecp.write_features({"done": 1}))
 
     def _note_feature(self, words: list[str]) -> None:
         self._guide.takes_legs |= words == ["highlight"]
 
-    async def _own_options(self) -> list[Option]:
-        rules = self._variants.options(await self.session.engine())
-        return [MULTI_PV._replace(default=self._multi_pv), *rules]
-
     async def _set_option(self, words: list[str]) -> None:
-        name, _, value = (part.strip() for part in " ".join(words).partition("="))
-        own = await self._own_options()
-        try:
-            option = find_option(own, name)
-        except TurnwireError:
-            return await self.set_engine_option(name, value)
-        if option.name == MULTI_PV.name:
-            self._multi_pv = int(option.read(value))
-            return None
-        self._variants.set_rule(option.name, option.read(value))
-        if not self._game.history and self._game.start is None:
-            self._variants.begin(self._variants.current)
-        return None
+        name, _, value = " ".join(words).partition("=")
+        await self._options.set(name.strip(), value.strip())
 
     async def _set_resource(self, command: str, words: list[str]) -> None:
-        """XBoard sends these unasked, so more than is allowed is no error."""
-        amount = read_integer("".join(words))
-        if amount is None:
-            raise TurnwireError(Code.BAD_ARGUMENT, "it takes a number")
-        if option := _resource(await self.session.options(), command):
-            with suppress(TurnwireError):
-                await self.session.set_option(option.name, min(amount, option.maximum or amount))
+        await self._options.set_resource(command, " ".join(words))
 
     def _set_clock(self, command: str, words: list[str]) -> None:
         self._clock.set(command, " ".join(words), len(self._game.history))
 
     async def _new(self, words: list[str]) -> None:
-        self._variants.begin(self._variants.first)
+        self._options.variants.begin(self._options.variants.first)
         self._clock.reset()
         self._plays = None if self._analysing else "black"
         self._bad_board, self._score = False, None
@@ -234,7 +184,7 @@ class CecpFrontend(LineFrontend):
 
     def _set_variant(self, words: list[str]) -> None:
         name = " ".join(words)
-        game = self._variants.begin(ORTHODOX if name == cecp.ORTHODOX else name)
+        game = self._options.variants.begin(ORTHODOX if name == cecp.ORTHODOX else name)
         if name != cecp.ORTHODOX:
             self.say(*self._guide.describe_variant(game))
 
@@ -331,12 +281,14 @@ class CecpFrontend(LineFrontend):
 
     def _narrowed(self, limit: Limit) -> Limit:
         only = [m for m in self._game.legal() if m not in self._excluded] if self._excluded else []
-        return limit._replace(lines=self._multi_pv, only=tuple(only))
+        return limit._replace(lines=self._options.multi_pv, only=tuple(only))
 
     def _report(self, info: Info) -> None:
         self._info = info
         if (self._posts or self._analysing) and self.connection.writable:
-            self.say(*cecp.write_thinking(info._replace(lines=info.lines[: self._multi_pv])))
+            self.say(
+                *cecp.write_thinking(info._replace(lines=info.lines[: self._options.multi_pv]))
+            )
 
     # Analysis and pondering.
 
@@ -368,8 +320,3 @@ class CecpFrontend(LineFrontend):
         except Exception as error:
             if self._analysing:
                 self.fail(Command("analyze"), error)
-
-
-def _resource(options: list[Option], command: str) -> Option | None:
-    names = _RESOURCES[command]
-    return next((o for o in options if o.name.lower() in names and o.kind == "int"), None)

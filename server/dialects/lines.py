@@ -1,26 +1,18 @@
-"""What UCI, UGI and CECP share: one command a line, and options as a GUI shows them."""
+"""What UCI, UGI and CECP share: one command a line."""
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from turnwire.engine.games import CHESS_RULESET
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import LineReader, Overlong
-from turnwire.protocol.options import Option, find_option
 from turnwire.protocol.values import Decision
 from turnwire.server.frontend import Frontend
 
 if TYPE_CHECKING:
     from turnwire.server.connection import Connection
-
-MULTI_PV = Option("MultiPV", "int", 1, "How many candidate moves to report.", 1, 256)
-
-_LABELS = {"skill": "Skill Level"}
-_WITHHELD = {"uci_chess960", "uci_variant", "protocol", "ponder"}
-"""Options of a wrapped engine that would change how it speaks to us."""
 
 Handler = Callable[[list[str]], Awaitable[None] | None]
 
@@ -58,32 +50,6 @@ class LineFrontend(Frontend[Command]):
     def say(self, *lines: str) -> None:
         if lines:
             self.write(("\n".join(lines) + "\n").encode(errors="replace"))
-
-    async def engine_options(self, own: Sequence[Option]) -> list[Option]:
-        """Those that the dialect's `own` do not replace, with their present values as defaults."""
-        engine = await self.session.engine()
-        taken = _WITHHELD | {option.name.lower() for option in own}
-        return [
-            option._replace(default=engine.settings.get(option.name, option.default))
-            for option in await self.session.options()
-            if option.name.lower() not in taken
-        ]
-
-    async def set_engine_option(self, name: str, value: str) -> None:
-        """Takes an option's label or its name."""
-        options = (await self.session.engine()).options
-        names = {labelled(option): option.name for option in options}
-        with suppress(TurnwireError):
-            name = names[find_option(names, name)]
-        if find_option(options, name).name.lower() not in _WITHHELD:
-            await self.session.set_option(name, value)
-
-
-def labelled(option: Option) -> Option:
-    """The option under the name that chess GUIs know: `move-overhead` is `Move Overhead`."""
-    if not option.name.islower():
-        return option
-    return option._replace(name=_LABELS.get(option.name, option.name.replace("-", " ").title()))
 
 
 def expected_reply(decision: Decision) -> str | None:

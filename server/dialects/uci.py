@@ -3,38 +3,57 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from turnwire.engine.games.families import ChessLike
 from turnwire.protocol import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.options import Option, Value, find_option
+from turnwire.protocol.lines import MAX_MESSAGE
+from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import PASS, Limit
-from turnwire.server.dialects.lines import MULTI_PV, Command, Handler, LineFrontend, labelled
+from turnwire.server.dialects.lines import Command, Handler, LineFrontend
+from turnwire.server.dialects.options import GuiOptions
 from turnwire.server.dialects.uci_search import UciSearch
-from turnwire.server.dialects.variants import Variants
 
 if TYPE_CHECKING:
     from turnwire.server.connection import Connection
 
 _PONDER = Option("Ponder", "bool", False, "Tells the GUI that it may send `go ponder`.")
 _AUTHOR = "the Turnwire authors"
+_MOST_BACKLOG = 2 * MAX_MESSAGE
+"""Bytes of commands that may wait for an endless search, before they end it."""
 _PLIES_A_TURN = 256
 """Moves played before other connections get a turn."""
+
+
+class UciOptions(GuiOptions):
+    async def own(self) -> list[Option]:
+        options = [_PONDER, *await super().own()]
+        if isinstance(self.session.game, ChessLike):
+            names = tuple(self.variants.playable(await self.session.engine()))
+            options.append(Option(uci.VARIANT, "choice", self.variants.current, choices=names))
+        return options
+
+    def set_own(self, name: str, value: Value) -> None:
+        if name == uci.VARIANT:
+            self.variants.begin(str(value))
+        elif name != _PONDER.name:
+            super().set_own(name, value)
 
 
 class UciFrontend(LineFrontend):
     """Commands wait for a search, but for `stop`, `ponderhit` and `isready`, which act on it."""
 
     flavour: ClassVar[uci.Flavour] = uci.UCI
+    options_type: ClassVar[type[UciOptions]] = UciOptions
 
     def __init__(self, connection: "Connection") -> None:
         super().__init__(connection)
         self._searches: dict[Command, UciSearch] = {}
         """Each `go` that has arrived and is not yet answered."""
         self._running: UciSearch | None = None
-        self._multi_pv = 1
+        self._backlog = 0
+        self._options = self.options_type(self.session)
         self.handlers = self.commands()
 
     def commands(self) -> dict[str, Handler]:
@@ -52,6 +71,15 @@ class UciFrontend(LineFrontend):
         if found := uci.read_command(line, self.handlers):
             return Command(*found)
         return Command("", error=TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}"))
+
+    def feed(self, data: bytes) -> None:
+        """Reading never pauses behind an endless search, since its `stop` would go unread."""
+        super().feed(data)
+        self._backlog = self._backlog + len(data) if self.queue else 0
+        if self._backlog > _MOST_BACKLOG:
+            self.stop_endless()
+        elif self._running and self._running.endless:
+            self.connection.set_reading(True)
 
     def notice(self, item: Command) -> bool:
         latest = next(reversed(self._searches.values()), None)
@@ -93,38 +121,10 @@ class UciFrontend(LineFrontend):
         elif item.name in ("isready", self.flavour.hello):
             self.say("readyok" if item.name == "isready" else self.flavour.ok)
 
-    async def own_options(self) -> list[Option]:
-        """The dialect's options, as against the engine's."""
-        options = [MULTI_PV._replace(default=self._multi_pv), _PONDER]
-        if isinstance(self.session.game, ChessLike):
-            engine, variants = await self.session.engine(), self._variants
-            names = tuple(variants.playable(engine))
-            options.append(Option(uci.VARIANT, "choice", variants.current, choices=names))
-            options += variants.options(engine)
-        return options
-
-    def set_own_option(self, name: str, value: Value) -> None:
-        if name == MULTI_PV.name:
-            self._multi_pv = int(value)
-        elif name == uci.VARIANT:
-            self._variants.begin(str(value))
-        elif name != _PONDER.name:
-            self._variants.set_rule(name, value)
-            self._variants.begin(self._variants.current)
-
-    @cached_property
-    def _variants(self) -> Variants:
-        return Variants(self.session)
-
     async def _introduce(self, words: list[str]) -> None:
-        engine, own = await self.session.engine(), await self.own_options()
-        options = map(labelled, [*await self.engine_options(own), *own])
-        self.say(
-            f"id name {engine.name}",
-            f"id author {_AUTHOR}",
-            *map(uci.write_option, options),
-            self.flavour.ok,
-        )
+        engine, options = await self.session.engine(), await self._options.offered()
+        names = f"id name {engine.name}", f"id author {_AUTHOR}"
+        self.say(*names, *map(uci.write_option, options), self.flavour.ok)
 
     async def _get_ready(self, words: list[str]) -> None:
         """Does the slow preparation. Whatever would refuse a search is left for `go` to say."""
@@ -134,15 +134,9 @@ class UciFrontend(LineFrontend):
 
     async def _set_option(self, words: list[str]) -> None:
         name, value = uci.read_setoption(words)
-        own = await self.own_options()
-        try:
-            option = find_option(own, name)
-        except TurnwireError:
-            known = {option.name.lower() for option in (await self.session.engine()).options}
-            if name.lower() in known or not name.lower().startswith("uci_"):  # as UCI asks
-                await self.set_engine_option(name, value)
-        else:
-            self.set_own_option(option.name, option.read(value))
+        known = {option.name.lower() for option in await self._options.offered()}
+        if name.lower() in known or not name.lower().startswith("uci_"):  # GUIs send these unasked
+            await self._options.set(name, value)
 
     async def _set_position(self, words: list[str]) -> None:
         start, moves = uci.read_position(words)
@@ -157,8 +151,10 @@ class UciFrontend(LineFrontend):
     async def _go(self, item: Command) -> None:
         search = self._searches[item]
         self._running = None if search.counts else search
+        if search.endless:
+            self.connection.set_reading(True)
         try:
-            await search.run(self._multi_pv)
+            await search.run(self._options.multi_pv)
         finally:
             self._running = None
         del self._searches[item]

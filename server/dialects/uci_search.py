@@ -29,13 +29,19 @@ class UciSearch:
     def stopped(self) -> bool:
         return self._control.stopped
 
+    @property
+    def endless(self) -> bool:
+        """Whether only the GUI can end it."""
+        waits = "infinite" in self._words or (self._pondering is not None and not self._hit)
+        return waits and not self.stopped
+
     def stop(self) -> None:
         self._control.stop()
         if self._pondering:
             self._pondering.stop()
 
     def stop_endless(self) -> None:
-        if "infinite" in self._words or (self._pondering and not self._hit):
+        if self.endless:
             self.stop()
 
     def hit(self) -> None:

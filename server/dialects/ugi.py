@@ -6,29 +6,34 @@ from turnwire.protocol import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
 from turnwire.server.dialects.lines import Handler
-from turnwire.server.dialects.uci import UciFrontend
+from turnwire.server.dialects.uci import UciFrontend, UciOptions
 from turnwire.server.dialects.variants import Variants
+
+
+class UgiOptions(UciOptions):
+    async def own(self) -> list[Option]:
+        return [*await super().own(), Option(uci.RULESET, "text", self.session.game.ruleset)]
+
+    def set_own(self, name: str, value: Value) -> None:
+        if name == uci.RULESET:
+            self._set_ruleset(str(value))
+        else:
+            super().set_own(name, value)
+
+    def _set_ruleset(self, ruleset: str) -> None:
+        game = new_game(ruleset)
+        if len(game.players) != 2:
+            raise TurnwireError(Code.UNSUPPORTED, f"UGI is for two players, and {game.name} is not")
+        self.session.begin(game)
+        self.variants = Variants(self.session)
 
 
 class UgiFrontend(UciFrontend):
     flavour = uci.UGI
+    options_type = UgiOptions
 
     def commands(self) -> dict[str, Handler]:
         return super().commands() | {"query": self._answer}
-
-    async def own_options(self) -> list[Option]:
-        ruleset = Option(uci.RULESET, "text", self.session.game.ruleset)
-        return [*await super().own_options(), ruleset]
-
-    def set_own_option(self, name: str, value: Value) -> None:
-        if name != uci.RULESET:
-            return super().set_own_option(name, value)
-        game = new_game(str(value))
-        if len(game.players) != 2:
-            raise TurnwireError(Code.UNSUPPORTED, f"UGI is for two players, and {game.name} is not")
-        self.session.begin(game)
-        self._variants = Variants(self.session)
-        return None
 
     async def _answer(self, words: list[str]) -> None:
         game = self.session.game

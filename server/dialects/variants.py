@@ -1,6 +1,7 @@
 """The chess dialects name a game by a variant and optional rules, not by a ruleset."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from turnwire.engine import Engine, Game
@@ -63,9 +64,14 @@ class Variants:
         return game
 
     def set_rule(self, name: str, value: Value) -> None:
-        """It holds from the next `begin`."""
-        rules = {**self._rules, name: value}
-        self._rules = dict(self._start(self.current, rules).optional_rules)
+        """The game goes on under the new rule, or starts again if it cannot."""
+        old, game = self._session.game, self._start(self.current, {**self._rules, name: value})
+        with suppress(TurnwireError):
+            replayed = type(game)(game.settings, old.start)
+            replayed.play_all(old.history)
+            game = replayed
+        self._session.begin(game)
+        self._rules = dict(game.optional_rules)
 
     def _start(self, variant: str, rules: dict[str, Value]) -> ChessLike:
         refusal = TurnwireError(Code.UNSUPPORTED, f"no variant {shown(variant)} with these rules")

@@ -13,6 +13,7 @@ class Gui:
 
     def __init__(self, bot, local):
         self.lines = asyncio.Queue()
+        self.reading = True
         self.connection = Connection(Session(Service([bot]), local=local), self)
 
     def send(self, *lines):
@@ -46,8 +47,12 @@ class Gui:
             self.lines.put_nowait(line)
 
     def close(self): ...
-    def pause_reading(self): ...
-    def resume_reading(self): ...
+
+    def pause_reading(self):
+        self.reading = False
+
+    def resume_reading(self):
+        self.reading = True
 
 
 @pytest.fixture

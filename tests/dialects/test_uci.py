@@ -135,6 +135,17 @@ async def test_variants_and_optional_rules_change_the_game(gui, settings, rulese
     assert lines == [*(f"{move}: 1" for move in legal), "", f"Nodes searched: {len(legal)}"]
 
 
+async def test_a_new_rule_keeps_the_position(gui):
+    gui.send("position fen 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", "setoption name Stalemate value loss")
+    assert await gui.ask("bestmove", "go") == ["info depth 0 score mate 0", "bestmove 0000"]
+
+
+async def test_a_stop_is_read_however_much_waits_for_it(gui):
+    await gui.ask("info", "go infinite", *["debug on"] * 10_000)
+    assert gui.reading
+    await gui.ask("bestmove", *["debug " + "x" * 2**19] * 5)
+
+
 async def test_a_script_may_quit_right_after_perft(gui):
     gui.send("go perft 3", "quit")
     assert "Nodes searched: 8902" in await gui.finish()
