@@ -21,19 +21,9 @@ def main(games: int, nodes: int, concurrency: int, folder: Path) -> None:
     for (first, second), reported in INVENTOR.items():
         points = []
         for colour, white, black in (("white", first, second), ("black", second, first)):
-            # A match plays each opening twice. The players' seeds make the two games differ.
             results = match(
                 folder / f"balance-{white}-{black}-{nodes}.db",
-                *(
-                    "builtin",
-                    "builtin",
-                    "--player",
-                    1,
-                    "hash=4 seed=1",
-                    "--player",
-                    2,
-                    "hash=4 seed=2",
-                ),
+                *("builtin", "builtin", "--player", "all", "hash=4"),
                 *("--ruleset", f"asymmetric-chess white={white} black={black}"),
                 *("--games", games // 2, "--nodes", nodes, "--concurrency", concurrency),
                 *("--random-plies", 2, "--seed", 1),

@@ -55,9 +55,9 @@ def _penalty_gradient(change: Floats) -> Floats:
     gradient: Floats = (shared / 3 + (change - shared) / 1.5) / _SPREADS**2
     gradient[:, SPANS["placement"]] /= 4
     gradient[:, SPANS["mobility"]] /= 4
-    roughness = (change[:, _FIRST] - change[:, _SECOND]) / 16**2
-    np.add.at(gradient, (slice(None), _FIRST), roughness)
-    np.add.at(gradient, (slice(None), _SECOND), -roughness)
+    roughness = (change[:, _FIRST] - change[:, _SECOND]).swapaxes(0, 1) / 16**2
+    np.add.at(gradient.swapaxes(0, 1), _FIRST, roughness)
+    np.add.at(gradient.swapaxes(0, 1), _SECOND, -roughness)
     return gradient
 
 

@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 
 
 def expected(scores: Floats) -> Floats:
-    return (1 / (1 + np.exp(-scores.clip(-3000, 3000) / WIN_SCALE))).astype(np.float32)
+    return np.asarray(1 / (1 + np.exp(-scores.clip(-3000, 3000) / WIN_SCALE)), np.float32)
 
 
 def read_games(paths: Iterable[Path]) -> list[Played]:

@@ -25,7 +25,7 @@ from turnwire.engine.search.signal import Signal
 from turnwire.protocol.values import Limit
 
 FORMAT = 1
-_PAIRINGS = [*product(ARMIES, repeat=2), *[("human", "human")] * 4]
+_PAIRINGS = [*product(ARMIES, ARMIES), *[("human", "human")] * 4]
 """Orthodox chess has the strongest rivals, so it gets more of the games."""
 
 

@@ -84,12 +84,30 @@ def test_random_games_agree_with_a_plain_model(pairing):
     ("pairing", "fen", "moves", "rules", "outcome"),
     [
         ("human-human", None, SHUFFLE * 2, {}, (None, "repetition")),
-        ("human-human", None, "e2e4 g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8 f3g1", {}, (None, "repetition")),
-        ("human-human", "6k1/8/8/8/3p4/8/4P3/6K1 w - -", "e2e4" + " g8h8 g1h1 h8g8 h1g1" * 2, {}, None),
+        (
+            "human-human",
+            None,
+            "e2e4 g8f6 g1f3 f6g8 f3g1 g8f6 g1f3 f6g8 f3g1",
+            {},
+            (None, "repetition"),
+        ),
+        (
+            "human-human",
+            "6k1/8/8/8/3p4/8/4P3/6K1 w - -",
+            "e2e4" + " g8h8 g1h1 h8g8 h1g1" * 2,
+            {},
+            None,
+        ),
         ("human-human", "7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a8", {}, ("white", "checkmate")),
         ("human-human", "7k/8/6K1/8/8/8/8/R7 w - - 99 80", "a1a2", {}, (None, "fifty-moves")),
         ("human-human", "7k/5Q2/6K1/8/8/8/8/8 b - -", "", {}, (None, "stalemate")),
-        ("human-human", "7k/5Q2/6K1/8/8/8/8/8 b - -", "", {"stalemate": "loss"}, ("white", "stalemate")),
+        (
+            "human-human",
+            "7k/5Q2/6K1/8/8/8/8/8 b - -",
+            "",
+            {"stalemate": "loss"},
+            ("white", "stalemate"),
+        ),
         ("human-orc", "7k/8/8/8/8/8/8/KN6 w - -", "", {}, (None, "material")),
         ("orc-human", "7k/8/8/8/8/8/8/KN6 w - -", "", {}, None),
         ("human-orc", "7k/8/8/8/8/8/8/KN6 w - -", "", {"stalemate": "loss"}, None),
@@ -97,7 +115,7 @@ def test_random_games_agree_with_a_plain_model(pairing):
         ("human-elf", "6bk/8/8/8/8/8/8/KB6 w - -", "", {}, None),
         ("elf-orc", "7k/8/8/8/8/8/8/K7 w - -", "", {"stalemate": "loss"}, (None, "material")),
     ],
-)  # fmt: skip
+)
 def test_endings(pairing, fen, moves, rules, outcome):
     assert game_of(pairing, fen, moves, **rules).outcome() == outcome
 

@@ -47,8 +47,14 @@ def test_mates(pairing, fen, move, mate, depth):
 
 @pytest.mark.parametrize(
     ("pairing", "units"),
-    [("human-orc", "R1"), ("human-elf", "BB"), ("elf-orc", "R1"), ("elf-orc", "Q1"), ("orc-elf", "Q1")],
-)  # fmt: skip
+    [
+        ("human-orc", "R1"),
+        ("human-elf", "BB"),
+        ("elf-orc", "R1"),
+        ("elf-orc", "Q1"),
+        ("orc-elf", "Q1"),
+    ],
+)
 def test_it_mates_a_lone_king(pairing, units):
     game = game_of(pairing, f"8/8/8/6k1/8/8/8/{units}K5 b - -")
     assert play_out(game, {"nodes": 20_000}, {"nodes": 2000}) == ("white", "checkmate")

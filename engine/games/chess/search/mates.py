@@ -1,4 +1,5 @@
 # cython: infer_types=True
+# mypy: warn-return-any=False
 """Tries everything, for short mates: the sacrifices and waiting moves that pruning hides."""
 
 from typing import TYPE_CHECKING
