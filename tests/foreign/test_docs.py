@@ -1,0 +1,40 @@
+"""The examples of the pages on GUIs and engines."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, TURNWIRE
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def run(command, folder):
+    (folder / "examples").symlink_to(ROOT / "examples")
+    path = os.pathsep.join([str(Path(TURNWIRE).parent), os.environ["PATH"]])
+    environment = {**os.environ, "PATH": path}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("script", blocks("writing-an-engine.md", "sh"), ids=lambda s: s[9:30])
+def test_commands(script, tmp_path):
+    assert run(["sh", "-c", script], tmp_path)
+
+
+def test_the_class(tmp_path):
+    (tmp_path / "mine.py").write_text(*blocks("writing-an-engine.md", "python"))
+    script = "echo genmove | turnwire engine --engine python:mine:Ditherer --option doubts=2"
+    assert re.fullmatch(r"= \w+\n\n", run(["sh", "-c", script], tmp_path))
+
+
+def test_python_chess(tmp_path):
+    move = run([sys.executable, "-c", *blocks("guis.md", "python")], tmp_path)
+    assert re.fullmatch(r"[a-h][12][a-h][34]\n", move)
