@@ -56,7 +56,10 @@ export class Board {
   /** Show faintly the piece that a click would place, or none. */
   drawGhost(piece, view) {
     const ghost = piece && this.#look.picture(piece, view);
-    patch(this.#layers.ghost, ghost && s("g", { transform: this.geometry.onto(piece.cell) }, ghost));
+    patch(
+      this.#layers.ghost,
+      ghost && s("g", { transform: this.geometry.onto(piece.cell) }, ghost),
+    );
   }
 
   cellElement(cell) {
@@ -89,7 +92,12 @@ export class Board {
         height: CELL,
         ...geometry.corner(name),
       });
-    const row = (name) => s("g", { role: "row" }, geometry.columns.map((c) => cell(c + name)));
+    const row = (name) =>
+      s(
+        "g",
+        { role: "row" },
+        geometry.columns.map((c) => cell(c + name)),
+      );
     this.#cells.replaceChildren(...geometry.rows.map(row));
   }
 

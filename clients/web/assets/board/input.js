@@ -43,7 +43,10 @@ function attachPointer(board, target) {
   };
   svg.addEventListener("pointerup", release);
   svg.addEventListener("pointercancel", release);
-  svg.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && target.point(null));
+  svg.addEventListener(
+    "pointerleave",
+    (event) => event.pointerType === "mouse" && target.point(null),
+  );
 
   // A drag must not scroll the page, though a touch elsewhere on the board may.
   const holdStill = (event) => press?.movable && event.cancelable && event.preventDefault();

@@ -10,7 +10,8 @@ const UNDER = {
   star: () => circle(9),
   wall: () => s("use", { href: "#icon--wall", width: 100, height: 100 }),
   highlight: (grid) => (grid === "lines" ? circle(52) : square(3, 12)),
-  last: (grid) => grid !== "lines" && square(grid === "squares" ? 2 : 0, grid === "squares" ? 7 : 0),
+  last: (grid) =>
+    grid !== "lines" && square(grid === "squares" ? 2 : 0, grid === "squares" ? 7 : 0),
   check: () => s("circle", { cx: 50, cy: 50, r: 48, fill: "url(#alarm)" }),
   selected: (grid) => (grid === "lines" ? circle(54) : square(2, grid === "squares" ? 7 : 0)),
 };

@@ -37,8 +37,17 @@ export class Picker {
   endingAt(cell, view, tool) {
     const ending = view.gestures.filter(({ target }) => target === cell);
     if (this.selected) return ending.filter(({ origin }) => origin === this.selected);
-    const placing = ending.length ? ending : view.gestures.filter((g) => namesColumn(g, cell, view));
+    const placing = ending.length
+      ? ending
+      : view.gestures.filter((g) => namesColumn(g, cell, view));
     return placing.filter((gesture) => isPlacement(gesture) && suits(gesture, tool));
+  }
+
+  /** Where nothing is placed, even a piece that cannot move is taken up, to be told why not. */
+  canHold(cell, view, turn) {
+    if (view.gestures.some(({ origin }) => origin === cell)) return true;
+    const own = view.pieces.some((piece) => piece.cell === cell && (piece.player ?? turn) === turn);
+    return own && !view.gestures.some((gesture) => gesture.move && isPlacement(gesture));
   }
 
   /** The gesture that picking a cell makes, if any. It may be a guess that the server refuses. */
@@ -50,8 +59,7 @@ export class Picker {
     if (choices) return null;
     if (selected === cell && !found.length) return this.#pickInPlace(cell, view, tool);
     if (found.length && (selected || !starts)) return this.#settle(found, selected);
-    const own = view.pieces.some((piece) => piece.cell === cell && (piece.player ?? turn) === turn);
-    if (starts || (own && !view.gestures.some((g) => g.move && isPlacement(g)))) {
+    if (this.canHold(cell, view, turn)) {
       this.selected = cell;
       return null;
     }

@@ -32,8 +32,10 @@ const side = h("aside", {}, sprt, standings, results.element);
 const page = h("main", { class: "match" }, title, notice, boards.element, side);
 document.querySelector(".splash").replaceWith(page);
 
-for (let finished = false; !finished; ) {
-  const live = await fetch("match/live").then((response) => response.json()).catch(() => null);
+for (let finished = false; !finished;) {
+  const live = await fetch("match/live")
+    .then((response) => response.json())
+    .catch(() => null);
   patch(notice, !live && "The match cannot be reached. It may have been stopped.");
   if (live?.plan && live.standings) finished = await draw(live);
   await new Promise((resolve) => setTimeout(resolve, live ? POLL_MS : RETRY_MS));

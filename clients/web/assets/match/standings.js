@@ -19,7 +19,9 @@ const COLUMNS = {
 
 export function standingsPanel({ table, match }) {
   const shown = (key) => key in (table[0] ?? {}) && !(key === "elo" && match);
-  const columns = Object.keys(COLUMNS).filter(shown).map((key) => COLUMNS[key]);
+  const columns = Object.keys(COLUMNS)
+    .filter(shown)
+    .map((key) => COLUMNS[key]);
   const row = (player) =>
     h(
       "tr",
@@ -34,7 +36,15 @@ export function standingsPanel({ table, match }) {
     h(
       "table",
       { class: "standings" },
-      h("thead", {}, h("tr", {}, heads.map((name) => h("th", { scope: "col" }, name)))),
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          heads.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
       h("tbody", {}, table.map(row)),
     ),
     typeof match?.elo === "number" && h("p", {}, difference(match)),

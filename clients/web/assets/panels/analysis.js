@@ -22,7 +22,11 @@ export function analysisPanel(room) {
   const progress = analysis.review && `Stop at ${analysis.review.ply} of ${game.plies.length}`;
   return [
     head,
-    h("ol", { class: "candidates" }, (frame.lines ?? []).map((line) => candidate(line, room))),
+    h(
+      "ol",
+      { class: "candidates" },
+      (frame.lines ?? []).map((line) => candidate(line, room)),
+    ),
     graph(table, (ply) => room.do(() => table.goTo(ply))),
     h(
       "footer",

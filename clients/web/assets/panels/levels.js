@@ -29,7 +29,12 @@ export function levelList(room) {
   };
   const solved = table.levels.filter(({ level }) => progress[level]).length;
   return [
-    h("header", {}, h("b", {}, "Levels"), h("small", {}, `${solved} of ${table.levels.length} solved`)),
+    h(
+      "header",
+      {},
+      h("b", {}, "Levels"),
+      h("small", {}, `${solved} of ${table.levels.length} solved`),
+    ),
     h("ol", {}, table.levels.map(item)),
   ];
 }

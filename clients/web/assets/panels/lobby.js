@@ -18,7 +18,11 @@ export class Lobby {
       h("h1", {}, "Choose a game"),
       h("p", { class: "lead" }, "Play an engine or a friend, or watch two engines play."),
       this.#notice,
-      h("div", { class: "cards" }, [...looks.values()].map((l) => this.#card(l, session, setUp))),
+      h(
+        "div",
+        { class: "cards" },
+        [...looks.values()].map((l) => this.#card(l, session, setUp)),
+      ),
     );
   }
 

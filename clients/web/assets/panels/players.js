@@ -36,7 +36,9 @@ export function resultText({ winner, reason, score }) {
   if (reason === "refused") return "Void game";
   if (reason === "solved") return "Solved";
   const points = reason === "score" && lead(score);
-  const how = Object.hasOwn(REASONS, reason) ? REASONS[reason] : `by ${reason.replaceAll("-", " ")}`;
+  const how = Object.hasOwn(REASONS, reason)
+    ? REASONS[reason]
+    : `by ${reason.replaceAll("-", " ")}`;
   const outcome = winner ? `${capital(winner)} wins` : "Draw";
   return `${outcome} ${points ? `by ${plural(points, "point")}` : how}`.trim();
 }

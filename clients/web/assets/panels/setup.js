@@ -35,7 +35,12 @@ function read(fields, { ruleset }) {
   const [minutes, increment] = fields.clock ? fields.clock.split("+").map(Number) : [];
   const seats = given("seat", ruleset.players).map(([player, level]) => [player, Number(level)]);
   return {
-    settings: Object.fromEntries(given("option", ruleset.options.map(({ name }) => name))),
+    settings: Object.fromEntries(
+      given(
+        "option",
+        ruleset.options.map(({ name }) => name),
+      ),
+    ),
     seats: Object.fromEntries(seats),
     control: fields.clock ? { base: minutes * 60, increment } : null,
   };
@@ -60,7 +65,16 @@ function field(option, value, look) {
   const help = option.help !== label && option.help;
   const words = option.type === "bool" ? ["false", "true"] : option.choices;
   if (words?.length <= MAX_SEGMENTS) return segments(name, label, words, value, help);
-  if (words) return row(label, select(name, words.map((word) => [word, word]), value), help);
+  if (words)
+    return row(
+      label,
+      select(
+        name,
+        words.map((word) => [word, word]),
+        value,
+      ),
+      help,
+    );
   const step = { int: 1, float: "any" }[option.type];
   const limits = step && { type: "number", step, min: option.min, max: option.max };
   return row(label, h("input", { name, value, placeholder: "default", ...limits }), help);

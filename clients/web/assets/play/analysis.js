@@ -46,6 +46,7 @@ export class Analysis {
     const { game, cursor, frame, listener } = this.table;
     await session.follow(game, cursor);
     if (!wanted()) return;
+    let batch;
     await session.ask(LIVE, (text) => {
       if (!wanted()) return;
       const line = readRecord(text);
@@ -54,7 +55,8 @@ export class Analysis {
         game.values[cursor] = this.#value(line, frame.turn);
       }
       frame.lines?.push(line);
-      listener.changed();
+      clearTimeout(batch);
+      batch = setTimeout(() => listener.changed(), 20); // one redraw for all the ranks
     });
   }
 

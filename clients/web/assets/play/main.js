@@ -22,7 +22,7 @@ import { Trial } from "./trial.js";
 const splash = document.querySelector(".splash");
 const menu = h("nav", { hidden: true, "aria-label": "Game" });
 const log = new Log((line) => trial.send(line));
-const server = new Server({ trace: (...line) => log.add(...line), askToken });
+const server = new Server({ trace: (...line) => log.add(...line), askToken, onchange: explain });
 const session = server.session("board", { standing: true });
 
 await loadSprites("assets/icons.svg", "icon");
@@ -49,6 +49,12 @@ attachKeys(room, screen.surface);
 server.onchange = () => room.changed();
 addEventListener("hashchange", route);
 route();
+
+function explain() {
+  splash.textContent = server.online
+    ? "Connecting…"
+    : "No connection yet. To be reached by a host name, the server needs --web-name NAME.";
+}
 
 function fail(error) {
   splash.textContent = error.message;
@@ -79,7 +85,7 @@ function route(event) {
       return await room.open(event && game.finished && !look.solo ? rematch(game) : game);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await room.open(firstGame(look));
+      await room.openUnsaved(firstGame(look));
       throw new Refusal(`The stored game cannot be replayed: ${error.message}`);
     }
   });

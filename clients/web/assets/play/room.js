@@ -15,6 +15,7 @@ export class Room {
   flipped = false;
   /** A refusal to show, until the next action. */
   notice = "";
+  #saved = "";
 
   /** `redraw()` is called after every change, and `ontick()` while a clock runs. */
   constructor(server, session, looks, { redraw, ontick }) {
@@ -79,6 +80,12 @@ export class Room {
     this.flipped = this.people.length === 1 && this.people[0] !== players[0];
     this.opponent.paused = false;
     this.analysis.reset();
+  }
+
+  /** Open a game that leaves the stored one alone until something happens in it. */
+  async openUnsaved(game) {
+    await this.open(game);
+    this.#saved = JSON.stringify(Object.assign(game, { finished: false }));
   }
 
   restart() {
@@ -162,6 +169,9 @@ export class Room {
     if (!game) return;
     this.clock.run(game, this.clock.running);
     game.finished = Boolean(this.table.result);
+    const state = JSON.stringify(game);
+    if (state === this.#saved) return; // an idle tab must not write over another's newer game
+    this.#saved = state;
     if (!keep(`game.${game.ruleset}`, game)) {
       this.notice ||= "This browser will not store the game, so save it before you leave.";
     }

@@ -81,10 +81,9 @@ export class Surface {
   }
 
   movable(cell) {
-    const { view, active } = this.context();
-    const starts = view.gestures.some(({ origin }) => origin === cell);
+    const { view, turn, active } = this.context();
     const ends = this.selected && this.picker.endingAt(cell, view).length;
-    return active && starts && !ends;
+    return active && !ends && this.picker.canHold(cell, view, turn);
   }
 
   pick(cell) {
@@ -192,12 +191,18 @@ export class Surface {
     const loose = view.gestures.filter(({ origin, target }) => !origin && !target);
     const name = ({ label, move }) => capital(label ?? move);
     if (loose.length <= MAX_BUTTONS) {
-      return loose.map((gesture) => button(name(gesture), null, this.#maker(gesture), { disabled }));
+      return loose.map((gesture) =>
+        button(name(gesture), null, this.#maker(gesture), { disabled }),
+      );
     }
     const chosen = ({ currentTarget }) =>
       this.#maker(loose[currentTarget.previousSibling.selectedIndex])();
     return [
-      h("select", { "aria-label": "Move" }, loose.map((g) => h("option", {}, name(g)))),
+      h(
+        "select",
+        { "aria-label": "Move" },
+        loose.map((g) => h("option", {}, name(g))),
+      ),
       button("Play", null, chosen, { disabled }),
     ];
   }

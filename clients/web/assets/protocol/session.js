@@ -133,7 +133,8 @@ function playLines(plies) {
   const lines = [];
   plies.forEach(({ player, move }, index) => {
     const last = lines.at(-1);
-    if (player && (!index || player === plies[index - 1].player)) lines.push(["play", player, move]);
+    if (player && (!index || player === plies[index - 1].player))
+      lines.push(["play", player, move]);
     else if (last?.[0] === "play-moves" && last.length < MOVES_A_LINE) last.push(move);
     else lines.push(["play-moves", move]);
   });

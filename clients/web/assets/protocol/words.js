@@ -2,7 +2,11 @@
 
 const PAIR = /([^\s"=]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
 const NUMBER = /^-?\d+(\.\d+)?(e[-+]?\d+)?$/;
-const CONSTANTS = new Map([["true", true], ["false", false], ["none", null]]);
+const CONSTANTS = new Map([
+  ["true", true],
+  ["false", false],
+  ["none", null],
+]);
 const LISTS = new Set(["capabilities", "choices", "moves", "pv"]);
 const TEXTS = new Set(["engine", "message", "move", "name", "text"]);
 

@@ -29,7 +29,11 @@ function scoreTable({ extra: { score } }) {
       row("Pieces lost", ({ captured }) => -captured),
       score.white.komi !== 0 && row("Komi", ({ komi }) => komi),
     ),
-    h("tfoot", {}, row("Score", ({ total }) => total)),
+    h(
+      "tfoot",
+      {},
+      row("Score", ({ total }) => total),
+    ),
   );
 }
 
@@ -45,7 +49,10 @@ function panel({ view, selected, pointed }) {
 
 function refine({ view }) {
   const plain = (gesture) => PLAIN_LABELS.includes(gesture.label);
-  return { ...view, gestures: view.gestures.map((g) => (plain(g) ? { ...g, label: undefined } : g)) };
+  return {
+    ...view,
+    gestures: view.gestures.map((g) => (plain(g) ? { ...g, label: undefined } : g)),
+  };
 }
 
 function cover() {

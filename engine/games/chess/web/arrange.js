@@ -20,8 +20,13 @@ export function withDraft(context) {
   });
   return {
     ...view,
-    pieces: [...view.pieces, ...units.map((unit, n) => ({ cell: cells[n], kind: kind(unit), player }))],
-    gestures: cells.flatMap((_, from) => cells.flatMap((_, to) => (from === to ? [] : exchange(from, to)))),
+    pieces: [
+      ...view.pieces,
+      ...units.map((unit, n) => ({ cell: cells[n], kind: kind(unit), player })),
+    ],
+    gestures: cells.flatMap((_, from) =>
+      cells.flatMap((_, to) => (from === to ? [] : exchange(from, to))),
+    ),
   };
 }
 

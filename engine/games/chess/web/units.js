@@ -24,7 +24,11 @@ export function diagram(kind, view, look) {
     { class: "diagram", viewBox: "0 0 700 700", role: "img", "aria-label": label },
     s("title", {}, LEGEND),
     squares.map(square),
-    s("g", { transform: "translate(285 280) scale(1.3)" }, look.picture({ kind, player: "white" }, view)),
+    s(
+      "g",
+      { transform: "translate(285 280) scale(1.3)" },
+      look.picture({ kind, player: "white" }, view),
+    ),
   );
 }
 
@@ -43,7 +47,9 @@ export function unitPanel({ view, look, pointed, selected, do: act }) {
   if (cell !== lastPointed) studied = view.pieces.find((piece) => piece.cell === cell) ?? studied;
   lastPointed = cell;
   const { armies } = view.extra;
-  const shown = view.kinds[studied?.kind] ? studied : { kind: `${armies.white}-n`, player: "white" };
+  const shown = view.kinds[studied?.kind]
+    ? studied
+    : { kind: `${armies.white}-n`, player: "white" };
   const { name, letter, help } = view.kinds[shown.kind];
   const unit = (player) => (slot) => {
     const piece = { kind: `${armies[player]}-${slot}`, player };

@@ -21,7 +21,11 @@ export function cycles(view, look, focus) {
   const element = (kind) => {
     const { x, y } = at(kind);
     return [
-      s("g", { transform: `translate(${x - 38} ${y - 38}) scale(.76)` }, look.picture({ kind }, view)),
+      s(
+        "g",
+        { transform: `translate(${x - 38} ${y - 38}) scale(.76)` },
+        look.picture({ kind }, view),
+      ),
       s("text", { x, y: y + (y < 0 ? -46 : 62) }, view.kinds[kind].name),
     ];
   };

@@ -24,7 +24,10 @@ export function withWalks(context) {
     const around = Object.values(ARROW_KEYS).map((step) => geometry.beside(from, step));
     for (const next of around.filter(isFree)) reach.add(next);
   }
-  const walks = [...reach].slice(1).map((target) => ({ target, act: () => (memo.keeper = target) }));
+  const walks = [...reach].slice(1).flatMap((target) => {
+    const walk = { target, quiet: true, act: () => (memo.keeper = target) };
+    return [walk, { ...walk, origin: cell }];
+  });
   return {
     ...view,
     pieces: view.pieces.map((piece) => (piece.kind === KEEPER ? { ...piece, cell } : piece)),
@@ -36,6 +39,7 @@ export function withWalks(context) {
 export function walkKeys(context) {
   const { geometry, pieces, isFree } = floor(context.view);
   const go = (step) => () => {
+    if (!context.active) return null;
     const next = geometry.beside(place(context), step);
     const beyond = pieces.some(({ cell }) => cell === next) && geometry.beside(next, step);
     if (isFree(next)) context.memo.keeper = next;

@@ -21,7 +21,12 @@ export function stills(before, after, steps) {
   const still = (step, ms, { marks = [], ...more } = {}) => ({
     step,
     ms,
-    view: { ...after, pieces: [...pieces.values(), ...keeper], marks: [...walls, ...marks], ...more },
+    view: {
+      ...after,
+      pieces: [...pieces.values(), ...keeper],
+      marks: [...walls, ...marks],
+      ...more,
+    },
   });
   return steps.flatMap((step, index) => {
     const cause = index > 0 && still(step, CAUSE_MS, reacting(step));

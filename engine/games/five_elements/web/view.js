@@ -55,7 +55,9 @@ function refine(context) {
 function panel({ view, look, pointed, selected }) {
   const { drain, keeper } = view.extra;
   const focus = view.pieces.find(({ cell }) => cell === (selected ?? pointed))?.kind;
-  const how = keeper ? "Arrow keys walk and push, or drag a piece." : "Choose a piece, then a cell.";
+  const how = keeper
+    ? "Arrow keys walk and push, or drag a piece."
+    : "Choose a piece, then a cell.";
   const wear = drain > 0 && ` Beside what it generates, a piece loses a level at wear ${drain}.`;
   return [cycles(view, look, focus), h("p", {}, how, wear)];
 }
@@ -85,5 +87,5 @@ export default {
   stills,
   tools,
   caption: (_, view) => `Goal: ${view.extra.goal.text}`,
-  keys: (context) => (context.active && context.view.extra.keeper ? walkKeys(context) : {}),
+  keys: (context) => (context.view.extra.keeper ? walkKeys(context) : {}),
 };

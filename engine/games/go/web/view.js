@@ -12,7 +12,8 @@ function panel({ view, settings: { size, rules }, over }) {
 }
 
 function cover() {
-  const stones = (player, cells) => cells.split(" ").map((cell) => ({ cell, kind: "stone", player }));
+  const stones = (player, cells) =>
+    cells.split(" ").map((cell) => ({ cell, kind: "stone", player }));
   return {
     grid: "lines",
     columns: [..."ABCDE"],

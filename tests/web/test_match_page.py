@@ -1,0 +1,58 @@
+"""The tournament's page, on a real match."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support import TURNWIRE
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+HOSTILE = "<img/src/onerror>"
+
+
+@contextmanager
+def showing(*arguments):
+    command = [TURNWIRE, *map(str, arguments), "--web-port", "0"]
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, **how) as process:
+        try:
+            yield next(url[0] for line in process.stdout if (url := re.search(r"http://\S+", line)))
+        finally:
+            process.terminate()
+
+
+async def test_a_running_match_shows_boards_table_and_sprt(visit, tmp_path):
+    players = ["builtin", "builtin", "--player", 1, f"name={HOSTILE}"]
+    terms = ["--ruleset", "belife size=5 max-plies=12", "--move-time", 0.05, "--margin", 30]
+    terms += ["--games", 2000, "--sprt", "0,1", "--out", tmp_path / "match.db"]
+    with showing("match", *players, *terms) as address:
+        you = await visit(at=address)
+        await expect(you.page.locator(".boards .piece").first).to_be_attached()
+        await expect(you.page.get_by_role("rowheader", name=HOSTILE)).to_be_visible()
+        await expect(you.page.locator(".verdict")).to_contain_text("LLR")
+        await expect(you.page.locator(".results li").first).to_contain_text(HOSTILE)
+        await expect(you.page.locator("img")).to_have_count(0)
+        await you.page.close()
+
+
+async def test_a_stored_game_is_replayed(visit, tmp_path):
+    store = tmp_path / "match.db"
+    terms = ["--ruleset", "chess", "--nodes", "1", "--random-plies", "2", "--max-plies", "6"]
+    match = [TURNWIRE, "match", "random", "random", *terms, "--games", "2", "--out", store]
+    subprocess.run(match, check=True, capture_output=True)
+    with showing("report", store) as address:
+        you = await visit(at=address)
+        await expect(you.page.locator(".event")).to_contain_text("2 of 2 games · finished")
+        await you.page.locator(".results li button").first.click()
+        await expect(you.moves).to_have_count(6)
+        await you.keys("Home")
+        await expect(you.page.locator('[aria-label*="last move"]')).to_have_count(0)
+        await you.keys("ArrowRight")
+        await expect(you.moves.first).to_have_attribute("aria-current", "true")
+        refused = await you.page.request.get(f"{address}/match/live", headers={"Host": "a.test"})
+        assert refused.status == 403
+        await you.page.close()

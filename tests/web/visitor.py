@@ -1,0 +1,89 @@
+"""A person at the page, with a mouse, a keyboard or a finger."""
+
+import json
+import re
+
+from playwright.async_api import expect
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def stored(ruleset, moves="", players=("black", "white"), **fields):
+    """A game as version 1 of the page's storage holds it. Two people play unless `seats` says."""
+    plies = [{"player": players[n % len(players)], "move": m} for n, m in enumerate(moves.split())]
+    game = {"ruleset": ruleset, "settings": {}, "start": None, "plies": plies, "values": []}
+    game |= {"seats": {}, "names": {}, "control": None, "clocks": {}, "ending": None, **fields}
+    return {f"turnwire.game.{ruleset}": json.dumps({"version": 1, "value": game})}
+
+
+class Visitor:
+    def __init__(self, page, hand):
+        self.page = page
+        self.hand = hand
+        self.errors = []
+        self.headline = page.locator(".headline")
+        self.notice = page.locator(".status .notice")
+        self.moves = page.locator(".moves button")
+        self.dialog = page.get_by_role("dialog")
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+
+    def cell(self, name):
+        return self.page.locator(f'[data-cell="{name}"]')
+
+    async def sees(self, name, words):
+        """Wait until a screen reader would say these words of a cell."""
+        await expect(self.cell(name)).to_have_attribute("aria-label", re.compile(words))
+
+    async def reaches(self, ply):
+        await expect(self.page.locator(".room")).to_have_attribute("data-ply", str(ply))
+
+    async def use(self, control):
+        if self.hand == "keys":
+            await expect(control).to_be_enabled()
+            await control.press("Enter")
+        else:
+            await (control.tap() if self.hand == "touch" else control.click())
+
+    async def press(self, name):
+        await self.use(self.page.get_by_role("button", name=name, exact=True))
+
+    async def keys(self, *keys):
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+    async def pick(self, *names):
+        for name in names:
+            if self.hand == "keys":
+                await self._walk_cursor(name)
+                await self.keys("Enter")
+            else:
+                await self.use(self.cell(name))
+
+    async def play(self, *moves):
+        """Each move is its cells, joined by `-`, or else the name of its button."""
+        for move in moves:
+            ply = int(await self.page.locator(".room").get_attribute("data-ply"))
+            await (self.pick(*move.split("-")) if move[-1].isdigit() else self.press(move))
+            await self.reaches(ply + 1)
+
+    async def choose(self, number):
+        """Take a piece from the palette."""
+        if self.hand == "keys":
+            await self.keys(str(number))
+        else:
+            await self.use(self.page.locator(".tool").nth(number - 1))
+
+    async def load(self, text):
+        await self.press("Load")
+        await self.dialog.get_by_label("Paste it").fill(text)
+        await self.use(self.dialog.get_by_role("button", name="Load"))
+
+    async def _walk_cursor(self, name):
+        await self.keys("b")
+        place = "cell => [cell.x.baseVal.value / 100, cell.y.baseVal.value / 100]"
+        x, y = await self.page.locator(".cursor").evaluate(place)
+        to_x, to_y = await self.cell(name).evaluate(place)
+        await self.keys(*["ArrowRight" if to_x > x else "ArrowLeft"] * int(abs(to_x - x)))
+        await self.keys(*["ArrowDown" if to_y > y else "ArrowUp"] * int(abs(to_y - y)))
