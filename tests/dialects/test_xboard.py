@@ -57,9 +57,12 @@ def pushed_in_xboard(display, folder, variant, seed):
     return play_in_xboard(display, folder, variant, engine, PUSHER_SEED=seed)
 
 
-@pytest.mark.parametrize("variant", ["elf-orc", "human-elf", "orc-human"])
-def test_xboard_s_board_stays_the_same_as_ours(display, tmp_path, variant):
-    game, captures_en_passant = expected_game(variant, "1")
+@pytest.mark.parametrize(
+    ("variant", "seed"), [("elf-orc", "1"), ("human-elf", "2"), ("orc-human", "3")]
+)
+def test_xboard_s_board_stays_the_same_as_ours(display, tmp_path, variant, seed):
+    game, captures_en_passant = expected_game(variant, seed)
     assert captures_en_passant
-    pgn, board = pushed_in_xboard(display, tmp_path, variant, "1")
+    pgn, board = pushed_in_xboard(display, tmp_path, variant, seed)
+    assert " w KQkq " in pgn
     assert board == game.position().split()[0], pgn
