@@ -41,7 +41,7 @@ def judge(
     if shares is None:
         return None
     colours, chains = referee.colours(), referee.chains()
-    risks = {}
+    risks: dict[int, float] = {}
     for chain in chains:
         risk = sum(shares[point][_enemy(colours[point]) - 1] for point in chain) / len(chain)
         risks |= dict.fromkeys(chain, risk)
