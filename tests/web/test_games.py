@@ -108,7 +108,8 @@ async def test_wear_shows_and_reactions_come_step_by_step(visit):
     await you.page.evaluate(
         """() => {
             const steps = (window.stepsShown = new Set());
-            const note = () => steps.add(document.querySelector("[aria-current=step]")?.textContent);
+            const current = () => document.querySelector("[aria-current=step]");
+            const note = () => steps.add(current()?.textContent);
             new MutationObserver(note).observe(document.body, { subtree: true, attributes: true });
         }"""
     )
