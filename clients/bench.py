@@ -27,7 +27,7 @@ CASES = (
     Case("belife size=9", Limit(nodes=3000), 4),
     Case("chess", Limit(depth=12), 6),
     Case("asymmetric-chess white=elf black=orc", Limit(depth=10), 6),
-    Case("five-elements level=40", Limit(), 1),
+    Case("five-elements level=52", Limit(), 1),
 )
 
 

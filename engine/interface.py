@@ -1,8 +1,8 @@
 """The Engine interface: our searches, plug-ins, programs and remote bots all look like this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Self
 
 from turnwire.engine.games.game import Game
@@ -33,16 +33,27 @@ class Control:
         if self.listener:
             self.listener(info)
 
-    @contextmanager
-    def on_stop(self, callback: Callable[[], object]) -> Iterator[None]:
+    def on_stop(self, callback: Callable[[], object]) -> AbstractContextManager[None]:
         """Call back once when stopped inside this block; at once if stopped already."""
-        self._on_stop.append(callback)
-        try:
-            if self.stopped:
-                callback()
-            yield
-        finally:
-            self._on_stop.remove(callback)
+        return _Watch(self, callback)
+
+
+class _Watch:
+    """A class, since a generator costs a fast match several percent."""
+
+    __slots__ = ("_callback", "_control")
+
+    def __init__(self, control: Control, callback: Callable[[], object]) -> None:
+        self._control = control
+        self._callback = callback
+
+    def __enter__(self) -> None:
+        if self._control.stopped:
+            self._callback()
+        self._control._on_stop.append(self._callback)
+
+    def __exit__(self, *exception: object) -> None:
+        self._control._on_stop.remove(self._callback)
 
 
 class Engine(ABC):
@@ -78,6 +89,9 @@ class Engine(ABC):
 
     def require(self, game: Game, limit: Limit) -> None:  # noqa: B027
         """Raise `unsupported`, saying why, unless it can play this game under this limit."""
+
+    def require_alive(self) -> None:  # noqa: B027
+        """Raise `engine-crash` if its program has ended, which the next call would hide."""
 
     async def new_game(self, game: Game) -> None:  # noqa: B027
         """Forget the last game, and do slow preparation now, before a clock runs. Optional."""

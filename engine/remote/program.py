@@ -11,6 +11,10 @@ class ProgramEngine(NativeEngine):
         self.command = spec.partition(":")[2]
         super().__init__(self.command)
 
+    def require_alive(self) -> None:
+        if self._link and self._link.failure:
+            raise self._link.failure
+
     async def dial(self) -> Link:
         process = Process(
             self.command,
