@@ -26,6 +26,10 @@ _GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
 _GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
 _GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
 _INFO_NUMBER = re.compile(r" (depth|seldepth|multipv|cp|mate|nodes|time) +([-+]?[0-9]{1,15})\b")
+_USUAL_INFO = re.compile(
+    r"info depth N seldepth N multipv N score cp (-?[0-9]{1,15}) nodes N (?:[a-z]++ [0-9]++ )*?"
+    r"time N pv((?: [a-h][1-8][a-h][1-8][nbrq]?)++)".replace("N", "([0-9]{1,15}+)")
+)
 _INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "hashfull"}
 _INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
 
@@ -195,6 +199,10 @@ def write_option(option: Option) -> str:
 
 def read_info(line: str) -> tuple[int, Info]:
     """The rank, from 1, of an `info` line's variation, and what the line says."""
+    if usual := _USUAL_INFO.fullmatch(line):  # a fast match reads one of these for every move
+        depth, seldepth, rank, cp, nodes, time, pv = usual.groups()
+        best = Line(tuple(pv.split()), int(cp))
+        return int(rank), Info(int(nodes), int(time) / 1000, int(depth), int(seldepth), (best,))
     head, _, tail = line.partition(" string ")[0].partition(" pv ")
     moves = tuple(tail.split())
     if not _INFO_WORDS.isdisjoint(moves):  # few engines put anything after the variation

@@ -89,6 +89,15 @@ def test_progress_reads_back(line):
     assert cecp.read_thinking(*cecp.write_thinking(info)) == info
 
 
+def test_the_fields_of_info_may_come_in_any_order():
+    expected = 2, Info(20, 0.004, 1, 3, (Line(("e2e4", "a7a8q"), -18),))
+    usual = "depth 1 seldepth 3 multipv 2 score cp -18 nodes 20 nps 5 tbhits 0 time 4 pv e2e4 a7a8q"
+    other = "time 4 pv e2e4 a7a8q nodes 20 score cp -18 lowerbound multipv 2 seldepth 3 depth 1"
+    assert (
+        uci.read_info(f"info {usual}") == uci.read_info(f"info {other} string time 9") == expected
+    )
+
+
 @pytest.mark.parametrize("flavour", [uci.UCI, uci.UGI])
 def test_limits_read_back(flavour):
     players = ("white", "black")
