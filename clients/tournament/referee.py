@@ -150,10 +150,12 @@ class Referee:
             if verdict:
                 return verdict
             self._awaited = colour = game.turn
+            engine = self._engines[colour]
+            engine.require_alive()
             limit, allowed = clocks.limit(colour)
             started = perf_counter()
             flag.falls_at(started + allowed)
-            move, info = await self._engines[colour].think(game, limit, control)
+            move, info = await engine.think(game, limit, control)
             spent = perf_counter() - started
             if spent > allowed:
                 return self._fault(TIME, f"it took {spent:.3f} s of {allowed:.3f} s")

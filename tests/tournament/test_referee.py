@@ -132,13 +132,23 @@ def test_processes_are_reused_and_then_closed(event, tmp_path):
     assert list(map(is_gone, pids(tmp_path / "pid"))) == [True]
 
 
-def test_an_engine_that_dies_between_games_forfeits_nothing(event, tmp_path):
-    script = tmp_path / "frail"
-    until_result = "while read -r l && [ ${l%% *} != result ]; do echo $l; done"
-    script.write_text(f"#!/bin/sh\n{until_result} | {scripted('cecp')[5:]}\n")
+def frail(folder, last_words):
+    """A CECP engine whose input ends after a line that begins so."""
+    script = folder / "frail"
+    relay = f"while read -r l; do echo $l; [ ${{l%% *}} = {last_words} ] && break; done"
+    script.write_text(f"#!/bin/sh\n{relay} | {scripted('cecp')[5:]}\n")
     script.chmod(0o755)
-    event.run(f"cecp:{script}", "random", "--games", 2, "--max-plies", 4)
+    return f"cecp:{script}"
+
+
+def test_an_engine_that_dies_between_games_forfeits_nothing(event, tmp_path):
+    event.run(frail(tmp_path, "result"), "random", "--games", 2, "--max-plies", 4)
     assert event.endings == [(None, "length")] * 2
+
+
+def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path):
+    event.run(frail(tmp_path, "go"), PUPPET, *NAMED, "--player", 2, "pause=0.5", *SHORT)
+    assert event.endings == [("second", "crash")]
 
 
 def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkeypatch):
