@@ -50,7 +50,7 @@ class InformedSimulation(UniformSimulation):
     def __init__(self, referee: "BelifeReferee", komi: float, seed: int) -> None:
         super().__init__(referee, komi, seed)
         self.keys = 2 * self.root.board.span
-        self.exploration, self.rave_fade, self.greed, self.ripe = 0.0, 1 / 1000.0, 0.2, 8
+        self.exploration, self.rave_fade, self.greed, self.ripe = 0.0, 1 / 1000.0, 0.6, 8
 
     def rewind(self) -> int:
         self.plans[BLACK] = self.plans[WHITE] = 0
