@@ -32,7 +32,7 @@ limits = {{ handshake-time = 2, idle-time = 5, resume-time = 5, search-time = 2,
 bots.own.engine = "builtin"
 bots.program = {{ engine = '''uci:{program}''', rulesets = ["chess"], limits.processes = 2 }}
 """
-_WARM_UP, _SETTLE, _KILL_EVERY, _PATIENCE = 60.0, 35.0, 5.0, 120.0
+_WARM_UP, _SETTLE, _KILL_EVERY, _PATIENCE = 60.0, 40.0, 5.0, 120.0
 _TOLERANCE = 0.05
 """The share by which resident memory may differ, since allocators keep what they are given."""
 
@@ -53,6 +53,8 @@ class Crowd:
     def __init__(self, host: psutil.Process, urls: list[str], seed: int) -> None:
         self.tally: Counter[str] = Counter()
         self.wrong: list[str] = []
+        self.resident: list[int] = []
+        """KiB, at each kill."""
         self._host = host
         self._tcp, self._web, self._mqtt = urls
         self._random = random.Random(seed)
@@ -80,6 +82,7 @@ class Crowd:
     async def _kill_engines(self, end: float) -> None:
         while time.monotonic() < end:
             await asyncio.sleep(_KILL_EVERY)
+            self.resident.append(Usage.of(self._host).kib)
             with suppress(psutil.Error, IndexError):
                 engines = [child for child in self._host.children() if "engine" in child.cmdline()]
                 self._random.choice(engines).kill()
@@ -182,9 +185,11 @@ async def run_soak(seconds: float, clients: int, seed: int) -> bool:
             await crowd.run(min(_WARM_UP, seconds), clients)
             click.echo(f"warm   {(before := Usage.of(host))}")
             crowd.tally.clear()
+            crowd.resident.clear()
             await crowd.run(seconds, clients)
             click.echo(f"after  {(after := Usage.of(host))}")
         lines = (folder / "log").read_text().splitlines()
+    click.echo(f"MiB each minute, under load: {[kib // 1024 for kib in crowd.resident[11::12]]}")
     faults = crowd.wrong + [line for line in lines if '"level": "error"' in line]
     click.echo(", ".join(f"{what}: {count}" for what, count in sorted(crowd.tally.items())))
     click.echo("\n".join([f"wrong replies and logged errors: {len(faults)}", *faults[:20]]))

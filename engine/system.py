@@ -13,6 +13,8 @@ from typing import Any, Literal
 
 SignalName = Literal["SIGINT", "SIGTERM", "SIGHUP"]
 
+_M_MMAP_THRESHOLD = -3
+
 
 def split_command(command: str) -> list[str]:
     """A command's words, as the system's shell splits them. Raises ValueError."""
@@ -113,6 +115,24 @@ def lower_thread_priority(steps: int) -> None:
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(steps)
+
+
+def return_big_blocks() -> None:
+    """Have blocks of a MiB go back to the system when freed. glibc would keep up to 32 MiB."""
+    _tell_glibc("mallopt", _M_MMAP_THRESHOLD, 1 << 20)
+
+
+def trim_heap() -> None:
+    """Give free pages back to the system, where the C library can."""
+    _tell_glibc("malloc_trim", 0)
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(OSError):
+            getattr(ctypes.CDLL("libc.so.6"), function)(*arguments)
 
 
 class _Undertaker:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import ipaddress
 import logging
 import time
@@ -10,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from math import inf
 
+from turnwire.engine.system import trim_heap
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.connection import Connection
 from turnwire.server.hosting import metrics
@@ -25,6 +27,8 @@ _MOST_TURNED_AWAY = 128
 """Beyond this many at once, they are told in text without that wait."""
 _LINGER_SECONDS = 30.0
 """How long a client has to read what was written before its connection closed."""
+_REST_SECONDS = 32.0
+"""After this long with no guest, even the lingering are gone, and memory is given back."""
 _SHUTTING_DOWN = "the server is shutting down"
 
 log = logging.getLogger(__name__)
@@ -39,6 +43,7 @@ class Gate:
         self._by_address: Counter[str] = Counter()
         self._turned_away: set[Connection] = set()
         self._unreleased: set[asyncio.Future[None]] = set()
+        self._resting: asyncio.TimerHandle | None = None
 
     def door(self, transport: str) -> Admit:
         return lambda wire, address: self._admit(wire, address, transport)
@@ -76,7 +81,11 @@ class Gate:
                 del self._by_address[network]
             metrics.CONNECTIONS.labels(transport).dec()
             log.info("disconnected", extra=who | guest.summary())
+            if not self.guests:
+                self._resting = asyncio.get_running_loop().call_later(_REST_SECONDS, _tidy)
 
+        if self._resting:
+            self._resting.cancel()
         guest = Guest(self, wire, leave)
         self.guests.add(guest)
         self._unreleased.add(guest.closed)
@@ -200,6 +209,12 @@ class _TurnedAway(Connection):
             self._told = True
             self.frontend.announce(self._error)
         super().close()
+
+
+def _tidy() -> None:
+    """An idle process allocates nothing, and so would never collect its garbage."""
+    gc.collect()
+    trim_heap()
 
 
 def _network(address: str) -> str:

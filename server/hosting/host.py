@@ -12,7 +12,7 @@ from weakref import WeakSet
 from turnwire.engine.remote.address import Address
 from turnwire.engine.remote.broker import Broker
 from turnwire.engine.search.pool import POOL
-from turnwire.engine.system import raise_descriptor_limit
+from turnwire.engine.system import raise_descriptor_limit, return_big_blocks
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.hosting import bounded, metrics
@@ -53,6 +53,7 @@ class Host:
     async def start(self) -> None:
         """Call `close` even if this fails."""
         POOL.share()
+        return_big_blocks()
         await self.adopt(self.plan)
         doors = self.plan.doors
         if doors.tcp:
