@@ -43,7 +43,7 @@ def command(file: Path, check: bool, allow_anonymous: bool, log_level: str) -> N
 async def _check(file: HostFile) -> None:
     await file.try_engines()
     for bot in file.plan.bots:
-        click.echo(f"{bot.name}: {bot.spec} plays {', '.join(bot.rulesets) or 'any ruleset'}")
+        click.echo(f"{bot.name}: ok")
 
 
 async def _host(read: Callable[[], HostFile]) -> None:

@@ -46,7 +46,9 @@ class Address(NamedTuple):
         return f"{self.scheme}://{host}:{self.port}/{self.bot}".rstrip("/")
 
     def secret(self, key: str = "token", variable: str = "TURNWIRE_TOKEN") -> str | None:
-        return find_secret(self.query, key, variable)
+        """The first, if it is a host's list of several."""
+        secrets = find_secret(self.query, key, variable)
+        return secrets and secrets.splitlines()[0].strip()
 
     def tls(self) -> ssl.SSLContext | None:
         """Trusts `?ca-file=`, else `$TURNWIRE_CA_FILE`, else the system's authorities."""

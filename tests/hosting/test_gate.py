@@ -42,6 +42,11 @@ async def test_nothing_works_before_the_token(hosted, guarded):
     assert await typist.ask("perft 1") == "= 20"
 
 
+async def test_a_client_may_read_the_hosts_own_token_file(hosted, guarded, tmp_path):
+    host = await hosted(guarded + RANDOM_BOT)
+    assert await (await host.client(f"?token-file={tmp_path / 'tokens'}")).perft(1) == 20
+
+
 async def test_connections_are_limited_and_told_in_their_dialect(hosted):
     host = await hosted("limits.connections = 1\n" + RANDOM_BOT)
     first = await host.typist()
