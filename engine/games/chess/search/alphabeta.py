@@ -176,15 +176,33 @@ def _checks_directly(pos: c.PositionP, move: cython.int) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _may_prune(frame: s.FrameP, node: s.NodeP) -> cython.bint:
+    has_officers: cython.bint = c.officers(cython.address(frame.pos), frame.pos.turn) != 0
+    return frame.ply > 0 and node.best > -s.DECISIVE and has_officers
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _quiets_are_spent(frame: s.FrameP, node: s.NodeP) -> cython.bint:
+    """Whether enough moves have been tried, or no quiet one could make up the gap to alpha."""
+    if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
+        return True
+    return node.depth <= 6 and frame.value + 60 + 90 * node.depth <= node.alpha
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _prune_move(
     frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, merit: cython.int
 ) -> cython.bint:
     """Whether a move is too late, too slow or too costly to search."""
     pos = cython.address(frame.pos)
-    if not frame.ply or node.best <= -s.DECISIVE or not c.officers(pos, pos.turn):
+    if not _may_prune(frame, node):
         return False
-    if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
-        picker.skip_quiets = True
     if c.is_noisy(pos, move):
         hope = frame.value + 150 + 130 * node.depth + gain_of(pos, move)
         if node.depth <= 5 and hope <= node.alpha and not _checks_directly(pos, move):
@@ -339,6 +357,7 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
     map_threats(frame)
     begin_picking(cython.address(picker), node.probe.move, False)
     while node.best < node.beta:
+        picker.skip_quiets |= _may_prune(frame, node) and _quiets_are_spent(frame, node)
         move = pick(thread, frame, cython.address(picker))
         if not move:
             return

@@ -45,7 +45,10 @@ _WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds, as in trai
 
 def blank_memory(size: int) -> mmap.mmap:
     """Zeros, which cost nothing until they are touched."""
-    return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    try:
+        return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except (OSError, OverflowError) as error:
+        raise MemoryError from error
 
 
 @cython.cfunc
