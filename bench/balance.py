@@ -23,10 +23,10 @@ def main(games: int, nodes: int, concurrency: int, folder: Path) -> None:
         for colour, white, black in (("white", first, second), ("black", second, first)):
             results = match(
                 folder / f"balance-{white}-{black}-{nodes}.db",
+                f"asymmetric-chess white={white} black={black}",
+                games // 2,
                 *("builtin", "builtin", "--player", "all", "hash=4"),
-                *("--ruleset", f"asymmetric-chess white={white} black={black}"),
-                *("--games", games // 2, "--nodes", nodes, "--concurrency", concurrency),
-                *("--random-plies", 2, "--seed", 1),
+                *("--nodes", nodes, "--concurrency", concurrency),
             )
             points += [float(game.winner == colour) if game.winner else 0.5 for game in results]
         click.echo(f"{first} against {second}: {describe(points)}; the inventor: {reported}%")

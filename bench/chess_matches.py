@@ -8,15 +8,22 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 
 import click
 
 from turnwire.clients.statistics.elo import Z95, Tally, estimate, moments
 from turnwire.clients.tournament.results import Result
 from turnwire.clients.tournament.store import Store
+from turnwire.engine.games import new_game
 from turnwire.engine.games.chess.game import AsymmetricChess
+from turnwire.engine.games.chess.search.searcher import ChessSearcher
+from turnwire.engine.games.chess.search.skill import worth
+from turnwire.engine.search.searcher import Job
+from turnwire.engine.search.signal import Signal
+from turnwire.protocol.values import Limit
 
 TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
 FAIRY_MAX_UNITS = Path(__file__).parent / "peers" / "fairymax-asymmetric.ini"
@@ -28,9 +35,29 @@ def peer(name: str) -> str:
     return path or sys.exit(f"This needs the package {name}.")
 
 
-def match(out: Path, *arguments: object) -> list[Result]:
+def _openings(ruleset: str, count: int) -> Iterator[str]:
+    """Six plies, each drawn from the moves that a shallow search finds nearly best.
+
+    Wholly random plies would not do: with these armies, two of them can allow a mate.
+    """
+    random, searcher = Random(ruleset), ChessSearcher(4)
+    for _ in range(count):
+        game = new_game(ruleset)
+        for _ in range(6):
+            lines = searcher.search(Job(game, Limit(depth=4, lines=6), Signal())).info.lines
+            close = [line for line in lines if worth(line) >= worth(lines[0]) - 35]
+            game.play(random.choice(close).moves[0])
+        yield " ".join(game.moves)
+
+
+def match(out: Path, ruleset: str, games: int, *arguments: object) -> list[Result]:
+    """Each opening is played twice, with the players' colours swapped."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    command = [TURNWIRE, "match", "--out", str(out), *map(str, arguments)]
+    book = out.with_suffix(".txt")
+    if not book.exists():
+        book.write_text("\n".join(_openings(ruleset, max(100, games // 2))) + "\n")
+    terms = ("--out", out, "--ruleset", ruleset, "--games", games, "--openings", book, "--seed", 1)
+    command = [TURNWIRE, "match", *map(str, terms + arguments)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     with Store.read(out) as store:
         return list(store.results())
@@ -44,7 +71,7 @@ def describe(points: Sequence[float]) -> str:
     tally = Tally.of_games(counts[1], counts[0.5], counts[0])
     mean, deviation = moments(tally.scores, tally.counts)
     text = f"+{counts[1]} ={counts[0.5]} -{counts[0]}, "
-    text += f"{mean:.1%} ± {Z95 * deviation / len(points) ** 0.5:.1%}"
+    text += f"{mean:.1%}" + (f" ± {Z95 * deviation / len(points) ** 0.5:.1%}" if deviation else "")
     elo, error = estimate(tally)[:2]
     if elo is None:
         return text
@@ -82,9 +109,10 @@ def main(opponent: str, games: int, clock: str, concurrency: int, folder: Path) 
     for variant, ruleset in rulesets.items():
         results = match(
             folder / f"{opponent}-{variant}.db",
-            *("builtin", spec, "--player", 1, f"name={_US} hash=16", "--ruleset", ruleset),
-            *("--games", games, "--time", clock, "--concurrency", concurrency),
-            *("--random-plies", 2, "--seed", 1),
+            ruleset,
+            games,
+            *("builtin", spec, "--player", 1, f"name={_US} hash=16"),
+            *("--time", clock, "--concurrency", concurrency),
         )
         click.echo(f"{variant}: {_summary(results)}")
         everything += results
