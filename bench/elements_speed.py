@@ -1,13 +1,15 @@
 """The Five Elements solver against breadth-first search, and the memory that it takes.
 
-`plain` runs the pack against a search of the plain Python model. `hard` runs hard generated
-levels against the compiled search without its bound and its beam. Times are CPU seconds.
+`plain` runs the pack against a search of the plain Python model. `hard` runs two fixed sets
+against the compiled breadth-first search: levels that the generator calls hard, and levels grown
+until they are hard for that search. Times are CPU seconds.
 """
 
 import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import TypeVar
 
 import click
@@ -18,13 +20,17 @@ from turnwire.engine.games.families import Level
 from turnwire.engine.games.five_elements.attempt import Attempt
 from turnwire.engine.games.five_elements.board import Board
 from turnwire.engine.games.five_elements.game import FiveElements
-from turnwire.engine.games.five_elements.position import read_position
+from turnwire.engine.games.five_elements.level_file import FORMAT, write_level
+from turnwire.engine.games.five_elements.position import PositionError, read_position
 from turnwire.engine.games.five_elements.search import Proof
+from turnwire.engine.games.five_elements.sketch import Sketch
 from turnwire.engine.search.signal import Signal
 
 T = TypeVar("T")
-HARD = Path(__file__).with_name("elements_hard.txt")
+HARD_SETS = ("generated", "grown")
 FOREVER = 2**31
+EFFORT = range(1_000_000, 4_000_000)
+"""The positions that breadth-first search tries on a level of the grown set."""
 
 
 def timed(work: Callable[[Level], T], level: Level) -> tuple[T, float]:
@@ -84,17 +90,66 @@ def plain(most: int) -> None:
 
 
 @main.command()
-def hard() -> None:
-    """What the bound and the beam gain, on the same kernels."""
+@click.argument("sets", nargs=-1, type=click.Choice(HARD_SETS))
+def hard(sets: tuple[str, ...] = ()) -> None:
+    """What the bound, the scouting and the beam gain, on the same kernels."""
+    for name in sets or HARD_SETS:
+        print(f"The {name} set")
+        text = Path(__file__).with_name(f"elements_{name}.txt").read_text(encoding="utf-8")
+        compare(FiveElements.read_levels(text))
+
+
+def compare(levels: list[Level]) -> None:
     old, new = [], []
-    for level in FiveElements.read_levels(HARD.read_text(encoding="utf-8")):
+    for level in levels:
         old.append(timed(breadth_first, level)[1])
         new.append(timed(solve, level)[1])
-        print(f"{level.name:24} par {level.par:2}  {old[-1]:7.3f} s  {new[-1]:7.3f} s")
+        print(f"{level.name:28} par {level.par:2}  {old[-1]:7.3f} s  {new[-1]:7.3f} s")
     ratios = [before / after for before, after in zip(old, new, strict=True)]
     print(f"breadth first {sum(old):.2f} s, the solver {sum(new):.2f} s: ", end="")
     print(f"{sum(old) / sum(new):.1f} times as fast")
     print(f"by level: median {statistics.median(ratios):.1f}, least {min(ratios):.1f}")
+
+
+@main.command()
+def grow() -> None:
+    """Print the grown set again: one level for each goal and kind. It takes a few minutes."""
+    print(f"format: {FORMAT}\n\n; Made by `python -m bench.elements_speed grow`.")
+    for level in seedlings():
+        print(f"\n{write_level(grown(level))}", end="", flush=True)
+
+
+def seedlings() -> list[Level]:
+    last = {}
+    for level in FiveElements.levels():
+        position = read_position(level.position)
+        last[position.goal.kind, bool(position.goal.elements), bool(position.keeper)] = level
+    return list(last.values())
+
+
+def grown(level: Level) -> Level:
+    """Change a level at random until breadth-first search needs an `EFFORT` to solve it.
+
+    If that takes too long, the hardest so far will do. The solver's speed has no say in the
+    choice: it only skips what it proves unsolvable.
+    """
+    sketch, effort = Sketch(read_position(level.position), Random(1)), 0
+    spent = 0
+    while effort < EFFORT.start and spent < 25 * EFFORT.stop:
+        trial = sketch.varied()
+        try:
+            board = Board(trial.position)
+        except PositionError:
+            continue
+        if board.solved or Attempt(board, Limit(nodes=50_000), Signal()).run()[0] == "unsolvable":
+            continue
+        proof = Proof(board, 1 << 30, FOREVER, None)
+        proof.run(min(EFFORT.stop, 8 * effort + 50_000) if effort else EFFORT.stop, Signal())
+        spent += proof.nodes
+        if (moves := proof.solution()) and proof.nodes > effort:
+            sketch, effort = trial, proof.nodes
+            level = Level(level.name, str(trial.position), len(moves))
+    return level._replace(name=f"After {level.name}")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ MEGABYTES = 256
 _NO_CEILING = 2**31
 _SLICE = 20_000
 """Positions between looks at the progress, and the proof's head start."""
-_PROOF_SHARE = 4
-"""The proof gets this many positions for each of a beam's."""
+_PROOF_SHARE = 8
+"""The proof tries this many positions for each of a beam's, which cost about twice as much."""
 _WIDENING = 4
 
 

@@ -18,11 +18,12 @@ class Difficulty(NamedTuple):
     hand_par: range
     nodes: int
     """The positions that a proof may take. Counting these, not time, makes a seed repeatable."""
-    needs_idea: bool = True
+    ideas: tuple[str, ...] = quality.IDEAS
+    """The solution must use one of these, if there are any."""
 
 
 DIFFICULTIES = {
-    "easy": Difficulty(range(3, 7), range(2, 4), 20_000, needs_idea=False),
+    "easy": Difficulty(range(3, 7), range(2, 4), 20_000, ideas=()),
     "medium": Difficulty(range(7, 11), range(4, 6), 60_000),
     "hard": Difficulty(range(11, 25), range(6, 11), 250_000),
 }
@@ -77,8 +78,8 @@ class Generator:
 
 class _Climb:
     def __init__(self, recipe: Recipe, keeper: bool, signal: Signal) -> None:
-        self._idea = recipe.idea
-        self._difficulty = difficulty = DIFFICULTIES[recipe.difficulty]
+        difficulty = DIFFICULTIES[recipe.difficulty]
+        self._ideas = {recipe.idea} if recipe.idea else set(difficulty.ideas)
         self._pars = difficulty.keeper_par if keeper else difficulty.hand_par
         self._limit = Limit(nodes=difficulty.nodes, depth=self._pars[-1])
         self._signal = signal
@@ -94,7 +95,9 @@ class _Climb:
                 continue
             if not moves and trial.stock != sketch.stock:
                 continue
-            uses_idea = bool(self._idea) and self._idea in quality.ideas(trial.position, moves)
+            if had_idea and _height(moves) < height:
+                continue
+            uses_idea = bool(moves) and self._uses_idea(trial.position, moves)
             if (uses_idea, _height(moves)) < (had_idea, height):
                 continue
             sketch, height, had_idea = trial, _height(moves), uses_idea
@@ -110,6 +113,9 @@ class _Climb:
         self._mind_the_time()
         return moves if status == "optimal" else ()
 
+    def _uses_idea(self, position: Position, moves: tuple[str, ...]) -> bool:
+        return not self._ideas or not self._ideas.isdisjoint(quality.ideas(position, moves))
+
     def _trim(self, position: Position, par: int) -> Position:
         """The level without the pieces that do not matter."""
         for _, rest in quality.without_each_piece(position):
@@ -119,10 +125,7 @@ class _Climb:
 
     def _is_worthy(self, position: Position, par: int) -> bool:
         moves = self._solve(position)
-        if _height(moves) < self._pars[0]:
-            return False
-        ideas = quality.ideas(position, moves)
-        if (self._difficulty.needs_idea and not ideas) or (self._idea and self._idea not in ideas):
+        if _height(moves) < self._pars[0] or not self._uses_idea(position, moves):
             return False
         # Half the luck allowed, so that other random tries would pass it too.
         if quality.luck(position, par) > quality.LUCK / 2:

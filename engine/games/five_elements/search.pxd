@@ -25,7 +25,8 @@ cdef class Proof(Search):
     cdef Bound bound
     cdef readonly unsigned int floor
     cdef size_t waiting
-    cdef bint cut
+    cdef unsigned int scout
+    cdef bint cut, scouting
 
     cdef unsigned int pick(self) noexcept nogil
     cdef void meet(self, unsigned int turns) noexcept nogil

@@ -133,16 +133,20 @@ class Search:
 
 @cython.cclass
 class Proof(Search):
-    """A*, by turns taken plus the bound. With no bound it is a breadth-first search.
+    """A*, by turns taken plus the bound. With no bound it is a plain breadth-first search.
 
     No solution is shorter than `floor`. So one that it finds is optimal, and if it ends with
     none and is not `full`, there is none below the ceiling. The bound need not be consistent:
     a position that is reached again in fewer turns is expanded again.
+
+    Most of the work lies at the last floor, and most of that in storing children that will never
+    be needed. So each new floor is first scouted: what may be one turn from solved is only tried.
     """
 
     if TYPE_CHECKING:
         waiting: int
         cut: bool
+        scout: int
 
     def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound | None) -> None:
         super().__init__(board, budget, ceiling)
@@ -153,9 +157,18 @@ class Proof(Search):
 
     def pick(self) -> cython.uint:
         while self.waiting and self.floor < self.ceiling:
-            number: cython.uint = self.heads[self.floor % LISTS]
+            number: cython.uint = self.scout
+            self.scouting = number != 0
+            if self.scouting:
+                self.scout = self.store.node(number).link
+                if self.store.node(number).turns + 1 == self.floor:
+                    return number
+                continue
+            number = self.heads[self.floor % LISTS]
             if not number:
                 self.floor += 1
+                if self.bound is not None and self.floor + 1 < self.ceiling:
+                    self.scout = self.heads[self.floor % LISTS]
                 continue
             self.heads[self.floor % LISTS] = self.store.node(number).link
             self.waiting -= 1
@@ -164,6 +177,8 @@ class Proof(Search):
         return 0
 
     def meet(self, turns: cython.uint) -> cython.void:
+        if self.scouting:
+            return
         if turns + 1 >= self.ceiling:
             self.cut = True
             return
