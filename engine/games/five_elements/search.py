@@ -157,14 +157,14 @@ class Proof(Search):
 
     def pick(self) -> cython.uint:
         while self.waiting and self.floor < self.ceiling:
-            number: cython.uint = self.scout
-            self.scouting = number != 0
+            self.scouting = self.scout != 0
             if self.scouting:
-                self.scout = self.store.node(number).link
-                if self.store.node(number).turns + 1 == self.floor:
-                    return number
+                scouted: cython.uint = self.scout
+                self.scout = self.store.node(scouted).link
+                if self.store.node(scouted).turns + 1 == self.floor:
+                    return scouted
                 continue
-            number = self.heads[self.floor % LISTS]
+            number: cython.uint = self.heads[self.floor % LISTS]
             if not number:
                 self.floor += 1
                 if self.bound is not None and self.floor + 1 < self.ceiling:
