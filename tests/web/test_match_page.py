@@ -39,6 +39,22 @@ async def test_a_running_match_shows_boards_table_and_sprt(visit, tmp_path):
         await you.page.close()
 
 
+async def test_the_graph_takes_each_score_from_its_movers_side(visit, tmp_path):
+    store, book = tmp_path / "match.db", tmp_path / "queen-up.epd"
+    book.write_text("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\n")
+    terms = ["--ruleset", "chess", "--depth", "2", "--openings", book, "--max-plies", "6"]
+    match = [TURNWIRE, "match", "builtin", "builtin", *terms, "--games", "1", "--out", store]
+    subprocess.run(match, check=True, capture_output=True)
+    with showing("report", store) as address:
+        you = await visit(at=address)
+        await you.page.locator(".results li button").first.click()
+        curve = await you.page.locator(".replay .curve").get_attribute("d")
+        heights = [float(y) for y in re.findall(r"\d+\.\d", curve)]
+        assert len(heights) == 6
+        assert max(heights) < 30  # White's side is the top
+        await you.page.close()
+
+
 async def test_a_stored_game_is_replayed(visit, tmp_path):
     store = tmp_path / "match.db"
     terms = ["--ruleset", "chess", "--nodes", "1", "--random-plies", "2", "--max-plies", "6"]

@@ -53,7 +53,7 @@ async function draw(live) {
     h("p", {}, [plan.ruleset, count, state].join(" · ")),
     h("progress", { max: table.planned, value: table.played, "aria-label": "Games played" }),
   );
-  patch(standings, standingsPanel(table));
+  patch(standings, standingsPanel(table, plan.players));
   patch(sprt, table.sprt && sprtPanel(table.sprt, live.trail));
   page.classList.toggle("idle", !live.boards.length && table.finished);
   boards.draw(live.boards);

@@ -14,7 +14,6 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export async function showReplay(number, session, looks) {
   const played = await (await fetch(`match/games/${number}`)).json();
-  const plies = [...Array(played.book).fill({}), ...played.notes];
   const board = new Board({ label: "Board" });
   const [far, near, chart] = [h("div"), h("div"), h("div")];
   const steps = h("div", { class: "stepper" });
@@ -42,7 +41,7 @@ export async function showReplay(number, session, looks) {
     moves.draw(table);
   };
   const table = new Table(session, looks, { changed, moved() {}, refused: console.error });
-  await table.open(await withPlayers(fromRecord({ ...played, plies }, looks), session));
+  await table.open(await readGame(played, session, looks));
 
   const detail = played.detail && h("small", {}, played.detail);
   const side = h("div", { class: "side" }, far, moves.element, steps, chart, near, detail);
@@ -56,12 +55,12 @@ export async function showReplay(number, session, looks) {
   changed();
 }
 
-/** The store does not say who made the opening's moves. */
-function withPlayers(game, session) {
-  return session.run(async () => {
-    await session.follow(game);
-    const history = readRecords(await session.ask("history"));
-    game.plies = game.plies.map((ply, index) => ({ ...ply, ...history[index] }));
-    return game;
+/** The store does not say who made each move, so the server is asked. */
+async function readGame(played, session, looks) {
+  const history = await session.run(async () => {
+    await session.follow(fromRecord(played, looks));
+    return readRecords(await session.ask("history"));
   });
+  const plies = history.map((ply, index) => ({ ...played.notes[index - played.book], ...ply }));
+  return fromRecord({ ...played, plies }, looks);
 }

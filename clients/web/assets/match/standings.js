@@ -17,7 +17,7 @@ const COLUMNS = {
   turns: ["Turns", (row) => row.turns],
 };
 
-export function standingsPanel({ table, match }) {
+export function standingsPanel({ table, match }, [first]) {
   const shown = (key) => key in (table[0] ?? {}) && !(key === "elo" && match);
   const columns = Object.keys(COLUMNS)
     .filter(shown)
@@ -47,13 +47,13 @@ export function standingsPanel({ table, match }) {
       ),
       h("tbody", {}, table.map(row)),
     ),
-    typeof match?.elo === "number" && h("p", {}, difference(match)),
+    typeof match?.elo === "number" && h("p", {}, difference(first, match)),
   ];
 }
 
 const forfeits = (player) => h("small", {}, ` ${player.forfeits} forfeited`);
 
-function difference({ elo, elo_error95: error, los }) {
+function difference(name, { elo, elo_error95: error, los }) {
   const sure = typeof los === "number" ? `; ${Math.round(los * 100)}% likely to be stronger` : "";
-  return `The first-named player: ${rating(elo, error)} Elo${sure}.`;
+  return `${name}: ${rating(elo, error)} Elo${sure}.`;
 }

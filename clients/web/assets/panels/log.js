@@ -39,7 +39,15 @@ export class Log {
     const list = this.#lines;
     const hidden = list.scrollHeight - list.scrollTop - list.clientHeight;
     this.#following = hidden < FOLLOW_PIXELS || !list.checkVisibility();
-    list.append(...this.#pending.splice(0).slice(-KEPT_LINES).map(item));
+    for (const entry of this.#pending.splice(0).slice(-KEPT_LINES)) {
+      // An analysis would flood the panel, so each report takes the place of the one before.
+      if (entry.line.startsWith("rank=1 ")) {
+        while (list.lastChild?.querySelector("code").textContent.startsWith("rank=")) {
+          list.lastChild.remove();
+        }
+      }
+      list.append(item(entry));
+    }
     while (list.childElementCount > KEPT_LINES) list.firstChild.remove();
     this.#scroll();
   }

@@ -17,6 +17,7 @@ const REASONS = {
 
 export function playerBar({ look, view, player, name, note, seconds, onTurn }) {
   const caption = [capital(player), look.hooks.caption?.(player, view), note].filter(Boolean);
+  const timed = typeof seconds === "number";
   const clock = classes("clock", onTurn && "running", seconds < LOW_SECONDS && "low");
   return h(
     "div",
@@ -26,9 +27,14 @@ export function playerBar({ look, view, player, name, note, seconds, onTurn }) {
       "div",
       { class: "who" },
       h("b", { title: name }, name),
-      h("small", {}, caption.join(" · "), onTurn && h("em", {}, " · to move")),
+      h(
+        "small",
+        {},
+        caption.join(" · "),
+        onTurn && h("em", { class: timed && "unseen" }, " · to move"),
+      ),
     ),
-    typeof seconds === "number" && h("span", { class: clock, role: "timer" }, clockText(seconds)),
+    timed && h("span", { class: clock, role: "timer" }, clockText(seconds)),
   );
 }
 

@@ -110,11 +110,12 @@ export class Room {
     this.table.game.ending = { winner, reason };
   }
 
-  /** Take back a resignation or a fallen flag, or else a person's last move. */
+  /** Take back a person's resignation or fallen flag, or else their last move. */
   async undo() {
     const { game, last } = this.table;
     if (!this.canUndo) return;
-    await this.playFrom(game.ending && !last.result.over ? game.plies.length : this.#undoTo());
+    const conceded = game.ending && !last.result.over && !this.#beatEngine;
+    await this.playFrom(conceded ? game.plies.length : Math.max(0, this.#undoTo()));
     this.opponent.paused = !this.people.length;
   }
 
@@ -149,6 +150,11 @@ export class Room {
 
   refused(message) {
     this.notice = message;
+  }
+
+  /** An engine that was let off its resignation would only resign again. */
+  get #beatEngine() {
+    return this.people.length === 1 && this.table.result.winner === this.people[0];
   }
 
   #undoTo() {

@@ -118,7 +118,9 @@ export class Screen {
     const current = this.#levels.querySelector("[aria-current]");
     if (current && current !== this.#level) {
       const list = current.closest("ol");
-      list.scrollTop = current.offsetTop - list.clientHeight / 2;
+      const top = current.offsetTop - list.scrollTop;
+      const hidden = top < 0 || top + current.offsetHeight > list.clientHeight;
+      if (hidden) list.scrollTop = current.offsetTop - list.clientHeight / 2;
     }
     this.#level = current;
   }

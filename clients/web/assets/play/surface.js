@@ -3,32 +3,28 @@
 import { Board } from "../board/board.js";
 import { attachInput } from "../board/input.js";
 import { Picker } from "../board/picker.js";
-import { button, capital, classes, h, patch } from "../dom.js";
+import { h } from "../dom.js";
 import { Refusal } from "../protocol/connection.js";
-
-/** More moves without cells than this are offered as a list, and not as buttons. */
-const MAX_BUTTONS = 8;
+import { Chooser } from "./chooser.js";
+import { Tray, moveButtons, palette } from "./tray.js";
 
 export class Surface {
   board = new Board({ label: "Board. The arrow keys move over it, and Enter picks a cell." });
   picker = new Picker();
   /** The cell under the pointer or the keyboard's cursor, or the last one picked. */
   pointed = null;
-  #tray = h("div", { class: "tray" });
-  #chooser = h("div", { class: "chooser-place" });
+  #tray = new Tray();
+  #chooser;
   #hovered = null;
-  #involved = [];
-  /** Whether the chooser was opened from the keyboard, which then gets the board back. */
-  #byKeyboard = false;
-  #game = null;
   #frame = null;
   /** A view module's own notes, which last while one position is shown. */
   #memo = {};
 
   constructor(room, onpoint) {
     Object.assign(this, { room, onpoint });
-    this.board.element.append(this.#chooser);
-    this.element = h("section", { class: "surface" }, this.board.element, this.#tray);
+    this.#chooser = new Chooser(this.board, { redraw: room.redraw, cancel: () => this.cancel() });
+    this.board.element.append(this.#chooser.element);
+    this.element = h("section", { class: "surface" }, this.board.element, this.#tray.element);
     attachInput(this.board, this);
   }
 
@@ -37,7 +33,7 @@ export class Surface {
     const { room, picker } = this;
     const { frame, look, game } = room.table;
     if (frame !== this.#frame) {
-      [this.#frame, this.#memo, this.#involved] = [frame, {}, []];
+      [this.#frame, this.#memo] = [frame, {}];
       picker.clear();
     }
     const context = {
@@ -64,14 +60,13 @@ export class Surface {
     if (!active) picker.clear();
     const marks = [
       ...(picker.selected ? [{ cell: picker.selected, type: "selected" }] : []),
-      ...(picker.choices ? this.#involved : []).map((cell) => ({ cell, type: "involved" })),
+      ...(picker.choices ? this.#chooser.involved : []).map((cell) => ({ cell, type: "involved" })),
     ];
     const overlay = { marks, hints: active ? picker.hints(view) : [], arrows: this.#advice(view) };
     const flipped = room.flipped && Boolean(look.hooks.turns);
     this.board.draw(still?.view ?? view, look, { flipped, ...(still ? {} : overlay) });
     this.#drawGhost(context);
-    this.#drawTray(context);
-    this.#drawChooser(context);
+    this.#drawControls(context);
   }
 
   // What the board's input asks for.
@@ -102,7 +97,6 @@ export class Surface {
   }
 
   cancel() {
-    if (this.picker.choices && this.#chooser.contains(document.activeElement)) this.#refocus();
     this.room.do(() => this.picker.clear());
   }
 
@@ -117,11 +111,19 @@ export class Surface {
     return gesture?.act ? gesture.act() : gesture && this.room.play(gesture.move);
   }
 
-  /** The handler of a control that makes a move, which counts only in the position it was for. */
-  #maker(gesture) {
-    const frame = this.#frame;
-    const current = () => this.room.active && frame === this.room.table.frame;
-    return () => this.room.do(() => current() && this.#make(gesture));
+  #drawControls(context) {
+    const { room, picker } = this;
+    const { frame, game, look } = room.table;
+    const tools = this.#tools(context.view);
+    // A control's move counts only in the position that it was drawn for.
+    const make = (gesture) =>
+      room.do(() => room.active && frame === room.table.frame && this.#make(gesture));
+    const usual = () => [
+      palette(context, tools, picker.tool(tools), (index) => this.chooseTool(index)),
+      moveButtons(context, make),
+    ];
+    this.#tray.draw(game, look.hooks.tray?.(context) || usual());
+    this.#chooser.draw(context, picker.choices, make);
   }
 
   #tools(view) {
@@ -152,92 +154,5 @@ export class Surface {
     const [kind] = Object.keys(view.kinds);
     const piece = gesture?.move && { kind, player: turn, ...tool?.piece, cell: gesture.target };
     this.board.drawGhost(piece, view);
-  }
-
-  /** The tray keeps its height through a game, so that the board does not jump. */
-  #drawTray(context) {
-    const { view, look } = context;
-    const tray = this.#tray;
-    if (this.#game !== this.room.table.game) tray.className = "tray";
-    this.#game = this.room.table.game;
-    patch(tray, look.hooks.tray?.(context) || [this.#palette(view), this.#buttons(view)]);
-    if (tray.firstChild) tray.classList.add("used");
-    if (tray.querySelector(".palette")) tray.classList.add("tall");
-  }
-
-  #palette(view) {
-    const { look } = this.room.table;
-    const tools = this.#tools(view);
-    const chosen = this.picker.tool(tools);
-    const choice = (tool, index) =>
-      h(
-        "button",
-        {
-          type: "button",
-          class: "tool",
-          title: `${tool.name} (${index + 1})`,
-          "aria-pressed": String(tool === chosen),
-          onclick: () => this.chooseTool(index),
-        },
-        look.figure(tool.piece, view),
-        h("span", {}, tool.name, tool.count > 1 && ` ×${tool.count}`),
-      );
-    const group = { class: "palette", role: "group", "aria-label": "Piece to place" };
-    return (tools.length > 1 || tools[0]?.count) && h("div", group, tools.map(choice));
-  }
-
-  #buttons(view) {
-    const disabled = !this.room.active;
-    const loose = view.gestures.filter(({ origin, target }) => !origin && !target);
-    const name = ({ label, move }) => capital(label ?? move);
-    if (loose.length <= MAX_BUTTONS) {
-      return loose.map((gesture) =>
-        button(name(gesture), null, this.#maker(gesture), { disabled }),
-      );
-    }
-    const chosen = ({ currentTarget }) =>
-      this.#maker(loose[currentTarget.previousSibling.selectedIndex])();
-    return [
-      h(
-        "select",
-        { "aria-label": "Move" },
-        loose.map((g) => h("option", {}, name(g))),
-      ),
-      button("Play", null, chosen, { disabled }),
-    ];
-  }
-
-  #drawChooser({ view, look, turn }) {
-    const { choices } = this.picker;
-    const opening = choices && !this.#chooser.firstChild;
-    const differ = new Set(choices?.map(({ kind }) => kind)).size > 1;
-    const option = (gesture) => {
-      const show = () => {
-        this.#involved = gesture.label?.split(/\W+/) ?? [];
-        this.room.redraw();
-      };
-      const choose = () => {
-        this.#refocus();
-        this.#maker(gesture)();
-      };
-      return h(
-        "button",
-        { type: "button", onclick: choose, onfocus: show, onpointerenter: show },
-        differ && gesture.kind && look.figure({ kind: gesture.kind, player: turn }, view),
-        h("span", {}, gesture.label ?? view.kinds[gesture.kind]?.name ?? gesture.move),
-      );
-    };
-    const { geometry } = this.board;
-    const low = choices && geometry.centre(choices[0].target).y > geometry.height / 2;
-    const box = { class: classes("chooser", low && "high"), role: "group", "aria-label": "Choose" };
-    const cancel = button("Cancel", "close", () => this.cancel(), { bare: true, class: "quiet" });
-    patch(this.#chooser, choices && h("div", box, choices.map(option), cancel));
-    if (!opening) return;
-    this.#byKeyboard = document.activeElement === this.board.svg;
-    this.#chooser.querySelector("button").focus({ preventScroll: true });
-  }
-
-  #refocus() {
-    if (this.#byKeyboard) this.board.svg.focus();
   }
 }
