@@ -8,6 +8,7 @@ from tests.web.visitor import PATIENCE_MS, Visitor
 
 DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +21,7 @@ def address(tmp_path_factory):
 async def browser():
     chromium = program("chromium")
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=chromium)
+        yield await playwright.chromium.launch(executable_path=chromium, args=NO_GPU)
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -3,6 +3,7 @@
 import { loadLooks } from "../board/look.js";
 import { loadSprites } from "../board/sprites.js";
 import { h, patch, plural } from "../dom.js";
+import { showDialog } from "../panels/dialog.js";
 import { header } from "../panels/header.js";
 import { Server } from "../protocol/server.js";
 import { Boards } from "./boards.js";
@@ -26,7 +27,13 @@ const sprt = h("section", { class: "card", "aria-label": "SPRT" });
 const notice = h("p", { class: "notice", role: "alert" });
 const boards = new Boards(server, looks);
 const results = new Results((number) =>
-  showReplay(number, session, looks).catch(() => patch(notice, `Game ${number} cannot be read.`)),
+  showReplay(number, session, looks).catch((error) => {
+    console.error(error);
+    showDialog(
+      `Game ${number}`,
+      h("p", {}, "It cannot be read. The match may have ended: see turnwire report --web-port."),
+    );
+  }),
 );
 const side = h("aside", {}, sprt, standings, results.element);
 const page = h("main", { class: "match" }, title, notice, boards.element, side);

@@ -58,7 +58,7 @@ export async function showReplay(number, session, looks) {
 /** The store does not say who made each move, so the server is asked. */
 async function readGame(played, session, looks) {
   const history = await session.run(async () => {
-    await session.follow(fromRecord(played, looks));
+    await session.follow(fromRecord({ ...played, plies: [] }, looks));
     return readRecords(await session.ask("history"));
   });
   const plies = history.map((ply, index) => ({ ...played.notes[index - played.book], ...ply }));
