@@ -37,8 +37,6 @@ class Dialogue(ABC):
     """
 
     checks: ClassVar[tuple[str, ...]]
-    ungreeted: ClassVar[tuple[str, ...]] = ()
-    """The checks that open the conversation themselves."""
     usual_ruleset: ClassVar[str]
 
     def __init__(self, wire: Wire, ruleset: str | None) -> None:
@@ -70,6 +68,12 @@ class Dialogue(ABC):
     @abstractmethod
     async def ask_move(self, *, on_clock: bool = False) -> str:
         """The engine's move: found briefly, or with only `CLOCK` seconds left."""
+
+    async def redial(self) -> None:
+        """Start afresh, on a wire that is not greeted."""
+        await self.wire.channel.close(0)
+        self.wire = Wire(self.wire.dial, self.wire.patience)
+        await self.wire.channel.start()
 
     def read_move(self, word: str) -> str:
         return self.game.check(word)

@@ -1,108 +1,20 @@
-"""GTP, version 2. `Framed` is what the native dialect shares with it."""
+"""GTP, version 2."""
 
 import asyncio
 from collections.abc import Collection
 
-from turnwire.clients.check.dialogue import AMPLE, CLOCK, MOMENT, NONSENSE, Dialogue
-from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.clients.check.dialogue import AMPLE, CLOCK, MOMENT, NONSENSE
+from turnwire.clients.check.framed import Framed
+from turnwire.clients.check.verdict import Absent, Breach
 from turnwire.engine.games import GTP_RULESET
 from turnwire.engine.games.families import GoLike
 from turnwire.engine.games.game import Game
 from turnwire.protocol.errors import shown
-from turnwire.protocol.text import Response, ResponseReader
 
 _REQUIRED = (
     *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
     *("boardsize", "clear_board", "komi", "play", "genmove"),
 )
-
-
-class Framed(Dialogue):
-    """Commands and responses in GTP's framing."""
-
-    listed: Collection[str] = ()
-    _chatter: str | None = None
-    _misworded: str | None = None
-
-    async def response(self, to: str, seconds: float | None = None) -> Response:
-        reader, responses = ResponseReader(), []
-
-        def completes(line: str) -> bool:
-            if response := reader.feed(line):
-                responses.append(response)
-            elif line.strip() and not reader.inside:
-                self._chatter = line
-            return bool(responses)
-
-        due = f"a response to `{shown(to)}` (= or ?, closed by an empty line)"
-        await self.wire.until(completes, due, seconds)
-        return responses[0]
-
-    async def ask(self, command: str, seconds: float | None = None) -> str:
-        """The text of a command's success."""
-        self.wire.send(command)
-        response = await self.response(command, seconds)
-        if not response.ok:
-            raise Breach(f"success was due to `{shown(command)}`, not `? {shown(response.text)}`")
-        return response.text.strip()
-
-    async def refuses(self, command: str, text: str | None = None) -> None:
-        self.wire.send(command)
-        response = await self.response(command)
-        if response.ok:
-            raise Breach(f"`? {text or 'and an error'}` was due to `{shown(command)}`, not success")
-        if text and response.text.strip() != text:
-            self._misworded = f"`? {text}` is GTP's wording, not `? {shown(response.text)}`"
-
-    def advise_on_wording(self) -> None:
-        if self._misworded:
-            raise Advice(self._misworded)
-
-    def require_command(self, name: str) -> None:
-        if name not in self.listed:
-            raise Absent(f"it does not list {name}")
-
-    async def greet(self) -> None:
-        self._version = await self.ask("protocol_version", self.long_wait)
-        self.listed = (await self.ask("list_commands")).split()
-
-    async def sync(self) -> None:
-        await self.ask("name")
-
-    async def handshake(self) -> None:
-        """Speaks version 2, and names itself."""
-        if self._version != "2":
-            raise Breach(f"`= 2` was due to protocol_version, not {shown(self._version)}")
-        if not await self.ask("name"):
-            raise Breach("a name was due to `name`")
-        await self.ask("version")
-
-    async def framing(self) -> None:
-        """Echoes ids, answers in order, skips comments and blank lines, and prints nothing else."""
-        self.wire.send("7 name", "# a comment", "", f"8 {NONSENSE}", "0\tversion # why\r", "name")
-        for number, is_ok in ((7, True), (8, False), (0, True), (None, True)):
-            response = await self.response("each of four commands")
-            if (response.id, response.ok) != (number, is_ok):
-                due, came = (_head(*pair) for pair in ((number, is_ok), response[:2]))
-                raise Breach(f"a response that begins `{due}` was due, not `{came}`")
-        await self.tell_game()
-        await self.ask_move()
-        if self._chatter:
-            raise Breach(f"`{shown(self._chatter)}` is outside any response; write it to stderr")
-
-    async def bad_input(self) -> None:
-        """Refuses unknown commands and bad arguments, and plays on."""
-        await self.refuses(NONSENSE, "unknown command")
-        await self.tell_game()
-        for command in (f"{NONSENSE} caf\udce9 {'x' * 200}", "play", "play b Z99", "genmove pink"):
-            await self.refuses(command)
-        await self.ask_move()
-        self.advise_on_wording()
-
-    async def quit(self) -> None:
-        """Answers quit, then exits."""
-        await self.ask("quit")
-        await self.require_exit()
 
 
 class Gtp(Framed):
@@ -111,10 +23,20 @@ class Gtp(Framed):
         *("stop", "clocks", "bad-input", "quit", "end-of-input"),
     )
     usual_ruleset = f"{GTP_RULESET} size=9"
+    harmless = "name"
+    listed: Collection[str] = ()
 
     @staticmethod
     def plays(game: Game) -> bool:
         return isinstance(game, GoLike)
+
+    def require_command(self, name: str) -> None:
+        if name not in self.listed:
+            raise Absent(f"it does not list {name}")
+
+    async def greet(self) -> None:
+        self._version = await self.ask("protocol_version", self.long_wait)
+        self.listed = (await self.ask("list_commands")).split()
 
     async def tell_game(self) -> None:
         settings = self.game.settings
@@ -134,6 +56,14 @@ class Gtp(Framed):
         elif "time_settings" in self.listed:
             await self.ask("time_settings 10 0 0")
         return await self.ask(f"genmove {turn}", self.long_wait)
+
+    async def handshake(self) -> None:
+        """Speaks version 2, and names itself."""
+        if self._version != "2":
+            raise Breach(f"`= 2` was due to protocol_version, not {shown(self._version)}")
+        if not await self.ask("name"):
+            raise Breach("a name was due to `name`")
+        await self.ask("version")
 
     async def commands(self) -> None:
         """Lists the required commands, and knows those that it lists."""
@@ -176,7 +106,3 @@ class Gtp(Framed):
         await self.response("lz-analyze 10")
         if (await self.response("5 name")).id != 5:
             raise Breach("the response to `5 name` was due once the analysis had closed")
-
-
-def _head(number: int | None, is_ok: bool) -> str:
-    return f"{'=' if is_ok else '?'}{'' if number is None else number}"

@@ -7,8 +7,8 @@ import time
 from typing import Any
 
 from turnwire.clients.check.dialogue import AMPLE, CLOCK, MOMENT, NONSENSE
-from turnwire.clients.check.gtp import Framed
-from turnwire.clients.check.verdict import Breach
+from turnwire.clients.check.framed import Framed, success
+from turnwire.clients.check.verdict import Absent, Breach
 from turnwire.engine.games import GTP_RULESET, new_game
 from turnwire.engine.search.pool import consult
 from turnwire.protocol import rpc
@@ -16,76 +16,89 @@ from turnwire.protocol.errors import shown
 from turnwire.protocol.messages import Request
 from turnwire.protocol.words import read_words, write_record
 
-_REQUIRED = (
-    *("set-ruleset", "set-position", "position", "legal", "play", "undo", "genmove"),
-    *("search-info", "score", "result"),
-)
+_UNKNOWN = "unknown command"
 
 
 class Native(Framed):
+    """Only what SPEC.md demands of an engine is required. The rest is checked where it is known."""
+
     checks = (
         *("handshake", "commands", "framing", "rules", "legal-moves", "illegal-move", "stop"),
         *("clocks", "movetime", "bad-input", "msgpack", "quit", "end-of-input"),
     )
-    ungreeted = ("msgpack",)
     usual_ruleset = GTP_RULESET
 
+    @property
+    def harmless(self) -> str:
+        return f"set-ruleset {self.game.ruleset}"
+
     async def greet(self) -> None:
-        await super().greet()
-        if self.ruleset is None and "ruleset" in self.listed:
-            options = read_words(await self.ask("ruleset")).named
+        hello = await self._try("hello", self.long_wait)
+        self._hello = None if hello is None else read_words(hello).named
+        if self.ruleset is None and (ruleset := await self._try("ruleset")):
+            options = read_words(ruleset).named
             self.game = new_game(options.pop("name", GTP_RULESET), options)
 
     async def tell_game(self) -> None:
         await self.ask(f"set-ruleset {self.game.ruleset}", self.long_wait)
-        for move in self.game.moves:
-            await self.ask(f"play {move}")
+        for player, move in self.game.history:
+            await self.ask(f"play {player} {move}")
 
     async def ask_move(self, *, on_clock: bool = False) -> str:
         if not on_clock:
-            return await self.ask("genmove time=0.05", self.long_wait)
-        self.require_command("set-clock")
+            return await self.ask(self._genmove(0.05), self.long_wait)
+        self._require_capability("clocks")
         for player in self.game.players:
             seconds = CLOCK if player == self.game.turn else AMPLE
             await self.ask(f"set-clock {player} remaining={seconds}")
-        return await self.ask("genmove")
+        return await self.ask(f"genmove {self.game.turn}")
+
+    async def handshake(self) -> None:
+        """Gives its protocol and name in hello, or refuses it."""
+        if self._hello is not None and not {"protocol", "name"} <= self._hello.keys():
+            raise Breach("protocol= and name= were due from hello")
 
     async def commands(self) -> None:
-        """Lists the commands that every client needs."""
-        if missing := [name for name in _REQUIRED if name not in self.listed]:
-            raise Breach(f"list_commands lacks {', '.join(missing)}")
+        """Takes set-ruleset, set-position, play and genmove."""
+        await self.tell_game()
+        await self.ask(f"set-position {self.restart(self.game.position()).position()}")
+        await self._play(self.game.legal()[0])
+        if not self.game.over:
+            self.referee(await self.ask_move(), "set-position and play")
 
     async def rules(self) -> None:
         """Agrees with our rules on legal, position and result, through play and undo."""
         chance = random.Random(1)
         await self.tell_game()
+        if not await self._compare():
+            raise Absent("it has none of legal, position and result")
         while len(self.game.history) < 20 and not self.game.over:
-            await self.ask(f"play {self.game.play(chance.choice(self.game.legal()))}")
+            await self._play(chance.choice(self.game.legal()))
             await self._compare()
-        self.game.undo()
-        await self.ask("undo")
-        await self._compare()
+        if await self._try("undo") is not None:
+            self.game.undo()
+            await self._compare()
         await self.ask(f"set-position {self.restart(self.game.position()).position()}")
         await self._compare()
 
     async def illegal_move(self) -> None:
         """Refuses a bad move, position or ruleset, and changes nothing."""
         await self.tell_game()
-        await self.refuses("undo", "cannot undo")
-        move = self.game.play(self.game.legal()[0])
-        await self.ask(f"play {move}")
+        await self.refuses("undo")
+        await self._play(move := self.game.legal()[0])
         if move not in self.game.legal():
-            await self.refuses(f"play {move}", "illegal move")
-        for command in ("play", "set-position", "set-ruleset"):
+            await self.refuses(f"play {self.game.turn} {move}", "illegal move")
+        for command in (f"play {self.game.turn}", "set-position", "set-ruleset"):
             await self.refuses(f"{command} {NONSENSE}")
         await self._compare()
         self.advise_on_wording()
 
     async def stop(self) -> None:
         """Answers a long search at once on stop."""
-        self.require_command("stop")
+        if await self._try("stop") is None:
+            raise Absent("it has no stop")
         await self.tell_game()
-        self.wire.send(f"genmove time={AMPLE}")
+        self.wire.send(self._genmove(AMPLE))
         await asyncio.sleep(MOMENT)
         self.wire.send("stop")
         if not (await self.response("genmove, which was stopped")).ok:
@@ -93,18 +106,21 @@ class Native(Framed):
         await self.response("stop")
 
     async def movetime(self) -> None:
-        """Keeps to genmove's time, and reports the search."""
+        """Keeps to genmove's time; any search-info has nodes and seconds."""
         await self.tell_game()
         await self.ask_move()
         await self.tell_game()
         started = time.monotonic()
-        await self.ask("genmove time=0.3")
+        await self.ask(self._genmove(0.3))
         self.require_within(started, 0.3)
-        if not {"nodes", "seconds"} <= read_words(await self.ask("search-info")).named.keys():
+        info = await self._try("search-info")
+        if info is not None and not {"nodes", "seconds"} <= read_words(info).named.keys():
             raise Breach("nodes= and seconds= were due from search-info")
 
     async def msgpack(self) -> None:
         """Answers msgpack-rpc with typed results and coded errors."""
+        self._require_capability("msgpack")
+        await self.redial()  # the greeting has picked text
         reader = rpc.MessageReader()
         self.wire.split = lambda data: (_as_line(message) for message in reader.feed(data))
         match await self._call(1, "legal"):
@@ -121,27 +137,48 @@ class Native(Framed):
     async def end_of_input(self) -> None:
         """Finishes the bounded work that it has read, then exits."""
         await self.tell_game()
-        self.wire.send("genmove time=0.1")
+        self.wire.send(command := self._genmove(0.1))
         self.wire.close_input()
-        await self.response("genmove time=0.1", self.long_wait)
+        await self.response(command, self.long_wait)
         if not await self.wire.ends():
             raise Breach("an exit was due at the end of input; it runs on")
+
+    def _genmove(self, seconds: float) -> str:
+        return f"genmove {self.game.turn} time={seconds}"
+
+    def _require_capability(self, name: str) -> None:
+        if name not in (self._hello or {}).get("capabilities", "").split(","):
+            raise Absent(f"hello does not announce {name}")
+
+    async def _play(self, move: str) -> None:
+        await self.ask(f"play {self.game.turn} {move}")
+        self.game.play(move)
+
+    async def _try(self, command: str, seconds: float | None = None) -> str | None:
+        """As `ask`, for an optional command: None if the engine does not have it."""
+        self.wire.send(command)
+        response = await self.response(command, seconds)
+        is_unknown = not response.ok and response.text.strip() == _UNKNOWN
+        return None if is_unknown else success(command, response)
 
     async def _call(self, number: int, method: str) -> Any:
         self.wire.note(">", _as_line([rpc.REQUEST, number, method, []]))
         self.wire.channel.write(rpc.RpcCodec().encode(Request(number, method)))
         return json.loads((await self.wire.until(bool, "a msgpack reply", self.long_wait))[-1])
 
-    async def _compare(self) -> None:
+    async def _compare(self) -> bool:
+        """Whether the engine has any of the commands that tell its state."""
         game = self.game
-        if differing := set((await self.ask("legal")).split()) ^ set(game.legal()):
+        legal, position, result = [await self._try(c) for c in ("legal", "position", "result")]
+        if legal is not None and (differing := set(legal.split()) ^ set(game.legal())):
             raise Breach(f"legal differs from our rules in {shown(' '.join(sorted(differing)))}")
-        if await self.ask("position") != game.position():
+        if position not in (None, game.position()):
             raise Breach(f"the position due was {game.position()}")
         outcome = await consult(game, game.outcome)
         due = write_record({"over": outcome is not None} | (outcome._asdict() if outcome else {}))
-        if not set(due.split()) <= set((await self.ask("result")).split()):
+        if result is not None and not set(due.split()) <= set(result.split()):
             raise Breach(f"the result due was {due}")
+        return (legal, position, result) != (None, None, None)
 
 
 def _as_line(message: object) -> str:

@@ -45,18 +45,17 @@ async def run_checks(
 
 
 async def _run(dialogue: Dialogue, name: str) -> Verdict:
-    check, wire = getattr(dialogue, name.replace("-", "_")), dialogue.wire
-    await wire.channel.start()
+    check = getattr(dialogue, name.replace("-", "_"))
+    await dialogue.wire.channel.start()
     try:
-        if name not in dialogue.ungreeted:
-            await dialogue.greet()
+        await dialogue.greet()
         dialogue.is_greeted = True
         await check()
     except Absent as absent:
         return Verdict(name, absent.status, str(absent))
     except (Finding, TurnwireError) as finding:
         status = finding.status if isinstance(finding, Finding) else Breach.status
-        return Verdict(name, status, str(finding), tuple(wire.transcript))
+        return Verdict(name, status, str(finding), tuple(dialogue.wire.transcript))
     finally:
-        await wire.channel.close(0)
+        await dialogue.wire.channel.close(0)
     return Verdict(name, "pass", check.__doc__ or "")

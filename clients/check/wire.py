@@ -33,6 +33,7 @@ class Dial(Protocol):
 
 class Wire:
     def __init__(self, dial: Dial, patience: float) -> None:
+        self.dial = dial
         self.channel = dial(on_data=self._receive, on_exit=self._end)
         self.patience = patience
         """Seconds allowed for an answer that needs no thought."""

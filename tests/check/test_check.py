@@ -1,13 +1,14 @@
 import json
 import re
 import shlex
+import sys
 from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
 from tests.engines import scripted
-from tests.support import TURNWIRE, program, serving
+from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.cli import main
 from turnwire.clients.check.dialogue import CHESS_TRIALS
 from turnwire.clients.check.runner import run_checks
@@ -52,6 +53,14 @@ def test_a_hosted_engine_and_one_with_no_wire():
     with serving("--engine", "random", "--ruleset", "five-elements") as server:
         assert other_than(check(server.spec), "pass") == []
     assert other_than(check("random", "--ruleset", "belife", "--only", "rules"), "pass") == []
+
+
+def test_the_least_engine_that_the_specification_allows_fails_nothing():
+    command = shlex.join([sys.executable, str(ROOT / "examples/tiny_engine.py")])
+    verdicts = check(f"turnwire:{command}", "--ruleset", "chess")
+    assert other_than(verdicts, "pass", "skip", "warn") == []
+    skipped = {name for name, verdict in verdicts.items() if verdict["status"] == "skip"}
+    assert skipped == {"rules", "stop", "clocks", "msgpack"}
 
 
 def test_stockfish_and_gnu_go_pass():
@@ -121,6 +130,8 @@ class Tampered(Process):
         ("gtp", "^komi\n", "", "commands", "lacks the required komi"),
         ("gtp", r"^\? illegal move", "=", "illegal-move", "not success"),
         ("turnwire", " A1 ", " ", "rules", "legal differs from our rules in A1"),
+        ("turnwire", "protocol=1", "", "handshake", "protocol= and name="),
+        ("turnwire", "^set-position", "position", "commands", "success was due"),
     ],
 )
 async def test_each_breach_fails_its_check(dialect, pattern, replacement, name, cause):
