@@ -198,10 +198,11 @@ class Game(ABC):
 
     @classmethod
     def find_player(cls, word: str) -> str:
-        """The player that a name or its initial stands for, in any letter case."""
-        for player in cls.players:
-            if word.lower() in (player.lower(), player[0].lower()):
-                return player
+        """The player that a name, or an initial that is not shared, stands for, in any case."""
+        for length in (None, 1):
+            found = [player for player in cls.players if player[:length].lower() == word.lower()]
+            if len(found) == 1:
+                return found[0]
         players = " or ".join(cls.players)
         raise TurnwireError(Code.BAD_ARGUMENT, f"the colour must be {players}, not {shown(word)}")
 
