@@ -8,6 +8,7 @@ from functools import partial
 
 import click
 
+from turnwire.cli import options
 from turnwire.cli.loop import run
 from turnwire.clients.check.connection import Connection
 from turnwire.clients.check.runner import DIALECTS, run_checks
@@ -24,23 +25,19 @@ _COLOURS = {"pass": "green", Breach.status: "red", Advice.status: "yellow"}
 @click.argument("spec")
 @click.option("--ruleset", help="The game to check it in.  [default: its dialect's own]")
 @click.option("--only", multiple=True, metavar="CHECK", help="Run this check. May be repeated.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0.1, 3600),
-    default=5.0,
-    show_default=True,
-    help="Seconds for an answer. Starting gets twice this; a clock, a tenth as its margin.",
+@options.seconds(
+    "--timeout", 5, "For an answer. Starting gets twice this; a clock, a tenth as its margin.", 0.1
 )
 @click.option("--json", "as_json", is_flag=True, help="One JSON line for each check.")
 def command(
-    spec: str, ruleset: str | None, only: tuple[str, ...], timeout: float, as_json: bool
+    spec: str, ruleset: str | None, only: tuple[str, ...], seconds: float, as_json: bool
 ) -> None:
     """Tell where an engine breaks its dialect. Exits 1 if a check fails."""
     dialect, dial = _reach(spec, ruleset)
 
     async def report() -> Counter[str]:
         statuses: Counter[str] = Counter()
-        async for verdict in run_checks(dialect, dial, ruleset, timeout, only):
+        async for verdict in run_checks(dialect, dial, ruleset, seconds, only):
             statuses[verdict.status] += 1
             click.echo(json.dumps(verdict._asdict()) if as_json else _text(verdict))
         return statuses

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import click
 from rich.table import Table
 
-from turnwire.cli import puzzles
-from turnwire.clients.tournament.display import console_for
+from turnwire.cli import options, puzzles
+from turnwire.clients.terminal.console import console_for
 from turnwire.engine.games.five_elements import generator, quality
 from turnwire.engine.games.five_elements.level_file import FORMAT, write_level
 from turnwire.engine.games.five_elements.position import MAX_SIDE, read_position
@@ -49,7 +49,7 @@ def show(target: Sequence[str]) -> None:
 
 @command.command()
 @_target
-@puzzles.time_option(60, "Seconds for each level.")
+@options.seconds("--time", 60, "Seconds for each level.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def check(target: Sequence[str], seconds: float, strict: bool) -> None:
     """Prove each level's par, and warn of levels that are not worth playing.
@@ -100,7 +100,7 @@ def _read_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, i
     type=click.Choice(quality.IDEAS, case_sensitive=False),
     help="What the shortest solution must use.",
 )
-@puzzles.time_option(120, "Seconds for each level, after which it gives up.")
+@options.seconds("--time", 120, "Seconds for each level, after which it gives up.")
 def generate(
     seed: int,
     count: int,

@@ -16,13 +16,8 @@ from turnwire.clients.tournament.manager import Manager
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.planning import make_plan
 from turnwire.clients.tournament.report import Report
-from turnwire.clients.tournament.settings import (
-    DEFAULT_TIMEOUT,
-    SETTINGS,
-    Entry,
-    Request,
-    read_request,
-)
+from turnwire.clients.tournament.request import Entry, Request, read_request
+from turnwire.clients.tournament.settings import DEFAULT_TIMEOUT, SETTINGS
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.system import on_signals, raise_descriptor_limit
 

@@ -1,8 +1,11 @@
 """Flags that several commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import click
+
+from turnwire.protocol.options import Option
 
 
 def _read_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -10,6 +13,21 @@ def _read_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> 
         if "=" not in pair:
             raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
     return dict(pair.split("=", 1) for pair in pairs)
+
+
+def seconds(flag: str, default: float | None, about: str, least: float = 0) -> Callable[[Any], Any]:
+    """A flag for the parameter `seconds`. Click's own ranges would let `nan` through."""
+    bounds = Option(flag, "float", minimum=least, maximum=1_000_000)
+    return click.option(
+        flag,
+        "seconds",
+        type=str,
+        default=default,
+        show_default=True,
+        metavar="SECONDS",
+        callback=lambda _context, _parameter, raw: None if raw is None else bounds.read(raw),
+        help=about,
+    )
 
 
 ruleset = click.option(

@@ -24,7 +24,7 @@ from turnwire.protocol.values import Limit
     metavar="COLOUR",
     help="Your colour; both for two people; none to watch.  [default: whoever moves first]",
 )
-@click.option("--move-time", type=click.FloatRange(0, 86400, True), help="The engine's seconds.")
+@options.seconds("--move-time", None, "The engine's time for a move.  [default: 1]", 0.001)
 @click.option("--nodes", type=click.IntRange(1, 2**62), help="The engine's nodes for a move.")
 @click.option("--position", help="Start from this position.")
 @click.option("--load", metavar="FILE", help="Play on from the first game of a file.")
@@ -33,7 +33,7 @@ def command(
     spec: str,
     settings: dict[str, str],
     side: str | None,
-    move_time: float | None,
+    seconds: float | None,
     nodes: int | None,
     position: str | None,
     load: str | None,
@@ -45,7 +45,7 @@ def command(
         game = next(read_file(load, ruleset)).game()
     else:
         game = new_game(ruleset or GTP_RULESET, position=position)
-    limit = Limit(time=move_time or (None if nodes else 1.0), nodes=nodes)
+    limit = Limit(time=seconds or (None if nodes else 1.0), nodes=nodes)
     run(_play(game, _people(game, side), spec, settings, limit))
 
 

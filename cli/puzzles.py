@@ -6,35 +6,19 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
-import click
 from rich.console import Console
 from rich.text import Text
 
 from turnwire.clients.terminal.board import draw
-from turnwire.clients.tournament.display import console_for
+from turnwire.clients.terminal.console import console_for
 from turnwire.engine.games.families import Level
 from turnwire.engine.games.five_elements.game import FiveElements
 from turnwire.engine.games.game import Game
-from turnwire.engine.records.text import decode, read_text
+from turnwire.engine.records.text import decode, naming, read_stream, read_text
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.options import Option
 
 _LOG_INTERVAL = 1.0
-
-
-def time_option(default: float, about: str) -> Callable[[Any], Any]:
-    bounds = Option("--time", "float", minimum=0, maximum=1_000_000)
-    return click.option(
-        "--time",
-        "seconds",
-        default=str(default),
-        show_default=True,
-        metavar="SECONDS",
-        callback=lambda _context, _parameter, raw: bounds.read(raw),
-        help=about,
-    )
 
 
 def find_levels(words: Sequence[str]) -> list[Level]:
@@ -48,22 +32,18 @@ def find_levels(words: Sequence[str]) -> list[Level]:
     if re.fullmatch(r"[-+]?[0-9]+", target):
         return [pack[int(FiveElements({"level": target}).settings["level"]) - 1]]
     if target == "-":
-        return _read("stdin", decode(sys.stdin.buffer.read()))
+        with naming("stdin"):
+            return FiveElements.read_levels(decode(read_stream(sys.stdin.buffer)))
     if os.path.exists(target):
-        return _read(target, read_text(target))
+        text = read_text(target)
+        with naming(target):
+            return FiveElements.read_levels(text)
     if named := [level for level in pack if level.name.lower() == target.lower()]:
         return named
     if len(target.split()) == 1:
         message = f"{shown(target)} is no file, level or position (ROWS HAND GOAL DRAIN)"
         raise TurnwireError(Code.NOT_FOUND, message)
     return [Level("Position", FiveElements(position=target).position())]
-
-
-def _read(source: str, text: str) -> list[Level]:
-    try:
-        return FiveElements.read_levels(text)
-    except TurnwireError as error:
-        raise TurnwireError(error.code, f"{source}: {error.message}") from None
 
 
 def start(level: Level) -> Game:

@@ -7,7 +7,7 @@ import click
 from rich.console import Console
 
 from turnwire.cli import loop, options, puzzles
-from turnwire.clients.tournament.display import console_for
+from turnwire.clients.terminal.console import console_for
 from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_engine
 from turnwire.engine.games.families import Level
 from turnwire.engine.system import on_signals
@@ -23,7 +23,7 @@ _VERDICTS = {
 
 @click.command()
 @click.argument("target", nargs=-1, required=True, metavar="POSITION|LEVEL|FILE")
-@puzzles.time_option(60, "Seconds for each level.")
+@options.seconds("--time", 60, "Seconds for each level.")
 @click.option(
     "--memory",
     type=click.IntRange(1, 65536),

@@ -69,6 +69,10 @@ class _Painter:
         kinds = self._view["kinds"]
         present = {(piece["kind"], piece.get("player", "")) for piece in self._view["pieces"]}
         offered = {gesture.get("kind") for gesture in self._view["gestures"]}
+        if self._has_sides and kinds and set(self._players) != {"black", "white"}:
+            for player in self._players:
+                face = self._face(Piece(cell="", kind=next(iter(kinds)), player=player))
+                yield Text.assemble(face, f" is {player}'s")
         by_letter: dict[str, dict[str, Text]] = defaultdict(dict)
         for kind, about in kinds.items() if len(kinds) > 1 else ():
             owners = [player for player in ("", *self._players) if (kind, player) in present]

@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from rich.console import Console
 from rich.table import Table
 
 from turnwire.clients.terminal.board import draw
+from turnwire.clients.terminal.console import console_for
 from turnwire.clients.terminal.keyboard import read_line
 from turnwire.engine.games.families import ChessLike
 from turnwire.engine.games.game import Game
@@ -51,7 +51,7 @@ class Sitting:
     ) -> None:
         self._game, self._people = game, people
         self._engine, self._adviser, self._limit = engine, adviser, limit
-        self._console = Console(markup=False, highlight=False, emoji=False)
+        self._console = console_for(sys.stdout)
         self._resigned: Outcome | None = None
         self._flipped = isinstance(game, ChessLike) and list(people) == ["black"]
         self._saved: set[Path] = set()

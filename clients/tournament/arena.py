@@ -7,7 +7,7 @@ from typing import Protocol
 
 from turnwire.clients.tournament.clocks import Clocks
 from turnwire.clients.tournament.feed import Listener
-from turnwire.clients.tournament.plan import Plan, Player, conceal
+from turnwire.clients.tournament.plan import Plan, Player
 from turnwire.clients.tournament.referee import Referee, set_up
 from turnwire.clients.tournament.results import Assignment, Opening, Played
 from turnwire.clients.tournament.solving import Examiner
@@ -116,4 +116,4 @@ class Arena:
 
 
 def _naming(player: Player, error: TurnwireError) -> TurnwireError:
-    return TurnwireError(error.code, f"{player.name}: {conceal(error.message)}")
+    return TurnwireError(error.code, player.blame(error.message))

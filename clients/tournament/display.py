@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import TextIOWrapper
 from time import monotonic
 from typing import IO
 
@@ -19,19 +18,11 @@ from rich.progress import (
 from rich.table import Column, Table
 from rich.text import Text
 
+from turnwire.clients.terminal.console import console_for
 from turnwire.clients.tournament.feed import Event, Listener
 from turnwire.clients.tournament.tables import Grid, match_lines, result_line, standings_grid
 
 _PLAIN_STANDINGS_SECONDS = 30.0
-_UNBOUNDED = 100_000
-
-
-def console_for(file: IO[str]) -> Console:
-    """Any name can be printed, and none is markup. Off a terminal no line is wrapped."""
-    if isinstance(file, TextIOWrapper):
-        file.reconfigure(errors="backslashreplace")
-    width = None if file.isatty() else _UNBOUNDED
-    return Console(file=file, width=width, markup=False, emoji=False, highlight=False)
 
 
 def table_of(grid: Grid) -> Table:

@@ -11,9 +11,9 @@ from turnwire.clients.tournament.referee import set_up
 from turnwire.clients.tournament.results import Fixture, Opening
 from turnwire.engine.games import new_game
 from turnwire.engine.games.families import Puzzle, Territorial
-from turnwire.engine.records.formats import read_records
+from turnwire.engine.records.formats import read_records, record_text
 from turnwire.engine.records.record import Record
-from turnwire.engine.records.text import naming, read_text
+from turnwire.engine.records.text import naming
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import PASS
 
@@ -30,7 +30,7 @@ class Book:
         self.digest: str | None = None
         self.openings = [Opening()]
         if path:
-            text = read_text(path)
+            text = record_text(path)
             self.digest = _digest(text)
             with naming(path):
                 self.openings = list(self._read(text))

@@ -66,6 +66,14 @@ class Player:
     control: TimeControl = TimeControl()
     options: Mapping[str, Value] = field(default_factory=dict)
 
+    def blame(self, cause: str) -> str:
+        """An engine's error, with the player's name once and no secret."""
+        cause = conceal(cause).removeprefix(f"{self.name}: ")
+        program = self.name.partition(":")[2]
+        if program and cause.startswith(f"{program} "):
+            cause = f"it{cause.removeprefix(program)}"
+        return f"{self.name}: {cause}"
+
     def concealed(self) -> Self:
         options = {
             name: _HIDDEN if re.search(f"{_SECRET_NAME}$", name, re.I) else conceal(str(value))

@@ -10,7 +10,7 @@ from time import perf_counter
 from turnwire.clients.tournament.adjudication import Adjudicator
 from turnwire.clients.tournament.clocks import Clocks, Flag
 from turnwire.clients.tournament.feed import Listener
-from turnwire.clients.tournament.plan import Plan, conceal
+from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import (
     CRASH,
     ILLEGAL,
@@ -67,7 +67,7 @@ class Referee:
         self._listener = listener
         self._game = set_up(plan.ruleset, assignment.opening)
         seated = [plan.players[seat] for seat in assignment.fixture.seats]
-        players = dict(zip(self._game.players, seated, strict=True))
+        self._players = players = dict(zip(self._game.players, seated, strict=True))
         self._names = {colour: player.name for colour, player in players.items()}
         self._clocks = Clocks({c: p.control for c, p in players.items()}, plan.margin, timeout)
         self._max_plies = plan.max_plies or MAX_PLIES
@@ -191,7 +191,7 @@ class Referee:
     def _fault(self, reason: str, cause: str) -> Outcome:
         """End the game against the engine that was being waited for."""
         self._culprit = colour = self._awaited
-        self._detail = f"{self._names[colour]}: {one_line(conceal(cause))}"
+        self._detail = one_line(self._players[colour].blame(cause))
         self.spoilt.add(colour)
         winner = self._opponent(colour)
         if reason == VOID or (winner and reason == TIME and not self._game.can_win(winner)):

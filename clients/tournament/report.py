@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import IO
 
-from turnwire.clients.tournament.display import console_for, table_of
+from turnwire.clients.terminal.console import console_for
+from turnwire.clients.tournament.display import table_of
 from turnwire.clients.tournament.formats import Knockout, Solving, Swiss, format_of
 from turnwire.clients.tournament.results import VOID, Pairing, Result
 from turnwire.clients.tournament.store import Store

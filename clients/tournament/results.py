@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from turnwire.protocol.values import Info, Line
 
-TIME, ILLEGAL, CRASH = FORFEITS = ("time", "illegal", "crash")
+TIME, ILLEGAL, CRASH = "time", "illegal", "crash"
 VOID = "refused"
 
 _NO_LINE = Line(())

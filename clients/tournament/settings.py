@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +10,8 @@ from turnwire.clients.statistics import MODELS, Sprt
 from turnwire.clients.tournament.plan import Plan, TimeControl
 from turnwire.engine.games import new_game
 from turnwire.engine.games.game import MAX_PLIES
-from turnwire.engine.records.toml import Table, read_toml
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.options import Option, Value
-from turnwire.protocol.words import read_words
+from turnwire.protocol.options import Option
 
 DEFAULT_TIMEOUT = 300.0
 LIMITS = ("time", "move-time", "nodes", "depth")
@@ -170,75 +167,4 @@ _SETTINGS = (
     Setting("web-port", "N", _plain("int", 0, 65535), "Show it in the browser; 0 picks a port."),
 )
 SETTINGS = {setting.name: setting for setting in _SETTINGS}
-
-
-@dataclass
-class Entry:
-    """What has been said about one player."""
-
-    spec: str
-    name: str | None = None
-    limits: dict[str, Any] = field(default_factory=dict)
-    options: dict[str, Value] = field(default_factory=dict)
-
-
-@dataclass
-class Request:
-    """What has been said about an event. Each value is valid, but they may not fit together."""
-
-    entries: list[Entry] = field(default_factory=list)
-    values: dict[str, Any] = field(default_factory=dict)
-
-    def override(self, given: dict[str, object]) -> None:
-        """Take in flags. A limit among them replaces the event's whole limit."""
-        if any(name in given for name in LIMITS):
-            self.values = {name: v for name, v in self.values.items() if name not in LIMITS}
-        self.values |= {name: SETTINGS[name].read(raw) for name, raw in given.items()}
-
-    def describe(self, who: str, text: str) -> None:
-        """Take in `key=value` words for a player, counted from 1, or for `all`."""
-        numbered = {str(number): [entry] for number, entry in enumerate(self.entries, 1)}
-        entries = (numbered | {"all": self.entries}).get(who.lower())
-        plain, named = read_words(text)
-        if entries is None or plain:
-            form = f"a number from 1 to {len(self.entries)} or all, and key=value words"
-            given = f"{shown(who)} {shown(text)}"
-            raise TurnwireError(Code.BAD_ARGUMENT, f"--player takes {form}, not {given}")
-        for entry in entries:
-            for key, raw in named.items():
-                name = key.lower().replace("_", "-")
-                if name == "name":
-                    entry.name = _text(name, raw)
-                elif name in LIMITS:
-                    entry.limits[name] = SETTINGS[name].read(raw)
-                else:
-                    entry.options[re.sub(r"(?i)^option\.", "", key)] = raw
-
-
-def read_request(path: str) -> Request:
-    """A TOML file of settings and `[[player]]` tables. Its paths are relative to itself."""
-    table = read_toml(path).allow([*SETTINGS, "player"])
-    values = _values(table, *SETTINGS)
-    for name, value in values.items():
-        if isinstance(value, Path):
-            values[name] = table.file(name)
-        elif name == "feed" and value != "-" and "://" not in value:
-            values[name] = str(table.file(name))
-    return Request([_entry(player) for player in table.tables("player")], values)
-
-
-def _entry(table: Table) -> Entry:
-    spec = table.allow(["engine", "name", "options", *LIMITS]).text("engine")
-    if not spec:
-        raise table.error("player", 'a player needs an engine, such as engine = "builtin"')
-    return Entry(spec, table.text("name"), _values(table, *LIMITS), table.settings("options"))
-
-
-def _values(table: Table, *names: str) -> dict[str, Any]:
-    values = {}
-    for name in filter(table.__contains__, names):
-        try:
-            values[name] = SETTINGS[name].read(table.raw(name))
-        except TurnwireError as error:
-            raise table.error(name, error.message) from None
-    return values
+PLAYER_NAME = Setting("name", "NAME", _text, "What the tables call a player.")

@@ -25,7 +25,7 @@ FORMATS = tuple(_WRITERS)
 _READERS = {"sgf": sgf.read, "pgn": pgn.read, "jsonl": jsonl.read}
 # How the first game of each format begins. What stands before it is a title.
 _BEGINNING = re.compile(
-    r"""(?P<pgn>^[^\S\n]*+\[\s*+\w++\s*+" | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1[ ]?\.)
+    r"""(?P<pgn>^[^\S\n]*+\[\s*+\w++\s*+["“„] | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1[ ]?\.)
       | (?P<jsonl>^[^\S\n]*+(?:\[\s*+)?\{\s*+")
       | (?P<sgf>^[^\S\n]*+\(\s*+; | ^[^\n("#]*+\(;[A-Z]++\[)""",
     re.MULTILINE | re.VERBOSE,
@@ -55,9 +55,16 @@ def read_file(
     path: str | os.PathLike[str], ruleset: str | None = None, max_plies: int | None = None
 ) -> Iterator[Record]:
     """`read_records` for a file, whose name its errors give."""
+    text = record_text(path)
+    with naming(path):
+        yield from read_records(text, ruleset, max_plies)
+
+
+def record_text(path: str | os.PathLike[str]) -> str:
+    """`read_text`, but an SGF file may name its own charset."""
     data = read_bytes(path)
     with naming(path):
-        yield from read_records(decode(data, sgf.charset(data)), ruleset, max_plies)
+        return decode(data, sgf.charset(data))
 
 
 def write_record(record: Record, format: str | None = None) -> str:

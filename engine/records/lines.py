@@ -80,7 +80,8 @@ def _plain(source: Source, ruleset: str, line: str) -> Record:
         except TurnwireError as as_position:
             if game.history or "/" in position:
                 raise (as_moves if game.history else as_position) from None
-            raise refusal(f"neither a position nor moves of {game.name}: {as_moves}") from None
+            cause = f"neither a position nor moves of {game.name} (a title needs a # before it)"
+            raise refusal(f"{cause}: {as_moves}") from None
 
 
 def _epd(source: Source, ruleset: str, line: str) -> Record:
@@ -110,8 +111,8 @@ def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = 
         if source.is_full(len(game.history)):
             break
         player, _, move = word.partition("=")
-        if move and player.lower() in game.players:
-            play_written(game, move, player.lower())
+        if move and player.lower() in map(str.lower, game.players):
+            play_written(game, move, game.find_player(player))
         elif word:
             play_written(game, word)
     plies = tuple(Entry(*ply) for ply in game.history)

@@ -4,6 +4,7 @@ import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import BinaryIO
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
@@ -33,22 +34,27 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except TurnwireError as error:
-        raise TurnwireError(error.code, f"{_name(path)}: {error}") from None
+        raise TurnwireError(error.code, f"{shown(os.fspath(path), 200)}: {error}") from None
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
     """The contents of a file or a pipe. A file that is too large is refused unread."""
+    with naming(path):
+        try:
+            with open(path, "rb") as file:
+                return read_stream(file, limit, os.fstat(file.fileno()).st_size)
+        except (OSError, ValueError) as error:
+            raise TurnwireError(Code.BAD_FILE, _cause(path, error)) from None
+
+
+def read_stream(file: BinaryIO, limit: int = MAX_BYTES, size: int = 0) -> bytes:
+    """All of an open file, whose `size` may be known. Raises `limit` past `limit` bytes."""
     data = bytearray()
-    try:
-        with open(path, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            while size <= limit and (block := file.read(2**20)):
-                data += block
-                size = len(data)
-    except (OSError, ValueError) as error:
-        raise TurnwireError(Code.BAD_FILE, f"{_name(path)}: {_cause(path, error)}") from None
+    while size <= limit and (block := file.read(2**20)):
+        data += block
+        size = len(data)
     if size > limit:
-        raise TurnwireError(Code.LIMIT, f"{_name(path)}: larger than {limit / 2**20:g} MiB")
+        raise TurnwireError(Code.LIMIT, f"larger than {limit / 2**20:g} MiB")
     return bytes(data)
 
 
@@ -97,10 +103,6 @@ def _narrow(data: bytes, charset: str | None) -> str:
         except (ValueError, LookupError):
             continue
     return codecs.charmap_decode(data, "strict", _WESTERN)[0]
-
-
-def _name(path: str | os.PathLike[str]) -> str:
-    return shown(os.fspath(path), 200)
 
 
 def _cause(path: str | os.PathLike[str], error: Exception) -> str:

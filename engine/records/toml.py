@@ -4,7 +4,9 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,10 +23,13 @@ class Table:
     Every error is a `bad-file` that names the file and, where it can be found, the line.
     """
 
-    def __init__(self, items: dict[str, Any], path: Path, lines: list[str], line: int = 0) -> None:
+    def __init__(
+        self, items: dict[str, Any], path: Path, lines: list[str], locate: Callable[[], int]
+    ) -> None:
+        """`locate` finds the table's first line. It scans the file, so only an error calls it."""
         self.path = path
         self._lines = lines
-        self._line = line
+        self._locate = locate
         self._items: dict[str, tuple[str, Any]] = {}
         for key, value in items.items():
             if _plain(key) in self._items:
@@ -90,19 +95,23 @@ class Table:
         items = self.raw(key) if key in self else {}
         if not isinstance(items, dict):
             raise self.error(key, f"{shown(key)} must be a table")
-        return Table(items, self.path, self._lines, next(self._mentions(key), self._line))
+        return Table(
+            items, self.path, self._lines, lambda: next(self._mentions(key), self._locate())
+        )
 
     def tables(self, key: str) -> list["Table"]:
         """The tables headed `[[key]]`."""
         items = self._list(key)
         if not all(isinstance(item, dict) for item in items):
             raise self.error(key, f"each {key} must be a table, headed [[{key}]]")
-        heads = (line for line in self._mentions(key) if self._lines[line].endswith("]]"))
-        return [Table(item, self.path, self._lines, next(heads, self._line)) for item in items]
+        return [
+            Table(item, self.path, self._lines, partial(self._head, key, number))
+            for number, item in enumerate(items)
+        ]
 
     def error(self, key: str, message: str) -> TurnwireError:
         """An error about a key; if that is absent, about this table."""
-        line = next(self._mentions(key), self._line or None)
+        line = next(self._mentions(key), self._locate() or None)
         place = "" if line is None else f"line {line + 1}: "
         return TurnwireError(Code.BAD_FILE, f"{self.path}: {place}{message}")
 
@@ -110,10 +119,14 @@ class Table:
         value = self.raw(key)
         return [] if value is None else value if isinstance(value, list) else [value]
 
+    def _head(self, key: str, number: int) -> int:
+        heads = (line for line in self._mentions(key) if self._lines[line].endswith("]]"))
+        return next(islice(heads, number, None), self._locate())
+
     def _mentions(self, key: str) -> Iterator[int]:
         """The lines that use a key, from this table's first on: `tomllib` keeps no places."""
         use = re.compile(rf"""(?:^|[\[{{,.])["']?{re.escape(_plain(key))}["']?[=.\]]""")
-        return (n for n in range(self._line, len(self._lines)) if use.search(self._lines[n]))
+        return (n for n in range(self._locate(), len(self._lines)) if use.search(self._lines[n]))
 
 
 def read_toml(path: str | os.PathLike[str]) -> Table:
@@ -123,7 +136,8 @@ def read_toml(path: str | os.PathLike[str]) -> Table:
         items = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise TurnwireError(Code.BAD_FILE, f"{path}: {_explained(error, text)}") from None
-    return Table(items, Path(path), [_plain(line.partition("#")[0]) for line in text.split("\n")])
+    lines = [_plain(line.partition("#")[0]) for line in text.split("\n")]
+    return Table(items, Path(path), lines, lambda: 0)
 
 
 def _explained(error: Exception, text: str) -> str:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from tests.support import ROOT
+from turnwire.engine import new_game
 from turnwire.engine.records.formats import read_file, read_records, write_record
 from turnwire.protocol.errors import TurnwireError
 
@@ -85,3 +86,20 @@ def test_files_of_version_1_still_read(format):
     assert (go.moves, go.outcome) == (["E5", "pass", "J1"], ("white", "crash"))
     assert (chess.game().variant, chess.plies[1].clock) == ("elf-orc", 3661.25)
     assert (chess.plies[1].evaluation.score, chess.tags["TimeControl"]) == (-35, "10+0.1")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("My openings\ne2e4", "a title needs a #"), ("[Event “x”]\n1. e4 *", "straight quotes")],
+)
+def test_a_slip_in_the_first_line_gets_its_remedy(text, advice):
+    with pytest.raises(TurnwireError, match=f"line 1: .*{advice}"):
+        list(read_records(text))
+
+
+def test_an_initial_that_two_players_share_names_neither(monkeypatch):
+    rules = type(new_game("go"))
+    monkeypatch.setattr(rules, "players", ("red", "rust"))
+    assert rules.find_player("RUST") == "rust"
+    with pytest.raises(TurnwireError, match="red or rust, not r"):
+        rules.find_player("r")

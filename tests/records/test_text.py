@@ -1,8 +1,10 @@
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnwire.engine.records.text import decode, read_text
+from turnwire.engine.records.text import decode, read_stream, read_text
 from turnwire.protocol.errors import TurnwireError
 
 TEXT = 'name = "Müller"\n\nkomi = 6.5\n'
@@ -20,6 +22,13 @@ def test_windows_punctuation_and_named_charsets():
     assert decode("“€5”".encode("cp1252") + b"\x81") == "“€5”\x81"
     assert decode("本因坊".encode("shift_jis"), "Shift_JIS") == "本因坊"
     assert decode("é".encode("latin-1"), "no-such-charset") == "é"
+
+
+def test_a_stream_is_refused_as_soon_as_it_passes_the_limit():
+    stream = io.BytesIO(bytes(8 * 2**20))
+    with pytest.raises(TurnwireError, match="larger than 1 MiB"):
+        read_stream(stream, 2**20)
+    assert stream.tell() == 2 * 2**20
 
 
 def test_errors_name_the_file_and_the_cause(tmp_path):

@@ -63,3 +63,13 @@ def test_the_board_reads_without_colour():
         console.print(draw(game.view(), game.players, hints=["B2"]))
     rows = [line[:13] for line in capture.get().splitlines()]
     assert (rows[1], rows[3]) == ("3  .  . (O) 3", "1  X  .  .  1") and "[" in rows[2]
+
+
+def test_the_key_says_whose_pieces_are_whose_where_the_names_do_not():
+    view = {"grid": "squares", "columns": ["a"], "rows": ["1"], "gestures": []}
+    view |= {"kinds": {"pawn": {"name": "Pawn", "letter": "P"}}}
+    view |= {"pieces": [{"cell": "a1", "kind": "pawn", "player": "red"}]}
+    console = Console(color_system=None)
+    with console.capture() as capture:
+        console.print(draw(view, ("red", "rust")))
+    assert "O is red's" in capture.get() and "X is rust's" in capture.get()

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from tests.support import ROOT
 from tests.tournament.helpers import Event, turnwire
+from turnwire.clients.tournament.plan import Player
 from turnwire.clients.tournament.planning import make_plan
-from turnwire.clients.tournament.settings import SETTINGS, read_request
+from turnwire.clients.tournament.request import read_request
+from turnwire.clients.tournament.settings import SETTINGS
 from turnwire.clients.tournament.store import Store
 from turnwire.protocol.errors import TurnwireError
 
@@ -130,6 +132,33 @@ def test_the_example_is_a_plan():
 def test_a_bad_command_is_explained_and_leaves_nothing(event, tmp_path, arguments, message):
     assert message in event.refusal(*arguments)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "said"),
+    [
+        ("tcp://host/go", "tcp://host/go: no bot go", "tcp://host/go: no bot go"),
+        ("uci:./mine -x", "./mine -x exited", "uci:./mine -x: it exited"),
+        ("Mine", "./mine --token a exited", "Mine: ./mine --token *** exited"),
+    ],
+)
+def test_an_error_names_its_player_once(name, cause, said):
+    assert Player(name, "random").blame(cause) == said
+
+
+def test_a_long_toml_file_is_read_at_once_and_its_error_is_placed(tmp_path):
+    path = tmp_path / "many.toml"
+    path.write_text('[[player]]\nengine = "random"\n' * 30_000 + "nodes = 0\n")
+    with pytest.raises(TurnwireError, match="line 60001: nodes must be"):
+        read_request(str(path))
+
+
+def test_a_book_is_read_in_the_charset_that_it_names(event, tmp_path):
+    """In Shift JIS this character ends with the byte of SGF's escape."""
+    book = tmp_path / "book.sgf"
+    book.write_bytes("(;CA[Shift_JIS]SZ[9]C[表];B[cc];W[gg])".encode("shift_jis"))
+    event.run(*TWO, *SHORT, "--ruleset", "go size=9", "--openings", book)
+    assert event.games[0].moves[:2] == ["C7", "G3"]
 
 
 def test_the_feed_cannot_be_the_store(event):

@@ -24,7 +24,10 @@ _TOKEN = re.compile(
 _UNESCAPE = re.compile(r'\\(["\\])')
 _QUOTED = re.compile(r"=([0-9A-F]{2})")
 _UNSAFE = re.compile(r"[^\w+:@/'<>\x80-\U0010ffff-]|^(?=[01]-[01]$|1/2|[+/-]+$)(.)")
-_SURPRISES = {"{": "a { is never closed", "[": 'a tag is written [Name "value"]'}
+_SURPRISES = {
+    "{": "a { is never closed",
+    "[": 'a tag is written [Name "value"], in straight quotes',
+}
 
 
 class Move(NamedTuple):

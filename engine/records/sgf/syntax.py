@@ -10,7 +10,7 @@ from turnwire.protocol.errors import shown
 
 _TREE = re.compile(r"\(\s*+;")
 _TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z]++)|\[((?:[^\\\]]++|\\.)*+)\]|(.|\Z))", re.DOTALL)
-_MARK, _NAME, _VALUE = 1, 2, 3
+_NAME, _VALUE = 2, 3
 _ESCAPE = re.compile(r"\\(?:\n|(.))")
 _CHARSET = re.compile(rb"(?<![A-Za-z])CA\s*+\[\s*+([\w-]{1,40})\s*+\]", re.IGNORECASE)
 # Programs name the older set, and write the larger one that grew from it.

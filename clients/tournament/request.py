@@ -1,0 +1,84 @@
+"""What a user has said about an event, in flags and in TOML."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from turnwire.clients.tournament.settings import LIMITS, PLAYER_NAME, SETTINGS
+from turnwire.engine.records.toml import Table, read_toml
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Value
+from turnwire.protocol.words import read_words
+
+
+@dataclass
+class Entry:
+    """What has been said about one player."""
+
+    spec: str
+    name: str | None = None
+    limits: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Value] = field(default_factory=dict)
+
+
+@dataclass
+class Request:
+    """What has been said about an event. Each value is valid, but they may not fit together."""
+
+    entries: list[Entry] = field(default_factory=list)
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def override(self, given: dict[str, object]) -> None:
+        """Take in flags. A limit among them replaces the event's whole limit."""
+        if any(name in given for name in LIMITS):
+            self.values = {name: v for name, v in self.values.items() if name not in LIMITS}
+        self.values |= {name: SETTINGS[name].read(raw) for name, raw in given.items()}
+
+    def describe(self, who: str, text: str) -> None:
+        """Take in `key=value` words for a player, counted from 1, or for `all`."""
+        numbered = {str(number): [entry] for number, entry in enumerate(self.entries, 1)}
+        entries = (numbered | {"all": self.entries}).get(who.lower())
+        plain, named = read_words(text)
+        if entries is None or plain:
+            form = f"a number from 1 to {len(self.entries)} or all, and key=value words"
+            given = f"{shown(who)} {shown(text)}"
+            raise TurnwireError(Code.BAD_ARGUMENT, f"--player takes {form}, not {given}")
+        for entry in entries:
+            for key, raw in named.items():
+                name = key.lower().replace("_", "-")
+                if name == "name":
+                    entry.name = PLAYER_NAME.read(raw)
+                elif name in LIMITS:
+                    entry.limits[name] = SETTINGS[name].read(raw)
+                else:
+                    entry.options[re.sub(r"(?i)^option\.", "", key)] = raw
+
+
+def read_request(path: str) -> Request:
+    """A TOML file of settings and `[[player]]` tables. Its paths are relative to itself."""
+    table = read_toml(path).allow([*SETTINGS, "player"])
+    values = _values(table, *SETTINGS)
+    for name, value in values.items():
+        if isinstance(value, Path):
+            values[name] = table.file(name)
+        elif name == "feed" and value != "-" and "://" not in value:
+            values[name] = str(table.file(name))
+    return Request([_entry(player) for player in table.tables("player")], values)
+
+
+def _entry(table: Table) -> Entry:
+    spec = table.allow(["engine", "name", "options", *LIMITS]).text("engine")
+    if not spec:
+        raise table.error("player", 'a player needs an engine, such as engine = "builtin"')
+    return Entry(spec, table.text("name"), _values(table, *LIMITS), table.settings("options"))
+
+
+def _values(table: Table, *names: str) -> dict[str, Any]:
+    values = {}
+    for name in filter(table.__contains__, names):
+        try:
+            values[name] = SETTINGS[name].read(table.raw(name))
+        except TurnwireError as error:
+            raise table.error(name, error.message) from None
+    return values
