@@ -23,7 +23,7 @@ _ANALYSIS_TURN = 1.0
 """How long endless analysis keeps its thread while other analysis waits."""
 _EXPRESS_SECONDS = 0.005
 """What is left to a search on the reserved thread, once another needs it."""
-_TIMED_NICENESS, _UNTIMED_NICENESS = 2, 12
+_TIMED_NICENESS, _UNTIMED_NICENESS = 5, 15
 """Ten steps apart, a timed move gets nine times the share of any other search."""
 
 

@@ -124,7 +124,7 @@ async def test_a_server_weighs_the_loop_then_timed_moves_then_the_rest(busy):
     own = os.nice(0)
     pool.share()
     timed, endless = await occupy(Signal(1000, 1000)), await occupy(Signal(), endless=True)
-    assert os.nice(0) == own and (own < timed < endless or own > 15)
+    assert os.nice(0) == own and (own < timed < endless or own > 13)
 
 
 def pids(path):
