@@ -2,8 +2,8 @@
 
 import compileall
 import os
-import platform
 import shutil
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -12,9 +12,19 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, PlatformError
 
 FOLDERS = ["protocol", "engine", "server", "clients", "cli"]
-ASSETS = ["*.bin", "*.css", "*.html", "*.js", "*.json", "*.md", "*.svg", "*.txt", "py.typed"]
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-NO_COMPILER = """Turnwire's kernels could not be compiled: {error}
+ASSETS = ["*.bin", "*.css", "*.html", "*.js", "*.json", "*.svg", "*.txt"]
+DIRECTIVES = {
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    # Neither introspection nor pickling is wanted, and their code doubles the time to compile.
+    "binding": False,
+    "auto_pickle": False,
+}
+SANITIZE = os.environ.get("TURNWIRE_SANITIZE") == "1"
+SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
+NO_COMPILER = """Turnwire's kernels cannot be compiled: {error}
 They need a C compiler and Python's headers. Install:
   Debian, Ubuntu  apt install build-essential python3-dev
   Fedora          dnf install gcc python3-devel
@@ -35,59 +45,72 @@ def link_view() -> None:
 
 
 def kernels() -> list[Extension]:
-    headers = [path.as_posix() for path in Path("engine").rglob("*.h")]
+    """The longest first, so that the cores finish together."""
     return [
-        Extension(
-            ".".join(["turnwire", *path.with_suffix("").parts]),
-            [path.as_posix()],
-            include_dirs=["engine"],
-            depends=headers,
-        )
-        for path in sorted(Path("engine").rglob("*.py"))
+        Extension(".".join(["turnwire", *path.with_suffix("").parts]), [path.as_posix()])
+        for path in sorted(Path("engine").rglob("*.py"), key=os.path.getsize, reverse=True)
         if "import cython" in path.read_text(encoding="utf-8").splitlines()
     ]
 
 
+def gcc_flags() -> list[str]:
+    flags = ["-mpopcnt"] if sysconfig.get_platform().endswith("x86_64") else []
+    if SANITIZE:  # Python's own flags make signed numbers wrap, which would hide an overflow
+        return [*flags, "-O1", "-g1", "-fno-wrapv", "-fstrict-overflow", *SANITIZERS]
+    return [*flags, "-O3", "-g0"]
+
+
 class BuildKernels(build_ext):
+    """Translates here rather than in `setup()`, so that an sdist or metadata costs nothing."""
+
     def run(self) -> None:
         if self.editable_mode:  # the default, a temporary folder, recompiles every kernel
             self.build_lib = "build/editable"
             for folder in FOLDERS:  # for a quick start where Python may not cache bytecode itself
                 compileall.compile_dir(folder, quiet=1)
         self.parallel = os.cpu_count()
+        link_view()
+        super().run()
+
+    def build_extensions(self) -> None:
+        self.require_compiler()
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/c",
+            include_path=["build/view"],
+            compiler_directives=DIRECTIVES,
+            nthreads=self.parallel,
+        )
+        self.extensions = [self.from_c(kernel.name, kernel.sources) for kernel in translated]
+        super().build_extensions()
+
+    def require_compiler(self) -> None:
+        probe = Path("build/c/probe.c")
+        probe.parent.mkdir(exist_ok=True)
+        probe.write_text("#include <Python.h>\n")
         try:
-            super().run()
+            self.compiler.compile([str(probe)], self.build_temp)
         except (CCompilerError, PlatformError) as error:
             raise SystemExit(NO_COMPILER.format(error=error)) from error
 
-    def build_extension(self, ext: Extension) -> None:
+    def from_c(self, name: str, sources: list[str]) -> Extension:
+        kernel: Extension = self.ext_map[name]
+        kernel.sources, kernel.depends = sources, ["setup.py"]
         if self.compiler.compiler_type != "msvc":
-            ext.extra_compile_args = ["-O3", "-g0"]
-            if platform.machine().lower() in ("x86_64", "amd64"):
-                ext.extra_compile_args.append("-mpopcnt")
-            if os.environ.get("TURNWIRE_SANITIZE"):
-                ext.extra_compile_args += ["-O1", "-g1", *SANITIZERS]
-                ext.extra_link_args = SANITIZERS
-        super().build_extension(ext)
+            kernel.extra_compile_args = gcc_flags()
+            kernel.extra_link_args = SANITIZERS if SANITIZE else []
+        return kernel
 
 
-link_view()
-packages = find_packages(include=[f"{folder}*" for folder in FOLDERS])
-setup(
-    cmdclass={"build_ext": BuildKernels},
-    package_dir={f"turnwire.{folder}": folder for folder in FOLDERS},
-    packages=[f"turnwire.{package}" for package in packages],
-    package_data={"": ["*.pyi", *(f"**/{pattern}" for pattern in ASSETS)]},
-    include_package_data=False,
-    ext_modules=cythonize(
-        kernels(),
-        build_dir="build/c",
-        include_path=["build/view"],
-        compiler_directives={
-            "boundscheck": False,
-            "wraparound": False,
-            "cdivision": True,
-            "initializedcheck": False,
-        },
-    ),
-)
+if __name__ == "__main__":
+    packages = find_packages(include=[f"{folder}*" for folder in FOLDERS])
+    setup(
+        cmdclass={"build_ext": BuildKernels},
+        package_dir={f"turnwire.{folder}": folder for folder in FOLDERS},
+        packages=[f"turnwire.{package}" for package in packages],
+        package_data={"": [f"**/{pattern}" for pattern in ASSETS]},  # types come by themselves
+        include_package_data=False,
+        ext_modules=kernels(),
+        # Objects are reused by their dates, so the two kinds of build must not share a folder.
+        options={"build": {"build_base": "build/sanitized" if SANITIZE else "build"}},
+    )
