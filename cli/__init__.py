@@ -25,6 +25,10 @@ class _LazyGroup(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        if ctx.resilient_parsing:  # the shell is asking for completions
+            from turnwire.cli.completion import complete_words
+
+            complete_words(command)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
