@@ -1,0 +1,92 @@
+"""Every way into a game's kernels, with what must hold in any position."""
+
+import json
+from contextlib import suppress
+
+from turnwire.engine.games import new_game
+from turnwire.engine.games.families import ChessLike, Puzzle, Territorial
+from turnwire.engine.search.searcher import Job
+from turnwire.engine.search.signal import Signal
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.values import RESIGN, Limit
+
+PLAYOUTS, NODES = 40, 3000
+
+
+def exercise(game, rng):
+    """Look and search, play on, look and search again with the same tables, and go back."""
+    print(f"{game.ruleset}\n{game.start}")
+    searcher = game.searcher()(1)
+    first, plies = game.position(), len(game.history)
+    for stride in (rng.choice([1, 2, 30]), 0):
+        look(game, rng)
+        if game.legal():
+            search(game, searcher, rng)
+        wander(game, rng, stride)
+    while len(game.history) > plies:
+        game.undo()
+    assert game.position() == first
+
+
+def wander(game, rng, plies):
+    for _ in range(plies):
+        if not (legal := game.legal()):
+            break
+        move = rng.choice(legal)
+        if isinstance(game, Territorial) and rng.random() < 0.1:
+            with suppress(TurnwireError):  # the move may be illegal for the other colour
+                game.play(move, game.opponent(game.turn))
+        else:
+            game.play(move)
+
+
+def look(game, rng):
+    legal, position = game.legal(), game.position()
+    assert len(set(legal)) == len(legal)
+    assert legal or game.over  # a drawn game of chess may be played on
+    assert (game.outcome() is not None) == game.over
+    assert game.score()
+    json.dumps([game.view(), game.explain()], allow_nan=False)
+    assert game.can_win(game.turn) in (True, False)
+    if isinstance(game, ChessLike):
+        assert all(game.read_san(game.san(move)) == move for move in legal[::7])
+    if legal:
+        assert game.copy().perft(1, Signal()) == len(legal)
+    assert game.copy().perft(rng.choice([2, 3, 30]), Signal(hard=0.01)) >= 0
+    assert game.position() == position
+
+
+def search(game, searcher, rng, nodes=None):
+    legal = game.legal()
+    nodes = nodes or (PLAYOUTS if isinstance(game, Territorial) else NODES)
+    limit = Limit(
+        nodes=rng.choice([1, nodes, nodes, nodes]),
+        depth=rng.choice([None, None, None, 1, 10**9]),
+        lines=rng.choice([1, 1, 3, 10**6]),
+        only=rng.choice([(), (), (), tuple(rng.sample(legal, min(3, len(legal))))]),
+        cleanup=rng.random() < 0.2,
+        endless=rng.random() < 0.2,
+    )
+    job = Job(
+        game.copy(),
+        limit,
+        Signal(hard=rng.choice([0, *[60] * 9])),
+        report=rng.choice([None, lambda info: None]),
+        interval=0,
+        threads=rng.choice([1, 2]),
+        seed=rng.randrange(2**31),
+        skill=rng.choice([0, 7, 20, 20, 20]),
+    )
+    move, info = searcher.search(job)
+    assert move in (*(limit.only or legal), RESIGN)
+    assert all(line.moves[0] in legal for line in info.lines)
+    if isinstance(game, Puzzle):
+        solve(game, searcher, nodes)
+
+
+def solve(game, searcher, nodes):
+    solution = searcher.solve(Job(game.copy(), Limit(nodes=nodes), Signal()))
+    solved = new_game(game.ruleset, position=game.position())
+    for move in solution.moves:
+        solved.play(move)
+    assert solved.over == (solution.status in ("optimal", "solved"))
