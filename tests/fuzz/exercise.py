@@ -2,23 +2,32 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 
 from turnwire.engine.games import new_game
 from turnwire.engine.games.families import ChessLike, Puzzle, Territorial
+from turnwire.engine.search.mcts import MctsSearcher
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.signal import Signal
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import RESIGN, Limit
 
-PLAYOUTS, NODES = 40, 3000
+PLAYOUTS, NODES = 60, 10_000
 
 
-def exercise(game, rng):
+@cache
+def smallest(kind):
+    """One searcher meets every board, as the pool's do."""
+    return kind(1)
+
+
+def exercise(game, rng, kind=None):
     """Look and search, play on, look and search again with the same tables, and go back."""
     print(f"{game.ruleset}\n{game.start}")
-    searcher = game.searcher()(1)
+    searcher = smallest(kind or game.searcher())
+    searcher.clear()
     first, plies = game.position(), len(game.history)
-    for stride in (rng.choice([1, 2, 30]), 0):
+    for stride in (rng.choice([1, 2, 30 if len(game.legal()) < 2000 else 3]), 0):
         look(game, rng)
         if game.legal():
             search(game, searcher, rng)
@@ -56,9 +65,9 @@ def look(game, rng):
     assert game.position() == position
 
 
-def search(game, searcher, rng, nodes=None):
+def search(game, searcher, rng):
     legal = game.legal()
-    nodes = nodes or (PLAYOUTS if isinstance(game, Territorial) else NODES)
+    nodes = PLAYOUTS if isinstance(searcher, MctsSearcher) else NODES
     limit = Limit(
         nodes=rng.choice([1, nodes, nodes, nodes]),
         depth=rng.choice([None, None, None, 1, 10**9]),

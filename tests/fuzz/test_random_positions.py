@@ -8,8 +8,14 @@ from random import Random
 
 import pytest
 
+from bench.plain_uct import UniformSearcher
 from tests.fuzz import positions
 from tests.fuzz.exercise import exercise
+from turnwire.engine.games import new_game
+from turnwire.engine.games.five_elements.board import Board
+from turnwire.engine.games.five_elements.playout import lucky_tries
+from turnwire.engine.games.five_elements.position import read_position
+from turnwire.engine.search.plain import PlainSearcher
 
 SEEDS = int(os.environ.get("TURNWIRE_FUZZ_SEEDS", 25))
 GAMES = [positions.go, positions.belife, positions.chess, positions.five_elements]
@@ -20,3 +26,15 @@ GAMES = [positions.go, positions.belife, positions.chess, positions.five_element
 def test_any_accepted_position(draw, seed):
     rng = Random(seed)
     exercise(positions.accepted(draw, rng), rng)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 4))
+def test_uniform_playouts(seed):
+    rng = Random(seed)
+    exercise(positions.accepted(positions.belife, rng), rng, UniformSearcher)
+    puzzle = positions.accepted(positions.five_elements, rng)
+    assert 0 <= lucky_tries(Board(read_position(puzzle.position())), 20, 300) <= 20
+
+
+def test_the_search_for_rulesets_in_plain_python():
+    exercise(new_game("go size=3 rules=tromp-taylor"), Random(1), PlainSearcher)
