@@ -93,10 +93,11 @@ export class Screen {
   /** What a puzzle asks. */
   #task() {
     const { level, table } = this.room;
+    const unnamed = table.game.start ? "Your own position" : table.look.ruleset.title;
     return h(
       "div",
       { class: "task" },
-      h("h2", {}, level ? `${level.level}. ${level.name}` : "Your own position"),
+      h("h2", {}, level ? `${level.level}. ${level.name}` : unnamed),
       h("b", {}, table.look.hooks.caption?.(table.frame.turn, table.frame.view)),
       h("p", {}, level?.text),
     );
