@@ -14,6 +14,9 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 _LONGEST_MOVE = 256
 _COORDINATES = re.compile(r"[a-z]\d+[a-z]\d")
 
+_TWO_LEGS = re.compile(r"P?([a-h]\d)x[a-h]\d-([a-h]\d)[+#]?")
+"""How XBoard saves a capture en passant among elves: by way of the victim's square."""
+
 
 class Source(NamedTuple):
     """A text to read, and how to read it."""
@@ -48,6 +51,8 @@ def play_written(game: Game, word: str, player: str | None = None) -> str:
 
 def _chess_move(game: ChessLike, word: str) -> str:
     """The likelier notation is tried first, and gives the refusal: `B2c3` is not `b2c3`."""
+    if legs := _TWO_LEGS.fullmatch(word):
+        word = legs[1] + legs[2]
     is_coordinates = _COORDINATES.match(word)
     first, second = (game.check, game.read_san) if is_coordinates else (game.read_san, game.check)
     try:

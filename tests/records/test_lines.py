@@ -103,3 +103,8 @@ def test_an_initial_that_two_players_share_names_neither(monkeypatch):
     assert rules.find_player("RUST") == "rust"
     with pytest.raises(TurnwireError, match="red or rust, not r"):
         rules.find_player("r")
+
+
+def test_xboards_capture_in_two_legs_is_one_move():
+    [record] = read_records("1. e4 a6 2. e5 f5 3. e5xf5-f6 *")
+    assert record.moves[-1] == "e5f6"
