@@ -1,10 +1,6 @@
 """Connect Four in plain Python. docs/writing-a-game.md explains it."""
 
-from turnwire.engine.games.game import Game
-from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.options import Option
-from turnwire.protocol.values import Outcome
-from turnwire.protocol.view import View
+from turnwire.engine import Code, Game, Option, Outcome, TurnwireError, View
 
 LETTERS = "abcdefghij"
 DISCS = {"x": "black", "o": "white"}

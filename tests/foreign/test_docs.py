@@ -1,4 +1,4 @@
-"""The examples of the pages on GUIs and engines."""
+"""The examples of the pages on GUIs, engines, games and the terminal."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.plugin_game import plugin_installed
 from tests.support import ROOT, TURNWIRE
 
 
@@ -19,7 +20,9 @@ def run(command, folder):
     (folder / "examples").symlink_to(ROOT / "examples")
     path = os.pathsep.join([str(Path(TURNWIRE).parent), os.environ["PATH"]])
     environment = {**os.environ, "PATH": path}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        command, input="", cwd=folder, env=environment, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -27,6 +30,14 @@ def run(command, folder):
 @pytest.mark.parametrize("script", blocks("writing-an-engine.md", "sh"), ids=lambda s: s[9:30])
 def test_commands(script, tmp_path):
     assert run(["sh", "-c", script], tmp_path)
+
+
+@pytest.mark.parametrize("page", ["writing-a-game.md", "terminal.md", "checking.md"])
+def test_the_commands_that_play_and_check(page, tmp_path):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    script = "\n".join(line for line in lines if line.startswith("turnwire "))
+    with plugin_installed(tmp_path):
+        assert run(["sh", "-ec", script], tmp_path)
 
 
 def test_the_class(tmp_path):

@@ -16,7 +16,7 @@ from turnwire.server.hosting.limits import BotLimits, Limits, stated
 
 BOT = "[bots.a]\n"
 MQTT = '[mqtt]\nbroker = "mqtt://127.0.0.1"\n'
-MANUAL = (ROOT / "docs/hosting.md").read_text()
+MANUAL = "".join((ROOT / "docs" / page).read_text() for page in ("hosting.md", "mqtt.md"))
 
 
 @pytest.fixture

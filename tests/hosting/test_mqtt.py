@@ -169,7 +169,7 @@ def test_connect_gives_a_chess_gui_the_bot(broker, tmp_path):
 @pytest.fixture
 def strict_broker(tmp_path, certificates):
     """With TLS, passwords, and the access list that the manual gives."""
-    manual = (ROOT / "docs/hosting.md").read_text()
+    manual = (ROOT / "docs/mqtt.md").read_text()
     (tmp_path / "acl").write_text(re.search(r"```text\n(# access list.*?)```", manual, re.S)[1])
     (tmp_path / "users").touch()
     for user in ("rack1", "alice", "bob"):
