@@ -1,6 +1,7 @@
 """The `builtin` engine: each ruleset's own search, run on the pool."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 from turnwire.engine.games.game import Game
 from turnwire.engine.interface import Control, Engine
+from turnwire.engine.replay import copied
 from turnwire.engine.search.budget import budget
 from turnwire.engine.search.pool import POOL
 from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
@@ -18,6 +20,31 @@ from turnwire.protocol.options import Option
 from turnwire.protocol.values import Decision, Info, Limit, Solution
 
 T = TypeVar("T")
+
+_MOST_REPORTS = 64
+
+
+class _Relay:
+    """Carries reports from a search's thread to the loop. While that is held up, old ones go."""
+
+    def __init__(self, control: Control) -> None:
+        self.open = True
+        self._control = control
+        self._loop = asyncio.get_running_loop()
+        self._reports: deque[Info] = deque(maxlen=_MOST_REPORTS)
+        self._called = False
+
+    def send(self, info: Info) -> None:
+        self._reports.append(info)
+        if not self._called:
+            self._called = True
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._deliver)
+
+    def _deliver(self) -> None:
+        self._called = False
+        for _ in range(len(self._reports) if self.open else 0):
+            self._control.report(self._reports.popleft())
 
 
 class BuiltinEngine(Engine):
@@ -51,7 +78,7 @@ class BuiltinEngine(Engine):
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         if limit.endless:
             return await self._analyse(game, limit, control)
-        if (limit.time, limit.nodes, limit.depth) == (None,) * 3 and game.turn not in limit.clocks:
+        if not limit.binds(game.turn):
             limit = limit._replace(time=self._value("move-time") / 1000)
         moves_left = self.searcher(game).moves_left(game)
         signal = Signal(*budget(limit, game.turn, moves_left, self._value("move-overhead") / 1000))
@@ -82,22 +109,12 @@ class BuiltinEngine(Engine):
         *,
         background: bool = False,
     ) -> T:
-        loop = asyncio.get_running_loop()
-        listening = True
-
-        def deliver(info: Info) -> None:
-            if listening:
-                control.report(info)
-
-        def report(info: Info) -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(deliver, info)
-
+        relay = _Relay(control) if control.listener else None
         job = Job(
-            game.copy(),
+            await copied(game),
             limit,
             signal,
-            report if control.listener else None,
+            relay.send if relay else None,
             control.interval,
             threads=self._value("threads"),
             seed=self._value("seed"),
@@ -120,7 +137,8 @@ class BuiltinEngine(Engine):
                 work, signal, control, endless=limit.endless, background=background
             )
         finally:
-            listening = False
+            if relay:
+                relay.open = False
 
     def _value(self, name: str) -> Any:
         return self.settings.get(name, _DEFAULTS[name])

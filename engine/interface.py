@@ -1,5 +1,6 @@
 """The Engine interface: our searches, plug-ins, programs and remote bots all look like this."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -36,6 +37,11 @@ class Control:
     def on_stop(self, callback: Callable[[], object]) -> AbstractContextManager[None]:
         """Call back once when stopped inside this block; at once if stopped already."""
         return _Watch(self, callback)
+
+    async def until_stopped(self) -> None:
+        stopped = asyncio.Event()
+        with self.on_stop(stopped.set):
+            await stopped.wait()
 
 
 class _Watch:

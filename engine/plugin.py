@@ -10,11 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from turnwire.engine.answers import checked_move
 from turnwire.engine.games.game import Game
 from turnwire.engine.interface import Control, Engine
+from turnwire.engine.replay import copied
 from turnwire.engine.search.pool import POOL
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Solution
+from turnwire.protocol.values import Decision, Info, Limit, Outcome, Solution
 
 _log = logging.getLogger(__name__)
 
@@ -82,29 +84,25 @@ class _Guarded(Engine):
 
     def require(self, game: Game, limit: Limit) -> None:
         with self._faults():
-            self._engine.require(game.copy(), limit)
+            self._engine.require(game, limit)
 
     async def new_game(self, game: Game) -> None:
         with self._faults():
-            await self._engine.new_game(game.copy())
+            await self._engine.new_game(await copied(game))
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         with self._faults():
-            answer: object = await self._engine.think(game.copy(), limit, control)
+            answer: object = await self._engine.think(await copied(game), limit, control)
         move, info = answer if isinstance(answer, Decision) else (answer, Info())
-        try:
-            return Decision(move if move == RESIGN else game.check(str(move)), info)
-        except TurnwireError as error:
-            message = f"{self.name} played a bad move: {error.message}"
-            raise TurnwireError(Code.ENGINE_ILLEGAL, message) from None
+        return Decision(checked_move(self.name, game, move), info)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         with self._faults():
-            return await self._engine.solve(game.copy(), limit, control)
+            return await self._engine.solve(await copied(game), limit, control)
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         with self._faults():
-            return await self._engine.end_game(game.copy(), outcome)
+            return await self._engine.end_game(await copied(game), outcome)
 
     @contextmanager
     def _faults(self) -> Iterator[None]:

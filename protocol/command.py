@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option
+from turnwire.protocol.words import MAX_WORDS, too_many_words
 
-_DAYS = 86400 * 366
+LONGEST_TIME = 86400 * 366
 # The type of each placeholder in a usage. Any other is a word.
 _TYPES = {
     "N": Option("", "int", minimum=0, maximum=2**62),
     "COUNT": Option("", "int", minimum=1, maximum=2**62),
     "NUMBER": Option("", "float"),
-    "SECONDS": Option("", "float", minimum=0, maximum=_DAYS),
+    "SECONDS": Option("", "float", minimum=0, maximum=LONGEST_TIME),
     "BOOL": Option("", "bool"),
     "STATUS": Option("", "choice", choices=("alive", "dead", "seki")),
     "FORMAT": Option("", "choice", choices=("sgf", "pgn", "jsonl")),
@@ -74,6 +75,8 @@ class Command(NamedTuple):
         try:
             return signature.bind_plain(plain), signature.bind_named(named)
         except TurnwireError as error:
+            if error.code == Code.LIMIT:
+                raise
             message = f"syntax error: {error}; usage: {self.synopsis}"
             raise TurnwireError(Code.BAD_ARGUMENT, message) from None
 
@@ -82,6 +85,12 @@ class _Slot(NamedTuple):
     option: Option
     optional: bool
     many: bool
+
+    def read_all(self, words: list[Any]) -> list[Any]:
+        if len(words) > MAX_WORDS:
+            raise too_many_words()
+        is_text = self.option.kind == "text"
+        return [word if is_text and type(word) is str else self.option.read(word) for word in words]
 
 
 class _Signature(NamedTuple):
@@ -99,7 +108,7 @@ class _Signature(NamedTuple):
         values: list[Any] = []
         for slot in self.slots:
             if slot.many:
-                values.append([slot.option.read(word) for word in words])
+                values.append(slot.read_all(words))
                 return values
             absent = slot.optional and not spare
             spare -= slot.optional and not absent
@@ -119,7 +128,7 @@ class _Signature(NamedTuple):
             name = slot.option.name.replace("-", "_")
             if slot.many:
                 items = raw if isinstance(raw, list) else str(_WORD.read(raw)).split(",")
-                values[name] = [slot.option.read(item) for item in items]
+                values[name] = slot.read_all(items)
             elif raw is not None:
                 values[name] = slot.option.read(raw)
         return values

@@ -1,5 +1,6 @@
 """The one error type, and its stable codes."""
 
+import reprlib
 from enum import StrEnum
 
 
@@ -44,6 +45,6 @@ def illegal(move: str, rule: str) -> TurnwireError:
 
 def shown(value: object, width: int = 60) -> str:
     """Someone's input as a message may quote it: short, and on one line."""
-    text = value if isinstance(value, str) else repr(value)
+    text = value if isinstance(value, str) else reprlib.repr(value)
     clipped = text if len(text) <= width else text[:width] + "..."
     return clipped if clipped.isprintable() and clipped.strip() else ascii(clipped)

@@ -43,6 +43,8 @@ class Option(NamedTuple):
             return None
         if self.kind in ("text", "button"):
             return str(raw)
+        if self.kind == "int" and isinstance(raw, float) and raw.is_integer():
+            raw = int(raw)  # some languages have no other numbers
         word = str(raw).strip().lower()
         if self.kind == "bool":
             return _TRUTH.get(word)

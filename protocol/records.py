@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from turnwire.protocol.options import Option, Value
-from turnwire.protocol.values import Clock, Info, Line, Outcome
+from turnwire.protocol.values import Clock, Info, Limit, Line, Outcome
 
 Record = dict[str, Any]
 
@@ -83,6 +83,11 @@ def read_option(record: Mapping[str, Any]) -> Option:
         record.get("max"),
         tuple(record.get("choices", ())),
     )
+
+
+def bounds_record(limit: Limit) -> Record:
+    """The arguments of `genmove`."""
+    return _present({"time": limit.time, "nodes": limit.nodes, "depth": limit.depth})
 
 
 def clock_record(clock: Clock) -> Record:

@@ -8,6 +8,7 @@ import msgpack
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, MAX_REPLY, too_long
 from turnwire.protocol.messages import Event, Reply, Request
+from turnwire.protocol.words import MAX_WORDS, too_many_words
 
 REQUEST, RESPONSE, NOTIFICATION = 0, 1, 2
 _CHUNK = 1 << 14
@@ -57,6 +58,8 @@ class MessageReader:
 def read_request(message: object) -> Request:
     """A request. A notification is one with no id, which is carried out and not answered."""
     match message:
+        case [0, float(given), name, params] if given.is_integer() and 0 <= given < 2**53:
+            return read_request([REQUEST, int(given), name, params])
         case [0, int(number), str() | bytes() as name, list(params)]:
             return _request(number, name, params)
         case [2, str() | bytes() as name, list(params)]:
@@ -70,6 +73,8 @@ def read_request(message: object) -> Request:
 
 
 def _request(number: int | None, name: str | bytes, params: list[Any]) -> Request:
+    if len(params) > MAX_WORDS:
+        return Request(number, _text(name), error=too_many_words())
     named = params.pop() if params and isinstance(params[-1], dict) else {}
     return Request(
         number,

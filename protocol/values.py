@@ -46,6 +46,10 @@ class Limit(NamedTuple):
     cleanup: bool = False
     """Capture every dead stone before passing."""
 
+    def binds(self, player: str) -> bool:
+        """Whether it has any bound for that player's move."""
+        return (self.time, self.nodes, self.depth) != (None, None, None) or player in self.clocks
+
 
 class Line(NamedTuple):
     """A candidate move and the play expected after it. Values are from the mover's side."""

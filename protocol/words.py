@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
-_WORD = re.compile(r'(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
+MAX_WORDS = 1 << 17
+"""In one request: more than the longest game has moves."""
+
+_WORD = re.compile(r'(?=\S)(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
 _NEEDS_QUOTES = re.compile('[ #"=]')
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 _CONSTANTS = {"true": True, "false": False, "none": None}
@@ -28,9 +31,9 @@ def read_words(text: str) -> Words:
     if '"' not in text and "=" not in text:
         return Words(text.split(), {})
     words = Words([], {})
-    for match in _WORD.finditer(text):
-        if not match[0]:
-            continue
+    for count, match in enumerate(_WORD.finditer(text)):
+        if count == MAX_WORDS:
+            raise too_many_words()
         key, quoted, bare = match.groups()
         word = bare if quoted is None else quoted
         if word.startswith('"'):
@@ -42,6 +45,10 @@ def read_words(text: str) -> Words:
         else:
             words.named[key] = word
     return words
+
+
+def too_many_words() -> TurnwireError:
+    return TurnwireError(Code.LIMIT, f"a request may hold at most {MAX_WORDS} words")
 
 
 def read_ruleset(text: str) -> tuple[str, dict[str, str]]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Awaitable
 from typing import Any, Protocol
 
-from turnwire.protocol.lines import END_OF_INPUT, MAX_MESSAGE
+from turnwire.protocol.lines import END_OF_INPUT
 from turnwire.server.dialects.text import TextFrontend
 from turnwire.server.frontend import Frontend
 from turnwire.server.session import Session
@@ -22,7 +22,11 @@ _RPC = "rpc:RpcFrontend"
 _MSGPACK_ARRAYS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
 # The first word of a line, after a byte order mark and an id.
 _FIRST_WORD = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:\d++[ \t]++)?([^\s#]*)")
-_NEUTRAL = (b"", b"auth", b"bot")
+_NEUTRAL = (b"auth", b"bot")
+_SLICE = 1 << 12
+"""Bytes decoded before other connections get a turn."""
+_MOST_HELD = 1 << 17
+"""Bytes that wait to be decoded, before reading pauses."""
 
 
 class Wire(Protocol):
@@ -45,12 +49,11 @@ class Connection:
         """Done once the work is cancelled and the engine released."""
         self.frontend: Frontend[Any] = TextFrontend(self)
         self._wire = wire
-        self._reading = True
-        self._ended = False
+        self._held = bytearray()
+        self._next_turn: asyncio.Handle | None = None
+        self._wanted = self._reading = True  # by the front end, and from the wire
+        self._picked = self._mid_line = self._ended = False
         self._closing: asyncio.Task[None] | None = None
-        self._opening: bytearray | None = bytearray()  # input held until the dialect is known
-        self._scanned = 0
-        self._mid_line = False
         session.on_taken_over = self.close
 
     def feed(self, data: bytes) -> None:
@@ -59,35 +62,35 @@ class Connection:
         if data.endswith(END_OF_INPUT):
             self.feed(data.removesuffix(END_OF_INPUT))
             self.end_input()
-        elif self._opening is None:
+        elif self._picked and not self._held and len(data) <= _SLICE:
             self.frontend.feed(data)
         else:
-            self._opening += data
-            self._open()
+            self._held += data
+            (self._regulate if self._next_turn else self._take_turn)()
 
     def end_input(self) -> None:
         if not (self._closing or self._ended):
             self._ended = True
-            if self._opening is None:
-                self.frontend.end_input()
-            else:
-                self._open()
+            if not self._next_turn:
+                self._take_turn()
 
     def set_writable(self, writable: bool) -> None:
         self.writable = writable and not self._closing
         if self.writable:
             self.frontend.pump()
 
-    def set_reading(self, reading: bool) -> None:
-        if reading != self._reading and not self._closing:
-            self._reading = reading
-            (self._wire.resume_reading if reading else self._wire.pause_reading)()
+    def set_reading(self, wanted: bool) -> None:
+        """The front end says whether it has room for more."""
+        self._wanted = wanted
+        self._regulate()
+        if wanted:
+            self._ask_for_turn()
 
     def admit(self) -> None:
         """Called before each command. Hosting raises here to refuse it."""
 
     def write(self, data: bytes) -> None:
-        if not self._closing:
+        if data and not self._closing:
             self._wire.write(data)
 
     def close(self) -> None:
@@ -107,35 +110,53 @@ class Connection:
             if not self.closed.done():
                 self.closed.set_result(None)
 
-    def _open(self) -> None:
-        """Answer, in text and one by one, the lines that pick no dialect; then hand over."""
-        held = self._opening
-        while held and not self._closing:
-            if self.frontend.busy:
-                self.set_reading(len(held) < MAX_MESSAGE)
-                self.frontend.on_idle = self._open
-                return
-            self.set_reading(True)
-            if held[0] in _MSGPACK_ARRAYS and not self._mid_line:
-                return self._pick(_RPC)
-            end = held.find(b"\n", self._scanned) + 1
-            if not (end or self._ended or self._mid_line or len(held) > MAX_MESSAGE):
-                self._scanned = len(held)
-                return
-            line = bytes(held[: end or len(held)])
-            word = match[1] if (match := _FIRST_WORD.match(line)) else b""
-            if self.session.authorized and word not in _NEUTRAL and not self._mid_line:
-                return self._pick(_DIALECTS.get(word))
-            del held[: len(line)]
-            self._scanned, self._mid_line = 0, not end
-            self.frontend.feed(line)
-        if self._ended:
+    def _regulate(self) -> None:
+        reading = self._wanted and len(self._held) < _MOST_HELD
+        if reading != self._reading and not self._closing:
+            self._reading = reading
+            (self._wire.resume_reading if reading else self._wire.pause_reading)()
+
+    def _ask_for_turn(self) -> None:
+        if self._held and not self._next_turn:
+            self._next_turn = asyncio.get_running_loop().call_soon(self._take_turn)
+
+    def _take_turn(self) -> None:
+        """Pass one piece of the held input on; after the last, pass its end on."""
+        self._next_turn = None
+        if self._closing:
+            return
+        if self._held and self._wanted and (size := _SLICE if self._picked else self._open()):
+            piece = bytes(self._held[:size])
+            del self._held[:size]
+            self.frontend.feed(piece)
+            self._ask_for_turn()
+        self._regulate()
+        if self._ended and not (self._held or self.frontend.ended):
             self.frontend.end_input()
 
-    def _pick(self, dialect: str | None) -> None:
-        held, self._opening = bytes(self._opening or b""), None
+    def _open(self) -> int:
+        """Pick the dialect, if the next line does. Returns how many bytes may be passed on.
+
+        Lines that pick none are answered in text, and one by one, since `auth` changes the rest.
+        """
+        held = self._held
+        if self.frontend.busy:
+            self.frontend.on_idle = self._ask_for_turn
+            return 0
+        if held[0] in _MSGPACK_ARRAYS and not self._mid_line:
+            return self._pick(_RPC)
+        end = held.find(b"\n", 0, _SLICE) + 1
+        if not (end or self._ended or self._mid_line or len(held) >= _SLICE):
+            return 0
+        if self.session.authorized and not self._mid_line:
+            word = bytes(match[1]) if (match := _FIRST_WORD.match(held, 0, end or _SLICE)) else b""
+            if word not in _NEUTRAL and (word or not end):
+                return self._pick(_DIALECTS.get(word))
+        self._mid_line = not end
+        return end or _SLICE
+
+    def _pick(self, dialect: str | None) -> int:
+        self._picked = True
         if dialect:
             self.frontend = pkgutil.resolve_name(f"turnwire.server.dialects.{dialect}")(self)
-        self.frontend.feed(held)
-        if self._ended:
-            self.frontend.end_input()
+        return _SLICE

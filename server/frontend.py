@@ -7,8 +7,10 @@ import logging
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
+from time import monotonic
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from turnwire.engine.replay import TURN_SECONDS
 from turnwire.protocol.errors import Code, TurnwireError
 
 if TYPE_CHECKING:
@@ -16,8 +18,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-_BURST = 32
-"""Commands handled before other connections get a turn."""
 _READ_AHEAD = 1 << 16
 """Bytes read while commands wait, before reading pauses."""
 
@@ -39,6 +39,7 @@ class Frontend(ABC, Generic[Item]):
         self.on_idle: Callable[[], None] | None = None
         """Called once, when it is next not busy."""
         self._read_ahead = 0
+        self._resting = False
 
     # What a dialect states.
 
@@ -74,7 +75,7 @@ class Frontend(ABC, Generic[Item]):
 
     @property
     def busy(self) -> bool:
-        """Whether work is under way. Extend it for tasks of your own, and `pump` as they end."""
+        """Whether work is under way."""
         return bool(self.task or self.queue)
 
     def feed(self, data: bytes) -> None:
@@ -96,19 +97,22 @@ class Frontend(ABC, Generic[Item]):
 
     def pump(self) -> None:
         """Handle waiting commands, as far as the client keeps up with the replies."""
-        connection = self.connection
-        for _ in range(_BURST):
-            if not self.queue or self.task or not connection.writable:
-                break
+        connection, until = self.connection, monotonic() + TURN_SECONDS
+        while self.queue and connection.writable and not (self.task or self._resting):
             self._start(self.queue.popleft())
-        else:
-            asyncio.get_running_loop().call_soon(self.pump)
+            if self.queue and monotonic() > until:
+                self._resting = True
+                asyncio.get_running_loop().call_soon(self._go_on)
         if self._read_ahead and not self.queue:
             self._read_ahead = 0
             connection.set_reading(True)
         if self.on_idle and not self.busy:
             callback, self.on_idle = self.on_idle, None
             callback()
+
+    def _go_on(self) -> None:
+        self._resting = False
+        self.pump()
 
     def _start(self, item: Item) -> None:
         try:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from turnwire.engine import Engine, Game, open_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Limit
 
 if TYPE_CHECKING:
@@ -50,9 +49,6 @@ class Bot:
         if self.rulesets and game.name not in self.rulesets:
             allowed = ", ".join(self.rulesets)
             raise TurnwireError(Code.FORBIDDEN, f"{self.name} plays only {allowed}")
-
-    def check_option(self, option: Option, value: Value) -> None:
-        """Refuse a value that clients may not set."""
 
     def cap(self, limit: Limit) -> Limit:
         """The limit that a search, a solve or a perft really gets."""

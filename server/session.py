@@ -1,13 +1,15 @@
 """One client's game and engine. Every dialect is a translation onto this."""
 
-import asyncio
+import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import TypeVar
 
 from turnwire.engine import Control, Engine, Game, new_game
 from turnwire.engine.games import GTP_RULESET
+from turnwire.engine.replay import copied
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import RESIGN, Decision, Limit, Solution
@@ -17,6 +19,13 @@ from turnwire.server.service import Bot, Service
 T = TypeVar("T")
 
 MAX_PERFT = 32
+WITHHELD = frozenset(["uci_chess960", "uci_variant", "protocol", "ponder"])
+"""Options of a wrapped engine that would change how it speaks to us."""
+
+_TELLING = {Code.ENGINE_CRASH, Code.NOT_FOUND, Code.BAD_FILE, Code.UNAUTHORIZED}
+"""The failures of an engine whose messages may quote its command, its files or its stderr."""
+
+log = logging.getLogger(__name__)
 
 
 class Session:
@@ -71,37 +80,47 @@ class Session:
     async def engine(self) -> Engine:
         """Opened when first needed."""
         if self._engine is None:
-            self._engine = await self.bot.open_engine()
-            for name, value in self._settings.items():
-                await self._engine.configure(name, value)
+            try:
+                with self._discreetly():
+                    self._engine = await self.bot.open_engine()
+                    for name, value in self._settings.items():
+                        await self._engine.configure(name, value)
+            except BaseException:
+                await self._close_engine()
+                raise
         return self._engine
 
     async def options(self) -> list[Option]:
         """The engine's options that this client may set."""
-        options = (await self.engine()).options
-        return [option for option in options if self.local or option.kind != "text"]
+        return [option for option in (await self.engine()).options if self._may_set(option)]
 
     async def set_option(self, name: str, raw: object) -> None:
         engine = await self.engine()
         option = find_option(engine.options, name)
-        if option.kind == "text" and not self.local:
-            message = f"only the operator may set {option.name}, since text may name a file"
-            raise TurnwireError(Code.FORBIDDEN, message)
+        if not self._may_set(option):
+            raise TurnwireError(Code.FORBIDDEN, f"only the operator may set {option.name}")
         value = option.read(raw)
-        self.bot.check_option(option, value)
-        await engine.configure(option.name, value)
+        await self._ask(lambda: engine.configure(option.name, value))
         if option.kind != "button":
             self._settings[option.name] = value
 
+    def _may_set(self, option: Option) -> bool:
+        """Text may name a file."""
+        return self.local or not (option.kind == "text" or option.name.lower() in WITHHELD)
+
     async def prepare(self, limit: Limit, player: str | None = None) -> Game:
-        """The game as a search would see it. Raises whatever would refuse that search."""
+        """The game as a search would see it. Raises whatever would refuse that search.
+
+        An engine that cannot be given a bound does its best without: only a match must be exact.
+        """
         game = self.game.facing(player or self.game.turn)
         if game.over and not game.legal():
             raise TurnwireError(Code.GAME_OVER, "the game is over")
         engine = await self.engine()
-        engine.require(game, limit)
+        with self._discreetly():
+            engine.require(game, Limit(endless=limit.endless, only=limit.only))
         if not self._announced:
-            await self._retrying(lambda: engine.new_game(game))
+            await self._ask(lambda: engine.new_game(game))
             self._announced = True
         return game
 
@@ -109,11 +128,9 @@ class Session:
         """Choose a move without playing it. An endless search returns only once stopped."""
         game = await self.prepare(limit, player)
         engine = await self.engine()
-        decision = await self._retrying(lambda: engine.think(game, self.bot.cap(limit), control))
+        decision = await self._ask(lambda: engine.think(game, self.bot.cap(limit), control))
         if limit.endless:
-            stopped = asyncio.Event()
-            with control.on_stop(stopped.set):
-                await stopped.wait()
+            await control.until_stopped()
         self.last_search = decision
         return decision
 
@@ -131,7 +148,7 @@ class Session:
 
     async def solve(self, limit: Limit, control: Control) -> Solution:
         engine = await self.engine()
-        solution = await engine.solve(self.game, self.bot.cap(limit), control)
+        solution = await self._ask(lambda: engine.solve(self.game, self.bot.cap(limit), control))
         self.last_search = Decision(solution.moves[0] if solution.moves else "", solution.info)
         return solution
 
@@ -142,7 +159,7 @@ class Session:
         if not 0 <= depth <= MAX_PERFT:
             message = f"the depth must be from 0 to {MAX_PERFT}, not {shown(depth)}"
             raise TurnwireError(Code.BAD_ARGUMENT, message)
-        game, seconds = self.game.copy(), self.bot.cap(Limit(depth=depth)).time
+        game, seconds = await copied(self.game), self.bot.cap(Limit(depth=depth)).time
         signal = Signal(hard=inf if seconds is None else seconds)
         leaves = await POOL.search(
             lambda: game.perft(depth, signal), signal, control, background=True
@@ -153,36 +170,54 @@ class Session:
             raise TurnwireError(Code.LIMIT, f"the count did not end within {seconds} seconds")
         return leaves
 
-    @staticmethod
-    async def _retrying(call: Callable[[], Awaitable[T]]) -> T:
-        """A crashed engine restarts, and replays the game, when it is next called."""
-        try:
+    async def _ask(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Ask twice after a crash: the engine then restarts, and replays the game."""
+        with self._discreetly():
+            try:
+                return await call()
+            except TurnwireError as error:
+                if error.code != Code.ENGINE_CRASH:
+                    raise
             return await call()
+
+    @contextmanager
+    def _discreetly(self) -> Iterator[None]:
+        """The cause of an engine's failure is for the operator alone."""
+        try:
+            yield
         except TurnwireError as error:
-            if error.code != Code.ENGINE_CRASH:
+            is_late = error.code == Code.ENGINE_TIMEOUT
+            if self.local or not (is_late or error.code in _TELLING):
                 raise
-        return await call()
+            log.warning(
+                "a client's engine failed", extra={"bot": self.bot.name, "cause": str(error)}
+            )
+            how = "missed a deadline" if is_late else "has died or cannot be reached"
+            message = f"the engine of bot {self.bot.name} {how}; the server's log says why"
+            raise TurnwireError(error.code if is_late else Code.ENGINE_CRASH, message) from None
 
     # Its life.
 
     async def choose(self, bot: Bot) -> None:
         """Start afresh with another bot."""
-        await self._close_engine()
         self.bot, self.clocks, self._game, self._settings = bot, Clocks(), None, {}
         self.last_search = None
+        await self._close_engine()
 
     async def take_over(self, key: str) -> None:
-        """Continue where the session of that key stands."""
+        """Continue where the session of that key stands. It is kept throughout."""
         other = self.service.claim(key)
-        if other is not self:
-            if other.on_taken_over:
-                other.on_taken_over()
-            if self.key:
-                self.service.claim(self.key)
-            await self.choose(other.bot)
-            self._game, self._settings = other.game, other._settings
-            self.clocks, self.last_search, self.key = other.clocks, other.last_search, key
+        if other is self:
+            self.service.keep(self)
+            return
+        if other.on_taken_over:
+            other.on_taken_over()
+        if self.key:
+            self.service.claim(self.key)
+        self.bot, self._game, self._settings = other.bot, other.game, other._settings
+        self.clocks, self.last_search, self.key = other.clocks, other.last_search, key
         self.service.keep(self)
+        await self._close_engine()
 
     async def close(self) -> None:
         self.on_taken_over = None

@@ -7,18 +7,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
+from turnwire.engine.foreign.command import program_name
 from turnwire.engine.foreign.process import Process
 from turnwire.engine.games.game import Game
 from turnwire.engine.interface import Control, Engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value, find_option
-from turnwire.protocol.values import RESIGN, Clock, Info, Limit
+from turnwire.protocol.values import Clock, Info
 
 T = TypeVar("T")
 
 DEFAULT_MOVE_TIME = 1.0
 """For a search with no limit, in dialects whose engines would then never end."""
-LONGEST_SEARCH = 3600.0
+MOST_OPTIONS = 1000
 
 _PATIENCE = Option("TURNWIRE_ENGINE_PATIENCE", "float", minimum=0.01, maximum=86400)
 _ABANDON_SECONDS = 1.0
@@ -73,7 +74,7 @@ class ForeignEngine(Engine):
     def __init__(self, spec: str) -> None:
         super().__init__()
         self._command = spec.partition(":")[2].strip()
-        self.name = self._command
+        self.name = program_name(self._command)
         self._patience = float(_PATIENCE.read(os.environ.get(_PATIENCE.name) or 15))
         """Seconds for a handshake, or any answer that takes no search."""
         self._grace = self._patience / 3
@@ -174,38 +175,11 @@ class ForeignEngine(Engine):
         except TurnwireError:
             self._process.kill()
 
-    def _deadline(self, limit: Limit, turn: str) -> float:
-        """How long a bounded search may take before the program counts as hung."""
-        seconds = limit.time
-        if clock := limit.clocks.get(turn):
-            left = max(clock.remaining, 0) + clock.period * clock.periods
-            seconds = left if seconds is None else min(seconds, left)
-        if seconds is not None:
-            return seconds + self._grace
-        if limit.nodes is not None:  # a neural network on a processor does ten a second
-            return min(self._patience + limit.nodes / 10, LONGEST_SEARCH)
-        return LONGEST_SEARCH
-
-    def _checked(self, game: Game, move: str) -> str:
-        """The program's move as our rules spell it."""
-        try:
-            return game.check(move)
-        except TurnwireError as error:
-            if move.lower() == RESIGN:
-                return RESIGN
-            message = f"{self.name} played a bad move: {error.message}"
-            raise TurnwireError(Code.ENGINE_ILLEGAL, message) from None
-
     def _refused(self, what: str, answer: str) -> TurnwireError:
         return TurnwireError(Code.ENGINE_REFUSED, f"{self.name} refused {what}: {shown(answer)}")
 
     def _unsupported(self, why: str) -> TurnwireError:
         return TurnwireError(Code.UNSUPPORTED, f"{self.name} {why}")
-
-
-def is_unbounded(limit: Limit, turn: str) -> bool:
-    unset = limit.nodes is None and limit.time is None and limit.depth is None
-    return unset and turn not in limit.clocks
 
 
 def without_overtime(clock: Clock) -> Clock:

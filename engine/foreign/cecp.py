@@ -3,13 +3,13 @@
 import asyncio
 from contextlib import suppress
 
+from turnwire.engine.answers import LONGEST_SEARCH, checked_move, deadline
 from turnwire.engine.foreign.base import (
     DEFAULT_MOVE_TIME,
-    LONGEST_SEARCH,
+    MOST_OPTIONS,
     Board,
     ForeignEngine,
     Search,
-    is_unbounded,
     without_overtime,
 )
 from turnwire.engine.foreign.variants import ORTHODOX, read_move, rule_settings, variant_names
@@ -23,7 +23,9 @@ from turnwire.protocol.values import RESIGN, Clock, Decision, Info, Limit, Outco
 
 _FEATURE_SECONDS = 2.0
 """After this, a program that has not said `done=0` may be taken to have no more features."""
-_MOST_OPTIONS = 1000
+_ANY_MOVE = ("new", "st 1", "go")
+_ANY_MOVE_SHARE = 2 / 3
+"""The part of the handshake's time after which a silent program is asked for any move."""
 _ACCEPTED = {"done", "myname", "variants", "option", "ping", "setboard", "usermove", "time", "nps"}
 _ACCEPTED |= {"analyze", "exclude", "reuse", "memory", "smp", "sigint", "sigterm", "colors"}
 _ACCEPTED |= {"debug", "draw", "playother", "name", "ics", "pause"}
@@ -111,7 +113,7 @@ class CecpEngine(ForeignEngine):
         game = self._chess(game)
         if not self._has("nps"):
             limit = limit._replace(nodes=None)
-        unbounded = is_unbounded(limit, game.turn)
+        unbounded = not limit.binds(game.turn)
         is_analysis = limit.endless and unbounded and self._has("ping") and self._has("analyze", 1)
         if unbounded:
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
@@ -119,7 +121,7 @@ class CecpEngine(ForeignEngine):
             await self.new_game(game)
         board, self._board = self._board, None  # unknown, unless the search ends well
         search = self._begin(game, limit, control, is_analysis)
-        seconds = None if is_analysis else self._deadline(limit, game.turn)
+        seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
         answer = await self._await_search(search, seconds)
         if search.reply.kind in ("refusal", "result"):
             self._process.kill()
@@ -132,7 +134,7 @@ class CecpEngine(ForeignEngine):
             answer = ((info.lines[0].moves if info.lines else ()) or limit.only or game.legal())[0]
         with suppress(TurnwireError):
             answer = read_move(game, answer)
-        move = self._checked(game, answer)
+        move = checked_move(self.name, game, answer)
         self._board = board
         self._plies = game.history + ([] if is_analysis else [Ply(game.turn, move)])
         return Decision(move, info)
@@ -155,24 +157,29 @@ class CecpEngine(ForeignEngine):
                 self._process.send(f"{'accepted' if accepted else 'rejected'} {name}")
                 if name == "option" and (option := cecp.read_option(value)):
                     options.append(option)
-                    del options[_MOST_OPTIONS:]
+                    del options[MOST_OPTIONS:]
                 elif accepted:
                     self._features[name] = value
             if "done" in self._features:
                 return self._has("done") or None
             return "ping 0" in line or cecp.read_reply(line) is not None or None
 
-        def probe() -> None:
-            """A program of version 1 has no features, but it answers, if only with an error."""
+        def probe(*lines: str) -> None:
+            """Version 1 has no features, but answers: with an error, or at least with a move."""
             if "done" not in self._features:
-                self._process.send("ping 0")
+                self._process.send(*lines)
 
         self._process.send("xboard", "protover 2")
-        timer = asyncio.get_running_loop().call_later(_FEATURE_SECONDS, probe)
+        later = asyncio.get_running_loop().call_later
+        timers = (
+            later(_FEATURE_SECONDS, probe, "ping 0"),
+            later(_ANY_MOVE_SHARE * self._patience, probe, *_ANY_MOVE),
+        )
         try:
             await self._expect(read, "feature done=1")
         finally:
-            timer.cancel()
+            for timer in timers:
+                timer.cancel()
         self.name = " ".join(self._features.get("myname", "").split())[:100] or self.name
         self.options = (*(o for name, o in _COMMAND_OPTIONS.items() if self._has(name)), *options)
 

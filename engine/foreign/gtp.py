@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from turnwire.engine.answers import checked_move, deadline
 from turnwire.engine.foreign.base import Board, ForeignEngine, Search
 from turnwire.engine.games.families import ChessLike, GoLike, Territorial
 from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control
 from turnwire.protocol import leela
 from turnwire.protocol.errors import TurnwireError, shown
-from turnwire.protocol.text import Response, ResponseReader
+from turnwire.protocol.records import bounds_record
+from turnwire.protocol.text_client import Response, ResponseReader
 from turnwire.protocol.values import RESIGN, Clock, Decision, Info, Limit, Line, Outcome
 from turnwire.protocol.words import write_record, write_word
 
@@ -74,8 +76,7 @@ class GtpEngine(ForeignEngine):
             raise self._unsupported("cannot be given a limit of nodes or depth: GTP has none")
         if limit.time is not None and limit.time < 1:
             raise self._unsupported(f"cannot be given {limit.time:g} s: GTP has whole seconds")
-        timed = limit.time is not None or limit.clocks
-        if timed and self._commands and not self._commands & {"time_settings", "time_left"}:
+        if (limit.time is not None or limit.clocks) and not self._takes_time:
             raise self._unsupported("cannot be given a time limit: it lacks time_settings")
 
     async def new_game(self, game: Game) -> None:
@@ -86,20 +87,22 @@ class GtpEngine(ForeignEngine):
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         await self.open()
         await self._catch_up(game)
+        if not self._is_ours:  # a bound that it cannot be told sets no deadline either
+            limit = limit._replace(nodes=None) if self._takes_time else _untimed(limit)
         await self._set_clock(limit, game.turn)
         search = _GtpSearch(control, self.name)
         command = self._search_command(game.turn, limit, search)
         board, self._board = self._board, None  # unknown, unless the search ends well
         self._process.send(command)
         is_analysis = command.startswith("lz-analyze")
-        seconds = None if is_analysis else self._deadline(limit, game.turn)
+        seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
         move = await self._await_search(search, seconds)
         if search.refused:
             raise self._refused(command, move)
         info = search.info()
         if is_analysis:
             move = info.lines[0].moves[0] if info.lines else (limit.only or game.legal())[0]
-        move = self._checked(game, move)
+        move = checked_move(self.name, game, move)
         self._board = board
         if move != RESIGN and not is_analysis:
             self._plies.append(Ply(game.turn, move))
@@ -126,6 +129,8 @@ class GtpEngine(ForeignEngine):
         self._commands = set(listed.text.split()) if listed.ok else set()
         self._is_ours = "set-ruleset" in self._commands
         """Whether it speaks our extension of GTP, and so takes any ruleset and limit."""
+        if self._commands and not self._takes_time and (await self._ask(_NO_TIME_LIMIT)).ok:
+            self._commands.add("time_settings")  # known, though not listed
 
     async def _ask(self, command: str) -> Response:
         self._process.send(command)
@@ -139,6 +144,10 @@ class GtpEngine(ForeignEngine):
 
     def _may_know(self, command: str) -> bool:
         return command in self._commands or not self._commands
+
+    @property
+    def _takes_time(self) -> bool:
+        return self._may_know("time_settings") or self._may_know("time_left")
 
     def _require_game(self, game: Game) -> None:
         """GTP does not name its game, but only a Go program would know of handicaps."""
@@ -237,15 +246,17 @@ class GtpEngine(ForeignEngine):
             return f"lz-analyze {colour} {centiseconds}{allowed}"
         if "gogui-interrupt" in self._commands:
             search.stop_lines = ("# interrupt",)
-        bounds = {"time": limit.time, "nodes": limit.nodes, "depth": limit.depth}
-        bounds = {name: bound for name, bound in bounds.items() if bound is not None}
-        if self._is_ours and bounds:
+        if self._is_ours and (bounds := bounds_record(limit)):
             return f"genmove {colour} {write_record(bounds)}"
         if limit.cleanup and "kgs-genmove_cleanup" in self._commands:
             return f"kgs-genmove_cleanup {colour}"
         if search.control.listener and "lz-genmove_analyze" in self._commands:
             return f"lz-genmove_analyze {colour} {centiseconds}"
         return f"genmove {colour}"
+
+
+def _untimed(limit: Limit) -> Limit:
+    return limit._replace(time=None, nodes=None, clocks={})
 
 
 def _colour(player: str) -> str:

@@ -3,8 +3,6 @@
 import asyncio
 import logging
 import os
-import shutil
-import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +11,7 @@ from time import monotonic
 from typing import Any, TypeVar, cast
 
 from turnwire.engine import system
+from turnwire.engine.foreign.command import find_program
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 T = TypeVar("T")
@@ -62,7 +61,7 @@ class Process(asyncio.SubprocessProtocol):
 
     async def start(self) -> None:
         """Raises `not-found` or `bad-argument` for a program that cannot be run."""
-        words = _find_program(self.command)
+        words = find_program(self.command)
         environment = {k: v for k, v in os.environ.items() if not k.startswith("TURNWIRE_")}
         try:
             await self._loop.subprocess_exec(
@@ -247,23 +246,3 @@ class Process(asyncio.SubprocessProtocol):
     def _last_words(self) -> str:
         tail = " | ".join(filter(None, map(str.strip, self.stderr.splitlines())))[-300:]
         return f"; its stderr ends: {shown(tail, 300)}" if tail else ""
-
-
-def _find_program(command: str) -> list[str]:
-    """The command's words, the first as a path. Debian keeps engines off the usual PATH."""
-    try:
-        words = system.split_command(command)
-    except ValueError as error:
-        message = f"cannot split {shown(command, 200)}: {str(error).lower()}"
-        raise TurnwireError(Code.BAD_ARGUMENT, message) from None
-    if not words or "\0" in command:
-        raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(command)} names no program")
-    program = os.path.expanduser(words[0])
-    folders = [*os.get_exec_path(), os.path.dirname(sys.executable), "/usr/games"]
-    if path := shutil.which(program, path=os.pathsep.join(folders)):
-        return [path, *words[1:]]
-    if os.path.dirname(program):
-        cause = "it is not executable" if os.path.exists(program) else "there is no such file"
-    else:
-        cause = f"write ./{program}" if os.path.isfile(program) else "it is not on the PATH"
-    raise TurnwireError(Code.NOT_FOUND, f"cannot start {shown(program, 200)}: {cause}")

@@ -5,11 +5,12 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
+from turnwire.engine.answers import checked_move, deadline
 from turnwire.engine.foreign.base import (
     DEFAULT_MOVE_TIME,
+    MOST_OPTIONS,
     ForeignEngine,
     Search,
-    is_unbounded,
     without_overtime,
 )
 from turnwire.engine.foreign.variants import ORTHODOX, rule_settings, variant_names
@@ -20,7 +21,6 @@ from turnwire.protocol import uci
 from turnwire.protocol.options import Option, Settings, Value
 from turnwire.protocol.values import PASS, Decision, Info, Limit
 
-_MOST_OPTIONS = 1000
 _MOVE_OF = attrgetter("move")
 
 
@@ -96,7 +96,7 @@ class UciEngine(ForeignEngine):
         move = await self._await_search(search, go.seconds)
         if move == uci.NULL_MOVE and PASS in game.legal():
             move = PASS
-        return Decision(self._checked(game, move), search.info())
+        return Decision(checked_move(self.name, game, move), search.info())
 
     async def _greet(self) -> None:
         options: dict[str, Option] = {}
@@ -105,7 +105,7 @@ class UciEngine(ForeignEngine):
             words = line.split()
             if words[:2] == ["id", "name"] and words[2:]:
                 self.name = " ".join(words[2:])[:100]
-            elif len(options) < _MOST_OPTIONS and (option := uci.read_option(line)):
+            elif len(options) < MOST_OPTIONS and (option := uci.read_option(line)):
                 options[option.name.lower()] = option
             return words == [self.flavour.ok] or None
 
@@ -136,10 +136,10 @@ class UciEngine(ForeignEngine):
         limit, turn = asked, game.turn
         if any(clock.period for clock in limit.clocks.values()):
             limit = limit._replace(clocks={p: without_overtime(c) for p, c in limit.clocks.items()})
-        if not limit.endless and is_unbounded(limit, turn):
+        if not limit.endless and not limit.binds(turn):
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
         line = uci.write_go(limit, game.players, turn, self.flavour)
-        seconds = None if limit.endless else self._deadline(limit, turn)
+        seconds = None if limit.endless else deadline(limit, turn, self._grace)
         return _Go(asked, line, self._ask_for_lines(limit.lines), seconds)
 
     def _ask_for_lines(self, wanted: int) -> int:

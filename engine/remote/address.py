@@ -67,20 +67,32 @@ def find_secret(places: Mapping[str, str], key: str, variable: str) -> str | Non
     A place that is named must hold something, so that a slip never turns a guard off.
     """
     if f"{key}-file" in places:
-        return _read_secret(places[f"{key}-file"])
+        return _read_secret(places[f"{key}-file"], key)
     if (name := places.get(f"{key}-env")) is not None:
         if not os.environ.get(name, "").strip():
             message = f"the variable that {key}-env names is not set"  # it may be the secret itself
             raise TurnwireError(Code.BAD_ARGUMENT, message)
         return os.environ[name].strip()
     path = os.environ.get(f"{variable}_FILE")
-    return os.environ.get(variable, "").strip() or (_read_secret(path) if path else None)
+    return os.environ.get(variable, "").strip() or (_read_secret(path, key) if path else None)
 
 
-def _read_secret(path: str) -> str:
-    if secret := read_text(path, _LONGEST_SECRET_FILE).strip():
+def _read_secret(path: str, key: str) -> str:
+    text = read_text(path, _LONGEST_SECRET_FILE)
+    if secret := _tokens(text, path) if key == "token" else text.strip():
         return secret
     raise TurnwireError(Code.BAD_FILE, f"{path} is empty")
+
+
+def _tokens(text: str, path: str) -> str:
+    """One a line. A title or a label must never become a token that admits whoever guesses it."""
+    lines = enumerate(map(str.strip, text.splitlines()), 1)
+    tokens = {number: line for number, line in lines if line and not line.startswith("#")}
+    for number, token in tokens.items():
+        if len(tokens) > 1 and len(token.split()) > 1:
+            cause = "in a list, a token is one word; begin a comment with #"
+            raise TurnwireError(Code.BAD_FILE, f"{path}, line {number}: {cause}")
+    return "\n".join(tokens.values())
 
 
 def _bad(cause: str) -> TurnwireError:

@@ -13,6 +13,11 @@ PATIENCE = 30.0
 """Seconds to wait for the reply to a command that does not search."""
 
 
+def token_wanted(server: object) -> TurnwireError:
+    message = f"{server} wants a token: set TURNWIRE_TOKEN, or TURNWIRE_TOKEN_FILE to its file"
+    return TurnwireError(Code.UNAUTHORIZED, message)
+
+
 class Link:
     """Its transport calls `received` and `lost`, and supplies `write` and `hang_up`."""
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from turnwire.engine.remote.address import Address
 from turnwire.engine.remote.broker import Broker, Message
-from turnwire.engine.remote.link import Link
+from turnwire.engine.remote.link import Link, token_wanted
 from turnwire.engine.remote.native import NativeEngine
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -39,6 +39,8 @@ class MqttEngine(NativeEngine):
             await session.link.call("bot", self.address.bot)
         except BaseException as error:
             await session.link.close()
+            if isinstance(error, TurnwireError) and error.message.startswith(Code.UNAUTHORIZED):
+                raise token_wanted(self.address) from None
             if isinstance(error, TurnwireError) and str(self.address) not in error.message:
                 raise TurnwireError(error.code, f"{self.address}: {error}") from None
             raise

@@ -7,15 +7,16 @@ from contextlib import suppress
 from math import inf
 from typing import Any
 
+from turnwire.engine.answers import checked_move, deadline
 from turnwire.engine.games.families import Territorial
 from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control, Engine
-from turnwire.engine.remote.link import PATIENCE, Link, Listener
+from turnwire.engine.remote.link import PATIENCE, Link, Listener, token_wanted
 from turnwire.engine.remote.mirror import Mirror, Step
 from turnwire.engine.search.budget import budget
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import find_option
-from turnwire.protocol.records import clock_record, read_info, read_option
+from turnwire.protocol.records import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Solution
 
 _MOVES_LEFT = 30
@@ -72,11 +73,11 @@ class NativeEngine(Engine):
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         link = await self._catch_up(game, limit)
-        bounds = {"time": limit.time, "nodes": limit.nodes, "depth": limit.depth}
+        bounds = bounds_record(limit)
         if limit.clocks and "clocks" not in self._capabilities:
             soft, _ = budget(limit, game.turn, _MOVES_LEFT, 0.05)
             bounds["time"] = None if soft == inf else round(soft, 3)
-        seconds = _longest(game, limit)
+        seconds = None if limit.endless else deadline(limit, game.turn, PATIENCE)
         watched = control.listener and "analyze" in self._capabilities and not limit.cleanup
         if watched or limit.endless or limit.only:
             manner = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
@@ -95,7 +96,8 @@ class NativeEngine(Engine):
         if "solve" not in self._capabilities:
             return await super().solve(game, limit, control)
         step = Step("solve", named={"time": limit.time, "nodes": limit.nodes})
-        record = await self._search(link, step, control, _longest(game, limit))
+        seconds = None if limit.time is None else limit.time + PATIENCE
+        record = await self._search(link, step, control, seconds)
         moves = tuple(record.get("moves", ()))
         return Solution(record.get("status", "unknown"), moves, await _search_info(link))
 
@@ -189,21 +191,14 @@ class NativeEngine(Engine):
 
     def _checked(self, game: Game, move: object) -> str:
         try:
-            return RESIGN if str(move).lower() == RESIGN else game.check(str(move))
-        except TurnwireError as error:
+            return checked_move(self.name, game, move)
+        except TurnwireError:
             self._mirror.forget()
-            raise TurnwireError(Code.ENGINE_ILLEGAL, f"{self.name}: {error}") from None
-
-
-def _longest(game: Game, limit: Limit) -> float | None:
-    """When a peer that has not answered a search is given up."""
-    clock = limit.clocks.get(game.turn)
-    bounds = [limit.time, clock and clock.remaining + clock.period * clock.periods]
-    return min((bound + PATIENCE for bound in bounds if bound is not None), default=None)
+            raise
 
 
 def reporter(deliver: Callable[[Info], None]) -> Listener:
-    """Reads `analyze`'s events. Text sends each line of a report by itself, and msgpack all together."""
+    """Reads `analyze`'s events. Text sends a report's lines one by one, and msgpack together."""
     lines: list[Mapping[str, Any]] = []
 
     def report(records: list[Any]) -> None:
@@ -221,6 +216,8 @@ async def _optional(link: Link, name: str) -> Any:
     try:
         return await link.call(name)
     except TurnwireError as error:
+        if error.code == Code.UNAUTHORIZED and not link.failure:
+            raise token_wanted(link.name) from None
         if link.failure or error.code not in (Code.UNKNOWN_COMMAND, Code.ENGINE_REFUSED):
             raise
         return None

@@ -1,15 +1,16 @@
 """`turnwire:CMD`: a program that speaks the text dialect."""
 
+from turnwire.engine.foreign.command import program_name
 from turnwire.engine.foreign.process import Process
 from turnwire.engine.remote.link import Link
 from turnwire.engine.remote.native import NativeEngine
-from turnwire.protocol.text import TextCodec
+from turnwire.protocol.text_client import TextCodec
 
 
 class ProgramEngine(NativeEngine):
     def __init__(self, spec: str) -> None:
         self.command = spec.partition(":")[2]
-        super().__init__(self.command)
+        super().__init__(program_name(self.command))
 
     def require_alive(self) -> None:
         if self._link and self._link.failure:

@@ -4,12 +4,12 @@ import asyncio
 import os
 
 from turnwire.engine.remote.address import Address
-from turnwire.engine.remote.link import PATIENCE, Link
+from turnwire.engine.remote.link import PATIENCE, Link, token_wanted
 from turnwire.engine.remote.native import NativeEngine
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.messages import Request
 from turnwire.protocol.rpc import RpcCodec
-from turnwire.protocol.text import TextCodec
+from turnwire.protocol.text_client import TextCodec
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -45,8 +45,9 @@ async def _introduce(address: Address, streams: Streams, request: Request) -> No
     while data := await reader.read(_CHUNK):
         for reply in codec.feed(data):
             if error := getattr(reply, "error", None):
-                denied = request.name == "auth" or "unauthorized" in error.message
-                code = Code.UNAUTHORIZED if denied else Code.NOT_FOUND
+                if request.name != "auth" and error.message.startswith(Code.UNAUTHORIZED):
+                    raise token_wanted(address)
+                code = Code.UNAUTHORIZED if request.name == "auth" else Code.NOT_FOUND
                 raise TurnwireError(code, f"{address}: {error}")
             return
     raise ConnectionError("it closed the connection")

@@ -6,6 +6,7 @@ from functools import partial
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
 
+from turnwire.engine.search.pool import POOL
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.messages import Request
@@ -17,6 +18,7 @@ from turnwire.server.handlers.search_call import SearchCall
 if TYPE_CHECKING:
     from turnwire.server.connection import Connection
 
+_LONG_LIST = 2000
 _WAITING = frozenset(name for name, handler in HANDLERS.items() if iscoroutinefunction(handler))
 
 
@@ -37,7 +39,8 @@ class NativeFrontend(Frontend[Call]):
         self._latest: SearchCall | None = None
 
     @abstractmethod
-    def reply(self, call: Call, command: Command, value: Any) -> None: ...
+    def encode(self, call: Call, command: Command, value: Any) -> bytes:
+        """A reply. A long list is encoded off the loop."""
 
     @abstractmethod
     def open_stream(self, call: Call) -> None: ...
@@ -78,7 +81,7 @@ class NativeFrontend(Frontend[Call]):
         handler = HANDLERS[command.name]
         if command.name in _WAITING:
             return self._reply_later(item, command, partial(handler, session, *arguments, **named))
-        self.reply(item, command, handler(session, *arguments, **named))
+        self.write(self.encode(item, command, handler(session, *arguments, **named)))
         if command.name == "quit":
             self.connection.close()
         return None
@@ -86,7 +89,10 @@ class NativeFrontend(Frontend[Call]):
     async def _reply_later(
         self, call: Call, command: Command, handler: Callable[[], Awaitable[Any]]
     ) -> None:
-        self.reply(call, command, await handler())
+        value = await handler()
+        encode = partial(self.encode, call, command, value)
+        is_long = isinstance(value, list) and len(value) > _LONG_LIST
+        self.write(await POOL.call(encode) if is_long else encode())
 
     def _offer(self, command: Command, value: Any) -> None:
         if value and self.connection.writable:

@@ -8,12 +8,10 @@ from turnwire.protocol import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.server.dialects.variants import Variants
-from turnwire.server.session import Session
+from turnwire.server.session import WITHHELD, Session
 
 _MULTI_PV = Option(uci.MULTI_PV, "int", 1, minimum=1, maximum=256)
 _LABELS = {"skill": "Skill Level"}
-_WITHHELD = {"uci_chess960", "uci_variant", "protocol", "ponder"}
-"""Options of a wrapped engine that would change how it speaks to us."""
 
 
 class GuiOptions:
@@ -32,16 +30,16 @@ class GuiOptions:
             options += self.variants.options(await self.session.engine())
         return options
 
-    def set_own(self, name: str, value: Value) -> None:
+    async def set_own(self, name: str, value: Value) -> None:
         if name == _MULTI_PV.name:
             self.multi_pv = int(value)
         else:
-            self.variants.set_rule(name, value)
+            await self.variants.set_rule(name, value)
 
     async def offered(self) -> list[Option]:
         """All of them, as labelled, with their present values as defaults."""
         engine, own = await self.session.engine(), await self.own()
-        taken = _WITHHELD | {option.name.lower() for option in own}
+        taken = WITHHELD | {option.name.lower() for option in own}
         engines = [
             option._replace(default=engine.settings.get(option.name, option.default))
             for option in await self.session.options()
@@ -58,8 +56,8 @@ class GuiOptions:
             name = names[find_option(names, name)]
         option = find_option(options, name)
         if option in own:
-            self.set_own(option.name, option.read(value))
-        elif option.name.lower() not in _WITHHELD:
+            await self.set_own(option.name, option.read(value))
+        elif option.name.lower() not in WITHHELD:
             await self.session.set_option(option.name, value)
 
 

@@ -27,9 +27,8 @@ class RpcFrontend(NativeFrontend):
             if call := self.arrived(Request(0, "", error=error)):
                 yield call
 
-    def reply(self, call: Call, command: Command, value: Any) -> None:
-        if call.request.id is not None:
-            self.write(rpc.write_reply(call.request.id, value))
+    def encode(self, call: Call, command: Command, value: Any) -> bytes:
+        return b"" if call.request.id is None else rpc.write_reply(call.request.id, value)
 
     def refuse(self, item: Call, error: TurnwireError) -> None:
         if item.request.id is not None:

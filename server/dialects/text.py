@@ -30,13 +30,12 @@ class TextFrontend(NativeFrontend):
             if call := self.arrived(request, stop=interrupt):
                 yield call
 
-    def reply(self, call: Call, command: Command, value: Any) -> None:
+    def encode(self, call: Call, command: Command, value: Any) -> bytes:
         body = text.write_value(command.reply, value)
         if self._streaming:
             self._streaming = False
-            self.write(text.write_stream_lines(body, last=True))
-        else:
-            self.write(text.write_reply(call.request.id, body))
+            return text.write_stream_lines(body, last=True)
+        return text.write_reply(call.request.id, body)
 
     def refuse(self, item: Call, error: TurnwireError) -> None:
         if self._streaming:

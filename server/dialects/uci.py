@@ -1,11 +1,11 @@
 """The UCI front end."""
 
-import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar
 
 from turnwire.engine.games.families import ChessLike
+from turnwire.engine.replay import play_moves
 from turnwire.protocol import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.lines import MAX_MESSAGE
@@ -22,8 +22,8 @@ _PONDER = Option("Ponder", "bool", False, "Tells the GUI that it may send `go po
 _AUTHOR = "the Turnwire authors"
 _MOST_BACKLOG = 2 * MAX_MESSAGE
 """Bytes of commands that may wait for an endless search, before they end it."""
-_PLIES_A_TURN = 256
-"""Moves played before other connections get a turn."""
+_MOST_WAITING = 1 << 14
+"""The same, in commands."""
 
 
 class UciOptions(GuiOptions):
@@ -34,11 +34,11 @@ class UciOptions(GuiOptions):
             options.append(Option(uci.VARIANT, "choice", self.variants.current, choices=names))
         return options
 
-    def set_own(self, name: str, value: Value) -> None:
+    async def set_own(self, name: str, value: Value) -> None:
         if name == uci.VARIANT:
             self.variants.begin(str(value))
         elif name != _PONDER.name:
-            super().set_own(name, value)
+            await super().set_own(name, value)
 
 
 class UciFrontend(LineFrontend):
@@ -76,7 +76,7 @@ class UciFrontend(LineFrontend):
         """Reading never pauses behind an endless search, since its `stop` would go unread."""
         super().feed(data)
         self._backlog = self._backlog + len(data) if self.queue else 0
-        if self._backlog > _MOST_BACKLOG:
+        if self._backlog > _MOST_BACKLOG or len(self.queue) > _MOST_WAITING:
             self.stop_endless()
         elif self._running and self._running.endless:
             self.connection.set_reading(True)
@@ -96,13 +96,16 @@ class UciFrontend(LineFrontend):
                         search.stop()
             case "ponderhit" if latest:
                 latest.hit()
-            case "isready" if latest and not latest.counts and self.connection.writable:
-                if self._running:
-                    self.say("readyok")
-                else:
-                    latest.owed.append("readyok")
+            case "isready" if latest and not latest.counts and latest.unanswered < _MOST_WAITING:
+                latest.unanswered += 1
                 return True
         return item.name in ("stop", "ponderhit")
+
+    def pump(self) -> None:
+        if self._running and self.connection.writable:
+            for search in self._searches.values():
+                search.say_ready()
+        super().pump()
 
     def stop_endless(self) -> None:
         for search in self._searches.values():
@@ -117,7 +120,9 @@ class UciFrontend(LineFrontend):
     def refuse(self, item: Command, error: TurnwireError) -> None:
         self.announce(error)
         if search := self._searches.pop(item, None):
-            self.say(*search.owed, *[uci.write_bestmove(uci.NULL_MOVE)] * (not search.counts))
+            search.say_ready()
+            if not search.counts:
+                self.say(uci.write_bestmove(uci.NULL_MOVE))
         elif item.name in ("isready", self.flavour.hello):
             self.say("readyok" if item.name == "isready" else self.flavour.ok)
 
@@ -141,11 +146,9 @@ class UciFrontend(LineFrontend):
     async def _set_position(self, words: list[str]) -> None:
         start, moves = uci.read_position(words)
         game = type(self.session.game)(self.session.game.settings, start)
-        null = uci.NULL_MOVE if isinstance(game, ChessLike) else PASS
-        for number, move in enumerate(moves, 1):
-            game.play(null if move == uci.NULL_MOVE else move)
-            if number % _PLIES_A_TURN == 0:
-                await asyncio.sleep(0)
+        if not isinstance(game, ChessLike):
+            moves = [PASS if move == uci.NULL_MOVE else move for move in moves]
+        await play_moves(game, moves)
         self.session.game = game
 
     async def _go(self, item: Command) -> None:
@@ -157,4 +160,4 @@ class UciFrontend(LineFrontend):
             await search.run(self._options.multi_pv)
         finally:
             self._running = None
-        del self._searches[item]
+        self._searches.pop(item).say_ready()

@@ -1,12 +1,13 @@
 """One `go` of UCI or UGI, from its arrival to its one `bestmove`."""
 
-import asyncio
-
 from turnwire.engine import Control, Game
 from turnwire.protocol import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line
 from turnwire.server.dialects.lines import LineFrontend, expected_reply
+
+_MOST_FAULTS = 256
+"""Illegal `searchmoves`, after which the rest are not read."""
 
 
 class UciSearch:
@@ -17,8 +18,8 @@ class UciSearch:
         self._session = frontend.session
         self._words = words
         self.counts = "perft" in words
-        self.owed: list[str] = []
-        """Replies to send as soon as it starts."""
+        self.unanswered = 0
+        """How many `isready` came before it started, or while the GUI was behind with reading."""
         self._control = Control(self._report)
         self._pondering = Control(self._report) if "ponder" in words else None
         self._hit = False
@@ -49,11 +50,15 @@ class UciSearch:
             self._hit = True
             self._pondering.stop()
 
+    def say_ready(self) -> None:
+        count, self.unanswered = self.unanswered, 0
+        self._frontend.say(*["readyok"] * count)
+
     async def run(self, lines: int) -> None:
         game, say = self._session.game, self._frontend.say
         go = uci.read_go(self._words, game.players)
-        say(*self.owed, *map(uci.write_string, go.faults))
-        self.owed.clear()
+        self.say_ready()
+        say(*map(uci.write_string, go.faults))
         if self.counts:
             return None if go.perft is None else await self._count(game, go.perft)
         self._lines = lines
@@ -77,12 +82,15 @@ class UciSearch:
         return say(uci.write_bestmove(move, expected_reply(Decision(move, info))))
 
     def _fitted(self, limit: Limit, game: Game) -> Limit:
-        only = []
+        only: dict[str, None] = {}
+        faults = 0
         for move in dict.fromkeys(limit.only):
             try:
-                only.append(game.check(move))
+                only[game.check(move)] = None
             except TurnwireError as error:
                 self._frontend.say(uci.write_string(error.message))
+                if (faults := faults + 1) == _MOST_FAULTS:
+                    break
         clocks = {} if limit.endless else dict(limit.clocks)
         for other in list(clocks.values()):  # some GUIs send one clock, and not the mover's
             clocks.setdefault(game.turn, other)
@@ -103,9 +111,7 @@ class UciSearch:
     async def _wait_until_wanted(self) -> None:
         """Even with nothing to search, `bestmove` may not come before `stop` or `ponderhit`."""
         if control := self._control if "infinite" in self._words else self._pondering:
-            wanted = asyncio.Event()
-            with control.on_stop(wanted.set):
-                await wanted.wait()
+            await control.until_stopped()
 
     async def _count(self, game: Game, depth: int) -> None:
         """The leaves under each move, then their sum."""

@@ -14,11 +14,11 @@ class UgiOptions(UciOptions):
     async def own(self) -> list[Option]:
         return [*await super().own(), Option(uci.RULESET, "text", self.session.game.ruleset)]
 
-    def set_own(self, name: str, value: Value) -> None:
+    async def set_own(self, name: str, value: Value) -> None:
         if name == uci.RULESET:
             self._set_ruleset(str(value))
         else:
-            super().set_own(name, value)
+            await super().set_own(name, value)
 
     def _set_ruleset(self, ruleset: str) -> None:
         game = new_game(ruleset)

@@ -7,6 +7,7 @@ from functools import cache
 from turnwire.engine import Engine, Game
 from turnwire.engine.foreign.variants import ORTHODOX, chess_rulesets, rule_options, variant_names
 from turnwire.engine.games.families import ChessLike
+from turnwire.engine.replay import play_moves
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Limit
@@ -63,13 +64,13 @@ class Variants:
         self.current = variant
         return game
 
-    def set_rule(self, name: str, value: Value) -> None:
+    async def set_rule(self, name: str, value: Value) -> None:
         """The game goes on under the new rule, or starts again if it cannot."""
         old, game = self._session.game, self._start(self.current, {**self._rules, name: value})
         with suppress(TurnwireError):
-            replayed = type(game)(game.settings, old.start)
-            replayed.play_all(old.history)
-            game = replayed
+            same = type(game)(game.settings, old.start)
+            await play_moves(same, old.moves)
+            game = same
         self._session.begin(game)
         self._rules = dict(game.optional_rules)
 

@@ -1,6 +1,7 @@
 """Commands that load and save games. The readers are imported when first needed."""
 
 from turnwire.engine import Game
+from turnwire.engine.replay import copied
 from turnwire.engine.search.pool import POOL
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.handlers.registry import handles
@@ -12,7 +13,7 @@ async def record(session: Session, file_format: str | None) -> str:
     from turnwire.engine.records.formats import write_record
     from turnwire.engine.records.record import Record
 
-    game = session.game.copy()
+    game = await copied(session.game)
     return await POOL.call(lambda: write_record(Record.of(game), file_format))
 
 

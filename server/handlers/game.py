@@ -1,21 +1,17 @@
 """Commands that set up, play and show a game of any ruleset."""
 
-import asyncio
 from collections.abc import Mapping
 
-from turnwire.engine import Game
+from turnwire.engine import replay
 from turnwire.engine.games import find_ruleset, rulesets
 from turnwire.engine.games.families import Puzzle
-from turnwire.engine.search.pool import POOL, consult
+from turnwire.engine.search.pool import consult
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.records import Record, option_record, outcome_record
 from turnwire.protocol.values import PASS
 from turnwire.protocol.view import View
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
-
-_PLIES_A_TURN = 256
-"""Moves played before other connections get a turn."""
 
 
 def player_named(session: Session, colour: str | None) -> str | None:
@@ -79,25 +75,20 @@ def play_pass(session: Session) -> None:
 
 @handles("play-moves")
 async def play_moves(session: Session, moves: list[str]) -> None:
-    game = session.game.copy()
-    for number, move in enumerate(moves, 1):
-        try:
-            game.play(move)
-        except TurnwireError as error:
-            raise TurnwireError(error.code, f"move {number}: {error}") from None
-        if number % _PLIES_A_TURN == 0:
-            await asyncio.sleep(0)
+    game = await replay.copied(session.game)
+    await replay.play_moves(game, moves)
     session.game = game
 
 
 @handles("undo")
-def undo(session: Session) -> None:
-    session.game.undo()
+async def undo(session: Session) -> None:
+    session.game = await replay.undone(session.game)
 
 
 @handles("history")
-def history(session: Session) -> list[Record]:
-    return [ply._asdict() for ply in session.game.history]
+async def history(session: Session) -> list[Record]:
+    """Waits, as any command must whose reply may be too long to write on the loop."""
+    return [{"player": player, "move": move} for player, move in session.game.history]
 
 
 @handles("score")
@@ -114,17 +105,11 @@ async def result(session: Session) -> Record:
 @handles("view")
 async def view(session: Session, ply: int | None = None) -> View:
     game = session.game
-    if ply is None:
-        return await consult(game, game.view)
-    return await POOL.call(lambda: _after(game, ply).view())
-
-
-def _after(game: Game, plies: int) -> Game:
-    if plies > len(game.history):
-        raise TurnwireError(Code.BAD_ARGUMENT, f"the game has only {len(game.history)} plies")
-    earlier = type(game)(game.settings, game.start)
-    earlier.play_all(game.history[:plies])
-    return earlier
+    if ply is not None:
+        if ply > len(game.history):
+            raise TurnwireError(Code.BAD_ARGUMENT, f"the game has only {len(game.history)} plies")
+        game = await replay.replayed(game, game.history[:ply])
+    return await consult(game, game.view)
 
 
 @handles("explain")

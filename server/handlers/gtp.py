@@ -1,10 +1,11 @@
 """GTP's commands for the board, the handicap, the clocks and the count."""
 
 from turnwire.engine.games.families import GoLike, StoneStatus, Territorial, score_text
-from turnwire.engine.search.pool import POOL, consult
+from turnwire.engine.replay import replayed
+from turnwire.engine.search.pool import consult
+from turnwire.protocol.command import LONGEST_TIME
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Clock
-from turnwire.protocol.view import View
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
 
@@ -27,8 +28,7 @@ def clear_board(session: Session) -> None:
 
 @handles("komi")
 async def komi(session: Session, komi: float) -> None:
-    game = session.game
-    session.game = await POOL.call(lambda: game.with_settings({"komi": komi}))
+    session.game = await replayed(session.game, session.game.history, {"komi": komi})
 
 
 @handles("fixed_handicap")
@@ -89,7 +89,8 @@ def kgs_time_settings(session: Session, system: str, *numbers: float | None) -> 
 
 @handles("time_left")
 def time_left(session: Session, colour: str, seconds: float, count: int) -> None:
-    session.clocks.set_left(session.game.find_player(colour), max(seconds, 0), count)
+    left = min(max(seconds, 0), LONGEST_TIME)
+    session.clocks.set_left(session.game.find_player(colour), left, count)
 
 
 @handles("final_score")
@@ -102,31 +103,3 @@ async def final_score(session: Session) -> str:
 async def final_status_list(session: Session, status: StoneStatus) -> list[str]:
     game = territorial(session)
     return [" ".join(group) for group in await consult(game, lambda: game.groups(status))]
-
-
-@handles("showboard")
-async def showboard(session: Session) -> str:
-    game = session.game
-    view = await consult(game, game.view)
-    cells = _cell_texts(view, game.players)
-    width = max(map(len, [*cells.values(), *view["columns"], "."]))
-    margin = max(map(len, view["rows"]))
-
-    def line(label: str, texts: list[str]) -> str:
-        return " ".join([label.rjust(margin), *(text.ljust(width) for text in texts)]).rstrip()
-
-    columns = view["columns"]
-    rows = [line(row, [cells.get(column + row, ".") for column in columns]) for row in view["rows"]]
-    notes = [f"{label}: {text}" for label, text in view.get("notes", {}).items()]
-    return "\n".join(["", line("", columns), *rows, f"To move: {game.turn}", *notes])
-
-
-def _cell_texts(view: View, players: tuple[str, ...]) -> dict[str, str]:
-    """`X` and `O` where pieces are all alike; else letters, in lower case for the second player."""
-    cells = {mark["cell"]: "x" for mark in view.get("marks", []) if mark["type"] == "wall"}
-    for piece in view["pieces"]:
-        second = piece.get("player") in players[1:]
-        letter = view["kinds"][piece["kind"]]["letter"] if len(view["kinds"]) > 1 else ""
-        text = (letter.lower() if second else letter.upper()) or "XO"[second]
-        cells[piece["cell"]] = text + piece.get("label", "")
-    return cells

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from turnwire.engine import Game
 from turnwire.protocol import leela
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.records import (
@@ -53,8 +54,11 @@ async def analyze(
     player = player_named(session, colour)
     limit = Limit(**limits, endless=not (limits or clock), lines=min(lines, _MAX_LINES))
     limit = session.on_clock(limit) if clock else limit
-    limit = limit._replace(only=tuple(map((await session.prepare(limit, player)).check, only)))
-    _stream(call, limit, interval, lambda info: line_records(info, lines))
+    if only:
+        game = await session.prepare(limit, player)
+        limit = limit._replace(only=tuple({game.check(move): None for move in dict.fromkeys(only)}))
+    await session.prepare(limit, player)
+    _stream(call, limit, interval, lambda info: line_records(info, limit.lines))
     call.control.report((await session.think(limit, call.control, player)).info)
     return search_info(session)
 
@@ -78,21 +82,29 @@ async def _start_leela(
 ) -> tuple[Limit, str]:
     colour, interval, filters = leela.read_arguments(words)
     game = await session.prepare(limit, player_named(session, colour))
-    moves = legal = game.legal()
-    for allow, whose, listed in filters:
-        if game.find_player(whose) == game.turn:
-            named = {move.lower() for move in listed}
-            moves = [move for move in moves if (move.lower() in named) == allow]
-    if not moves:
-        raise TurnwireError(Code.BAD_ARGUMENT, "avoid and allow leave no legal move")
-    limit = limit._replace(lines=_LEELA_LINES, only=() if moves is legal else tuple(moves))
+    limit = limit._replace(lines=_LEELA_LINES, only=_filtered(game, filters))
+    await session.prepare(limit, game.turn)
     _stream(call, limit, interval, leela.write_info)
     return limit, game.turn
+
+
+def _filtered(game: Game, filters: list[leela.MoveFilter]) -> tuple[str, ...]:
+    """The moves that the filters leave; none if they take none away."""
+    legal = game.legal()
+    left = {move.lower() for move in legal}
+    for allow, whose, listed in filters:
+        if game.find_player(whose) == game.turn:
+            (left.intersection_update if allow else left.difference_update)(map(str.lower, listed))
+    moves = tuple(move for move in legal if move.lower() in left)
+    if not moves:
+        raise TurnwireError(Code.BAD_ARGUMENT, "avoid and allow leave no legal move")
+    return moves if len(moves) < len(legal) else ()
 
 
 def _stream(
     call: SearchCall, limit: Limit, interval: float, describe: Callable[[Info], object]
 ) -> None:
+    """Open the reply. Whatever may refuse the search must have been tried before."""
     call.control.listener = lambda info: call.emit(describe(info))
     call.control.interval = max(interval, _MIN_INTERVAL)
     call.open_stream()

@@ -18,6 +18,7 @@ FLAGS = {
     "resign": "resigns",
     "no-score": "cannot score",
     "old": "knows only version 1 of CECP",
+    "bare": "ignores the CECP commands that it does not know, and lists no GTP clock commands",
     "leela": "has lz-analyze",
 }
 VALUES = {
@@ -107,7 +108,9 @@ class Uci(Scripted):
 
 class Cecp(Scripted):
     def handle(self, command, words):
-        if self.args.old and command in ("protover", "ping"):
+        if self.args.bare and command in ("protover", "ping"):
+            pass
+        elif self.args.old and command in ("protover", "ping"):
             self.say(f"Illegal move: {command} {words[0]}")
         elif command == "protover":
             self.say('feature myname="Scripted" ping=1 setboard=1 usermove=1 analyze=0 done=1')
@@ -168,6 +171,8 @@ class Gtp(Scripted):
             raise ValueError("cannot score")
         elif command == "known_command":
             return str(words[0] in commands).lower()
+        if self.args.bare:
+            commands = [name for name in commands if not name.startswith("time_")]
         fixed = {"protocol_version": "2", "name": "Scripted", "version": "1", "final_score": "0"}
         return "\n".join(commands) if command == "list_commands" else fixed.get(command, "")
 

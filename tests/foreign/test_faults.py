@@ -8,6 +8,7 @@ import pytest
 from tests.engines import behind_a_script, scripted
 from tests.foreign.test_process import dies
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
+from turnwire.engine.foreign import cecp
 
 every_dialect = pytest.mark.parametrize("dialect", ["uci", "ugi", "cecp", "gtp"])
 SECOND = Limit(time=1)
@@ -118,6 +119,15 @@ async def test_options_cannot_inject_a_line_and_outlive_a_crash(tmp_path):
 async def test_an_engine_of_cecp_s_first_version_plays():
     game = game_for("cecp")
     async with await open_engine(scripted("cecp", "--old")) as engine:
+        assert (await engine.think(game, SECOND, Control())).move == game.legal()[0]
+
+
+@pytest.mark.parametrize("dialect", ["cecp", "gtp"])
+async def test_an_engine_need_not_announce_what_it_can_do(dialect, monkeypatch):
+    monkeypatch.setattr(cecp, "_ANY_MOVE_SHARE", 0.01)
+    game = game_for(dialect)
+    async with await open_engine(scripted(dialect, "--bare")) as engine:
+        engine.require(game, SECOND)
         assert (await engine.think(game, SECOND, Control())).move == game.legal()[0]
 
 

@@ -190,11 +190,13 @@ async def test_a_crashing_program_restarts_ever_more_slowly(hosted, tmp_path, ca
     host = await hosted(bot("frail", scripted("uci", "--crash", 1, "--pid", tmp_path / "pids")))
     client = await host.client()
     for _ in range(2):
-        with pytest.raises(TurnwireError, match="out of cheese"):
+        with pytest.raises(TurnwireError, match="frail has died"):
             await client.genmove(time=60)
     assert [r.back_off for r in caplog.records if r.msg == "engine failed"] == [0, 0.25, 0.5, 1]
-    with pytest.raises(TurnwireError, match="frail keeps failing"):
+    with pytest.raises(TurnwireError, match="frail has died"):
         await client.genmove(time=0.01)
+    first, *_, last = (r.cause for r in caplog.records if r.msg == "a client's engine failed")
+    assert "out of cheese" in first and "frail keeps failing" in last
     assert len(pids(tmp_path / "pids")) == 4
 
 

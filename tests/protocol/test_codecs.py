@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnwire.protocol import leela, rpc, text
+from turnwire.protocol import leela, rpc, text, text_client
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, LineReader, Overlong
 from turnwire.protocol.messages import Event, Reply, Request
@@ -46,14 +46,14 @@ def test_a_request_is_read_as_gtp_says(line, request_):
 
 @given(st.lists(st.text(), max_size=3), st.dictionaries(st.sampled_from(["a", "b-c"]), st.text()))
 def test_any_words_survive_a_line(plain, named):
-    (line,) = LineReader().feed(text.write_request(Request(1, "play", plain, named)))
+    (line,) = LineReader().feed(text_client.write_request(Request(1, "play", plain, named)))
     request = text.read_request(line)
     assert (list(request.plain), request.named, request.error) == (plain, named, None)
 
 
 def test_a_position_cannot_smuggle_a_command():
     with pytest.raises(TurnwireError, match="one text line"):
-        text.write_request(Request(1, "set-position", ["x\nquit"]))
+        text_client.write_request(Request(1, "set-position", ["x\nquit"]))
 
 
 def test_a_record_keeps_its_types():
@@ -91,7 +91,7 @@ def test_an_overlong_line_is_reported_once_and_not_kept():
 
 @given(st.lists(st.integers(0)))
 def test_replies_do_not_depend_on_the_cuts(cuts):
-    codec = text.TextCodec()
+    codec = text_client.TextCodec()
     for number, name in enumerate(["legal", "analyze", "undo"]):
         codec.encode(Request(number, name))
     data = b"thinking...\r\n=0 a b\r\n\r\n=1\nrank=1 pv=a\nnodes=2 move=a\n\n?2 cannot undo\n\n"
@@ -134,7 +134,7 @@ def test_bad_msgpack_is_refused_in_bounded_memory(data):
 
 @given(st.binary(max_size=80), st.sampled_from(sorted(COMMANDS)))
 def test_noise_raises_nothing_but_our_error(data, name):
-    for codec in (text.TextCodec(), rpc.RpcCodec()):
+    for codec in (text_client.TextCodec(), rpc.RpcCodec()):
         codec.encode(Request(1, name))
         with suppress(TurnwireError):
             assert all(isinstance(m, Reply | Event) for m in codec.feed(b"= " + data + b"\n\n"))

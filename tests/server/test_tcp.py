@@ -1,5 +1,6 @@
 """`turnwire serve`, from bare sockets."""
 
+import asyncio
 import socket
 import struct
 import time
@@ -11,7 +12,7 @@ import pytest
 
 from tests.server.peer import RpcPeer, TextPeer
 from tests.support import serving
-from turnwire.engine import new_game
+from turnwire.engine import TurnwireError, new_game, open_engine
 from turnwire.protocol.lines import MAX_MESSAGE
 
 
@@ -97,6 +98,10 @@ def test_bad_msgpack_requests(server):
         assert [peer.message()[1:3][0], peer.message()[2][0]] == [9, "bad-argument"]
         peer.send(msgpack.packb([2, "play", ["D4"]]))
         assert peer.call("turn") == "white"
+        peer.send(msgpack.packb([0, 7.0, "perft", [1.0]]))
+        assert peer.message() == [1, 7, None, 361]
+        peer.send(b"\x94\x00\x06\xa4play" + b"\x91" * 1015 + b"\x01")
+        assert peer.message()[2][0] == "bad-argument"
         peer.send(b"\xc1")
         assert peer.message()[2][0] == "bad-argument"
         assert peer.file.read() == b""
@@ -167,6 +172,9 @@ def test_a_token_comes_before_any_dialect():
             assert peer.ask("auth s3cret") == "="
             peer.send("uci\n")
             assert peer.line().startswith("id name Turnwire")
+        for spec in (guarded.spec, f"{guarded.spec}/default"):
+            with pytest.raises(TurnwireError, match="set TURNWIRE_TOKEN"):
+                asyncio.run(open_engine(spec))
         with RpcPeer(guarded.port) as peer:
             peer.send(msgpack.packb([0, 1, "name", []]))
             assert peer.message()[2][0] == "unauthorized"

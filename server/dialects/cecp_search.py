@@ -1,0 +1,74 @@
+"""A CECP session's searches: for a move, and behind the commands for analysis or pondering."""
+
+import asyncio
+
+from turnwire.engine import Control
+from turnwire.protocol import cecp
+from turnwire.protocol.values import Decision, Info, Limit
+from turnwire.server.dialects.lines import Command, LineFrontend
+from turnwire.server.dialects.options import GuiOptions
+
+
+class CecpSearches:
+    """Runs one at a time, and shows its thinking."""
+
+    def __init__(self, frontend: LineFrontend, options: GuiOptions) -> None:
+        self.posts = self.analysing = False
+        self.excluded: set[str] = set()
+        self.thinking: Control | None = None
+        """The hold on the search for a move, while there is one."""
+        self._frontend = frontend
+        self._session = frontend.session
+        self._options = options
+        self._shown = Info()
+        self._background: tuple[asyncio.Task[None], Control] | None = None
+
+    def control(self) -> Control:
+        return Control(self.show)
+
+    async def think(self, limit: Limit, control: Control) -> Decision:
+        self.thinking, self._shown = control, Info()
+        try:
+            return await self._session.think(self._narrowed(limit), control)
+        finally:
+            self.thinking = None
+
+    def show(self, info: Info) -> None:
+        is_news, self._shown = info != self._shown, info
+        if is_news and (self.posts or self.analysing) and self._frontend.connection.writable:
+            best = info._replace(lines=info.lines[: self._options.multi_pv])
+            self._frontend.say(*cecp.write_thinking(best))
+
+    def start_background(self) -> None:
+        """Pondering searches the opponent's move, and so warms the tables for every reply."""
+        if set(self._session.game.legal()) - self.excluded:
+            self._shown = Info()
+            control = self.control() if self.analysing else Control()
+            self._background = asyncio.create_task(self._search_endlessly(control)), control
+
+    async def finish_background(self) -> None:
+        if self._background:
+            (task, control), self._background = self._background, None
+            control.stop()
+            await task
+
+    def stop_background(self) -> None:
+        if self._background:
+            self._background[1].stop()
+
+    def cancel_background(self) -> None:
+        if self._background:
+            self._background[0].cancel()
+
+    async def _search_endlessly(self, control: Control) -> None:
+        try:
+            if not control.stopped:
+                await self._session.think(self._narrowed(Limit(endless=True)), control)
+        except Exception as error:
+            if self.analysing:
+                self._frontend.fail(Command("analyze"), error)
+
+    def _narrowed(self, limit: Limit) -> Limit:
+        legal = self._session.game.legal() if self.excluded else []
+        only = tuple(move for move in legal if move not in self.excluded)
+        return limit._replace(lines=self._options.multi_pv, only=only)
