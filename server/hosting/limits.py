@@ -1,5 +1,6 @@
 """The limits that an operator may set. Infinity stands for none."""
 
+import os
 from math import inf
 from typing import NamedTuple
 
@@ -36,7 +37,8 @@ class BotLimits(NamedTuple):
 
 GENEROUS = Limits(16384, 16384, inf, inf, inf, drain_time=3)
 """For `serve`, whose clients are mostly its operator's own."""
-GENEROUS_BOT = BotLimits(inf, inf, inf, 16)
+GENEROUS_BOT = BotLimits(inf, 512, max(os.cpu_count() or 1, 4), 16)
+"""Even so, no client may ask for all of the memory."""
 
 
 def limit_option(field: str) -> Option:

@@ -14,7 +14,8 @@ _HTTP_METHODS = (b"GET", b"POST", b"PUT", b"HEAD", b"OPTIONS", b"DELETE", b"PATC
 _HTTP = tuple(method + b" " for method in _HTTP_METHODS)
 _TLS_HELLO = b"\x16\x03"
 _STRANGERS = (*_HTTP, _TLS_HELLO)
-_PROBE_SECONDS = 10
+_PROBE_SECONDS = 1
+_KEEP_ALIVE_SECONDS = 10
 
 
 class TcpClient(asyncio.Protocol):
@@ -81,6 +82,8 @@ class TcpClient(asyncio.Protocol):
     def pause_reading(self) -> None:
         if not self._transport.is_closing():
             self._transport.pause_reading()
+            if not self._probing:
+                self._probe()
 
     def resume_reading(self) -> None:
         if not self._transport.is_closing():
@@ -96,12 +99,14 @@ class TcpClient(asyncio.Protocol):
             self._transport.abort()
 
     def _probe(self) -> None:
-        """A client that has exited looks like one that awaits its replies, but for keep-alives."""
+        """A socket that is not being read shows no reset. And after the end of input, a client
+        that has exited looks like one that awaits its replies, but for keep-alives.
+        """
         with suppress(OSError):
             if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
                 return self._transport.abort()
             if not self._probing and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
-                self._socket.setsockopt(socket.IPPROTO_TCP, idle, _PROBE_SECONDS)
+                self._socket.setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
         self._probing = asyncio.get_running_loop().call_later(_PROBE_SECONDS, self._probe)
 
     def _send(self, data: bytes) -> None:

@@ -182,6 +182,13 @@ def test_a_token_comes_before_any_dialect():
             assert peer.call("name") == "Turnwire"
 
 
+def test_a_client_cannot_ask_for_the_whole_machine(server):
+    with TextPeer(server.port) as peer:
+        assert peer.ask("set-option hash 65536").startswith("? hash must be a whole number from 0")
+        assert peer.ask("set-option hash 512") == peer.ask("set-option threads 4") == "="
+        assert f'max={max(psutil.cpu_count(), 4)} help="Threads' in peer.ask("options")
+
+
 def falls_idle(process):
     for _ in range(100):
         before = sum(process.cpu_times()[:2])
@@ -191,11 +198,18 @@ def falls_idle(process):
     return False
 
 
-@pytest.mark.parametrize("command", ["genmove time=1000", "perft 30", "lz-analyze 100000"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("genmove time=1000", "perft 30", "lz-analyze 100000"),
+        pytest.param("perft 30" + "\nname" * 20_000, id="reading has paused"),
+    ],
+)
 def test_a_search_blocks_nobody_and_dies_with_its_connection(server, command):
     with TextPeer(server.port) as searcher, TextPeer(server.port) as other:
         searcher.send(f"name\n{command}\n")
         searcher.reply()
+        time.sleep(0.2)
         assert other.ask("name") == "= Turnwire"
         searcher.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     assert falls_idle(psutil.Process(server.process.pid))
