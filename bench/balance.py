@@ -14,7 +14,7 @@ INVENTOR = {("human", "orc"): 47.95, ("human", "elf"): 48.65, ("elf", "orc"): 49
 
 @click.command(help=__doc__)
 @click.option("--games", default=1000, help="For each pairing.")
-@click.option("--nodes", default=3000, help="For each move.")
+@click.option("--nodes", default=2000, help="For each move.")
 @click.option("--concurrency", default=1)
 @click.option("--folder", type=click.Path(path_type=Path), default=Path("build/matches"))
 def main(games: int, nodes: int, concurrency: int, folder: Path) -> None:

@@ -129,7 +129,7 @@ def _loss(weights: Floats, data: Sequence[Batch]) -> float:
 @click.option("--out", type=click.Path(path_type=Path), required=True)
 @click.option("--steps", default=600, help="Batches to learn from.")
 @click.option("--horizon", default=14.0, help="Plies over which later scores count.")
-@click.option("--trust", default=80.0, help="How many independent results one game is worth.")
+@click.option("--trust", default=60.0, help="How many independent results one game is worth.")
 def main(
     files: Sequence[Path], start: Path, out: Path, steps: int, horizon: float, trust: float
 ) -> None:

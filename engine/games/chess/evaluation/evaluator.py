@@ -28,6 +28,9 @@ Table = Mapping[str, Mapping[str, Sequence[Sequence[int]]]]
 """By army and term, pairs of a middle-game and an endgame value."""
 
 
+assert 2 * cython.sizeof(e.Weights) // cython.sizeof(cython.int) + 3 <= 2048, "see `trace`"
+
+
 def term_sizes() -> dict[str, int]:
     """The terms in the order in which `Evaluator.trace` numbers their weights."""
     weights = cython.declare(e.Weights)
