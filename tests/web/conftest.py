@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
@@ -18,36 +20,43 @@ def address(tmp_path_factory):
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def browser():
+async def windows():
+    """A desktop window and a phone's. Tests share them, since a tab is far cheaper to open."""
     chromium = program("chromium")
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=chromium, args=NO_GPU)
+        browser = await playwright.chromium.launch(executable_path=chromium, args=NO_GPU)
+        desktop = await browser.new_context(viewport=DESKTOP)
+        phone = await browser.new_context(viewport=PHONE, has_touch=True)
+        for context in (desktop, phone):
+            context.set_default_timeout(PATIENCE_MS)
+            await context.new_page()  # keeps the window open
+        yield {"mouse": desktop, "keys": desktop, "touch": phone}
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, address):
+async def visit(windows, address):
     """Opens the page, at the stored game if one is given. Any console error fails the test."""
     visitors = []
 
     async def visit(storage=None, hand="mouse", at=address, motion="reduce"):
-        items = [{"name": name, "value": value} for name, value in (storage or {}).items()]
-        context = await browser.new_context(
-            viewport=PHONE if hand == "touch" else DESKTOP,
-            has_touch=hand == "touch",
-            reduced_motion=motion,
+        page = await windows[hand].new_page()
+        visitors.append(Visitor(page, hand))
+        await page.emulate_media(reduced_motion=motion)
+        await page.add_init_script(
+            f"""if (location.host && !sessionStorage.seeded) {{
+                sessionStorage.seeded = true;
+                localStorage.clear();
+                Object.assign(localStorage, {json.dumps(storage or {})});
+            }}"""
         )
-        context.set_default_timeout(PATIENCE_MS)
-        await context.add_init_script(
-            f"for (const item of {items}) localStorage[item.name] ??= item.value"
-        )
-        visitor = Visitor(await context.new_page(), hand)
-        visitors.append(visitor)
-        await visitor.page.goto(at + "".join(f"#{i['name'].split('.')[-1]}" for i in items))
+        await page.goto(at + "".join(f"#{name.split('.')[-1]}" for name in storage or {}))
         if storage:
-            await visitor.page.locator(".room[data-ply]").wait_for()
-        return visitor
+            await page.locator(".room[data-ply]").wait_for()
+        return visitors[-1]
 
     yield visit
     for visitor in visitors:
-        await visitor.page.context.close()
+        if not visitor.page.is_closed():
+            await visitor.page.goto("about:blank")  # it saves as it leaves, before the next test
+            await visitor.page.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
