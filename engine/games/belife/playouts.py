@@ -29,7 +29,6 @@ if not cython.compiled:
 # The visits that a position needs before these moves are tried.
 _OTHER_SHIFT: int = cython.declare(cython.int, 300)
 _USEFUL_KIND: int = cython.declare(cython.int, 400)
-_SWAP: int = cython.declare(cython.int, 1000)
 _ANY_KIND: int = cython.declare(cython.int, 5000)
 
 _CAUTION: int = cython.declare(cython.int, 90)
@@ -83,12 +82,18 @@ class InformedSimulation(UniformSimulation):
             return self.offer(PASS, 0, 3, 7, 0)
         if kind_of(move) == HIRE:
             return self.offer(move, b.span + target, 45, 5, 0)
+        # A piece that moves out from among its own leaves an eye, and a swap can prepare that.
+        gate = (
+            0
+            if _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn)
+            else _OTHER_SHIFT
+        )
         if self.now.kinds[origin] == MONEY:
-            return self.offer(move, 0, 3, 7, _SWAP)
+            return self.offer(move, 0, 3 if gate else 6, 5, gate)
         tactics.appraise(b, target, cython.address(prior))
-        if _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn):  # it leaves an eye
-            return self.offer(move, target, prior.good + 5, prior.bad, 0)
-        return self.offer(move, target, prior.good, prior.bad + 15, _OTHER_SHIFT)
+        if gate:
+            return self.offer(move, target, prior.good, prior.bad + 15, gate)
+        return self.offer(move, target, prior.good + 5, prior.bad, 0)
 
     def choose(self) -> int:
         move = self._pick()
