@@ -132,9 +132,10 @@ class Frontend(ABC, Generic[Item]):
         self.pump()
 
     def fail(self, item: Item, error: BaseException) -> None:
-        """Refuse a command for any exception. An unexpected one is logged."""
-        if not isinstance(error, TurnwireError):
+        """Refuse a command for any exception. A fault of the server's is for its operator."""
+        hidden = () if self.session.local else (Code.INTERNAL,)
+        if not isinstance(error, TurnwireError) or error.code in hidden:
             log.error("a command failed", exc_info=error)
-            error = TurnwireError(Code.INTERNAL, f"internal error: {type(error).__name__}")
+            error = TurnwireError(Code.INTERNAL, "internal error; the server's log describes it")
         self.session.last_error = error
         self.refuse(item, error)

@@ -208,7 +208,7 @@ class CecpEngine(ForeignEngine):
 
     def _chess(self, game: Game) -> ChessLike:
         if not isinstance(game, ChessLike):
-            raise self._unsupported(f"speaks CECP, and so cannot play {game.name}")
+            raise self._unsupported(f"cannot play {game.name}: CECP needs a ruleset of chess")
         return game
 
     def _variant(self, game: ChessLike) -> str:

@@ -168,7 +168,7 @@ class UciEngine(ForeignEngine):
     def _rule_settings(self, game: Game) -> dict[Option, Value]:
         """The options that make the program play this game. Raises `unsupported`."""
         if not isinstance(game, ChessLike):
-            raise self._unsupported(f"speaks UCI, and so cannot play {game.name}")
+            raise self._unsupported(f"cannot play {game.name}: UCI needs a ruleset of chess")
         settings = rule_settings(game, self.options, self.name)
         option = self._offered.get(uci.VARIANT.lower())
         names = [name for name in variant_names(game) if option and name in option.choices]

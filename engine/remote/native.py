@@ -13,14 +13,11 @@ from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control, Engine
 from turnwire.engine.remote.link import PATIENCE, Link, Listener, token_wanted
 from turnwire.engine.remote.mirror import Mirror, Step
-from turnwire.engine.search.budget import budget
+from turnwire.engine.search.budget import MOVES_LEFT, budget
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import find_option
 from turnwire.protocol.records import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Solution
-
-_MOVES_LEFT = 30
-"""Assumed for a peer that keeps no clocks, and is given a time for each move."""
 
 
 class NativeEngine(Engine):
@@ -75,7 +72,7 @@ class NativeEngine(Engine):
         link = await self._catch_up(game, limit)
         bounds = bounds_record(limit)
         if limit.clocks and "clocks" not in self._capabilities:
-            soft, _ = budget(limit, game.turn, _MOVES_LEFT, 0.05)
+            soft, _ = budget(limit, game.turn, MOVES_LEFT, 0.05)
             bounds["time"] = None if soft == inf else round(soft, 3)
         seconds = None if limit.endless else deadline(limit, game.turn, PATIENCE)
         watched = control.listener and "analyze" in self._capabilities and not limit.cleanup

@@ -4,6 +4,9 @@ from math import inf
 
 from turnwire.protocol.values import Clock, Limit
 
+MOVES_LEFT = 30
+"""Over how many moves a clock is spread, where the game cannot say."""
+
 _STRETCH = 4.0
 """How far past its aim a search may go when the position is unclear."""
 

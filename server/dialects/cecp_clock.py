@@ -1,6 +1,7 @@
 """CECP's time control, which comes in pieces, as the limit for each move."""
 
 from turnwire.engine import Game
+from turnwire.engine.search.budget import MOVES_LEFT
 from turnwire.protocol import cecp
 from turnwire.protocol.errors import Code
 from turnwire.protocol.options import Option
@@ -9,8 +10,6 @@ from turnwire.protocol.values import Clock, Limit
 COMMANDS = ("level", "st", "sd", "nps", "time", "otim")
 
 _AMOUNT = Option("its argument", "float", minimum=-(10**12), maximum=10**12)
-_MOVES_LEFT = 30
-"""What a clock that counts nodes is spread over, if it must last the game."""
 
 
 class CecpClock:
@@ -70,6 +69,4 @@ class CecpClock:
 
     @staticmethod
     def _share(clock: Clock) -> float:
-        return min(
-            clock.remaining / (clock.moves or _MOVES_LEFT) + clock.increment, clock.remaining
-        )
+        return min(clock.remaining / (clock.moves or MOVES_LEFT) + clock.increment, clock.remaining)

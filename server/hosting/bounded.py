@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from turnwire.engine import Control, Decision, Engine, Game, Limit, Option, Solution
 from turnwire.engine.builtin import BuiltinEngine
-from turnwire.engine.search.budget import budget
+from turnwire.engine.search.budget import MOVES_LEFT, budget
 from turnwire.protocol.options import find_option
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.limits import BotLimits, bounding_field, refusal
@@ -16,7 +16,6 @@ T = TypeVar("T")
 
 OVERRUN = 5.0
 """Seconds that a search has to answer once it is stopped at the limit."""
-_MOVES_LEFT = 30
 
 RUNNING: set[Control] = set()
 """Every search of every hosted bot."""
@@ -55,7 +54,7 @@ class BoundedEngine(Engine):
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         longest = self._limits.search_time
-        if longest < budget(limit, game.turn, _MOVES_LEFT, 0)[0] < inf:
+        if longest < budget(limit, game.turn, MOVES_LEFT, 0)[0] < inf:
             limit = limit._replace(time=longest, clocks={})  # not every program can be stopped
         return await self._run(self._inner.think, game, limit, control)
 

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from tests.engines import scripted
+from tests.server.wire import Wire
 from tests.support import converse, program
-from turnwire.engine import Code, Control, Limit, TurnwireError, open_engine
+from turnwire.engine import Code, Control, Limit, TurnwireError, games, open_engine
 from turnwire.engine.random_mover import RandomMover
 from turnwire.engine.remote.address import find_secret
 from turnwire.server.service import Bot, Service
@@ -40,6 +41,12 @@ async def test_only_the_operator_learns_why_an_engine_failed(spec, caplog):
     assert told.code == Code.ENGINE_CRASH and "private" not in told.message
     assert "private" in caplog.records[-1].cause
     assert "private" in str(await refusal(Session(service, local=True).engine()))
+
+
+async def test_only_the_operator_learns_why_a_ruleset_does_not_load(monkeypatch, caplog):
+    monkeypatch.setattr(games, "_plug_ins", lambda: {"broken": "private.module:Game"})
+    assert (await Wire().finish(b"set-ruleset broken")).startswith(b"? internal error; the")
+    assert "private" in caplog.text
 
 
 async def test_a_nameless_program_is_not_called_by_its_command(tmp_path):
