@@ -29,6 +29,14 @@ async def test_a_newcomer_plays_the_engine_after_one_click(visit, address):
     assert all(url.startswith(address) for url in loaded)
 
 
+async def test_a_cards_picture_and_title_start_its_game(visit):
+    you = await visit()
+    for part in (".cover", "h2 a"):
+        await you.page.get_by_role("region", name="Go").locator(part).click()
+        await expect(you.cell("E5")).to_be_visible()
+        await you.page.go_back()
+
+
 async def test_two_engines_play_a_game_that_was_set_up(visit):
     you = await visit(stored("belife"))
     await you.press("New game")

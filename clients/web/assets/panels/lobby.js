@@ -46,7 +46,7 @@ export class Lobby {
       "section",
       { class: "card", "aria-label": title },
       h("a", { class: "cover", href, tabindex: -1, "aria-hidden": "true" }, board.element),
-      h("h2", {}, title),
+      h("h2", {}, h("a", { href, tabindex: -1 }, title)),
       h("p", {}, summary),
       h("footer", {}, link, !look.solo && button("Set up…", null, () => setUp(look))),
     );
