@@ -72,6 +72,7 @@ def result_line(result: Event) -> str:
 
 
 def interval(value: float | None, error: float | None) -> str:
+    """Results that are all alike have no spread, which must not pass for certainty."""
     if value is None:
         return "-"
-    return f"{value:+z.1f}" if error is None else f"{value:+z.1f} +/- {error:.1f}"
+    return f"{value:+z.1f} +/- {error:.1f}" if error else f"{value:+z.1f}"

@@ -182,3 +182,7 @@ def test_the_page_stands_alone_and_keeps_names_as_text(event, tmp_path):
     assert [plot.get("aria-label")[:3] for plot in plots] == ["Rat", "Elo", "LLR"]
     assert AWKWARD in plots[0].itertext()
     assert "overwrite" in turnwire("report", event.path, "--html", event.path, fails=True)
+
+
+def test_results_that_are_all_alike_get_no_error_bar(event):
+    assert "Elo +0.0, nElo -" in event.run("random", "random", "--max-plies", 2)
