@@ -1,6 +1,6 @@
 """Joins the tournament page to a server, which it needs for the rules and boards of its games."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,8 @@ from typing import NamedTuple
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from turnwire.clients.web.match import Event, MatchPage
+from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.web.match import MatchPage
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.connection import Connection
 from turnwire.server.service import Bot, Service
@@ -18,7 +19,7 @@ from turnwire.server.transports.websocket import add_websocket, check_site
 
 class Watched(NamedTuple):
     url: str
-    listener: Callable[[Event], None]
+    listener: Listener
 
 
 @web.middleware

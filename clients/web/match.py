@@ -6,15 +6,13 @@ from collections.abc import Callable
 from itertools import islice
 from math import inf
 from pathlib import Path
-from typing import Any
 
 from aiohttp import web
 
+from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.store import Store
 from turnwire.clients.web.pages import HEADERS, add_page
 from turnwire.protocol.errors import TurnwireError
-
-Event = dict[str, Any]
 
 _MAX_BOARDS = 12
 _PAGE_GAMES = 50

@@ -9,8 +9,7 @@ from aiohttp import web
 
 from turnwire.engine.games import rulesets
 from turnwire.engine.games.game import Game
-from turnwire.engine.records import sgf
-from turnwire.engine.records.text import decode
+from turnwire.engine.records.formats import decode_record
 from turnwire.protocol.errors import TurnwireError
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -73,7 +72,7 @@ async def _decode(request: web.Request) -> web.Response:
     """A file's bytes as text, so that the page reads encodings as every other command does."""
     data = await request.read()
     try:
-        text = await asyncio.to_thread(lambda: decode(data, sgf.charset(data)))
+        text = await asyncio.to_thread(decode_record, data)
     except TurnwireError as error:
         return web.json_response({"error": error.message}, headers=HEADERS)
     return web.json_response({"text": text}, headers=HEADERS)

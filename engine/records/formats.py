@@ -61,10 +61,14 @@ def read_file(
 
 
 def record_text(path: str | os.PathLike[str]) -> str:
-    """`read_text`, but an SGF file may name its own charset."""
     data = read_bytes(path)
     with naming(path):
-        return decode(data, sgf.charset(data))
+        return decode_record(data)
+
+
+def decode_record(data: bytes) -> str:
+    """`decode`, but an SGF file may name its own charset."""
+    return decode(data, sgf.charset(data))
 
 
 def write_record(record: Record, format: str | None = None) -> str:
