@@ -10,6 +10,7 @@ from typing import TypeVar
 from turnwire.engine import Control, Engine, Game, new_game
 from turnwire.engine.games import GTP_RULESET
 from turnwire.engine.replay import copied
+from turnwire.engine.search.budget import spent
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import RESIGN, Decision, Limit, Solution
@@ -127,8 +128,11 @@ class Session:
     async def think(self, limit: Limit, control: Control, player: str | None = None) -> Decision:
         """Choose a move without playing it. An endless search returns only once stopped."""
         game = await self.prepare(limit, player)
-        engine = await self.engine()
-        decision = await self._ask(lambda: engine.think(game, self.bot.cap(limit), control))
+        engine, bounds = await self.engine(), self.bot.cap(limit)
+        decision = await self._ask(
+            lambda: engine.think(game, bounds, control),
+            lambda lost: engine.think(game, spent(bounds, game.turn, lost), control),
+        )
         if limit.endless:
             await control.until_stopped()
         self.last_search = decision
@@ -170,15 +174,18 @@ class Session:
             raise TurnwireError(Code.LIMIT, f"the count did not end within {seconds} seconds")
         return leaves
 
-    async def _ask(self, call: Callable[[], Awaitable[T]]) -> T:
-        """Ask twice after a crash: the engine then restarts, and replays the game."""
+    async def _ask(
+        self, call: Callable[[], Awaitable[T]], retry: Callable[[float], Awaitable[T]] | None = None
+    ) -> T:
+        """Ask again after a crash, which restarts the engine. `retry` is told the seconds lost."""
+        began = time.monotonic()
         with self._discreetly():
             try:
                 return await call()
             except TurnwireError as error:
                 if error.code != Code.ENGINE_CRASH:
                     raise
-            return await call()
+            return await (retry(time.monotonic() - began) if retry else call())
 
     @contextmanager
     def _discreetly(self) -> Iterator[None]:

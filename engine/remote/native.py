@@ -1,11 +1,12 @@
 """An engine at the other end of a link that speaks the native protocol."""
 
 import asyncio
+import time
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf
-from typing import Any
+from typing import Any, ClassVar
 
 from turnwire.engine.answers import checked_move, deadline
 from turnwire.engine.games.families import Territorial
@@ -13,7 +14,7 @@ from turnwire.engine.games.game import Game, Ply
 from turnwire.engine.interface import Control, Engine
 from turnwire.engine.remote.link import PATIENCE, Link, Listener, token_wanted
 from turnwire.engine.remote.mirror import Mirror, Step
-from turnwire.engine.search.budget import MOVES_LEFT, budget
+from turnwire.engine.search.budget import MOVES_LEFT, budget, spent
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import find_option
 from turnwire.protocol.records import bounds_record, clock_record, read_info, read_option
@@ -25,6 +26,9 @@ class NativeEngine(Engine):
 
     A link that is down is dialled again at the next call, and the game replayed.
     """
+
+    redials: ClassVar[bool] = True
+    """Whether a link that drops during a move is dialled again for that move, once."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -69,6 +73,17 @@ class NativeEngine(Engine):
         await self._catch_up(game)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
+        began = time.monotonic()
+        try:
+            return await self._think(game, limit, control)
+        except TurnwireError as error:
+            dropped = self._link and self._link.failure and error.code != Code.ENGINE_TIMEOUT
+            if not (self.redials and dropped):
+                raise
+        await self._catch_up(game)
+        return await self._think(game, spent(limit, game.turn, time.monotonic() - began), control)
+
+    async def _think(self, game: Game, limit: Limit, control: Control) -> Decision:
         link = await self._catch_up(game, limit)
         bounds = bounds_record(limit)
         if limit.clocks and "clocks" not in self._capabilities:

@@ -8,6 +8,8 @@ from turnwire.protocol.text_client import TextCodec
 
 
 class ProgramEngine(NativeEngine):
+    redials = False  # the program has crashed, and a referee must know
+
     def __init__(self, spec: str) -> None:
         self.command = spec.partition(":")[2]
         super().__init__(program_name(self.command))

@@ -21,6 +21,20 @@ def budget(limit: Limit, player: str, moves_left: float, overhead: float) -> tup
     return min(soft, hard), hard
 
 
+def spent(limit: Limit, player: str, seconds: float) -> Limit:
+    """What is left of a limit, once the mover has lost these seconds."""
+    if limit.time is not None:
+        limit = limit._replace(time=max(limit.time - seconds, limit.time / 10))
+    if clock := limit.clocks.get(player):
+        overtime = max(seconds - max(clock.remaining, 0), 0)
+        left = clock._replace(
+            remaining=max(clock.remaining - seconds, 0),
+            period=max(clock.period - overtime, clock.period / 10),
+        )
+        limit = limit._replace(clocks={**limit.clocks, player: left})
+    return limit
+
+
 def _from_clock(clock: Clock, moves_left: float, overhead: float) -> tuple[float, float]:
     horizon = min(clock.moves, moves_left) if clock.moves else moves_left
     # Overtime can be drawn on only from main time; a counted period must not run out.

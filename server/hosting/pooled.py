@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from math import inf
 
 from turnwire.engine import Code, Control, Decision, Engine, Game, Limit, Solution, TurnwireError
-from turnwire.engine.search.budget import budget
+from turnwire.engine.search.budget import budget, spent
 from turnwire.protocol.options import Settings, find_option
 from turnwire.server.hosting.processes import Claim, ProcessPool, Rank, Worker
 
@@ -57,7 +57,7 @@ class PooledEngine(Engine):
         rank = Rank.TIMED if seconds < inf else Rank.BOUNDED
         async with self._pool.lend(Claim(self._game, rank, min(seconds / 2, PATIENCE))) as worker:
             await self._prepare(worker, game)
-            yield worker.engine, _spent(limit, game.turn, time.monotonic() - started)
+            yield worker.engine, spent(limit, game.turn, time.monotonic() - started)
 
     async def _analyse(self, game: Game, limit: Limit, control: Control) -> Decision | None:
         """Queue again whenever the pool takes the program back. None if it never had one."""
@@ -95,16 +95,3 @@ class PooledEngine(Engine):
                 await engine.open()
             elif engine.settings.get(name, defaults.get(name)) != wanted:
                 await engine.configure(name, wanted)
-
-
-def _spent(limit: Limit, player: str, seconds: float) -> Limit:
-    if limit.time is not None:
-        limit = limit._replace(time=max(limit.time - seconds, limit.time / 10))
-    if clock := limit.clocks.get(player):
-        overtime = max(seconds - max(clock.remaining, 0), 0)
-        left = clock._replace(
-            remaining=max(clock.remaining - seconds, 0),
-            period=max(clock.period - overtime, clock.period / 10),
-        )
-        limit = limit._replace(clocks={**limit.clocks, player: left})
-    return limit

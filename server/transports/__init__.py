@@ -1,5 +1,7 @@
 """The ways that bytes reach a connection."""
 
+import asyncio
+import socket
 from collections.abc import Callable
 from typing import Protocol
 
@@ -13,3 +15,15 @@ class AbortableWire(Wire, Protocol):
 
 Admit = Callable[[AbortableWire, str], Connection]
 """Makes the connection of a wire and its peer's address."""
+
+PROBE_SECONDS = 1.0
+
+
+def is_lost(transport: asyncio.Transport) -> bool:
+    """A socket that is not being read shows a reset only to those who ask."""
+    try:
+        return bool(
+            transport.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
+        )
+    except (OSError, AttributeError):  # it has been closed
+        return True

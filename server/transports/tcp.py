@@ -7,14 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from turnwire.server.transports import Admit
+from turnwire.server.transports import PROBE_SECONDS, Admit, is_lost
 from turnwire.server.transports.tls import TlsLayer
 
 _HTTP_METHODS = (b"GET", b"POST", b"PUT", b"HEAD", b"OPTIONS", b"DELETE", b"PATCH", b"CONNECT")
 _HTTP = tuple(method + b" " for method in _HTTP_METHODS)
 _TLS_HELLO = b"\x16\x03"
 _STRANGERS = (*_HTTP, _TLS_HELLO)
-_PROBE_SECONDS = 1
 _KEEP_ALIVE_SECONDS = 10
 
 
@@ -99,15 +98,13 @@ class TcpClient(asyncio.Protocol):
             self._transport.abort()
 
     def _probe(self) -> None:
-        """A socket that is not being read shows no reset. And after the end of input, a client
-        that has exited looks like one that awaits its replies, but for keep-alives.
-        """
-        with suppress(OSError):
-            if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-                return self._transport.abort()
-            if not self._probing and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
+        """A client that has exited looks like one that awaits its replies, but for keep-alives."""
+        if is_lost(self._transport):
+            return self._transport.abort()
+        if not self._probing and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
+            with suppress(OSError):
                 self._socket.setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
-        self._probing = asyncio.get_running_loop().call_later(_PROBE_SECONDS, self._probe)
+        self._probing = asyncio.get_running_loop().call_later(PROBE_SECONDS, self._probe)
 
     def _send(self, data: bytes) -> None:
         if not self._transport.is_closing():

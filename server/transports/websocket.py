@@ -15,6 +15,7 @@ from aiohttp import WSMsgType, web
 
 from turnwire.protocol.lines import MAX_MESSAGE
 from turnwire.server.connection import Connection
+from turnwire.server.transports import PROBE_SECONDS, is_lost
 
 MAX_FRAME = 4 * MAX_MESSAGE
 """A longer frame closes the connection. Below it, an overlong line gets its dialect's refusal."""
@@ -136,7 +137,11 @@ class _SocketWire:
                     connection.feed(frame.data)
                 elif frame.type is WSMsgType.BINARY:
                     connection.end_input()
-                await self._reading.wait()
+                while not self._reading.is_set():
+                    if not self._transport or is_lost(self._transport):
+                        return
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._reading.wait(), PROBE_SECONDS)
         finally:
             connection.close()
 

@@ -168,7 +168,7 @@ async def test_health_is_open_and_the_rest_needs_the_token(hosted, guarded):
 
 @pytest.mark.skipif(not hasattr(socket, "TCP_LINGER2"), reason="needs Linux")
 async def test_a_client_that_exits_does_not_keep_its_search(hosted, monkeypatch):
-    monkeypatch.setattr("turnwire.server.transports.tcp._PROBE_SECONDS", 1)
+    monkeypatch.setattr("turnwire.server.transports.tcp._KEEP_ALIVE_SECONDS", 1)
     host = await hosted("limits.search-time = 999\n" + RANDOM_BOT)
     with socket.create_connection(("127.0.0.1", host.port)) as client:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_LINGER2, -1)  # its system forgets at once

@@ -7,7 +7,7 @@ import pytest
 from tests.engines import scripted
 from tests.server.wire import Wire
 from tests.support import converse, program
-from turnwire.engine import Code, Control, Limit, TurnwireError, games, open_engine
+from turnwire.engine import Code, Control, Limit, TurnwireError, games, new_game, open_engine
 from turnwire.engine.random_mover import RandomMover
 from turnwire.engine.remote.address import find_secret
 from turnwire.server.service import Bot, Service
@@ -107,6 +107,38 @@ async def test_a_game_outlives_a_connection_that_drops_while_resuming_it(resumab
         await asyncio.wait_for(session.take_over(key), 0.01)
     await session.close()
     assert session.service.claim(key).game.moves == ["D4"]
+
+
+async def test_a_move_after_a_crash_gets_only_the_time_that_is_left():
+    class Frail(RandomMover):
+        async def think(self, game, limit, control):
+            times.append(limit.time)
+            if len(times) == 1:
+                await asyncio.sleep(0.1)
+                raise TurnwireError(Code.ENGINE_CRASH, "gone")
+            return await super().think(game, limit, control)
+
+    bot, times = Bot(), []
+    bot.open_engine = lambda: asyncio.sleep(0, Frail())
+    await Session(Service([bot])).think(Limit(time=60), Control())
+    assert times[0] == 60 and times[1] < 59.95
+
+
+async def test_a_hosted_bot_is_dialled_again_in_the_middle_of_a_move(server):
+    game = new_game("go size=9")
+    game.play("E5")
+    async with await open_engine(server.spec) as engine:
+        first = engine._link
+
+        def drop_then_stop(info):
+            if engine._link is first:
+                first.lost(TurnwireError(Code.ENGINE_CRASH, "reset"))
+            else:
+                control.stop()
+
+        control = Control(drop_then_stop, 0.01)
+        assert (await engine.think(game, Limit(time=1000), control)).move in game.legal()
+        assert engine._link is not first
 
 
 def test_a_label_in_a_token_file_is_no_token(tmp_path):

@@ -66,6 +66,14 @@ async def test_msgpack_is_a_stream_that_an_empty_frame_ends(client):
     assert [msgpack.unpackb(frame.data) async for frame in socket] == [[1, 7, None, 362]]
 
 
+async def test_a_client_that_vanishes_behind_a_full_queue_is_noticed(client, connections):
+    socket = await client.ws_connect("/ws")
+    await socket.send_str("analyze time=1000 interval=1000" + "\nname" * 40_000)
+    await read_until(socket, "=")
+    await client.session.close()
+    await asyncio.wait_for(connections[0].closed, 60)
+
+
 async def test_closing_cancels_a_search(client, connections):
     socket = await client.ws_connect("/ws")
     await socket.send_str("analyze time=1000")
