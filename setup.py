@@ -24,8 +24,9 @@ DIRECTIVES = {
 }
 SANITIZE = os.environ.get("TURNWIRE_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-NO_COMPILER = """Turnwire's kernels cannot be compiled: {error}
-They need a C compiler and Python's headers. Install:
+NO_COMPILER = """{error}
+
+Turnwire's kernels need a C compiler and Python's headers. Install:
   Debian, Ubuntu  apt install build-essential python3-dev
   Fedora          dnf install gcc python3-devel
   macOS           xcode-select --install
