@@ -21,7 +21,8 @@ from turnwire.protocol.values import Decision, Info, Limit, Solution
 
 T = TypeVar("T")
 
-_MOST_REPORTS = 64
+_MOST_REPORTS = 128
+"""Enough for every iteration of an alpha-beta search that finishes at once."""
 
 
 class _Relay:

@@ -115,4 +115,4 @@ async def test_reports_do_not_pile_up_while_a_write_holds_the_loop():
     search.start()
     search.join()
     await asyncio.sleep(0)
-    assert [info.nodes for info in seen] == list(range(5000 - 64, 5000))
+    assert [info.nodes for info in seen] == list(range(5000 - 128, 5000))
