@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.games.searching import search
 from tests.plugin_game import PLUGIN_RULESET
+from tests.support import ROOT
 from turnwire.engine.games import new_game, ruleset_names
 from turnwire.engine.games.game import Game
 from turnwire.engine.search.signal import Signal
@@ -153,3 +154,9 @@ def test_a_wild_move_is_played_or_changes_nothing(game, data):
     else:
         game.undo()
     assert facts(game) == before
+
+
+@pytest.mark.parametrize("name", ["go", "belife"])
+def test_the_manuals_position_reads_back(name):
+    line = re.search(r"```text\n(.*)\n", (ROOT / f"docs/games/{name}.md").read_text())[1]
+    assert new_game(f"{name} size=5", position=line).position() == line
