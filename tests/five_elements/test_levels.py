@@ -49,6 +49,31 @@ def test_past_the_lessons_each_level_needs_an_idea_and_has_no_flaw(level):
         assert not undrained.moves
 
 
+def is_solved_without_an_idea(position, turns, seen):
+    board = Board(position)
+    for move, code in board.legal().items():
+        after = board.copy()
+        after.play(code)
+        if (key := (str(after.position()), turns)) in seen:
+            continue
+        if not (after.solved or Attempt(after, Limit(depth=turns - 1), Signal()).run().moves):
+            seen.add(key)
+            continue
+        if quality.ideas(position, [move]):
+            continue
+        seen.add(key)
+        if after.solved or is_solved_without_an_idea(after.position(), turns - 1, seen):
+            return True
+    return False
+
+
+@pytest.mark.parametrize(
+    "level", [level for level in PUZZLES if "@" not in level.position], ids=lambda level: level.name
+)
+def test_no_order_of_placing_makes_par_without_an_idea(level):
+    assert not is_solved_without_an_idea(read_position(level.position), level.par, set())
+
+
 @pytest.mark.parametrize(
     ("position", "par", "flaw"),
     [
