@@ -77,6 +77,66 @@ def test_the_bound_never_changes_an_answer_on_levels_that_take_thought(form, kee
     assert max(answers - {None}) >= 3
 
 
+def test_pushes_add_up_soundly_on_open_boards_with_few_pieces(seeds=1500):
+    """Where pieces lie far apart and share partners, the bound on pairs is at its tightest."""
+    long = 0
+    for seed in range(seeds):
+        random = Random(seed)
+        cells = ["@", *(e + random.choice("112") for e in random.choices("WFEMA", k=4))]
+        cells = cells[: random.choice([4, 5])] + ["x"] * 3 + ["."] * 18
+        cells = random.sample(cells[:25], 25)
+        rows = "/".join("".join(cells[i : i + 5]) for i in range(0, 25, 5))
+        goal = "clear:" + "".join(random.sample("WFEMA", 3))
+        position = f"{rows} - {goal} {random.choice([0, 1, 2, 3])}"
+        with contextlib.suppress(PositionError):
+            if (answer := prove(position, bounded=False)) is not ...:
+                assert prove(position, bounded=True, nodes=10**6) == answer, position
+                long += (answer or 0) >= 5
+    assert long > seeds / 50
+
+
+def met_by(start, end, form):
+    """The start, with a goal that the end meets. Walled-in pieces make up the sums."""
+    sums = {e: sum(p[1] for p in end.pieces.values() if p[0] == e) for e in "WFEMA"}
+    gone = "".join(e for e in sums if not sums[e] and all(p[0] != e for p in end.hand))
+    yang, yin = sums["W"] + sums["F"], sums["M"] + sums["A"]
+    made = sorted({p[:2] for p in end.pieces.values()} - {p[:2] for p in start.pieces.values()})
+    goal, ballast = {
+        "clear": (gone and f"clear:{gone}", {}),
+        "make": (made and "make:{}{}".format(*made[0]), {}),
+        "yin-yang": (form, {"W": max(yang, yin, 1) - yang, "M": max(yang, yin, 1) - yin}),
+        "harmony": (form, {e: max(*sums.values(), 1) - sums[e] for e in sums}),
+    }[form]
+    if not goal or max(ballast.values(), default=0) > 9:
+        return None
+    extra = [(element, level, 0) for element, level in ballast.items() if level > 0]
+    cells = {(start.height + 1 + 2 * i, 0): piece for i, piece in enumerate(extra)}
+    height, floor = start.height + 2 * len(extra), start.floor | set(cells)
+    pieces = start.pieces | cells
+    return plain.write(start._replace(height=height, floor=floor, pieces=pieces, goal=goal))
+
+
+@pytest.mark.parametrize("form", ["clear", "make", "yin-yang", "harmony"])
+def test_no_way_to_finish_is_overlooked(form, seeds=400):
+    """Any few moves solve some level. That tries every kind of last turn on `Finish`, and every
+    way of losing and gaining levels on the quotas of `Bound`."""
+    solvable = 0
+    for seed in range(seeds):
+        random = Random(seed)
+        start = plain.read(random_position(random, (3, 5), fill=0.5))._replace(goal="make:W9")
+        board = Board(read_position(plain.write(start)))
+        for turns in range(1, 7 if start.keeper else 4):
+            if board.solved:
+                break
+            board.play(random.choice(list(board.legal().values())))
+            if position := met_by(start, plain.read(str(board.position())), form):
+                answer = prove(position, bounded=True, nodes=10**6)
+                assert answer is not None and answer <= turns, position
+                assert prove(position, bounded=False, nodes=3000) in (answer, ...), position
+                solvable += answer > 0
+    assert solvable > seeds / 10
+
+
 @pytest.mark.parametrize(
     ("position", "moves"),
     [

@@ -11,9 +11,14 @@ from turnwire.protocol.values import Info, Limit, Line, Solution
 MEGABYTES = 256
 _NO_CEILING = 2**31
 _SLICE = 20_000
-"""Positions between looks at the progress, and the proof's head start."""
-_PROOF_SHARE = 8
-"""The proof tries this many positions for each of a beam's, which cost about twice as much."""
+"""Positions between looks at the progress, and the proof's head start with a keeper."""
+_HAND_START = 3000
+"""The proof's head start with a hand, where solutions are short and a narrow beam is cheap."""
+_PROOF_SHARE = 32
+"""The proof tries this many positions for each of a beam's, which cost several times as much."""
+_PATIENCE = 1_000_000
+_URGENT_SHARE = 4
+"""Its share after `_PATIENCE` positions, for as long as no solution is known."""
 _WIDENING = 4
 
 
@@ -51,7 +56,7 @@ class Attempt:
             return Solution("optimal")
         self._best = known
         self._proof = Proof(self._board, self._budget * 3 // 4, self._ceiling, self._bound)
-        effort, width = _SLICE, 4
+        effort, width = _SLICE if self._board.keeper else _HAND_START, 4
         while not self._spent:
             if self._proof and self._prove(self._proof, effort):
                 return Solution("unsolvable", info=self._info())
@@ -80,6 +85,8 @@ class Attempt:
         beam = Beam(self._board, budget, self._ceiling, self._bound, width)
         self._advance(beam, _NO_CEILING)
         effort = max(_SLICE, _PROOF_SHARE * beam.nodes)
+        if not self._best:
+            effort = min(effort, max(_PATIENCE - self._nodes, _URGENT_SHARE * beam.nodes))
         if beam.full and self._proof:
             return _NO_CEILING, width  # again, once it can have the proof's memory
         return effort, width * _WIDENING if beam.narrowed and not beam.full else 0

@@ -3,10 +3,14 @@
 A move is `cell | what << 9 | triple << 18`, and 0 is the pass. A push takes the piece on
 `cell` to the cell `what`; a placement puts the hand's kind number `what` on `cell`.
 A triple is `first cell << 3 | shape`, and 0 is none.
+
+A turn begins on a settled board, so whatever reacts involves the piece that has just arrived,
+and only its surroundings are looked at.
 """
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import cython
@@ -21,13 +25,14 @@ from turnwire.engine.games.five_elements.position import (
 
 if TYPE_CHECKING:
     from turnwire.engine.games.five_elements import cells as c
-    from turnwire.engine.search.bits import ctz
+    from turnwire.engine.search.bits import ctz, popcount
 
     memcpy: Any
+    memset: Any
 else:
-    from cython.cimports.libc.string import memcpy
+    from cython.cimports.libc.string import memcpy, memset
     from cython.cimports.turnwire.engine.games.five_elements import cells as c
-    from cython.cimports.turnwire.engine.search.bits import ctz
+    from cython.cimports.turnwire.engine.search.bits import ctz, popcount
 
 LINES = cython.declare(cython.int, 2)  # the first two shapes; the other four are Ls
 _GOALS = {
@@ -51,6 +56,36 @@ def _mask(elements: str) -> int:
     return sum(2 << ELEMENTS.index(element) for element in elements)
 
 
+def _shapes(down: int) -> list[list[int]]:
+    """From a triple's first cell: its three cells, then the one that gets the new piece."""
+    return [
+        [0, 1, 2, 1],
+        [0, down, 2 * down, down],
+        [0, 1, down, 0],
+        [0, 1, down + 1, 1],
+        [0, down - 1, down, down],
+        [0, down, down + 1, down],
+    ]
+
+
+@cache
+def _ways(down: int) -> list[tuple[int, int, int]]:
+    """The 18 triples that hold a cell, as settling takes them: lines first, then by their cells.
+
+    From that cell: the triple, a partner that touches the cell, and the other partner.
+    """
+    ways = []
+    for shape, (*members, _) in enumerate(_shapes(down)):
+        for place in range(3):
+            near, far = [
+                member - members[place] for member in members[:place] + members[place + 1 :]
+            ]
+            if abs(near) not in (1, down):
+                near, far = far, near
+            ways.append((shape >= LINES, shape - 8 * members[place], near, far))
+    return [way[1:] for way in sorted(ways)]
+
+
 @cython.final
 @cython.cclass
 class Moves:
@@ -67,21 +102,24 @@ class Board:
 
     if TYPE_CHECKING:
         stride: int
+        walked: bool
         hand_kind: Any
         floor: Any
         hand: Any
         occupied: Any
         cells: Any
         spots: Any
+        counts: Any
         sums: Any
+        wearing: Any
         found: Any
         region: Any
 
     def __init__(self, position: Position) -> None:
         self.start = position
+        self.drain = position.drain
         self._lay_out(position)
         self._set_goal(position)
-        self.drain = position.drain
         self.keeper = self.names.index(position.keeper) if position.keeper else 0
         kinds = sorted(set(position.hand))
         self.kinds = len(kinds)
@@ -97,15 +135,8 @@ class Board:
         self.words = ((position.height + 1) * down + 63) // 64
         self.names = [""] * down + [name for row in position.rows for name in (*row, "")]
         self.sides = [-down, -1, 1, down]
-        # From a triple's first cell: its three cells, then the one that gets the new piece.
-        self.shapes = [
-            [0, 1, 2, 1],
-            [0, down, 2 * down, down],
-            [0, 1, down, 0],
-            [0, 1, down + 1, 1],
-            [0, down - 1, down, down],
-            [0, down, down + 1, down],
-        ]
+        self.shapes = _shapes(down)
+        self.ways = _ways(down)
         for cell, name in enumerate(self.names):
             if name and name not in position.walls:
                 c.flip(self.floor, cell)
@@ -124,7 +155,8 @@ class Board:
 
     def _require_settled(self) -> None:
         count = self.survey()
-        restless = [self.names[cell] for cell in self.spots[:count] if not self.is_calm(cell)]
+        cells = [cell for cell in self.spots[:count] if self.is_opposed(cell) or self.triples(cell)]
+        restless = [self.names[cell] for cell in cells]
         if restless:
             message = f"the position is not settled: {', '.join(restless)} would react"
             raise PositionError(message, self.start.height - locate(restless[0])[1])
@@ -141,7 +173,16 @@ class Board:
         return self.start._replace(pieces=pieces, keeper=keeper, hand=tuple(hand))
 
     def copy(self) -> Board:
-        twin: Board = Board(self.start)
+        twin: Board = Board.__new__(Board)
+        twin.start, twin.names, twin.drain = self.start, self.names, self.drain
+        twin.stride, twin.size, twin.words = self.stride, self.size, self.words
+        twin.goal, twin.unwanted, twin.kinds = self.goal, self.unwanted, self.kinds
+        twin.goal_element, twin.goal_level = self.goal_element, self.goal_level
+        memcpy(twin.sides, self.sides, cython.sizeof(self.sides))
+        memcpy(twin.shapes, self.shapes, cython.sizeof(self.shapes))
+        memcpy(twin.ways, self.ways, cython.sizeof(self.ways))
+        memcpy(twin.hand_kind, self.hand_kind, cython.sizeof(self.hand_kind))
+        memcpy(twin.floor, self.floor, cython.sizeof(self.floor))
         twin.load(self)
         return twin
 
@@ -172,23 +213,23 @@ class Board:
 
     def trace(self, move: cython.int) -> list[tuple[str, Position]]:
         """Play a move as `play` does, noting each rule applied and the position after it."""
-        self.act(move)
-        stages = [("turn", self.position()), *self._trace_settling(move >> 18)]
+        cell = self.act(move)
+        stages = [("turn", self.position()), *self._trace_settling(cell, move >> 18)]
         if self.drain:
             self.wear()
-            stages += [("drain", self.position()), *self._trace_settling(0)]
+            stages += [("drain", self.position()), *self._trace_settling(0, 0)]
         self.solved = self.meets_goal()
         return stages
 
-    def _trace_settling(self, chosen: cython.int) -> list[tuple[str, Position]]:
+    def _trace_settling(self, cell: cython.int, chosen: cython.int) -> list[tuple[str, Position]]:
         stages = []
         while True:
-            if self.control():
+            if cell and self.control(cell):
                 stages.append(("control", self.position()))
             triple, chosen = chosen or self.first_triple(), 0
             if not triple:
                 return stages
-            self.merge(triple)
+            cell = self.merge(triple)
             stages.append(("increase" if triple & 7 < LINES else "generate", self.position()))
 
     # The board.
@@ -197,18 +238,55 @@ class Board:
         """Take the position of another board of the same level."""
         self.solved = other.solved
         self.keeper = other.keeper
+        self.walked = other.walked
         memcpy(self.hand, other.hand, cython.sizeof(self.hand))
         memcpy(self.occupied, other.occupied, cython.sizeof(self.occupied))
+        memcpy(self.counts, other.counts, cython.sizeof(self.counts))
+        memcpy(self.sums, other.sums, cython.sizeof(self.sums))
+        memcpy(self.wearing, other.wearing, cython.sizeof(self.wearing))
+        memcpy(self.region, other.region, cython.sizeof(self.region))
         memcpy(self.cells, other.cells, self.size * cython.sizeof(cython.ushort))
 
+    def empty(self) -> cython.void:
+        """Take every piece off the board."""
+        self.walked = False
+        memset(self.occupied, 0, cython.sizeof(self.occupied))
+        memset(self.counts, 0, cython.sizeof(self.counts))
+        memset(self.sums, 0, cython.sizeof(self.sums))
+        memset(self.wearing, 0, cython.sizeof(self.wearing))
+        memset(self.region, 0, cython.sizeof(self.region))
+        memset(self.cells, 0, self.size * cython.sizeof(cython.ushort))
+
     def put(self, cell: cython.int, piece: cython.int) -> cython.void:
+        element: cython.int = c.element_of(piece)
         self.cells[cell] = piece
         c.flip(self.occupied, cell)
+        self.counts[element] += 1
+        self.sums[element] += c.level_of(piece)
+        near: cython.int = self.around(cell)
+        if self.drain and (near > 1 or piece >= c.WEAR):
+            self.note_draining(cell, near)
+
+    def note_draining(self, cell: cython.int, near: cython.int) -> cython.void:
+        """Add to `wearing` a piece that has arrived, and those that it drains."""
+        piece: cython.int = self.cells[cell]
+        element: cython.int = c.element_of(piece)
+        source: cython.int = c.onward(element, 4)
+        side: cython.int
+        if piece >= c.WEAR or near >> c.onward(element, 1) & 1:
+            c.mark(self.wearing, cell)
+        if near >> source & 1:
+            for side in range(4):
+                if c.element_of(self.cells[cell + self.sides[side]]) == source:
+                    c.mark(self.wearing, cell + self.sides[side])
 
     def take(self, cell: cython.int) -> cython.int:
         piece: cython.int = self.cells[cell]
         self.cells[cell] = 0
+        self.walked = False
         c.flip(self.occupied, cell)
+        self.counts[c.element_of(piece)] -= 1
+        self.sums[c.element_of(piece)] -= c.level_of(piece)
         return piece
 
     def survey(self) -> cython.int:
@@ -223,16 +301,29 @@ class Board:
                 bits &= bits - 1
         return count
 
-    def is_free(self, cell: cython.int) -> cython.bint:
-        return c.has(self.floor, cell) and not self.cells[cell]
+    def around(self, cell: cython.int) -> cython.int:
+        """The elements that touch a cell, with bit `element` for each."""
+        return (
+            1 << c.element_of(self.cells[cell - 1])
+            | 1 << c.element_of(self.cells[cell + 1])
+            | 1 << c.element_of(self.cells[cell - self.stride])
+            | 1 << c.element_of(self.cells[cell + self.stride])
+        )
 
     def walk(self) -> cython.int:
-        """Flood `region` with the cells that the keeper can reach, and return the first."""
+        """Make `region` all the cells that the keeper can reach, and return the first."""
+        word: cython.int = 0
+        if not self.walked:
+            self.flood()
+            self.walked = True
+        while not self.region[word]:
+            word += 1
+        return word * 64 + ctz(self.region[word])
+
+    def flood(self) -> cython.void:
         down: cython.int = self.stride
         word: cython.int
-        for word in range(c.WORDS):
-            self.region[word] = 0
-        c.flip(self.region, self.keeper)
+        c.mark(self.region, self.keeper)
         grew: cython.bint = True
         while grew:
             grew = False
@@ -247,13 +338,38 @@ class Board:
                 before: cython.ulonglong = 0
                 while bits != before:
                     before = bits
-                    bits |= (bits << 1 | bits >> 1 | bits << down | bits >> down) & free
+                    # The carry of an addition runs along a whole row at once.
+                    bits |= ((free + bits) ^ free | bits >> 1 | bits << down | bits >> down) & free
                 grew |= self.words > 1 and bits != self.region[word]
                 self.region[word] = bits
-        word = 0
-        while not self.region[word]:
-            word += 1
-        return word * 64 + ctz(self.region[word])
+
+    def push(self, cell: cython.int, to: cython.int) -> cython.void:
+        """Push a piece, and keep the keeper's region unless the piece may have cut it."""
+        down: cython.int = self.stride
+        one: cython.ulonglong = 1
+        beside: cython.ulonglong = 2 | one << down | one << down + 2 | one << 2 * down + 1
+        walked: cython.bint = self.walked
+        self.put(to, self.take(cell))
+        self.keeper = cell
+        c.mark(self.region, cell)
+        if not walked or self.is_bridge(to):
+            memset(self.region, 0, cython.sizeof(self.region))
+            return
+        self.region[to >> 6] &= ~self.occupied[to >> 6]
+        opened: cython.ulonglong = c.block(self.floor, cell, down) & beside
+        opened &= ~(c.block(self.occupied, cell, down) | c.block(self.region, cell, down))
+        self.walked = not opened
+
+    def is_bridge(self, cell: cython.int) -> cython.bint:
+        """Whether the region's cells beside this one are not all joined round its corners."""
+        top: cython.ulonglong = c.block(self.region, cell, self.stride)
+        middle: cython.ulonglong = top >> self.stride
+        bottom: cython.ulonglong = middle >> self.stride
+        sides: cython.ulonglong = middle & 5
+        up: cython.ulonglong = top >> 1 & 1
+        down: cython.ulonglong = bottom >> 1 & 1
+        joins: cython.int = up * popcount(top & sides) + down * popcount(bottom & sides)
+        return popcount(sides | up << 1 | down << 3) - joins > 1
 
     # Moves.
 
@@ -261,36 +377,43 @@ class Board:
         """Fill the `codes` of a `Moves` with the legal moves, and count them."""
         if self.solved:
             return 0
-        count: cython.int = self.pushes(moves) if self.keeper else self.placements(moves)
+        count: cython.int = self.pushes(moves) if self.keeper else 0
+        slot: cython.int
+        for slot in range(self.kinds):
+            count += self.placements(moves + count, slot)
         moves[count] = 0
         return count + 1
 
     def pushes(self, moves: cython.p_int) -> cython.int:
         count: cython.int = 0
+        down: cython.int = self.stride
         i: cython.int
         side: cython.int
         self.walk()
         for i in range(self.survey()):
             cell: cython.int = self.spots[i]
+            reach: cython.ulonglong = c.block(self.region, cell, down)
+            free: cython.ulonglong = c.block(self.floor, cell, down)
+            free &= ~c.block(self.occupied, cell, down)
             for side in range(4):
                 step: cython.int = self.sides[side]
-                if c.has(self.region, cell - step) and self.is_free(cell + step):
-                    moves[count] = cell | (cell + step) << 9
-                    count += 1
+                moves[count] = cell | (cell + step) << 9
+                count += reach >> down + 1 - step & free >> down + 1 + step & 1
         return count
 
-    def placements(self, moves: cython.p_int) -> cython.int:
+    def placements(self, moves: cython.p_int, slot: cython.int) -> cython.int:
+        """List the placements of one of the hand's kinds, and count them."""
+        kind: cython.int = self.hand_kind[slot]
+        few: cython.bint = self.counts[c.element_of(kind)] < 3  # too few to offer a choice
         count: cython.int = 0
-        slot: cython.int
-        cell: cython.int
+        word: cython.int
         i: cython.int
-        for slot in range(self.kinds):
-            if not self.hand[slot]:
-                continue
-            for cell in range(self.stride, self.size - self.stride):
-                if not self.is_free(cell):
-                    continue
-                triples: cython.int = self.choices(cell, self.hand_kind[slot])
+        for word in range(self.words if self.hand[slot] else 0):
+            free: cython.ulonglong = self.floor[word] & ~self.occupied[word]
+            while free:
+                cell: cython.int = word * 64 + ctz(free)
+                free &= free - 1
+                triples: cython.int = 0 if few else self.choices(cell, kind)
                 for i in range(max(triples, 1)):
                     moves[count] = cell | slot << 9 | (self.found[i] << 18 if triples > 1 else 0)
                     count += 1
@@ -301,36 +424,23 @@ class Board:
 
         Control cannot take its partners: they touched no controller before it came.
         """
-        count: cython.int = 0
-        shape: cython.int
-        member: cython.int
         self.cells[cell] = kind
-        if not self.is_calm(cell) and not self.falls(cell):
-            for shape in range(6):
-                for member in range(3):
-                    first: cython.int = cell - self.shapes[shape][member]
-                    if first < 0 or not self.is_triple(first, shape):
-                        continue
-                    triple: cython.int = first << 3 | shape
-                    at: cython.int = count
-                    while at and _rank(self.found[at - 1]) > _rank(triple):
-                        self.found[at] = self.found[at - 1]
-                        at -= 1
-                    self.found[at] = triple
-                    count += 1
+        count: cython.int = self.triples(cell)
+        if count and self.losses(cell) & c.ITSELF:
+            count = 0
         self.cells[cell] = 0
         return count
 
     def play(self, move: cython.int) -> cython.void:
         cell: cython.int = self.act(move)
-        changed: cython.bint = cell != 0 and not self.keeper
-        if cell and not self.is_calm(cell):
-            self.settle(move >> 18)
+        changed: cython.bint = not self.keeper
+        if cell and self.around(cell) > 1:
+            self.settle_from(cell, move >> 18)
             changed = True
-        if self.drain and self.wear():
-            self.settle(0)
-            changed = True
-        if changed:
+        spent: cython.int = self.wear()
+        if spent:
+            self.settle_spent(spent)
+        if changed or spent:
             self.solved = self.meets_goal()
 
     def act(self, move: cython.int) -> cython.int:
@@ -340,8 +450,7 @@ class Board:
         if not move:
             return 0
         if self.keeper:
-            self.put(what, self.take(cell))
-            self.keeper = cell
+            self.push(cell, what)
             return what
         self.hand[what] -= 1
         self.put(cell, self.hand_kind[what])
@@ -349,57 +458,73 @@ class Board:
 
     # Reactions.
 
-    def is_calm(self, cell: cython.int) -> cython.bint:
-        """Whether the piece here takes no part in control or in a triple."""
-        kind: cython.int = self.cells[cell] & c.KIND
-        victim: cython.int = c.onward(c.element_of(kind), 2)
-        controller: cython.int = c.onward(c.element_of(kind), 3)
-        twins: cython.bint = False
-        i: cython.int
-        for i in range(4):
-            other: cython.int = self.cells[cell + self.sides[i]] & c.KIND
-            if c.element_of(other) == victim or c.element_of(other) == controller:
-                return False
-            twins |= other == kind
-        if twins:
-            for i in range(18):
-                first: cython.int = cell - self.shapes[i // 3][i % 3]
-                if first >= 0 and self.is_triple(first, i // 3):
-                    return False
-        return True
+    def is_opposed(self, cell: cython.int) -> cython.bint:
+        """Whether the piece here touches one that it controls, or that controls it."""
+        element: cython.int = c.element_of(self.cells[cell])
+        opposed: cython.int = 1 << c.onward(element, 2) | 1 << c.onward(element, 3)
+        return self.around(cell) & opposed != 0
 
-    def pressure(self, cell: cython.int) -> cython.int:
-        """By how much the levels that a piece controls exceed its own."""
-        victim: cython.int = c.onward(c.element_of(self.cells[cell]), 2)
-        excess: cython.int = -c.level_of(self.cells[cell])
+    def losses(self, cell: cython.int) -> cython.int:
+        """What control removes when a piece arrives here: bit `side` for each, and `ITSELF`.
+
+        It is the only victim of its controllers, and the only controller of its victims.
+        """
+        element: cython.int = c.element_of(self.cells[cell])
+        level: cython.int = c.level_of(self.cells[cell])
+        lost: cython.int = 0
+        victims: cython.int = 0
+        excess: cython.int = -level
         side: cython.int
         for side in range(4):
             other: cython.int = self.cells[cell + self.sides[side]]
-            if c.element_of(other) == victim:
-                excess += c.level_of(other)
-        return excess
+            is_victim: cython.int = c.element_of(other) == c.onward(element, 2)
+            controls: cython.int = c.element_of(other) == c.onward(element, 3)
+            victims |= is_victim << side
+            excess += is_victim * c.level_of(other)
+            lost |= (controls & (level > c.level_of(other))) << side
+            lost |= (controls & (level <= c.level_of(other) + 1)) * c.ITSELF
+        return lost | (victims if excess <= 1 else 0) | (c.ITSELF if excess >= 1 else 0)
 
-    def falls(self, cell: cython.int) -> cython.bint:
-        """Whether control removes the piece here."""
-        controller: cython.int = c.onward(c.element_of(self.cells[cell]), 3)
+    def control(self, cell: cython.int) -> cython.bint:
+        """Apply control round a piece that has just arrived, and say whether there was any."""
+        if not self.is_opposed(cell):
+            return False
+        lost: cython.int = self.losses(cell)
+        if lost & c.ITSELF:
+            self.take(cell)
+        lost &= ~c.ITSELF
+        while lost:
+            self.take(cell + self.sides[ctz(lost)])
+            lost &= lost - 1
+        return True
+
+    def twins(self, cell: cython.int, kind: cython.int) -> cython.int:
+        """How many pieces of this kind touch a cell."""
+        count: cython.int = 0
         side: cython.int
         for side in range(4):
-            other: cython.int = cell + self.sides[side]
-            if c.element_of(self.cells[other]) == controller and self.pressure(other) <= 1:
-                return True
-        return self.pressure(cell) >= 1
+            count += self.cells[cell + self.sides[side]] & c.KIND == kind
+        return count
 
-    def control(self) -> cython.bint:
-        """Apply control everywhere at once. It leaves no piece touching one that it controls."""
-        fallen: cython.int = 0
+    def triples(self, cell: cython.int) -> cython.int:
+        """List in `found` the triples of the piece here, in the order of settling."""
+        kind: cython.int = self.cells[cell] & c.KIND
+        links: cython.int = 0
         i: cython.int
-        for i in range(self.survey()):
-            if self.falls(self.spots[i]):
-                self.spots[fallen] = self.spots[i]
-                fallen += 1
-        for i in range(fallen):
-            self.take(self.spots[i])
-        return fallen != 0
+        if not self.twins(cell, kind):
+            return 0
+        for i in range(4):
+            if self.cells[cell + self.sides[i]] & c.KIND == kind:
+                links += self.twins(cell + self.sides[i], kind)
+        if links < 2:
+            return 0
+        count: cython.int = 0
+        for i in range(0 if c.level_of(kind) < 9 else 3 * LINES, 18):
+            near: cython.int = self.cells[cell + self.ways[i][1]] & c.KIND == kind
+            far: cython.int = cell + near * self.ways[i][2]  # which stays within the border
+            self.found[count] = (cell << 3) + self.ways[i][0]
+            count += near & (self.cells[far] & c.KIND == kind)
+        return count
 
     def is_triple(self, first: cython.int, shape: cython.int) -> cython.bint:
         kind: cython.int = self.cells[first] & c.KIND
@@ -424,68 +549,82 @@ class Board:
                     break
         return bent
 
-    def merge(self, triple: cython.int) -> cython.void:
+    def merge(self, triple: cython.int) -> cython.int:
+        """Make one piece of three, and return its cell."""
         first: cython.int = triple >> 3
         shape: cython.int = triple & 7
         kind: cython.int = self.take(first) & c.KIND
         self.take(first + self.shapes[shape][1])
         self.take(first + self.shapes[shape][2])
         generated: cython.int = c.onward(c.element_of(kind), 1) << 4 | c.level_of(kind)
-        self.put(first + self.shapes[shape][3], kind + 1 if shape < LINES else generated)
+        cell: cython.int = first + self.shapes[shape][3]
+        self.put(cell, kind + 1 if shape < LINES else generated)
+        return cell
 
-    def settle(self, chosen: cython.int) -> cython.void:
-        self.control()
-        triple: cython.int = chosen or self.first_triple()
+    def settle_from(self, cell: cython.int, chosen: cython.int) -> cython.void:
+        """Settle after one arrival. Every triple includes it, so a merge leaves only the next."""
+        self.control(cell)
+        while self.counts[c.element_of(self.cells[cell])] >= 3 and self.triples(cell):
+            cell = self.merge(chosen or self.found[0])
+            chosen = 0
+            self.control(cell)
+
+    def settle_spent(self, spent: cython.int) -> cython.void:
+        """Settle after `wear`. The pieces that lost a level can make triples, but no control."""
+        triple: cython.int = 0
+        i: cython.int
+        for i in range(spent):
+            if self.cells[self.spots[i]] and self.triples(self.spots[i]):
+                triple = self.first_triple()
+                break
         while triple:
-            self.merge(triple)
-            self.control()
+            self.control(self.merge(triple))
             triple = self.first_triple()
 
-    def is_drained(self, cell: cython.int) -> cython.bint:
-        drainer: cython.int = c.onward(c.element_of(self.cells[cell]), 1)
-        drained: cython.bint = (
-            (c.element_of(self.cells[cell - 1]) == drainer)
-            | (c.element_of(self.cells[cell + 1]) == drainer)
-            | (c.element_of(self.cells[cell - self.stride]) == drainer)
-            | (c.element_of(self.cells[cell + self.stride]) == drainer)
-        )
-        return drained
+    def is_still(self) -> cython.bint:
+        """True only if waiting would change nothing."""
+        wearing: cython.ulonglong = 0
+        word: cython.int
+        for word in range(self.words):
+            wearing |= self.wearing[word]
+        return not wearing
 
-    def wear(self) -> cython.bint:
-        """Drain every piece at once, and say whether one lost a level."""
+    def is_drained(self, cell: cython.int) -> cython.bint:
+        return self.around(cell) >> c.onward(c.element_of(self.cells[cell]), 1) & 1 != 0
+
+    def wear(self) -> cython.int:
+        """Drain every piece at once. List in `spots` those that lost a level, and count them."""
         spent: cython.int = 0
         i: cython.int
-        for i in range(self.survey()):
-            cell: cython.int = self.spots[i]
-            if not self.is_drained(cell):
-                self.cells[cell] &= c.KIND
-                continue
-            self.cells[cell] += c.WEAR
-            if self.cells[cell] >= self.drain * c.WEAR:
+        for i in range(self.words):
+            self.wearing[i] &= self.occupied[i]
+            bits: cython.ulonglong = self.wearing[i]
+            while bits:
+                cell: cython.int = i * 64 + ctz(bits)
+                bits &= bits - 1
+                if not self.is_drained(cell):
+                    self.cells[cell] &= c.KIND
+                    c.flip(self.wearing, cell)
+                    continue
+                self.cells[cell] += c.WEAR
                 self.spots[spent] = cell
-                spent += 1
+                spent += self.cells[cell] >= self.drain * c.WEAR
         for i in range(spent):
             lower: cython.int = (self.take(self.spots[i]) & c.KIND) - 1
             if c.level_of(lower):
                 self.put(self.spots[i], lower)
-        return spent != 0
+        return spent
 
     def meets_goal(self) -> cython.bint:
-        """Also leaves in `sums` each element's levels on the board."""
         sums: cython.p_int = self.sums
-        present: cython.int = 0
-        best: cython.int = 0
         i: cython.int
-        for i in range(6):
-            sums[i] = 0
-        for i in range(self.survey()):
-            piece: cython.int = self.cells[self.spots[i]]
-            sums[c.element_of(piece)] += c.level_of(piece)
-            present |= 1 << c.element_of(piece)
-            if c.element_of(piece) == self.goal_element:
-                best = max(best, c.level_of(piece))
         if self.goal == c.MAKE:
-            return best >= self.goal_level
+            least: cython.int = self.goal_element << 4 | self.goal_level
+            for i in range(self.survey() if sums[self.goal_element] >= self.goal_level else 0):
+                piece: cython.int = self.cells[self.spots[i]]
+                if least <= piece & c.KIND <= least | 15:
+                    return True
+            return False
         if self.goal == c.YIN_YANG:
             yang: cython.int = sums[c.WOOD] + sums[c.FIRE]
             yin: cython.int = sums[c.METAL] + sums[c.WATER]
@@ -493,15 +632,12 @@ class Board:
         if self.goal == c.HARMONY:
             equal: cython.bint = 0 < sums[1] == sums[2] == sums[3] == sums[4] == sums[5]
             return equal
+        present: cython.int = 0
+        for i in range(1, 6):
+            present |= (sums[i] != 0) << i
+        if present & self.unwanted:
+            return False
         for i in range(self.kinds):
-            if self.hand[i]:
-                present |= 1 << c.element_of(self.hand_kind[i])
-        return not present & self.unwanted and (self.goal == c.CLEAR or best > 0)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _rank(triple: cython.int) -> cython.int:
-    """Orders triples as settling takes them: lines first, then by their cells."""
-    return triple if triple & 7 < LINES else triple | 1 << 12
+            if self.hand[i] and self.unwanted >> c.element_of(self.hand_kind[i]) & 1:
+                return False
+        return self.goal == c.CLEAR or present != 0

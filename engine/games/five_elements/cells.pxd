@@ -5,8 +5,9 @@
 
 cdef enum:
     CELLS = 307
-    WORDS = 5  # of 64 bits, in a set of cells
+    WORDS = 6  # of 64 bits, in a set of cells: one to spare, for `block`
     MAX_MOVES = 16129  # 256 cells by 45 kinds and 18 triples, and the pass
+    ITSELF = 16  # in a set of the four sides of a cell, the cell
     KIND = 127  # masks the element and level
     WEAR = 128  # one point of it
     NEVER = 30000  # turns
@@ -34,6 +35,35 @@ cdef struct Record:
 
 ctypedef Record* Node
 
+cdef struct Tape:  # a word of a key, and the bits that are on their way to or from it
+    unsigned int* word
+    unsigned long long spare
+    int spare_bits
+
+cdef inline Tape tape_at(unsigned int* word) noexcept nogil:
+    cdef Tape tape
+    tape.word, tape.spare, tape.spare_bits = word, 0, 0
+    return tape
+
+cdef inline void write(Tape* tape, unsigned long long value, int bits) noexcept nogil:
+    # Without a branch, so it stores a word that is not yet full too.
+    tape.spare |= value << tape.spare_bits
+    tape.spare_bits += bits
+    tape.word[0] = <unsigned int>tape.spare
+    tape.word += tape.spare_bits >> 5
+    tape.spare >>= tape.spare_bits & 32
+    tape.spare_bits &= 31
+
+cdef inline int read(Tape* tape, int bits) noexcept nogil:
+    if tape.spare_bits < bits:
+        tape.spare |= <unsigned long long>tape.word[0] << tape.spare_bits
+        tape.word += 1
+        tape.spare_bits += 32
+    cdef int value = tape.spare & ((1 << bits) - 1)
+    tape.spare >>= bits
+    tape.spare_bits -= bits
+    return value
+
 cdef inline int element_of(int piece) noexcept nogil:
     return piece >> 4 & 7
 
@@ -46,6 +76,18 @@ cdef inline int onward(int element, int steps) noexcept nogil:
 
 cdef inline bint has(const unsigned long long* cells, int cell) noexcept nogil:
     return cells[cell >> 6] >> (cell & 63) & 1
+
+cdef inline unsigned long long block(
+    const unsigned long long* cells, int cell, int stride
+) noexcept nogil:
+    # The set from the cell's upper left neighbour on, so that the cell is bit stride + 1.
+    cdef int first = cell - stride - 1
+    if first < 0:
+        return cells[0] << 1
+    return cells[first >> 6] >> (first & 63) | cells[(first >> 6) + 1] << 1 << (~first & 63)
+
+cdef inline void mark(unsigned long long* cells, int cell) noexcept nogil:
+    cells[cell >> 6] |= 1ULL << (cell & 63)
 
 cdef inline void flip(unsigned long long* cells, int cell) noexcept nogil:
     cells[cell >> 6] ^= 1ULL << (cell & 63)

@@ -11,12 +11,13 @@ cdef class Search:
     cdef readonly unsigned long long nodes
     cdef readonly bint ended, full
     cdef unsigned int heads[1024]
-    cdef unsigned int current, last
+    cdef unsigned int current, last, turns
     cdef int options, tried
 
     cdef void open_next(self) noexcept nogil
     cdef void try_move(self) noexcept nogil
     cdef unsigned int pick(self) noexcept nogil
+    cdef int list_moves(self) noexcept nogil
     cdef void meet(self, unsigned int turns) noexcept nogil
     cdef void enlist(self, int place, unsigned int turns) noexcept nogil
 
@@ -25,10 +26,11 @@ cdef class Proof(Search):
     cdef Bound bound
     cdef readonly unsigned int floor
     cdef size_t waiting
-    cdef unsigned int scout
     cdef bint cut, scouting
 
     cdef unsigned int pick(self) noexcept nogil
+    cdef int list_moves(self) noexcept nogil
+    cdef bint admits(self, unsigned int turns, int ahead) noexcept nogil
     cdef void meet(self, unsigned int turns) noexcept nogil
 
 

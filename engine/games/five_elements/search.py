@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import cython
 
 if TYPE_CHECKING:
+    from turnwire.engine.games.five_elements import cells as c
     from turnwire.engine.games.five_elements.board import Board, Moves
     from turnwire.engine.games.five_elements.bound import Bound
-    from turnwire.engine.games.five_elements.cells import NEVER
     from turnwire.engine.games.five_elements.store import Store
     from turnwire.engine.search.signal import Signal
 else:
+    from cython.cimports.turnwire.engine.games.five_elements import cells as c
     from cython.cimports.turnwire.engine.games.five_elements.board import Board, Moves
     from cython.cimports.turnwire.engine.games.five_elements.bound import Bound
-    from cython.cimports.turnwire.engine.games.five_elements.cells import NEVER
     from cython.cimports.turnwire.engine.games.five_elements.store import Store
     from cython.cimports.turnwire.engine.search.signal import Signal
 
@@ -37,6 +37,7 @@ class Search:
         options: int  # the moves of `parent`
         tried: int
         current: int
+        turns: int  # to its children
         last: int
         nodes: int
         ended: bool
@@ -56,17 +57,19 @@ class Search:
     def run(self, nodes: cython.ulonglong, signal: Signal) -> None:
         """Go on for this many more positions, or until it has `ended` or the signal expires."""
         goal: cython.ulonglong = self.nodes + nodes
+        steps: cython.uint = 0
         with cython.nogil:
             while not self.ended and self.nodes < goal:
-                if self.nodes % 16 == 0 and signal.expired():
+                steps += 1
+                if steps % 16 == 1 and signal.expired():
                     break
                 if self.tried == self.options:
                     self.open_next()
+                elif self.store.count < self.store.room:
+                    self.try_move()
                 elif not self.store.reserve():
                     self.ended = self.full = True
-                elif self.store.indexed == self.store.count or self.store.reindex():
-                    self.try_move()
-                elif signal.expired():
+                elif not self.store.reindex() and signal.expired():
                     break
 
     def open_next(self) -> cython.void:
@@ -75,20 +78,25 @@ class Search:
             self.ended = True
             return
         self.store.unpack(self.current, self.parent)
+        self.turns = self.store.node(self.current).turns + 1
         self.tried = 0
-        self.options = self.parent.generate(self.moves.codes)
+        self.options = self.list_moves()
+        self.options -= self.parent.is_still()  # the pass comes last
 
     def try_move(self) -> cython.void:
         self.nodes += 1
-        turns: cython.uint = self.store.node(self.current).turns + 1
         self.child.load(self.parent)
         self.child.play(self.moves.codes[self.tried])
         self.tried += 1
         if not self.child.solved:
-            self.meet(turns)
-        elif turns < self.ceiling:
+            self.meet(self.turns)
+        elif self.turns < self.ceiling:
             self.last = self.current
             self.ended = True
+
+    def list_moves(self) -> cython.int:
+        """Put the moves to try from `parent` in `moves`, and count them."""
+        return self.parent.generate(self.moves.codes)
 
     def pick(self) -> cython.uint:
         """The next node to expand, or 0 if there is none."""
@@ -140,13 +148,13 @@ class Proof(Search):
     a position that is reached again in fewer turns is expanded again.
 
     Most of the work lies at the last floor, and most of that in storing children that will never
-    be needed. So each new floor is first scouted: what may be one turn from solved is only tried.
+    be needed. So a position that may be one turn from solved is only scouted: the moves that might
+    solve it are tried, nothing is stored, and it waits for the next floor to be expanded.
     """
 
     if TYPE_CHECKING:
         waiting: int
         cut: bool
-        scout: int
 
     def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound | None) -> None:
         super().__init__(board, budget, ceiling)
@@ -157,41 +165,50 @@ class Proof(Search):
 
     def pick(self) -> cython.uint:
         while self.waiting and self.floor < self.ceiling:
-            self.scouting = self.scout != 0
-            if self.scouting:
-                scouted: cython.uint = self.scout
-                self.scout = self.store.node(scouted).link
-                if self.store.node(scouted).turns + 1 == self.floor:
-                    return scouted
-                continue
             number: cython.uint = self.heads[self.floor % LISTS]
             if not number:
                 self.floor += 1
-                if self.bound is not None and self.floor + 1 < self.ceiling:
-                    self.scout = self.heads[self.floor % LISTS]
                 continue
-            self.heads[self.floor % LISTS] = self.store.node(number).link
+            node: c.Node = self.store.node(number)
+            self.heads[self.floor % LISTS] = node.link
+            self.scouting = self.bound is not None and node.turns + 1 == self.floor
+            if self.scouting:
+                node.link = self.heads[(self.floor + 1) % LISTS]
+                self.heads[(self.floor + 1) % LISTS] = number
+                return number
             self.waiting -= 1
-            if self.store.node(number).turns != SUPERSEDED:
+            if node.turns != SUPERSEDED:
                 return number
         return 0
+
+    def list_moves(self) -> cython.int:
+        if self.scouting and self.bound is not None:
+            return self.bound.last_moves(self.parent, self.moves.codes)
+        return self.parent.generate(self.moves.codes)
+
+    def admits(self, turns: cython.uint, ahead: cython.int) -> cython.bint:
+        """Whether a solution below the ceiling could pass through a position with this bound."""
+        if ahead >= c.NEVER:
+            return False
+        within: cython.bint = turns + ahead < self.ceiling
+        self.cut |= not within
+        return within
 
     def meet(self, turns: cython.uint) -> cython.void:
         if self.scouting:
             return
-        if turns + 1 >= self.ceiling:
-            self.cut = True
+        ahead: cython.int = 1 if self.bound is None else self.bound.roughly(self.child)
+        if not self.admits(turns, ahead):
             return
         known: cython.uint = self.store.find(self.child)
         if known and self.store.node(known).turns <= turns:
             return
-        ahead: cython.int = 1 if self.bound is None else self.bound.turns(self.child)
-        if ahead >= NEVER:
+        if self.bound is not None:
+            to_floor: cython.int = self.floor - turns
+            ahead = self.bound.closely(self.child, max(ahead, to_floor))
+        if not self.admits(turns, ahead):
             return
-        total: cython.uint = max(turns + min(ahead, LISTS - 1), self.floor)
-        if total >= self.ceiling:
-            self.cut = True
-            return
+        total: cython.uint = min(turns + ahead, self.floor + LISTS - 1)
         if known:
             self.store.node(known).turns = SUPERSEDED
         self.enlist(total % LISTS, turns)
@@ -248,9 +265,9 @@ class Beam(Search):
         if self.store.find(self.child):
             return
         ahead: cython.int = self.bound.turns(self.child)
-        if ahead >= NEVER or turns + ahead >= self.ceiling:
+        if ahead >= c.NEVER or turns + ahead >= self.ceiling:
             return
-        guess: cython.int = min(self.bound.guess(self.child), LISTS - 1)
+        guess: cython.int = min(self.bound.guess(self.child, ahead), LISTS - 1)
         if guess < self.best_guess:
             self.best_guess = guess
             self.stale = 0
@@ -263,7 +280,7 @@ def hopeful_move(board: Board) -> str:
     child: Board = board.copy()
     moves: Moves = Moves()
     best: cython.int = 0
-    lowest: cython.int = NEVER
+    lowest: cython.int = c.NEVER
     i: cython.int
     with cython.nogil:
         for i in range(min(board.generate(moves.codes), GLANCE)):
@@ -271,7 +288,8 @@ def hopeful_move(board: Board) -> str:
             child.play(moves.codes[i])
             guess: cython.int = -1
             if not child.solved:
-                guess = bound.guess(child) if bound.turns(child) < NEVER else NEVER
+                ahead: cython.int = bound.turns(child)
+                guess = bound.guess(child, ahead) if ahead < c.NEVER else c.NEVER
             if guess < lowest:
                 best, lowest = moves.codes[i], guess
     return board.spell(best)

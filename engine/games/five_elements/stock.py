@@ -20,8 +20,9 @@ class Stock:
     """Counts by element. A set of elements is a mask, with bit `element` for each."""
 
     if TYPE_CHECKING:
-        count: int
         in_hand: int
+        hand: Any  # the board's, when it was tallied
+        shares: Any  # the `weight` of each kind
         placed: Any  # pieces on the board
         held: Any  # pieces in the hand
         levels: Any  # the sum of levels on the board
@@ -31,22 +32,38 @@ class Stock:
         passed: Any
         passed_levels: Any
 
-    def tally(self, board: Board) -> cython.void:
-        """Take stock, and leave the pieces' cells in `board.spots`."""
+    def __init__(self, board: Board) -> None:
+        self.placed[c.WOOD] = -1  # like no board
+        element: cython.int
+        level: cython.int
+        for element in range(1, 6 if board.goal == c.MAKE else 0):
+            for level in range(1, 10):
+                steps = (board.goal_element - element + 5) % 5 + max(board.goal_level - level, 0)
+                self.shares[element << 4 | level] = c.WHOLE // 3 ** int(steps)
+
+    def is_current(self, board: Board) -> cython.bint:
+        differences: cython.int = 0
+        i: cython.int
+        for i in range(1, 6):
+            differences |= self.placed[i] ^ board.counts[i] | self.levels[i] ^ board.sums[i]
+        for i in range(board.kinds):
+            differences |= self.hand[i] ^ board.hand[i]
+        return not differences
+
+    def tally(self, board: Board) -> cython.bint:
+        """Take stock, and say whether it differs from the last. Mostly it does not."""
+        if self.is_current(board):
+            return False
         element: cython.int
         i: cython.int
-        for element in range(1, 6):
-            self.placed[element] = self.held[element] = self.levels[element] = 0
-        self.count = board.survey()
         self.in_hand = 0
-        for i in range(self.count):
-            piece: cython.int = board.cells[board.spots[i]]
-            self.placed[c.element_of(piece)] += 1
-            self.levels[c.element_of(piece)] += c.level_of(piece)
         for element in range(1, 6):
-            self.ever_levels[element] = self.levels[element]
+            self.held[element] = 0
+            self.placed[element] = board.counts[element]
+            self.ever_levels[element] = self.levels[element] = board.sums[element]
         for i in range(board.kinds):
             element = c.element_of(board.hand_kind[i])
+            self.hand[i] = board.hand[i]
             self.in_hand += board.hand[i]
             self.held[element] += board.hand[i]
             self.ever_levels[element] += board.hand[i] * c.level_of(board.hand_kind[i])
@@ -54,6 +71,7 @@ class Stock:
             self.ever[element] = self.placed[element] + self.held[element]
             self.sources[element] = 1 << element
         self.foresee()
+        return True
 
     def foresee(self) -> cython.void:
         """Credit each element with a third of its source, round the cycle until nothing grows."""
@@ -77,8 +95,13 @@ class Stock:
                 self.sources[child] |= self.sources[element]
 
     def can_drain(self, board: Board, element: cython.int) -> cython.bint:
-        drainers: cython.int = self.ever[c.onward(element, 1)]
-        return board.drain != 0 and drainers > 0
+        drains: cython.bint = (board.drain != 0) & (self.ever[c.onward(element, 1)] > 0)
+        return drains
+
+    def drainers(self, board: Board, element: cython.int) -> cython.int:
+        """The elements whose pieces might, then or later, drain this one."""
+        sources: cython.int = self.sources[c.onward(element, 1)]
+        return sources if self.can_drain(board, element) else 0
 
     def removers(self, board: Board, piece: cython.int) -> cython.int:
         """The elements whose pieces might, then or later, remove this one by control.
@@ -90,11 +113,9 @@ class Stock:
         level: cython.int = 1 if self.can_drain(board, element) else c.level_of(piece)
         victim: cython.int = c.onward(element, 2)
         controller: cython.int = c.onward(element, 3)
-        found: cython.int = 0
-        if self.ever_levels[victim] > level:
-            found |= self.sources[victim]
-        if self.ever_levels[controller] >= max(level - 1, 1):
-            found |= self.sources[controller]
+        below: cython.int = self.sources[victim] * (self.ever_levels[victim] > level)
+        strong: cython.bint = self.ever_levels[controller] >= max(level - 1, 1)
+        found: cython.int = below | self.sources[controller] * strong
         return found
 
     def is_lasting(self, board: Board, element: cython.int) -> cython.bint:
@@ -104,18 +125,13 @@ class Stock:
         present: cython.int = self.placed[element] + self.held[element]
         return present > 0 and not self.removers(board, element << 4 | 1)
 
-    def weight(self, board: Board, piece: cython.int) -> cython.int:
+    def weight(self, piece: cython.int) -> cython.int:
         """A piece's share of a `make` goal, which is worth `WHOLE`.
 
         It takes three pieces to gain a level or to move one step round the cycle, so no
         reaction adds to the total weight.
         """
-        steps: cython.int = (board.goal_element - c.element_of(piece) + 5) % 5
-        steps += max(board.goal_level - c.level_of(piece), 0)
-        share: cython.int = c.WHOLE
-        while steps:
-            share //= 3
-            steps -= 1
+        share: cython.int = self.shares[piece & c.KIND]
         return share
 
     def placements_to_make(self, board: Board) -> cython.int:
@@ -124,13 +140,13 @@ class Stock:
         heaviest: cython.int = 0
         in_hand: cython.int = 0
         i: cython.int
-        for i in range(self.count):
-            lacking -= self.weight(board, board.cells[board.spots[i]])
+        for i in range(board.survey()):
+            lacking -= self.weight(board.cells[board.spots[i]])
         if lacking <= 0:
             return 0
         for i in range(board.kinds):
             if board.hand[i]:
-                share: cython.int = self.weight(board, board.hand_kind[i])
+                share: cython.int = self.weight(board.hand_kind[i])
                 heaviest = max(heaviest, share)
                 in_hand += share * board.hand[i]
         return c.NEVER if in_hand < lacking else (lacking + heaviest - 1) // heaviest

@@ -9,10 +9,9 @@ cdef class Store:
     cdef char* nodes
     cdef unsigned int* slots
     cdef readonly size_t count, budget
-    cdef size_t indexed, node_bytes
+    cdef size_t indexed, room, node_bytes
     cdef unsigned int mask, slot, tag
-    cdef int key_words, map_words, piece_bits, filled, spare_bits
-    cdef unsigned long long spare
+    cdef int key_words, map_words, piece_bits
     cdef int hand_bits[45]
     cdef unsigned int key[256]
 
@@ -24,6 +23,4 @@ cdef class Store:
     cdef unsigned int add(self, unsigned int parent, unsigned int turns) noexcept nogil
     cdef bint holds(self, unsigned int number) noexcept nogil
     cdef void pack(self, Board board) noexcept nogil
-    cdef void write(self, unsigned long long value, int bits) noexcept nogil
     cdef void unpack(self, unsigned int number, Board board) noexcept nogil
-    cdef int read(self, unsigned int* key, int bits) noexcept nogil

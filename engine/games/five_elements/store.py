@@ -14,16 +14,16 @@ import cython
 if TYPE_CHECKING:
     from turnwire.engine.games.five_elements import cells as c
     from turnwire.engine.games.five_elements.board import Board
+    from turnwire.engine.search.bits import ctz
 
     calloc: Any
     free: Any
     malloc: Any
-    memset: Any
 else:
     from cython.cimports.libc.stdlib import calloc, free, malloc
-    from cython.cimports.libc.string import memset
     from cython.cimports.turnwire.engine.games.five_elements import cells as c
     from cython.cimports.turnwire.engine.games.five_elements.board import Board
+    from cython.cimports.turnwire.engine.search.bits import ctz
 
 CELL_BITS = cython.declare(cython.int, 9)
 MAX_SLOTS = cython.declare(cython.uint, 1 << 31)
@@ -44,9 +44,6 @@ class Store:
         key: Any
         slot: int
         tag: int
-        filled: int
-        spare: int
-        spare_bits: int
 
     def __init__(self, board: Board, budget: int) -> None:
         bits = CELL_BITS if board.keeper else 0
@@ -62,6 +59,7 @@ class Store:
         self.budget = budget
         self.count = 0
         self.indexed = 0
+        self.room = 0  # the count up to which nodes may be added without `reserve`
         self.mask = 7
         self.nodes = cython.cast(cython.p_char, malloc(self.budget))
         self.slots = cython.cast(cython.p_uint, calloc(self.mask + 1, cython.sizeof(cython.uint)))
@@ -108,15 +106,19 @@ class Store:
                 self.slot = (self.slot + 1) & self.mask
             self.slots[self.slot] = self.tag | number
             self.indexed += 1
-        return self.indexed == self.count
+        if self.indexed < self.count:
+            return False
+        slots: cython.size_t = cython.cast(cython.size_t, self.mask) + 1
+        spare: cython.size_t = self.budget - slots * cython.sizeof(cython.uint)
+        self.room = min(2 * slots // 3, spare // self.node_bytes)
+        return True
 
     def aim(self, key: cython.p_uint) -> cython.void:
         mixed: cython.ulonglong = 0
         i: cython.int
         for i in range(self.key_words):
-            mixed = (mixed ^ key[i]) * MIXER
-            mixed ^= mixed >> 29
-        mixed *= MIXER
+            mixed = (mixed + key[i]) * MIXER
+        mixed = (mixed ^ mixed >> 32) * MIXER
         self.slot = (mixed >> 32) & self.mask
         self.tag = mixed & ~self.mask
 
@@ -147,63 +149,44 @@ class Store:
     def holds(self, number: cython.uint) -> cython.bint:
         """Whether a node holds the position last packed."""
         key: cython.p_uint = self.node(number).key
-        differences: cython.uint = 0
-        i: cython.int
-        for i in range(self.key_words):
-            differences |= key[i] ^ self.key[i]
-        return not differences
+        i: cython.int = 0
+        while i < self.key_words and key[i] == self.key[i]:
+            i += 1
+        return i == self.key_words
 
     def pack(self, board: Board) -> cython.void:
+        key: cython.p_uint = self.key
+        piece_bits: cython.int = self.piece_bits
+        words: cython.int = board.words
         i: cython.int
-        for i in range(self.map_words):
-            self.key[i] = board.occupied[i >> 1] >> (i & 1) * 32
-        self.filled = self.map_words
-        self.spare = 0
-        self.spare_bits = 0
+        for i in range(c.WORDS):  # more than the map needs, but a fixed count is quicker
+            key[2 * i], key[2 * i + 1] = board.occupied[i], board.occupied[i] >> 32
+        tape: c.Tape = c.tape_at(key + self.map_words)
         if board.keeper:
-            self.write(board.walk(), CELL_BITS)
+            c.write(cython.address(tape), board.walk(), CELL_BITS)
         for i in range(board.kinds):
-            self.write(board.hand[i], self.hand_bits[i])
-        for i in range(board.survey()):
-            self.write(board.cells[board.spots[i]], self.piece_bits)
-        for i in range(self.filled, self.key_words):
-            self.key[i] = self.spare
-            self.spare = 0
-
-    def write(self, value: cython.ulonglong, bits: cython.int) -> cython.void:
-        self.spare |= value << self.spare_bits
-        self.spare_bits += bits
-        if self.spare_bits >= 32:
-            self.key[self.filled] = self.spare
-            self.filled += 1
-            self.spare >>= 32
-            self.spare_bits -= 32
+            c.write(cython.address(tape), board.hand[i], self.hand_bits[i])
+        for i in range(words):
+            bits: cython.ulonglong = board.occupied[i]
+            while bits:
+                c.write(cython.address(tape), board.cells[i * 64 + ctz(bits)], piece_bits)
+                bits &= bits - 1
+        while tape.word < key + self.key_words:
+            c.write(cython.address(tape), 0, 32)
 
     def unpack(self, number: cython.uint, board: Board) -> cython.void:
         """Set a board of this level to a node's position, which is never a solved one."""
         key: cython.p_uint = self.node(number).key
+        tape: c.Tape = c.tape_at(key + self.map_words)
         i: cython.int
-        memset(board.cells, 0, board.size * cython.sizeof(cython.ushort))
-        memset(board.occupied, 0, cython.sizeof(board.occupied))
-        for i in range(self.map_words):
-            board.occupied[i >> 1] |= cython.cast(cython.ulonglong, key[i]) << (i & 1) * 32
-        self.filled = self.map_words
-        self.spare = 0
-        self.spare_bits = 0
-        if board.keeper:
-            board.keeper = self.read(key, CELL_BITS)
-        for i in range(board.kinds):
-            board.hand[i] = self.read(key, self.hand_bits[i])
-        for i in range(board.survey()):
-            board.cells[board.spots[i]] = self.read(key, self.piece_bits)
+        board.empty()
         board.solved = False
-
-    def read(self, key: cython.p_uint, bits: cython.int) -> cython.int:
-        if self.spare_bits < bits:
-            self.spare |= cython.cast(cython.ulonglong, key[self.filled]) << self.spare_bits
-            self.filled += 1
-            self.spare_bits += 32
-        value: cython.int = self.spare & ((1 << bits) - 1)
-        self.spare >>= bits
-        self.spare_bits -= bits
-        return value
+        if board.keeper:
+            board.keeper = c.read(cython.address(tape), CELL_BITS)
+        for i in range(board.kinds):
+            board.hand[i] = c.read(cython.address(tape), self.hand_bits[i])
+        for i in range(self.map_words):
+            bits: cython.uint = key[i]
+            while bits:
+                board.put(i * 32 + ctz(bits), c.read(cython.address(tape), self.piece_bits))
+                bits &= bits - 1
