@@ -1,8 +1,8 @@
-"""The Five Elements solver against breadth-first search, and the memory that it takes.
+"""The Five Elements solver against the plain model and an earlier self, and its memory.
 
-`plain` runs the pack against a search of the plain Python model. `hard` runs two fixed sets
-against the compiled breadth-first search: levels that the generator calls hard, and levels grown
-until they are hard for that search. Times are CPU seconds.
+`plain` runs the pack against a breadth-first search of the plain Python model. `hard` runs three
+fixed sets: levels that the generator calls hard, levels grown until they are hard for
+breadth-first search, and generated levels that were kept out of tuning. Times are CPU seconds.
 """
 
 import statistics
@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import click
 
+from bench.elements_baseline import Stopwatch, built
 from tests.five_elements import plain as model
 from turnwire.engine import Limit
 from turnwire.engine.games.families import Level
@@ -27,7 +28,9 @@ from turnwire.engine.games.five_elements.sketch import Sketch
 from turnwire.engine.search.signal import Signal
 
 T = TypeVar("T")
-HARD_SETS = ("generated", "grown")
+HARD_SETS = ("generated", "grown", "held")
+BASELINE = "a2e738b"
+"""The solver as it stood before it was tuned for speed."""
 FOREVER = 2**31
 EFFORT = range(1_000_000, 4_000_000)
 """The positions that breadth-first search tries on a level of the grown set."""
@@ -91,24 +94,33 @@ def plain(most: int) -> None:
 
 @main.command()
 @click.argument("sets", nargs=-1, type=click.Choice(HARD_SETS))
-def hard(sets: tuple[str, ...] = ()) -> None:
-    """What the bound, the scouting and the beam gain, on the same kernels."""
-    for name in sets or HARD_SETS:
-        print(f"The {name} set")
-        text = Path(__file__).with_name(f"elements_{name}.txt").read_text(encoding="utf-8")
-        compare(FiveElements.read_levels(text))
+@click.option("--baseline", default=BASELINE, metavar="REV", help="The commit to compare with.")
+@click.option("--rounds", default=5, help="Each level counts with its median time.")
+def hard(sets: tuple[str, ...], baseline: str, rounds: int) -> None:
+    """This solver against that of another commit, turn about on each level."""
+    every: list[tuple[float, float]] = []
+    with built(baseline) as folder, Stopwatch(folder) as old, Stopwatch(None) as new:
+        for name in sets or HARD_SETS:
+            text = Path(__file__).with_name(f"elements_{name}.txt").read_text(encoding="utf-8")
+            times = [race(level, old, new, rounds) for level in FiveElements.read_levels(text)]
+            summarise(f"The {name} set", times)
+            every += times
+    summarise("All", every)
 
 
-def compare(levels: list[Level]) -> None:
-    old, new = [], []
-    for level in levels:
-        old.append(timed(breadth_first, level)[1])
-        new.append(timed(solve, level)[1])
-        print(f"{level.name:28} par {level.par:2}  {old[-1]:7.3f} s  {new[-1]:7.3f} s")
-    ratios = [before / after for before, after in zip(old, new, strict=True)]
-    print(f"breadth first {sum(old):.2f} s, the solver {sum(new):.2f} s: ", end="")
-    print(f"{sum(old) / sum(new):.1f} times as fast")
-    print(f"by level: median {statistics.median(ratios):.1f}, least {min(ratios):.1f}")
+def race(level: Level, old: Stopwatch, new: Stopwatch, rounds: int) -> tuple[float, float]:
+    laps = [(old.time(level), new.time(level)) for _ in range(rounds)]
+    before, after = (statistics.median(times) for times in zip(*laps, strict=True))
+    print(f"{level.name:24} par {level.par:2} {before:8.4f} s {after:8.4f} s {before / after:5.1f}")
+    return before, after
+
+
+def summarise(title: str, times: list[tuple[float, float]]) -> None:
+    before, after = (sum(column) for column in zip(*times, strict=True))
+    ratios = [old / new for old, new in times]
+    print(f"{title}, {len(times)} levels: {before:.3f} s, now {after:.3f} s")
+    print(f"  {before / after:.1f} times as fast; by level, median", end=" ")
+    print(f"{statistics.median(ratios):.1f}, least {min(ratios):.1f}\n")
 
 
 @main.command()
