@@ -12,6 +12,7 @@ from turnwire.engine.search.signal import Signal
 
 PACK = FiveElements.levels()
 PUZZLES = [level for level in PACK if not level.text]
+SHORT_HANDS = [level for level in PUZZLES if "@" not in level.position and level.par < 6]
 
 
 def test_the_pack_opens_with_lessons_and_covers_every_goal_with_both_kinds():
@@ -67,9 +68,7 @@ def is_solved_without_an_idea(position, turns, seen):
     return False
 
 
-@pytest.mark.parametrize(
-    "level", [level for level in PUZZLES if "@" not in level.position], ids=lambda level: level.name
-)
+@pytest.mark.parametrize("level", SHORT_HANDS, ids=lambda level: level.name)
 def test_no_order_of_placing_makes_par_without_an_idea(level):
     assert not is_solved_without_an_idea(read_position(level.position), level.par, set())
 

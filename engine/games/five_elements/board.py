@@ -52,6 +52,11 @@ def _decode(piece: cython.int) -> Piece:
     return Piece(ELEMENTS[c.element_of(piece) - 1], c.level_of(piece), piece // c.WEAR)
 
 
+@cache
+def _name(kind: int) -> str:
+    return str(_decode(kind))
+
+
 def _mask(elements: str) -> int:
     return sum(2 << ELEMENTS.index(element) for element in elements)
 
@@ -199,7 +204,7 @@ class Board:
         if self.keeper:
             return f"{self.names[cell]}{self.names[what]}"
         choice = f"+{self._partners(triple, cell)}" if triple else ""
-        return f"{_decode(self.hand_kind[what])}@{self.names[cell]}{choice}"
+        return f"{_name(self.hand_kind[what])}@{self.names[cell]}{choice}"
 
     def partners(self, piece: Piece, name: str) -> list[str]:
         """The pairs of cells that would make a triple with a piece placed on an empty cell."""
