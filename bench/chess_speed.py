@@ -59,13 +59,15 @@ class Uci:
         leaves = int(self.ask("go perft 6", "Nodes searched")[-1].split()[-1])
         return leaves / (self._cpu_seconds() - started)
 
-    def search_rate(self) -> float:
-        nodes, seconds = 0, 0.0
+    def search_rate(self, threads: int | None = None) -> float:
+        """By the wall clock, if a number of threads is given."""
+        self.ask(f"setoption name Threads value {threads or 1}\nisready", "readyok")
+        nodes, seconds, clock = 0, 0.0, time.perf_counter if threads else self._cpu_seconds
         for fen in POSITIONS:
             self.ask(f"ucinewgame\nposition fen {fen}\nisready", "readyok")
-            started = self._cpu_seconds()
+            started = clock()
             words = "".join(self.ask("go movetime 1000", "bestmove")).split()[::-1]
-            seconds += self._cpu_seconds() - started
+            seconds += clock() - started
             nodes += int(words[words.index("nodes") - 1])
         return nodes / seconds
 
@@ -95,6 +97,7 @@ def main() -> None:
         compare("perft 6, beside Stockfish", ours.perft_rate, stockfish.perft_rate)
         compare("elf-orc perft 6", lambda: fantasy.perft_rate("elf-orc"), stockfish.perft_rate)
         compare("search, beside Fairy-Stockfish", ours.search_rate, fairy.search_rate)
+        compare("two threads, beside one", lambda: ours.search_rate(2), lambda: ours.search_rate(1))
         for name, engine in (("Turnwire", ours), ("Stockfish", stockfish)):
             delays = [1000 * engine.stop_delay(fen) for fen in POSITIONS * 6]
             median = statistics.median(delays)
