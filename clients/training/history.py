@@ -46,6 +46,8 @@ class History:
     vocabulary: Any
     size: tuple[int, int]
     """The network's blocks and channels."""
+    head_start: int = 0
+    """The positions that a network given at the start is taken to have learnt from."""
     rounds: list[Round] = field(default_factory=list)
     present: Round = field(default_factory=Round)
     unlearnt: int = 0
@@ -63,6 +65,10 @@ class History:
     @property
     def positions(self) -> int:
         return sum(each.positions for each in [*self.rounds, self.present])
+
+    @property
+    def experience(self) -> int:
+        return self.head_start + self.positions
 
     @property
     def seconds(self) -> float:

@@ -60,7 +60,9 @@ class Learner:
                 history.append(losses)
         return {name: float(np.mean([each[name] for each in history])) for name in history[0]}
 
-    def inherit(self, earlier: Weights) -> None:
+    def inherit(self, earlier: Weights, steps: int) -> None:
+        """Go on at the pace that follows so many steps."""
+        self.steps = steps
         self._weights = self.mean_weights = inherited(self._weights, earlier)
 
     def packed(self) -> bytes:

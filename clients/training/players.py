@@ -68,9 +68,10 @@ class NetworkPlayer:
     def choose(self, game: Game, effort: Effort, noise: float) -> Opinion:
         """With a `noise` of 1 the candidates are drawn from the policy; with 0, its best."""
 
-        def is_legal(move: int) -> bool:  # a simulation may bend the rules
+        def is_playable(number: int) -> bool:  # a simulation may bend the rules
+            move = self.searcher.spell(game, number)
             try:
-                return bool(game.check(self.searcher.spell(game, move)))
+                return bool(game.check(move)) and not self.searcher.stalls(game, move)
             except TurnwireError:
                 return False
 
@@ -81,7 +82,7 @@ class NetworkPlayer:
         appeal = noise * self._dice.gumbel(size=len(choices))
         if game.history and game.history[-1].move == PASS:
             appeal += _PASS_APPEAL * (choices["move"] == self.searcher.encode(game, PASS))
-        best, policy = halve(puct, choices, effort, appeal, is_legal)
+        best, policy = halve(puct, choices, effort, appeal, is_playable)
         move = self.searcher.spell(game, int(choices["move"][best.place]))
         won, lead = best.wins / best.playouts, best.lead / best.playouts
         return Opinion(move, won, lead, choices["move"], policy)

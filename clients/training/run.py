@@ -12,6 +12,8 @@ from turnwire.engine.support.text import read_bytes
 from turnwire.protocol.errors import Code, TurnwireError
 
 FIRST_SIZE = (4, 32)
+_HEAD_START = 200_000
+"""About an hour's. A beginner's small rounds and long steps would spoil a good network."""
 
 
 def require_trainable(game: Game) -> None:
@@ -41,7 +43,7 @@ def take_up(
         network.require(game.name)
     if history is None:
         vocabulary = network.vocabulary if network else game.searcher().vocabulary(game)
-        history = History(game.ruleset, vocabulary, size or FIRST_SIZE)
+        history = History(game.ruleset, vocabulary, size or FIRST_SIZE, _HEAD_START if data else 0)
         folder.write(HISTORY, history.dumps().encode())
     if history.ruleset != game.ruleset:
         cause = f"it trains {history.ruleset}, not {game.ruleset}; name another folder"

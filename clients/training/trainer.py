@@ -67,7 +67,7 @@ class Trainer:
         else:
             earlier = weights_in(self._best) if self._best else borrowed
             if earlier:
-                self._learner.inherit(earlier)
+                self._learner.inherit(earlier, _REUSE * history.head_start // BATCH)
             stored = sum(part.size for part in self._parts)
             history.unlearnt = max(history.unlearnt, (1 if earlier else _REUSE) * stored)
 
@@ -92,7 +92,7 @@ class Trainer:
 
     def _play(self, end: float) -> None:
         history = self._history
-        wanted = _within(_ROUND_SHARE * history.positions, _ROUND_POSITIONS)
+        wanted = _within(_ROUND_SHARE * history.experience, _ROUND_POSITIONS)
         while history.unlearnt < _REUSE * wanted:
             with self._part("play"):
                 lacking = wanted - history.unlearnt // _REUSE
@@ -128,7 +128,7 @@ class Trainer:
             self._play(monotonic())
         latest = self._parts[-1]
         room = _WINDOW_BYTES * latest.size // sum(array.nbytes for array in latest)
-        wanted = min(max(round(_WINDOW_SHARE * self._history.positions), _LEAST_WINDOW), room)
+        wanted = min(max(round(_WINDOW_SHARE * self._history.experience), _LEAST_WINDOW), room)
         self._parts = [Samples.joined(self._parts).latest(wanted)]
         self._folder.keep_samples(wanted)
         return self._parts[0]

@@ -92,6 +92,10 @@ class MctsSearcher(Searcher, Generic[G]):
         """The moves to choose among when playing, as opposed to analysing."""
         return legal
 
+    def stalls(self, game: G, move: str) -> bool:
+        """Whether it only puts off the end, as a network will do with a loss it is unsure of."""
+        return False
+
     def give_up(self, game: G, choices: list[str], job: Job) -> str | None:
         """What to answer when every choice loses, if not the best of them."""
         return RESIGN if job.may_resign else None
@@ -142,6 +146,8 @@ class MctsSearcher(Searcher, Generic[G]):
         legal, sensible = game.legal(), simulation.sensible()
         moves = legal if job.limit.endless else self.shortlist(game, legal, job)
         moves = [move for move in moves if self.encode(game, move) in sensible]
+        if job.network and not job.limit.endless:
+            moves = [move for move in moves if not self.stalls(game, move)]
         return moves or ([PASS] if PASS in legal else legal)
 
     def _path(self, game: G) -> Path | None:

@@ -4,13 +4,11 @@ import pytest
 
 from turnwire.engine import Control, Limit, new_game, open_engine
 from turnwire.engine.games.belife.searcher import BelifeSearcher
-from turnwire.engine.search.searcher import Job
-from turnwire.engine.support.signal import Signal
 
 
-async def think(game, nodes=50, **options):
+async def think(game, nodes=50, lines=1, **options):
     async with await open_engine("builtin", {"resign": False, **options}) as engine:
-        return await engine.think(game, Limit(nodes=nodes), Control())
+        return await engine.think(game, Limit(nodes=nodes, lines=lines), Control())
 
 
 @pytest.mark.parametrize(
@@ -40,10 +38,11 @@ async def test_it_beats_as_many_playouts():
     assert game.outcome().winner == "black"
 
 
-def test_it_does_not_put_off_a_loss_by_swapping():
+async def test_it_does_not_put_off_a_loss_by_swapping():
     game = new_game("belife komi=200", position="9/9/9/9/9/9/9/9/CWEMG4 w")
     for move in ("pass", "a1b1", "pass", "b1d1", "pass"):
         game.play(move)
-    assert "d1e1" in game.legal()
-    job = Job(game, Limit(), Signal(), network=object())
-    assert "d1e1" not in BelifeSearcher(1).shortlist(game, game.legal(), job)
+    _, info = await think(game, 2000, lines=64)
+    tried = {line.moves[0] for line in info.lines}
+    assert "d1e1" in game.legal() and BelifeSearcher(1).stalls(game, "d1e1")
+    assert tried and all(move == "pass" or "@" in move for move in tried)

@@ -7,6 +7,7 @@ import subprocess
 from html import unescape
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 from click.testing import CliRunner
@@ -66,6 +67,14 @@ def test_a_folder_of_version_1_goes_on_in_a_cluster(plugin, cluster, tmp_path): 
         assert f"<h2>{heading}</h2>" in page
     for game in json.loads(unescape(re.search('data-games="(.*?)"', page)[1])):
         assert [len(frame) for frame in game["frames"]] == list(range(len(game["moves"]) + 1))
+
+
+def test_a_run_from_a_network_learns_at_an_old_runs_pace(plugin, tmp_path):
+    folder = tmp_path / "run"
+    train(folder, "--start", str(SAMPLE / "best.onnx"), "--size", "1x8")
+    with np.load(folder / "learner-1x8.npz") as learner:
+        steps = learner["arr_0"]
+    assert history(folder)["rounds"][0]["gate"] is not None and steps > 10_000
 
 
 @pytest.mark.parametrize(

@@ -31,14 +31,11 @@ class BelifeSearcher(GobanSearcher[Belife]):
         """Where a pass ends the game, it is the only choice if it wins."""
         last_ply = game.rulebook.plies + 1 == game.rulebook.max_plies
         ends = game.rulebook.passes > 0 or last_ply
-        if ends and leads(game.score(), game):
-            return [PASS]
-        if job.network and _is_stalling(game):  # which puts off a loss that it is unsure of
-            return [move for move in legal if move == PASS or "@" in move]
-        return legal
+        return [PASS] if ends and leads(game.score(), game) else legal
 
-
-def _is_stalling(game: Belife) -> bool:
-    """Whether the mover has answered two passes by moves or swaps, and faces a third."""
-    recent = [ply.move for ply in game.history[-5:]]
-    return recent[::2] == [PASS] * 3 and not any("@" in move for move in recent)
+    def stalls(self, game: Belife, move: str) -> bool:
+        """Having answered two passes by moves or swaps, it places a piece or passes too."""
+        if move == PASS or "@" in move:
+            return False
+        recent = [ply.move for ply in game.history[-5:]]
+        return recent[::2] == [PASS] * 3 and not any("@" in each for each in recent)

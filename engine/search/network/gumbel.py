@@ -32,7 +32,7 @@ def halve(
     choices: NDArray[np.void],
     effort: Effort,
     noise: NDArray[np.float64],
-    is_legal: Callable[[int], bool],
+    is_playable: Callable[[int], bool],
 ) -> Finding:
     """Draw candidates by their priors and noise, and keep halving them."""
     appeal = np.log(choices["prior"] + 1e-30) + noise
@@ -40,7 +40,7 @@ def halve(
     for place in np.argsort(-appeal).tolist():
         if len(places) == effort.candidates:
             break
-        if is_legal(int(choices["move"][place])):
+        if is_playable(int(choices["move"][place])):
             places.append(place)
     tried, phases = places, max(ceil(log2(len(places))), 1)
     for _ in range(phases):
