@@ -1,16 +1,18 @@
 """Evaluations a second in a search, against ONNX Runtime alone on the same network and batch.
 
+The engine plays one game against itself, and the two are timed in turn at each move.
+
 python -m bench.network_speed [--ruleset belife] [--network FILE]
 """
 
 import argparse
-from statistics import median
+from statistics import median, quantiles
 from time import process_time
 
 import numpy as np
 import onnxruntime
 
-from turnwire.engine import Game, Limit, new_game
+from turnwire.engine import Limit, new_game
 from turnwire.engine.search.network.file import INPUT, Network
 from turnwire.engine.search.network.layout import Layout
 from turnwire.engine.search.searcher import Job
@@ -18,7 +20,7 @@ from turnwire.engine.support.signal import Signal
 
 BATCH = 8
 NODES = 2000
-PLIES_APART = 10
+PLIES = 80
 
 
 class Counted(Network):
@@ -35,11 +37,6 @@ class Counted(Network):
         super().run(layout, count, inputs, answers)
 
 
-def search(game: Game, network: Counted, nodes: int) -> str:
-    job = Job(game.copy(), Limit(nodes=nodes), Signal(), may_resign=False, network=network)
-    return str(game.searcher()(64).search(job).move)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ruleset", default="belife")
@@ -51,19 +48,19 @@ def main() -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     alone, network = onnxruntime.InferenceSession(data, options), Counted(data, "the network")
-    rates = []
-    while not game.over and len(game.history) <= 8 * PLIES_APART:
+    searcher, rates = game.searcher()(64), []
+    while not game.over and len(game.history) < PLIES:
+        job = Job(game.copy(), Limit(nodes=NODES), Signal(), may_resign=False, network=network)
         network.evaluations, began = 0, process_time()
-        search(game, network, NODES)
+        game.play(searcher.search(job).move)
         ours, began = network.evaluations / (process_time() - began), process_time()
         for _ in range(NODES // BATCH):
             alone.run(None, {INPUT: network.batch})
         rates.append((ours, NODES / (process_time() - began)))
-        print(f"ply {len(game.history):3}: {ours:6,.0f} against {rates[-1][1]:6,.0f} a second")
-        for _ in range(PLIES_APART):
-            if not game.over:
-                game.play(search(game, network, 32))
-    print(f"median ratio: {median(ours / theirs for ours, theirs in rates):.2f}")
+    ours, theirs = map(median, zip(*rates, strict=True))
+    low, middle, high = quantiles(ours / theirs for ours, theirs in rates)
+    print(f"{ours:,.0f} against {theirs:,.0f} a second")
+    print(f"median ratio: {middle:.2f} (quartiles {low:.2f} to {high:.2f})")
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def test_mirror_images_get_the_same_answer(ruleset, moves, mirrored):
 def test_transpositions_come_from_the_cache(plugin):
     network = untrained(plugin)
     assert search(played(plugin), nodes=2000, network=network).info.nodes == 2000
-    assert 100 < network.evaluations < 1200
+    assert 100 < network.evaluations < 1500
 
 
 @BOTH

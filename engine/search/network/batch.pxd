@@ -20,6 +20,7 @@ cdef class Batch:
     cdef unsigned char* inputs
     cdef float* answers
     cdef int* turned
+    cdef Key* factors
     cdef int symmetries
     cdef int slots
     cdef int ownership
@@ -40,5 +41,5 @@ cdef class Batch:
     cdef void _read(self, Query* query, float* answer) noexcept nogil
 
 
-cdef Key _mixed(Key bits) noexcept nogil
+cdef Key _stirred(Key bits) noexcept nogil
 cdef float _bounded(float value, float bound) noexcept nogil

@@ -6,11 +6,14 @@ Each is turned by the symmetry that gives it the least hash. So mirror images sh
 cache, and the network's own leanings are spread evenly over the tree.
 """
 
+from functools import lru_cache
+from random import Random
 from typing import Any
 
 import cython
+import numpy as np
 
-from turnwire.engine.search.network.layout import turned_slots
+from turnwire.engine.search.network.layout import Layout, turned_cells, turned_slots
 
 if not cython.compiled:
     from turnwire.engine.search.network.cache import Cache
@@ -34,11 +37,13 @@ class Batch:
         self.encoding, self.network, self.cache, self.owning = encoding, network, cache, owning
         layout, self.simulation = encoding.layout, self.encoding.simulation
         self.slots, self.ownership = layout.slots, layout.ownership
-        self.symmetries, self.salt = len(turned_slots(layout)), _mixed(seed + 1)
+        self.symmetries, self.salt = len(turned_slots(layout)), _stirred(seed + 1)
         size = layout.area * layout.planes
         plain, inputs = bytearray(size), bytearray(ROWS * size)
         answers, turned = bytearray(4 * ROWS * layout.slots), turned_slots(layout).tobytes()
-        self.buffers = plain, inputs, answers, turned
+        factors = _factors(layout)
+        self.buffers = plain, inputs, answers, turned, factors
+        self.factors: Any = cython.cast(cython.p_ulonglong, cython.cast(cython.p_char, factors))
         self.plain: Any = cython.cast(cython.p_uchar, plain)
         self.inputs: Any = cython.cast(cython.p_uchar, inputs)
         self.answers: Any = cython.cast(cython.p_float, cython.cast(cython.p_char, answers))
@@ -72,7 +77,7 @@ class Batch:
 
     def evaluate(self) -> int:
         if self.waiting:
-            _, inputs, answers, _ = self.buffers
+            inputs, answers = self.buffers[1:3]
             self.network.run(self.encoding.layout, self.waiting, inputs, answers)
             self.evaluated += self.waiting
         return 0
@@ -108,15 +113,15 @@ class Batch:
             content: int = cython.declare(Key, self.salt)
             for part in range(self.encoding.planes // 8):
                 memcpy(cython.address(word), self.plain + cell * self.encoding.planes + 8 * part, 8)
-                content = _mixed(content ^ word)
-            for symmetry in range(self.symmetries):
-                place = self.turned[symmetry * self.slots + self.ownership + cell]
-                hashes[symmetry] += _mixed(content + place)
+                content = _stirred(content ^ word)
+            content = _stirred(content)
+            for symmetry in range(8):
+                hashes[symmetry] += content * self.factors[8 * cell + symmetry]
         query.symmetry = 0
         for symmetry in range(self.symmetries):
             if hashes[symmetry] < hashes[query.symmetry]:
                 query.symmetry = symmetry
-        query.key = _mixed(hashes[query.symmetry]) or 1
+        query.key = _stirred(hashes[query.symmetry]) or 1
 
     def _read(self, query: Query, answer: Any) -> None:
         turned, side = self.turned + query.symmetry * self.slots, 1 - 2 * query.mover
@@ -133,10 +138,17 @@ class Batch:
             self.simulation.surveys += 1
 
 
-def _mixed(bits: int) -> int:
+@lru_cache(32)
+def _factors(layout: Layout) -> bytes:
+    """For each cell, and each of eight symmetries, the odd number of the cell that it becomes."""
+    odd = np.frombuffer(Random(0).randbytes(8 * layout.area), np.uint64) | np.uint64(1)
+    return np.resize(odd[turned_cells(layout)], (8, layout.area)).T.tobytes()
+
+
+def _stirred(bits: int) -> int:
     odd: int = cython.declare(Key, 0x5851F42D4C957F2D)
-    bits = (bits ^ bits >> 31) * odd
-    return (bits ^ bits >> 29) * odd
+    bits *= odd
+    return bits ^ bits >> 32
 
 
 def _bounded(value: float, bound: float) -> float:

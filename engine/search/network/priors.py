@@ -11,29 +11,33 @@ if not cython.compiled:
 
 _KEPT_BY_KIN: float = cython.declare(cython.float, 0.2)
 """What a move keeps of its prior, if another of its family is likelier. That one gets the rest."""
+_LEAST_LOGIT: float = cython.declare(cython.float, -30)
 
 
 def weigh(choices: Any, count: int, area: int) -> None:
     """The softmax, gathered within each family, so that visits are not split among near twins."""
-    heads = cython.declare("int[1025]")
-    memset(heads, -1, (area + 1) * cython.sizeof(cython.int))
+    bests = cython.declare("float[1025]")
+    totals = cython.declare("float[1025]")
+    memset(bests, 0, (area + 1) * cython.sizeof(cython.float))
+    memset(totals, 0, (area + 1) * cython.sizeof(cython.float))
     top = choices[0].logit
     for index in range(count):
         top = max(top, choices[index].logit)
-        head = heads[choices[index].family]
-        if head < 0 or choices[index].logit > choices[head].logit:
-            heads[choices[index].family] = index
     total: float = cython.declare(cython.float, 0)
     for index in range(count):
-        choices[index].prior = expf(max(choices[index].logit - top, -30))
-        total += choices[index].prior
+        choice = choices + index
+        choice.prior = expf(max(choice.logit - top, _LEAST_LOGIT))
+        bests[choice.family] = max(bests[choice.family], choice.prior)
+        totals[choice.family] += choice.prior
+        total += choice.prior
     for index in range(count):
-        choices[index].prior /= total
-    for index in range(count):
-        head = heads[choices[index].family]
-        if choices[index].family and head != index:
-            choices[head].prior += (1 - _KEPT_BY_KIN) * choices[index].prior
-            choices[index].prior *= _KEPT_BY_KIN
+        choice = choices + index
+        if choice.family:  # multiplied, as a branch would be mispredicted in each family
+            is_best: int = cython.declare(cython.int, choice.prior == bests[choice.family])
+            choice.prior *= _KEPT_BY_KIN
+            choice.prior += (1 - _KEPT_BY_KIN) * is_best * totals[choice.family]
+            totals[choice.family] *= 1 - is_best
+        choice.prior /= total
 
 
 def likeliest(choices: Any, count: int, nodes: Any, most: int) -> int:

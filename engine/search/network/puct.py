@@ -168,7 +168,8 @@ class Puct:
         visits: int = cython.declare(cython.int, 0)
         tried: float = cython.declare(cython.float, 0)
         weight: float = cython.declare(cython.float, 1)
-        total, untried = brood.value, cython.cast(NodePointer, cython.NULL)
+        likeliest: float = cython.declare(cython.float, -1)
+        total, untried, reach = brood.value, cython.cast(NodePointer, cython.NULL), 0
         for index in range(brood.count):
             node = nodes + index
             if node.visits:
@@ -176,14 +177,15 @@ class Puct:
                 tried += node.prior
                 weight += node.weight
                 total += node.weight * node.value
-            elif not untried or node.prior > untried.prior:
-                untried = node
+                reach = index + 1
+            elif node.prior > likeliest:
+                untried, likeliest = node, node.prior
         curiosity = self.exploration * (1 + 0.4 * logf(1 + visits / 500.0)) * sqrtf(visits + 1)
         best: float = cython.declare(cython.float, -1)
         chosen = untried if untried else nodes
         if untried:
-            best = total / weight - self.pessimism * sqrtf(tried) + curiosity * untried.prior
-        for index in range(brood.count):
+            best = total / weight - self.pessimism * sqrtf(tried) + curiosity * likeliest
+        for index in range(reach):
             node = nodes + index
             if node.visits:
                 urgency = node.value + 1 if node.proof == WIN else node.value
