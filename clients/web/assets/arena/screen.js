@@ -1,4 +1,4 @@
-// Lays out a game of the arena's, as the board's page lays out its own.
+// Fills the cards of a game of the arena's.
 
 import { button, capital, h, patch } from "../dom.js";
 import { newId } from "../game/game.js";
@@ -6,12 +6,12 @@ import { keepGame } from "../game/library.js";
 import { aboutPanel } from "../panels/about.js";
 import { showSave } from "../panels/files.js";
 import { MARKING, markingAdvice, markingButtons } from "../panels/marking.js";
-import { MoveList, stepper } from "../panels/moves.js";
+import { stepper } from "../panels/moves.js";
 import { playerBar, resultText } from "../panels/players.js";
 import { showRules } from "../panels/rules.js";
 import { gameAddress } from "../play/addresses.js";
+import { Cards } from "../play/cards.js";
 import { clockAt } from "../play/clock.js";
-import { moveField } from "../play/screen.js";
 import { Surface } from "../play/surface.js";
 import { Refusal } from "../protocol/connection.js";
 import { AWAY } from "./line.js";
@@ -22,39 +22,14 @@ const SECOND_THOUGHT_MS = 8000;
 const OFFERS = { draw: "a draw", "take-back": "to take back a move" };
 
 export class Screen {
-  #about = h("section", { class: "card about" });
-  #far = h("div", { class: "seat far" });
-  #near = h("div", { class: "seat near" });
-  #status = h("p", { class: "headline" });
-  #notice = h("p", { class: "notice", role: "alert" });
-  #advice = h("div", { "aria-live": "polite" });
-  #stepper = h("div", { class: "stepper" });
-  #actions = h("div", { class: "actions" });
-  #tools = h("div", { class: "tools" });
+  #cards;
   #unsureUntil = 0;
 
   constructor(seat) {
     this.seat = seat;
     this.surface = new Surface(seat, () => this.#drawAbout());
-    this.moves = new MoveList((node) => seat.do(() => seat.table.goTo(node)));
-    const words = h("div", { class: "words" }, this.#notice, this.#advice);
-    const said = h("div", { role: "status" }, this.#status);
-    const status = h(
-      "section",
-      { class: "card status" },
-      said,
-      words,
-      this.#stepper,
-      this.#actions,
-    );
-    const foot = h("footer", {}, moveField(seat, this.#notice), this.#tools);
-    this.element = h(
-      "main",
-      { class: "room", hidden: true },
-      h("div", { class: "stage" }, this.#far, this.surface.element, this.#near, status),
-      h("div", { class: "card record" }, this.moves.element, foot),
-      h("aside", {}, this.#about),
-    );
+    this.#cards = new Cards(seat, this.surface.element);
+    this.element = this.#cards.element;
     setInterval(() => seat.whole && seat.state.phase !== "over" && this.#drawTimed(), TICK_MS);
   }
 
@@ -68,31 +43,32 @@ export class Screen {
     this.surface.draw();
     this.#drawTimed();
     this.#drawAbout();
-    patch(this.#status, this.#headline());
-    patch(this.#notice, line.online ? capital(seat.state.trouble ?? "") || seat.notice : AWAY);
-    patch(this.#stepper, stepper(table, step));
+    patch(this.#cards.status, this.#headline());
+    const trouble = capital(seat.state.trouble ?? "") || seat.notice;
+    patch(this.#cards.notice, line.online ? trouble : AWAY);
+    patch(this.#cards.stepper, stepper(table, step));
     patch(
-      this.#tools,
+      this.#cards.tools,
       tool("Flip the board", "flip", () => seat.flip()),
       tool("Rules", "book", () => showRules(table.look, table.frame.view, table.session)),
     );
-    this.moves.draw(table);
+    this.#cards.moves.draw(table);
   }
 
   #drawTimed() {
     const { players } = this.seat.table.look.ruleset;
     const [near, far] = this.seat.flipped ? [...players].reverse() : players;
-    patch(this.#far, this.#bar(far));
-    patch(this.#near, this.#bar(near));
-    patch(this.#advice, h("p", {}, this.#adviceText()));
-    patch(this.#actions, this.#buttons());
+    patch(this.#cards.far, this.#bar(far));
+    patch(this.#cards.near, this.#bar(near));
+    patch(this.#cards.advice, h("p", {}, this.#adviceText()));
+    patch(this.#cards.actions, this.#buttons());
   }
 
   #drawAbout() {
     const { table, reel, whole } = this.seat;
     const [first, second] = Object.values(whole.players).map(rated);
     patch(
-      this.#about,
+      this.#cards.about,
       h("p", {}, first, " – ", second, h("br"), h("small", {}, termsText(whole, table.looks))),
       aboutPanel(this.surface.context(), table.frame.steps, reel.still?.step),
     );
