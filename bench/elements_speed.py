@@ -1,4 +1,4 @@
-"""The Five Elements solver against the plain model and an earlier self, and its memory.
+"""The Five Elements solver against the plain model, on hard levels, and its memory.
 
 `plain` runs the pack against a breadth-first search of the plain Python model. `hard` runs three
 fixed sets: levels that the generator calls hard, levels grown until they are hard for
@@ -14,7 +14,6 @@ from typing import TypeVar
 
 import click
 
-from bench.elements_baseline import Stopwatch, built
 from tests.five_elements import plain as model
 from turnwire.engine import Limit
 from turnwire.engine.games.five_elements.game import FiveElements
@@ -29,8 +28,6 @@ from turnwire.engine.support.signal import Signal
 
 T = TypeVar("T")
 HARD_SETS = ("generated", "grown", "held")
-BASELINE = "a2e738b"
-"""The solver as it stood before it was tuned for speed."""
 FOREVER = 2**31
 EFFORT = range(1_000_000, 4_000_000)
 """The positions that breadth-first search tries on a level of the grown set."""
@@ -93,34 +90,16 @@ def plain(most: int) -> None:
 
 
 @main.command()
-@click.argument("sets", nargs=-1, type=click.Choice(HARD_SETS))
-@click.option("--baseline", default=BASELINE, metavar="REV", help="The commit to compare with.")
 @click.option("--rounds", default=5, help="Each level counts with its median time.")
-def hard(sets: tuple[str, ...], baseline: str, rounds: int) -> None:
-    """This solver against that of another commit, turn about on each level."""
-    every: list[tuple[float, float]] = []
-    with built(baseline) as folder, Stopwatch(folder) as old, Stopwatch(None) as new:
-        for name in sets or HARD_SETS:
-            text = Path(__file__).with_name(f"elements_{name}.txt").read_text(encoding="utf-8")
-            times = [race(level, old, new, rounds) for level in FiveElements.read_levels(text)]
-            summarise(f"The {name} set", times)
-            every += times
-    summarise("All", every)
-
-
-def race(level: Level, old: Stopwatch, new: Stopwatch, rounds: int) -> tuple[float, float]:
-    laps = [(old.time(level), new.time(level)) for _ in range(rounds)]
-    before, after = (statistics.median(times) for times in zip(*laps, strict=True))
-    print(f"{level.name:24} par {level.par:2} {before:8.4f} s {after:8.4f} s {before / after:5.1f}")
-    return before, after
-
-
-def summarise(title: str, times: list[tuple[float, float]]) -> None:
-    before, after = (sum(column) for column in zip(*times, strict=True))
-    ratios = [old / new for old, new in times]
-    print(f"{title}, {len(times)} levels: {before:.3f} s, now {after:.3f} s")
-    print(f"  {before / after:.1f} times as fast; by level, median", end=" ")
-    print(f"{statistics.median(ratios):.1f}, least {min(ratios):.1f}\n")
+def hard(rounds: int) -> None:
+    """From each level's text to its proved par."""
+    for name in HARD_SETS:
+        text = Path(__file__).with_name(f"elements_{name}.txt").read_text(encoding="utf-8")
+        times = [
+            statistics.median(timed(solve, level)[1] for _ in range(rounds))
+            for level in FiveElements.read_levels(text)
+        ]
+        print(f"{name}: {len(times)} levels in {sum(times):.3f} s, the slowest {max(times):.3f} s")
 
 
 @main.command()
