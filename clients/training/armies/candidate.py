@@ -31,6 +31,6 @@ class Candidate(BuiltinEngine):
 @lru_cache
 def _searcher(path: str, values: tuple[int, ...]) -> type[Searcher]:
     class Altered(ChessSearcher):
-        margins, network = dict(zip(MARGINS, values, strict=True)), Path(path)
+        margins, weights_file = dict(zip(MARGINS, values, strict=True)), Path(path)
 
     return Altered

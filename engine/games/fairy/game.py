@@ -66,11 +66,12 @@ class FairyGame(ChessLike):
         if re.search("[0-9]{7}", fen):
             raise _bad_fen("a number has more than 6 digits")
         # The library writes a wide rank past the end of its memory. Hands may follow the ranks.
-        for width, files in zip(widths(fen), widths(_start(self.library, name)), strict=False):
+        start = _start(self.library, name)
+        for width, files in zip(widths(fen), widths(start), strict=False):
             if width != files:
                 raise _bad_fen(f"a rank has {width} squares, not {files}")
         # Rights to gate outlast the king's move, which the library allows only in a shuffled start.
-        gates = any(right not in "KQkq-0" for right in _start(self.library, name).split()[2])
+        gates = any(right not in "KQkq-0" for right in start.split()[2])
         try:
             verdict, said = self.library.call_and_listen(
                 "validate_fen", fen, name, self.castles_onto_rook or gates

@@ -73,7 +73,7 @@ def _learn(
     sample: n.SampleP, weights: n.FloatsP, slopes: n.FloatsP, sharpness: cython.float
 ) -> cython.float:
     used = cython.declare("int[2][64]")
-    clipped = cython.declare("float[2][128]")
+    clipped = cython.declare("float[2][n.WIDTH]")
     signs = cython.declare("unsigned char[32]")
     position = cython.declare(c.Position)
     pos = cython.address(position)

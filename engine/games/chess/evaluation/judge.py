@@ -17,7 +17,7 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
     from turnwire.engine.support.intrinsics.libc import memcpy, memset
 
-_NO_ROW = cython.declare("short[128]")
+_NO_ROW = cython.declare("short[n.WIDTH]")
 _MOST = cython.declare(cython.int, 4000)
 
 

@@ -11,8 +11,11 @@ cdef enum:  # a side's signs
     PAWNS_BESET = 4
     MINORS_BESET, MAJORS_BESET, KING_BESET, SAFE_CHECKS, BESIEGERS, BEST_PASSER, PASSERS, SIGNS
 
+cdef extern from *:
+    "#define TW_WIDTH 128"
+    enum: WIDTH "TW_WIDTH"
+
 cdef enum:
-    WIDTH = 128
     UNIT_ROWS = 2304  # by whether the unit is the other side's, its race, its slot and its square
     ROWS = UNIT_ROWS + 6 * SIGNS * 16  # likewise by a sign and its value; those for 0 are zeros
     HEADS = 8

@@ -1,16 +1,18 @@
 # The network's inner loops. Each is written once, and compiled for each width of vector.
-# They spell out the WIDTH and ROW_ONE of `layers`. Lists of rows end in NULL or -1: given a count,
-# GCC fuses their loops into scalar code.
+# They spell out the ROW_ONE of `layers`. Lists of rows end in NULL or -1: given a count, GCC fuses
+# their loops into scalar code.
+
+from turnwire.engine.games.chess.evaluation.layers cimport WIDTH
 
 cdef extern from * nogil:
     """
-    #define TW_EACH for (int i = 0; i < 128; i++)
+    #define TW_EACH for (int i = 0; i < TW_WIDTH; i++)
 
     #define TW_LOOPS(path, target) \\
     target static inline int tw_weigh_##path( \\
         short *__restrict sums, short **added, short **taken, short *__restrict head \\
     ) { \\
-        short own[128]; \\
+        short own[TW_WIDTH]; \\
         int total = 0; \\
         TW_EACH own[i] = sums[i]; \\
         for (; *added; added++, taken++) TW_EACH own[i] += (*added)[i] - (*taken)[i]; \\
@@ -24,12 +26,13 @@ cdef extern from * nogil:
     target static inline float tw_forward_##path( \\
         float *__restrict clipped, float *__restrict rows, int *used, float *head \\
     ) { \\
-        float own[128] = {0}, lanes[16] = {0}, total = 0; \\
-        for (; *used >= 0; used++) TW_EACH own[i] += (rows + 128 * *used)[i]; \\
+        float own[TW_WIDTH] = {0}, lanes[16] = {0}, total = 0; \\
+        for (; *used >= 0; used++) TW_EACH own[i] += (rows + TW_WIDTH * *used)[i]; \\
         TW_EACH clipped[i] = own[i] > 0 ? own[i] : 0; \\
         TW_EACH clipped[i] = clipped[i] < 1 ? clipped[i] : 1; \\
         TW_EACH own[i] = clipped[i] * clipped[i] * head[i]; \\
-        for (int i = 0; i < 128; i += 16) for (int j = 0; j < 16; j++) lanes[j] += own[i + j]; \\
+        for (int i = 0; i < TW_WIDTH; i += 16) \\
+            for (int j = 0; j < 16; j++) lanes[j] += own[i + j]; \\
         for (int j = 0; j < 16; j++) total += lanes[j]; \\
         return total; \\
     } \\
@@ -37,11 +40,11 @@ cdef extern from * nogil:
         float *__restrict clipped, float *__restrict rows, int *used, \\
         float *__restrict head, float *__restrict head_slopes, float slope \\
     ) { \\
-        float own[128]; \\
+        float own[TW_WIDTH]; \\
         TW_EACH head_slopes[i] += slope * clipped[i] * clipped[i]; \\
         TW_EACH own[i] = clipped[i] < 1 ? clipped[i] : 0; \\
         TW_EACH own[i] *= 2 * slope * head[i]; \\
-        for (; *used >= 0; used++) TW_EACH (rows + 128 * *used)[i] += own[i]; \\
+        for (; *used >= 0; used++) TW_EACH (rows + TW_WIDTH * *used)[i] += own[i]; \\
     }
 
     TW_LOOPS(0, )

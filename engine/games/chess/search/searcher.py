@@ -37,11 +37,11 @@ def _evaluator(path: Path) -> Evaluator:
 class ChessSearcher(Searcher):
     megabytes = 32
     margins: ClassVar[Mapping[str, int]] = MARGINS
-    network: ClassVar[Path] = SHIPPED
+    weights_file: ClassVar[Path] = SHIPPED
 
     def __init__(self, megabytes: int) -> None:
         self._table_bytes = max(2**18, megabytes * 2**20 - THREAD_BYTES)
-        self._evaluator = _evaluator(self.network)
+        self._evaluator = _evaluator(self.weights_file)
         self.clear()
 
     def clear(self) -> None:
