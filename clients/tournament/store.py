@@ -320,7 +320,7 @@ def _create(path: Path, plan: Plan) -> None:
 def _connect(path: Path, query: str = "mode=rw") -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{query}"
     sql = sqlite3.connect(
-        address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
     try:
         sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")

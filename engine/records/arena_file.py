@@ -126,7 +126,7 @@ def unpack(text: str) -> Record:
 def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?mode={mode}" if path else ":memory:"
     return sqlite3.connect(
-        address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
 
 

@@ -27,6 +27,7 @@ def unsupported(*arguments):
 
 
 def pretend():
+    asyncio.new_event_loop().close()  # which chooses its system on first use
     sys.modules.update(dict.fromkeys(POSIX_MODULES))
     for module, names in POSIX_NAMES.items():
         for name in names:
