@@ -1,12 +1,13 @@
 """Go's search, and when it passes."""
 
+from pathlib import Path
 from typing import Any, ClassVar
 
 from turnwire.engine.games.go.game import JAPANESE, TROMP_TAYLOR, Go
 from turnwire.engine.games.go.judge import Judgement, judge
 from turnwire.engine.games.go.playouts import GoSimulation
 from turnwire.engine.games.goban.game import BLACK, WHITE
-from turnwire.engine.games.goban.searcher import GobanSearcher, leads, progress
+from turnwire.engine.games.goban.searcher import GobanSearcher, Shipped, leads, progress
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.options import Settings
@@ -20,6 +21,9 @@ _GLANCE = 16
 
 class GoSearcher(GobanSearcher[Go]):
     left_empty = 0.35
+    network: ClassVar[Shipped | None] = Shipped(
+        Go.name, Path(__file__).with_name("network.onnx"), {9}
+    )
     training_options: ClassVar[Settings] = {"rules": TROMP_TAYLOR}  # which needs no judging
 
     def simulation(self, game: Go, seed: int, signal: Signal) -> GoSimulation:
