@@ -22,7 +22,7 @@ async def think(game, nodes=50, lines=1, cleanup=False, **options):
         ("belife size=9", {"network": "none"}, False),
         ("belife size=9", {"skill": 10}, False),
         ("go size=9", {}, True),
-        ("go size=5", {}, False),
+        ("go size=19", {}, False),
     ],
 )
 async def test_auto_uses_it_only_where_it_was_measured(ruleset, options, used):

@@ -22,7 +22,7 @@ _GLANCE = 16
 class GoSearcher(GobanSearcher[Go]):
     left_empty = 0.35
     network: ClassVar[Shipped | None] = Shipped(
-        Go.name, Path(__file__).with_name("network.onnx"), {9}
+        Go.name, Path(__file__).with_name("network.onnx"), {9, 11, 13}
     )
     training_options: ClassVar[Settings] = {"rules": TROMP_TAYLOR}  # which needs no judging
 
