@@ -20,6 +20,7 @@ from turnwire.engine.games.chess.search.searcher import SHIPPED
 from turnwire.engine.games.chess.search.worker import WIN_SCALE
 from turnwire.engine.players.builtin import BuiltinEngine
 from turnwire.engine.search.control import Control
+from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import Limit
 
 VERSION_1 = Path(__file__).with_name("samples") / "games-1.npz"
@@ -40,6 +41,16 @@ def taught():
 def test_fitting_lowers_the_error(taught):
     _, errors = taught
     assert len(errors) == 60 and errors[-1] < errors[0] / 2
+
+
+def test_fitting_goes_on_from_a_network():
+    lessons, shipped = Games.unpacked(VERSION_1.read_bytes()).lessons(4), SHIPPED.read_bytes()
+    learner = Learner(20, start=shipped)
+    assert learner.exported() == shipped
+    errors = list(learner.fit(lessons))
+    assert errors[-1] < errors[0]
+    with pytest.raises(TurnwireError, match="not version 1 of the armies' network"):
+        Learner(20, start=shipped[:-2])
 
 
 @pytest.mark.parametrize("pairing", PAIRINGS)

@@ -47,18 +47,19 @@ def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str
             click.echo(f"{positions:,} positions")
 
 
-@main.command(help="Fit a new network to a folder's games. It needs the extra `train`.")
+@main.command(help="Fit a network to a folder's games. It needs the extra `train`.")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
 @click.option("--passes", default=4.0, show_default=True, help="Over all the positions.")
 @click.option("--horizon", type=click.FloatRange(1), default=4.0, help="Plies that a target sees.")
-def fit(folder: Path, out: Path, passes: float, horizon: float) -> None:
+@click.option("--start", type=_FILE, help="A network to go on from.")
+def fit(folder: Path, out: Path, passes: float, horizon: float, start: Path | None) -> None:
     from turnwire.clients.training.armies.learner import BATCH, Learner
 
     lessons = _lessons(Folder(folder), horizon)
     held_out, lessons = np.split(lessons, [max(round(_HELD_OUT * len(lessons)), 1)])[:2]
     steps = max(round(passes * len(lessons) / BATCH), 1)
-    learner = Learner(steps)
+    learner = Learner(steps, start=start.read_bytes() if start else None)
     errors = list(track(learner.fit(lessons), f"{len(lessons):,} positions", steps))
     Folder(out.parent).write(out.name, learner.exported())
     click.echo(f"error {np.mean(errors[-100:]):.5f}, and {learner.error(held_out):.5f} held out")

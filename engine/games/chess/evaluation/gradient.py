@@ -18,7 +18,7 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
     from turnwire.engine.support.intrinsics.libc import expf, memset
 
-WIDTH, SIGNS, HEADS, MOST_HEAD = n.WIDTH, n.SIGNS, n.HEADS, n.MOST_HEAD
+ROWS, WIDTH, SIGNS, HEADS, MOST_HEAD = n.ROWS, n.WIDTH, n.SIGNS, n.HEADS, n.MOST_HEAD
 ROW_ONE, HEAD_ONE, OUTPUT_SCALE = n.ROW_ONE, n.HEAD_ONE, n.OUTPUT_SCALE
 
 
