@@ -27,8 +27,10 @@ from turnwire.server.transports.tcp import TcpClient
 
 _SPARE_DESCRIPTORS = 512
 """For engines, the web port's pages, and clients that are being turned away."""
-_LAST_ANSWER_SECONDS = 1.0
-"""What searches have to answer in, once they are stopped at the end of the drain time."""
+_LAST_ANSWER_SECONDS = 3.0
+"""What searches have to answer in after the drain time. One may have a network to load first."""
+_STOPPING_SECONDS = 0.05
+"""How often they are stopped meanwhile, since a command that was read may start another."""
 
 log = logging.getLogger(__name__)
 
@@ -100,9 +102,10 @@ class Host:
         for guest in list(self._gate.guests):
             guest.end_input()
         await self._gate.emptied(self.deployment.limits.drain_time)
-        for search in list(bounded.RUNNING):
-            search.stop()
-        await self._gate.emptied(_LAST_ANSWER_SECONDS)
+        for _ in range(round(_LAST_ANSWER_SECONDS / _STOPPING_SECONDS)):
+            for search in list(bounded.RUNNING):
+                search.stop()
+            await self._gate.emptied(_STOPPING_SECONDS)
 
     async def close(self) -> None:
         """Drop whoever is left, and end every engine."""

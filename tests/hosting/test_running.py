@@ -48,13 +48,13 @@ def test_sigterm_answers_what_was_read_and_leaves_no_child(tmp_path):
     assert not [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE]
 
 
-def test_a_search_that_outlasts_the_drain_answers_early(tmp_path):
+def test_searches_that_outlast_the_drain_answer_early(tmp_path):
     text = "limits.drain-time = 0.1\n[bots.go]\nruleset = 'go size=9'\n" + TCP
     with daemon(tmp_path / "bots.toml", text) as host, dial(host.url) as player:
-        player.sendall(b"name\ngenmove time=50\n")
+        player.sendall(b"name\ngenmove time=50\ngenmove time=50\n")
         assert player.recv(99) == b"= Turnwire\n\n"
         host.process.send_signal(signal.SIGINT)
-        assert player.recv(99).startswith(b"= ")
+        assert player.makefile().read().split()[::2] == ["=", "="]
         assert host.process.wait(DEADLINE) == 0
 
 
