@@ -87,9 +87,9 @@ def test_seeds_vary_the_search():
     assert len(set(counts)) == 3
 
 
-@pytest.mark.parametrize("nodes", [1, 7, 1000, 12_345])
-def test_the_node_limit_is_exact(nodes):
-    assert think(game_of(), nodes=nodes).info.nodes == nodes
+def test_the_node_limit_is_exact():
+    limits = [1, 7, 1000, *range(12_345, 20_000, 97)]
+    assert [think(game_of(), nodes=nodes).info.nodes for nodes in limits] == limits
 
 
 @pytest.mark.parametrize("pairing", PAIRINGS)

@@ -35,7 +35,7 @@ def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void
     child.pv_length = 0
     thread.keys[s.PAST + child.ply] = child.pos.key
     thread.seldepth = max(thread.seldepth, child.ply)
-    thread.nodes += 1
+    thread.nodes += not thread.stopped  # a move may still be made on the way out
     if thread.nodes >= thread.next_poll:
         thread.next_poll = min(thread.nodes + 256, thread.node_limit)
         if thread.nodes >= thread.node_limit or cython.cast(Signal, thread.signal).expired():
