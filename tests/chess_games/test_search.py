@@ -146,6 +146,13 @@ def test_a_low_skill_loses_to_a_middling_one():
         assert play_out(game_of(), weak, better) == ("black", "checkmate")
 
 
+def test_a_lower_skill_prefers_a_mate_to_any_lead():
+    for seed in range(10):
+        game = game_of(fen="1r2k3/8/7b/4p3/3b1pr1/8/p1p4K/3q3n b - - 0 1")
+        player = {"nodes": 5000, "job": {"skill": 12, "seed": seed}}
+        assert play_out(game, player, player, plies=30) == ("black", "checkmate")
+
+
 def test_it_arranges_a_sound_back_rank():
     game = game_of("elf-orc", setup="free")
     assert think(game, nodes=100, only=("QKRRBBNN",)).move == "QKRRBBNN"

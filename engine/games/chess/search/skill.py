@@ -7,6 +7,9 @@ from random import Random
 from turnwire.engine.search.searcher import FULL_SKILL
 from turnwire.protocol.values import Limit, Line
 
+_MATE = 32_000
+"""Above any score, even a whole army's against a bare king."""
+
 
 def handicapped(limit: Limit, skill: int) -> Limit:
     depth = 1 + skill // 2
@@ -18,7 +21,7 @@ def worth(line: Line) -> int:
     """A score that also ranks mates."""
     if line.mate is None:
         return line.score or 0
-    return 5000 - line.mate if line.mate > 0 else -5000 - line.mate
+    return _MATE - line.mate if line.mate > 0 else -_MATE - line.mate
 
 
 def choose(lines: Sequence[Line], skill: int, random: Random) -> Line:
