@@ -4,11 +4,9 @@ import math
 from collections.abc import Sequence
 from random import Random
 
+from turnwire.engine.games.chess.search.worker import MATE
 from turnwire.engine.search.searcher import FULL_SKILL
 from turnwire.protocol.values import Limit, Line
-
-_MATE = 32_000
-"""Above any score, even a whole army's against a bare king."""
 
 
 def handicapped(limit: Limit, skill: int) -> Limit:
@@ -21,7 +19,7 @@ def worth(line: Line) -> int:
     """A score that also ranks mates."""
     if line.mate is None:
         return line.score or 0
-    return _MATE - line.mate if line.mate > 0 else -_MATE - line.mate
+    return MATE - line.mate if line.mate > 0 else -MATE - line.mate
 
 
 def choose(lines: Sequence[Line], skill: int, random: Random) -> Line:

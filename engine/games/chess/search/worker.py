@@ -29,6 +29,7 @@ if not cython.compiled:
 
 THREAD_BYTES = cython.sizeof(s.Thread)
 DEEPEST = s.MAX_DEPTH
+MATE = s.MATE
 WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds, as in training
 
 
