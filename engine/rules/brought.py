@@ -8,8 +8,9 @@ import pkgutil
 import re
 import sys
 from collections.abc import Callable, Iterable
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from turnwire.engine.rules import registry
@@ -127,8 +128,8 @@ def _bring(source: Source) -> str:
 
 
 def _load(path: Path, text: str) -> Ruleset:
-    module = ModuleType(f"{_PACKAGE}.{path.stem}")
-    module.__file__, module.__package__ = str(path), _PACKAGE
+    module = module_from_spec(ModuleSpec(f"{_PACKAGE}.{path.stem}", None, origin=str(path)))
+    module.__file__ = str(path)
     sys.modules[module.__name__] = module
     if str(path.parent) not in sys.path:  # for the modules beside it
         sys.path.append(str(path.parent))
