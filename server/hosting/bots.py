@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import inf
 from typing import Any, NamedTuple
 
-from turnwire.engine import Engine, Limit
+from turnwire.engine import Control, Engine, Limit
 from turnwire.engine.players.spec import create_engine, start_engine
 from turnwire.protocol.options import Settings
 from turnwire.server.hosting.bounded import BoundedEngine
@@ -28,13 +28,15 @@ class BotPlan(NamedTuple):
 
 
 class HostedBot(Bot):
-    def __init__(self, plan: BotPlan) -> None:
+    def __init__(self, plan: BotPlan, closing: Control | None = None) -> None:
+        """To stop `closing` is to stop its searches for good."""
         super().__init__(plan.spec, plan.ruleset, plan.settings, plan.name)
         self.plan = plan
         self.rulesets, self.about, self.limits = plan.rulesets, plan.about, plan.limits
         self.allowed = plan.allowed
         self.pool = ProcessPool(plan.name, self._start_engine, plan.limits.processes)
         """Stays empty unless the engine is a program."""
+        self._closing = closing or Control()
         self._model: tuple[Engine, Settings] | None = None
 
     async def prepare(self) -> None:
@@ -46,7 +48,7 @@ class HostedBot(Bot):
 
     async def open_engine(self) -> Engine:
         inner = PooledEngine(self.pool, *self._model) if self._model else await self._start_engine()
-        engine = BoundedEngine(inner, self.name, self.limits)
+        engine = BoundedEngine(inner, self.name, self.limits, self._closing)
         try:
             await engine.open()
         except BaseException:

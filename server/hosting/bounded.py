@@ -19,18 +19,17 @@ T = TypeVar("T")
 OVERRUN = 5.0
 """Seconds that a search has to answer once it is stopped at the limit."""
 
-RUNNING: set[Control] = set()
-"""Every search of every hosted bot."""
-
 
 class BoundedEngine(Engine):
     """Its options' defaults are the operator's settings, and their ranges end at the limits."""
 
-    def __init__(self, inner: Engine, bot: str, limits: BotLimits) -> None:
+    def __init__(self, inner: Engine, bot: str, limits: BotLimits, closing: Control) -> None:
+        """Once `closing` is stopped, so is every search, even one that begins later."""
         super().__init__()
         self._inner = inner
         self._bot = bot
         self._limits = limits
+        self._closing = closing
         self.name, self.identity = inner.name, inner.identity
         self.options = tuple(map(self._offered, inner.options))
 
@@ -99,10 +98,10 @@ class BoundedEngine(Engine):
         seconds, loop = self._limits.search_time, asyncio.get_running_loop()
         own = Control(control.listener, control.interval)
         timer = loop.call_later(seconds, own.stop) if seconds < inf else None
-        RUNNING.add(own)
         try:
             with (
                 control.on_stop(own.stop),
+                self._closing.on_stop(own.stop),
                 metrics.SEARCHES.labels(self._bot).track_inprogress(),
                 metrics.SEARCH_SECONDS.labels(self._bot).time(),
             ):
@@ -112,6 +111,5 @@ class BoundedEngine(Engine):
             message = f"the search did not end in time: the limit is {seconds:g} s"
             raise refusal("search-time", message) from None
         finally:
-            RUNNING.remove(own)
             if timer:
                 timer.cancel()

@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from weakref import WeakSet
 
+from turnwire.engine import Control
 from turnwire.engine.search.pool import POOL
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.broker import Broker
 from turnwire.engine.support.system import raise_descriptor_limit, return_big_blocks
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.server.hosting import bounded, metrics
+from turnwire.server.hosting import metrics
 from turnwire.server.hosting.bots import BotPlan, HostedBot
 from turnwire.server.hosting.deployment import Deployment, Endpoint
 from turnwire.server.hosting.gate import Gate
@@ -29,8 +30,6 @@ _SPARE_DESCRIPTORS = 512
 """For engines, the web port's pages, and clients that are being turned away."""
 _LAST_ANSWER_SECONDS = 3.0
 """What searches have to answer in after the drain time. One may have a network to load first."""
-_STOPPING_SECONDS = 0.05
-"""How often they are stopped meanwhile, since a command that was read may start another."""
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +45,7 @@ class Host:
         self._gate = Gate(self._service, deployment.limits)
         self._bots: list[HostedBot] = []
         self._pools: WeakSet[ProcessPool] = WeakSet()  # with those of bots since reloaded
+        self._closing = Control()
         self._tcp: asyncio.Server | None = None
         self._web: tuple[WebDoor, asyncio.Server] | None = None
         self._mqtt: MqttListener | None = None
@@ -102,10 +102,8 @@ class Host:
         for guest in list(self._gate.guests):
             guest.end_input()
         await self._gate.emptied(self.deployment.limits.drain_time)
-        for _ in range(round(_LAST_ANSWER_SECONDS / _STOPPING_SECONDS)):
-            for search in list(bounded.RUNNING):
-                search.stop()
-            await self._gate.emptied(_STOPPING_SECONDS)
+        self._closing.stop()
+        await self._gate.emptied(_LAST_ANSWER_SECONDS)
 
     async def close(self) -> None:
         """Drop whoever is left, and end every engine."""
@@ -122,7 +120,11 @@ class Host:
         await asyncio.gather(*closing)
 
     async def _prepare(self, plans: Sequence[BotPlan]) -> list[HostedBot]:
-        bots = [next((b for b in self._bots if b.plan == p), None) or HostedBot(p) for p in plans]
+        bots = [
+            next((bot for bot in self._bots if bot.plan == plan), None)
+            or HostedBot(plan, self._closing)
+            for plan in plans
+        ]
         fresh = [bot for bot in bots if bot not in self._bots]
         self._pools.update(bot.pool for bot in fresh)
         try:

@@ -12,6 +12,7 @@ import psutil
 
 from tests.support import TURNWIRE, program
 from turnwire.clients import Client
+from turnwire.server.hosting import metrics
 
 DEADLINE = 60
 RANDOM_BOT = '[bots.dice]\nengine = "random"\nruleset = "chess"\n'
@@ -31,6 +32,11 @@ def tls_table(pair):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def searching():
+    """Whether a host in this process has a search under way."""
+    return any(sample.value for sample in metrics.SEARCHES.collect()[0].samples)
 
 
 def wait_for(condition):

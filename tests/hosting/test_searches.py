@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.engines import scripted
-from tests.hosting.rig import bot, until
+from tests.hosting.rig import bot, searching, until
 from tests.support import program
 from turnwire.engine import Control
 from turnwire.engine.search.pool import POOL, Pool
@@ -30,8 +30,8 @@ async def test_every_kind_of_search_ends_at_the_limit(hosted):
     with pytest.raises(TurnwireError, match=r"did not end within 0\.1 seconds"):
         await client.perft(12)
     analysis = asyncio.create_task(client.call("analyze"))
-    await until(lambda: bounded.RUNNING)
-    await until(lambda: not bounded.RUNNING)
+    await until(searching)
+    await until(lambda: not searching())
     await client.stop()
     assert (await analysis)["nodes"] > 0
 
@@ -155,7 +155,7 @@ async def test_a_move_that_finds_no_program_in_time_is_refused(hosted):
     host = await hosted(bot("one", scripted("uci", "--delay", 1.5), "limits.processes = 1"))
     first, second = await host.typist(), await host.typist()
     first.send("genmove time=60")
-    await until(lambda: bounded.RUNNING)
+    await until(searching)
     refusal = "? every engine process of one is busy: the limit is 1"
     assert await second.ask("genmove time=0.1") == refusal
 

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from tests.engines import scripted
-from tests.hosting.rig import RANDOM_BOT, bot, until
+from tests.hosting.rig import RANDOM_BOT, bot, searching, until
 from turnwire.engine import Control, TurnwireError, new_game
 from turnwire.engine.records import formats
 from turnwire.engine.search import pool
 from turnwire.engine.support.signal import Signal
-from turnwire.server.hosting import bounded, processes
+from turnwire.server.hosting import processes
 from turnwire.server.kept import KeptSessions, PackedGame
 
 CHESS = '[bots.chess]\nruleset = "chess"\nlimits = { search-time = 1000, memory = 1 }\n'
@@ -161,7 +161,7 @@ async def test_a_withdrawn_token_closes_its_sessions(hosted, tmp_path):
     ann, bob = await host.typist(), await host.typist()
     assert await ann.ask("auth ann") == await bob.ask("auth bob") == "="
     ann.send("genmove")
-    await until(lambda: bounded.RUNNING)
+    await until(searching)
     await host.host.adopt(host.host.deployment._replace(token="bob"))
     assert await ann.rest() == "? the token has been withdrawn"
     assert await bob.ask("name") == "= Scripted"
