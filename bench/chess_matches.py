@@ -5,9 +5,7 @@ The games are kept in --folder, so the same command resumes, and a larger --game
 """
 
 import shlex
-import shutil
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +13,7 @@ from random import Random
 
 import click
 
+from bench.programs import TURNWIRE, peer
 from turnwire.clients.tournament.results import Result
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.games.chess.game import AsymmetricChess
@@ -26,14 +25,8 @@ from turnwire.engine.search.searcher import Job
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.values import Limit
 
-TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
 FAIRY_MAX_UNITS = Path(__file__).parent / "peers" / "fairymax-asymmetric.ini"
 _US = "Turnwire"
-
-
-def peer(name: str) -> str:
-    path = shutil.which(name) or shutil.which(name, path="/usr/games")
-    return path or sys.exit(f"This needs the package {name}.")
 
 
 def _openings(ruleset: str, count: int) -> Iterator[str]:

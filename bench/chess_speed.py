@@ -12,7 +12,7 @@ from typing import Self
 
 import psutil
 
-from bench.chess_matches import TURNWIRE, peer
+from bench.programs import TURNWIRE, peer
 
 ROUNDS = 3
 POSITIONS = [

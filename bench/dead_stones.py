@@ -3,14 +3,13 @@
 GNU Go plays itself, or our engine at a low skill, which leaves many dead stones.
 """
 
-import os
 import random
-import shutil
 import subprocess
 from typing import NamedTuple
 
 import click
 
+from bench.programs import peer
 from turnwire.engine.rules.families import GoLike, score_text
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.searcher import Job
@@ -64,9 +63,7 @@ def our_move(game: GoLike, seed: int) -> str | None:
 @click.option("--size", default=9, show_default=True)
 @click.option("--games", default=60, show_default=True)
 def main(size: int, games: int) -> None:
-    gnugo = shutil.which("gnugo", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
-    if not gnugo:
-        raise click.ClickException("GNU Go is missing: apt install gnugo")
+    gnugo = peer("gnugo")
     pairs = [counts(gnugo, size, seed) for seed in range(games)]
     click.echo(f"games               {games}")
     click.echo(f"with dead stones    {sum(bool(theirs.dead) for _, theirs in pairs)}")

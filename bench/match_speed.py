@@ -18,10 +18,9 @@ from typing import NamedTuple
 
 import psutil
 
+from bench.programs import TURNWIRE, peer
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.records.formats import read_records, write_record
-
-TURNWIRE = sys.executable, "-m", "turnwire.cli"
 
 
 class Sample(NamedTuple):
@@ -46,7 +45,7 @@ def timed(command: Sequence[object], folder: Path) -> Run:
 
 def sampled(out: Path, games: int, at: set[int], *arguments: object) -> Iterator[Sample]:
     """Play an event through the command, and sample it after the games counted in `at`."""
-    command = [*TURNWIRE, "match", *map(str, arguments), "--ruleset", "chess"]
+    command = [TURNWIRE, "match", *map(str, arguments), "--ruleset", "chess"]
     command += ["--games", str(games + 2), "--random-plies", "6", "--seed", "1", "--out", str(out)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as manager:
         assert manager.stdout
@@ -64,12 +63,12 @@ def spread(ratios: Sequence[float]) -> str:
 
 
 def against_fastchess(folder: Path, fastchess: str, stockfish: str, games: int, runs: int) -> None:
-    drawn = [*TURNWIRE, "openings", "--ruleset", "chess", "--random-plies", "8", "--seed", "1"]
+    drawn = [TURNWIRE, "openings", "--ruleset", "chess", "--random-plies", "8", "--seed", "1"]
     lines = subprocess.check_output([*drawn, "--count", str(games // 2)], text=True)
     fens = (write_record(record, "epd").partition(" hmvc")[0] for record in read_records(lines))
     (folder / "book.epd").write_text("".join(f"{fen} 0 1\n" for fen in fens))
     for boards in (1, 2):
-        ours: list[object] = [*TURNWIRE, "match", *[f"uci:{stockfish}"] * 2, "--ruleset", "chess"]
+        ours: list[object] = [TURNWIRE, "match", *[f"uci:{stockfish}"] * 2, "--ruleset", "chess"]
         ours += ["--depth", 1, "--openings", "book.epd", "--games", games, "--concurrency", boards]
         theirs: list[object] = [fastchess, "-engine", "name=a", "-engine", "name=b"]
         theirs += ["-each", f"cmd={stockfish}", "depth=1", "-rounds", games // 2]
@@ -130,10 +129,9 @@ def main() -> None:
     )
     parser.add_argument("--long", type=int, default=10_000, help="games in the long event, or 0")
     args = parser.parse_args()
-    stockfish = shutil.which("stockfish", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
-    fastchess = shutil.which(args.fastchess)
-    if not stockfish or (args.runs and not fastchess):
-        sys.exit("needs stockfish and fastchess")
+    stockfish, fastchess = peer("stockfish"), shutil.which(args.fastchess)
+    if args.runs and not fastchess:
+        sys.exit("This needs fastchess.")
     with tempfile.TemporaryDirectory() as name:
         if args.runs:
             against_fastchess(

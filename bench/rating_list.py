@@ -7,11 +7,11 @@ import math
 import random
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from bench.programs import TURNWIRE
 from turnwire.engine.ratings.elo import expected_score
 
 ADVANTAGE = 35
@@ -49,7 +49,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         games, sheet = Path(folder, "games.pgn"), Path(folder, "ordo.csv")
         write_games(games, args.games, args.players, args.moves)
-        command = [sys.executable, "-m", "turnwire.cli", "report", str(games), "--anchor", "p0=0"]
+        command = [TURNWIRE, "report", str(games), "--anchor", "p0=0"]
         started = time.perf_counter()
         ours = json.loads(subprocess.check_output([*command, "--json"]))
         seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)

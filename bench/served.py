@@ -2,7 +2,6 @@
 
 import asyncio
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -10,13 +9,13 @@ from urllib.parse import urlsplit
 import click
 import psutil
 
-TURNWIRE = [sys.executable, "-m", "turnwire.cli"]
+from bench.programs import TURNWIRE
 
 
 @contextmanager
 def server(*arguments: str, log: int | None = None) -> Iterator[tuple[psutil.Process, list[str]]]:
     """The process, and the addresses that it prints."""
-    with subprocess.Popen([*TURNWIRE, *arguments], stdout=subprocess.PIPE, stderr=log) as child:
+    with subprocess.Popen([TURNWIRE, *arguments], stdout=subprocess.PIPE, stderr=log) as child:
         try:
             assert child.stdout
             urls = child.stdout.read1().decode().split()  # type: ignore[attr-defined]

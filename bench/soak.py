@@ -3,7 +3,6 @@
 import asyncio
 import random
 import shlex
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -18,7 +17,8 @@ import aiohttp
 import click
 import psutil
 
-from bench.served import TURNWIRE, Session, server
+from bench.programs import TURNWIRE, peer
+from bench.served import Session, server
 from turnwire.clients import Client
 from turnwire.engine import Code, TurnwireError, new_game
 
@@ -162,7 +162,7 @@ def _broker(folder: Path) -> Iterator[int]:
         port = free.getsockname()[1]
     config = folder / "mosquitto.conf"
     config.write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
-    command = [shutil.which("mosquitto") or "/usr/sbin/mosquitto", "-c", str(config)]
+    command = [peer("mosquitto"), "-c", str(config)]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             yield port
@@ -173,7 +173,7 @@ def _broker(folder: Path) -> Iterator[int]:
 async def run_soak(seconds: float, clients: int, seed: int) -> bool:
     """Whether every reply was right, and the host ended where it began after its warm-up."""
     with tempfile.TemporaryDirectory() as name, _broker(folder := Path(name)) as port:
-        program = shlex.join([*TURNWIRE, "engine", "--engine", "random"])
+        program = shlex.join([TURNWIRE, "engine", "--engine", "random"])
         (folder / "token").write_text(_TOKEN)
         (folder / "bots.toml").write_text(_FILE.format(broker=port, program=program))
         with (

@@ -1,15 +1,18 @@
 """What the wire costs: a round trip on stdin, and the time to start."""
 
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
-ENGINE = [str(Path(sys.executable).with_name("turnwire")), "engine"]
+import click
+
+from bench.programs import TURNWIRE, peer
+
+ENGINE = [TURNWIRE, "engine"]
 BARE_PYTHON = [sys.executable, "-c", "import asyncio, msgpack"]
 TRIPS = 5000
 
@@ -20,9 +23,9 @@ def round_trip(command: list[str]) -> float:
         return statistics.median(_ask_name(process) for _ in range(TRIPS))
 
 
-def first_reply() -> float:
+def first_reply(command: list[str]) -> float:
     started = time.perf_counter()
-    with subprocess.Popen(ENGINE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         _ask_name(process)
         return time.perf_counter() - started
 
@@ -42,8 +45,8 @@ def _ask_name(process: "subprocess.Popen[bytes]") -> float:
     return time.perf_counter() - started
 
 
-def compare(title: str, ours: Callable[[], float], peer: Callable[[], float], pairs: int) -> None:
-    readings = [(ours(), peer()) for _ in range(pairs + 1)][1:]
+def compare(title: str, ours: Callable[[], float], other: Callable[[], float], pairs: int) -> None:
+    readings = [(ours(), other()) for _ in range(pairs + 1)][1:]
     ratios = sorted(a / b for a, b in readings)
     mine, theirs = (1e6 * statistics.median(side) for side in zip(*readings, strict=True))
     print(
@@ -52,13 +55,16 @@ def compare(title: str, ours: Callable[[], float], peer: Callable[[], float], pa
     )
 
 
-def main() -> None:
-    gnugo = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
-    if not gnugo:
-        sys.exit("This needs the package gnugo.")
-    peer = [gnugo, "--mode", "gtp"]
-    compare("round trip, beside GNU Go", lambda: round_trip(ENGINE), lambda: round_trip(peer), 9)
-    compare("first reply, beside a bare Python", first_reply, bare_start, 21)
+@click.command(help=__doc__)
+@click.option("--other", metavar="PATH", help="Another Turnwire, to compare with too.")
+def main(other: str | None) -> None:
+    trip, start = partial(round_trip, ENGINE), partial(first_reply, ENGINE)
+    gnugo = [peer("gnugo"), "--mode", "gtp"]
+    compare("round trip, beside GNU Go", trip, partial(round_trip, gnugo), 9)
+    compare("first reply, beside a bare Python", start, bare_start, 21)
+    if other:
+        compare("round trip, beside the other", trip, partial(round_trip, [other, "engine"]), 9)
+        compare("first reply, beside the other", start, partial(first_reply, [other, "engine"]), 21)
 
 
 if __name__ == "__main__":

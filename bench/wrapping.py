@@ -11,7 +11,8 @@ from statistics import median, quantiles
 
 import click
 
-from bench.served import TURNWIRE, server
+from bench.programs import TURNWIRE
+from bench.served import server
 from turnwire.engine.players.foreign.command import find_program
 
 POSITION = "position startpos moves e2e4 c7c5 g1f3 d7d6"
@@ -64,7 +65,7 @@ def main(rounds: int, nodes: int, stops: int) -> None:
     with ExitStack() as stack:
         _, urls = stack.enter_context(server("serve", "--port", "0", "--engine", "uci:stockfish"))
         direct = stack.enter_context(gui(*find_program("stockfish")))
-        wrapped = stack.enter_context(gui(*TURNWIRE, "connect", urls[0]))
+        wrapped = stack.enter_context(gui(TURNWIRE, "connect", urls[0]))
         ratios, waits = [], {direct: list[float](), wrapped: list[float]()}
         for number in range(rounds):
             order = (direct, wrapped) if number % 2 else (wrapped, direct)
