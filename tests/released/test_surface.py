@@ -12,8 +12,8 @@ SIGNATURE = {
     "go size=9": 20_000,
     "go size=19": 4_000,
     "belife size=9": 12_000,
-    "chess": 123_972,
-    "asymmetric-chess white=elf black=orc": 79_337,
+    "chess": 61_693,
+    "asymmetric-chess white=elf black=orc": 72_289,
     "five-elements level=52": 132_258,
 }
 """A commit that changes a search states the new total in its message, as `Bench: N`."""
