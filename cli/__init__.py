@@ -1,12 +1,13 @@
 """The `turnwire` command. Each subcommand is the `command` of the module of its name."""
 
+import gc
 import importlib
 import sys
+from functools import cache
 from typing import Any
 
 import click
 
-from turnwire.cli.rules import offer_rules
 from turnwire.cli.streams import inert, minding_the_disk
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import TurnwireError
@@ -18,6 +19,21 @@ _COMMANDS = [
 ]
 
 
+@cache
+def _imported(name: str) -> click.Command:
+    """Modules last as long as the process, and seeking garbage among them would slow its start."""
+    gc.disable()
+    try:
+        from turnwire.cli.rules import offer_rules
+
+        command: click.Command = importlib.import_module(f"{__name__}.{name}").command
+    finally:
+        gc.freeze()
+        gc.enable()
+    offer_rules(command)
+    return command
+
+
 class _LazyGroup(click.Group):
     """Imports only the subcommand that runs: a GUI starts `turnwire engine` often."""
 
@@ -27,8 +43,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
-        offer_rules(command)
+        command = _imported(cmd_name)
         if ctx.resilient_parsing:  # the shell is asking for completions
             from turnwire.cli.completion import complete_words
 
