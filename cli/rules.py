@@ -14,10 +14,10 @@ _MATCHES = ("match", "tune", *_READERS)
 def offer_rules(command: click.Command) -> None:
     """Let a command's `--ruleset` be a file, and give it `--variants` and `--referee`.
 
-    The command itself is handed only a ruleset's name.
+    Call it once for a command, which is then handed only a ruleset's name.
     """
     flags = {param.name: param for param in command.params}
-    if "variants" in flags or not ("ruleset" in flags or command.name in _READERS):
+    if "ruleset" not in flags and command.name not in _READERS:
         return
     if "ruleset" not in flags:
         about = "The file of a ruleset that is not installed."
