@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from turnwire.protocol.command import Command, Shape
@@ -55,27 +56,34 @@ def read_request(line: str | Overlong) -> Request | None:
 
 def write_value(shape: Shape, value: Any) -> str:
     """A reply's text. It holds no empty line, since one would end the reply."""
-    match shape:
-        case Shape.EMPTY:
-            return ""
-        case Shape.VALUE | Shape.WORD:
-            return write_word(value)
-        case Shape.WORDS:
-            return " ".join(map(write_word, value))
-        case Shape.RECORD:
-            return write_record(value)
-        case Shape.RECORDS:
-            return "\n".join(map(write_record, value))
-        case Shape.JSON if isinstance(value, Broadcast):
-            value.text = value.text or write_value(shape, dict(value))
-            return value.text
-        case Shape.JSON:
-            return json.dumps(value, separators=(",", ":"))
-    text: str = value if shape is Shape.TEXT else "\n".join(value)
+    return _WRITERS[shape](value)
+
+
+def _write_json(value: Any) -> str:
+    if isinstance(value, Broadcast):
+        value.text = value.text or _write_json(dict(value))
+        return value.text
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _write_text(text: str) -> str:
     if text.isprintable():
         return text
     first, *others = (line.translate(_CONTROL) for line in text.split("\n"))
     return "\n".join([first, *filter(str.strip, others)])
+
+
+_WRITERS: dict[Shape, Callable[[Any], str]] = {
+    Shape.EMPTY: lambda _: "",
+    Shape.VALUE: write_word,
+    Shape.WORD: write_word,
+    Shape.WORDS: lambda words: " ".join(map(write_word, words)),
+    Shape.RECORD: write_record,
+    Shape.RECORDS: lambda records: "\n".join(map(write_record, records)),
+    Shape.JSON: _write_json,
+    Shape.TEXT: _write_text,
+    Shape.LINES: lambda lines: _write_text("\n".join(lines)),
+}
 
 
 def write_reply(number: int | None, text: str, mark: str = "=") -> bytes:
@@ -87,7 +95,7 @@ def write_failure(number: int | None, command: Command | None, error: TurnwireEr
     if error.code == Code.UNKNOWN_COMMAND:
         return write_reply(number, UNKNOWN, "?")
     text = command.fixed.get(error.code, error.message) if command else error.message
-    return write_reply(number, write_value(Shape.TEXT, text), "?")
+    return write_reply(number, _write_text(text), "?")
 
 
 def write_stream_head(number: int | None) -> bytes:

@@ -38,11 +38,8 @@ class Bot:
         """The engine's commands and options that the operator opens to remote clients."""
         self.scheme = spec.partition(":")[0].lower()
         """For a program, its dialect."""
-
-    @property
-    def wraps(self) -> bool:
+        self.wraps = self.scheme not in ("builtin", "random", "python")
         """Whether its engine has an identity of its own."""
-        return self.scheme not in ("builtin", "random", "python")
 
     @property
     def plays_anything(self) -> bool:
