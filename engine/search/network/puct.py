@@ -118,18 +118,18 @@ class Puct:
         return self.root.value
 
     def standings(self, places: Iterable[int] | None = None) -> list[Standing]:
-        standings, is_scored = [], self.encoding.greed > 0
-        for place in range(self.tree.width) if places is None else places:
-            node = self.tree.roots + cython.cast(cython.int, place)
-            proved, mate = 0.0, None
-            if node.proof == WIN:
-                proved, mate = node.value, node.distance
-            elif node.proof == LOSS and not is_scored:  # a count may be the least of the evils
-                proved, mate = node.value - 1, -max(node.distance, 1)
-            counted = self.tree.standing(place, node.value if node.weight else self.root.value)
-            shown = None if is_scored else mate
-            standings.append(Standing(proved, *counted[1:7], node.prior, shown))
-        return standings
+        with self.tree.lock:  # or a proof might be seen before its value and distance
+            return list(map(self._appraise, range(self.tree.width) if places is None else places))
+
+    def _appraise(self, place: int) -> Standing:
+        node, is_scored = self.tree.roots + cython.cast(cython.int, place), self.encoding.greed > 0
+        proved, mate = 0.0, None
+        if node.proof == WIN:
+            proved, mate = node.value, node.distance
+        elif node.proof == LOSS and not is_scored:  # a count may be the least of the evils
+            proved, mate = node.value - 1, -max(node.distance, 1)
+        counted = self.tree.standing(place, node.value if node.weight else self.root.value)
+        return Standing(proved, *counted[1:7], node.prior, None if is_scored else mate)
 
     # Selecting.
 
