@@ -42,6 +42,14 @@ class Markable(Territorial):
         """False under rules that count every stone."""
 
     @abstractmethod
+    def doubtful(self) -> list[str]:
+        """The sorted cells of the stones whose life or death the judge is not sure of.
+
+        It is empty when the winner is the same whichever way those stones go. It ignores the
+        players' marks. It may think, as `groups` does, and is kept with the judgement.
+        """
+
+    @abstractmethod
     def mark(self, dead: Iterable[str] | None) -> None:
         """Take the groups at these cells for the dead ones; with None, go back to our guess."""
 

@@ -128,6 +128,15 @@ def test_a_finished_game_is_counted_as_gnu_go_counts_it(seed):
     assert ours == theirs
 
 
+def test_a_group_that_lives_by_moving_first_is_doubtful_where_it_decides_the_game():
+    straight_three = "3OX2/OOOOX2/XXXXX2/7/7/7/7 b"
+    game = played("go size=7 komi=40.5", "pass pass", straight_three)
+    assert game.doubtful() == ["A6", "B6", "C6", "D6", "D7"]
+    game.mark(["A6"])
+    assert game.doubtful() == ["A6", "B6", "C6", "D6", "D7"]
+    assert played("go size=7 komi=0.5", "pass pass", straight_three).doubtful() == []
+
+
 def test_an_opening_has_no_dead_stones():
     assert played("go size=9", "E5 C3 G3 C7 G7 pass pass").groups("dead") == []
 

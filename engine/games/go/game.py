@@ -126,19 +126,37 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def judgement(self, signal: Signal | None = None) -> Judgement | None:
         """The judgement of the stones as they stand, or None if the signal expires first."""
-        from turnwire.engine.games.go.judge import Judgement, judge, with_dead
+        judgement, dead = self._verdict(signal or Signal()), self._marks()
+        return judgement if judgement is None or dead is None else self._with_dead(judgement, dead)
+
+    def doubtful(self) -> list[str]:
+        verdict, colours = self._verdict(Signal()), self.rulebook.colours()
+        assert verdict is not None
+        winners = set()
+        for unlucky in (BLACK, WHITE):
+            lost = {point for point in verdict.doubtful if colours[point] == unlucky}
+            count = self._count(self._with_dead(verdict, verdict.dead - verdict.doubtful | lost))
+            winners.add((count[BLACK] > count[WHITE], count[BLACK] < count[WHITE]))
+        return sorted(self.cells(verdict.doubtful)) if len(winners) > 1 else []
+
+    def _verdict(self, signal: Signal) -> Judgement | None:
+        """The judge's own opinion, whatever the players have marked."""
+        from turnwire.engine.games.go.judge import Judgement, judge
 
         colours = self.rulebook.colours()
         if self.rules == TROMP_TAYLOR or not colours:
             return Judgement(unsettled=frozenset(self.grid.names))
         if self._judged is None or self._judged[0] != colours:
-            judgement = judge(self.rulebook, self.grid, signal or Signal())
+            judgement = judge(self.rulebook, self.grid, signal)
             if judgement is None:
                 return None
             self._judged = colours, judgement
-        if (dead := self._marks()) is None:
-            return self._judged[1]
-        return with_dead(self._judged[1], dead, self.rulebook, self.grid)
+        return self._judged[1]
+
+    def _with_dead(self, judgement: Judgement, dead: frozenset[int]) -> Judgement:
+        from turnwire.engine.games.go.judge import with_dead
+
+        return with_dead(judgement, dead, self.rulebook, self.grid)
 
     def groups(self, status: StoneStatus) -> list[list[str]]:
         judgement = self._judgement()
@@ -147,22 +165,24 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return [self.cells(chain) for chain in chains if statuses.get(chain[0], "alive") == status]
 
     def score(self) -> dict[str, float]:
-        colours, dead = self.rulebook.colours(), self._judgement().dead
-        count = Counter(self._territory().values())
+        refunded = self.rules == JAPANESE and self._marks() is not None
+        count = self._count(self._judgement(), self._refunds() if refunded else ())
+        return {PLAYERS[colour]: points(total) for colour, total in count.items()}
+
+    def _count(self, judgement: Judgement, refunds: Iterable[int] = ()) -> dict[int, float]:
+        """Each colour's points, komi included."""
+        colours, dead = self.rulebook.colours(), judgement.dead
+        count = Counter([*self._territory(judgement).values(), *refunds])
         if self.rules == JAPANESE:
             count.update(BLACK + WHITE - colours[point] for point in dead)
             count.update({COLOURS[player]: taken for player, taken in self.captures().items()})
-            count.update(self._refunds() if self._marks() is not None else ())
         else:
             count.update(colour for point, colour in colours.items() if point not in dead)
-        return {
-            "black": count[BLACK],
-            "white": points(count[WHITE] + self.compensation + self.komi),
-        }
+        return {BLACK: count[BLACK], WHITE: count[WHITE] + self.compensation + self.komi}
 
     def view(self) -> View:
         names = self.grid.names
-        marks = self.marks(self._territory() if self.over else {})
+        marks = self.marks(self._territory(self._judgement()) if self.over else {})
         notes = {f"Captured by {p.title()}": str(count) for p, count in self.captures().items()}
         notes["Komi"] = write_word(self.komi)
         if self.over:
@@ -254,8 +274,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         assert judgement is not None
         return judgement
 
-    def _territory(self) -> dict[int, int]:
-        judgement = self._judgement()
+    def _territory(self, judgement: Judgement) -> dict[int, int]:
         uncounted = judgement.seki_eyes if self.rules == JAPANESE else ()
         return {
             p: c for p, c in self.rulebook.territory(judgement.dead).items() if p not in uncounted

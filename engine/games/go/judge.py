@@ -27,6 +27,8 @@ class Judgement(NamedTuple):
     """Sets of points."""
 
     dead: frozenset[int] = frozenset()
+    doubtful: frozenset[int] = frozenset()
+    """The stones, dead or not, of which the judge is not sure."""
     seki: frozenset[int] = frozenset()
     seki_eyes: frozenset[int] = frozenset()
     unsettled: frozenset[int] = frozenset()
@@ -52,7 +54,11 @@ def judge(
     unfilled = frozenset(point for point in shares if 1 - sum(shares[point]) > _NEUTRAL)
     safe = {point for point, colour in owners.items() if shares[point][colour - 1] >= _SAFE}
     unsettled = frozenset(shares.keys() - safe - (unfilled - owners.keys()))
-    return with_dead(Judgement(unsettled=unsettled, unfilled=unfilled), dead, rulebook, grid)
+    doubtful = frozenset(
+        p for p, risk in risks.items() if (1 - risk if p in dead else risk) > 1 - _SAFE
+    )
+    judgement = Judgement(doubtful=doubtful, unsettled=unsettled, unfilled=unfilled)
+    return with_dead(judgement, dead, rulebook, grid)
 
 
 def with_dead(
