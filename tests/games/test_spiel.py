@@ -1,4 +1,5 @@
 import subprocess
+from itertools import count
 from random import Random
 
 import pyspiel
@@ -13,6 +14,7 @@ from turnwire.engine.games.spiel.catalogue import GAMES
 from turnwire.engine.rules.registry import find_ruleset, new_game
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.values import Outcome
 
 BOARDS = [
     *("othello", "hex num_rows=4 num_cols=6", "connect_four", "breakthrough rows=12", "checkers"),
@@ -40,6 +42,9 @@ def test_every_game_is_played_or_refused_with_its_reason():
     [
         ("spiel:hex board_size=1000", "to 25"),
         ("spiel:chess chess960=true", "chance"),
+        ("spiel:crazyhouse chess960=true", "chance"),
+        ("spiel:quoridor players=4", "players must be .* to 2"),
+        ("spiel:chinese_checkers players=3", "players must be .* to 2"),
         ("spiel:nim pile_sizes=0", "no move"),
         ("spiel:nim pile_sizes=99999", "below 100"),
         ("spiel:hex num_rows=3 swap=true", "square"),
@@ -57,6 +62,37 @@ def test_options_that_cannot_be_played(ruleset, reason):
 def test_parameters_that_crash_the_library_end_only_their_trial():
     with pytest.raises(TurnwireError, match="cannot take"):
         library.load_game("quoridor", (("board_size", 1),))
+
+
+@pytest.fixture(scope="module")
+def long_oware():
+    """A game that the library has not ended at its greatest length, where it would raise."""
+    for seed in count():
+        game = new_game("spiel:oware num_houses_per_player=11 num_seeds_per_house=9")
+        list(random_play(game, 1001, seed))
+        if not game.state.is_terminal():
+            return game
+
+
+def test_oware_is_drawn_at_the_librarys_greatest_length(long_oware):
+    for game in long_oware, new_game(long_oware.ruleset, position=long_oware.position()):
+        assert (game.outcome(), game.legal()) == (Outcome(None, "length"), [])
+        assert game.view()["gestures"] == []
+        with pytest.raises(TurnwireError, match="the game is over"):
+            game.play("A")
+    assert len(long_oware.history) == 1000
+
+
+@pytest.mark.parametrize("plies_left", [1, 3, 40])
+def test_a_search_of_oware_stops_at_that_length(long_oware, plies_left):
+    game = long_oware.copy()
+    for _ in range(plies_left):
+        game.undo()
+    assert search(game, nodes=300).move in game.legal()
+
+
+def test_a_survey_of_oware_stops_at_that_length(long_oware):
+    assert min(long_oware.searcher().vocabulary(long_oware)["most"]) >= 1
 
 
 @pytest.mark.parametrize("ruleset", BOARDS)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.options import Option
 
 
@@ -9,6 +10,8 @@ class Entry(NamedTuple):
     title: str
     options: tuple[Option, ...] = ()
     players: tuple[str, ...] = ("black", "white")
+    longest: int = MAX_PLIES + 1
+    """The plies after which the library would raise, and the game is therefore a draw."""
 
 
 def _number(name: str, default: int | None, least: int, most: int) -> Option:
@@ -78,7 +81,7 @@ GAMES = {
     "othello": Entry("Othello"),
     "oware": Entry("Oware", (
         _number("num_houses_per_player", 6, 2, 12), _number("num_seeds_per_house", 4, 1, 12),
-    )),
+    ), longest=1000),
     "pentago": Entry("Pentago", (), _WHITE_FIRST),
     "quoridor": Entry("Quoridor", (
         _number("board_size", 9, 4, 15), _number("wall_count", None, 0, 30), _TWO,

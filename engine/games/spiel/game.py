@@ -24,6 +24,7 @@ def _word(text: str) -> str:
 
 class SpielGame(Game):
     library_name: ClassVar[str]
+    longest: ClassVar[int]
     _searcher = "turnwire.engine.games.spiel.searcher:SpielSearcher"
 
     def setup(self, position: str | None) -> None:
@@ -57,8 +58,12 @@ class SpielGame(Game):
     def actions(self) -> dict[str, int]:
         """The library's number for each legal move."""
         if self._actions is None:
-            self._actions = _actions(self.state)
+            self._actions = {} if self._is_too_long else _actions(self.state)
         return self._actions
+
+    @property
+    def _is_too_long(self) -> bool:
+        return len(self._path) >= self.longest
 
     def legal(self) -> list[str]:
         return list(self.actions)
@@ -90,7 +95,7 @@ class SpielGame(Game):
 
     def outcome(self) -> Outcome | None:
         if not self.state.is_terminal():
-            return None
+            return Outcome(None, "length") if self._is_too_long else None
         returns = self.state.returns()
         lead = returns[self.first] - returns[1 - self.first]
         return Outcome(self.players[lead < 0] if lead else None, "rules")

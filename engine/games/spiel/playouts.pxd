@@ -15,6 +15,8 @@ cdef class SpielSimulation(Simulation):
     cdef readonly object names
     cdef Signal signal
     cdef int leader
+    cdef int longest
+    cdef int most_plies
     cdef int few
     cdef int rivals
     cdef int echo

@@ -47,9 +47,13 @@ class SpielSimulation(Simulation):
         last: int
         plies: int
 
-    def __init__(self, state: Any, leader: int, style: Style, seed: int, signal: "Signal") -> None:
-        """`leader` is the library's number for player 0."""
+    def __init__(
+        self, state: Any, leader: int, longest: int, style: Style, seed: int, signal: "Signal"
+    ) -> None:
+        """`leader` is the library's number for player 0. A game of `longest` plies is a draw."""
         super().__init__(seed)
+        self.longest = longest
+        self.most_plies = min(LONGEST, longest - state.move_number())
         self.root, self.game, self.leader, self.signal = state, state.clone(), leader, signal
         self.exploration, self.rave_fade, self.rivals, self.echo = style
         self.keys, count = KEYS, state.num_distinct_actions()
@@ -102,6 +106,8 @@ class SpielSimulation(Simulation):
             self.plies += 1
 
     def _offer_all(self, root: bool) -> int:
+        if self.game.move_number() >= self.longest:
+            return 0
         legal, player = self.game.legal_actions(), self.game.current_player()
         if root or len(legal) <= _NARROW:
             for action in legal:
@@ -130,7 +136,7 @@ class SpielSimulation(Simulation):
         state = self.game
         list_legal, player, apply = state.legal_actions, state.current_player, state.apply_action
         while legal := list_legal():
-            if self.plies == LONGEST or (self.plies % 32 == 31 and self.signal.expired()):
+            if self.plies >= self.most_plies or (self.plies % 32 == 31 and self.signal.expired()):
                 return 0.5
             side = cython.declare(cython.int, player() != self.leader)
             action = self._choose(side, legal)

@@ -28,7 +28,7 @@ class SpielProvider(Provider):
 def _ruleset(name: str) -> Ruleset:
     from turnwire.engine.games.spiel.game import SpielGame
 
-    title, options, players = GAMES[name]
+    title, options, players, longest = GAMES[name]
     return Ruleset.stating(
         SpielGame,
         name=f"spiel:{name}",
@@ -37,6 +37,7 @@ def _ruleset(name: str) -> Ruleset:
         options=options,
         players=players,
         library_name=name,
+        longest=longest,
     )
 
 

@@ -23,7 +23,7 @@ class SpielSearcher(MctsSearcher[SpielGame]):
     scored = False
 
     def simulation(self, game: SpielGame, seed: int, signal: Signal) -> SpielSimulation:
-        return SpielSimulation(game.state.clone(), game.first, Style(), seed, signal)
+        return SpielSimulation(game.state.clone(), game.first, game.longest, Style(), seed, signal)
 
     def encoding(self, game: SpielGame, seed: int, signal: Signal, vocabulary: Any) -> Any:
         from turnwire.engine.games.spiel.tensors import Observer
@@ -35,7 +35,7 @@ class SpielSearcher(MctsSearcher[SpielGame]):
     def vocabulary(cls, game: SpielGame) -> Any:
         from turnwire.engine.games.spiel.tensors import survey
 
-        return survey(game.rules)
+        return survey(game.rules, game.longest)
 
     def give_up(self, game: SpielGame, choices: list[str], job: Job) -> None:
         """Never: playouts that know no game prove too little."""

@@ -28,14 +28,15 @@ def _tensor(state: Any, planes: int) -> NDArray[np.float32]:
     return np.array(seen, np.float32).reshape(planes, -1)
 
 
-def survey(rules: Any) -> dict[str, list[float]]:
+def survey(rules: Any, longest: int) -> dict[str, list[float]]:
     """The greatest value of each plane in random play, since some hold counts."""
     planes, dice, state = _shape(rules)[0], Random(1), rules.new_initial_state()
     most = np.ones(planes, np.float32)
     for _ in range(_SURVEYED_PLIES):
         most = np.maximum(most, _tensor(state, planes).max(axis=1))
         state.apply_action(dice.choice(state.legal_actions()))
-        state = rules.new_initial_state() if state.is_terminal() else state
+        if state.is_terminal() or state.move_number() >= longest:
+            state = rules.new_initial_state()
     return {"most": most.tolist()}
 
 

@@ -23,6 +23,8 @@ def objection(name: str, parameters: dict[str, object]) -> str:
     while process_time() < until:
         state = game.new_initial_state()
         while not state.is_terminal() and process_time() < until:
+            if state.move_number() >= game.max_game_length():  # oware raises beyond it
+                break
             action = dice.choice(state.legal_actions())
             str(state), state.action_to_string(action), state.observation_tensor()
             state = state.child(action)
