@@ -1,5 +1,7 @@
 import logging
+import sys
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 
 import click
 
@@ -19,7 +21,8 @@ from turnwire.server.transports.stdio import serve_stdio
 def command(ruleset: str | None, spec: str, settings: Mapping[str, str]) -> None:
     """Be an engine on stdin and stdout, in GTP, msgpack, UCI, CECP, UGI, USI or UCCI."""
     if ruleset:
-        new_game(ruleset)  # a bad one is refused before any command is read
+        with redirect_stdout(sys.stderr):  # what the rules print is no part of the protocol
+            new_game(ruleset)  # a bad one is refused before any command is read
     loop.run(run_session(Bot(spec, ruleset, settings)))
 
 

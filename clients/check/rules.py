@@ -213,6 +213,7 @@ async def check_ruleset(ruleset: str, only: Sequence[str] = ()) -> AsyncIterator
     rules, options = read_ruleset(ruleset)
     read_settings(find_ruleset(rules).options, options)  # a bad one is no fault of the rules
     source = source_of(find_ruleset(rules).name)
+    await errand(partial(_require_in_scope, ruleset), "the check", SECONDS)
     for name in only or CHECKS:
         games: list[Game] = []
         try:
@@ -226,6 +227,15 @@ async def check_ruleset(ruleset: str, only: Sequence[str] = ()) -> AsyncIterator
             yield Verdict(name, Breach.status, message, tuple(played))
         else:
             yield Verdict(name, "pass", CHECKS[name].__doc__ or "")
+
+
+def _require_in_scope(ruleset: str) -> None:
+    """A refusal is said once. Any other failure is left for the checks to describe."""
+    try:
+        new_game(ruleset)
+    except Exception as error:
+        if isinstance(error, TurnwireError) and error.code == Code.UNSUPPORTED:
+            raise
 
 
 def _run(name: str, ruleset: str, games: list[Game]) -> None:

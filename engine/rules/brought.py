@@ -93,7 +93,8 @@ def source_of(name: str) -> Source | None:
 def bring_all(brought: Iterable[Source]) -> None:
     """In a worker, take in the `sources` of the process that it works for."""
     for source in brought:
-        _bring(source)
+        if source not in _names and (name := _bring(source)):
+            registry.find_ruleset(name).vouch()
 
 
 def call_with(brought: Iterable[Source], work: Callable[[A], T], argument: A) -> T:
@@ -153,8 +154,6 @@ def _load(path: Path, text: str) -> Ruleset:
         kind.name = re.sub(r"[\W_]+", "-", path.stem.lower())
     if not (isinstance(kind.name, str) and re.fullmatch(r"\w[\w+-]*", kind.name)):
         raise _refusal(path, f"a ruleset's name is one word, not {shown(kind.name)}")
-    if not 1 <= len(kind.players) <= 2:
-        raise _refusal(path, f"a ruleset has one or two players, not {len(kind.players)}")
     return Ruleset(kind)
 
 

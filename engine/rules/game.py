@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from turnwire.protocol.view import View
 
 MAX_PLIES = 100_000
+OWN_GAMES = "turnwire.engine.games."
+"""How the name begins of each module that holds rules of our own."""
 
 
 class Ply(NamedTuple):
@@ -54,7 +56,7 @@ class Game(ABC):
         """Our games vouch for their own code alone, so a subclass does not inherit `quick`."""
         super().__init_subclass__(**keys)
         stated_by = next(base for base in cls.__mro__ if "quick" in vars(base))
-        if stated_by is not cls and stated_by.__module__.startswith("turnwire.engine.games."):
+        if stated_by is not cls and stated_by.__module__.startswith(OWN_GAMES):
             cls.quick = False
 
     def __init__(

@@ -3,13 +3,16 @@
 import pkgutil
 import sys
 from collections.abc import Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
+from weakref import WeakSet
 
+from turnwire.engine.rules import scope
 from turnwire.engine.rules.families import ChessLike, Level, Puzzle
-from turnwire.engine.rules.game import Game
+from turnwire.engine.rules.game import OWN_GAMES, Game
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.options import Option, Settings, find_option
+from turnwire.protocol.options import Option, Settings, Value, find_option
 
 if TYPE_CHECKING:
     from random import Random
@@ -18,11 +21,17 @@ if TYPE_CHECKING:
 
 G = TypeVar("G", bound=Game)
 
+_vouched: WeakSet[type[Game]] = WeakSet()
+
 
 class Ruleset:
-    """Only `new_game` creates a game. Two are equal if they make the same games."""
+    """Only `new_game` creates a game. Two are equal if they make the same games.
+
+    All rules pass through here, so this is where those that are out of `scope` are refused.
+    """
 
     def __init__(self, kind: type[Game]) -> None:
+        scope.require_players(getattr(kind, "name", kind.__name__), kind.players)
         self._kind = kind
 
     def __eq__(self, other: object) -> bool:
@@ -45,7 +54,24 @@ class Ruleset:
     def new_game(
         self, settings: Mapping[str, object] | None = None, position: str | None = None
     ) -> Game:
-        return self._kind(settings or {}, position)
+        """Rules from outside are probed for chance, the first time that they get these options."""
+        kind = self._kind
+        game = kind(settings or {}, position)
+        if not (kind.__module__.startswith(OWN_GAMES) or kind in _vouched):
+            scope.require_players(self.name, game.players)  # an option may have added some
+            if reason := _find_chance(kind, self._options_to_probe(game)):
+                raise scope.refusal(self.name, reason)
+        return game
+
+    def _options_to_probe(self, game: Game) -> tuple[tuple[str, Value], ...]:
+        """A match draws hundreds of starts, so the first stands for them all."""
+        first = {o.name: int(o.minimum or 0) for o in self.options if o.name == self.start_option}
+        options = {**game.settings, **first}.items()
+        return tuple((name, value) for name, value in options if isinstance(value, Value))
+
+    def vouch(self) -> None:
+        """Spare these rules the probe, because the process that sent them has made it."""
+        _vouched.add(self._kind)
 
     @property
     def name(self) -> str:
@@ -126,6 +152,11 @@ class Ruleset:
         if not issubclass(self._kind, Puzzle):
             raise TurnwireError(Code.UNSUPPORTED, f"{self.name} has no levels")
         return self._kind
+
+
+@lru_cache(256)
+def _find_chance(kind: type[Game], options: tuple[tuple[str, Value], ...]) -> str | None:
+    return scope.find_chance(partial(kind, dict(options), None))
 
 
 def set_up_like(game: G, position: str | None, changes: Mapping[str, object] | None = None) -> G:

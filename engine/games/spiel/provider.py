@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cache
 
 from turnwire.engine.games.spiel.catalogue import GAMES
+from turnwire.engine.rules import scope
 from turnwire.engine.rules.provider import Provider
 from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -49,7 +50,7 @@ def _refusal(name: str) -> TurnwireError:
         return TurnwireError(Code.NOT_FOUND, f"OpenSpiel has no game {shown(name)}")
     faults = {
         "takes a file or another game": {"game", "filename"} & kind.parameter_specification.keys(),
-        "has chance in it": kind.chance_mode.name != "DETERMINISTIC",
+        scope.CHANCE: kind.chance_mode.name != "DETERMINISTIC",
         "has hidden information": kind.information.name == "IMPERFECT_INFORMATION",
         "has simultaneous moves": kind.dynamics.name == "SIMULTANEOUS",
         "is not for two players": not kind.min_num_players <= 2 <= kind.max_num_players,
@@ -58,7 +59,7 @@ def _refusal(name: str) -> TurnwireError:
     if "takes a file or another game" in reasons:  # the rest depends on that
         del reasons[1:]
     why = " and ".join(reasons) or "is newer than this release's list"
-    return TurnwireError(Code.UNSUPPORTED, f"ruleset spiel:{name} is not played here: it {why}")
+    return scope.refusal(f"spiel:{name}", why)
 
 
 PROVIDER = SpielProvider()

@@ -142,7 +142,7 @@ class _Native(_Refereed):
             about = next(r for r in listed if r["name"] == current.get("name", r["name"]))
             name, players = about["name"], tuple(about.get("players", Game.players))
             options = map(read_option, about.get("options", ()))
-            if not all(map(_WORD.fullmatch, [name, *players])) or len(set(players)) not in (1, 2):
+            if not all(map(_WORD.fullmatch, [name, *players])):
                 raise ValueError
             return {
                 "name": f"referee:{name}" if is_built_in(name) else name,
@@ -155,7 +155,7 @@ class _Native(_Refereed):
                 ),
             }
         except (TypeError, ValueError, LookupError, AttributeError, StopIteration):
-            raise _fault("must answer rulesets with a name, and one or two players") from None
+            raise _fault("must answer rulesets with a name and players of one word each") from None
 
     def _learn(self, program: Sidecar, moves: list[str]) -> _Facts:
         self._set_scene(program, moves[:-1])
