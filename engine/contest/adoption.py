@@ -42,7 +42,7 @@ def _control(tags: Mapping[str, str], player: str) -> TimeControl:
 
     control = TimeControl()
     with suppress(TurnwireError):
-        control = read_time("time", tag("TimeControl") or tag("MainTime"))
+        control = read_time("time", tag("TimeControl") or tag("MainTime"), minutes=False)
     with suppress(TurnwireError):
         control = replace(control, overtime=read_overtime("time", tag("Overtime").split(" ")[0]))
     return control if control.base or control.overtime else TimeControl()

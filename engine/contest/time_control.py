@@ -11,7 +11,11 @@ from turnwire.protocol.values import Clock, Limit
 from turnwire.protocol.words import write_word
 
 YEAR = 365 * 86400
-_TIME = re.compile(r"(?:([^/]*)/)?([^+/]+)(?:\+([^+/]+))?")
+_TIME = re.compile(
+    r"""(?:(?P<moves>[^/]*+)/)? (?:(?P<minutes>[^+/:]++):)? (?P<seconds>[^+/:]+?)s?
+        (?:\+(?P<increment>[^+/:]+?)s?)?""",
+    re.VERBOSE,
+)
 _OVERTIME = re.compile(r"([^x×*/]+)([x×*/])([^x×*/]+)", re.IGNORECASE)
 
 
@@ -81,14 +85,21 @@ class TimeControl:
         return " ".join(given) or "no limit"
 
 
-def read_time(name: str, raw: object) -> TimeControl:
+def read_time(name: str, raw: object, *, minutes: bool = True) -> TimeControl:
+    """A clock as fastchess and Cute Chess write it, such as `10+0.1`, `1:00+1` or `40/2:30`.
+
+    A record's tags must be read without `minutes`: in PGN, a colon begins another period.
+    """
     found = _TIME.fullmatch(str(raw))
-    if not found:
-        message = f"{name} is written [MOVES/]BASE[+INC], in seconds, not {shown(raw)}"
-        raise TurnwireError(Code.BAD_ARGUMENT, message)
-    increment = _seconds(f"{name}'s INC", found[3] or 0)
-    base = _seconds(f"{name}'s BASE", found[2])
-    moves = 0 if found[1] is None else _count(f"{name}'s MOVES", found[1])
+    if not found or (found["minutes"] and not minutes):
+        form = "[MOVES/]BASE[+INC], where BASE is SECONDS or MINUTES:SECONDS"
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{name} is written {form}, not {shown(raw)}")
+    increment = _seconds(f"{name}'s INC", found["increment"] or 0)
+    base = _seconds(f"{name}'s BASE", found["seconds"])
+    if found["minutes"]:
+        base += 60 * _seconds(f"{name}'s MINUTES", found["minutes"])
+        base = _seconds(f"{name}'s BASE", round(base, 6))
+    moves = 0 if found["moves"] is None else _count(f"{name}'s MOVES", found["moves"])
     return TimeControl(base or increment, increment, moves)
 
 

@@ -3,9 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.server.test_gtp import replies
-from turnwire.engine import Clock, Limit, new_game
+from turnwire.engine import Clock, Limit, TurnwireError, new_game
+from turnwire.engine.contest.adoption import adopt
 from turnwire.engine.contest.clock import Clocks, after_move, allowance, face, run_down
+from turnwire.engine.contest.time_control import TimeControl, read_time
 from turnwire.engine.players.foreign.base import without_overtime
+from turnwire.engine.records.record import Record
 from turnwire.engine.search.budget import budget
 from turnwire.server.clocks import SessionClocks
 from turnwire.server.dialects.cecp.clock import CecpClock
@@ -75,3 +78,39 @@ def test_time_left_in_a_period_bounds_that_move_alone(left, least, most):
     clocks.set_left("black", left, 1)
     assert least <= budget(Limit(clocks=clocks.now), "black", 30, 0.02)[1] <= most
     assert clocks.charge("black", 0.1) == Clock(0, period=30)
+
+
+@pytest.mark.parametrize(
+    ("written", "control", "tag"),
+    [
+        ("1:00+1", TimeControl(60, 1), "60+1"),
+        ("40/2:30", TimeControl(150, moves=40), "40/150"),
+        ("40/0:08.5+0.08", TimeControl(8.5, 0.08, 40), "40/8.5+0.08"),
+        ("1.5:90", TimeControl(180), "180"),
+        ("10s+0.1s", TimeControl(10, 0.1), "10+0.1"),
+        (300, TimeControl(300), "300"),
+    ],
+)
+def test_a_time_is_read_as_fastchess_and_cute_chess_read_it(written, control, tag):
+    assert read_time("time", written) == control
+    assert control.time == tag
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        *((time, "MINUTES:SECONDS") for time in ("1:30:00", "1:", ":30", "60+0:01")),
+        ("x:30", "MINUTES must be a number"),
+        ("1:-30", "BASE must be a number"),
+        ("1000000:00", "BASE must be a number from 0 to"),
+    ],
+)
+def test_a_bad_time_is_refused_by_its_part(written, cause):
+    with pytest.raises(TurnwireError, match=cause):
+        read_time("time", written)
+
+
+@pytest.mark.parametrize(("tag", "clock"), [("40/7200", Clock(7200, 0, 40)), ("40/7200:30", None)])
+def test_a_colon_in_a_pgn_tag_is_not_taken_for_minutes(tag, clock):
+    record = Record("chess", tags={"TimeControl": tag})
+    assert adopt(record, 0, marking=None, resumed=False).clocks.now.get("white") == clock
