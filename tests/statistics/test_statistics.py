@@ -107,3 +107,36 @@ def test_any_results_give_ratings_around_zero(results):
     rated = ratings(results).values()
     assert sum(rating.elo for rating in rated) == pytest.approx(0, abs=0.01)
     assert all(abs(rating.elo) < 10_000 and math.isfinite(rating.error95 or 0) for rating in rated)
+
+
+def cute_chess_llr(wins, draws, losses, elo0, elo1):
+    """Cute Chess's test uses the BayesElo model, with its bounds scaled to be ordinary Elo.
+
+    It adds half a game to each count, and takes the model's draw margin from those counts.
+    """
+    counts = [count + 0.5 for count in (wins, draws, losses)]
+    won, _, lost = (count / sum(counts) for count in counts)
+    margin = 200 * math.log10((1 / won - 1) * (1 / lost - 1))
+    scale = 4 * expected_score(margin) * expected_score(-margin)
+
+    def likelihood(elo):
+        win, loss = (expected_score(lead / scale - margin) for lead in (elo, -elo))
+        return sum(
+            n * math.log(p) for n, p in zip(counts, (win, 1 - win - loss, loss), strict=True)
+        )
+
+    return likelihood(elo1) - likelihood(elo0)
+
+
+@pytest.mark.parametrize("bounds", [(0, 5), (-3, 1), (0, 10)])
+@pytest.mark.parametrize("drawn", [0.2, 0.5, 0.8])
+def test_the_logistic_model_on_games_is_cute_chesss_test(bounds, drawn):
+    """The two are compared where it matters: at the length where Cute Chess would stop."""
+    for elo in bounds:
+        shares = expected_score(elo) - drawn / 2, drawn, expected_score(-elo) - drawn / 2
+        tallies = ([round(games * share) for share in shares] for games in range(500, 10**6, 500))
+        counts = next(wdl for wdl in tallies if abs(cute_chess_llr(*wdl, *bounds)) > math.log(19))
+        words = "--wdl", ",".join(map(str, counts)), "--sprt", "{},{}".format(*bounds), "--json"
+        theirs = pytest.approx(cute_chess_llr(*counts, *bounds), rel=0.01)
+        assert json.loads(stats(*words, "--model", "logistic").output)["llr"] == theirs
+        assert json.loads(stats(*words).output)["llr"] != theirs
