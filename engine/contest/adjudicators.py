@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from turnwire.engine.records.record import Entry, Evaluation
+from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.values import Outcome
 
@@ -17,38 +18,63 @@ right after a take-back or a restart, and can serve any number of games."""
 
 @dataclass(frozen=True)
 class WinByScore:
-    """Both sides saw the same one lead by `least`, for so many moves each."""
+    """Both players saw the same side lead by `least`, for `moves` moves each.
+
+    The game ends only after a move of the loser's, as a resignation would. This is the two-sided
+    `-resign` of fastchess and Cute Chess.
+    """
 
     least: int
     moves: int
 
     def __call__(self, game: Game, plies: Sequence[Entry]) -> Outcome | None:
-        leader = self._leader(game, plies[-1])
-        if leader is None or len(plies) < 2 * self.moves:
-            return None
-        agreed = all(self._leader(game, ply) == leader for ply in plies[-2 * self.moves :])
-        return Outcome(leader, ADJUDICATION) if agreed else None
+        loser = plies[-1].player
 
-    def _leader(self, game: Game, ply: Entry) -> str | None:
-        if (score := lead(ply.evaluation)) is None or abs(score) < self.least:
+        def agrees(player: str, score: float) -> bool:
+            return (-score if player == loser else score) >= self.least
+
+        if _agreement(game, plies, self.moves, agrees) is None:
             return None
-        return ply.player if score > 0 else game.opponent(ply.player)
+        return Outcome(game.opponent(loser), ADJUDICATION)
 
 
 @dataclass(frozen=True)
 class DrawByScore:
-    """Both sides stayed within `most` for so many moves each, at `first_ply` or later."""
+    """Both players stayed within `most` of zero for `moves` moves each, at `first_ply` or later.
+
+    In a game like chess, a capture or a pawn move starts the count again, and is itself the first
+    ply of the new count. This is the `-draw` of fastchess and Cute Chess.
+    """
 
     most: int
     moves: int
     first_ply: int
 
     def __call__(self, game: Game, plies: Sequence[Entry]) -> Outcome | None:
-        if len(plies) < max(2 * self.moves, self.first_ply):
+        if len(plies) < self.first_ply:
             return None
-        scores = (lead(plies[-back].evaluation) for back in range(1, 2 * self.moves + 1))
-        level = all(score is not None and abs(score) <= self.most for score in scores)
-        return Outcome(None, ADJUDICATION) if level else None
+        length = _agreement(game, plies, self.moves, lambda _, score: abs(score) <= self.most)
+        if length is None or (isinstance(game, ChessLike) and game.halfmove_clock() + 1 < length):
+            return None
+        return Outcome(None, ADJUDICATION)
+
+
+def _agreement(
+    game: Game, plies: Sequence[Entry], moves: int, agrees: Callable[[str, float], bool]
+) -> int | None:
+    """How many of the last plies it takes to find `moves` moves of each player.
+
+    It is None unless each of those plies has a score that `agrees`. Moves are counted by player,
+    since some games give one player several in a row.
+    """
+    wanted = dict.fromkeys(game.players, moves)
+    for length, ply in enumerate(reversed(plies), 1):
+        if (score := lead(ply.evaluation)) is None or not agrees(ply.player, score):
+            break
+        wanted[ply.player] -= 1
+        if max(wanted.values()) <= 0:
+            return length
+    return None
 
 
 def lead(evaluation: Evaluation | None) -> float | None:

@@ -142,6 +142,10 @@ class ChessLike(Game):
         """The number that PGN gives the next move."""
         return int(self.position().split()[-1])
 
+    def halfmove_clock(self) -> int:
+        """The plies since the last capture or pawn move, as FEN counts them."""
+        return int(self.position().split()[-2])
+
 
 class Level(NamedTuple):
     name: str

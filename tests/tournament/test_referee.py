@@ -161,11 +161,11 @@ def test_no_child_outlives_the_manager(event, tmp_path, how):
     ("first", "second", "rule", "ending", "plies"),
     [
         ("score=900", "score=-900", ("--win-score", "800,2"), ("first", "adjudication"), 4),
-        ("winrate=0.001", "winrate=0.999", ("--win-score", 800), ("second", "adjudication"), 6),
+        ("winrate=0.001", "winrate=0.999", ("--win-score", 800), ("second", "adjudication"), 7),
         ("score=900", "score=900", ("--win-score", "800,2"), (None, "length"), 12),
         ("score=900", "", ("--win-score", "800,2"), (None, "length"), 12),
         ("score=900", "score=-900", (), (None, "length"), 12),
-        ("score=5", "score=-10", ("--draw-score", "10,2,9"), (None, "adjudication"), 9),
+        ("score=5", "score=-10", ("--draw-score", "10,1,10"), (None, "adjudication"), 10),
         ("score=5", "score=-11", ("--draw-score", "10,2,0"), (None, "length"), 12),
     ],
 )

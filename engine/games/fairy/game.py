@@ -148,7 +148,7 @@ class FairyGame(ChessLike):
 
     def _claim(self) -> Outcome | None:
         """The endings after which, as in chess, the game can still be played on."""
-        key, clock = self._line[-1].key, int(self.position().split()[-2])
+        key, clock = self._line[-1].key, self.halfmove_clock()
         repeated = any(earlier.key == key for earlier in self._line[-_REMEMBERED:-1])
         plies = _REMEMBERED if repeated or clock >= 100 else _RECENT
         ended, value = self._ask("is_optional_game_end", plies)
