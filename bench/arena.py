@@ -146,8 +146,11 @@ def fill(path: Path, games: int) -> None:
         row = [games, time.time(), json.dumps(heading._asdict()), record]
         sql.execute(f"{count} INSERT INTO games SELECT {game} FROM c", row)
         for player in ("'p0'", f"'p' || (1 + n % {_PLAYERS - 1})"):
-            seat = f"{player}, n + 1, 'chess', 1500, 1"
+            seat = f"{player}, n + 1, 'chess'"
             sql.execute(f"{count} INSERT INTO seats SELECT {seat} FROM c", [games])
+        result = "ladder, finish, player, (player = 'p0') = finish % 2, ?, 1500, 60, 0.06, 1"
+        query = f"INSERT INTO results SELECT {result} FROM seats ORDER BY 2, 3"
+        sql.execute(query, [time.time()])
 
 
 def pages(folder: Path, games: int) -> bool:

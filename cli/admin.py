@@ -59,9 +59,8 @@ def unban(db: Path, name: str) -> None:
 @click.argument("game")
 @click.pass_obj
 def void(db: Path, game: str) -> None:
-    """Make a game count for nobody, and give back the rating that it moved."""
-    with operator.changing(db) as sql:
-        operator.void(sql, game)
+    """Make a game count for nobody, and wait until the later games are rated again."""
+    operator.void(db, game)
 
 
 @command.command("backup")

@@ -1,16 +1,31 @@
-"""Glicko-2, as in Mark Glickman's "Example of the Glicko-2 system", whose symbols these are."""
+"""Glicko-2, as in Mark Glickman's "Example of the Glicko-2 system", whose symbols these are.
 
-from collections.abc import Sequence
+The paper rates batches of games. Rated one at a time, with the deviation widened for each, the
+volatility feeds on itself and ratings run away. So we do as lichess does: only time widens a
+deviation, and every figure has bounds. The lowest and highest rating, the least deviation, the
+highest volatility and the periods in a day are those of lichess-org/lila, in
+`modules/rating/src/main/Glicko.scala`.
+"""
+
+from collections.abc import Iterable, Sequence
 from math import exp, hypot, log, pi, sqrt
 from typing import NamedTuple
 
+FIRST_RATING = 1500.0
 UNKNOWN_DEVIATION = 350.0
 PROVISIONAL_DEVIATION = 110.0
+PERIODS_A_DAY = 0.21436
+"""At the usual volatility, a year without a game takes a deviation from 60 to 110."""
+_RATINGS = 400.0, 4000.0
+_DEVIATIONS = 45.0, UNKNOWN_DEVIATION
+_VOLATILITIES = 0.04, 0.1
 _SCALE, _TAU, _TOLERANCE = 173.7178, 0.5, 1e-6
+
+Bounds = tuple[float, float]
 
 
 class Glicko(NamedTuple):
-    rating: float = 1500.0
+    rating: float = FIRST_RATING
     deviation: float = UNKNOWN_DEVIATION
     volatility: float = 0.06
 
@@ -19,25 +34,39 @@ class Glicko(NamedTuple):
         return self.deviation > PROVISIONAL_DEVIATION
 
     def rested(self, periods: float) -> "Glicko":
-        """After so many rating periods with no game."""
+        """After so many rating periods have passed. This is the paper's step 6."""
         drift = self.volatility * _SCALE * sqrt(max(periods, 0.0))
-        return self._replace(deviation=min(hypot(self.deviation, drift), UNKNOWN_DEVIATION))
+        deviation = min(hypot(self.deviation, drift), UNKNOWN_DEVIATION)
+        return Glicko(self.rating, deviation, self.volatility)
 
-    def after(self, games: Sequence[tuple["Glicko", float]]) -> "Glicko":
-        """After one rating period. Each game is an opponent, and the score against them."""
+    def after(self, games: Sequence[tuple["Glicko", float]], bounds: Bounds = _RATINGS) -> "Glicko":
+        """After games that take no time. Each is an opponent, and the score against them."""
         if not games:
-            return self.rested(1)
+            return self
         phi, information, surprise = self.deviation / _SCALE, 0.0, 0.0
         for opponent, score in games:
             g = 1 / sqrt(1 + 3 * (opponent.deviation / _SCALE / pi) ** 2)
             lead = g * (self.rating - opponent.rating) / _SCALE
-            expected = 1 / (1 + exp(-min(max(lead, -20), 20)))
+            expected = 1 / (1 + exp(-_within(lead, (-20, 20))))
             information += g * g * expected * (1 - expected)
             surprise += g * (score - expected)
         sigma = _volatility(self.volatility, phi, 1 / information, surprise / information)
-        phi = 1 / sqrt(1 / (phi * phi + sigma * sigma) + information)
-        deviation = min(phi * _SCALE, UNKNOWN_DEVIATION)
-        return Glicko(self.rating + _SCALE * phi * phi * surprise, deviation, sigma)
+        phi = 1 / sqrt(1 / (phi * phi) + information)
+        return Glicko(
+            _within(self.rating + _SCALE * phi * phi * surprise, bounds),
+            _within(phi * _SCALE, _DEVIATIONS),
+            _within(sigma, _VOLATILITIES),
+        )
+
+
+def bounds_around(anchors: Iterable[float]) -> Bounds:
+    """The bounds of a scale that has these fixed ratings. Each has as much room as 1500 has."""
+    shifts = [0.0, *(anchor - FIRST_RATING for anchor in anchors)]
+    return _RATINGS[0] + min(shifts), _RATINGS[1] + max(shifts)
+
+
+def _within(value: float, bounds: Bounds) -> float:
+    return min(max(value, bounds[0]), bounds[1])
 
 
 def _volatility(sigma: float, phi: float, v: float, delta: float) -> float:

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from turnwire.engine.records.record import VOID, Entry, Record
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Outcome
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"TnWa")
 _BUSY_SECONDS = 10
 _PLAYED = "reason != 'aborted'"
-_TABLES = f"""
-BEGIN;
+_GAMES_A_READ = 200
+_VERSION_1 = f"""
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE arena (sign_up INTEGER NOT NULL, last_alive REAL NOT NULL);
 INSERT INTO arena VALUES (1, 0);
 CREATE TABLE orders (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, subject TEXT NOT NULL);
@@ -48,11 +48,50 @@ CREATE TABLE seats (
     player TEXT NOT NULL COLLATE NOCASE, finish INTEGER NOT NULL, ladder TEXT,
     rating REAL, change REAL, PRIMARY KEY (player, finish)) WITHOUT ROWID;
 CREATE INDEX seats_by_ladder ON seats (player, ladder, finish);
-COMMIT;
 """
 """A game in progress is a row of `live` and its `steps`. One transaction moves it to `games`, and
 rates it. `orders` are the operator's word to a running arena. A game by link is not `listed`. Nor
 is an aborted one, which has no `seats` either, and is kept only for its address."""
+_VERSION_2 = """
+CREATE TABLE results (
+    ladder TEXT NOT NULL, finish INTEGER NOT NULL, player TEXT NOT NULL COLLATE NOCASE,
+    score REAL NOT NULL, ended REAL NOT NULL,
+    rating REAL NOT NULL, deviation REAL NOT NULL, volatility REAL NOT NULL, change REAL NOT NULL,
+    PRIMARY KEY (ladder, finish, player)) WITHOUT ROWID;
+INSERT INTO results
+    SELECT seats.ladder, finish, player,
+        coalesce(player = json_extract(heading, '$.players."' || winner || '".name'), 0.5),
+        ended, seats.rating, deviation, volatility, change
+    FROM seats JOIN ratings USING (player, ladder) JOIN games USING (finish)
+    WHERE change IS NOT NULL ORDER BY 1, 2, 3;
+CREATE INDEX results_by_player ON results (player, ladder, finish);
+CREATE TABLE stale (ladder TEXT PRIMARY KEY, finish INTEGER NOT NULL);
+INSERT INTO stale SELECT DISTINCT ladder, 0 FROM results;
+UPDATE ratings SET rating = 1500, deviation = 350, volatility = 0.06 WHERE NOT (games OR anchor);
+ALTER TABLE seats RENAME TO old_seats;
+CREATE TABLE seats (
+    player TEXT NOT NULL COLLATE NOCASE, finish INTEGER NOT NULL, ladder TEXT,
+    PRIMARY KEY (player, finish)) WITHOUT ROWID;
+INSERT INTO seats SELECT player, finish, ladder FROM old_seats;
+DROP TABLE old_seats;
+CREATE INDEX seats_by_ladder ON seats (player, ladder, finish);
+CREATE INDEX anchors ON ratings (ladder) WHERE anchor;
+CREATE INDEX players_banned ON players (name) WHERE banned;
+CREATE TABLE seeks (id TEXT PRIMARY KEY, seek TEXT NOT NULL, absence REAL NOT NULL);
+"""
+"""Each rated game that stands has two `results`, with the ratings after it. Those of a ladder
+that is `stale` have to be computed again from that game on. `seeks` are those that outlive a
+restart, each with the seconds for which its maker has been away."""
+_VERSIONS = _VERSION_1, _VERSION_2
+"""What makes each version of the one before it. A new file goes through them all."""
+
+
+class Finished(NamedTuple):
+    record: Record
+    ladder: str | None
+    """None for a game that was on no ladder."""
+    rated: bool
+    """Whether it was played for rating. If it has been voided, its record's outcome says so."""
 
 
 def is_arena(path: Path) -> bool:
@@ -65,20 +104,29 @@ def is_arena(path: Path) -> bool:
 
 
 def open_arena(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
-    """With no path, a new one in memory. Rows are read by name, and no transaction is implied."""
+    """With no path, a new one in memory. Rows are read by name, and no transaction is implied.
+
+    `create` is for the holder of the arena's lock. It makes a new file, or upgrades an old one.
+    """
     with explained(path):
         sql = _connect(path, "rwc" if create else "rw")
         try:
             if create and not sql.execute("SELECT 1 FROM sqlite_master").fetchone():
-                sql.executescript(_TABLES)
+                _upgrade(sql)
             _check_format(sql, path)
             if create:
+                _upgrade(sql)
                 sql.execute("PRAGMA journal_mode = WAL")
         except BaseException:
             sql.close()
             raise
     sql.row_factory = sqlite3.Row
     return sql
+
+
+def is_current(sql: sqlite3.Connection) -> bool:
+    """Whether it has today's format. The finished games of an older one can still be read."""
+    return _pragma(sql, "user_version") == FORMAT_VERSION
 
 
 @contextmanager
@@ -89,11 +137,26 @@ def explained(path: Path | None) -> Iterator[None]:
         raise TurnwireError(Code.BAD_FILE, f"{path}: {error}") from None
 
 
-def finished_games(path: Path) -> Iterator[Record]:
-    """In the order of their ending, as they stood when the first was read. It needs no rules."""
+def read_finished(path: Path) -> Iterator[Finished]:
+    """The games that had ended when the first was read, in that order. It needs no rules.
+
+    A few are read at a time, since an open cursor would make a running arena's log grow for as
+    long as the reader dawdled.
+    """
+    query = (
+        "SELECT finish, winner, reason, record, ladder, json_extract(heading, '$.rated') AS rated "
+        f"FROM games WHERE {_PLAYED} AND finish > ? AND finish <= ? ORDER BY finish LIMIT ?"
+    )
     with closing(open_arena(path)) as sql, explained(path):
-        query = f"SELECT winner, reason, record FROM games WHERE {_PLAYED} ORDER BY finish"
-        yield from map(finished_record, sql.execute(query))
+        done, [[last]] = 0, sql.execute("SELECT max(finish) FROM games")
+        while rows := sql.execute(query, [done, last, _GAMES_A_READ]).fetchall():
+            done = rows[-1]["finish"]
+            for row in rows:
+                yield Finished(finished_record(row), row["ladder"], bool(row["rated"]))
+
+
+def finished_games(path: Path) -> Iterator[Record]:
+    return (game.record for game in read_finished(path))
 
 
 def rulesets_played(path: Path) -> list[str]:
@@ -128,6 +191,12 @@ def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
     return sqlite3.connect(
         address, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
+
+
+def _upgrade(sql: sqlite3.Connection) -> None:
+    """It is one transaction, so a failure leaves the file as it was."""
+    if steps := "".join(_VERSIONS[_pragma(sql, "user_version") :]):
+        sql.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
 
 
 def _check_format(sql: sqlite3.Connection, path: Path | None) -> None:

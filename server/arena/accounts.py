@@ -60,8 +60,19 @@ class Accounts:
             raise TurnwireError(Code.FORBIDDEN, f"{row['name']} is banned")
         member = self.member(name.lower(), row["name"], row["kind"])
         member.finished = max(member.finished, row["games"])
-        member.ratings = await self._store.read(ratings.of_player, name)
+        await self._recall(member)
         return member
+
+    async def recall_ratings(self) -> None:
+        """Read the ratings of every member again, since the file's have changed."""
+        for member in [one for one in self._members.values() if one.kind != GUEST]:
+            await self._recall(member)
+
+    async def _recall(self, member: Member) -> None:
+        """A game that ends during the reading has the last word."""
+        before = dict(member.ratings)
+        stored = await self._store.read(ratings.of_player, member.name)
+        member.ratings = stored | dict(member.ratings.items() - before.items())
 
     async def log_in(
         self, name: str, password: str, address: str, *, new: bool = False, bot: bool = False

@@ -5,11 +5,11 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, islice
+from time import monotonic
 
-from turnwire.engine.records.record import VOID
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.records import Record
-from turnwire.server.arena import ledger, operator
+from turnwire.server.arena import ledger, operator, ratings
 from turnwire.server.arena.accounts import Accounts
 from turnwire.server.arena.bots import Bots, Entrant, HouseBot
 from turnwire.server.arena.games import Games
@@ -22,7 +22,11 @@ from turnwire.server.session import fresh_game
 _BEAT_SECONDS = 0.5
 _BEATS_A_NOTE = 4
 """How often the file notes that the arena is alive: so much of a wait is free after a kill."""
+_BEATS_A_RECALL = 7200
+"""How often the ratings in memory are read again, since time alone makes them provisional."""
 _LAST_NOTE_SECONDS = 2.0
+_REST_AFTER_RATING = 3
+"""Rating games again rests this many times as long as it works."""
 _SHOWN = 100
 """Of each list in the lobby."""
 
@@ -45,6 +49,7 @@ class Arena:
         self.games.on_change = self._changed
         self._here: dict[Member, None] = {}
         self._is_stale = False
+        self._rating: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         plan = self.plan
@@ -64,6 +69,7 @@ class Arena:
             self.arrive(bot.member, bot)
             for game in bot.member.games:
                 bot.hear({"event": "began", "id": game})
+        await self._mend_ratings()
         self.games.spawn(self._beat())
 
     async def stop(self) -> None:
@@ -157,7 +163,9 @@ class Arena:
                     visit.hear({"event": "lobby"})
             if self.plan.db and not self.store.trouble:
                 if self.games.live and not beat % _BEATS_A_NOTE:
-                    self.games.spawn(self.store.write(ledger.note_alive))
+                    self.games.spawn(self.store.jot(ledger.note_alive))
+                if not (beat + 1) % _BEATS_A_RECALL:
+                    self.games.spawn(self.accounts.recall_ratings())
                 try:
                     await self._obey()
                 except Exception:
@@ -167,14 +175,17 @@ class Arena:
         for number, kind, subject in await self.store.read(operator.orders):
             log.info("ordered", extra={"order": kind, "subject": subject})
             if kind == operator.VOID:
-                if game := self.games.live.get(subject):
-                    await game.end(lambda contest: contest.end(VOID))
-                await self.store.write(ledger.void, subject)
+                await self.games.void(subject)
+                await self._mend_ratings()
             elif member := self.accounts.find(subject):
-                await self._expel(member, is_banned=kind == operator.BAN)
+                self._expel(member, is_banned=kind == operator.BAN)
+            if kind == operator.BAN:
+                for game in await self.store.read(ledger.unfinished_of, subject):
+                    await self.games.void(game)
+                await self._mend_ratings()
             await self.store.write(operator.drop_order, number)
 
-    async def _expel(self, member: Member, *, is_banned: bool) -> None:
+    def _expel(self, member: Member, *, is_banned: bool) -> None:
         cause = f"{member.name} is banned" if is_banned else "the password has been reset"
         if entrant := self.bots.entrants.get(member):
             entrant.dismiss(cause)
@@ -182,8 +193,33 @@ class Arena:
             connection.dismiss(cause)
         for seek in [s for s in self.seeks.open.values() if s.maker is member and not s.is_taken]:
             self.seeks.cancel(seek, "it was withdrawn")
-        for game in self.games.of(member) if is_banned else ():
-            await game.end(lambda contest: contest.end(VOID))
+
+    # Rating games again.
+
+    async def _mend_ratings(self) -> None:
+        """Where only a few games wait, this returns when all is done. More are left to a task."""
+        if not await self.store.jot(ratings.rate_again):
+            await self._show_ratings()
+        elif not self._rating:
+            self._rating = self.games.spawn(self._rate_again())
+
+    async def _rate_again(self) -> None:
+        try:
+            began = monotonic()
+            while await self.store.jot(ratings.rate_again):
+                await asyncio.sleep(min(_REST_AFTER_RATING * (monotonic() - began), _BEAT_SECONDS))
+                began = monotonic()
+        finally:
+            self._rating = None
+        await self._show_ratings()
+
+    async def _show_ratings(self) -> None:
+        """Bring every card up to the file's ratings."""
+        await self.accounts.recall_ratings()
+        for game in self.games.live.values():
+            for colour, member in game.seats.items():
+                game.heading.players[colour] = member.card(game.heading.ladder)
+        self._changed()
 
 
 async def _spelt(ruleset: str) -> str:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from turnwire.engine.contest.contest import Contest
+from turnwire.engine.records.record import VOID
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.support.errands import errand
@@ -82,7 +83,7 @@ class Games:
         record = replace(
             contest.record(), tags=tags | heading.pace.tags, began=now.isoformat("T", "seconds")
         )
-        await self.store.write(ledger.begin, heading, record)
+        await self.store.jot(ledger.begin, heading, record)
         self._add(LiveGame(self, heading, record, contest, seats))
         for member in seats.values():
             member.tell({"event": "began", "id": heading.id})
@@ -92,8 +93,14 @@ class Games:
         for member in game.seats.values():
             member.games.discard(game.heading.id)
         if not self.plan.db:
-            self.spawn(self.store.write(ledger.forget_all_but, _KEPT_IN_MEMORY))
+            self.spawn(self.store.jot(ledger.forget_all_but, _KEPT_IN_MEMORY))
         self.on_change()
+
+    async def void(self, game_id: str) -> None:
+        """Whether it is being played, is finished, or waits for rules that are missing."""
+        if game := self.live.get(game_id):
+            await game.end(lambda contest: contest.end(VOID))
+        await self.store.write(ledger.void, game_id)
 
     def of(self, member: Member) -> list[LiveGame]:
         return [self.live[game] for game in member.games]

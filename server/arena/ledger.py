@@ -1,6 +1,7 @@
 """Games in the arena's file: how one is begun, found again after a kill, and finished."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,6 @@ from typing import NamedTuple, Self
 
 from turnwire.engine.contest.contest import ABORTED
 from turnwire.engine.contest.terms import Phase, State
-from turnwire.engine.ratings.glicko import Glicko
 from turnwire.engine.records.arena_file import finished_record, pack, unpack
 from turnwire.engine.records.record import VOID, Entry, Record
 from turnwire.protocol.records import Record as Fields
@@ -65,6 +65,7 @@ class Step(NamedTuple):
 def begin(sql: Sql, heading: Heading, record: Record) -> None:
     row = [heading.id, json.dumps(heading._asdict()), pack(record)]
     sql.execute("INSERT INTO live VALUES (?, ?, ?)", row)
+    sql.execute("DELETE FROM seeks WHERE id = ?", [heading.id])
 
 
 def note_alive(sql: Sql) -> None:
@@ -73,44 +74,50 @@ def note_alive(sql: Sql) -> None:
 
 def unfinished(sql: Sql) -> list[tuple[Heading, Record, State, int]]:
     """Each with its number of steps. A wait is charged up to when the arena was last alive."""
-    games, [[alive]] = [], sql.execute("SELECT last_alive FROM arena").fetchall()
-    for game, heading, packed in sql.execute("SELECT * FROM live").fetchall():
-        record, state, number = unpack(packed), State(Phase.PLAYING, 0.0, (), ()), 0
-        plies, dead = list(record.plies), None
-        steps = sql.execute("SELECT number, step FROM steps WHERE game = ? ORDER BY 1", [game])
-        for number, text in steps:  # noqa: B007
-            kept, added, (phase, used, *rest), dead, since = json.loads(text)
-            plies[kept:] = [Entry(*ply) for ply in added]
-            state = State(Phase(phase), used + (max(alive - since, 0) if since else 0), *rest)
-        record = replace(record, plies=tuple(plies), dead=None if dead is None else tuple(dead))
-        games.append((Heading.read(heading), record, state, number))
-    return games
+    return [_pieced_together(sql, row) for row in sql.execute("SELECT * FROM live").fetchall()]
+
+
+def unfinished_of(sql: Sql, name: str) -> list[str]:
+    """The ids of an account's games in progress, with those that cannot go on."""
+    query = "SELECT live.id FROM live, json_each(heading, '$.holders') WHERE value = ?"
+    return [game for [game] in sql.execute(query, [name.lower()])]
+
+
+def _pieced_together(sql: Sql, row: sqlite3.Row) -> tuple[Heading, Record, State, int]:
+    [[alive]] = sql.execute("SELECT last_alive FROM arena")
+    record, state, number = unpack(row["record"]), State(Phase.PLAYING, 0.0, (), ()), 0
+    plies, dead = list(record.plies), None
+    steps = sql.execute("SELECT number, step FROM steps WHERE game = ? ORDER BY 1", [row["id"]])
+    for number, text in steps:  # noqa: B007
+        kept, added, (phase, used, *rest), dead, since = json.loads(text)
+        plies[kept:] = [Entry(*ply) for ply in added]
+        state = State(Phase(phase), used + (max(alive - since, 0) if since else 0), *rest)
+    record = replace(record, plies=tuple(plies), dead=None if dead is None else tuple(dead))
+    return Heading.read(row["heading"]), record, state, number
 
 
 def finish(
     sql: Sql, heading: Heading, record: Record, outcome: Outcome
-) -> tuple[dict[str, int], dict[str, tuple[Glicko, float]]]:
+) -> tuple[dict[str, int], ratings.Rated]:
     """Keep it and rate it. Returns, by name, the games now finished, and any rating and change."""
-    counts, rated = outcome not in (ABORTED, VOID), {}
-    if heading.rated and heading.ladder and counts:
-        scores = {
-            name: float(colour == outcome.winner) if outcome.winner else 0.5
-            for colour, name in record.players.items()
-        }
-        rated = ratings.rate(sql, heading.ladder, scores)
-    row = [heading.id, heading.ladder, *outcome, len(record.plies), time.time()]
+    ended, rated, totals = time.time(), {}, {}
+    row = [heading.id, heading.ladder, *outcome, len(record.plies), ended]
     row.append(outcome != ABORTED and not heading.private)
     number = sql.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [*row, json.dumps(heading._asdict()), pack(record)],
     ).lastrowid
-    totals = {}
+    assert number
+    if heading.rated and heading.ladder and outcome not in (ABORTED, VOID):
+        scores = {
+            name: float(colour == outcome.winner) if outcome.winner else 0.5
+            for colour, name in record.players.items()
+        }
+        rated = ratings.rate(sql, heading.ladder, number, ended, scores)
     for card in heading.players.values():
         if card["kind"] != GUEST and outcome != ABORTED:
             name = card["name"]
-            rating, change = (rated[name][0].rating, rated[name][1]) if rated else (None, None)
-            seat = [name, number, heading.ladder, rating, change]
-            sql.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?)", seat)
+            sql.execute("INSERT INTO seats VALUES (?, ?, ?)", [name, number, heading.ladder])
             sql.execute("UPDATE players SET games = games + 1 WHERE name = ?", [name])
             totals[name] = require_player(sql, name)["games"]
     sql.execute("DELETE FROM live WHERE id = ?", [heading.id])
@@ -124,31 +131,24 @@ def finished(sql: Sql, game: str) -> tuple[Heading, Record, dict[str, float]] | 
     if row is None:
         return None
     record = finished_record(row)
-    query = "SELECT change FROM seats WHERE player = ? AND finish = ? AND change IS NOT NULL"
-    changes = {
-        colour: change
-        for colour, name in record.players.items()
-        for [change] in sql.execute(query, [name, row["finish"]])
-    }
+    query = "SELECT player, change FROM results WHERE ladder = ? AND finish = ?"
+    moved = dict(sql.execute(query, [row["ladder"], row["finish"]]).fetchall())
+    changes = {colour: moved[name] for colour, name in record.players.items() if moved}
     return Heading.read(row["heading"]), record, changes
 
 
-def void(sql: Sql, game: str) -> bool:
-    """Make a finished game count for nobody, and give back what it won and lost."""
-    if not (found := finished(sql, game)):
-        return False
-    heading, record, changes = found
-    for colour, change in changes.items():
-        name = record.players[colour]
-        ratings.take_back(sql, name, heading.ladder or "", change)
-        sql.execute(
-            "UPDATE seats SET rating = NULL, change = NULL "
-            "WHERE player = ? AND finish = (SELECT finish FROM games WHERE id = ?)",
-            [name, game],
-        )
-    if record.outcome != ABORTED:
+def void(sql: Sql, game: str) -> None:
+    """Make a game count for nobody. It needs no rules, and `ratings.rate_again` has to follow.
+
+    A game that a running arena is playing must be ended there first.
+    """
+    if row := sql.execute("SELECT * FROM live WHERE id = ?", [game]).fetchone():
+        heading, record, *_ = _pieced_together(sql, row)
+        finish(sql, heading, replace(record, dead=None), VOID)
+    query = "SELECT ladder, finish FROM games WHERE id = ? AND reason != ?"
+    if row := sql.execute(query, [game, ABORTED.reason]).fetchone():
         sql.execute("UPDATE games SET winner = ?, reason = ? WHERE id = ?", [*VOID, game])
-    return True
+        ratings.strike(sql, row["ladder"], row["finish"])
 
 
 def forget_all_but(sql: Sql, latest: int) -> None:

@@ -45,14 +45,20 @@ def games(
     player: str | None = None,
     before: int = _END,
     limit: int = PAGE,
+    viewer: str | None = None,
 ) -> list[Record]:
-    """A game by link is in its players' own lists, and in no other."""
+    """A game by link is listed only under a player's name, and only to its own players.
+
+    `viewer` is the key of the member who asks.
+    """
     if player is None:
         source, (where, values) = "games", _matching({"ladder": ladder})
         where += " AND listed"
     else:
         source = "seats CROSS JOIN games USING (finish)"
         where, values = _matching({"seats.ladder": ladder, "player": player})
+        where += " AND (listed OR ? IN (SELECT value FROM json_each(heading, '$.holders')))"
+        values.append(viewer or "")
     rows = sql.execute(
         f"SELECT finish, winner, reason, plies, ended, heading FROM {source} "
         f"WHERE finish < ? {where} ORDER BY finish DESC LIMIT ?",
@@ -69,8 +75,8 @@ def games(
 def player(sql: Sql, name: str) -> Record:
     row = require_player(sql, name)
     query = (
-        "SELECT rating FROM seats INDEXED BY seats_by_ladder WHERE player = ? AND ladder = ? "
-        "AND rating IS NOT NULL ORDER BY finish DESC LIMIT ?"
+        "SELECT rating FROM results INDEXED BY results_by_player WHERE player = ? AND ladder = ? "
+        "ORDER BY finish DESC LIMIT ?"
     )
     standings = players(sql, name=name, limit=LONGEST_PAGE)
     for standing in standings:

@@ -2,24 +2,28 @@
 
 import secrets
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from turnwire.engine.records.arena_file import explained, open_arena
+from turnwire.engine.records.arena_file import explained, is_current, open_arena
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena import ledger, passwords, ratings
 from turnwire.server.arena.accounts import add_player, find_player, require_player
 from turnwire.server.arena.members import HOUSE
 from turnwire.server.arena.plan import HousePlan, Ladder
-from turnwire.server.arena.store import Sql
+from turnwire.server.arena.store import Sql, claim
 
 BAN, RESET, VOID = "ban", "reset", "void"
+_POLL_SECONDS = 0.1
+_STEPS_AT_ONCE = 100
+"""Of rating again, in one transaction, where no arena is running."""
 
 
 @contextmanager
 def changing(path: Path) -> Iterator[Sql]:
-    with closing(open_arena(path)) as sql, explained(path), sql:
+    with closing(_open_current(path)) as sql, explained(path), sql:
         sql.execute("BEGIN IMMEDIATE")
         yield sql
 
@@ -47,11 +51,31 @@ def reset_password(path: Path, name: str) -> str:
     return password
 
 
-def void(sql: Sql, game: str) -> None:
-    if sql.execute("SELECT 1 FROM live WHERE id = ?", [game]).fetchone():
-        _order(sql, VOID, game)
-    elif not ledger.void(sql, game):
-        raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game)}")
+def void(path: Path, game: str) -> None:
+    """Returns once the game is void, and the games after it are rated again.
+
+    A running arena does that itself, between moves. If this is interrupted, the order stands.
+    """
+    with changing(path) as sql:
+        query = "SELECT 1 FROM live WHERE id = :id UNION SELECT 1 FROM games WHERE id = :id"
+        if not sql.execute(query, {"id": game}).fetchone():
+            raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game)}")
+        order = _order(sql, VOID, game)
+    while not _is_settled(path, order):
+        with claim(path) as is_ours:
+            if is_ours:
+                return _void_alone(path, game, order)
+        time.sleep(_POLL_SECONDS)
+
+
+def _void_alone(path: Path, game: str, order: int) -> None:
+    with changing(path) as sql:
+        ledger.void(sql, game)
+        drop_order(sql, order)
+    is_stale = True
+    while is_stale:
+        with changing(path) as sql:
+            is_stale = all(ratings.rate_again(sql) for _ in range(_STEPS_AT_ONCE))
 
 
 def back_up(path: Path, copy: Path) -> None:
@@ -96,10 +120,27 @@ def seat_house(sql: Sql, bot: HousePlan, its_ladders: Sequence[Ladder]) -> None:
         ratings.seat(sql, row["name"] if row else bot.name, ladder.name, bot.rating)
 
 
+def _open_current(path: Path) -> Sql:
+    with closing(open_arena(path)) as sql:
+        is_old = not is_current(sql)
+    if not is_old:
+        return open_arena(path)
+    with claim(path) as is_ours:
+        if not is_ours:
+            raise TurnwireError(Code.FORBIDDEN, f"{path}: an older arena is running on it")
+        return open_arena(path, create=True)
+
+
+def _is_settled(path: Path, order: int) -> bool:
+    with closing(open_arena(path)) as sql, explained(path):
+        is_waiting = sql.execute("SELECT 1 FROM orders WHERE number = ?", [order]).fetchone()
+        return not (is_waiting or ratings.are_stale(sql))
+
+
 def _require_account(sql: Sql, name: str) -> None:
     if require_player(sql, name)["kind"] == HOUSE:
         raise TurnwireError(Code.FORBIDDEN, f"{name} is a house bot, which the settings seat")
 
 
-def _order(sql: Sql, kind: str, subject: str) -> None:
-    sql.execute("INSERT INTO orders VALUES (NULL, ?, ?)", [kind, subject])
+def _order(sql: Sql, kind: str, subject: str) -> int:
+    return sql.execute("INSERT INTO orders VALUES (NULL, ?, ?)", [kind, subject]).lastrowid or 0

@@ -5,9 +5,10 @@ import json
 import logging
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -33,7 +34,11 @@ log = logging.getLogger(__name__)
 
 
 class Store:
-    """A change is done once it is in the file. Where the disk refuses, it waits and tries again."""
+    """A change is done once it is in the file, where it outlives a kill. To outlive a power cut it
+    must also be synced: by `write` at once, and otherwise within about a second.
+
+    Where the disk refuses, a change waits and tries again.
+    """
 
     def __init__(self, path: Path | None, on_trouble: Callable[[], None]) -> None:
         """With no path it is in memory. `on_trouble` is called when `trouble` comes or goes."""
@@ -43,12 +48,14 @@ class Store:
         self._steps: list[object] = []
         self._changes: list[_Work] = []
         self._waiting: list[tuple[asyncio.Future[Any], int | None]] = []
+        self._must_sync = False
         self._flushing: asyncio.Task[None] | None = None
         self._syncer: tuple[Sql, ThreadPoolExecutor] | None = None
         self._syncing: asyncio.Task[None] | None = None
         with ExitStack() as stack:
-            if path:
-                _claim(path, stack)
+            if path and not stack.enter_context(claim(path)):
+                cause = "another arena is running on it, or `turnwire admin` is at work on it"
+                raise TurnwireError(Code.FORBIDDEN, f"{path}: {cause}")
             self._writer = self._reader = _open(path, stack, create=True)
             if path:
                 self._reader = _open(path, stack, create=False)
@@ -60,7 +67,12 @@ class Store:
         return await asyncio.wrap_future(thread.submit(query, sql, *arguments))
 
     async def write(self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
-        """All of it or none. It may be run more than once, and is kept once."""
+        """All of it or none, synced before anyone can read it. It may be run more than once."""
+        self._must_sync = True
+        return await self.jot(change, *arguments)
+
+    async def jot(self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
+        """`write` without the wait for the disk, for what a power cut may take."""
         self._changes.append(lambda sql: change(sql, *arguments))
         value: T = await self._committed(len(self._changes) - 1)
         return value
@@ -92,10 +104,11 @@ class Store:
         sql, thread = self._writer
         while self._waiting:
             steps, changes, waiting = json.dumps(self._steps), self._changes, self._waiting
-            self._steps, self._changes, self._waiting = [], [], []
+            commit = partial(_commit, sql, steps, changes, sync=self._must_sync)
+            self._steps, self._changes, self._waiting, self._must_sync = [], [], [], False
             while True:
                 try:
-                    values = await asyncio.wrap_future(thread.submit(_commit, sql, steps, changes))
+                    values = await asyncio.wrap_future(thread.submit(commit))
                     break
                 except sqlite3.Error as error:
                     self._note(f"play is paused, since the arena cannot store it: {error}")
@@ -116,8 +129,10 @@ class Store:
         """A commit outlives a kill. This makes it outlive a power cut, and holds up no move."""
         await asyncio.sleep(_SYNC_SECONDS)
         self._syncing = None
-        with suppress(sqlite3.Error):  # the next commit meets the same trouble
+        try:
             await asyncio.wrap_future(thread.submit(_checkpoint, sql))
+        except (sqlite3.Error, OSError) as error:
+            log.warning("the arena's file could not be synced", extra={"cause": str(error)})
 
     def _note(self, trouble: str | None) -> None:
         before, self.trouble = self.trouble, trouble
@@ -126,13 +141,13 @@ class Store:
             self._on_trouble()
 
 
-def _commit(sql: Sql, steps: str, changes: list[_Work]) -> list[Any]:
+def _commit(sql: Sql, steps: str, changes: list[_Work], *, sync: bool) -> list[Any]:
     """Each change's value, or else its own fault, which undoes only itself."""
     if not changes:
         sql.execute(_ADD_STEPS, [steps])
         return []
     values = []
-    with sql:
+    with _syncing(sql) if sync else nullcontext(), sql:
         sql.execute("BEGIN IMMEDIATE")
         sql.execute(_ADD_STEPS, [steps])
         for change in changes:
@@ -147,7 +162,20 @@ def _commit(sql: Sql, steps: str, changes: list[_Work]) -> list[Any]:
     return values
 
 
+@contextmanager
+def _syncing(sql: Sql) -> Iterator[None]:
+    sql.execute("PRAGMA synchronous = FULL")
+    try:
+        yield
+    finally:
+        sql.execute("PRAGMA synchronous = NORMAL")
+
+
 def _checkpoint(sql: Sql) -> None:
+    """SQLite would not sync the log itself while a reader kept it from copying any of it."""
+    [[_, _, path]] = sql.execute("PRAGMA database_list")
+    with open(f"{path}-wal", "r+b") as write_ahead_log:
+        os.fsync(write_ahead_log)
     sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
@@ -158,13 +186,17 @@ def _open(path: Path | None, stack: ExitStack, *, create: bool) -> tuple[Sql, Th
     return sql, stack.enter_context(ThreadPoolExecutor(1, "store"))
 
 
-def _claim(path: Path, stack: ExitStack) -> None:
-    """Lock a file beside it, and see that a new one, with its passwords, is for its owner alone."""
-    try:
-        lock = stack.enter_context(open(f"{os.path.realpath(path)}-lock", "ab"))  # noqa: SIM115
-        if not try_lock(lock.fileno()):
-            raise TurnwireError(Code.FORBIDDEN, f"{path}: another arena is running on it")
-        if not path.exists():
-            path.touch(0o600)
-    except OSError as error:
-        raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None
+@contextmanager
+def claim(path: Path) -> Iterator[bool]:
+    """Lock a file beside an arena's, and say whether nobody else had done so.
+
+    It also sees that a new arena's file, with its passwords, is for its owner alone.
+    """
+    with ExitStack() as stack:
+        try:
+            lock = stack.enter_context(open(f"{os.path.realpath(path)}-lock", "ab"))
+            if (is_ours := try_lock(lock.fileno())) and not path.exists():
+                path.touch(0o600)
+        except OSError as error:
+            raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None
+        yield is_ours

@@ -127,7 +127,8 @@ class Visit:
         return await self._arena.store.read(partial(listings.players, **wanted))
 
     async def do_games(self, **wanted: Any) -> list[Record]:
-        return await self._arena.store.read(partial(listings.games, **wanted))
+        viewer = self._member.key if self._member else None
+        return await self._arena.store.read(partial(listings.games, **wanted, viewer=viewer))
 
     async def do_player(self, name: str) -> Record:
         return await self._arena.store.read(listings.player, name)

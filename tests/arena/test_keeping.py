@@ -10,10 +10,8 @@ from contextlib import closing
 import pytest
 
 from tests.arena.test_bots import ended
-from tests.arena.venue import MATE, PASSWORD, begin, play, until
+from tests.arena.venue import CHESS, MATE, PASSWORD, begin, play, until
 from tests.support import ROOT
-
-CHESS = ("--ruleset", "chess", "--time", "600", "--no-house")
 
 
 def test_games_go_on_after_a_kill_with_the_outage_charged_to_no_one(venue):
@@ -142,7 +140,7 @@ def test_a_file_of_version_1_opens_and_goes_on(venue):
     [game] = bob.ask("lobby")["mine"]
     bob.ask("play", game["id"], 4, MATE[3])
     assert [venue.get(f"games/{one['id']}")["moves"] for one in venue.get("games")] == [MATE] * 2
-    assert venue.get("players/Bob")["ratings"][0]["history"][0] == 1662.3
+    assert venue.get("players/Bob")["ratings"][0]["history"][0] == 1662.2
 
 
 def refusal(venue, *flags):

@@ -25,10 +25,10 @@ def test_a_rated_game_is_watched_kept_and_rated(shared):
     play(game, (ann, bob), MATE)
     end = watcher.hear("game", phase="over")
     assert (end["result"]["winner"], end["last"]["move"]) == ("black", "d8h4")
-    assert end["changes"] == pytest.approx({"white": -162.3, "black": 162.3}, abs=0.1)
+    assert end["changes"] == pytest.approx({"white": -162.2, "black": 162.2}, abs=0.1)
     [row] = shared.get("players?name=BOB")
     assert (row["name"], row["games"], row["provisional"], row["bot"]) == ("Bob", 1, True, False)
-    assert shared.get("players/ann")["ratings"][0]["history"] == [1337.7]
+    assert shared.get("players/ann")["ratings"][0]["history"] == [1337.8]
     assert [one["id"] for one in shared.get("games?player=ann")] == [game]
     assert "2. g4" in shared.get(f"games/{game}.pgn")
     assert shared.get(f"games/{game}")["moves"] == MATE
@@ -110,6 +110,23 @@ def test_dead_stones_are_marked_by_both(two):
     for caller in two:
         caller.ask("act", game, "agree", dead=marked)
     assert white.ask("watch", game)["state"]["dead"] == marked != seen
+
+
+def test_a_game_by_link_is_listed_to_its_players_alone(shared):
+    fay, friend, other = shared.person("Fay"), shared.guest(), shared.person("Gus")
+    game = begin(fay, friend, ladder="chess", link=True)
+    play(game, (fay, friend), MATE[:2])
+    assert game not in json.dumps(other.ask("lobby"))
+    play(game, (fay, friend), MATE[2:], after=2)
+    rematch = fay.ask("seek", rematch=game)
+    paths = "games", "games?ladder=chess", "games?player=fay", "games?player=Fay&ladder=chess"
+    seen = [shared.get(path) for path in (*paths, "players/Fay")]
+    for caller in (other, shared.guest(), shared.stranger()):
+        seen += [caller.ask("games", player="Fay"), caller.ask("games"), caller.ask("lobby")]
+    assert game not in json.dumps(seen) and rematch not in json.dumps(seen)
+    assert other.refusal("games", player="Fay", viewer="fay").startswith("bad-argument")
+    for caller in (fay, friend):
+        assert [one["id"] for one in caller.ask("games", player="Fay")] == [game]
 
 
 def test_a_link_is_in_no_list_and_a_challenge_is_for_one(shared, two):

@@ -16,6 +16,7 @@ from turnwire.protocol.rpc import RpcCodec
 PASSWORD = "correct horse"
 PATIENCE = 90
 MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
+CHESS = ("--ruleset", "chess", "--time", "600", "--no-house")
 
 
 def until(probe):
