@@ -43,6 +43,11 @@ def given(flags: dict[str, object]) -> dict[str, object]:
     return {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
 def run_event(event: Coroutine[Any, Any, None]) -> None:
     async def until_interrupted() -> None:
         task = asyncio.current_task()

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import click
 
-from turnwire.cli.events import flags, given, run_event
+from turnwire.cli.events import flags, given, run_event, warn
 from turnwire.clients.tournament.booking import booked
 from turnwire.clients.tournament.display import progress
 from turnwire.clients.tournament.feed import Feed, json_lines
@@ -60,13 +60,14 @@ def _is_spec(word: str) -> bool:
 async def _manage(request: Request, store: Store, screen: IO[str]) -> None:
     plan, book = make_plan(request, store.plan if store.begun else None)
     feed = Feed()
-    manager = Manager(store, plan, book, feed)
+    manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
         await _join_listeners(request.values, feed, stack, screen)
         booking = booked(request.values, plan, manager.schedule.left, feed.commentary)
-        venue = await stack.enter_async_context(booking)
+        venue, warnings = await stack.enter_async_context(booking)
+        warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)
-        await manager.run(venue)
+        await manager.run(venue, warnings)
 
 
 async def _join_listeners(

@@ -11,7 +11,7 @@ from time import monotonic
 import click
 
 from turnwire.cli import options
-from turnwire.cli.events import flags, given, html, run_event, save_page
+from turnwire.cli.events import flags, given, html, run_event, save_page, warn
 from turnwire.cli.rules import flags_for
 from turnwire.clients.tournament.booking import booked
 from turnwire.clients.tournament.feed import Event, Feed, Listener
@@ -88,10 +88,11 @@ async def _tune(
     stored, feed = store.plan if store.begun else None, Feed()
     plan, book = make_plan(request, stored)
     plan = with_tuning(plan, parameters, stored)
-    tuner = Tuner(store, plan, book, feed)
+    tuner = Tuner(store, plan, book, feed, accept_changes=request.accepts_changes)
     feed.listen(_progress(tuner.tuning, as_json), moves=False)
-    async with booked(request.values, plan, tuner.schedule.left, None) as venue:
-        await tuner.run(venue)
+    async with booked(request.values, plan, tuner.schedule.left, None) as (venue, warnings):
+        warn(warnings)
+        await tuner.run(venue, warnings)
 
 
 def _progress(tuning: Tuning, as_json: bool) -> Listener:

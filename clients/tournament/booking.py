@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnwire.clients.tournament.crew import Crew
 from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.machine import crowding
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.settings import DEFAULT_TIMEOUT
 from turnwire.clients.tournament.venue import Brief, LocalVenue, Venue
@@ -17,28 +18,37 @@ _GAMES_FOR_A_PROCESS = 8
 """Fewer would not repay its start."""
 
 
+class Booking(NamedTuple):
+    venue: Venue
+    warnings: list[str]
+    """Why its games may be unfair."""
+
+
 @asynccontextmanager
 async def booked(
     values: dict[str, Any], plan: Plan, games: int, listener: Listener | None
-) -> AsyncIterator[Venue]:
+) -> AsyncIterator[Booking]:
     """A venue for so many more games, under the settings that are no part of the plan."""
     boards, log = values.get("concurrency"), values.get("log")
     timeout = values.get("timeout", DEFAULT_TIMEOUT)
     brief = Brief(plan, timeout, bool(listener), log and str(log), sources())
     venue: Venue
+    loads = [(boards or 1, len(values.get("cores") or usable_cores()))]
     async with AsyncExitStack() as stack:
         write = stack.enter_context(appending(log)) if log else None
         if address := values.get("scheduler"):
             from turnwire.clients.tournament.cluster import Cluster
 
             venue = await Cluster.connect(address, brief, boards, listener, write)
+            loads = await venue.loads()
         elif cores := _cores_by_process(values, plan, boards or 1, games):
             venue = Crew(brief, boards or 1, cores, listener)
         else:
             stack.enter_context(logging_to(log))
             venue = LocalVenue(brief, boards or 1, listener)
         stack.push_async_callback(venue.close)
-        yield venue
+        warnings = dict.fromkeys(crowding(plan, *load) for load in loads if games)
+        yield Booking(venue, list(filter(None, warnings)))
 
 
 def _cores_by_process(
@@ -48,9 +58,10 @@ def _cores_by_process(
     if cores := values.get("cores"):
         each = len(cores) // boards
         return [cores[board * each : (board + 1) * each] for board in range(boards)]
-    is_timed = any(p.control.clock or p.control.move_time for p in plan.players)
     wanted = min(len(usable_cores()), games // _GAMES_FOR_A_PROCESS)
-    if is_timed and not plan.rules.quick:  # rules that hold Python's lock would run other clocks
+    if (
+        plan.is_timed and not plan.rules.quick
+    ):  # rules that hold Python's lock would run other clocks
         wanted = games
     processes = min(values.get("processes", wanted), boards)
     return [()] * processes if processes > 1 else []

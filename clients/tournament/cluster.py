@@ -3,14 +3,17 @@
 import asyncio
 import contextlib
 import uuid
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Self
 
 from turnwire.clients.tournament.feed import Event, Listener
+from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.results import Assignment, Opening, Packed, Profile
 from turnwire.clients.tournament.venue import Brief, LocalVenue
 from turnwire.engine.players.foreign.traffic import Log
 from turnwire.engine.support.concealing import conceal
+from turnwire.engine.support.system import usable_cores
 from turnwire.protocol.errors import Code, TurnwireError
 
 Writer = Callable[[bytes], None]
@@ -61,6 +64,16 @@ class Cluster:
     @property
     def boards(self) -> int:
         return self._boards or self._threads
+
+    async def loads(self) -> list[tuple[int, int]]:
+        """For each machine that has joined so far, the most games at once, and its cores."""
+        boards, cores = Counter[str](), defaultdict[str, set[int]](set)
+        with contextlib.suppress(Exception):  # a failing cluster shows in the trial of the engines
+            answers = await self._client.run(_describe_worker, on_error="ignore")
+            for name, threads, usable in answers.values():
+                boards[name] += threads
+                cores[name].update(usable)
+        return [(min(n, self._boards or n), len(cores[name])) for name, n in boards.items()]
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
         profiles: list[Profile] = await self._call(LocalVenue.check, openings)
@@ -131,6 +144,10 @@ def _dask() -> Any:
 
 
 # The rest runs on the workers' event loops.
+
+
+def _describe_worker(dask_worker: Any) -> tuple[str, int, list[int]]:
+    return machine(), dask_worker.state.nthreads, usable_cores()
 
 
 class _Site:

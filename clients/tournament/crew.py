@@ -208,7 +208,7 @@ async def work() -> None:
         return
     if post.cores:
         system.pin(post.cores)
-    if not any(p.control.clock or p.control.move_time for p in post.brief.plan.players):
+    if not post.brief.plan.is_timed:
         system.be_patient()  # so that an engine's every line does not interrupt it
     with logging_to(post.brief.log):
         venue = LocalVenue(

@@ -4,13 +4,13 @@ import asyncio
 import os
 from contextlib import suppress
 
+from turnwire.clients.tournament.fingerprints.players import PlayerWatch
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.engine.players.foreign.base import ForeignEngine
 from turnwire.engine.players.foreign.command import Launch, Launched
 from turnwire.engine.players.foreign.traffic import Log, Transcript
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.spec import create_engine, start_engine
-from turnwire.engine.support.concealing import learn_secrets
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 
@@ -21,19 +21,24 @@ class Entrant:
     `ponder` is both. So is any word whose option is also given as `option.WORD`.
     """
 
-    def __init__(self, player: Player, timeout: float, log: Log | None) -> None:
+    def __init__(self, player: Player, timeout: float, log: Log | None, salt: str) -> None:
+        """`salt` goes into the digests of its secrets."""
         self.player = player
         self._timeout = timeout
         self._log = log
         self._words = dict(player.words)
         """Those that are ours to honour, as far as is known."""
-        learn_secrets("", player.options)
+        self.watch = PlayerWatch(player, salt, self._folder)
+        player.learn_secrets()
 
     @property
     def restarts(self) -> bool:
         return self._is_set("restart")
 
     async def open(self) -> Engine:
+        return await self.watch.start(self._open_in_time)
+
+    async def _open_in_time(self) -> Engine:
         try:
             async with asyncio.timeout(self._timeout):
                 return await self._open()

@@ -2,11 +2,13 @@
 
 import asyncio
 from asyncio import FIRST_COMPLETED
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count, islice
 from time import monotonic
 
 from turnwire.clients.tournament.feed import Feed
+from turnwire.clients.tournament.fingerprints.rules import RulesWatch
+from turnwire.clients.tournament.fingerprints.versions import Versions
 from turnwire.clients.tournament.formats import format_of
 from turnwire.clients.tournament.openings import Book
 from turnwire.clients.tournament.plan import Plan
@@ -23,30 +25,35 @@ _STANDINGS_SHARE = 0.02
 
 
 class Manager:
-    def __init__(self, store: Store, plan: Plan, book: Book, feed: Feed) -> None:
-        if store.begun and (differences := plan.differences(store.plan)):
-            listed = "".join(f"\n  {difference}" for difference in differences)
-            raise TurnwireError(
-                Code.BAD_ARGUMENT,
-                f"{store.path} holds a different plan; repeat its command, or name another file "
-                f"with --out:{listed}",
-            )
+    def __init__(
+        self, store: Store, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
+    ) -> None:
+        _require_same_plan(store, plan, range(len(plan.players)))
         self._store = store
         self._plan = plan
         self._book = book
         self._feed = feed
         self._standings = store.standings(plan)
         self.schedule = format_of(self._standings)
+        self._versions = Versions(store, plan, self._standings, accept=accept_changes)
+        is_over = self.schedule.finished  # no engine will start, so no fingerprint is taken
+        _require_same_plan(store, plan, () if is_over else self._versions.fingerprinted)
         self._published: int | None = None
         """How many games the last standings on the feed counted."""
         self._standings_due = 0.0
 
-    async def run(self, venue: Venue) -> None:
-        """Nothing is stored until every player has started and accepted its limit."""
+    async def run(self, venue: Venue, warnings: Sequence[str] = ()) -> None:
+        """Nothing is stored until every player has started and accepted its limit.
+
+        The `warnings` are kept for the event's reports.
+        """
         engines = []
         if not self.schedule.finished:
             self.admit(engines := await venue.check(await self._book.samples()))
-        self._store.begin(self._plan, engines)
+            rules = await RulesWatch(self._plan.ruleset, str(self._plan.seed)).fingerprint()
+            self._versions.admit([engine.fingerprint or {} for engine in engines], rules)
+        self._store.begin(self._plan, engines, warnings)
+        self._versions.save()
         self._feed.publish(introduce(self._plan))
         while not self.schedule.finished:
             if pairings := self.schedule.draw():
@@ -80,7 +87,8 @@ class Manager:
     async def _play(self, unplayed: Iterator[tuple[int, Fixture]], venue: Venue) -> None:
         async def play(number: int, fixture: Fixture) -> Packed:
             opening = await self._book.opening(fixture)
-            return await venue.play(Assignment(number, fixture, opening, self.options(fixture)))
+            assignment = Assignment(number, fixture, opening, self.options(fixture))
+            return self._versions.number(await venue.play(assignment))
 
         def fill_boards() -> None:
             free = max(venue.boards - len(running), 0)
@@ -135,3 +143,13 @@ class Manager:
         self._published = self._standings.played
         pause = max(_STANDINGS_SECONDS, (monotonic() - started) / _STANDINGS_SHARE)
         self._standings_due = monotonic() + pause
+
+
+def _require_same_plan(store: Store, plan: Plan, fingerprinted: Container[int]) -> None:
+    if store.begun and (differences := plan.differences(store.plan, fingerprinted)):
+        listed = "".join(f"\n  {difference}" for difference in differences)
+        raise TurnwireError(
+            Code.BAD_ARGUMENT,
+            f"{store.path} holds a different plan; repeat its command, or name another file "
+            f"with --out:{listed}",
+        )

@@ -1,7 +1,7 @@
 """What an event is: everything that a resumed run must have in common with the first."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from turnwire.engine.contest.time_control import Overtime, TimeControl
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.rules.registry import find_ruleset
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.engine.support.concealing import HIDDEN, conceal, is_secret
+from turnwire.engine.support.concealing import HIDDEN, conceal, is_secret, learn_secrets
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import read_ruleset, write_word
 
@@ -35,9 +35,17 @@ class Player:
             cause = f"it{cause.removeprefix(program)}"
         return f"{self.name}: {cause}"
 
+    @property
+    def is_remote(self) -> bool:
+        return self.spec.partition(":")[2].startswith("//")
+
+    def learn_secrets(self) -> None:
+        """From now on they are hidden in this process, wherever they are echoed."""
+        learn_secrets(self.spec, self.options)
+
     def concealed(self) -> Self:
         options, words = (
-            {name: HIDDEN if is_secret(name) else conceal(str(raw)) for name, raw in given.items()}
+            {name: _concealed(name, raw) for name, raw in given.items()}
             for given in (self.options, self.words)
         )
         return replace(self, spec=conceal(self.spec), options=options, words=words)
@@ -91,6 +99,10 @@ class Plan:
     def names(self) -> list[str]:
         return [player.name for player in self.players]
 
+    @property
+    def is_timed(self) -> bool:
+        return any(player.control.clock or player.control.move_time for player in self.players)
+
     def dumps(self) -> str:
         """As JSON, without secrets."""
         return json.dumps(asdict(self._concealed()))
@@ -106,13 +118,19 @@ class Plan:
         )
         return cls(**terms)
 
-    def differences(self, stored: "Plan") -> list[str]:
+    def differences(self, stored: "Plan", fingerprinted: Container[int] = ()) -> list[str]:
         """Why this plan cannot carry on from a stored one. Games and rounds may be added,
-        and players at the end of the list, unless results decide the pairings."""
+        and players at the end of the list, unless results decide the pairings.
+
+        The engines and options of the `fingerprinted` seats are left to their fingerprints.
+        """
         had, has = len(stored.players), len(self.players)
         if has < had or (has > had and self.format in ("swiss", "knockout")):
             return [f"players: {had} in the file, {has} now"]
-        now, then = replace(self, players=self.players[:had])._terms(), stored._terms()
+        now, then = (
+            plan._terms(fingerprinted)
+            for plan in (replace(self, players=self.players[:had]), stored)
+        )
         growing = [key for key in ("games", "rounds") if (now[key] or 0) >= (then[key] or 0)]
         return [
             f"{key}: {_shown(then.get(key))} in the file, {_shown(now.get(key))} now"
@@ -120,7 +138,7 @@ class Plan:
             if key not in growing and now.get(key) != then.get(key)
         ]
 
-    def _terms(self) -> dict[str, Any]:
+    def _terms(self, fingerprinted: Container[int]) -> dict[str, Any]:
         plan = self._concealed()
         terms = {key.replace("_", "-"): value for key, value in vars(plan).items()}
         del terms["players"], terms["book"]
@@ -129,13 +147,19 @@ class Plan:
             test = asdict(plan.sprt)
             terms |= {"sprt": (test.pop("elo0"), test.pop("elo1")), **test}
         for number, player in enumerate(plan.players, 1):
-            own = {"engine": player.spec, "name": player.name, "limit": str(player.control)}
-            own |= {f"option {name.lower()}": str(raw) for name, raw in player.settings.items()}
+            own = {"name": player.name, "limit": str(player.control)}
+            if number - 1 not in fingerprinted:
+                own["engine"] = player.spec
+                own |= {f"option {k.lower()}": str(raw) for k, raw in player.settings.items()}
             terms |= {f"player {number}'s {key}": value for key, value in own.items()}
         return terms
 
     def _concealed(self) -> Self:
         return replace(self, players=tuple(player.concealed() for player in self.players))
+
+
+def _concealed(name: str, raw: Value) -> str:
+    return HIDDEN if name.startswith(ENVIRONMENT) or is_secret(name) else conceal(str(raw))
 
 
 def _control(overtime: list[Any] | None = None, **terms: Any) -> TimeControl:

@@ -8,7 +8,7 @@ from turnwire.clients.tournament.breakdown import Breakdown
 from turnwire.clients.tournament.courses import plots
 from turnwire.clients.tournament.document import Document, Note, Part, Transcript
 from turnwire.clients.tournament.formats import Knockout, Solving, Swiss, format_of
-from turnwire.clients.tournament.results import VOID, Pairing, Result
+from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
 from turnwire.clients.tournament.store import Store
 from turnwire.clients.tournament.summary import summarise
 from turnwire.clients.tournament.tables import (
@@ -34,7 +34,9 @@ class Report:
         self.plan = self.standings.plan
         self.schedule = format_of(self.standings)
         self.summary = summarise(self.schedule, store.pace(self.standings.played))
-        self._order = [self.plan.names.index(row["name"]) for row in self.summary["table"]]
+        self._names = self.standings.names
+        sides = {name: side for side, name in self._names.items()}
+        self._order = [sides[row["name"]] for row in self.summary["table"]]
         self._is_solving = isinstance(self.schedule, Solving)
 
     def brief(self) -> Document:
@@ -138,7 +140,7 @@ class Report:
         return map(Note, notes)
 
     def _breakdown(self) -> dict[str, list[Part]]:
-        games = Breakdown(self.store, [self.plan.names[seat] for seat in self._order])
+        games = Breakdown(self.store, [self._names[side] for side in self._order])
         if self._is_solving:
             return {"Time used": games.time_used()}
         return {
@@ -197,14 +199,14 @@ class Report:
         return [f"{repeats} repeat another game move for move. {fate}", f"{ADVICE}."]
 
     def _crosstable(self) -> Grid:
-        def cell(seat: int, other: int) -> str:
-            wins, draws, losses = self.standings.against.get((seat, other), (0, 0, 0))
+        def cell(side: Contestant, other: Contestant) -> str:
+            wins, draws, losses = self.standings.against.get((side, other), (0, 0, 0))
             games = wins + draws + losses
             return f"{write_word(wins + draws / 2)}/{games}" if games else "."
 
         rows = [
-            [str(place), self.plan.names[seat], *(cell(seat, other) for other in self._order)]
-            for place, seat in enumerate(self._order, 1)
+            [str(place), self._names[side], *(cell(side, other) for other in self._order)]
+            for place, side in enumerate(self._order, 1)
         ]
         return Grid("", ["#", "Player", *(row[0] for row in rows)], rows)
 
@@ -212,12 +214,12 @@ class Report:
         def cell(result: Result) -> str:
             return f"{result.plies} in {result.seconds:.2f} s" if result.winner else result.reason
 
-        cells = {(r.fixture.leg, *r.fixture.seats): cell(r) for r in self.store.results()}
+        cells = {(r.fixture.leg, *r.contestants): cell(r) for r in self.store.results()}
         rows = [
-            [str(leg + 1), *(cells.get((leg, seat), ".") for seat in self._order)]
+            [str(leg + 1), *(cells.get((leg, side), ".") for side in self._order)]
             for leg in range(self.plan.games)
         ]
-        return Grid("", ["#", *(self.plan.names[seat] for seat in self._order)], rows, ())
+        return Grid("", ["#", *(self._names[side] for side in self._order)], rows, ())
 
     def _tie(self, pairing: Pairing) -> list[str]:
         names = [self.plan.names[seat] for seat in pairing.seats]

@@ -32,6 +32,10 @@ class Request:
     entries: list[Entry] = field(default_factory=list)
     values: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def accepts_changes(self) -> bool:
+        return bool(self.values.get("accept-changes"))
+
     def override(self, given: dict[str, object]) -> None:
         """Take in flags."""
         values = {name: SETTINGS[name].read(raw) for name, raw in given.items()}

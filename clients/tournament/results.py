@@ -5,14 +5,18 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
+from turnwire.clients.tournament.fingerprints.parts import Fingerprint
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.records.record import Entry, Evaluation, Record
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
+from turnwire.engine.support.concealing import conceal_traffic
 from turnwire.protocol.options import Option, Value
 
 ILLEGAL, CRASH = "illegal", "crash"
 VOID = "refused"
+RULES = -1
+"""Stands in place of a seat, where the rules have versions as a player does."""
 
 _NOTE = ("seconds", "clock", *Evaluation._fields)
 """What the feed and the event's file say of each move."""
@@ -34,6 +38,14 @@ class Fixture(NamedTuple):
     """Which game of its pairing, from 0. Legs 2n and 2n + 1 are a pair, from one opening."""
     seats: tuple[int, ...]
     """Places in the plan's players, in the order of the ruleset's colours."""
+
+
+class Contestant(NamedTuple):
+    """What the standings rate: one version of a player, under one version of the rules."""
+
+    seat: int
+    version: int = 1
+    rules: int = 1
 
 
 class Opening(NamedTuple):
@@ -59,13 +71,19 @@ class Profile(NamedTuple):
     """With its version."""
     numbers: tuple[Option, ...] = ()
     """Its numeric options."""
+    fingerprint: Fingerprint | None = None
+    """None once it is stored, since the file keeps fingerprints by version."""
 
     @classmethod
-    def of(cls, engine: Engine) -> Self:
+    def of(cls, engine: Engine, fingerprint: Fingerprint) -> Self:
         numbers = (option for option in engine.options if option.kind in ("int", "float"))
-        version = engine.identity.version if engine.identity else ""
-        name = engine.name if version in engine.name else f"{engine.name} {version}"
-        return cls(name, tuple(option._replace(help="") for option in numbers))
+        numbers = (option._replace(help="") for option in numbers)
+        return cls(conceal_traffic(full_name(engine)), tuple(numbers), fingerprint)
+
+
+def full_name(engine: Engine) -> str:
+    version = engine.identity.version if engine.identity else ""
+    return engine.name if version in engine.name else f"{engine.name} {version}"
 
 
 class Assignment(NamedTuple):
@@ -98,10 +116,23 @@ class Result(NamedTuple):
     opening: str = ""
     course: bytes = b""
     """The same for two games if their seats, start and moves are."""
+    machine: str = ""
+    """Empty for a game that is older than fingerprints."""
+    versions: tuple[int, ...] = ()
+    """Of the players, in the order of the colours. Empty stands for the first of each."""
+    rules: int = 1
+    """The version of the rules."""
+
+    @property
+    def contestants(self) -> list[Contestant]:
+        """In the order of the colours."""
+        seats = self.fixture.seats
+        versions = zip(seats, self.versions or (1,) * len(seats), strict=True)
+        return [Contestant(seat, version, self.rules) for seat, version in versions]
 
     def as_json(self) -> dict[str, Any]:
         terms = self._asdict()
-        del terms["opening"], terms["course"]
+        del terms["opening"], terms["course"], terms["machine"], terms["versions"], terms["rules"]
         return {"game": terms.pop("number"), "round": terms.pop("fixture").round, **terms}
 
 
@@ -111,6 +142,8 @@ class Packed(NamedTuple):
     result: Result
     record: str
     times: str
+    fingerprints: tuple[Fingerprint, ...] = ()
+    """That of the rules, and then the players' in the order of the colours."""
 
 
 class Finished(NamedTuple):

@@ -194,6 +194,12 @@ _SETTINGS = (
         "Spread the games over this many processes. [up to one for each core]",
     ),
     Setting("cores", "LIST", _cores, "Pin each board to its share of these cores: 0-7,12 or all."),
+    Setting(
+        "accept-changes",
+        "",
+        _plain("bool"),
+        "Go on although a program, a file, an option or the rules have changed.",
+    ),
     Setting("log", "FILE", _path, "Append every line to and from each program, and its stderr."),
     Setting("scheduler", "ADDRESS", _text, "Play the games on this Dask cluster."),
     Setting("feed", "TARGET", _text, "Send live JSON lines to a file, to - or to mqtt://..."),

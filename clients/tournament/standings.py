@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.repeats import Repeats
-from turnwire.clients.tournament.results import VOID, Pairing, Result
+from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
 from turnwire.engine.ratings import Tally
+
+Meeting = tuple[Contestant, Contestant]
 
 
 class SprtDecision(NamedTuple):
@@ -107,10 +109,14 @@ class Standings:
         self.pairings: list[Pairing] = []
         self.boards: dict[tuple[int, int], PairingScore] = defaultdict(PairingScore)
         self.totals = [Totals() for _ in plan.players]
-        self.against: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
-        """A seat's wins, draws and losses against another."""
-        self.duels: dict[tuple[int, int], _Duel] = defaultdict(_Duel)
-        """By the two seats, from the side of the lower, which comes first."""
+        """By seat, over all of its versions. Pairings are drawn from these."""
+        self._apart: dict[Contestant, Totals] = defaultdict(Totals)
+        self.against: dict[Meeting, list[int]] = defaultdict(lambda: [0, 0, 0])
+        """One's wins, draws and losses against the other."""
+        self.duels: dict[Meeting, _Duel] = defaultdict(_Duel)
+        """From the side of the lower seat, which comes first."""
+        self.latest: Meeting = Contestant(0), Contestant(1)
+        """The newest versions of the first two players that have met."""
         self.colours: dict[str, float] = {}
         """The points that each has scored."""
         self._courses: set[bytes] = set()
@@ -120,27 +126,53 @@ class Standings:
     def add(self, result: Result) -> None:
         self.played += 1
         self.boards[result.fixture[:2]].played += 1
-        seats = dict(zip(result.players, result.fixture.seats, strict=True))
-        halves: dict[int, int] = {}
+        sides = dict(zip(result.players, result.contestants, strict=True))
+        halves: dict[Contestant, int] = {}
         if result.reason == VOID:
             self.void += 1
         else:
-            drawn = len(seats) > 1 and result.winner is None
-            halves = {seat: 1 if drawn else 2 * (c == result.winner) for c, seat in seats.items()}
+            drawn = len(sides) > 1 and result.winner is None
+            halves = {side: 1 if drawn else 2 * (c == result.winner) for c, side in sides.items()}
             self._credit(result, halves)
             if result.culprit:
-                self.totals[seats[result.culprit]].forfeits[result.reason] += 1
+                for totals in self._totals_of(sides[result.culprit]):
+                    totals.forfeits[result.reason] += 1
         self._courses.add(result.course)
-        for colour, seat in seats.items():
-            self.colours[colour] = self.colours.get(colour, 0.0) + halves.get(seat, 0) / 2
-        if len(seats) == 2:
-            low, high = sorted(seats.values())
+        for colour, side in sides.items():
+            self.colours[colour] = self.colours.get(colour, 0.0) + halves.get(side, 0) / 2
+            self._totals_of(side)  # so that a version whose games are all void is listed too
+        if len(sides) == 2:
+            low, high = sorted(sides.values())
             self.duels[low, high].add(result, halves.get(low))
+            if (low.seat, high.seat) == (0, 1):
+                self.latest = max(self.latest, (low, high))
 
     @property
     def duel(self) -> _Duel:
-        """That of the first two players."""
-        return self.duels[0, 1]
+        """That of the first two players. An SPRT begins afresh when a version changes."""
+        return self.duels[self.latest]
+
+    @property
+    def contestants(self) -> dict[Contestant, Totals]:
+        """Each version that has played, in the order of the seats; at least one for each seat."""
+        waiting = set(range(len(self.totals))) - {side.seat for side in self._apart}
+        return dict(
+            sorted((self._apart | {Contestant(seat): Totals() for seat in waiting}).items())
+        )
+
+    @property
+    def names(self) -> dict[Contestant, str]:
+        """Those of the `contestants`, each with its versions where there are several."""
+        sides = list(self.contestants)
+        changed = {side.seat for side in sides if side.version > 1}
+        have_rules_changed = any(side.rules > 1 for side in sides)
+        names = {}
+        for side in sides:
+            marks = [f"version {side.version}"] if side.seat in changed else []
+            marks += [f"rules {side.rules}"] if have_rules_changed else []
+            name = self.plan.players[side.seat].name
+            names[side] = f"{name} ({', '.join(marks)})" if marks else name
+        return names
 
     @property
     def distinct(self) -> int:
@@ -162,15 +194,18 @@ class Standings:
             elif duel.repeats.is_exhausted and self.played >= 2 * openings:
                 self.verdict = SprtDecision(None, llr, self.played)
 
-    def _credit(self, result: Result, halves: dict[int, int]) -> None:
-        for seat, scored in halves.items():
-            totals = self.totals[seat]
-            totals.draws += scored == 1
-            totals.losses += scored == 0
-            if scored == 2:
-                totals.wins += 1
-                totals.turns += result.plies
-                totals.seconds += result.seconds
-            self.boards[result.fixture[:2]].halves[seat] += scored
-            for other in halves.keys() - {seat}:
-                self.against[seat, other][2 - scored] += 1
+    def _totals_of(self, side: Contestant) -> tuple[Totals, Totals]:
+        return self.totals[side.seat], self._apart[side]
+
+    def _credit(self, result: Result, halves: dict[Contestant, int]) -> None:
+        for side, scored in halves.items():
+            for totals in self._totals_of(side):
+                totals.draws += scored == 1
+                totals.losses += scored == 0
+                if scored == 2:
+                    totals.wins += 1
+                    totals.turns += result.plies
+                    totals.seconds += result.seconds
+            self.boards[result.fixture[:2]].halves[side.seat] += scored
+            for other in halves.keys() - {side}:
+                self.against[side, other][2 - scored] += 1

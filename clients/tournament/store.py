@@ -10,6 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from turnwire.clients.tournament.fingerprints.parts import Fingerprint, Part, as_stored
+from turnwire.clients.tournament.migrations import FORMAT_VERSION, VERSION_1, migrate, view
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import (
     Finished,
@@ -28,43 +30,14 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Outcome
 
-FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"TnWr")
-_VERSION_1 = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = 1;
-CREATE TABLE event (plan TEXT NOT NULL, verdict TEXT);
-CREATE TABLE pairings (
-    round INTEGER NOT NULL, board INTEGER NOT NULL, seats TEXT NOT NULL,
-    PRIMARY KEY (round, board));
-CREATE TABLE games (
-    finish INTEGER PRIMARY KEY, number INTEGER NOT NULL UNIQUE,
-    round INTEGER NOT NULL, board INTEGER NOT NULL, leg INTEGER NOT NULL, seats TEXT NOT NULL,
-    players TEXT NOT NULL, winner TEXT, reason TEXT NOT NULL, detail TEXT NOT NULL,
-    culprit TEXT, dispute TEXT NOT NULL, plies INTEGER NOT NULL, seconds REAL NOT NULL,
-    fingerprint BLOB NOT NULL, record TEXT NOT NULL,
-    UNIQUE (round, board, leg));
-"""
-_TO_VERSION_2 = (
-    "ALTER TABLE event ADD engines TEXT",
-    "ALTER TABLE games ADD last_lines TEXT NOT NULL DEFAULT ''",
-    "ALTER TABLE games ADD opening TEXT NOT NULL DEFAULT ''",
-    "ALTER TABLE games ADD times TEXT",
-    "UPDATE games SET opening = opening_of(record)",
-    "PRAGMA user_version = 2",
-)
-"""A game of version 1 stays without `times`, and its record without `movers`."""
-_AS_VERSION_2 = (
-    "CREATE TEMP VIEW event AS SELECT *, NULL AS engines FROM main.event",
-    "CREATE TEMP VIEW games AS SELECT *, "
-    "'' AS last_lines, opening_of(record) AS opening, NULL AS times FROM main.games",
-)
-"""For a reader, which changes nothing."""
 _RESULT = (
     "number, round, board, leg, seats, players, winner, reason, detail, culprit, dispute, "
-    "plies, seconds, last_lines, opening, fingerprint"
+    "plies, seconds, last_lines, opening, fingerprint, machine, versions, rules"
 )
-_INSERT = f"INSERT INTO games ({_RESULT}, record, times) VALUES (?{', ?' * 17})"
+_INSERT = (
+    f"INSERT INTO games ({_RESULT}, record, times) VALUES (?, ?, ?{', ?' * _RESULT.count(',')})"
+)
 _PACE_GAMES = 200
 _BUSY_SECONDS = 30
 _CACHE_KIB = 512
@@ -111,7 +84,7 @@ class Store:
             store = cls(path, sql)
             if not store.begun:
                 raise TurnwireError(Code.BAD_FILE, f"{path}: it is empty")
-            store._if_version_1(_AS_VERSION_2)
+            view(sql)
             yield store
 
     @classmethod
@@ -123,7 +96,8 @@ class Store:
         with _explained(path), _locked(path):
             store = cls(path, _connect(path) if path.exists() else sqlite3.connect(":memory:"))
             try:
-                store._if_version_1(_AS_VERSION_2)
+                if store.begun:
+                    view(store._sql)
                 yield store
             finally:
                 with store._writing:
@@ -153,6 +127,19 @@ class Store:
         with self._decoding():
             engines = json.loads(self._one("SELECT engines FROM event") or "[]")
             return [Profile(name, tuple(Option(*o) for o in own)) for name, own in engines]
+
+    @property
+    def warnings(self) -> list[str]:
+        with self._decoding():
+            return list(map(str, json.loads(self._one("SELECT warnings FROM event"))))
+
+    def versions(self) -> dict[int, list[Fingerprint]]:
+        """By seat, or for the `RULES`: the fingerprint of each version, from the first."""
+        with self._decoding():
+            return {
+                seat: [{k: Part(*part) for k, part in own.items()} for own in json.loads(text)]
+                for seat, text in self._sql.execute("SELECT seat, fingerprints FROM versions")
+            }
 
     def standings(self, plan: Plan | None = None) -> Standings:
         standings = Standings(plan or self.plan)
@@ -206,7 +193,7 @@ class Store:
             else None
         )
 
-    def begin(self, plan: Plan, engines: Sequence[Profile]) -> None:
+    def begin(self, plan: Plan, engines: Sequence[Profile], warnings: Sequence[str] = ()) -> None:
         """Store the plan, or the longer one that replaces it, in the present format."""
         is_new = not self.begun
         self._sql.close()
@@ -215,10 +202,16 @@ class Store:
         self._sql = _connect(self.path)
         self._sql.execute("PRAGMA synchronous = NORMAL")
         with self._transaction():
-            self._if_version_1(_TO_VERSION_2)
-            described = json.dumps(engines) if engines else None
-            query = "UPDATE event SET plan = ?, engines = coalesce(?, engines)"
-            self._sql.execute(query, (plan.dumps(), described))
+            migrate(self._sql)
+            described = json.dumps([engine[:2] for engine in engines]) if engines else None
+            warned = json.dumps(list(dict.fromkeys([*self.warnings, *warnings])))
+            query = "UPDATE event SET plan = ?, engines = coalesce(?, engines), warnings = ?"
+            self._sql.execute(query, (plan.dumps(), described, warned))
+
+    def set_versions(self, seat: int, fingerprints: list[Fingerprint]) -> None:
+        with self._transaction():
+            query = "INSERT OR REPLACE INTO versions VALUES (?, ?)"
+            self._sql.execute(query, (seat, json.dumps(list(map(as_stored, fingerprints)))))
 
     def add_round(self, pairings: list[Pairing]) -> None:
         rows = ((*pairing[:2], json.dumps(pairing.seats)) for pairing in pairings)
@@ -227,10 +220,7 @@ class Store:
 
     def add_games(self, games: Sequence[Packed], verdict: SprtDecision | None) -> None:
         """May be called from another thread."""
-        rows = [
-            (number, *place, json.dumps(seats), json.dumps(players), *ending, *texts)
-            for (number, (*place, seats), players, *ending), *texts in games
-        ]
+        rows = [(*_row(game.result), game.record, game.times) for game in games]
         with self._transaction():
             self._sql.executemany(_INSERT, rows)
             if verdict:
@@ -243,12 +233,6 @@ class Store:
             ):
                 result = _result(row)
                 yield Finished(result, _record(result, json.loads(text)))
-
-    def _if_version_1(self, statements: Sequence[str]) -> None:
-        if self.begun and self._one("PRAGMA user_version") == 1:
-            self._sql.create_function("opening_of", 1, _opening_of, deterministic=True)
-            for statement in statements:
-                self._sql.execute(statement)
 
     def _one(self, query: str) -> Any:
         return self._sql.execute(query).fetchone()[0]
@@ -267,15 +251,25 @@ class Store:
             raise TurnwireError(Code.BAD_FILE, f"{self.path}: it is damaged: {error}") from None
 
 
+def _row(result: Result) -> tuple[object, ...]:
+    number, (*place, seats), players, *ending, versions, rules = result
+    return (
+        number,
+        *place,
+        json.dumps(seats),
+        json.dumps(players),
+        *ending,
+        json.dumps(versions),
+        rules,
+    )
+
+
 def _result(row: Any) -> Result:
-    number, round_, board, leg, seats, players, *ending = row
+    number, round_, board, leg, seats, players, *ending, versions, rules = row
     fixture = Fixture(round_, board, leg, tuple(json.loads(seats)))
-    return Result(number, fixture, json.loads(players), *ending)
-
-
-def _opening_of(record: str) -> str:
-    terms = json.loads(record)
-    return str(Opening(terms["start"], terms["moves"][: terms["book"]]))
+    return Result(number, fixture, json.loads(players), *ending)._replace(
+        versions=tuple(json.loads(versions)), rules=rules
+    )
 
 
 def _movers(result: Result, terms: dict[str, Any]) -> list[str]:
@@ -310,8 +304,9 @@ def _create(path: Path, plan: Plan) -> None:
     for stale in (draft, f"{draft}-journal", f"{draft}-wal", f"{path}-wal", f"{path}-shm"):
         Path(stale).unlink(missing_ok=True)
     with closing(_connect(draft, "mode=rwc")) as sql:
-        sql.executescript(f"BEGIN; {_VERSION_1}")
+        sql.executescript(f"BEGIN; PRAGMA application_id = {_APPLICATION_ID}; {VERSION_1}")
         sql.execute("INSERT INTO event (plan) VALUES (?)", (plan.dumps(),))
+        migrate(sql)
         sql.execute("COMMIT")
         sql.execute("PRAGMA journal_mode = WAL")
     draft.replace(path)

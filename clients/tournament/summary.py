@@ -24,12 +24,17 @@ def summarise(schedule: Format, pace: float | None = None) -> Event:
     standings = schedule.standings
     solving = isinstance(schedule, Solving)
     match = _match(standings) if len(standings.totals) == 2 and not solving else None
-    rows = _solvers(standings) if solving else _players(schedule, match)
-    for row, player, totals in zip(rows, standings.plan.players, standings.totals, strict=True):
-        row |= {"name": player.name, "games": totals.games, "forfeits": totals.forfeits.total()}
-    merits = [
-        (*schedule.merit(seat), round(row.get("elo") or 0, 6)) for seat, row in enumerate(rows)
-    ]
+    sides, names = standings.contestants, standings.names
+    is_split = len(sides) > len(standings.totals)
+    rows = _solvers(standings) if solving else _players(schedule, None if is_split else match)
+    merits = []
+    for row, (side, totals) in zip(rows, sides.items(), strict=True):
+        row |= {"name": names[side], "games": totals.games, "forfeits": totals.forfeits.total()}
+        # Versions have unlike numbers of games, so their points say little.
+        merit = (row.get("solved", 0),) if is_split else schedule.merit(side.seat)
+        merits.append((*merit, round(row.get("elo") or 0, 6)))
+    if match and is_split:
+        match["players"] = [names[side] for side in standings.latest]
     for row, merit in zip(rows, merits, strict=True):
         row["rank"] = 1 + sum(other > merit for other in merits)
     return {
@@ -50,26 +55,28 @@ def summarise(schedule: Format, pace: float | None = None) -> Event:
 def _solvers(standings: Standings) -> list[Row]:
     return [
         {"solved": totals.wins, "turns": totals.turns, "seconds": round(totals.seconds, 4)}
-        for totals in standings.totals
+        for totals in standings.contestants.values()
     ]
 
 
 def _players(schedule: Format, match: Row | None) -> list[Row]:
     """Two players' Elo is against each other; that of more is against their mean."""
     standings = schedule.standings
+    sides = standings.contestants
     if match:
         elo, error = match["elo"], match["elo_error95"]
         elos = [(elo, error), (elo and -elo, error)]
     else:
-        names = standings.plan.names
-        duels = standings.duels.items()
+        names = standings.names
+        duels = [(pair, duel) for pair, duel in standings.duels.items() if set(pair) <= set(names)]
         met = {(names[a], names[b]): duel.evidence("games").counts[::-1] for (a, b), duel in duels}
-        rated = ratings(met, names)
-        elos = [(None, None) if rated[n].error95 is None else rated[n][:2] for n in names]
-    return [
-        {"points": schedule.points(seat), "elo": elo, "elo_error95": error}
+        rated = ratings(met, names.values())
+        elos = [(None, None) if rated[n].error95 is None else rated[n][:2] for n in names.values()]
+    byes = {seat: schedule.points(seat) - own.points for seat, own in enumerate(standings.totals)}
+    return [  # a player's byes go to its first version
+        {"points": totals.points + byes.pop(side.seat, 0), "elo": elo, "elo_error95": error}
         | {"wins": totals.wins, "draws": totals.draws, "losses": totals.losses}
-        for seat, (totals, (elo, error)) in enumerate(zip(standings.totals, elos, strict=True))
+        for (side, totals), (elo, error) in zip(sides.items(), elos, strict=True)
     ]
 
 

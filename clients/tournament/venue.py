@@ -9,6 +9,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from turnwire.clients.tournament.entrant import Entrant, transcript_of
 from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.machine import machine
+from turnwire.clients.tournament.fingerprints.rules import RulesWatch
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.referee import Referee
 from turnwire.clients.tournament.results import Assignment, Opening, Packed, Profile, set_up
@@ -67,7 +69,8 @@ class LocalVenue:
         self._plan = plan = brief.plan
         self._timeout = brief.timeout
         self._listener = listener if brief.watched else None
-        self._entrants = [Entrant(player, brief.timeout, log) for player in plan.players]
+        self._entrants = [Entrant(p, brief.timeout, log, str(plan.seed)) for p in plan.players]
+        self._rules = RulesWatch(plan.ruleset, str(plan.seed))
         self._colours = plan.rules.players
         self._quick = plan.rules.quick
         self._idle: list[tuple[int, Engine]] = []  # by seat, the longest idle first
@@ -76,13 +79,14 @@ class LocalVenue:
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
         games = await self._by_the_rules(lambda: [set_up(self._plan.ruleset, o) for o in openings])
+        await self._rules.fingerprint()  # now, so that no game waits for it
         profiles = []
         for seat, entrant in enumerate(self._entrants):
             limit, clock = entrant.player.control.limit, entrant.player.control.clock
             limit = limit._replace(clocks=dict.fromkeys(self._colours, clock) if clock else {})
             engine = await entrant.open()
             try:
-                profiles.append(Profile.of(engine))
+                profiles.append(Profile.of(engine, entrant.watch.fingerprint(engine)))
                 for game in games:
                     engine.require(game, limit)
             except TurnwireError as error:
@@ -94,9 +98,12 @@ class LocalVenue:
     async def play(self, assignment: Assignment) -> Packed:
         seats = dict(zip(self._colours, assignment.fixture.seats, strict=True))
         engines: dict[str, Engine] = {}
+        watched, rules_trial = [], await self._rules.begin_game()
         try:
             for colour, seat in seats.items():
                 engines[colour] = await self._take(seat)
+                watch = self._entrants[seat].watch
+                watched.append((watch, engines[colour], watch.begin_game()))
                 await self._prepare(engines[colour], seat, assignment)
             kind = Referee if len(seats) > 1 else Examiner
             referee = await self._by_the_rules(
@@ -106,9 +113,12 @@ class LocalVenue:
             for colour in engines.keys() - referee.spoilt:
                 if not self._entrants[seats[colour]].restarts:
                     await self._rest(seats[colour], engines.pop(colour))
-            return finished.packed()
         finally:
             await asyncio.gather(*(engine.close() for engine in engines.values()))
+        fingerprints = [await self._rules.end_game(rules_trial)]
+        fingerprints += [await watch.end_game(engine, trial) for watch, engine, trial in watched]
+        result = finished.result._replace(machine=machine())
+        return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))
 
     async def close(self) -> None:
         idle, self._idle = self._idle, []
@@ -119,9 +129,13 @@ class LocalVenue:
 
     async def _take(self, seat: int) -> Engine:
         """An engine that will not start stops the event, rather than forfeit every game left."""
-        for place, (owner, _) in enumerate(self._idle):
-            if owner == seat:
-                return self._idle.pop(place)[1]
+        watch = self._entrants[seat].watch
+        await watch.refresh()
+        while idle := next((entry for entry in self._idle if entry[0] == seat), None):
+            self._idle.remove(idle)
+            if watch.is_current(engine := idle[1]):
+                return engine
+            await engine.close()
         for seconds in _RETRY_SECONDS:
             with suppress(TurnwireError):
                 return await self._entrants[seat].open()

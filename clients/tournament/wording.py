@@ -92,7 +92,7 @@ def terms(plan: Plan) -> Iterator[str]:
         yield _FORMATS[plan.format].format(**sizes, rounds=rounds, first=plan.names[0])
     yield _openings(plan)
     yield "Adjudication: " + ("; ".join(_adjudication(plan)) or "none") + "."
-    if any(player.control.clock or player.control.move_time for player in plan.players):
+    if plan.is_timed:
         yield f"A move may be {plan.margin:g} s late without losing."
     yield seed(plan)
 

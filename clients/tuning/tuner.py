@@ -76,8 +76,10 @@ class Tuning:
 
 
 class Tuner(Manager):
-    def __init__(self, store: Store, plan: Plan, book: Book, feed: Feed) -> None:
-        super().__init__(store, plan, book, feed)
+    def __init__(
+        self, store: Store, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
+    ) -> None:
+        super().__init__(store, plan, book, feed, accept_changes=accept_changes)
         self.tuning = Tuning(plan)
         self._begun: dict[int, list[dict[str, Value]]] = {}
         """The settings of each pair whose second game is still to begin."""

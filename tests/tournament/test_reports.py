@@ -105,14 +105,14 @@ def test_a_kept_file_is_read_without_its_rules_or_a_change(event, tmp_path, vers
     assert [len(json.loads(line)["moves"]) for line in event.export("jsonl").splitlines()] == [8, 8]
 
 
-def test_version_1_becomes_version_2_whole(event):
+def test_version_1_is_migrated_whole(event):
     shutil.copy(SAMPLES / "version-1.db", event.path)
     before = event.games
     plan = ("random", "random", "--time", "10+0.1", "--sprt", "0,5", "--win-score", 900, *QUICK)
     event.run(*plan, "--games", 4)
     assert event.games[:2] == before and before[0].result.opening == " ".join(before[0].moves[:2])
     with closing(sqlite3.connect(event.path)) as sql:
-        assert sql.execute("PRAGMA user_version").fetchone() == (2,)
+        assert sql.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 @pytest.mark.parametrize(("form", "games"), [("round-robin", 12), ("gauntlet", 6)])

@@ -152,7 +152,7 @@ def test_other_files_are_left_alone(event):
 @pytest.mark.parametrize(
     ("damage", "named"),
     [
-        ("PRAGMA user_version = 3", "version 3"),
+        ("PRAGMA user_version = 4", "version 4"),
         ("UPDATE event SET plan = '{'", "damaged"),
         ("UPDATE games SET seats = '[7, 8]'", "damaged"),
         ("DROP TABLE games", "no such table"),

@@ -56,6 +56,8 @@ class Transcript:
         self._recent: deque[_Note] = deque(maxlen=2 * LAST_LINES)
         self._log = log or Log.default
         self.name = name
+        self.runs = 0
+        """How often the program has been started."""
         self.head("")
 
     def head(self, heading: str) -> None:
@@ -66,6 +68,8 @@ class Transcript:
         self._recent.append(note := (time(), self._heading, way, data, self))
         if self._log:
             self._log.backlog.append(note)
+        if way is REMARK and data.startswith(b"started "):
+            self.runs += 1
 
     def last_lines(self) -> str:
         """Each with its time of day, and a long one without its middle."""

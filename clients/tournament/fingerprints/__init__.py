@@ -1,0 +1,1 @@
+"""What played each game: the builds of the players and of the rules, and the machine."""

@@ -1,0 +1,59 @@
+"""The machine that plays a game, and whether it has the cores for its clocks."""
+
+import os
+import platform
+import re
+from contextlib import suppress
+from functools import cache
+from itertools import permutations
+from pathlib import Path
+
+from turnwire.clients.tournament.plan import Plan, Player
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.options import Option
+
+_THREADS = ("threads", "cores")
+"""What engines call the option that says how many cores they use."""
+
+
+@cache
+def machine() -> str:
+    """Its name, and after a colon, what kind of machine it is."""
+    facts = f"{platform.system()} {platform.machine()}", _processor(), f"{os.cpu_count()} cores"
+    return f"{platform.node()}: {', '.join(filter(None, facts))}"
+
+
+def _processor() -> str:
+    with suppress(OSError):
+        found = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+        return found[1] if found else ""
+    return platform.processor()
+
+
+def crowding(plan: Plan, boards: int, cores: int) -> str | None:
+    """A warning, if so many timed games at once need more cores than a machine has."""
+    if not plan.is_timed:
+        return None
+    needs = [(_threads(player), _ponders(player)) for player in plan.players]
+    together = (own + other * ponders for (own, _), (other, ponders) in permutations(needs, 2))
+    wanted = boards * max(together, default=needs[0][0])
+    if wanted <= cores:
+        return None
+    load = f"--concurrency {boards}" + (", with pondering," if any(p for _, p in needs) else "")
+    return (
+        f"Timed games at {load} may need {wanted} cores, but the machine has {cores}. Engines "
+        "that share a core think less than their clocks say, and may lose on time."
+    )
+
+
+def _threads(player: Player) -> int:
+    if player.is_remote:
+        return 0
+    given = (str(raw) for name, raw in player.options.items() if name.lower() in _THREADS)
+    return max([1, *(int(text) for text in given if text.isdecimal())])
+
+
+def _ponders(player: Player) -> bool:
+    with suppress(TurnwireError):  # starting the player will refuse the word
+        return bool(Option("ponder", "bool").read(player.words.get("ponder", False)))
+    return False

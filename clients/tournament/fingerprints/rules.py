@@ -1,0 +1,75 @@
+"""The fingerprint of an event's rules."""
+
+import asyncio
+import os
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from turnwire.clients.tournament.fingerprints.files import digest_of_text
+from turnwire.clients.tournament.fingerprints.inputs import (
+    command_inputs,
+    module_parts,
+    source_parts,
+)
+from turnwire.clients.tournament.fingerprints.parts import SOURCE, Fingerprint, Part
+from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
+from turnwire.engine.rules.brought import source_of, sources
+from turnwire.engine.rules.registry import is_built_in, new_game
+from turnwire.protocol import VERSION
+from turnwire.protocol.words import read_ruleset
+
+_LIBRARIES = {"fairy": "pyffish", "spiel": "open-spiel"}
+"""The package behind each prefix."""
+
+
+class RulesWatch:
+    """Only a referee can change while an event runs, since its program is started many times."""
+
+    def __init__(self, ruleset: str, salt: str) -> None:
+        self._ruleset = ruleset
+        source = source_of(read_ruleset(ruleset)[0])
+        command = source.where.partition(":")[2] if source and source.kind == "referee" else ""
+        self._referee = Watch(lambda: command_inputs(command, None), salt)
+        self._loaded: Fingerprint | None = None
+        self._has_played = False
+
+    async def fingerprint(self) -> Fingerprint:
+        if self._loaded is None:
+            await self._referee.read()
+            self._loaded = await asyncio.to_thread(_loaded_parts, self._ruleset)
+        await self._referee.refresh(code=True)
+        return self._loaded | self._referee.fingerprint
+
+    async def begin_game(self) -> Stamps:
+        if self._has_played:
+            return {}
+        await self.fingerprint()
+        return self._referee.begin_trial()
+
+    async def end_game(self, trial: Stamps) -> Fingerprint:
+        await self._referee.end_trial(trial)
+        self._has_played = True
+        return await self.fingerprint()
+
+
+def _loaded_parts(ruleset: str) -> Fingerprint:
+    """Those of the rules that run in this process."""
+    name = read_ruleset(ruleset)[0]
+    if source := source_of(name):
+        if source.kind == "referee":
+            return {}
+        path = Path(source.where)
+        _, *beside = source_parts(path, path.parent).items()
+        return {SOURCE: Part(path.name, digest_of_text(source.text)), **dict(beside)}
+    prefix, _, bare = name.rpartition(":")
+    if not (is_built_in(name) or prefix in _LIBRARIES):
+        return module_parts(type(new_game(ruleset)).__module__)
+    parts = {"version of Turnwire": Part(VERSION)}
+    if library := _LIBRARIES.get(prefix):
+        parts[f"version of {library}"] = Part(version(library))
+    section = re.compile(rf"^\s*\[\s*{re.escape(bare)}\s*[]:]", re.IGNORECASE | re.MULTILINE)
+    for ini in sources() if prefix == "fairy" else ():
+        if ini.kind == "variants" and section.search(ini.text):
+            parts["variants"] = Part(os.path.basename(ini.where), digest_of_text(ini.text))
+    return parts

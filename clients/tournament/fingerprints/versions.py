@@ -1,0 +1,109 @@
+"""The versions of each player and of the rules, as the manager numbers and admits them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from turnwire.clients.tournament.fingerprints.parts import (
+    IDENTITY,
+    Fingerprint,
+    changes,
+    with_outputs,
+)
+from turnwire.clients.tournament.fingerprints.players import identity
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.results import RULES, Packed
+from turnwire.clients.tournament.standings import Standings
+from turnwire.clients.tournament.store import Store
+from turnwire.protocol.errors import Code, TurnwireError
+
+_ADVICE = (
+    "Put back what was there, or name another file with --out, or give --accept-changes to go on "
+    "with the versions kept apart. No stored game is lost."
+)
+
+
+class Versions:
+    """A version is numbered, from 1, when it first finishes a game."""
+
+    def __init__(self, store: Store, plan: Plan, standings: Standings, *, accept: bool) -> None:
+        self._store = store
+        self._names = {RULES: "the rules", **dict(enumerate(plan.names))}
+        self._accept = accept
+        self._known = defaultdict(list, store.versions() if store.begun else {})
+        self._unsaved: set[int] = set()
+        seats = [seat for seat, totals in enumerate(standings.totals) if totals.games]
+        engines = store.engines if store.begun else []
+        for seat in {*seats, *([RULES] if seats else [])} - self._known.keys():
+            # Its games are older than fingerprints. At most the engine's name was kept.
+            name = 0 <= seat < len(engines) and identity(
+                plan.players[seat].spec, engines[seat].name
+            )
+            self._known[seat] = [{IDENTITY: name} if name else {}]
+            self._unsaved.add(seat)
+        self._oldest = {seat: len(known) - 1 for seat, known in self._known.items()}
+        """The place of the first that may play. Going back to an earlier one is a change too."""
+
+    @property
+    def fingerprinted(self) -> set[int]:
+        """The seats whose command and options are compared as parts of a fingerprint."""
+        return {seat for seat, known in self._known.items() if known and is_whole(known[-1])}
+
+    def admit(self, players: Sequence[Fingerprint], rules: Fingerprint) -> None:
+        """Refuse to resume if anything has changed, unless changes are accepted."""
+        found = {RULES: rules, **dict(enumerate(players))}
+        if not self._accept and (listed := self._list_changes(found)):
+            cause = f"{self._store.path} holds games of other versions:{listed}\n{_ADVICE}"
+            raise TurnwireError(Code.BAD_ARGUMENT, cause)
+
+    def number(self, game: Packed) -> Packed:
+        """The game, with its versions in its result. Refuses one that a new version played."""
+        result = game.result
+        found = dict(zip((RULES, *result.fixture.seats), game.fingerprints, strict=True))
+        if not self._accept and (listed := self._list_changes(found)):
+            where = result.machine.partition(": ")[0]
+            cause = f"game {result.number}, on {where}, is not stored, since another version played"
+            raise TurnwireError(Code.BAD_ARGUMENT, f"{cause} it:{listed}\n{_ADVICE}")
+        rules, *players = (self._number(*entry) for entry in found.items())
+        self.save()
+        return game._replace(result=result._replace(versions=tuple(players), rules=rules))
+
+    def save(self) -> None:
+        while self._unsaved:
+            seat = self._unsaved.pop()
+            self._store.set_versions(seat, self._known[seat])
+
+    def _list_changes(self, found: dict[int, Fingerprint]) -> str:
+        return "".join(
+            f"\n  {self._names[seat]}: {change}"
+            for seat, fingerprint in found.items()
+            if self._known[seat] and self._place(seat, fingerprint) is None
+            for change in differences(self._known[seat][-1], fingerprint)
+        )
+
+    def _place(self, seat: int, fingerprint: Fingerprint) -> int | None:
+        known = self._known[seat]
+        for place in range(self._oldest.get(seat, 0), len(known)):
+            if known[place] == fingerprint or not differences(known[place], fingerprint):
+                return place
+        return None
+
+    def _number(self, seat: int, fingerprint: Fingerprint) -> int:
+        known = self._known[seat]
+        if (place := self._place(seat, fingerprint)) is None:
+            place = len(known)
+            known.append(with_outputs(fingerprint, known[-1]) if known else fingerprint)
+            self._unsaved.add(seat)
+        elif (old := known[place]) != fingerprint:
+            known[place] = with_outputs(old, fingerprint) if is_whole(old) else fingerprint
+            self._unsaved |= {seat} if known[place] != old else set()
+        return place + 1
+
+
+def is_whole(fingerprint: Fingerprint) -> bool:
+    """False for what stands for the games of a file that is older than fingerprints."""
+    return bool(fingerprint.keys() - {IDENTITY})
+
+
+def differences(old: Fingerprint, new: Fingerprint) -> list[str]:
+    """The changes, as far as the old fingerprint can tell."""
+    return changes(old, new if is_whole(old) else {label: new[label] for label in old})
