@@ -10,7 +10,6 @@ from statistics import median, quantiles
 from time import process_time
 
 import numpy as np
-import onnxruntime
 
 from turnwire.engine import Limit, new_game
 from turnwire.engine.search.network.file import INPUT, Network
@@ -45,6 +44,8 @@ def main() -> None:
     game = new_game(flags.ruleset)
     with open(flags.network or game.searcher().shipped_network(game), "rb") as file:
         data = file.read()
+    import onnxruntime  # only after Turnwire, which turns its telemetry off
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     alone, network = onnxruntime.InferenceSession(data, options), Counted(data, "the network")
