@@ -10,8 +10,8 @@ T = TypeVar("T")
 def run(main: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run`, on uvloop where it is installed."""
     try:
-        from uvloop import new_event_loop
+        from turnwire.engine.support.fast_loop import FastLoop
     except ImportError:
         return asyncio.run(main)
-    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+    with asyncio.Runner(loop_factory=FastLoop) as runner:
         return runner.run(main)

@@ -69,11 +69,9 @@ def test_the_log_of_a_deleted_event_is_not_inherited(event):
 
 
 def test_a_full_disk_loses_nothing(event):
-    def fill_at_200_kib():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
-
     plan = ("random", "random", "--games", 60, *QUICK)
-    with event.running(*plan, preexec_fn=fill_at_200_kib, stderr=subprocess.PIPE) as manager:
+    with event.running(*plan, stderr=subprocess.PIPE) as manager:
+        resource.prlimit(manager.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
         complaint = manager.stderr.read()
         assert manager.wait() == 1
     assert "the same command" in complaint and "Traceback" not in complaint
