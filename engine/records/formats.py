@@ -27,7 +27,7 @@ _READERS = {"sgf": sgf.read, "pgn": pgn.read, "jsonl": jsonl.read}
 # How the first game of each format begins. What stands before it is a title.
 _BEGINNING = re.compile(
     r"""(?P<pgn>^[^\S\n]*+\[\s*+\w++\s*+["“„]
-          | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1(?:[ ]?[.…]|[ ]++[a-hN][a-h1-8]))
+          | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1(?:[^\S\n]?[.…]|[^\S\n]++[a-hN][a-h1-8]))
       | (?P<jsonl>^[^\S\n]*+(?:\[\s*+)?\{\s*+")
       | (?P<sgf>^[^\S\n]*+\(\s*+(?:;|[A-Z]{2}\[) | ^[^\n("#]*+\(;[A-Z]++\[)""",
     re.MULTILINE | re.VERBOSE,
@@ -75,8 +75,8 @@ def record_texts(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
 
 
 def decode_record(data: bytes) -> str:
-    """`decode`, but an SGF file may be in any common charset."""
-    return decode(data, sgf.charsets(data))
+    """`decode`, but in the charset that an SGF file declares."""
+    return decode(data, sgf.declared_charset(data))
 
 
 def write_record(record: Record, format: str | None = None) -> str:

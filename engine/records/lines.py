@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from turnwire.engine.records.reading import Source, play_written, refusal
 from turnwire.engine.records.record import Entry, Record
+from turnwire.engine.records.signs import RESULT, is_signs, split_signs
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, new_game
@@ -16,7 +17,8 @@ _RULESET = re.compile(r"ruleset\s(.*)", re.IGNORECASE)
 _PREFIX = re.compile(r"\A(?:position\s++)?(?:fen\s++|startpos\b)?", re.IGNORECASE)
 _MOVES = re.compile(r"(?<!\S)moves(?!\S)", re.IGNORECASE)
 _WORD = re.compile(r"[^\s,]+")
-_NOT_A_MOVE = re.compile(r"\d++[.…]++|(?:1[-–]0|0[-–]1|1/2[-–]1/2|½[-–]½|\*|e\.p\.)$")
+_NOT_A_MOVE = re.compile(r"\d++[.…]++|e\.p\.$")
+_ENDING = re.compile(rf"(?<![^\s,]){RESULT}(?![^\s,])")
 _NUMBER = re.compile(r"[1-9]\d*+")
 _CHECKS = re.compile(r"[\d\s]*+\+[\d\s+]++")
 """Counters that include the checks, as some variants' do."""
@@ -108,7 +110,8 @@ def _operations(text: str) -> dict[str, str]:
 
 
 def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = None) -> Record:
-    for match in _WORD.finditer(moves):
+    is_chess = isinstance(game, ChessLike)
+    for match in _WORD.finditer(_ENDING.sub("", moves) if is_chess else moves):
         noise = _NOT_A_MOVE.match(match[0])
         word = match[0][noise.end() :] if noise else match[0]
         if source.is_full(len(game.history)):
@@ -116,7 +119,10 @@ def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = 
         player, _, move = word.partition("=")
         if move and player.lower() in map(str.lower, game.players):
             play_written(game, move, game.find_player(player))
-        elif word and not (isinstance(game, ChessLike) and _NUMBER.fullmatch(word)):
-            play_written(game, word)
+        elif is_chess:
+            if word and not _NUMBER.fullmatch(word) and not is_signs(word):
+                play_written(game, split_signs(word)[0] or word)
+        elif word and not (_ENDING.fullmatch(word) and word not in game.legal()):
+            play_written(game, word)  # a ruleset may have a move that looks like a result
     plies = tuple(Entry(*ply) for ply in game.history)
     return Record(game.ruleset, game.start, plies, tags=tags or {})

@@ -16,25 +16,41 @@ from typing import IO, NamedTuple
 
 from turnwire.engine.records.archives import PACKERS
 from turnwire.engine.records.formats import record_texts
+from turnwire.engine.records.pgn.tags import TagSection
 from turnwire.engine.records.reading import Source
 from turnwire.engine.records.record import VOID
-from turnwire.engine.records.sgf.syntax import Node, trees
+from turnwire.engine.records.sgf import terms
+from turnwire.engine.records.sgf.facts import gather
+from turnwire.engine.records.sgf.syntax import first_children, trees
+from turnwire.engine.records.signs import RESULT, read_winner
 from turnwire.engine.records.writing import one_line
-from turnwire.engine.support.text import decode, naming
+from turnwire.engine.support.text import decode, find_charset, naming
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 LONGEST_GAME = 16 << 20
 _BLOCK, _MARGIN = 1 << 20, 1 << 16
-_TAG = rb'\[\s*+\w++\s*+".{0,2000}?"\s*+\]'
-_GAME = re.compile(rb"((?:%b\s*+)++)((?:[^\[]++|(?!%b)\[)*+)" % (_TAG, _TAG))
+_CURLED = rb"(?:\xe2\x80[\x9c-\x9e]|[\x84\x93\x94])"
+"""A word processor's quote, in UTF-8 or in Windows's charsets."""
+_VALUE = rb'(?:".{0,2000}?"|%b[^][\r\n]{0,2000}?%b)' % (_CURLED, _CURLED)
+_TAG = rb"\[\s*+[\w+#=:-]++\s*+%b\s*+\]" % _VALUE
+_TAGS = rb"((?:%b\s*+){1,200}+)" % _TAG
+"""It is bounded, since a file whose games have no moves is one long run of tags."""
+_GAME = re.compile(rb"%b((?:[^\[]++|(?!%b)\[)*+)" % (_TAGS, _TAG))
 _GAME_MINDING_COMMENTS = re.compile(
-    rb"((?:%b\s*+)++)((?:[^\[{;]++|\{[^{}]*+\}|;[^\r\n]*+|(?!%b)[\[{])*+)" % (_TAG, _TAG)
+    rb"%b((?:[^\[{;]++|\{[^{}]*+\}|;[^\r\n]*+|(?!%b)[\[{])*+)" % (_TAGS, _TAG)
 )
 """Several times slower. A { that is not closed before the next is one that a crash left open."""
-_WANTED = re.compile(rb'\[\s*+(white|black|result|fen|variant)\s*+"(.*?)"\s*+\]', re.IGNORECASE)
+_WANTED = re.compile(rb"\[\s*+(?i:(white|black|result|fen|variant))\s*+(%b)\s*+\]" % _VALUE)
+_ANY_TAG = re.compile(rb"\[\s*+([\w+#=:-]++)\s*+(%b)\s*+\](\s*+)" % _VALUE)
+_BLANK_LINE = re.compile(rb"(?>\r*+\n|\r)[ \t]*+[\r\n]")
+_REMARK = re.compile(rb";[^\r\n]*+")
 _BEGINNING = re.compile(rb'(?P<pgn>%b)|(?P<sgf>\(\s*+;)|(?P<jsonl>(?m:^)\{\s*+")' % _TAG)
-_HALVES = {"1-0": 2, "0-1": 0, "1/2-1/2": 1, "½-½": 1, "1/2": 1, "0.5-0.5": 1, "=-=": 1}
-_TERMINATION = re.compile(rb"(?:1-0|0-1|1/2-1/2)\Z")
+_ENDING = re.compile(rf"(?<![^\s)+#!?]){RESULT}(?=\.?\Z)")
+_HALVES: dict[str | None, int] = {"white": 2, "": 1, "black": 0}
+_SGF_HALVES: dict[str | None, int] = {"B": 2, "": 1, "W": 0}
+
+_Tags = dict[bytes, bytes]
+"""Each value still has its quotes, and each name is in lower case."""
 
 
 class Scored(NamedTuple):
@@ -89,17 +105,46 @@ def _pgn_stream(path: str | os.PathLike[str]) -> IO[bytes] | None:
 
 
 def _pgn(file: IO[bytes]) -> Iterator[Scored]:
+    section: TagSection[tuple[bytes, bytes]] = TagSection()
+    is_apart, charset = False, None
+    for charset, (written, movetext) in _stream_games(file):
+        movetext = _without_comments(movetext)
+        has_moves = bool(movetext) and not movetext.isspace()
+        wanted = _WANTED.findall(written)
+        tags = {name.lower(): value for name, value in wanted}
+        if has_moves and len(tags) == len(wanted) and not section:  # plainly one game's
+            yield _pgn_game(tags, movetext, charset)
+            continue
+        for name, value, gap in _ANY_TAG.findall(written):
+            tag = name.lower(), value
+            if finished := section.add(name.decode(), tag, after_blank_line=is_apart):
+                yield _pgn_game(dict(finished), b"", charset)
+            is_apart = bool(_BLANK_LINE.search(gap))
+        if has_moves:
+            yield _pgn_game(dict(section.take()), movetext, charset)
+    if section:
+        yield _pgn_game(dict(section.take()), b"", charset)
+
+
+def _stream_games(file: IO[bytes]) -> Iterator[tuple[str | None, tuple[bytes, ...]]]:
+    """Each run of tags with its movetext, and the file's charset as far as it is known.
+
+    The charset is found once, from the first block that is not ASCII, so that a name is read
+    alike throughout.
+    """
     unread, has_ended = b"", False
+    charset: str | None = "ascii"
     while not has_ended:
         block = file.read(max(_BLOCK, len(unread)))
         unread, has_ended = unread + block, not block
+        if charset == "ascii":
+            charset = find_charset(unread.replace(b"\0", b""))
         rest = max(len(unread) - _MARGIN, 0)
         for found in _games(unread):
             if found.end() > len(unread) - _MARGIN and not has_ended:  # it may go on
                 rest = found.start()
                 break
-            tags = {name.lower(): value for name, value in _WANTED.findall(found[1])}
-            yield _pgn_game(tags, found[2])
+            yield charset, found.groups()
         unread = unread[rest:]
         if len(unread) > LONGEST_GAME:
             raise TurnwireError(Code.LIMIT, f"a game is longer than {LONGEST_GAME >> 20} MiB")
@@ -116,29 +161,38 @@ def _games(data: bytes) -> Iterator[re.Match[bytes]]:
         end = found.end()
 
 
-def _pgn_game(tags: dict[bytes, bytes], movetext: bytes) -> Scored:
+def _without_comments(movetext: bytes) -> bytes:
     if b"{" in movetext:
-        movetext = b"".join(movetext.replace(b"}", b"{").split(b"{")[::2])
-    moves = movetext.translate(None, b" \t\r\n")
-    result = tags.get(b"result")
-    if result is None:
-        result = ending[0] if (ending := _TERMINATION.search(moves[-8:])) else b""
-    names = _name(tags.get(b"white", b"")), _name(tags.get(b"black", b""))
-    course = hash((tags.get(b"fen"), moves))
-    return Scored(
-        ("white", "black"), names, _halves(result), course, _name(tags.get(b"variant", b""))
-    )
+        movetext = b" ".join(movetext.replace(b"}", b"{").split(b"{")[::2])
+    return _REMARK.sub(b"", movetext) if b";" in movetext else movetext
 
 
-@lru_cache(1 << 16)
-def _name(value: bytes) -> str:
-    text = decode(re.sub(rb'\\(["\\])', rb"\1", value.replace(b"\0", b"")))
-    return _known(text)
+def _pgn_game(tags: _Tags, movetext: bytes, charset: str | None) -> Scored:
+    halves = _halves(tags.get(b"result", b""), charset)
+    if halves is None:
+        last_words = b" ".join(movetext.rsplit(None, 3)[-3:])
+        ending = _ENDING.search(_text(last_words, charset))
+        halves = _HALVES.get(read_winner(ending[0])) if ending else None
+    names = _value(tags.get(b"white", b""), charset), _value(tags.get(b"black", b""), charset)
+    course = hash((tags.get(b"fen"), movetext.translate(None, b" \t\r\n")))
+    variant = _value(tags.get(b"variant", b""), charset)
+    return Scored(("white", "black"), names, halves, course, variant)
 
 
 @lru_cache(64)
-def _halves(result: bytes) -> int | None:
-    return _HALVES.get(re.sub("[–—:]", "-", _name(result).replace(" ", "")))
+def _halves(result: bytes, charset: str | None) -> int | None:
+    return _HALVES.get(read_winner(_value(result, charset)))
+
+
+@lru_cache(1 << 16)
+def _value(quoted: bytes, charset: str | None) -> str:
+    return _known(re.sub(r'\\(["\\])', r"\1", _text(quoted, charset)[1:-1]))
+
+
+def _text(data: bytes, charset: str | None) -> str:
+    """Collections are joined from many files, so UTF-8 and an older charset may both be there."""
+    is_legacy = charset and not charset.startswith("utf")
+    return decode(data.replace(b"\0", b""), charset if is_legacy else None)
 
 
 def _known(name: str) -> str:
@@ -147,23 +201,20 @@ def _known(name: str) -> str:
 
 def _sgf(text: str) -> Iterator[Scored]:
     for root in trees(Source(text), 0):
-        moves = tuple(_main_line(root))
-        result = root.word("RE").upper()
-        won = re.match(r"([BW])[A-Z]*+\s*+\+", result)
-        halves = 2 * (won[1] == "B") if won else 1 if result in ("0", "DRAW", "JIGO") else None
-        course = hash((*root.properties.get("AB", ()), *root.properties.get("AW", ()), moves))
-        names = _known(root.word("PB")), _known(root.word("PW"))
-        is_even = root.word("HA") in ("", "0", "1")
-        game = root.word("XR").partition(" ")[0]
+        stated = gather(root)
+        course = hash(
+            tuple(
+                (name, *node.properties[name])
+                for node in first_children(root)
+                for name in ("AB", "AW", "B", "W")
+                if name in node.properties
+            )
+        )
+        halves = _SGF_HALVES.get(terms.read_winner(stated.word("RE"))[0])
+        names = _known(stated.word("PB")), _known(stated.word("PW"))
+        is_even = stated.word("HA") in ("", "0", "1")
+        game = stated.word("XR").partition(" ")[0]
         yield Scored(("black", "white"), names, halves, course, game, is_even)
-
-
-def _main_line(node: Node) -> Iterator[str]:
-    while True:
-        yield from (colour + node.text(colour) for colour in "BW" if colour in node.properties)
-        if not node.children:
-            return
-        node = node.children[0]
 
 
 def _json_lines(text: str) -> Iterator[Scored]:

@@ -4,28 +4,26 @@ import codecs
 import errno
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import IO
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 MAX_BYTES = 256 * 2**20
-_SOUND = 10
-"""A charset nearly fits if it spoils at most one in this many characters beyond ASCII."""
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = ("cp1252", "cp1251", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
+"""Western, Cyrillic, Japanese, Chinese and Korean. Each further one would make more mistakes."""
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _PADDING = re.compile(rb"(?<![^\r\n])\0++|(?<!\0)\0++(?![^\r\n])")
 """The zero bytes that some programs leave at either end of a line."""
-# Windows-1252, with Latin-1 for the five bytes that it leaves undefined.
-_WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_CONTEXT = 32
+_PASSAGE = re.compile(rb"[ -~]{0,%d}+(?:[\x80-\xff]++[ -~]{0,%d}+)++" % (_CONTEXT, _CONTEXT))
+"""Bytes beyond ASCII, with the nearest part of their line."""
+_TELLING = re.compile(b"[^\0-\x7f%b]" % "½±…–—‘’“”„\u00a0".encode("cp1252"))
+"""Any byte beyond ASCII but the signs of a game's score, which say nothing of its language."""
+_BLOCK = 2**16
+_MOST_PASSAGES = 500
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
@@ -65,27 +63,45 @@ def read_stream(file: IO[bytes], limit: int = MAX_BYTES, size: int = 0) -> bytes
     return bytes(data)
 
 
-def decode(data: bytes, charsets: str | Iterable[str] = ()) -> str:
-    """Text with LF line ends and no byte-order mark.
-
-    UTF-16 and UTF-8 are recognised. Anything else is read in the first of `charsets` that
-    fits, or nearly fits, and otherwise as Windows-1252, which covers Latin-1.
-    """
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Text with LF line ends and no byte-order mark, in the charset that `find_charset` gives."""
     if b"\0" in data and b"\0" not in (unpadded := _PADDING.sub(b"", data)):
-        data = data if data.startswith(tuple(dict(_MARKS))) else unpadded
-    wide = _wide_encoding(data)
-    charsets = [charsets] if isinstance(charsets, str) else charsets
+        data = data if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else unpadded
+    charset = find_charset(data, declared)
+    if charset is None:
+        raise _not_text(data.decode("latin-1"))
     try:
-        text = data.decode(wide) if wide else _narrow(data.removeprefix(codecs.BOM_UTF8), charsets)
+        # In UTF-16 a lost byte spoils all that follows it, and otherwise only one character.
+        is_wide = charset.startswith(("utf-16", "utf-32"))
+        text = tidy(data.decode(charset, "strict" if is_wide else "replace"))
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(wide or "ascii", "replace").count("\n") + 1
+        line = data[: error.start].decode(charset, "replace").count("\n") + 1
         message = f"line {line}: the text is not valid {error.encoding.upper()}"
         raise TurnwireError(Code.BAD_FILE, message) from None
-    text = tidy(text)
     if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise TurnwireError(Code.BAD_FILE, f"line {line}: a zero byte, so this is not a text file")
+        raise _not_text(text)
     return text
+
+
+def find_charset(data: bytes, declared: str | None = None) -> str | None:
+    """The name of the codec for these bytes, or None if they are not text.
+
+    A charset that the file has `declared` gives way only to Unicode, since editors save a file
+    as UTF-8 without changing what it declares.
+    """
+    if data.isascii() and b"\0" not in data:
+        return "ascii"
+    import chardet  # here, so that a command that reads only ASCII never waits for it to load
+
+    default = None if declared else _LEGACY[0]
+    found = chardet.detect(
+        data if b"\0" in data else _passages(data),
+        include_encodings=_UNICODE if declared else _UNICODE + _LEGACY,
+        no_match_encoding=default,
+        empty_input_encoding=default,
+        compat_names=False,
+    )
+    return found["encoding"] or declared
 
 
 def tidy(text: str) -> str:
@@ -99,29 +115,32 @@ def is_full(error: OSError) -> bool:
     return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero high bytes of its ASCII characters.
-    head = data[:4096]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 8 and min(even, odd) * 4 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def _passages(data: bytes) -> bytes:
+    """The first parts of a file that can tell its charset.
 
-
-def _narrow(data: bytes, charsets: Iterable[str]) -> str:
-    """A few bad bytes, such as a name cut in the middle of a character, spoil only themselves."""
-    for encoding in chain(["utf-8"], charsets):
-        try:
-            text = data.decode(encoding, "replace")
-        except (ValueError, LookupError):
+    chardet reads only the start of what it is given, and in a file of games the first accent may
+    come after megabytes of moves. Shown a lone ½, it would take it for a Cyrillic letter.
+    """
+    passages: list[bytes] = []
+    end = 0
+    for start in range(0, len(data), _BLOCK):
+        if data[start : start + _BLOCK].isascii():
             continue
-        spoilt = text.count("\ufffd") - data.count("\ufffd".encode())
-        if spoilt <= 0 or spoilt * _SOUND <= len(text) - len(text.encode("ascii", "ignore")):
-            return text
-    return codecs.charmap_decode(data, "strict", _WESTERN)[0]
+        while found := _TELLING.search(data, max(start, end), start + _BLOCK):
+            passage = _PASSAGE.search(data, max(found.start() - _CONTEXT, end))
+            assert passage
+            passages.append(passage[0])
+            end = passage.end()
+            if len(passages) == _MOST_PASSAGES:
+                return b"\n".join(passages)
+    return b"\n".join(passages)
+
+
+def _not_text(text: str) -> TurnwireError:
+    if "\0" not in text:
+        return TurnwireError(Code.BAD_FILE, "this is not a text file")
+    line = text.count("\n", 0, text.index("\0")) + 1
+    return TurnwireError(Code.BAD_FILE, f"line {line}: a zero byte, so this is not a text file")
 
 
 def _cause(path: str | os.PathLike[str], error: Exception) -> str:

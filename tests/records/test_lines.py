@@ -91,7 +91,7 @@ def test_files_of_version_1_still_read(format):
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [("My openings\ne2e4", "a title needs a #"), ("[Event “x”]\n1. e4 *", "straight quotes")],
+    [("My openings\ne2e4", "a title needs a #"), ('[Event “x"]\n1. e4 *', "straight quotes")],
 )
 def test_a_slip_in_the_first_line_gets_its_remedy(text, advice):
     with pytest.raises(TurnwireError, match=f"line 1: .*{advice}"):

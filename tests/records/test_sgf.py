@@ -1,8 +1,11 @@
+import random
+
 import pytest
 from sgfmill import sgf, sgf_moves
 
 from turnwire.engine.records.formats import read_file, read_records, write_record
 from turnwire.engine.records.record import Record
+from turnwire.engine.records.scan import scan
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import Outcome
@@ -106,7 +109,7 @@ def test_a_counted_game_has_its_margin():
 @pytest.mark.parametrize(
     ("charset", "comment"),
     [
-        *[("cp932", text) for text in ("可能", "能", "趙治勲の勝ち")],
+        *[("cp932", text) for text in ("可能", "趙治勲の勝ち")],
         ("euc_jp", "井山 裕太の勝ち"),
         ("gbk", "白中盘胜"),
         ("cp950", "許功蓋"),
@@ -224,3 +227,51 @@ def test_a_loaded_record_stands_until_play_moves_on():
     now = record.updated(game)
     assert (now.outcome, now.players, now.plies[0].comment) == (None, {"black": "Ann"}, "Good")
     assert now.moves == game.moves
+
+
+def test_a_backslash_that_may_be_half_a_character_is_not_guessed_at(tmp_path):
+    (tmp_path / "a.sgf").write_bytes("(;SZ[19]\n;B[pd]C[能];W[dp];B[pp])".encode("cp932"))
+    with pytest.raises(TurnwireError, match=r"line 2: .* half of a character.*CA\[Shift_JIS\]"):
+        list(read_file(tmp_path / "a.sgf"))
+
+
+@pytest.mark.parametrize(
+    ("saved", "name"),
+    [
+        ("CA[KOI8-R]PB[Ян]".encode("koi8-r"), "Ян"),
+        ("CA[windows-1250]PB[Dvořák]".encode("cp1250"), "Dvořák"),
+        ("CA[ISO-8859-1]PB[Jürgen]".encode(), "Jürgen"),
+        ("CA[no-such]PB[Jürgen]".encode("cp1252"), "Jürgen"),
+        ("CA[UTF-16]PB[Jürgen]".encode("cp1252"), "Jürgen"),
+        ("CA[rot13]PB[Jürgen]".encode("cp1252"), "Jürgen"),
+        (f"CA[UTF-8]PB[{'本因坊秀策' * 3}".encode() + b"\xe6\x9c]", "本因坊秀策" * 3 + "\ufffd"),
+    ],
+)
+def test_a_declared_charset_comes_first_unless_it_is_plainly_wrong(tmp_path, saved, name):
+    (tmp_path / "a.sgf").write_bytes(b"(;%b;B[aa])" % saved)
+    [record] = read_file(tmp_path / "a.sgf")
+    assert (record.players, record.moves) == ({"black": name}, ["A19"])
+
+
+def test_facts_in_the_second_node():
+    record = one("(;FF[4]SZ[9];KM[0.5]HA[2]RU[Japanese]AB[cc][gg];W[ee])")
+    game = record.game()
+    assert (game.settings["komi"], game.settings["rules"], game.handicap) == (0.5, "japanese", 2)
+    assert (record.moves, record.unstated) == (["E5"], ())
+    assert record == one("(;FF[4]SZ[9]KM[0.5]HA[2]RU[Japanese]AB[cc][gg];W[ee])")
+
+
+def test_facts_mean_the_same_in_any_node_of_the_main_line(tmp_path):
+    facts = ["SZ[9]", "KM[2.5]", "HA[2]", "RU[Korean]", "PB[a]", "PW[b]", "RE[White wins by 3]"]
+    line = ["FF[4]KM[]", "AB[cc][gg]", "W[ee]", "B[ef]"]
+    expected = one(f"(;{''.join(facts)}AB[cc][gg];W[ee];B[ef])")
+    dice = random.Random(1)
+    for _ in range(50):
+        nodes = line.copy()
+        for fact in facts:
+            nodes[dice.randrange(fact.startswith("KM"), 4)] += fact
+        text = "(;{};{};{}(;{})(;PB[other]KM[9]))".format(*nodes)
+        assert one(text, variations=False) == expected, text
+        (tmp_path / "a.sgf").write_text(text)
+        [game] = scan(tmp_path / "a.sgf")
+        assert (game.names, game.halves, game.is_evidence) == (("a", "b"), 0, False), text

@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -18,10 +20,26 @@ def test_every_way_to_save_reads_alike(encoding, ending):
     assert decode(TEXT.replace("\n", ending).encode(encoding)) == TEXT
 
 
-def test_windows_punctuation_and_named_charsets():
-    assert decode("“€5”".encode("cp1252") + b"\x81") == "“€5”\x81"
+def test_windows_punctuation_and_a_declared_charset():
+    assert decode("It costs “€5”.\n".encode("cp1252")) == "It costs “€5”.\n"
     assert decode("本因坊".encode("shift_jis"), "Shift_JIS") == "本因坊"
-    assert decode("é".encode("latin-1"), "no-such-charset") == "é"
+    assert decode("本因坊".encode(), "Shift_JIS") == "本因坊"
+
+
+def test_an_accent_counts_however_late_it_comes():
+    text = "1. e4 e5 2. Nf3 Nc6 *\n" * 50_000 + '[White "Карпов"]\n'
+    for charset in ("utf-8", "cp1251"):
+        assert decode(text.encode(charset)) == text
+
+
+def test_ascii_is_read_without_loading_the_detector():
+    script = "import sys, turnwire.engine.support.text as t; t.decode(b'a'); print(*sys.modules)"
+    assert "chardet" not in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff")))
+def test_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
 
 
 def test_a_cut_character_spoils_only_itself():
@@ -56,3 +74,10 @@ def test_any_bytes_give_text_or_a_refusal(data):
         assert b"\r" not in decode(data).encode()
     except TurnwireError as error:
         assert error.code == "bad-file"
+
+
+@pytest.mark.parametrize("moves", ["1. e4 e5 ½-½", "1. e4 e5\n½–½", "1. e4± 1… e5 1–0"])
+@pytest.mark.parametrize("name", ["Short", "Hübner"])
+def test_the_signs_of_a_score_do_not_make_it_cyrillic(moves, name):
+    text = f'[White "{name}"]\n\n{moves}\n' * 3
+    assert decode(text.encode("cp1252")) == text

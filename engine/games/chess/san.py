@@ -12,7 +12,7 @@ from turnwire.engine.games.chess.refusals import broken_rule
 from turnwire.protocol.errors import illegal
 
 _MAX_LENGTH = 32
-_FIGURINES = str.maketrans("♙♘♗♖♕♔♟♞♝♜♛♚×–—", "PNBRQKPNBRQKx--")
+_FIGURINES = str.maketrans("♙♘♗♖♕♔♟♞♝♜♛♚×‐‑‒–—―−", "PNBRQKPNBRQKx-------")
 _COMMENT = r"(?:\s*(?:[+#!?]|e\.?p\.?))*"
 _CASTLING = r"(?i)[o0]-?[o0](-?[o0])?" + _COMMENT
 _MOVE = r"([PNBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)?" + _COMMENT

@@ -17,9 +17,17 @@ from turnwire.engine.records.reading import (
     play_written,
     read_dead,
     read_nags,
+    read_written,
     refusal,
 )
 from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Entry, Record, sides
+from turnwire.engine.records.signs import (
+    SIGN_CHARACTERS,
+    is_signs,
+    read_signs,
+    read_winner,
+    split_signs,
+)
 from turnwire.engine.records.variations import aside, cut, with_variations
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
@@ -31,7 +39,6 @@ from turnwire.protocol.words import write_record
 _ORTHODOX = ("standard", "normal", "chess", "fromposition")
 _OTHER_NAMES = dict.fromkeys(("fischerandom", "fischerrandom", "wild/fr", "960"), "chess960")
 _OTHER_NAMES |= {"threecheck": "3check", "fivecheck": "5check"}
-_WINNERS = {"1-0": "white", "0-1": "black", "1/2-1/2": "", "½-½": "", "1/2": "", "½": ""}
 _REASONS = {termination: reason for reason, termination in TERMINATIONS.items()}
 _REASONS |= {"by resignation": RESIGN, "on time": "time", "by agreement": "agreement"}
 """How a `Termination` may end."""
@@ -120,7 +127,27 @@ def _moves(game: Game, line: Line) -> list[Move]:
     if line.moves and line.head.variations:
         line.moves[0].variations += line.head.variations
         line.head.variations = []
-    return line.moves
+    return _join_signs(line.moves) if isinstance(game, ChessLike) else line.moves
+
+
+def _join_signs(words: list[Move]) -> list[Move]:
+    """A sign that stands alone, such as `→`, judges the move before it.
+
+    In another ruleset it may be a move, so the words are left as they are for the next guess.
+    """
+    if not any(is_signs(word.word) for word in words):
+        return words
+    moves: list[Move] = []
+    for word in words:
+        if not is_signs(word.word):
+            moves.append(Move(word.offset, word.word, word.is_null))
+        elif moves:
+            moves[-1].nags += read_signs(word.word)
+        if moves:
+            moves[-1].nags += word.nags
+            moves[-1].comments += word.comments
+            moves[-1].variations += word.variations
+    return moves or words
 
 
 def _play(game: Game, move: Move) -> Entry:
@@ -128,8 +155,19 @@ def _play(game: Game, move: Move) -> Entry:
         raise null_move(move.word)
     others = [other for line in move.variations for other in _variations(game, line)]
     ply = _entry(game, move)
-    word = unquote_move(move.word)
-    return with_variations(ply._replace(move=play_written(game, word, ply.player)), others)
+    word = move.word
+    if word[-1:] in SIGN_CHARACTERS and isinstance(game, ChessLike):
+        word, signs = split_signs(word)
+        if signs == "+=" and not word.endswith("+") and _gives_check(game, word):
+            signs = "="  # a check in a level position
+        if signs:
+            ply = ply._replace(nags=read_nags([*ply.nags, *read_signs(signs)]))
+    played = play_written(game, unquote_move(word), ply.player)
+    return with_variations(ply._replace(move=played), others)
+
+
+def _gives_check(game: ChessLike, word: str) -> bool:
+    return game.san(read_written(game, unquote_move(word))).endswith("+")
 
 
 def _variations(game: Game, line: Line) -> Iterator[tuple[Entry, list[Entry]]]:
@@ -158,7 +196,7 @@ def _outcome(game: Game, written: Written, tags: dict[str, str]) -> Outcome | No
     termination = tags.get("termination", "").lower()
     reasons = (reason for words, reason in _REASONS.items() if termination.endswith(words))
     reason = tags.get("reason") or next(reasons, None)
-    side = _WINNERS.get(written.result, _WINNERS.get(tags.get("result", "")))
+    side = read_winner(tags.get("result", ""), written.result)
     if side is None:
         return VOID if tags.get("reason") == VOID.reason else None
     winner = sides(game).get(side)

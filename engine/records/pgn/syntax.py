@@ -4,36 +4,42 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from turnwire.engine.records.pgn.tags import TagSection
 from turnwire.engine.records.reading import Source
+from turnwire.engine.records.signs import DASHES, RESULT, read_signs
 from turnwire.engine.records.variations import MAX_NODES, check_nesting, too_many_nodes
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060"
+"""Soft hyphens and spaces of no width, which come with text that is copied from a page."""
+_SUFFIXES = "!?‼⁇⁉⁈±∓⩲⩱∞"
+"""The signs that are no part of any ruleset's move. The reader finds those of chess alone."""
 _TOKEN = re.compile(
-    r"""(?P<skip>^%.*|^\#.*|(?<!\S)\#[ ]?[A-Za-z].*|[.…]++|e\.p\.|,)
-      | (?P<null>[-–]{2})(?![^\s(){}\[;])
-      | (?P<nag>\$\d++|[!?‼⁇⁉⁈±∓⩲⩱∞=+/−–-]++(?![^\s(){}\[;$]))
+    rf"""(?=\S) (?: (?![A-Za-df-z]) (?:
+        (?P<skip>^%.*|^\#.*|(?<!\S)\#[ ]?[A-Za-z].*|[.…,{_INVISIBLE}]++|e\.[ ]?p\b)
+      | (?P<null>[{DASHES}]{{2}})(?![^\s(){{}}\[;])
       | (?P<tag>\[\s*+(?P<name>[\w+#=:-]++)\s*+
-          "(?P<value>(?:[^"\\\n]++|\\.)*+(?="\s*+\])|(?:[^"\n]|"(?![ \t]*+\]))*+)"\s*+\])
-      | \{(?P<comment>[^}]*+)\} | ;(?P<remark>.*)
+          (?: "(?P<value>(?:[^"\\\n]++|\\.)*+(?="\s*+\])|(?:[^"\n]|"(?![ \t]*+\]))*+)"
+            | [“”„](?P<curled>[^\[\]\n]*?)[“”] )\s*+\])
+      | \{{(?P<comment>[^}}]*+)\}} | ;(?P<remark>.*)
       | (?P<open>\() | (?P<close>\))
-      | (?P<result>(?:1[-–—:]0|0[-–—:]1|(?:1/2|½)(?:[-–—:](?:1/2|½))?|\*))(?![^\s(){}\[;])
-      | (?P<number>\d++[ ]?[.…]++ | (?<![.…])(?<![.…]\s)[1-9]\d*+(?=\s++(?:[A-Za-z♔-♟]|0-0)))
-      | (?P<move>[^\s(){}\[\];$,.]++)
-      | (?P<other>\S)""",
+      | (?=[01½=*])(?P<result>{RESULT})(?![^\s(){{}}\[;.,{_INVISIBLE}])
+      | (?P<nag>\$\d++|[{DASHES}{_SUFFIXES}=+/]++(?![^\s(){{}}\[;$.,]))
+      | (?P<number>\d++(?:[^\S\n]?[.…])++
+          | (?<![.…])(?<![.…]\s)[1-9]\d*+(?=\s++(?:[A-Za-z♔-♟]|0[{DASHES}]0))))
+      | (?P<move>[^\s(){{}}\[\];$,.…{_INVISIBLE}]+(?!(?<=e)\.p\b))
+      | (?P<other>\S))""",
     re.MULTILINE | re.VERBOSE,
 )
+"""The first line spares a space, and most moves, from being tried as every other kind of token."""
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _UNESCAPE = re.compile(r'\\(["\\])')
 _QUOTED = re.compile(r"=([0-7][0-9A-F])")
 _UNSAFE = re.compile(r"[^\w+:@/'<>\x80-\U0010ffff-]|^(?=[01][-:][01]$|1/2|[+/-]+$)(.)")
 _UNSAFE_IN_SAN = re.compile(r"[ $(),.;\[\]{}]")
-_FIRST = re.compile(r"1[ ]?\.?")
+_FIRST = re.compile(r"1\s?\.?")
 _ANOTHER_MOVE = re.compile(r"[^\S\n]*+,?[^\S\n]*+[A-Za-z]")
-_SIGNS = {"!": 1, "?": 2, "!!": 3, "‼": 3, "??": 4, "⁇": 4, "!?": 5, "⁉": 5, "?!": 6, "⁈": 6}
-_SIGNS |= {"=": 10, "∞": 13, "+=": 14, "+/=": 14, "⩲": 14, "=+": 15, "=/+": 15, "⩱": 15}
-_SIGNS |= {"±": 16, "+/-": 16, "∓": 17, "-/+": 17, "+-": 18, "-+": 19}
-_DASHES = str.maketrans("−–—:", "----")
-_SUFFIXES = "!?‼⁇⁉⁈±∓⩲⩱∞"
 _SURPRISES = {
     "{": "a { is never closed",
     "[": 'a tag is written [Name "value"], in straight quotes',
@@ -75,23 +81,29 @@ def games(source: Source, offset: int) -> Iterator[Written]:
     """A game ends at its result, at the next game's tags or, with no tags, at the next `1.`."""
     game = Written(Move(offset))
     lines: list[Line] = [game]
+    section: TagSection[re.Match[str]] = TagSection()
     previous = None
     for token in _tokens(source, offset):
         kind = token.lastgroup
+        if section and kind in ("move", "null", "number", "result"):
+            _give_tags(game, section.take())
         if len(lines) == 1 and previous and _begins_another(game, previous, token):
             yield game
             lines[0] = game = Written(Move(token.start()))
-        previous = token
+        gap, previous = previous.end() if previous else offset, token
         game.is_numbered |= kind == "number"
         game.nodes += kind in ("move", "null", "open")
         if game.nodes > MAX_NODES:
             raise source.error(token.start(), too_many_nodes())
-        if kind in ("tag", "move") and not game.tags and not game.moves:
+        if kind == "move" and not game.tags and not game.moves:
             game.head.offset = token.start()
         if kind == "tag":
-            game.tags[token["name"]] = _UNESCAPE.sub(r"\1", token["value"])
+            is_apart = bool(_BLANK_LINE.search(source.text, gap, token.start()))
+            if finished := section.add(token["name"], token, after_blank_line=is_apart):
+                yield _give_tags(game, finished)
+                lines[0] = game = Written(Move(token.start()))
         elif kind == "result" and len(lines) == 1:
-            game.result = token[0].translate(_DASHES)
+            game.result = token[0]
             yield from [game] if game.tags or game.moves else []
             lines[0] = game = Written(Move(token.end()))
         else:
@@ -99,8 +111,17 @@ def games(source: Source, offset: int) -> Iterator[Written]:
                 _add(lines, token)
             except TurnwireError as error:
                 raise source.error(token.start(), error) from None
+    if section:
+        _give_tags(game, section.take())
     if game.tags or game.moves:
         yield game
+
+
+def _give_tags(game: Written, tags: list[re.Match[str]]) -> Written:
+    game.head.offset = tags[0].start()
+    for tag in tags:
+        game.tags[tag["name"]] = _UNESCAPE.sub(r"\1", tag["value"] or tag["curled"] or "")
+    return game
 
 
 def _add(lines: list[Line], token: re.Match[str]) -> None:
@@ -111,11 +132,13 @@ def _add(lines: list[Line], token: re.Match[str]) -> None:
         if len(line.moves) == MAX_PLIES:
             raise TurnwireError(Code.LIMIT, f"a game holds at most {MAX_PLIES} plies")
         word = token[0].rstrip(_SUFFIXES)
+        if word.endswith(("=", "=/")):  # the rest of a sign such as =/∞
+            word = token[0]
         line.moves.append(Move(token.start(), word, kind == "null"))
         if word != token[0]:
-            line.last.nags.append(_SIGNS.get(token[0][len(word) :]))
+            line.last.nags += read_signs(token[0][len(word) :])
     elif kind == "nag":
-        line.last.nags.append(_SIGNS.get(token[0].translate(_DASHES), token[0][1:]))
+        line.last.nags += [token[0][1:]] if token[0][0] == "$" else read_signs(token[0])
     elif kind in ("comment", "remark"):
         line.last.comments.append(token[kind])
     elif kind == "open":
@@ -129,7 +152,7 @@ def _add(lines: list[Line], token: re.Match[str]) -> None:
 
 def _begins_another(game: Written, previous: re.Match[str], token: re.Match[str]) -> bool:
     if token.lastgroup == "tag":
-        return bool(game.moves) or (token["name"] == "Event" and "Event" in game.tags)
+        return bool(game.moves or game.tags)
     if game.tags or not game.moves:
         return False
     if token.lastgroup == "number":

@@ -1,38 +1,52 @@
 """An SGF file's encoding. It must be known before parsing: a character may end in `\\` or `]`."""
 
+import codecs
 import re
-from collections.abc import Iterator
+
+from turnwire.engine.support.text import find_charset
+from turnwire.protocol.errors import Code, TurnwireError
 
 _DECLARED = re.compile(rb"(?<![A-Za-z])CA\s*+\[\s*+([\w-]{1,40})\s*+\]", re.IGNORECASE)
-_TREE = re.compile(rb"\(\s*+(?:;|[A-Z]{2}\[)")
-_NOT_WESTERN = re.compile(rb"[\x80-\xff][\x80-\xff\\]|[\x81-\x9f][^ -@\]][\x81-\x9f]")
-"""Western text has its accents one at a time, among plain letters."""
-_FALSE_ESCAPE = re.compile(rb"[\x81-\xfe]\\\]\s*+[;()]*+\s*+[A-Z]{1,2}\[")
-"""A backslash that would swallow the next property, and so is half of a character."""
-_WIDE = ("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
-_NARROW = ("cp1252", "cp1251")
-# Programs name the older set, and write the larger one that grew from it.
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "cp949", "big5": "cp950"}
-_SUPERSETS |= {"shift_jis": "cp932", "shift-jis": "cp932", "sjis": "cp932", "iso-8859-1": "cp1252"}
 _HEAD = 2**16
+# Programs name the older set, and write the larger one that grew from it.
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "big5": "cp950"}
+_SUPERSETS |= {"shift_jis": "cp932", "iso8859-1": "cp1252"}
+_MOST_SPOILT = 0.1
+"""The share of the characters beyond ASCII that a true declaration may fail to read."""
+_SWALLOWED = re.compile(rb"[\x81-\xfe]\\\]\s*+[;()]*+\s*+[A-Z]{1,2}\[")
+"""A backslash that either ends a character, or makes the next property part of this one."""
+_ONE_BYTE = ("cp1252", "cp1251")
 
 
-def charsets(data: bytes) -> Iterator[str]:
-    """What to try if it is not UTF-8: the one that its first `CA` names, and then a guess."""
-    declared = _DECLARED.search(data, 0, _HEAD)
-    if declared and not declared[1].lower().startswith((b"utf", b"ucs")):
-        yield _superset(declared[1].decode())
-    if _TREE.search(data, 0, _HEAD) and (found := _NOT_WESTERN.search(data)):
-        import chardet  # slow to import, and seldom needed
+def declared_charset(data: bytes) -> str | None:
+    """The charset that the file's first `CA` names, unless the file is plainly not written in it.
 
-        start = data.rfind(b"\n", 0, found.start()) + 1
-        start = max(start, data.rfind(b";", 0, found.start()))
-        candidates = _WIDE if _FALSE_ESCAPE.search(data, start) else _NARROW + _WIDE
-        guess = chardet.detect(
-            data[start:], include_encodings=candidates, no_match_encoding=candidates[0]
-        )["encoding"]
-        yield _superset(guess or candidates[0])
+    Servers cut names in the middle of a character, so a few bad bytes are allowed. A file that
+    needs a declaration and has none is refused.
+    """
+    if data.isascii():
+        return None
+    if (found := _DECLARED.search(data, 0, _HEAD)) and (name := _fitting(data, found[1].decode())):
+        return name
+    if (doubt := _SWALLOWED.search(data)) and find_charset(data) in _ONE_BYTE:
+        line = data.count(b"\n", 0, doubt.start()) + 1
+        raise TurnwireError(
+            Code.BAD_FILE,
+            f"line {line}: a \\ may be an escape or half of a character; save the file as UTF-8, "
+            "or name its charset in the first node, as in CA[Shift_JIS]",
+        )
+    return None
 
 
-def _superset(name: str) -> str:
-    return _SUPERSETS.get(name.lower(), name)
+def _fitting(data: bytes, declared: str) -> str | None:
+    try:
+        name = codecs.lookup(declared).name
+        name = _SUPERSETS.get(name, name)
+        if b"CA[".decode(name) != "CA[":  # UTF-16 and the like could not have been read so far
+            return None
+        text = data.decode(name, "replace")
+    except (ValueError, LookupError):
+        return None
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    spoilt = text.count("\ufffd") - data.count("\ufffd".encode())
+    return name if spoilt <= _MOST_SPOILT * beyond_ascii else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from turnwire.engine.records.sgf.syntax import Node, write_property
+from turnwire.engine.records.sgf.syntax import Node, first_children, write_property
 from turnwire.engine.records.writing import one_line
 
 TAGS = {
@@ -27,11 +27,26 @@ TAGS = {
 RULES, RESULT = "Rules", "ResultText"
 """The tags that keep a file's own `RU` and `RE`, where ours would say less."""
 _PROPERTIES = {tag: name for name, tag in TAGS.items()}
+_ABOUT_THE_GAME = {*TAGS, "GM", "SZ", "AP", "KM", "HA", "RU", "PB", "PW", "RE", "XO", "XT"}
 _ISO_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _PGN_DATE = re.compile(r"\d{4}(\.\d\d){0,2}")
 _SECONDS = r"(\d++(?:\.\d++)?)"
 _TIME_CONTROL = re.compile(rf"{_SECONDS}(?:\+{_SECONDS})?")
 _FISCHER = re.compile(rf"{_SECONDS} fischer", re.IGNORECASE)
+
+
+def gather(root: Node) -> Node:
+    """The root, with the game's facts from the rest of the main line.
+
+    SGF lets them stand in any node, and some programs use the second or the last. Where a fact is
+    given twice, the first that is not blank counts.
+    """
+    facts = Node(root.offset, dict(root.properties), [])
+    for node in first_children(root):
+        for name in _ABOUT_THE_GAME.intersection(node.properties):
+            if not facts.word(name):
+                facts.properties[name] = node.properties[name]
+    return facts
 
 
 def write_tags(given: Mapping[str, str]) -> Iterator[str]:

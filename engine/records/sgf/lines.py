@@ -6,7 +6,7 @@ from turnwire.engine.records.reading import play_written, refusal
 from turnwire.engine.records.record import Entry
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.notes import read_notes
-from turnwire.engine.records.sgf.syntax import Node
+from turnwire.engine.records.sgf.syntax import Node, first_children
 from turnwire.engine.records.variations import aside, check_nesting, cut, with_variations
 from turnwire.engine.rules.families import GoLike
 from turnwire.engine.rules.game import Game
@@ -96,9 +96,3 @@ class Walker:
                 head, plies = cut(head, refusal("the main line has no move")), []
             line.passed.append((head, [last, *plies] if plies and last.move else plies))
         self._annotate(line, game)
-
-
-def first_children(node: Node) -> Iterator[Node]:
-    yield node
-    while node.children:
-        yield (node := node.children[0])

@@ -12,8 +12,8 @@ from turnwire.engine.records.reading import (
 )
 from turnwire.engine.records.record import UNKNOWN, Entry, Record
 from turnwire.engine.records.sgf import facts, rules, terms
-from turnwire.engine.records.sgf.lines import SET_UP, Line, Walker, first_children
-from turnwire.engine.records.sgf.syntax import Node, trees
+from turnwire.engine.records.sgf.lines import SET_UP, Line, Walker
+from turnwire.engine.records.sgf.syntax import Node, first_children, trees
 from turnwire.engine.records.variations import cut
 from turnwire.engine.rules.families import GoLike, Markable
 from turnwire.engine.rules.game import Game
@@ -23,7 +23,6 @@ from turnwire.protocol.values import PASS
 
 MAX_SET_UP_POINTS = 100_000
 MAX_SET_UPS = 1000
-_FACTS = {*facts.TAGS, "XT", "PB", "PW", "RE", "XO"}
 
 
 def read(source: Source, offset: int) -> Iterator[Record]:
@@ -31,24 +30,24 @@ def read(source: Source, offset: int) -> Iterator[Record]:
 
 
 def _record(source: Source, root: Node) -> Record:
+    stated = facts.gather(root)
     try:
-        games, unstated = rules.games(source, root)
+        games, unstated = rules.games(source, stated)
     except TurnwireError as error:
         raise source.error(root.offset, error) from None
-    record = first_reading(games, lambda game: _Replay(source, root, game).record())
+    record = first_reading(games, lambda game: _Replay(source, root, stated, game).record())
     return replace(record, unstated=unstated)
 
 
 class _Replay:
     """One game, node by node. Stones set up after play has begun make a new first position."""
 
-    def __init__(self, source: Source, root: Node, game: Game) -> None:
-        self._source, self._root, self._game = source, root, game
+    def __init__(self, source: Source, root: Node, stated: Node, game: Game) -> None:
+        self._source, self._root, self._facts, self._game = source, root, stated, game
         self._colours = terms.colours(game)
-        self._facts = Node(root.offset, {}, [])
         self._main, self._walker = Line(game.turn), Walker(game, variations=source.variations)
         self._moves = self._lost = self._set_ups = self._points = 0
-        self._handicap = rules.handicap(game, root)
+        self._handicap = rules.handicap(game, stated)
         self._is_cut = False
         self._turn_is_given = "XP" in root.properties
 
@@ -76,7 +75,7 @@ class _Replay:
 
     def _own_words(self) -> dict[str, str]:
         """`RU` and `RE`, where they say what a record's fields cannot."""
-        name, result = self._root.word("RU"), self._facts.word("RE")
+        name, result = self._facts.word("RU"), self._facts.word("RE")
         outcome, _ = terms.read_result(self._game, result)
         is_plain = outcome.reason != UNKNOWN or result[1:] == "+" if outcome else result == "?"
         usual = rules.write_rules(str(self._game.settings.get("rules")))
@@ -86,8 +85,6 @@ class _Replay:
     def _visit(self, node: Node) -> None:
         """A node of the main line."""
         properties = node.properties
-        for name in properties.keys() & _FACTS:
-            self._facts.properties.setdefault(name, properties[name])
         if self._is_cut:
             return
         is_set_up = "PL" in properties or not properties.keys().isdisjoint(SET_UP)
@@ -181,6 +178,6 @@ class _Replay:
         is_open = game.start and not game.history and not self._turn_is_given
         if is_open and player != game.turn and isinstance(game, GoLike):
             stones = game.stones()
-            if game.handicap and not any(stones.values()) and rules.is_from_fox(self._root):
+            if game.handicap and not any(stones.values()) and rules.is_from_fox(self._facts):
                 stones["black"] = game.handicap_points(game.handicap, fixed=True)
             self._restart(game, stones, player)

@@ -1,4 +1,4 @@
-"""The game that a root node describes: its ruleset, size, komi and rules."""
+"""The game that a record's facts describe: its ruleset, size, komi and rules."""
 
 import re
 
@@ -28,64 +28,64 @@ _LENIENT = ("japanese", "new-zealand")
 _FOX_KOMI = (275, 325, 350, 375, 550, 650, 700, 750)
 
 
-def games(source: Source, root: Node) -> tuple[list[Game], tuple[str, ...]]:
+def games(source: Source, facts: Node) -> tuple[list[Game], tuple[str, ...]]:
     """The games to try in turn, and the options that the file leaves open.
 
     The standard properties outrank ours, since other programs edit only those.
     """
-    check_version(root.word("XV") or VERSION)
-    ruleset = root.word("XR")
-    if not ruleset and root.word("GM") not in ("", "1"):
-        raise refusal(f"GM[{shown(root.word('GM'))}] is not Go, and no XR[] names a ruleset")
+    check_version(facts.word("XV") or VERSION)
+    ruleset = facts.word("XR")
+    if not ruleset and facts.word("GM") not in ("", "1"):
+        raise refusal(f"GM[{shown(facts.word('GM'))}] is not Go, and no XR[] names a ruleset")
     game = new_game(ruleset or source.ruleset or GTP_RULESET)
     if not ruleset and not isinstance(game, GoLike):
         game = new_game(GTP_RULESET)
-    start = root.word("XP") or None
+    start = facts.word("XP") or None
     if not isinstance(game, Territorial):
         return [new_game(game.ruleset, position=start)], ()
-    settings = _settings(game, root)
+    settings = _settings(game, facts)
     stated = {*settings, *(read_ruleset(ruleset)[1] if ruleset else ())}
     unstated = tuple(name for name in MAY_BE_OPEN if name in game.settings and name not in stated)
-    if "komi" in unstated and (number(root.word("HA")) or 0) >= 1:
+    if "komi" in unstated and (number(facts.word("HA")) or 0) >= 1:
         settings["komi"] = 0
     others = [rules for rules in _LENIENT if "rules" in unstated and rules in _choices(game)]
     tries = [settings, *(settings | {"rules": rules} for rules in others)]
     return [new_game(game.ruleset, chosen, start) for chosen in tries], unstated
 
 
-def _settings(game: Territorial, root: Node) -> dict[str, Value]:
+def _settings(game: Territorial, facts: Node) -> dict[str, Value]:
     settings: dict[str, Value] = {}
-    if root.word("SZ") or not root.word("XR"):
-        columns, _, rows = (root.word("SZ") or "19").replace(" ", "").partition(":")
+    if facts.word("SZ") or not facts.word("XR"):
+        columns, _, rows = (facts.word("SZ") or "19").replace(" ", "").partition(":")
         if rows not in ("", columns):
-            raise refusal(f"SZ[{shown(root.word('SZ'))}]: the board must be square")
+            raise refusal(f"SZ[{shown(facts.word('SZ'))}]: the board must be square")
         settings["size"] = columns
-    if root.word("KM").strip("?-"):
-        settings["komi"] = _komi(root)
-    if rules := read_rules(game, root.word("RU")):
+    if facts.word("KM").strip("?-"):
+        settings["komi"] = _komi(facts)
+    if rules := read_rules(game, facts.word("RU")):
         settings["rules"] = rules
     return settings
 
 
-def _komi(root: Node) -> Value:
+def _komi(facts: Node) -> Value:
     """The Fox server writes hundredths, and Chinese records count stones, worth two points each."""
-    komi = terms.read_count(root.word("KM"))
+    komi = terms.read_count(facts.word("KM"))
     if komi is None:
-        return 0 if root.word("KM").lower() == "none" else root.word("KM")
-    if root.word("XR"):
+        return 0 if facts.word("KM").lower() == "none" else facts.word("KM")
+    if facts.word("XR"):
         return komi
-    if komi in _FOX_KOMI or (is_from_fox(root) and komi >= 25):
+    if komi in _FOX_KOMI or (is_from_fox(facts) and komi >= 25):
         komi /= 100
         return komi * 2 if 2 < komi < 4 else komi
     return komi * 2 if komi in (2.75, 3.25, 3.75) else komi
 
 
-def is_from_fox(root: Node) -> bool:
-    return "foxwq" in root.properties.get("AP", ())
+def is_from_fox(facts: Node) -> bool:
+    return "foxwq" in facts.properties.get("AP", ())
 
 
-def handicap(game: Game, root: Node) -> int:
-    stones = int(number(root.word("HA")) or 0)
+def handicap(game: Game, facts: Node) -> int:
+    stones = int(number(facts.word("HA")) or 0)
     return stones if isinstance(game, GoLike) and 2 <= stones < terms.board_size(game) ** 2 else 0
 
 

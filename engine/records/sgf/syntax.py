@@ -28,6 +28,13 @@ class Node(NamedTuple):
         return one_line(self.text(name)).strip()
 
 
+def first_children(node: Node) -> Iterator[Node]:
+    """The line that begins at this node, and takes the first branch at every fork."""
+    yield node
+    while node.children:
+        yield (node := node.children[0])
+
+
 def write_property(name: str, *values: str) -> str:
     escaped = (printable(value).replace("\\", "\\\\").replace("]", "\\]") for value in values)
     return name + "".join(f"[{value}]" for value in escaped)

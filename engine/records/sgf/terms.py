@@ -94,16 +94,27 @@ def write_result(game: Game, outcome: Outcome, margin: float | None) -> str:
     return f"{colour}+{_ENDINGS.get(outcome.reason, '') if margin is None else decimal(margin)}"
 
 
-def read_result(game: Game, result: str) -> tuple[Outcome | None, float | None]:
-    """The outcome and margin. Neither, for words that we do not know."""
+def read_winner(result: str) -> tuple[str | None, str]:
+    """The winner as `B` or `W`, and the words that say how it won.
+
+    The winner is empty for a draw, and None where the game has no result that we know.
+    """
     result = result.upper()
     if result in ("0", "DRAW", "JIGO"):
-        return Outcome(None, SCORE), None
+        return "", ""
     if _RESIGNS.match(result):
-        result = "W+R" if result[0] == "B" else "B+R"
+        return "W" if result[0] == "B" else "B", "R"
     win = _WIN.match(result)
-    if not win or win[1] not in colours(game):
-        return VOID if result == "VOID" else None, None
-    margin = read_count(win[2])
-    reason = _REASONS.get(win[2][:1], UNKNOWN) if margin is None else SCORE
-    return Outcome(colours(game)[win[1]], reason), margin
+    return (win[1], win[2]) if win else (None, "")
+
+
+def read_result(game: Game, result: str) -> tuple[Outcome | None, float | None]:
+    """The outcome and margin. Neither, for words that we do not know."""
+    winner, how = read_winner(result)
+    if winner == "":
+        return Outcome(None, SCORE), None
+    if winner not in colours(game):
+        return VOID if result.upper() == "VOID" else None, None
+    margin = read_count(how)
+    reason = _REASONS.get(how[:1], UNKNOWN) if margin is None else SCORE
+    return Outcome(colours(game)[winner], reason), margin
