@@ -132,7 +132,9 @@ class Result(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         terms = self._asdict()
-        del terms["opening"], terms["course"], terms["machine"], terms["versions"], terms["rules"]
+        del terms["opening"], terms["course"], terms["machine"]
+        versions = (side.version for side in self.contestants)
+        terms["versions"] = dict(zip(self.players, versions, strict=True))
         return {"game": terms.pop("number"), "round": terms.pop("fixture").round, **terms}
 
 
