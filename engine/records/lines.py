@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from turnwire.engine.records.reading import Source, play_written, refusal
 from turnwire.engine.records.record import Entry, Record
-from turnwire.engine.records.signs import RESULT, is_signs, split_signs
+from turnwire.engine.records.signs import DASHES, RESULT, is_signs, split_signs
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, new_game
@@ -60,14 +60,23 @@ def read(source: Source) -> Iterator[Record]:
 
 def _record(source: Source, ruleset: str, line: str) -> Record:
     line = _PREFIX.sub("", line).strip()
-    if not _FEN.match(line):
+    epd = line if line.isascii() else _straightened(line)
+    if not _FEN.match(epd):
         return _plain(source, ruleset, line)
     if isinstance(new_game(ruleset), ChessLike):
-        return _epd(source, ruleset, line)
+        return _epd(source, ruleset, epd)
     try:
         return _plain(source, ruleset, line)
     except TurnwireError:
-        return _epd(source, CHESS_RULESET, line)
+        return _epd(source, CHESS_RULESET, epd)
+
+
+def _straightened(line: str) -> str:
+    """A line of EPD without the curled quotes and long dashes that a word processor gave it."""
+    if '"' not in line:
+        line = re.sub("[“”„]", '"', line)
+    position, quote, rest = line.partition('"')
+    return re.sub(f"[{DASHES}]", "-", position) + quote + rest
 
 
 def _plain(source: Source, ruleset: str, line: str) -> Record:
@@ -91,8 +100,10 @@ def _plain(source: Source, ruleset: str, line: str) -> Record:
 
 def _epd(source: Source, ruleset: str, line: str) -> Record:
     """Four fields, then FEN's two counters, or moves, or EPD's operations."""
+    if remark := _REMARK.search(re.split('[;"]', line, maxsplit=1)[0]):
+        line = line[: remark.start()]
     head, _, tail = line.partition(";")
-    head, *moves = [head] if '"' in head else _MOVES.split(_REMARK.sub("", head), 1)
+    head, *moves = [head] if '"' in head else _MOVES.split(head, 1)
     fields = head.split(None, 4)
     rest = "".join(fields[4:])
     operations = _operations(f"{rest};{tail}")

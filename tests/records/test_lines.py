@@ -109,3 +109,15 @@ def test_an_initial_that_two_players_share_names_neither(monkeypatch):
 def test_xboards_capture_in_two_legs_is_one_move():
     [record] = read_records("1. e4 a6 2. e5 f5 3. e5xf5-f6 *")
     assert record.moves[-1] == "e5f6"
+
+
+def test_epd_from_a_word_processor():
+    [record] = read_records("4k3/8/8/8/8/8/P7/4K3 w – — id “Caro–Kann; late”; fmvn 9;")
+    assert record.start == "4k3/8/8/8/8/8/P7/4K3 w - - 0 9"
+    assert record.tags == {"Opening": "Caro–Kann; late"}
+
+
+@pytest.mark.parametrize("remark", ['the "long" step', "the “long” step"])
+def test_quotes_in_a_remark_do_not_hide_the_moves(remark):
+    [record] = read_records(f"4k3/8/8/8/8/8/P7/4K3 w - - 0 1 moves a2a4 # {remark}")
+    assert record.moves == ["a2a4"]
