@@ -26,7 +26,8 @@ async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]],
     address = Address.read(spec)
     if not address.scheme.startswith("mqtt"):
         raise TurnwireError(Code.BAD_ARGUMENT, "a feed's address is mqtt://HOST:PORT/NAME")
-    name, broker = mqtt.level(address.bot, "the feed's name"), Broker(address)
+    name, broker = mqtt.level(address.bot, "the feed's name"), Broker(address, try_mqtt_5=True)
+    refused: set[str] = set()
     retained: dict[str, Message] = {}
 
     def publish(event: Mapping[str, Any]) -> None:
@@ -44,7 +45,13 @@ async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]],
         elif broker.failure:
             _log.warning("the feed has lost its broker %s, and the games go on", broker.name)
 
-    broker.on_change = on_change
+    def on_refusal(message: Message, reason: str) -> None:
+        if message.topic not in refused:
+            refused.add(message.topic)
+            words = "the broker %s refused the feed's message to %s (%s), and the games go on"
+            _log.warning(words, broker.name, message.topic, reason)
+
+    broker.on_change, broker.on_refusal = on_change, on_refusal
     broker.start()
     try:
         await broker.first_attempt()

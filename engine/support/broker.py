@@ -22,6 +22,9 @@ _PARTING_SECONDS = 2.0
 _MOST_UNSENT = 10_000
 _BAD_CREDENTIALS = (4, 5, 134, 135)
 """CONNACK codes, as MQTT 3.1.1 and as MQTT 5 number them."""
+_REFUSED = 0x80
+"""The least SUBACK code that is a failure. Lower ones are the QoS that was granted."""
+_MQTT_3, _MQTT_5 = aiomqtt.ProtocolVersion.V311, aiomqtt.ProtocolVersion.V5
 
 log = logging.getLogger(__name__)
 _library_log = logging.getLogger(f"{__name__}.library")
@@ -36,11 +39,23 @@ class Message(NamedTuple):
 
 
 class _Client(aiomqtt.Client):
-    """aiomqtt 2 starts to watch a socket for writing a turn of the loop after it is asked to.
-    A broker that dies in between has closed it, and its number may be another socket's.
-    """
+    """aiomqtt's client, with two of its gaps filled."""
+
+    refusal: str | None = None
+    """Why the broker refused the last message, if it did. aiomqtt 2 discards this."""
+
+    def _on_publish(
+        self, client: Any, userdata: Any, mid: int, reason_code: Any, properties: Any
+    ) -> None:
+        self.refusal = str(reason_code).lower() if reason_code.is_failure else None
+        super()._on_publish(client, userdata, mid, reason_code, properties)
 
     def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
+        """aiomqtt 2 starts to watch a socket for writing a turn of the loop after it is asked to.
+
+        A broker that dies in between has closed it, and its number may be another socket's.
+        """
+
         def write() -> None:
             try:
                 client.loop_write()
@@ -58,8 +73,10 @@ class _Client(aiomqtt.Client):
 class Broker:
     """Messages published at QoS 0 while it is down are dropped. Those at QoS 1 wait."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, *, try_mqtt_5: bool = False) -> None:
+        """Only MQTT 5 tells a client that its message was refused. A broker may lack it."""
         self.address = address
+        self._version = _MQTT_5 if try_mqtt_5 else _MQTT_3
         self.name = str(address._replace(bot=""))
         self.topics = mqtt.Topics(address.query.get("prefix", mqtt.PREFIX))
         self._user = address.query.get("user") or address.secret("user", "TURNWIRE_MQTT_USER")
@@ -70,6 +87,8 @@ class Broker:
         self.on_message: Callable[[Message], None] = lambda message: None
         self.on_change: Callable[[], None] = lambda: None
         """Called once it has connected and subscribed, and once it has lost the connection."""
+        self.on_refusal: Callable[[Message, str], None] = lambda message, reason: None
+        """Called with a message of QoS 1 that the broker would not take, in MQTT 5."""
         self._unsent: deque[Message] = deque(maxlen=_MOST_UNSENT)
         self._wakeup = asyncio.Event()
         self._closing = asyncio.Event()
@@ -116,7 +135,10 @@ class Broker:
                 await self._converse(subscriptions, will)
             except* (aiomqtt.MqttError, TurnwireError, OSError, ValueError) as group:
                 retry = _FIRST_RETRY if self.connected else min(2 * retry, _LONGEST_RETRY)
-                self._note_failure(group.exceptions[0])
+                if self._version == _MQTT_5 and not self._tried.is_set():
+                    self._version = _MQTT_3  # the first attempt begins again
+                else:
+                    self._note_failure(group.exceptions[0])
             finally:
                 self._set_connected(False)
             if self._unsent and self._closing.is_set():
@@ -128,13 +150,24 @@ class Broker:
         async with self._client(will) as client, asyncio.TaskGroup() as tasks:
             receiving = tasks.create_task(self._receive(client))
             if subscriptions:
-                await client.subscribe([(topic, 0) for topic in subscriptions])
+                await self._subscribe(client, subscriptions)
             self.failure = None
             self._set_connected(True)
             await self._send(client)
             receiving.cancel()
 
-    def _client(self, will: str | None) -> aiomqtt.Client:
+    async def _subscribe(self, client: _Client, topics: Sequence[str]) -> None:
+        codes = await client.subscribe([(topic, 0) for topic in topics])
+        numbers = (code if isinstance(code, int) else code.value for code in codes)
+        refused = [topic for topic, code in zip(topics, numbers, strict=True) if code >= _REFUSED]
+        if refused:
+            raise TurnwireError(
+                Code.UNAUTHORIZED,
+                f"the broker {self.name} refused the subscription to {' and '.join(refused)}; "
+                f"see what its access list lets the user {self.me.user} read",
+            )
+
+    def _client(self, will: str | None) -> _Client:
         """Secrets and authorities are read at each attempt, so that they can be renewed."""
         return _Client(
             self.address.host,
@@ -143,6 +176,7 @@ class Broker:
             password=self._password(),
             identifier=f"turnwire{secrets.token_hex(7)}",
             will=aiomqtt.Will(will, b"", qos=1, retain=True) if will else None,
+            protocol=self._version,
             keepalive=_KEEPALIVE,
             tls_context=self.address.tls(),
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
@@ -162,7 +196,7 @@ class Broker:
             except Exception:
                 log.exception("a message could not be handled")
 
-    async def _send(self, client: aiomqtt.Client) -> None:
+    async def _send(self, client: _Client) -> None:
         while self._unsent or not self._closing.is_set():
             if not self._unsent:
                 self._wakeup.clear()
@@ -175,6 +209,8 @@ class Broker:
                 if message.qos:
                     self._unsent.appendleft(message)
                 raise
+            if message.qos and client.refusal:
+                self.on_refusal(message, client.refusal)
 
     def _set_connected(self, connected: bool) -> None:
         if connected != self.connected:
@@ -193,6 +229,9 @@ class Broker:
             verb = "lost" if self.connected else "cannot connect to"
             failure = TurnwireError(code, f"{verb} the broker {self.name}: {error}")
         if str(failure) != str(self.failure):
-            log.info("broker down", extra={"broker": self.name, "cause": failure.message})
+            # An outage ends by itself, and `first_attempt` raises. A later refusal must be seen.
+            is_urgent = failure.code == Code.UNAUTHORIZED and self._tried.is_set()
+            facts = {"broker": self.name, "cause": failure.message}
+            log.log(logging.WARNING if is_urgent else logging.INFO, "broker down", extra=facts)
         self.failure = failure
         self._tried.set()

@@ -156,7 +156,8 @@ class _Session:
         """Tells the host that we live, and recovers whatever was lost without a trace."""
         now = time.monotonic()
         if now - self._heard > mqtt.SILENCE:
-            self._lose(f"has not been heard for {mqtt.SILENCE:g} s")
+            cause = f": {self._broker.failure.message}" if self._broker.failure else ""
+            self._lose(f"has not been heard for {mqtt.SILENCE:g} s{cause}")
         elif self._absent_since and now - self._absent_since > ABSENCE:
             self._lose("has gone from the broker")
         elif not self.link.failure:
