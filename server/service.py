@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from turnwire.engine import Engine, Game
@@ -80,6 +80,8 @@ class Service:
         self.kept: KeptSessions[Any] = KeptSessions()
         self.arena: Callable[[Any], Visit] | None = None
         """Where there is one, it makes a session's visit."""
+        self.replay_in_turn: Callable[[str, Callable[[], Any]], Awaitable[Any]] | None = None
+        """Where rated games share the server, it queues each address's replays of records."""
 
     def first_bot(self) -> Bot:
         return next(iter(self.bots.values()))

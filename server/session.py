@@ -22,7 +22,7 @@ from turnwire.server.allowed import WITHHELD, may_send, open_form
 from turnwire.server.clocks import SessionClocks
 from turnwire.server.kept import PackedGame
 from turnwire.server.service import PROGRAMS, Bot, Service
-from turnwire.server.visit import Visit
+from turnwire.server.visit import Account, Visit
 
 if TYPE_CHECKING:
     from turnwire.engine.contest.contest import Contest
@@ -70,6 +70,8 @@ class Session:
         self.connection: Any = None
         """Its `Connection`, which is built above it, for as long as that is open."""
         self.visit: Visit | None = None
+        self.accounts: set[Account] = set()
+        """All that it has been logged in as. Logging out takes none away."""
         self._game: Game | None = None
         self._packed: PackedGame | None = None
         self._engine: Engine | None = None
@@ -198,6 +200,7 @@ class Session:
 
         An engine that cannot be given a bound does its best without: only a match must be exact.
         """
+        self._require_no_rated_game()
         game = await self.ready()
         game = await ask(game, game.facing, player or game.turn)
         if await is_stuck(game):
@@ -208,6 +211,13 @@ class Session:
         await self._announce(engine, game)
         return game
 
+    def _require_no_rated_game(self) -> None:
+        """Any position of any ruleset is refused, since one ruleset can stand in for another."""
+        for account in self.accounts:
+            if account.rated_games:
+                message = f"the engine is closed to {account.name} while they play a rated game"
+                raise TurnwireError(Code.FORBIDDEN, message)
+
     async def _announce(self, engine: Engine, game: Game) -> None:
         if not self._announced:
             await self._ask(lambda: engine.new_game(game))
@@ -215,6 +225,7 @@ class Session:
 
     async def relay(self, order: Order, limit: Limit, control: Control) -> str:
         """A wrapped program's own answer to a command. Whether it may be sent is for the caller."""
+        self._require_no_rated_game()
         game, engine, bounds = await self.ready(), await self.engine(), self.bot.cap(limit)
         await self._announce(engine, game)
         answer = await self._ask(
@@ -251,6 +262,7 @@ class Session:
         return limit if limit.clocks else self.clocks.bounding(limit)
 
     async def solve(self, limit: Limit, control: Control) -> Solution:
+        self._require_no_rated_game()
         engine = await self.engine()
         solution = await self._ask(lambda: engine.solve(self.game, self.bot.cap(limit), control))
         self.last_search = Decision(solution.moves[0] if solution.moves else "", solution.info)
@@ -330,6 +342,7 @@ class Session:
         self.bot, self._settings = other.bot, other._settings
         self._packed = other._packed if other._game is None else PackedGame.of(other._game)
         self.clocks, self.last_search, self.key = other.clocks, other.last_search, key
+        self.accounts |= other.accounts
         self.service.kept.keep(self)
         await self._close_engine()
 

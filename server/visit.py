@@ -3,6 +3,14 @@
 from typing import Any, Protocol
 
 
+class Account(Protocol):
+    """Someone as whom a session has logged in."""
+
+    name: str
+    rated_games: set[str]
+    """The ids of those in progress."""
+
+
 class Visit(Protocol):
     """One connection's dealings with an arena."""
 

@@ -24,6 +24,14 @@ ARENA = (
     ),
     Command("arena-logout", "KEY", Shape.EMPTY, "Withdraw a key, and be nobody."),
     Command(
+        "arena-password",
+        "OLD NEW",
+        Shape.EMPTY,
+        "Change your account's password. Its other keys are withdrawn, and its other connections "
+        "are `dismissed`.",
+        [Code.FORBIDDEN],
+    ),
+    Command(
         "arena-lobby",
         "",
         Shape.JSON,
@@ -89,7 +97,8 @@ ARENA = (
         "arena-games",
         f"[ladder=NAME] [player=NAME] [before=COUNT] {_PAGE}",
         Shape.JSON,
-        "Finished games, from the latest whose `number` is below `before`.",
+        "Finished games, from the latest whose `number` is below `before`. A game by link is "
+        "listed only under a `player`, and only to those who played it.",
     ),
     Command(
         "arena-player",

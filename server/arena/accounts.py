@@ -1,6 +1,5 @@
 """Who may come in, and as whom."""
 
-import asyncio
 import hashlib
 import re
 import secrets
@@ -17,6 +16,7 @@ from turnwire.server.arena.members import BOT, GUEST, PERSON, Member
 from turnwire.server.arena.plan import ArenaPlan
 from turnwire.server.arena.quota import Quota
 from turnwire.server.arena.store import Sql, Store
+from turnwire.server.hosting.turns import Turns
 
 T = TypeVar("T")
 
@@ -25,7 +25,6 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,31}")
 _RESERVED = ("guest-", "house-")
 _GUEST_KEY = re.compile(r"guest\.[0-9a-f]{32}")
 _KEYS_KEPT = 20
-_HASHES_AT_ONCE = 2
 
 
 def check_name(name: str) -> None:
@@ -44,7 +43,7 @@ class Accounts:
         self._logins = Quota("logins", quotas.logins, 60, quotas.per_address)
         self._guesses = Quota("wrong passwords", quotas.wrong_passwords, 600, quotas.per_address)
         self._sign_ups = Quota("sign-ups", quotas.sign_ups, 3600, 1)
-        self._hashing = asyncio.Semaphore(_HASHES_AT_ONCE)
+        self._hashing = Turns("passwords", share=1)
 
     def member(self, key: str, name: str, kind: str) -> Member:
         """The one object for them, for as long as anything refers to it."""
@@ -56,8 +55,7 @@ class Accounts:
     async def load(self, name: str) -> Member:
         row = await self._store.read(find_player, name)
         assert row
-        if row["banned"]:
-            raise TurnwireError(Code.FORBIDDEN, f"{row['name']} is banned")
+        _require_unbanned(row)
         member = self.member(name.lower(), row["name"], row["kind"])
         member.finished = max(member.finished, row["games"])
         await self._recall(member)
@@ -98,7 +96,7 @@ class Accounts:
         self._logins.spend(account=name.lower())
         key = f"account.{secrets.token_hex(16)}"
         await self._store.write(_add_key, name, _digest(key), kept)
-        return await self.load(name), key
+        return await self._admit(key), key
 
     async def resume(self, key: str | None) -> tuple[Member, str]:
         """A guest is nothing but a secret, and so is stored only with a game."""
@@ -106,22 +104,46 @@ class Accounts:
         digest = _digest(key)
         if _GUEST_KEY.fullmatch(key):
             return self.member(f"~{digest}", f"Guest-{digest[:4]}", GUEST), key
-        if name := await self._store.read(_holder, digest):
-            return await self.load(name), key
-        raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
+        return await self._admit(key), key
 
     async def log_out(self, key: str) -> None:
         self._store.require_room()
         if await self._store.read(_holder, digest := _digest(key)):
             await self._store.write(_drop_key, digest)
 
+    async def check_new_password(
+        self, member: Member, old: str, new: str, address: str
+    ) -> tuple[str, str]:
+        """The hashes of the old password and the new, for `change_password`."""
+        if member.kind == GUEST:
+            raise TurnwireError(Code.FORBIDDEN, "a guest has no password: log in first")
+        _check_length(new, member.kind)
+        self._store.require_room()
+        self._logins.spend(account=member.key, address=address)
+        kept = await self._verify(await self._store.read(require_player, member.name), old, address)
+        return kept, await self._hash(partial(passwords.hashed, new), address)
+
+    async def change_password(self, member: Member, key: str, old: str, new: str) -> None:
+        """Withdraw every key but this one. When it returns, no other can still be let in."""
+        await self._store.write(_change_password, member.name, _digest(key), old, new)
+        await self._store.read(find_player, member.name)  # This waits behind any earlier `_admit`.
+
+    async def _admit(self, key: str) -> Member:
+        """The key is checked again last, since it may be withdrawn while its holder is loaded."""
+        member = await self.load(await self._store.read(_require_holder, _digest(key)))
+        await self._store.read(_require_holder, _digest(key))
+        return member
+
     async def _verify(self, row: sqlite3.Row, password: str, address: str) -> str:
-        """A guess is charged beforehand, so that many at once gain nothing."""
+        """A guess is charged beforehand, so that many at once gain nothing.
+
+        It counts against the name only at the guesser's address, so it locks no owner out.
+        """
         kept: str = row["password"]
-        whose = {"account": row["name"].lower(), "address": address}
+        whose = {"account": f"{row['name']} at {address}", "address": address}
         self._guesses.spend(**whose)
-        is_right = bool(kept) and await self._hash(partial(passwords.matches, password, kept))
-        if not is_right:
+        matches = partial(passwords.matches, password, kept)
+        if not (bool(kept) and await self._hash(matches, address)):
             message = f"the password is wrong, or the name {row['name']} is someone else's"
             raise TurnwireError(Code.UNAUTHORIZED, message)
         self._guesses.refund(**whose)
@@ -132,21 +154,14 @@ class Accounts:
             raise TurnwireError(Code.FORBIDDEN, "sign-up is closed")
         if name.lower().startswith(_RESERVED):
             raise TurnwireError(Code.FORBIDDEN, f"no name may begin with {' or '.join(_RESERVED)}")
-        least = SHORTEST_PASSWORD if kind == PERSON else 1  # Go bots bring the ones that they have
-        if not least <= len(password) <= LONGEST_PASSWORD:
-            message = f"a password has from {least} to {LONGEST_PASSWORD} characters"
-            raise TurnwireError(Code.BAD_ARGUMENT, message)
+        _check_length(password, kind)
         self._sign_ups.spend(address=address)
-        kept = await self._hash(partial(passwords.hashed, password))
+        kept = await self._hash(partial(passwords.hashed, password), address)
         await self._store.write(add_player, name, kind, kept)
         return kept
 
-    async def _hash(self, work: Callable[[], T]) -> T:
-        """scrypt cannot be interrupted, so it keeps its place even if its client goes."""
-        await self._hashing.acquire()
-        hashing = asyncio.create_task(errand(work, "scrypt"))
-        hashing.add_done_callback(lambda _: self._hashing.release())
-        return await asyncio.shield(hashing)
+    async def _hash(self, work: Callable[[], T], address: str) -> T:
+        return await self._hashing.run(address, partial(errand, work, "scrypt"))
 
 
 def find_player(sql: Sql, name: str) -> sqlite3.Row | None:
@@ -168,9 +183,31 @@ def add_player(sql: Sql, name: str, kind: str, password: str | None) -> None:
     )
 
 
-def _add_key(sql: Sql, name: str, digest: str, password: str) -> None:
+def _check_length(password: str, kind: str) -> None:
+    least = SHORTEST_PASSWORD if kind == PERSON else 1  # Go bots bring the ones that they have
+    if not least <= len(password) <= LONGEST_PASSWORD:
+        message = f"a password has from {least} to {LONGEST_PASSWORD} characters"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
+
+
+def _require_unbanned(player: sqlite3.Row) -> None:
+    if player["banned"]:
+        raise TurnwireError(Code.FORBIDDEN, f"{player['name']} is banned")
+
+
+def _require_unchanged(sql: Sql, name: str, password: str) -> None:
     if require_player(sql, name)["password"] != password:
         raise TurnwireError(Code.UNAUTHORIZED, "the password has just been changed")
+
+
+def _change_password(sql: Sql, name: str, digest: str, old: str, new: str) -> None:
+    _require_unchanged(sql, name, old)
+    sql.execute("UPDATE players SET password = ? WHERE name = ?", [new, name])
+    sql.execute("DELETE FROM logins WHERE player = ? AND digest != ?", [name, digest])
+
+
+def _add_key(sql: Sql, name: str, digest: str, password: str) -> None:
+    _require_unchanged(sql, name, password)
     sql.execute("INSERT INTO logins VALUES (?, ?)", [digest, name])
     old = "SELECT rowid FROM logins WHERE player = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?"
     sql.execute(f"DELETE FROM logins WHERE rowid IN ({old})", [name, _KEYS_KEPT])
@@ -183,6 +220,13 @@ def _drop_key(sql: Sql, digest: str) -> None:
 def _holder(sql: Sql, digest: str) -> str | None:
     row = sql.execute("SELECT player FROM logins WHERE digest = ?", [digest]).fetchone()
     return str(row[0]) if row else None
+
+
+def _require_holder(sql: Sql, digest: str) -> str:
+    if not (name := _holder(sql, digest)):
+        raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
+    _require_unbanned(require_player(sql, name))
+    return name
 
 
 def _is_open(sql: Sql) -> bool:

@@ -7,15 +7,17 @@ from typing import Any
 from aiohttp import web
 
 from turnwire.engine.records.formats import write_record
+from turnwire.engine.rules.asking import RULES_SECONDS
 from turnwire.engine.support.errands import errand
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena import ledger, listings
 from turnwire.server.arena.arena import Arena
+from turnwire.server.hosting.gate import address_of
 from turnwire.server.service import Service
 
 _Handler = Callable[[web.Request], Awaitable[web.Response]]
-_STATUSES: dict[str, int] = {Code.NOT_FOUND: 404, Code.UNAUTHORIZED: 401}
+_STATUSES: dict[str, int] = {Code.NOT_FOUND: 404, Code.UNAUTHORIZED: 401, Code.LIMIT: 429}
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 
 
@@ -46,14 +48,16 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         game_id, kind = request.match_info["id"], request.match_info["format"]
         if not (found := await arena.store.read(ledger.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no finished game {shown(game_id)}")
-        text = await errand(partial(write_record, found[1], kind), "writing the record")
+        write = partial(write_record, found[1], kind)
+        text = await errand(write, "writing the record", RULES_SECONDS)
         saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{kind}"'}
         return web.Response(text=text, headers=saved)
 
     async def guarded(handler: _Handler, request: web.Request) -> web.Response:
         try:
             service.verify(request.headers.get("Authorization", "").partition(" ")[2])
-            response = await handler(request)
+            in_turn = arena.queues.replay if handler is file else arena.queues.lists.run
+            response = await in_turn(address_of(request.transport), partial(handler, request))
         except TurnwireError as error:
             refusal = {"code": error.code, "message": error.message}
             response = web.json_response(refusal, status=_STATUSES.get(error.code, 400))

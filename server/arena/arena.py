@@ -15,6 +15,7 @@ from turnwire.server.arena.bots import Bots, Entrant, HouseBot
 from turnwire.server.arena.games import Games
 from turnwire.server.arena.members import GUEST, Listener, Member
 from turnwire.server.arena.plan import ArenaPlan, Ladder
+from turnwire.server.arena.queues import Queues
 from turnwire.server.arena.quota import Quota
 from turnwire.server.arena.seeks import Seeks
 from turnwire.server.session import fresh_game
@@ -22,6 +23,8 @@ from turnwire.server.session import fresh_game
 _BEAT_SECONDS = 0.5
 _BEATS_A_NOTE = 4
 """How often the file notes that the arena is alive: so much of a wait is free after a kill."""
+_BEATS_AN_ABSENCE = 1200
+"""How often the file notes how long the makers of seeks have been away."""
 _BEATS_A_RECALL = 7200
 """How often the ratings in memory are read again, since time alone makes them provisional."""
 _LAST_NOTE_SECONDS = 2.0
@@ -43,7 +46,9 @@ class Arena:
         self.bots = Bots(self.games, self.seeks)
         self.seeking = Quota("seeks", quotas.seeks, 60, quotas.per_address)
         self.acting = Quota("acts", quotas.acts, 60, quotas.per_address)
-        self.visits: set[Listener] = set()
+        self.queues = Queues()
+        self.visits: dict[Listener, Member | None] = {}
+        """Each connection, and whom it is logged in as."""
         self.in_lobby: set[Listener] = set()
         """Those who have seen the lobby, and have not yet been told that it has changed."""
         self.games.on_change = self._changed
@@ -61,6 +66,7 @@ class Arena:
                 raise TurnwireError(Code.BAD_ARGUMENT, f"{plan.db}: {cause}")
         await self.store.write(operator.add_ladders, plan.ladders)
         await self.games.restore(self.accounts)
+        await self.seeks.restore(self.accounts)
         for house in plan.house:
             ladders = await HouseBot.playable(house, plan.ladders)
             await self.store.write(operator.seat_house, house, ladders)
@@ -74,9 +80,11 @@ class Arena:
 
     async def stop(self) -> None:
         """Stop play. From this moment no clock is charged."""
-        if await self.games.stop() and self.games.live and not self.store.trouble:
+        if await self.games.stop() and not self.store.trouble:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.store.write(ledger.note_alive), _LAST_NOTE_SECONDS)
+                async with asyncio.timeout(_LAST_NOTE_SECONDS):
+                    await self.store.jot(ledger.note_alive)
+                    await self.seeks.note_absences()
 
     def ladder(self, name: str) -> Ladder:
         for ladder in self.plan.ladders:
@@ -112,6 +120,13 @@ class Arena:
 
         self.games.spawn(serve())
 
+    def end_logins(self, member: Member, cause: str, but: Listener | None = None) -> None:
+        """Dismiss their connections, whether those have entered as a bot or only logged in."""
+        visits = {visit for visit, whose in self.visits.items() if whose is member}
+        for connection in {*visits, *member.connections, self.bots.entrants.get(member)} - {but}:
+            if connection:
+                connection.dismiss(cause)
+
     def lobby(self, member: Member | None) -> Record:
         def ladder_card(ladder: Ladder) -> Record:
             bots = [*self.bots.house, *self.bots.entrants.values()]
@@ -120,7 +135,8 @@ class Arena:
             return facts | ladder.pace._asdict()
 
         seeks = [seek for seek in self.seeks.open.values() if not seek.is_taken]
-        own = [seek for seek in seeks if member and member in (seek.maker, seek.to)]
+        own = [seek for seek in seeks if seek.maker is member]
+        own += islice((seek for seek in seeks if member and seek.to is member), _SHOWN)
         public = (s for s in seeks if not (s.to or s.heading.private or s.maker is member))
         live = (game.heading for game in reversed(self.games.live.values()))
         return {
@@ -164,6 +180,8 @@ class Arena:
             if self.plan.db and not self.store.trouble:
                 if self.games.live and not beat % _BEATS_A_NOTE:
                     self.games.spawn(self.store.jot(ledger.note_alive))
+                if not (beat + 1) % _BEATS_AN_ABSENCE:
+                    self.games.spawn(self.seeks.note_absences())
                 if not (beat + 1) % _BEATS_A_RECALL:
                     self.games.spawn(self.accounts.recall_ratings())
                 try:
@@ -187,10 +205,7 @@ class Arena:
 
     def _expel(self, member: Member, *, is_banned: bool) -> None:
         cause = f"{member.name} is banned" if is_banned else "the password has been reset"
-        if entrant := self.bots.entrants.get(member):
-            entrant.dismiss(cause)
-        for connection in list(member.connections):
-            connection.dismiss(cause)
+        self.end_logins(member, cause)
         for seek in [s for s in self.seeks.open.values() if s.maker is member and not s.is_taken]:
             self.seeks.cancel(seek, "it was withdrawn")
 
@@ -198,10 +213,9 @@ class Arena:
 
     async def _mend_ratings(self) -> None:
         """Where only a few games wait, this returns when all is done. More are left to a task."""
-        if not await self.store.jot(ratings.rate_again):
-            await self._show_ratings()
-        elif not self._rating:
+        if await self.store.jot(ratings.rate_again) and not self._rating:
             self._rating = self.games.spawn(self._rate_again())
+        await self._show_ratings()
 
     async def _rate_again(self) -> None:
         try:

@@ -92,6 +92,7 @@ class Games:
         del self.live[game.heading.id]
         for member in game.seats.values():
             member.games.discard(game.heading.id)
+            member.rated_games.discard(game.heading.id)
         if not self.plan.db:
             self.spawn(self.store.jot(ledger.forget_all_but, _KEPT_IN_MEMORY))
         self.on_change()
@@ -115,18 +116,21 @@ class Games:
         result = {**record.outcome._asdict(), "margin": record.margin}
         return heading, whole(heading, record, state | {"result": result, "changes": changes})
 
-    def require_room(self, member: Member) -> None:
-        """Raise `limit` unless one more game may begin for a person or a guest."""
+    def require_room(self, member: Member, beginning: int) -> None:
+        """Raise `limit` unless a person or a guest may have one more game than are `beginning`."""
         quotas = self.plan.quotas
         self.store.require_room()
         if len(self.live) >= quotas.all_games:
             raise TurnwireError(Code.LIMIT, f"the arena is full, with {quotas.all_games} games")
-        if len(member.games) >= quotas.games:
+        if len(member.games) + beginning >= quotas.games:
             who = "a guest" if member.kind == GUEST else member.name
             raise TurnwireError(Code.LIMIT, f"{who} may play {quotas.games} games at once")
-        if 2 * len(self.live) >= (most := quotas.games * quotas.per_address):
+        most = quotas.games * quotas.per_address
+        if member.address and 2 * len(self.live) >= most:
             seated = (other for game in self.live.values() for other in game.seats.values())
-            if sum(other.address == member.address for other in seated) >= most:
+            neighbours = (other for other in seated if other.address == member.address)
+            # A guest's seat never counts against an account, since anyone can make guests.
+            if sum(member.kind == GUEST or other.kind != GUEST for other in neighbours) >= most:
                 raise TurnwireError(Code.LIMIT, f"one address may hold {most} seats at once")
 
     async def stop(self) -> bool:
@@ -143,6 +147,8 @@ class Games:
         self.live[game.heading.id] = game
         for member in game.seats.values():
             member.games.add(game.heading.id)
+            if game.heading.rated:
+                member.rated_games.add(game.heading.id)
         game.look()
         self.on_change()
 

@@ -48,6 +48,7 @@ class ArenaHost(Host):
         self._arena = arena = Arena(self.plan)
         await arena.open()
         self._service.arena = partial(Visit, arena)
+        self._service.replay_in_turn = arena.queues.replay if self.plan.db else None
         await super().start()
         if self.plan.db:
             sys.setswitchinterval(_SWITCH_SECONDS)

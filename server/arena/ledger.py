@@ -40,6 +40,9 @@ class Heading(NamedTuple):
         fields = json.loads(text)
         return cls(**fields | {"pace": Pace(*fields["pace"])})
 
+    def written(self) -> str:
+        return json.dumps(self._asdict())
+
     def public(self) -> Fields:
         fields = {
             key: getattr(self, key) for key in ("id", "ruleset", "ladder", "rated", "players")
@@ -63,7 +66,7 @@ class Step(NamedTuple):
 
 
 def begin(sql: Sql, heading: Heading, record: Record) -> None:
-    row = [heading.id, json.dumps(heading._asdict()), pack(record)]
+    row = [heading.id, heading.written(), pack(record)]
     sql.execute("INSERT INTO live VALUES (?, ?, ?)", row)
     sql.execute("DELETE FROM seeks WHERE id = ?", [heading.id])
 
@@ -105,7 +108,7 @@ def finish(
     row.append(outcome != ABORTED and not heading.private)
     number = sql.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [*row, json.dumps(heading._asdict()), pack(record)],
+        [*row, heading.written(), pack(record)],
     ).lastrowid
     assert number
     if heading.rated and heading.ladder and outcome not in (ABORTED, VOID):

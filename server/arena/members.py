@@ -20,16 +20,23 @@ class Member:
         """An account's name in lower case, or the digest of a guest's secret. It is never shown."""
         self.name, self.kind = name, kind
         self.address = ""
-        """Where they last came from."""
+        """Where they last came from. It is empty until they have come since the arena started."""
         self.ratings: dict[str, Glicko] = {}
         self.finished = 0
         self.games: set[str] = set()
         """The ids of those in progress."""
+        self.rated_games: set[str] = set()
+        """The ids of those among them that are rated."""
         self.connections: set[Listener] = set()
 
     @property
     def is_bot(self) -> bool:
         return self.kind in (BOT, HOUSE)
+
+    @property
+    def origin(self) -> str:
+        """Whose quotas by address they share. Anyone can make guests, so they have their own."""
+        return f"guests at {self.address}" if self.kind == GUEST else self.address
 
     def rating(self, ladder: str) -> Glicko:
         return self.ratings.get(ladder, Glicko())

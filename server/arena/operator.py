@@ -36,7 +36,7 @@ def set_banned(sql: Sql, name: str, *, banned: bool) -> None:
     _require_account(sql, name)
     sql.execute("UPDATE players SET banned = ? WHERE name = ?", [banned, name])
     if banned:
-        _order(sql, BAN, name)
+        order(sql, BAN, name)
 
 
 def reset_password(path: Path, name: str) -> str:
@@ -47,7 +47,7 @@ def reset_password(path: Path, name: str) -> str:
         _require_account(sql, name)
         sql.execute("UPDATE players SET password = ? WHERE name = ?", [kept, name])
         sql.execute("DELETE FROM logins WHERE player = ?", [name])
-        _order(sql, RESET, name)
+        order(sql, RESET, name)
     return password
 
 
@@ -60,18 +60,18 @@ def void(path: Path, game: str) -> None:
         query = "SELECT 1 FROM live WHERE id = :id UNION SELECT 1 FROM games WHERE id = :id"
         if not sql.execute(query, {"id": game}).fetchone():
             raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game)}")
-        order = _order(sql, VOID, game)
-    while not _is_settled(path, order):
+        number = order(sql, VOID, game)
+    while not _is_settled(path, number):
         with claim(path) as is_ours:
             if is_ours:
-                return _void_alone(path, game, order)
+                return _void_alone(path, game, number)
         time.sleep(_POLL_SECONDS)
 
 
-def _void_alone(path: Path, game: str, order: int) -> None:
+def _void_alone(path: Path, game: str, number: int) -> None:
     with changing(path) as sql:
         ledger.void(sql, game)
-        drop_order(sql, order)
+        drop_order(sql, number)
     is_stale = True
     while is_stale:
         with changing(path) as sql:
@@ -131,9 +131,9 @@ def _open_current(path: Path) -> Sql:
         return open_arena(path, create=True)
 
 
-def _is_settled(path: Path, order: int) -> bool:
+def _is_settled(path: Path, number: int) -> bool:
     with closing(open_arena(path)) as sql, explained(path):
-        is_waiting = sql.execute("SELECT 1 FROM orders WHERE number = ?", [order]).fetchone()
+        is_waiting = sql.execute("SELECT 1 FROM orders WHERE number = ?", [number]).fetchone()
         return not (is_waiting or ratings.are_stale(sql))
 
 
@@ -142,5 +142,5 @@ def _require_account(sql: Sql, name: str) -> None:
         raise TurnwireError(Code.FORBIDDEN, f"{name} is a house bot, which the settings seat")
 
 
-def _order(sql: Sql, kind: str, subject: str) -> int:
+def order(sql: Sql, kind: str, subject: str) -> int:
     return sql.execute("INSERT INTO orders VALUES (NULL, ?, ?)", [kind, subject]).lastrowid or 0

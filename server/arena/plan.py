@@ -76,11 +76,12 @@ HOUSE = (
 
 
 class Quotas(NamedTuple):
-    """Each but the last two is for one account or guest. An address has `per_address` times as
-    much, except for sign-ups, which only an address has."""
+    """Each down to `acts` is for one account or guest. An address has `per_address` times as
+    much, except for sign-ups, which only an address has. What its guests do never counts
+    against its accounts."""
 
     wrong_passwords: int = 10
-    """In ten minutes."""
+    """In ten minutes, from one address."""
     logins: int = 30
     """A minute."""
     sign_ups: int = 30
@@ -94,6 +95,8 @@ class Quotas(NamedTuple):
     """A minute: offers, marks and all else but moves."""
     per_address: int = 4
     house_games: int = 8
+    house_games_each: int = 2
+    """How many of those one player may have."""
     all_games: int = 5000
     """In progress, and so many seeks again."""
 

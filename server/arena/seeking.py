@@ -3,6 +3,7 @@
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.games import new_id
+from turnwire.server.arena.house import require_house_seat
 from turnwire.server.arena.ledger import Heading
 from turnwire.server.arena.members import HOUSE, Member
 from turnwire.server.arena.plan import Pace, require_two_players
@@ -53,7 +54,7 @@ async def place_seek(
     if to is not None and not (opponent and opponent.connections):
         raise TurnwireError(Code.NOT_FOUND, f"{shown(to)} is not here")
     heading = Heading(new_id(), game.ruleset, ladder, rated, pace, {}, {}, link)
-    return _place(arena, Seek(heading, maker, colour and game.find_player(colour), opponent))
+    return await _place(arena, Seek(heading, maker, colour and game.find_player(colour), opponent))
 
 
 async def _rematch(arena: Arena, maker: Member, game_id: str) -> str:
@@ -73,19 +74,19 @@ async def _rematch(arena: Arena, maker: Member, game_id: str) -> str:
     if heading.ladder:
         arena.ladder(heading.ladder)
     heading = heading._replace(id=new_id(), players={}, holders={})
-    return _place(arena, Seek(heading, maker, colour, opponent, game_id))
+    return await _place(arena, Seek(heading, maker, colour, opponent, game_id))
 
 
-def _place(arena: Arena, seek: Seek) -> str:
+async def _place(arena: Arena, seek: Seek) -> str:
     """A house bot accepts at once, and any other when it is next free."""
     opponent = seek.to
     if opponent and opponent.is_bot:
         bot = arena.bots.find(opponent)
         if not bot or seek.heading.ladder not in [ladder.name for ladder in bot.ladders]:
             raise TurnwireError(Code.UNSUPPORTED, f"{opponent.name} plays only on its ladders")
-        if opponent.kind == HOUSE and arena.bots.house_seats <= 0:
-            raise TurnwireError(Code.LIMIT, "the house bots are all busy: try again soon")
-    arena.seeks.add(seek)
+        if opponent.kind == HOUSE:
+            require_house_seat(arena, seek.maker)
+    await arena.seeks.add(seek)
     if opponent and opponent.kind == HOUSE:
         arena.bots.challenge(seek, opponent)
     return seek.heading.id

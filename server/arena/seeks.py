@@ -1,6 +1,7 @@
-"""Games that are asked for and not yet begun. They are kept in memory only."""
+"""Games that are asked for and not yet begun."""
 
 import asyncio
+import json
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,10 +9,12 @@ from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.records import Record
+from turnwire.server.arena.accounts import Accounts
 from turnwire.server.arena.games import Games
 from turnwire.server.arena.ledger import Heading
-from turnwire.server.arena.members import GUEST, Listener, Member
+from turnwire.server.arena.members import GUEST, HOUSE, Listener, Member
 from turnwire.server.arena.plan import DAY
+from turnwire.server.arena.store import Sql
 from turnwire.server.session import fresh_game
 
 
@@ -31,6 +34,11 @@ class Seek:
     """When its maker was last here."""
     is_taken: bool = False
 
+    @property
+    def lasts(self) -> bool:
+        """Whether it waits a day for its maker, and outlives a restart."""
+        return (self.heading.private and not self.to) or not self.heading.pace.is_live
+
     def shown_to(self, member: Member | None) -> Record:
         sides = {"maker": self.maker.card(self.heading.ladder), "to": self.to and self.to.card()}
         manner = {"colour": self.colour, "link": self.heading.private, "mine": member is self.maker}
@@ -41,6 +49,25 @@ class Seeks:
     def __init__(self, games: Games, on_change: Callable[[], None]) -> None:
         self.open: dict[str, Seek] = {}
         self._games, self._on_change = games, on_change
+        self._beginning: dict[str, tuple[Heading, list[Member]]] = {}
+
+    async def restore(self, accounts: Accounts) -> None:
+        """Take up the seeks that last. The time that the arena was down is nobody's absence."""
+        ladders = {ladder.name: ladder.pace for ladder in self._games.plan.ladders}
+        for text, absence in await self._games.store.read(_stored):
+            heading, maker, colour, to, after = json.loads(text)
+            heading, to = Heading.read(heading), to and accounts.member(*to)
+            seek = Seek(heading, accounts.member(*maker), colour, to, after)
+            seek.attended -= absence
+            self.open[heading.id] = seek
+            if heading.ladder and ladders.get(heading.ladder) != heading.pace:
+                self.cancel(seek, "its ladder has changed")
+
+    async def note_absences(self) -> None:
+        """Store how long each maker has been away, so that restarts keep no seek for ever."""
+        now = monotonic()
+        if away := {game: now - seek.attended for game, seek in self.open.items() if seek.lasts}:
+            await self._games.store.jot(_note_absences, json.dumps(away))
 
     def find(self, seek_id: str) -> Seek:
         seek = self.open.get(seek_id)
@@ -48,14 +75,15 @@ class Seeks:
             raise TurnwireError(Code.NOT_FOUND, f"the seek {shown(seek_id)} is no longer open")
         return seek
 
-    def add(self, seek: Seek) -> None:
+    async def add(self, seek: Seek) -> None:
+        """It waits only for one that lasts, which is stored."""
         quotas, maker = self._games.plan.quotas, seek.maker
         self._check(seek, maker)
         if seek.to is maker:
             raise TurnwireError(Code.FORBIDDEN, "you cannot play yourself")
         if seek.to and seek.to.kind == GUEST and seek.heading.rated:
             raise TurnwireError(Code.FORBIDDEN, "a guest plays no rated game")
-        neighbours = [s.maker for s in self.open.values() if s.maker.address == maker.address]
+        neighbours = [s.maker for s in self.open.values() if s.maker.origin == maker.origin]
         if (
             neighbours.count(maker) >= quotas.open_seeks
             or len(neighbours) >= quotas.open_seeks * quotas.per_address
@@ -66,6 +94,8 @@ class Seeks:
         if seek.to:
             seek.to.tell({"event": "challenge", **seek.shown_to(seek.to)})
         self._on_change()
+        if seek.lasts:
+            await self._games.store.jot(_store, seek)
 
     async def accept(self, seek: Seek, taker: Member) -> None:
         if taker is seek.maker:
@@ -75,14 +105,23 @@ class Seeks:
         for member in (taker, seek.maker):
             self._check(seek, member)
         seek.is_taken = True
+        self._beginning[seek.heading.id] = seek.heading, [seek.maker, taker]
         await asyncio.shield(self._games.spawn(self._begin(seek, taker)))
 
     def cancel(self, seek: Seek, cause: str) -> None:
         del self.open[seek.heading.id]
+        if seek.lasts:
+            self._games.spawn(self._games.store.jot(_forget, seek.heading.id))
         told = {*seek.watchers, *seek.maker.connections, *(seek.to.connections if seek.to else ())}
         for listener in told:
             listener.hear({"event": "cancelled", "id": seek.heading.id, "cause": cause})
         self._on_change()
+
+    async def withdraw(self, seek: Seek, cause: str) -> None:
+        """`cancel`, and wait until no restart can bring it back."""
+        self.cancel(seek, cause)
+        if seek.lasts and not self._games.store.trouble:
+            await self._games.store.jot(_forget, seek.heading.id)
 
     def sweep(self) -> None:
         """A link lasts a day. Any other seek goes soon after its maker."""
@@ -90,15 +129,24 @@ class Seeks:
         for seek in [seek for seek in self.open.values() if not seek.is_taken]:
             if seek.maker.connections:
                 seek.attended = now
-            lasts = (seek.heading.private and not seek.to) or not seek.heading.pace.is_live
-            if now - seek.attended > (DAY if lasts else self._games.plan.absence):
+            if now - seek.attended > (DAY if seek.lasts else self._games.plan.absence):
                 self.cancel(seek, "it has lapsed")
 
     def _check(self, seek: Seek, member: Member) -> None:
         if seek.heading.rated and member.kind == GUEST:
             raise TurnwireError(Code.FORBIDDEN, "log in to play a rated game")
-        if not member.is_bot:
-            self._games.require_room(member)
+        if member.is_bot:
+            return
+        beginning = [game for game in self._beginning.values() if member in game[1]]
+        self._games.require_room(member, len(beginning))
+        playing = [(game.heading, [*game.seats.values()]) for game in self._games.of(member)]
+        is_with_house = seek.to is not None and seek.to.kind == HOUSE
+        for heading, players in (*playing, *beginning):
+            has_house = any(player.kind == HOUSE for player in players)
+            could_copy = (heading.rated and is_with_house) or (has_house and seek.heading.rated)
+            if could_copy and heading.ruleset == seek.heading.ruleset:
+                cause = "a rated game and another of the same rules with a house bot at once"
+                raise TurnwireError(Code.FORBIDDEN, f"{member.name} may not play {cause}")
 
     async def _begin(self, seek: Seek, taker: Member) -> None:
         try:
@@ -109,6 +157,31 @@ class Seeks:
         except BaseException:
             self.cancel(seek, "the game could not begin")
             raise
+        finally:
+            del self._beginning[seek.heading.id]
         del self.open[seek.heading.id]
         for watcher in seek.watchers.keys() - seek.maker.connections - taker.connections:
             watcher.hear({"event": "began", "id": seek.heading.id})
+
+
+def _store(sql: Sql, seek: Seek) -> None:
+    """`ledger.begin` takes it out again, in the transaction that stores its game."""
+    maker, to = (one and (one.key, one.name, one.kind) for one in (seek.maker, seek.to))
+    text = json.dumps([seek.heading.written(), maker, seek.colour, to, seek.after])
+    sql.execute("INSERT INTO seeks VALUES (?, ?, 0)", [seek.heading.id, text])
+
+
+def _stored(sql: Sql) -> list[tuple[str, float]]:
+    return sql.execute("SELECT seek, absence FROM seeks ORDER BY rowid").fetchall()
+
+
+def _note_absences(sql: Sql, seconds_by_id: str) -> None:
+    sql.execute(
+        "INSERT INTO seeks SELECT key, seek, value FROM json_each(?) JOIN seeks ON seeks.id = key "
+        "WHERE true ON CONFLICT (id) DO UPDATE SET absence = excluded.absence",
+        [seconds_by_id],
+    )
+
+
+def _forget(sql: Sql, seek_id: str) -> None:
+    sql.execute("DELETE FROM seeks WHERE id = ?", [seek_id])

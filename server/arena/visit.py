@@ -1,5 +1,6 @@
 """One connection at the arena. Each command `arena-NAME` is the method `do_NAME`."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 from math import inf
@@ -12,8 +13,9 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.records import Record
 from turnwire.server.arena import listings
 from turnwire.server.arena.arena import Arena
+from turnwire.server.arena.ledger import Heading
 from turnwire.server.arena.live import LiveGame
-from turnwire.server.arena.members import BOT, Listener, Member
+from turnwire.server.arena.members import BOT, GUEST, Listener, Member
 from turnwire.server.arena.remote import RemoteBot
 from turnwire.server.arena.seeking import place_seek
 from turnwire.server.connection import Connection
@@ -23,26 +25,42 @@ from turnwire.server.session import Session
 _MOST_UNHEARD = 256
 """Events that may wait. Beyond them the connection is closed, and its client starts afresh."""
 _OFFERS: dict[str, Offer] = {"draw": "draw", "take-back": "take-back"}
+_AT_ONCE = ("play", "act", "mark", "listen")
+"""The commands of a game in progress, which wait for no turn."""
+_FROM_THE_FILE = ("players", "games", "player")
 
 
 class Visit:
     def __init__(self, arena: Arena, session: Session) -> None:
         self._arena, self._session = arena, session
         self._connection: Connection = session.connection
-        self._member: Member | None = None
+        self._key = ""
         self._watched: dict[Listener, None] = {}
         self._unheard: list[Record] = []
         self._call: SearchCall | None = None
-        arena.visits.add(self)
+        arena.visits[self] = None
 
     async def carry_out(self, command: str, *arguments: Any, **named: Any) -> Any:
-        return await getattr(self, f"do_{command.removeprefix('arena-')}")(*arguments, **named)
+        """Each command takes its turn, so that no flood of them holds up a game."""
+        name = command.removeprefix("arena-")
+        queues, address = self._arena.queues, self._session.address
+        work = partial(getattr(self, f"do_{name}"), *arguments, **named)
+        if name in _FROM_THE_FILE:
+            return await queues.lists.run(address, work)
+        if name not in _AT_ONCE:
+            await (queues.lists if name == "lobby" else queues.commands).wait(address)
+            return await work()
+        try:
+            return await work()
+        except TurnwireError:  # Refusals are the only flood that a stranger can make of these.
+            await queues.commands.wait(address)
+            raise
 
     def close(self) -> None:
-        self._arena.visits.discard(self)
         self._arena.in_lobby.discard(self)
         self._watch({})
         self._become(None)
+        self._arena.visits.pop(self, None)
 
     def hear(self, event: Record) -> None:
         self._unheard.append(event)
@@ -67,12 +85,24 @@ class Visit:
         await self._arena.accounts.log_out(key)
         self._become(None)
 
+    async def do_password(self, old: str, new: str) -> None:
+        arena, member, key = self._arena, self._someone, self._key
+        hashes = await arena.accounts.check_new_password(member, old, new, self._session.address)
+
+        async def change() -> None:
+            await arena.accounts.change_password(member, key, *hashes)
+            arena.end_logins(member, "the password has been changed", but=self)
+
+        await asyncio.shield(arena.games.spawn(change()))
+
     async def do_enter(self, games: float = inf, ladders: Sequence[str] = ()) -> None:
         member, arena = self._member, self._arena
         if not member or member.kind != BOT:
             raise TurnwireError(Code.FORBIDDEN, "first log in, with bot=true")
         chosen = [arena.ladder(name) for name in ladders] or arena.plan.ladders
         await arena.accounts.load(member.name)  # it may have been banned since
+        if self._member is not member:
+            raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
         self.close()
         live = [ladder for ladder in arena.plan.ladders if ladder in chosen and ladder.pace.is_live]
         arena.enter(RemoteBot(member, self._connection, games), live)
@@ -85,7 +115,7 @@ class Visit:
 
     async def do_seek(self, **terms: Any) -> str:
         member = self._person
-        self._arena.seeking.spend(account=member.key, address=self._session.address)
+        self._arena.seeking.spend(account=member.key, address=member.origin)
         return await place_seek(self._arena, member, self._session.bot, **terms)
 
     async def do_accept(self, seek_id: str) -> None:
@@ -95,7 +125,8 @@ class Visit:
         seek, member = self._arena.seeks.find(seek_id), self._person
         if member not in (seek.maker, seek.to):
             raise TurnwireError(Code.FORBIDDEN, "this seek is someone else's")
-        self._arena.seeks.cancel(seek, f"it was {'declined' if member is seek.to else 'withdrawn'}")
+        cause = f"it was {'declined' if member is seek.to else 'withdrawn'}"
+        await self._arena.seeks.withdraw(seek, cause)
 
     # Watching.
 
@@ -110,7 +141,7 @@ class Visit:
         if seek := arena.seeks.open.get(game_id):
             self._watch(seek.watchers)
             return seek.shown_to(self._member)
-        heading, whole = await arena.games.finished(game_id)
+        heading, whole = await self._finished(game_id)
         return whole | {"you": heading.colour_of(key)}
 
     async def do_listen(self, call: SearchCall) -> None:
@@ -169,33 +200,47 @@ class Visit:
         await game.act(lambda contest, now: contest.mark(colour, cell, now))
 
     @property
-    def _person(self) -> Member:
+    def _member(self) -> Member | None:
+        return self._arena.visits.get(self)
+
+    @property
+    def _someone(self) -> Member:
         if not self._member:
             raise TurnwireError(Code.UNAUTHORIZED, "first send arena-login or arena-resume")
-        if self._member.is_bot:
-            raise TurnwireError(Code.FORBIDDEN, "a bot plays by arena-enter")
         return self._member
+
+    @property
+    def _person(self) -> Member:
+        if self._someone.is_bot:
+            raise TurnwireError(Code.FORBIDDEN, "a bot plays by arena-enter")
+        return self._someone
 
     async def _seat(self, game_id: str, *, is_counted: bool = False) -> tuple[LiveGame, str]:
         member, game = self._person, self._arena.games.live.get(game_id)
         if game is None:
-            await self._arena.games.finished(game_id)
+            await self._finished(game_id)
             raise TurnwireError(Code.GAME_OVER, "the game is over")
         if not (colour := game.heading.colour_of(member.key)):
             raise TurnwireError(Code.FORBIDDEN, f"you have no seat in {shown(game_id)}")
         self._arena.store.require_room()
         if is_counted:
-            self._arena.acting.spend(account=member.key, address=self._session.address)
+            self._arena.acting.spend(account=member.key, address=member.origin)
         return game, colour
 
+    async def _finished(self, game_id: str) -> tuple[Heading, Record]:
+        read = partial(self._arena.games.finished, game_id)
+        return await self._arena.queues.lists.run(self._session.address, read)
+
     def _greet(self, member: Member, key: str) -> Record:
-        member.address = self._session.address
+        member.address, self._key = self._session.address, key
+        if member.kind != GUEST:
+            self._session.accounts.add(member)
         self._become(member)
         return member.card() | {"games": member.finished, "key": key}
 
     def _become(self, member: Member | None) -> None:
         """A bot is here only once it has entered."""
-        before, self._member = self._member, member
+        before, self._arena.visits[self] = self._member, member
         if before and before is not member:
             self._arena.leave(before, self)
         if member and not member.is_bot:

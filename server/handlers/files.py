@@ -1,6 +1,7 @@
 """Commands that load and save games. The readers are imported when first needed."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from turnwire.engine import Game, Limit
@@ -72,4 +73,7 @@ async def _load(session: Session, records: Iterator["Record"]) -> None:
 async def within_limit(session: Session, work: Callable[[], T]) -> T:
     """Reading or writing a record replays it, and may take as long as a search."""
     seconds = session.bot.cap(Limit(time=LONGEST_ERRAND)).time or LONGEST_ERRAND
-    return await errand(work, "replaying the record", max(seconds, _LEAST_SECONDS))
+    replay = partial(errand, work, "replaying the record", max(seconds, _LEAST_SECONDS))
+    in_turn = session.service.replay_in_turn
+    value: T = await (in_turn(session.address, replay) if in_turn else replay())
+    return value

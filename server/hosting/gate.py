@@ -225,6 +225,12 @@ def _tidy() -> None:
     trim_heap()
 
 
+def address_of(transport: asyncio.BaseTransport | None) -> str:
+    """Whose limits a socket counts against."""
+    peer = transport and transport.get_extra_info("peername")
+    return _network(peer[0] if peer else "")
+
+
 def _network(address: str) -> str:
     """What counts as one address: an IPv6 subscriber has a whole /64."""
     try:

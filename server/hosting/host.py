@@ -21,7 +21,8 @@ from turnwire.server.hosting.bots import BotPlan, HostedBot
 from turnwire.server.hosting.deployment import Deployment, Endpoint
 from turnwire.server.hosting.gate import Gate
 from turnwire.server.hosting.processes import ProcessPool
-from turnwire.server.hosting.web import REQUEST_SECONDS, Routes, WebDoor
+from turnwire.server.hosting.sockets import REQUEST_SECONDS
+from turnwire.server.hosting.web import Routes, WebDoor
 from turnwire.server.service import Service
 from turnwire.server.transports.mqtt import MqttListener
 from turnwire.server.transports.tcp import TcpClient

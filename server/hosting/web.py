@@ -1,23 +1,32 @@
 """The web port: the protocol over WebSocket, `/health`, `/metrics` and `/connect.json`."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from turnwire.protocol.errors import TurnwireError
-from turnwire.server.hosting.gate import Gate
+from turnwire.server.hosting.gate import Gate, address_of
+from turnwire.server.hosting.sockets import REQUEST_SECONDS, HttpSocket, HttpSockets
+from turnwire.server.hosting.turns import Turns
 from turnwire.server.transports.websocket import add_websocket
 
 Routes = Callable[[web.Application], None]
 
-REQUEST_SECONDS = 30.0
-"""How long an HTTP connection may stand with no request, if the handshake time is no shorter."""
-_SPARE_CONNECTIONS = 128
-"""For pages and probes, beyond the limit on connections."""
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp's report of a malformed request quotes it, with any password that it holds."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+log = logging.getLogger(__name__)
+log.addFilter(_is_our_fault)
 
 
 class WebDoor:
@@ -31,40 +40,44 @@ class WebDoor:
     ) -> None:
         self._gate = gate
         self._health, self._directions = health, directions
-        app = web.Application(middlewares=[self._note_request])
+        app = web.Application(middlewares=[self._take_turn])
         app.router.add_get("/health", self._report_health)
         app.router.add_get("/metrics", self._report_metrics)
         app.router.add_get("/connect.json", self._give_directions)
         add_websocket(app, gate.door("websocket"), names)
         if routes:
             routes(app)
-        self._silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
+        self._sockets = HttpSockets()
+        self._requests = Turns("requests", share=0.25)
+        self._uploads = Turns("uploads", share=0.1, most_waiting=64)
         self.runner = web.AppRunner(
-            app, access_log=None, shutdown_timeout=1.0, keepalive_timeout=REQUEST_SECONDS
+            app,
+            access_log=None,
+            logger=log,
+            shutdown_timeout=1.0,
+            keepalive_timeout=REQUEST_SECONDS,
+            handler_cancellation=True,
+            auto_decompress=False,
         )
 
     def accept(self) -> asyncio.Protocol:
-        """aiohttp itself sets no bound on connections, nor on the wait for a first request."""
-        server, limits = self.runner.server, self._gate.limits
-        assert server
-        if (
-            max(len(server.connections), len(self._silent))
-            >= limits.connections + _SPARE_CONNECTIONS
-        ):
-            return _Refusal()
-        handler, seconds = server(), min(limits.handshake_time, REQUEST_SECONDS)
-        self._silent[handler] = asyncio.get_running_loop().call_later(seconds, self._drop, handler)
-        return handler
-
-    def _drop(self, handler: web.RequestHandler) -> None:
-        del self._silent[handler]
-        handler.force_close()
+        assert self.runner.server
+        return HttpSocket(self._sockets, self._gate.limits, self._requests, self.runner.server)
 
     @web.middleware
-    async def _note_request(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if deadline := self._silent.pop(request.protocol, None):
-            deadline.cancel()
-        return await handler(request)
+    async def _take_turn(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """A flood is made to wait, since refusing it quickly would cost as much as serving it."""
+        self._sockets.note_request(request.protocol)
+        await self._requests.wait(address := address_of(request.transport))
+        if request.method != "POST" or request.match_info.http_exception:
+            return await handler(request)
+        try:
+            await asyncio.wait_for(request.read(), REQUEST_SECONDS)
+            return await self._uploads.run(address, partial(handler, request))
+        except TimeoutError:
+            raise web.HTTPRequestTimeout from None
+        except TurnwireError as error:
+            raise web.HTTPTooManyRequests(text=f"{error.message}\n") from None
 
     async def _report_health(self, request: web.Request) -> web.Response:
         return web.json_response(self._health(), status=503 if self._gate.draining else 200)
@@ -80,8 +93,3 @@ class WebDoor:
                 headers={"WWW-Authenticate": "Bearer"}, text="send the token as a bearer token\n"
             ) from None
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-
-class _Refusal(asyncio.Protocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        transport.close()

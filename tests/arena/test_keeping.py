@@ -12,6 +12,9 @@ import pytest
 from tests.arena.test_bots import ended
 from tests.arena.venue import CHESS, MATE, PASSWORD, begin, play, until
 from tests.support import ROOT
+from turnwire.protocol.errors import TurnwireError
+from turnwire.server.arena import operator, ratings
+from turnwire.server.arena.store import claim
 
 
 def test_games_go_on_after_a_kill_with_the_outage_charged_to_no_one(venue):
@@ -131,9 +134,11 @@ def test_a_bot_is_sent_away_by_a_ban_or_by_its_double(venue):
     assert status != 0 and "twin is banned" in err
 
 
-def test_a_file_of_version_1_opens_and_goes_on(venue):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_version_opens_and_goes_on(venue, version):
     with closing(sqlite3.connect(venue.db)) as sql:
-        sql.executescript((ROOT / "tests/arena/version-1.sql").read_text())
+        sql.executescript((ROOT / f"tests/arena/version-{version}.sql").read_text())
+    assert json.loads(venue.run("export", "arena.db", "--format", "jsonl").stdout)["moves"] == MATE
     venue.open(*CHESS)
     bob = venue.stranger()
     bob.ask("login", "Bob", PASSWORD)
@@ -141,6 +146,27 @@ def test_a_file_of_version_1_opens_and_goes_on(venue):
     bob.ask("play", game["id"], 4, MATE[3])
     assert [venue.get(f"games/{one['id']}")["moves"] for one in venue.get("games")] == [MATE] * 2
     assert venue.get("players/Bob")["ratings"][0]["history"][0] == 1662.2
+    assert [seek["link"] for seek in bob.ask("lobby")["seeks"]] == [True] * (version - 1)
+
+
+def test_an_upgrade_keeps_every_row_and_mends_the_ratings(tmp_path):
+    def contents(sql):
+        whole = ("arena", "games", "ladders", "live", "logins", "orders", "players", "steps")
+        queries = [f"SELECT * FROM {table}" for table in whole]
+        queries.append("SELECT player, finish, ladder FROM seats")
+        return [list(map(tuple, sql.execute(query))) for query in queries]
+
+    with closing(sqlite3.connect(path := tmp_path / "arena.db")) as sql:
+        sql.executescript((ROOT / "tests/arena/version-1.sql").read_text())
+        sql.executescript("UPDATE ratings SET rating = -36687, volatility = 9")
+        before = contents(sql)
+    with claim(path), pytest.raises(TurnwireError, match="an older arena is running"):
+        operator.void(path, "95b115cd1abc6300")
+    with operator.changing(path) as sql:
+        assert contents(sql) == before
+        assert not ratings.rate_again(sql)
+        mended = [ratings.of_player(sql, name)["chess"].rating for name in ("Ann", "Bob")]
+    assert mended == pytest.approx([1337.8, 1662.2], abs=0.05)
 
 
 def refusal(venue, *flags):

@@ -106,8 +106,8 @@ class Caller:
     def __init__(self, connection):
         self.socket, self._codec, self.events = connection, RpcCodec(), []
 
-    def send(self, command, *plain, number=1, **named):
-        self.socket.sendall(self._codec.encode(Request(number, f"arena-{command}", plain, named)))
+    def send(self, command, *plain, number=1, prefix="arena-", **named):
+        self.socket.sendall(self._codec.encode(Request(number, prefix + command, plain, named)))
 
     def ask(self, command, *plain, **named):
         self.send(command, *plain, **named)

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,9 @@ from turnwire.protocol.options import Value, read_settings
 
 MOST_CELLS = 1000
 _TRIAL = [sys.executable, "-P", str(Path(__file__).with_name("trial.py"))]
+_TRIALS = ThreadPoolExecutor(2, "trial")
+"""Each trial is a process that loads the library, so only two run at once."""
+_POLL_SECONDS = 0.25
 
 
 @lru_cache(256)
@@ -26,7 +30,7 @@ def load_game(name: str, settings: tuple[tuple[str, Value], ...]) -> Any:
 
     parameters = dict(settings)
     usual = parameters == read_settings(GAMES[name].options, {})
-    if not usual and (objection := _excess(name, parameters) or _try(name, parameters)):
+    if not usual and (objection := _excess(name, parameters) or _try_in_turn(name, parameters)):
         message = f"spiel:{name} cannot take these options: {shown(objection, 200)}"
         raise TurnwireError(Code.BAD_OPTION, message)
     if name == "twixt":
@@ -49,6 +53,17 @@ def _excess(name: str, parameters: dict[str, Any]) -> str:
     if name == "checkers" and parameters["rows"] != parameters["columns"]:
         return "its jumps need a square board"
     return ""
+
+
+def _try_in_turn(name: str, parameters: dict[str, Value]) -> str:
+    """It waits in short spells, between which it can be interrupted and then gives up its place."""
+    trial = _TRIALS.submit(_try, name, parameters)
+    try:
+        while not trial.done():
+            wait([trial], _POLL_SECONDS)
+        return trial.result()
+    finally:
+        trial.cancel()
 
 
 def _try(name: str, parameters: dict[str, Value]) -> str:

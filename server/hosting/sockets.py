@@ -1,0 +1,105 @@
+"""The web port's sockets, before aiohttp has them.
+
+aiohttp itself sets no bound on their number, nor on the wait for a first request.
+"""
+
+import asyncio
+from collections import Counter
+from typing import cast
+
+from aiohttp import web
+
+from turnwire.server.hosting.gate import address_of
+from turnwire.server.hosting.limits import Limits
+from turnwire.server.hosting.turns import Turns
+
+REQUEST_SECONDS = 30.0
+"""How long an HTTP connection may stand with no request, if the handshake time is no shorter."""
+_SPARE_CONNECTIONS = 128
+"""For pages and probes, beyond the limits on connections."""
+_MOST_HELD = 1 << 14
+"""The bytes that a socket takes in before its turn, until reading pauses."""
+
+
+class HttpSockets:
+    """Those that are open."""
+
+    def __init__(self) -> None:
+        self.silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
+        """Those that have yet to make a request, each with the timer that closes it."""
+        self._count = 0
+        self._by_address: Counter[str] = Counter()
+
+    def has_room(self, address: str, limits: Limits) -> bool:
+        return (
+            self._count < limits.connections + _SPARE_CONNECTIONS
+            and self._by_address[address] < limits.connections_per_address + _SPARE_CONNECTIONS
+        )
+
+    def count(self, address: str, change: int) -> None:
+        self._count += change
+        self._by_address[address] += change
+        if not self._by_address[address]:
+            del self._by_address[address]
+
+    def note_request(self, handler: web.RequestHandler) -> None:
+        if deadline := self.silent.pop(handler, None):
+            deadline.cancel()
+
+
+class HttpSocket(asyncio.Protocol):
+    """It is handed to aiohttp in its turn, so one that is abandoned sooner costs little."""
+
+    def __init__(
+        self, sockets: HttpSockets, limits: Limits, turns: Turns, server: web.Server
+    ) -> None:
+        self._sockets, self._limits, self._turns, self._server = sockets, limits, turns, server
+        self._held = b""
+        self._waiting: asyncio.Task[None] | None = None
+        self._handler: web.RequestHandler | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._address = address_of(transport)
+        if not self._sockets.has_room(self._address, self._limits):
+            return transport.close()
+        self._sockets.count(self._address, 1)
+        self._waiting = asyncio.create_task(self._hand_over())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+            self._sockets.count(self._address, -1)
+        if self._handler:
+            self._sockets.note_request(self._handler)
+            self._handler.connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if self._handler:
+            return self._handler.data_received(data)
+        self._held += data
+        if len(self._held) > _MOST_HELD:
+            self._transport.pause_reading()
+
+    def pause_writing(self) -> None:
+        assert self._handler
+        self._handler.pause_writing()
+
+    def resume_writing(self) -> None:
+        assert self._handler
+        self._handler.resume_writing()
+
+    async def _hand_over(self) -> None:
+        await self._turns.wait(self._address)
+        if self._transport.is_closing():
+            return
+        self._handler = handler = self._server()
+        seconds = min(self._limits.handshake_time, REQUEST_SECONDS)
+        deadline = asyncio.get_running_loop().call_later(seconds, handler.force_close)
+        self._sockets.silent[handler] = deadline
+        handler.connection_made(self._transport)
+        held, self._held = self._held, b""
+        if len(held) > _MOST_HELD:
+            self._transport.resume_reading()
+        if held:
+            handler.data_received(held)

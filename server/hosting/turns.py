@@ -1,0 +1,99 @@
+"""Work that any stranger can ask for is done in turns, so that it leaves time for games."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from math import inf
+from time import monotonic, thread_time
+from typing import TypeVar
+
+from turnwire.server.hosting.limits import refusal
+
+T = TypeVar("T")
+
+_LEAST_COST = 0.0005
+"""The seconds that a turn is charged at least, for reading its request and sending its reply."""
+_BURST_SECONDS = 2.0
+"""A queue that has been idle may use its share of so long at once."""
+_LONGEST_REST = 5.0
+
+
+class Turns:
+    """A queue that gives one turn at a time, to each waiting address in rotation.
+
+    The event loop serves everyone else between two turns. The queue also rests, so that its turns
+    take only a `share` of the time. A client that is cancelled while it waits has cost nothing.
+    """
+
+    def __init__(self, what: str, share: float, most_waiting: float = inf) -> None:
+        """An address that has `most_waiting` in the queue is refused, for too many of `what`."""
+        self._what, self._share, self._most_waiting = what, share, most_waiting
+        self._waiting: dict[str, dict[asyncio.Future[None], None]] = {}
+        self._is_taken = False
+        self._rested_at = -inf
+
+    async def wait(self, address: str) -> None:
+        """Take a turn on the event loop. It lasts until the caller next waits for something."""
+        await self._take(address)
+        began = thread_time()
+        asyncio.get_running_loop().call_soon(lambda: self._end(thread_time() - began))
+
+    async def run(self, address: str, work: Callable[[], Awaitable[T]], grace: float = inf) -> T:
+        """Take a turn that lasts as long as the work, even if the caller is cancelled meanwhile.
+
+        The work is then cancelled too, after `grace` seconds. Work that cannot be interrupted,
+        such as a query or a hash, needs no limit.
+        """
+
+        async def timed() -> T:
+            began = monotonic()
+            try:
+                return await work()
+            finally:
+                self._end(monotonic() - began)
+
+        await self._take(address)
+        task = asyncio.create_task(timed())
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            task.add_done_callback(lambda _: task.cancelled() or task.exception())
+            if grace < inf:
+                asyncio.get_running_loop().call_later(grace, task.cancel)
+            raise
+
+    async def _take(self, address: str) -> None:
+        if not self._is_taken:
+            self._is_taken = True
+            return
+        if len(queue := self._waiting.setdefault(address, {})) >= self._most_waiting:
+            message = f"too many {self._what} from your address: {self._most_waiting} may wait"
+            raise refusal(self._what, message)
+        turn = asyncio.get_running_loop().create_future()
+        queue[turn] = None
+        try:
+            await turn
+        except asyncio.CancelledError:
+            queue.pop(turn, None)
+            if not turn.cancelled():  # The turn had just been given.
+                self._give_next()
+            raise
+
+    def _end(self, seconds: float) -> None:
+        now = monotonic()
+        owed = max(seconds, _LEAST_COST) / self._share
+        began = max(self._rested_at, now - seconds - _BURST_SECONDS)
+        self._rested_at = min(began + owed, now + _LONGEST_REST)
+        if self._rested_at > now:
+            asyncio.get_running_loop().call_later(self._rested_at - now, self._give_next)
+        else:
+            self._give_next()
+
+    def _give_next(self) -> None:
+        while self._waiting:
+            address = next(iter(self._waiting))
+            if queue := self._waiting.pop(address):
+                del queue[turn := next(iter(queue))]
+                self._waiting[address] = queue
+                if not turn.cancelled():
+                    return turn.set_result(None)
+        self._is_taken = False
