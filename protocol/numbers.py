@@ -6,8 +6,6 @@ from turnwire.protocol.options import Option
 from turnwire.protocol.values import Line
 
 _LARGEST = 2**53
-_DRAWN = 0.3
-"""The share of level games that are taken to end in a draw."""
 
 
 def read_integer(word: str | None) -> int | None:
@@ -33,7 +31,7 @@ def centipawns(line: Line) -> int:
 
 
 def expected_result(line: Line) -> float:
-    """A line's win rate, or else its score read on the Elo scale."""
+    """A line's win rate. Where a dialect must have one, its score on the Elo scale stands in."""
     if line.winrate is not None:
         return line.winrate
     if line.mate is not None:
@@ -41,12 +39,13 @@ def expected_result(line: Line) -> float:
     return 1 / (1 + 10 ** (-max(-4000, min(4000, line.score or 0)) / 400))
 
 
-def chances(line: Line) -> tuple[int, int, int]:
-    """A win, a draw and a loss, in thousandths. Playouts are counted as won or lost."""
-    result = expected_result(line)
-    drawn = 4 * _DRAWN * result * (1 - result) if line.visits is None else 0
-    wins = round(1000 * (result - drawn / 2))
-    losses = min(round(1000 * (1 - result - drawn / 2)), 1000 - wins)
+def chances(line: Line) -> tuple[int, int, int] | None:
+    """A win, a draw and a loss, in thousandths. None if the engine gave no more than a score."""
+    if line.winrate is None and line.mate is None:
+        return None
+    result, drawn = expected_result(line), line.drawrate or 0.0
+    wins = min(max(round(1000 * (result - drawn / 2)), 0), 1000)
+    losses = min(max(round(1000 * (1 - result - drawn / 2)), 0), 1000 - wins)
     return wins, 1000 - wins - losses, losses
 
 

@@ -31,6 +31,7 @@ def info_record(info: Info, rank: int = 1) -> Record:
             "score": line.score,
             "mate": line.mate,
             "winrate": None if line.winrate is None else round(line.winrate, 4),
+            "drawrate": None if line.drawrate is None else round(line.drawrate, 4),
             "visits": line.visits,
             "prior": None if line.prior is None else round(line.prior, 4),
             "pv": list(line.moves),
@@ -54,7 +55,7 @@ def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
         if isinstance(pv := record.get("pv"), list) and pv:
             moves = tuple(map(str, pv))
             figures = get("score"), get("mate"), get("winrate"), get("visits"), get("prior")
-            lines += (Line(moves, *figures),)
+            lines += (Line(moves, *figures, get("drawrate")),)
         totals = get("nodes", 0), get("seconds", 0), get("depth"), get("seldepth")
         info = Info(*totals, lines, info.ownership or _shares(record.get("ownership")))
     return info

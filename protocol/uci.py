@@ -232,16 +232,19 @@ def read_info(line: str) -> tuple[int, Info]:
         moves = tuple(takewhile(lambda word: word not in _INFO_WORDS, moves))
     field = {name: int(number) for name, number in _INFO_NUMBER.findall(head)}.get
     score, mate = field("cp"), field("mate")
-    best = Line(moves, score, mate, _winrate(head))
+    winrate, drawrate = _rates(head)
+    best = Line(moves, score, mate, winrate, drawrate=drawrate)
     lines = (best,) if moves or score is not None or mate is not None else ()
     seconds = field("time", 0) / 1000
     info = Info(field("nodes", 0), seconds, field("depth"), field("seldepth"), lines)
     return field("multipv", 1), info
 
 
-def _winrate(line: str) -> float | None:
+def _rates(line: str) -> tuple[float, float] | tuple[None, None]:
+    """The expected result and the chance of a draw, by the line's `wdl`."""
     wins, draws, losses = map(int, wdl.groups()) if (wdl := _WDL.search(line)) else (0, 0, 0)
-    return (wins + draws / 2) / total if (total := wins + draws + losses) else None
+    total = wins + draws + losses
+    return ((wins + draws / 2) / total, draws / total) if total else (None, None)
 
 
 def write_info(info: Info, *, wdl: bool = False) -> list[str]:
@@ -254,8 +257,8 @@ def write_info(info: Info, *, wdl: bool = False) -> list[str]:
     lines = []
     for rank, line in enumerate(info.lines, 1):
         score = f"cp {centipawns(line)}" if line.mate is None else f"mate {line.mate}"
-        if wdl:
-            score += " wdl {} {} {}".format(*chances(line))
+        if wdl and (thousandths := chances(line)):
+            score += " wdl {} {} {}".format(*thousandths)
         moves = f" pv {' '.join(line.moves)}" if line.moves else ""
         lines.append(f"info {depth} multipv {rank} score {score} {work}{moves}")
     return lines

@@ -66,6 +66,8 @@ class Line(NamedTuple):
     visits: int | None = None
     prior: float | None = None
     """The chance that a network's policy gives the move, before any search."""
+    drawrate: float | None = None
+    """The chance of a draw, where the engine estimates it. Half of it is part of `winrate`."""
 
 
 class Info(NamedTuple):

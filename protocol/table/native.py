@@ -181,7 +181,7 @@ SEARCH = (
         "",
         Shape.RECORD,
         "The last search: `nodes`, `seconds` and, where known, `depth`, `seldepth`, `score`, "
-        "`mate`, `winrate`, `visits`, `prior`, `pv`, `ownership` and `move`.",
+        "`mate`, `winrate`, `drawrate`, `visits`, `prior`, `pv`, `ownership` and `move`.",
     ),
     Command(
         "solve",

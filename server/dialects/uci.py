@@ -25,7 +25,7 @@ from turnwire.server.dialects.uci_search import UciSearch, respelt
 from turnwire.server.frontend import Channel
 
 _PONDER = Option("Ponder", "bool", False, "Tells the GUI that it may send `go ponder`.")
-_SHOW_WDL = Option("UCI_ShowWDL", "bool", False, "Adds the chances of a win, a draw and a loss.")
+_SHOW_WDL = Option("UCI_ShowWDL", "bool", False, "Adds the engine's own chances of each result.")
 _UNASKED = ("uci_", "usi_")
 """How the options begin that GUIs set whether or not they were offered."""
 _AUTHOR = "the Turnwire authors"

@@ -127,7 +127,7 @@ async def test_show_wdl_adds_chances_that_follow_the_score(gui):
     level = await chances("position startpos")
     behind = await chances("position startpos moves e2e4 e7e5 d1h5 b8c6 h5e5 c6e5")
     assert sum(level) == sum(behind) == 1000
-    assert min(level) > 0 and behind[2] > 900
+    assert min(level) > 0 and level[1] == max(level) and behind[2] > 900
 
 
 async def test_unknown_leading_words_and_any_whitespace_are_skipped(gui):

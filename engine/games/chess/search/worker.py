@@ -1,12 +1,12 @@
 # cython: infer_types=True
 """One search thread: its memory, iterative deepening, aspiration windows and use of time."""
 
-import math
 import mmap
 from collections.abc import Callable, Mapping
 
 import cython
 
+from turnwire.engine.games.chess.search.chances import chances
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Info, Limit, Line
 
@@ -30,7 +30,7 @@ if not cython.compiled:
 THREAD_BYTES = cython.sizeof(s.Thread)
 DEEPEST = s.MAX_DEPTH
 MATE = s.MATE
-WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds, as in training
+WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds in the network's training
 
 
 def blank_memory(size: int) -> mmap.mmap:
@@ -241,6 +241,7 @@ class Worker:
         moves = tuple([spell(candidate.pv[ply]) for ply in range(candidate.pv_length)])
         score = candidate.score
         if abs(score) < s.DECISIVE:
-            return Line(moves, score, None, 1 / (1 + math.exp(-score / WIN_SCALE)))
+            win, draw, _ = chances(score)
+            return Line(moves, score, winrate=win + draw / 2, drawrate=draw)
         mate = (s.MATE - abs(score) + 1) // 2
         return Line(moves, None, mate if score > 0 else -mate, float(score > 0))
