@@ -69,6 +69,8 @@ class HttpSocket(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._waiting:
             self._waiting.cancel()
+            # The task's traceback refers to us, and a flood of cycles would mean long collections.
+            self._waiting = None
             self._sockets.count(self._address, -1)
         if self._handler:
             self._sockets.note_request(self._handler)

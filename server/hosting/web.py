@@ -22,7 +22,8 @@ Routes = Callable[[web.Application], None]
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """aiohttp's report of a malformed request quotes it, with any password that it holds."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
 log = logging.getLogger(__name__)
