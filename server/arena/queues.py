@@ -28,7 +28,7 @@ class Queues:
         """For the lobby, and for what is read from the file."""
         self._replaying = asyncio.Semaphore(_REPLAYS_AT_ONCE)
         self._replays_of = lru_cache(_ADDRESSES_KEPT)(
-            lambda address: Turns("replays", share=0.1, most_waiting=_MOST_WAITING)
+            lambda address: Turns("replays", share=0.25, most_waiting=_MOST_WAITING)
         )
 
     async def replay(self, address: str, work: Callable[[], Awaitable[T]]) -> T:

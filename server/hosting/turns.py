@@ -32,10 +32,12 @@ class Turns:
         self._rested_at = -inf
 
     async def wait(self, address: str) -> None:
-        """Take a turn on the event loop. It lasts until the caller next waits for something."""
+        """Take a turn on the event loop. It lasts until the caller next waits for something, and
+        any tasks that it has started have had their first go.
+        """
         await self._take(address)
-        began = thread_time()
-        asyncio.get_running_loop().call_soon(lambda: self._end(thread_time() - began))
+        loop, began = asyncio.get_running_loop(), thread_time()
+        loop.call_soon(loop.call_soon, lambda: self._end(thread_time() - began))
 
     async def run(self, address: str, work: Callable[[], Awaitable[T]], grace: float = inf) -> T:
         """Take a turn that lasts as long as the work, even if the caller is cancelled meanwhile.

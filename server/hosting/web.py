@@ -19,6 +19,9 @@ from turnwire.server.transports.websocket import add_websocket
 
 Routes = Callable[[web.Application], None]
 
+_SMALL_UPLOAD = 1 << 16
+"""In bytes. Finding a larger file's charset can hold up every game, so that is done seldom."""
+
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """aiohttp's report of a malformed request quotes it, with any password that it holds."""
@@ -50,7 +53,8 @@ class WebDoor:
             routes(app)
         self._sockets = HttpSockets()
         self._requests = Turns("requests", share=0.25)
-        self._uploads = Turns("uploads", share=0.1, most_waiting=64)
+        self._small_uploads = Turns("uploads", share=0.25, most_waiting=64)
+        self._large_uploads = Turns("uploads", share=0.02, most_waiting=64)
         self.runner = web.AppRunner(
             app,
             access_log=None,
@@ -73,8 +77,9 @@ class WebDoor:
         if request.method != "POST" or request.match_info.http_exception:
             return await handler(request)
         try:
-            await asyncio.wait_for(request.read(), REQUEST_SECONDS)
-            return await self._uploads.run(address, partial(handler, request))
+            body = await asyncio.wait_for(request.read(), REQUEST_SECONDS)
+            uploads = self._large_uploads if len(body) > _SMALL_UPLOAD else self._small_uploads
+            return await uploads.run(address, partial(handler, request))
         except TimeoutError:
             raise web.HTTPRequestTimeout from None
         except TurnwireError as error:
