@@ -9,8 +9,11 @@ import click
 
 from turnwire.cli.loop import run
 from turnwire.clients.tournament.document import Document
+from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.page import write_page
+from turnwire.clients.tournament.results import RULES
 from turnwire.clients.tournament.settings import SETTINGS
+from turnwire.clients.tournament.store import Store
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
 from turnwire.protocol.inert import without_bidi
 
@@ -21,6 +24,11 @@ html = click.option(
     "page",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write one self-contained page, with plots.",
+)
+details = click.option(
+    "--details",
+    is_flag=True,
+    help="Add engines' last lines, their stderr and local paths to that page.",
 )
 
 
@@ -43,9 +51,14 @@ def given(flags: dict[str, object]) -> dict[str, object]:
     return {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
 
 
-def warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+def warn(warnings: Iterable[str | None]) -> None:
+    for warning in filter(None, warnings):
         click.echo(f"Warning: {warning}", err=True)
+
+
+def require_rules_of(store: Store) -> None:
+    """Before its games are replayed."""
+    warn([require_rules(store.plan.ruleset, store.versions().get(RULES, []))])
 
 
 def run_event(event: Coroutine[Any, Any, None]) -> None:

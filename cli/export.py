@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
+from turnwire.cli.events import require_rules_of
 from turnwire.clients.tournament.document import as_csv
 from turnwire.clients.tournament.export import arena_rows, records, rows
+from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.records.arena_file import finished_games, is_arena, rulesets_played
 from turnwire.engine.records.formats import usual_format, write_record
@@ -24,15 +26,20 @@ from turnwire.engine.records.formats import usual_format, write_record
 def command(file: str, format_name: str | None) -> None:
     """Write an event's or an arena's games to stdout, in UTF-8. It may still be running."""
     stdout = sys.stdout.buffer
+    is_replayed = format_name not in ("jsonl", "csv")
     with ExitStack() as stack:
         if is_arena(Path(file)):
             games = finished_games(Path(file))
             lines = arena_rows(games)
+            for ruleset in rulesets_played(Path(file)) if is_replayed else ():
+                require_rules(ruleset)
             if not format_name and len({*map(usual_format, rulesets_played(Path(file)))}) > 1:
                 format_name = "jsonl"
         else:
             store = stack.enter_context(Store.read(file))
             games, lines = records(store), rows(store)
+            if is_replayed:
+                require_rules_of(store)
         if format_name == "csv":
             texts = (as_csv([row]) for row in lines)
         else:

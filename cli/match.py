@@ -63,7 +63,7 @@ async def _manage(request: Request, store: Store, screen: IO[str]) -> None:
     manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
         await _join_listeners(request.values, feed, stack, screen)
-        booking = booked(request.values, plan, manager.schedule.left, feed.commentary)
+        booking = booked(request.values, store, plan, manager.schedule.left, feed.commentary)
         venue, warnings = await stack.enter_async_context(booking)
         warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)

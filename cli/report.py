@@ -10,11 +10,12 @@ from pathlib import Path
 
 import click
 
-from turnwire.cli.events import html, save, save_page
+from turnwire.cli.events import details, html, require_rules_of, save, save_page
 from turnwire.cli.loop import run
 from turnwire.clients.tournament.document import Document, as_csv
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.report import Report
+from turnwire.clients.tournament.sharing import SharedStore
 from turnwire.clients.tournament.store import Store, is_event
 from turnwire.clients.tournament.summary import introduce
 from turnwire.clients.tuning.report import TuningReport
@@ -45,6 +46,7 @@ def _read_anchors(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
     help="Fix this player's rating. May be repeated.",
 )
 @html
+@details
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as one JSON object.")
 @click.option(
     "--csv",
@@ -65,6 +67,7 @@ def command(
     more: tuple[Path, ...],
     anchors: dict[str, float],
     page: Path | None,
+    details: bool,
     as_json: bool,
     sheet: str | None,
     web_port: int | None,
@@ -86,14 +89,18 @@ def command(
 
             ratings = RatingList(files, anchors)
             summary, document = ratings.summary, ratings.document
+            for_page = partial(ratings.document, shared=not details)
         else:
             report = Report(store := stack.enter_context(Store.read(file)))
-            summary, document = report.summary, partial(report.document, plotted=bool(page))
+            summary, document = report.summary, report.document
+            for_page = partial(_event_page, store if details else SharedStore(store))
+            if web_port is not None:
+                require_rules_of(store)
             if report.plan.tuning:
                 tuning = TuningReport(store)
                 summary, document = tuning.summary, tuning.document
         if page:
-            save_page(page, document(), files)
+            save_page(page, for_page(), files)
         if sheet and sheet != "-":
             save(Path(sheet), "\ufeff" + _as_csv(summary), files)  # by which Excel knows UTF-8
         if sheet == "-":
@@ -104,6 +111,12 @@ def command(
             document().print(sys.stdout)
     if report and web_port is not None:
         run(_show(report, web_port))
+
+
+def _event_page(store: Store) -> Document:
+    if store.plan.tuning:
+        return TuningReport(store).document()
+    return Report(store).document(plotted=True)
 
 
 def _as_csv(summary: Event) -> str:

@@ -11,13 +11,14 @@ from time import monotonic
 import click
 
 from turnwire.cli import options
-from turnwire.cli.events import flags, given, html, run_event, save_page, warn
+from turnwire.cli.events import details, flags, given, html, run_event, save_page, warn
 from turnwire.cli.rules import flags_for
 from turnwire.clients.tournament.booking import booked
 from turnwire.clients.tournament.feed import Event, Feed, Listener
 from turnwire.clients.tournament.planning import make_plan
 from turnwire.clients.tournament.request import Entry, Request
 from turnwire.clients.tournament.settings import SETTINGS
+from turnwire.clients.tournament.sharing import SharedStore
 from turnwire.clients.tournament.store import Store
 from turnwire.clients.tournament.tables import result_line
 from turnwire.clients.tuning.report import TuningReport
@@ -50,6 +51,7 @@ _PROGRESS_SECONDS = 5.0
 )
 @flags(*(name for name in SETTINGS if name not in _FOR_MATCHES))
 @html
+@details
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines; the last has the result.")
 def command(
     spec: str,
@@ -57,6 +59,7 @@ def command(
     settings: Mapping[str, str],
     descriptions: list[tuple[str, str]],
     page: Path | None,
+    details: bool,
     as_json: bool,
     **terms: object,
 ) -> None:
@@ -73,9 +76,11 @@ def command(
     with Store.manage(request.values["out"]) as store:
         run_event(_tune(request, parameters, store, as_json))
         book = ["--openings", str(path)] if (path := request.values.get("openings")) else []
-        report = TuningReport(store, [*flags_for(request.values["ruleset"]), *book])
+        sources = [*flags_for(request.values["ruleset"]), *book]
+        report = TuningReport(store, sources)
         if page:
-            save_page(page, report.document(), [store.path])
+            shown = report if details else TuningReport(SharedStore(store), sources)
+            save_page(page, shown.document(), [store.path])
         if as_json:
             click.echo(json.dumps(report.summary))
         else:
@@ -90,7 +95,7 @@ async def _tune(
     plan = with_tuning(plan, parameters, stored)
     tuner = Tuner(store, plan, book, feed, accept_changes=request.accepts_changes)
     feed.listen(_progress(tuner.tuning, as_json), moves=False)
-    async with booked(request.values, plan, tuner.schedule.left, None) as (venue, warnings):
+    async with booked(request.values, store, plan, tuner.schedule.left, None) as (venue, warnings):
         warn(warnings)
         await tuner.run(venue, warnings)
 

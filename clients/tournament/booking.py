@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from turnwire.clients.tournament.crew import Crew
 from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.leaving import noting_outputs
 from turnwire.clients.tournament.fingerprints.machine import crowding
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.settings import DEFAULT_TIMEOUT
+from turnwire.clients.tournament.store import Store
 from turnwire.clients.tournament.venue import Brief, LocalVenue, Venue
 from turnwire.engine.players.foreign.traffic import appending, logging_to
 from turnwire.engine.rules.brought import sources
@@ -26,7 +28,7 @@ class Booking(NamedTuple):
 
 @asynccontextmanager
 async def booked(
-    values: dict[str, Any], plan: Plan, games: int, listener: Listener | None
+    values: dict[str, Any], store: Store, plan: Plan, games: int, listener: Listener | None
 ) -> AsyncIterator[Booking]:
     """A venue for so many more games, under the settings that are no part of the plan."""
     boards, log = values.get("concurrency"), values.get("log")
@@ -46,9 +48,14 @@ async def booked(
         else:
             stack.enter_context(logging_to(log))
             venue = LocalVenue(brief, boards or 1, listener)
-        stack.push_async_callback(venue.close)
+        stack.push_async_callback(_close, venue, store, plan)
         warnings = dict.fromkeys(crowding(plan, *load) for load in loads if games)
         yield Booking(venue, list(filter(None, warnings)))
+
+
+async def _close(venue: Venue, store: Store, plan: Plan) -> None:
+    with noting_outputs(store, plan):
+        await venue.close()
 
 
 def _cores_by_process(

@@ -19,7 +19,9 @@ def plots(store: Store, standings: Standings, summary: Event) -> Iterator[tuple[
     plan, match = standings.plan, summary["match"]
     if rows := [row for row in summary["table"] if row.get("elo") is not None]:
         ratings = [(row["name"], row["elo"], row["elo_error95"] or 0.0) for row in rows]
-        if match:  # each is rated against the other, so one must stand at zero
+        if (
+            match and "players" not in match
+        ):  # each is rated against the other, so one must stand at zero
             ratings[1] = ratings[1][0], 0.0, 0.0
         yield "Ratings, with 95% error bars", Plot(rating_plot(ratings))
     if not match:

@@ -19,7 +19,7 @@ def rows(store: Store) -> Iterator[Sequence[object]]:
     """A line of heads, and then one for each game, without its moves."""
     for place, result in enumerate(sorted(store.results(), key=attrgetter("number"))):
         game = {"game": result.number, "round": result.fixture.round, **result.players}
-        rest = ("winner", "reason", "plies", "seconds", "opening", "detail")
+        rest = ("winner", "reason", "plies", "seconds", "opening", "detail", "machine")
         if not place:
             yield [*game, *rest]
         yield [*game.values(), *attrgetter(*rest)(result)]

@@ -9,7 +9,14 @@ from turnwire.engine.contest.time_control import Overtime, TimeControl
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.rules.registry import find_ruleset
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.engine.support.concealing import HIDDEN, conceal, is_secret, learn_secrets
+from turnwire.engine.support.concealing import (
+    HIDDEN,
+    conceal,
+    conceal_traffic,
+    is_secret,
+    learn_private,
+    learn_secrets,
+)
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import read_ruleset, write_word
 
@@ -29,7 +36,7 @@ class Player:
 
     def blame(self, cause: str) -> str:
         """An engine's error, with the player's name once and no secret."""
-        cause = conceal(cause).removeprefix(f"{self.name}: ")
+        cause = conceal_traffic(cause).removeprefix(f"{self.name}: ")
         program = self.name.partition(":")[2]
         if program and cause.startswith(f"{program} "):
             cause = f"it{cause.removeprefix(program)}"
@@ -41,7 +48,11 @@ class Player:
 
     def learn_secrets(self) -> None:
         """From now on they are hidden in this process, wherever they are echoed."""
-        learn_secrets(self.spec, self.options)
+        given = {**self.options, **self.words}
+        learn_secrets(" ".join([self.spec, *map(str, given.values())]), given)
+        for word, value in self.words.items():
+            if word.startswith(ENVIRONMENT):
+                learn_private(str(value))
 
     def concealed(self) -> Self:
         options, words = (
@@ -158,8 +169,20 @@ class Plan:
         return replace(self, players=tuple(player.concealed() for player in self.players))
 
 
+def distinct(wanted: list[str]) -> list[str]:
+    """The names, with `-2`, `-3` and so on after one that is repeated."""
+    names: dict[str, None] = {}
+    for base in wanted:
+        name, number = base, 1
+        while name in names or (number > 1 and name in wanted):
+            number += 1
+            name = f"{base}-{number}"
+        names[name] = None
+    return list(names)
+
+
 def _concealed(name: str, raw: Value) -> str:
-    return HIDDEN if name.startswith(ENVIRONMENT) or is_secret(name) else conceal(str(raw))
+    return HIDDEN if name.startswith(ENVIRONMENT) or is_secret(name, raw) else conceal(str(raw))
 
 
 def _control(overtime: list[Any] | None = None, **terms: Any) -> TimeControl:

@@ -8,7 +8,7 @@ from typing import Any
 
 from turnwire.clients.tournament.formats import Solving, Swiss
 from turnwire.clients.tournament.openings import Book
-from turnwire.clients.tournament.plan import Plan, Player
+from turnwire.clients.tournament.plan import Plan, Player, distinct
 from turnwire.clients.tournament.request import Entry, Request, overridden
 from turnwire.clients.tournament.settings import LIMITS
 from turnwire.clients.tournament.tablebase import tablebase
@@ -107,17 +107,13 @@ def _sprt(values: dict[str, Any]) -> Sprt | None:
 
 
 def _players(request: Request) -> tuple[Player, ...]:
-    typed = [one_line(entry.name or conceal(entry.spec)) for entry in request.entries]
-    players: dict[str, Player] = {}
-    for entry, wanted in zip(request.entries, typed, strict=True):
+    names = distinct([one_line(conceal(entry.name or entry.spec)) for entry in request.entries])
+    for entry in request.entries:
         create_engine(entry.spec)  # refuses a malformed spec, and starts nothing
-        name, number = wanted, 1
-        while name in players or (number > 1 and name in typed):
-            number += 1
-            name = f"{wanted}-{number}"
-        control = _control(entry, request)
-        players[name] = Player(name, entry.spec, control, entry.options, entry.words)
-    return tuple(players.values())
+    return tuple(
+        Player(name, entry.spec, _control(entry, request), entry.options, entry.words)
+        for name, entry in zip(names, request.entries, strict=True)
+    )
 
 
 def _control(entry: Entry, request: Request) -> TimeControl:

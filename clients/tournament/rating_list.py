@@ -4,6 +4,7 @@ import os
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,10 @@ import numpy as np
 from turnwire.clients.tournament import wording
 from turnwire.clients.tournament.document import Document, Note, Part, Plot
 from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.fingerprints.builds import Builds, versioned
 from turnwire.clients.tournament.plots import rating_plot
 from turnwire.clients.tournament.results import VOID
+from turnwire.clients.tournament.sharing import shared_names
 from turnwire.clients.tournament.store import Store, is_database, is_event
 from turnwire.clients.tournament.tables import interval, standings_grid
 from turnwire.clients.tournament.wording import counted
@@ -29,13 +32,15 @@ Source = Callable[[Path], Iterable[Scored] | None]
 _PLOTTED, _NAMED = 40, 8
 
 
-def event_games(path: Path) -> Iterator[Scored] | None:
+def event_games(builds: Builds, path: Path) -> Iterator[Scored] | None:
     def games() -> Iterator[Scored]:
         with Store.read(path) as store:
             duels, game = store.standings().duels.values(), store.plan.ruleset.partition(" ")[0]
             repeats = {number for duel in duels for number in duel.repeats.left_out}
+            players = store.plan.names
             for result in store.results():
-                colours, names = zip(*result.players.items(), strict=True)
+                colours, sides = tuple(result.players), result.contestants
+                names = tuple(builds.name(path, players[seat], n) for seat, n, _ in sides)
                 halves = 2 * (result.winner == colours[0]) if result.winner else 1
                 is_void, is_new = result.reason == VOID, result.number not in repeats
                 yield Scored(
@@ -56,26 +61,21 @@ def arena_games(path: Path) -> Iterator[Scored] | None:
     return map(scored, finished_games(path)) if is_arena(path) else None
 
 
-SOURCES: tuple[Source, ...] = (arena_games, event_games, scan)
-"""Asked in turn. `event_games` takes any SQLite file, and the last any file."""
-
-
 class RatingList:
-    """Players are told apart by their names alone."""
+    """Players are told apart by their names, and by their builds where events know those."""
 
-    def __init__(
-        self,
-        paths: Sequence[Path],
-        anchors: Mapping[str, float],
-        sources: Sequence[Source] = SOURCES,
-    ) -> None:
+    def __init__(self, paths: Sequence[Path], anchors: Mapping[str, float]) -> None:
+        paths = list({os.path.realpath(path): path for path in paths}.values())
+        self._builds = Builds(filter(is_event, paths))
+        # Asked in turn. `event_games` takes any SQLite file, and the last any file.
+        sources: tuple[Source, ...] = arena_games, partial(event_games, self._builds), scan
         self._places: dict[str, int] = {}
         self._rows, self._courses, self._evidence = array("i"), array("q"), bytearray()
         self._files: dict[Path, int] = {}
         self._rulesets: set[str] = set()
         self._results: Counter[tuple[tuple[str, ...], int]] = Counter()
         self._unrated = 0
-        for path in {os.path.realpath(path): path for path in paths}.values():
+        for path in paths:
             games = next(found for source in sources if (found := source(path)) is not None)
             self._files[path] = self._add(games)
         if not self._places:
@@ -101,6 +101,9 @@ class RatingList:
         return count
 
     def _find(self, name: str) -> int:
+        """The bare name of several builds stands for the first."""
+        if name not in self._places and name in self._builds.split:
+            name = versioned(name, 1)
         alike = [own for own in self._places if own.casefold() == name.casefold()]
         if name not in self._places and len(alike) != 1:
             message = (
@@ -155,15 +158,18 @@ class RatingList:
             "advantage": {"elo": fitted.advantage, "elo_error95": fitted.advantage_error},
         }
 
-    def document(self) -> Document:
+    def document(self, *, shared: bool = False) -> Document:
+        """One that is `shared` has no local paths."""
+        as_shown: Callable[[list[str]], list[str]] = shared_names if shared else list
+        names = dict(zip(self._places, as_shown(list(self._places)), strict=True))
         summary, groups = self.summary, self.summary["groups"]
         rated = summary["played"] - summary["void"]
         files = counted(len(self._files), "file")
         heading = [f"{counted(rated, 'game')} between {len(self._places)} players, from {files}"]
-        sections: dict[str, list[Part]] = {"Caution": list(self._cautions())}
+        sections: dict[str, list[Part]] = {"Caution": list(self._cautions(as_shown))}
         by_group: dict[int, list[dict[str, Any]]] = defaultdict(list)
         for row in summary["table"]:
-            by_group[row["group"]].append(row)
+            by_group[row["group"]].append(row | {"name": names[row["name"]]})
         for number, rows in by_group.items():
             sections["Ratings" if len(groups) == 1 else f"Group {number}"] = list(_group(rows))
         advantage = interval(*summary["advantage"].values())
@@ -176,10 +182,13 @@ class RatingList:
             sections["How to read it"].append(
                 Note("With so many players, each error bar takes the opponents' ratings as known.")
             )
-        sections["Files"] = [f"{path}: {counted(n, 'game')}" for path, n in self._files.items()]
+        sections["Files"] = [
+            f"{path.name if shared else path}: {counted(count, 'game')}"
+            for path, count in self._files.items()
+        ]
         return Document("Rating list", heading, sections)
 
-    def _cautions(self) -> Iterator[str]:
+    def _cautions(self, as_shown: Callable[[list[str]], list[str]]) -> Iterator[str]:
         summary = self.summary
         if len(groups := summary["groups"]) > 1:
             yield (
@@ -188,8 +197,15 @@ class RatingList:
             )
         if len(rulesets := sorted(self._rulesets - {""})) > 1:
             yield f"These are different games, rated as one: {_some(rulesets)}."
-        if shared := _shared_names(filter(is_event, self._files)):
-            yield f"Rated as one, though events differ in their engine or options: {_some(shared)}."
+        if changed := self._builds.changed_rules:
+            yield f"Rated as one game, though its rules were changed: {_some(changed)}."
+        if split := as_shown(self._builds.split):
+            yield (
+                f"Several builds played under one name, and are rated apart: {_some(split)}. "
+                "Their versions are numbered in the order of the files."
+            )
+        if mixed := as_shown(self._builds.mixed):
+            yield f"Rated as one, though events differ in their engine or options: {_some(mixed)}."
         if void := summary["void"]:
             yield f"Left out for want of a result, or of two names: {counted(void, 'game')}."
         if repeats := summary["repeats"]:
@@ -199,15 +215,6 @@ class RatingList:
             )
         if (doubles := summary["played"] - void - summary["distinct"]) > repeats:
             yield f"Games played twice, move for move: {doubles}. Copies narrow the error bars."
-
-
-def _shared_names(events: Iterable[Path]) -> list[str]:
-    meanings: dict[str, set[object]] = defaultdict(set)
-    for path in events:
-        with Store.read(path) as store:
-            for player in store.plan.players:
-                meanings[player.name].add((player.spec, frozenset(player.options.items())))
-    return [name for name, own in meanings.items() if len(own) > 1]
 
 
 def _group(rows: list[dict[str, Any]]) -> Iterator[Part]:

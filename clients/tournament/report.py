@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from turnwire.clients.tournament import wording
 from turnwire.clients.tournament.breakdown import Breakdown
 from turnwire.clients.tournament.courses import plots
 from turnwire.clients.tournament.document import Document, Note, Part, Transcript
+from turnwire.clients.tournament.fingerprints.provenance import Provenance
 from turnwire.clients.tournament.formats import Knockout, Solving, Swiss, format_of
 from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
 from turnwire.clients.tournament.store import Store
@@ -25,6 +27,7 @@ from turnwire.protocol.words import read_ruleset, write_record, write_word
 _LISTED_FORFEITS = 20
 """As many forfeits are listed, and as many void games show their last lines."""
 _UNCHECKED = "The legality of moves went unchecked: a UGI referee does not tell it."
+_WITHHELD = "This page leaves out what the engines said. `turnwire report --details` adds it."
 
 
 class Report:
@@ -38,11 +41,25 @@ class Report:
         sides = {name: side for side, name in self._names.items()}
         self._order = [sides[row["name"]] for row in self.summary["table"]]
         self._is_solving = isinstance(self.schedule, Solving)
+        self._is_split = len(self._names) > len(self.plan.players)
+        if self._is_split:
+            self.summary["versions"] = self.provenance.versions()
+        if warnings := store.warnings:
+            self.summary["warnings"] = warnings
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        return Provenance(self.store)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"Warning: {warning}" for warning in self.summary.get("warnings", ())]
 
     def brief(self) -> Document:
         """For whoever has just run it."""
         sections: dict[str, list[Part]] = {
             "Standings": [standings_grid(self.summary), *self._figures()],
+            "Versions": self.provenance.version_lines() if self._is_split else [],
             **self._remarks(transcripts=1),
         }
         return Document(self.store.path.stem, [*self._heading(), wording.seed(self.plan)], sections)
@@ -51,6 +68,7 @@ class Report:
         sections: dict[str, list[Part]] = {
             "Standings": [standings_grid(self.summary), *self._figures(), *self._explanations()],
             "Players": list(self.players()),
+            **self.provenance.sections(),
             "Terms": list(wording.terms(self.plan)),
         }
         if plotted:
@@ -90,7 +108,7 @@ class Report:
             " to ".join(sorted(days)),
         ]
         caution = [_UNCHECKED] if self.plan.ruleset.startswith(UNCHECKED) else []
-        return [self._winner(), "; ".join(filter(None, facts)), *caution]
+        return [self._winner(), "; ".join(filter(None, facts)), *caution, *self.warnings]
 
     @property
     def ruleset(self) -> str:
@@ -106,6 +124,10 @@ class Report:
         best, leaders = table[0], [row["name"] for row in table if row["rank"] == 1]
         if not any(row["games"] for row in table):
             return "No game has a result."
+        if self._is_split:
+            return (
+                "A player or the rules changed during the event, so the versions are rated apart."
+            )
         if len(leaders) > 1:
             names = f"{', '.join(leaders[:-1])} and {leaders[-1]}"
             return f"{names} {'finished' if is_over else 'are'} level at the top."
@@ -124,11 +146,16 @@ class Report:
         return match_lines(self.summary, self.plan.names[0])
 
     def _explanations(self) -> Iterator[Note]:
-        notes = [f"Players are ranked {self.schedule.ranking}."]
+        is_match, ranking = self.summary["match"] and not self._is_split, self.schedule.ranking
+        if self._is_split:
+            ranking = "by levels solved" if self._is_solving else "by rating"
+        notes = [f"Players are ranked {ranking}."]
+        if self._is_split and self.summary["match"]:
+            notes += ["The figures below the table count only the games of the newest versions."]
         if self._is_solving:
             notes += [wording.SOLVING, wording.FORFEITS]
         else:
-            base = "the other player" if self.summary["match"] else "the mean of all the players"
+            base = "the other player" if is_match else "the mean of all the players"
             notes += [
                 wording.POINTS,
                 wording.FORFEITS,
@@ -167,6 +194,8 @@ class Report:
                 if result.last_lines and place < transcripts:
                     yield Note("Its last lines: > was sent to it, < came from it, ! is its stderr.")
                     yield Transcript(result.last_lines)
+            if results and self.store.is_shared:
+                yield Note(_WITHHELD)
 
         return {
             "Endings": [wording.ending(*ending) for ending in endings.most_common()],
@@ -177,9 +206,9 @@ class Report:
         }
 
     def _forfeits(self) -> list[str]:
-        totals = zip(self.plan.names, self.standings.totals, strict=True)
+        totals = [(self._names[side], own) for side, own in self.standings.contestants.items()]
         lines = [f"{name}: {_counted(own.forfeits)}" for name, own in totals if own.forfeits]
-        if lines and self.summary["match"]:
+        if lines and self.summary["match"] and not self._is_split:
             first = self.plan.names[0]
             fair = Counter(
                 result.winner and result.players[result.winner] == first

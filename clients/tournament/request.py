@@ -8,6 +8,7 @@ from typing import Any
 from turnwire.clients.tournament.plan import ENVIRONMENT, WORDS
 from turnwire.clients.tournament.settings import LIMITS, PLAYER_NAME, SETTINGS
 from turnwire.engine.rules.brought import RULES_KEYS, bring_ruleset, bring_settings
+from turnwire.engine.support.concealing import conceal
 from turnwire.engine.support.toml import Table, read_toml
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
@@ -48,7 +49,7 @@ class Request:
         plain, named = read_words(text)
         if entries is None or plain:
             form = f"a number from 1 to {len(self.entries)} or all, and key=value words"
-            given = f"{shown(who)} {shown(text)}"
+            given = f"{shown(who)} {shown(conceal(text))}"
             raise TurnwireError(Code.BAD_ARGUMENT, f"--player takes {form}, not {given}")
         for entry in entries:
             for key, raw in named.items():

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from turnwire.clients.tournament.fingerprints.parts import Fingerprint, Part, as
 from turnwire.clients.tournament.migrations import FORMAT_VERSION, VERSION_1, migrate, view
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import (
+    Contestant,
     Finished,
     Fixture,
     Opening,
@@ -63,8 +64,14 @@ def _header(path: Path) -> bytes:
 class Store:
     """A game is one transaction, so a kill or a full disk loses only unfinished games."""
 
+    is_shared = False
+    """Whether it leaves out what is not for strangers."""
+
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
+        self.is_running = False
+        """Whether `begin` has been called, before which nothing is written."""
+        self._names: dict[Contestant, str] | None = None
         self._sql = connection
         self._writing = threading.Lock()
 
@@ -84,7 +91,8 @@ class Store:
             store = cls(path, sql)
             if not store.begun:
                 raise TurnwireError(Code.BAD_FILE, f"{path}: it is empty")
-            view(sql)
+            with store._decoding():
+                view(sql)
             yield store
 
     @classmethod
@@ -97,7 +105,8 @@ class Store:
             store = cls(path, _connect(path) if path.exists() else sqlite3.connect(":memory:"))
             try:
                 if store.begun:
-                    view(store._sql)
+                    with store._decoding():
+                        view(store._sql)
                 yield store
             finally:
                 with store._writing:
@@ -148,17 +157,17 @@ class Store:
         with self._decoding():
             for round_, board, seats in self._sql.execute("SELECT * FROM pairings ORDER BY 1, 2"):
                 standings.pairings.append(Pairing(round_, board, tuple(json.loads(seats))))
-            for result in self.results():
-                standings.add(result)
+            for row in self._sql.execute(f"SELECT {_RESULT} FROM games ORDER BY finish"):
+                standings.add(_result(row))
             if verdict := self._one("SELECT verdict FROM event"):
                 standings.verdict = SprtDecision(*json.loads(verdict))
         return standings
 
     def results(self, offset: int = 0, limit: int = -1) -> Iterator[Result]:
-        """In the order in which they finished."""
+        """In the order in which they finished. A player's versions have names of their own."""
         query = f"SELECT {_RESULT} FROM games WHERE finish > ? ORDER BY finish LIMIT ?"
         with self._decoding():
-            yield from map(_result, self._sql.execute(query, (offset, limit)))
+            yield from map(self._reader(), self._sql.execute(query, (offset, limit)))
 
     def games(self) -> Iterator[Finished]:
         """In the order of their numbers."""
@@ -172,8 +181,9 @@ class Store:
     def times(self) -> Iterator[tuple[Result, dict[str, tuple[int, float, float]]]]:
         """Each game with its `Finished.times`."""
         with self._decoding():
+            read = self._reader()
             for *row, times in self._sql.execute(f"SELECT {_RESULT}, times FROM games"):
-                result = _result(row)
+                result = read(row)
                 game = None if times else self.game(result.number)
                 yield result, game.times() if game else json.loads(times)
 
@@ -201,8 +211,9 @@ class Store:
             _create(Path(os.path.realpath(self.path)), plan)
         self._sql = _connect(self.path)
         self._sql.execute("PRAGMA synchronous = NORMAL")
+        migrate(self._sql)
+        self.is_running = True
         with self._transaction():
-            migrate(self._sql)
             described = json.dumps([engine[:2] for engine in engines]) if engines else None
             warned = json.dumps(list(dict.fromkeys([*self.warnings, *warnings])))
             query = "UPDATE event SET plan = ?, engines = coalesce(?, engines), warnings = ?"
@@ -222,17 +233,35 @@ class Store:
         """May be called from another thread."""
         rows = [(*_row(game.result), game.record, game.times) for game in games]
         with self._transaction():
+            self._names = None
             self._sql.executemany(_INSERT, rows)
             if verdict:
                 self._sql.execute("UPDATE event SET verdict = ?", (json.dumps(verdict),))
 
     def _finished(self, clause: str, *values: int) -> Iterator[Finished]:
         with self._decoding():
+            read = self._reader()
             for *row, text in self._sql.execute(
                 f"SELECT {_RESULT}, record FROM games {clause}", values
             ):
-                result = _result(row)
+                result = read(row)
                 yield Finished(result, _record(result, json.loads(text)))
+
+    def _reader(self) -> Callable[[Any], Result]:
+        if self._names is None:
+            is_split = any(len(known) > 1 for known in self.versions().values())
+            self._names = self.standings().names if is_split or self.is_shared else {}
+        names = self._names
+
+        def read(row: Any) -> Result:
+            result = _result(row)
+            return self._presented(result, [names[side] for side in result.contestants])
+
+        return read if names else _result
+
+    def _presented(self, result: Result, names: list[str]) -> Result:
+        """`names` are in the order of the colours."""
+        return result._replace(players=dict(zip(result.players, names, strict=True)))
 
     def _one(self, query: str) -> Any:
         return self._sql.execute(query).fetchone()[0]
@@ -306,8 +335,8 @@ def _create(path: Path, plan: Plan) -> None:
     with closing(_connect(draft, "mode=rwc")) as sql:
         sql.executescript(f"BEGIN; PRAGMA application_id = {_APPLICATION_ID}; {VERSION_1}")
         sql.execute("INSERT INTO event (plan) VALUES (?)", (plan.dumps(),))
-        migrate(sql)
         sql.execute("COMMIT")
+        migrate(sql)
         sql.execute("PRAGMA journal_mode = WAL")
     draft.replace(path)
 

@@ -46,6 +46,7 @@ def match_lines(standings: Event, first: str) -> list[str]:
     """A match of two from its `first` player's side, and its SPRT."""
     lines = []
     if match := standings["match"]:
+        first = " against ".join(match.get("players", [first]))
         wins, draws, losses = match["wdl"]
         pairs = ",".join(map(str, match["pairs"]))
         los = "-" if match["los"] is None else percentage(match["los"])
@@ -58,6 +59,8 @@ def match_lines(standings: Event, first: str) -> list[str]:
     if sprt := standings["sprt"]:
         test = Sprt(*(sprt[key] for key in ("elo0", "elo1", "model", "alpha", "beta")))
         state = f"{_DECISIONS[sprt['decision']]} after {sprt['games']} games"
+        if match and "players" in match:
+            state += f", of which these versions played {sum(match['wdl'])}"
         lines.append(f"SPRT on {sprt['on']}: {test.describe(sprt['llr'])}: {state}")
         if games := sprt["games_left"]:
             time = f", or {duration(sprt['seconds_left'])}" if sprt["seconds_left"] else ""

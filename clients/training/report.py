@@ -6,6 +6,7 @@ from html import escape
 
 from turnwire.clients.tournament.page import paragraphs, table, whole_page
 from turnwire.clients.tournament.plots import course_plot
+from turnwire.clients.tournament.sharing import without_rooted_folders
 from turnwire.clients.tournament.tables import Grid
 from turnwire.clients.training.games import DUEL
 from turnwire.clients.training.history import History, Round
@@ -29,7 +30,9 @@ def write_report(history: History) -> str:
         f"{history.games:,} games against itself in {history.seconds / 60:,.1f} minutes, for a "
         f"network of {blocks} blocks and {channels} channels."
     ]
-    return whole_page(f"Training at {history.ruleset}", heading, dict(_sections(history)))
+    return whole_page(
+        f"Training at {without_rooted_folders(history.ruleset)}", heading, dict(_sections(history))
+    )
 
 
 def _sections(history: History) -> Iterator[tuple[str, str]]:

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from turnwire.clients.tournament import wording
 from turnwire.clients.tournament.document import Document, Note, Part, Plot, Transcript
+from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.plan import WORDS
 from turnwire.clients.tournament.plots import course_plot
 from turnwire.clients.tournament.report import Report
 from turnwire.clients.tournament.settings import LIMITS
+from turnwire.clients.tournament.sharing import last_name
 from turnwire.clients.tournament.store import Store
 from turnwire.clients.tournament.tables import ADVICE, Grid
 from turnwire.clients.tuning.tuner import Tuning
+from turnwire.engine.support.concealing import HIDDEN, conceal
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import write_record, write_word
 
@@ -31,6 +34,11 @@ class TuningReport:
             self._event.ruleset,
             *(["--openings", plan.book] if plan.book else []),
         ]
+        self._confirm_file = f"{store.path.with_suffix('')}-confirm.db"
+        self._sources = list(map(conceal, self._sources))
+        if store.is_shared:
+            self._sources = list(map(last_name, self._sources))
+            self._confirm_file = last_name(self._confirm_file)
         self._tuning = tuning = Tuning(plan)
         tuning.fit_to(store.engines[0])
         self._starts = tuning.values
@@ -40,7 +48,7 @@ class TuningReport:
             tuning.add(result)
             if tuning.games % (2 * step) == 0 or tuning.games == self._event.standings.played:
                 self._course.append((tuning.games, tuning.spsa.values))
-        self.summary = {
+        self.summary: Event = {
             "event": "tuning",
             **{key: self._event.summary[key] for key in ("played", "planned", "finished")},
             "values": tuning.values,
@@ -52,6 +60,11 @@ class TuningReport:
             ],
             "options": _words(tuning.values),
             "confirm": shlex.join(self._confirmation()),
+            **{
+                key: own
+                for key in ("versions", "warnings")
+                if (own := self._event.summary.get(key))
+            },
         }
 
     def document(self) -> Document:
@@ -76,20 +89,30 @@ class TuningReport:
                 next(self._event.players()).partition(": ")[2],
                 *list(wording.terms(self._plan))[1:],
             ],
+            **self._event.provenance.sections(),
             "The options to paste": [Transcript(str(summary["options"]))],
-            "The match that would confirm them": [Transcript(str(summary["confirm"]))],
+            "The match that would confirm them": [
+                *self._gaps(),
+                Transcript(str(summary["confirm"])),
+            ],
         }
         state = "finished" if summary["finished"] else "unfinished"
         count = f"{summary['played']} of {summary['planned']} games"
         heading = f"Tuning at {self._event.ruleset}; {count}, {state}"
-        return Document(self._event.store.path.stem, [heading], sections)
+        return Document(self._event.store.path.stem, [heading, *self._event.warnings], sections)
 
     def _cautions(self) -> Iterator[str]:
         standings = self._event.standings
+        if "versions" in self.summary:
+            yield "The engine or the rules changed during the run. Every version moved the values."
         if faults := standings.void + sum(own.forfeits.total() for own in standings.totals):
             yield f"{wording.counted(faults, 'game')} ended in a forfeit or were void."
         if 2 * standings.distinct < standings.played:
             yield f"Only {standings.distinct} of the games differ. {ADVICE}."
+
+    def _gaps(self) -> Iterator[Note]:
+        if HIDDEN in self.summary["confirm"]:
+            yield Note(f"Put back the values that are written {HIDDEN}, which are never stored.")
 
     def _plots(self) -> Iterator[tuple[str, list[Part]]]:
         for place, parameter in enumerate(self._tuning.parameters if len(self._course) > 1 else ()):
@@ -117,12 +140,7 @@ class TuningReport:
             yield from ("--player", "all", shared)
         yield from ("--player", "1", f"name=tuned {_words(self._tuning.values)}")
         yield from ("--player", "2", f"name=start {_words(self._starts)}")
-        yield from (
-            "--sprt",
-            "0,5",
-            "--out",
-            f"{self._event.store.path.with_suffix('')}-confirm.db",
-        )
+        yield from ("--sprt", "0,5", "--out", self._confirm_file)
 
 
 def _words(options: Mapping[str, Value]) -> str:

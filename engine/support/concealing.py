@@ -1,57 +1,154 @@
 """Keeping tokens and passwords out of what is stored, printed and logged."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 HIDDEN = "***"
-_STEMS = ("token", "passw", "secret", "key", "://")
-"""A text with none of these matches no pattern, which is far quicker to find out."""
-_NAME = r"(?:token|password|passwd|secret|api[-_ ]?key)"
-_IN_COMMANDS = re.compile(
-    rf"""(://)[^/@\s]+(?=@)|({_NAME}=|--[\w-]{{0,20}}{_NAME}\s+)(?:"[^"]*"|'[^']*'|[^\s&]+)""",
-    re.IGNORECASE,
+
+# A name is judged by its words, joined with hyphens.
+_SECRET_NAME = re.compile(
+    r"""(^|-)(o?auth|authori[sz]ation|authentication|bearer|cookies?|cred(ential)?s?|jwt|pwd)(-|$)
+    |passw(or)?d|passphrase|passcode|secret|(api|access|auth|private|licen[cs]e)-?key
+    |(token|(^|-)(key|pass|pw|licen[cs]e|signature|session-?id))(-(value|id|hex|\d+))*$""",
+    re.VERBOSE,
 )
-# How UCI, CECP and our own dialect set an option, or declare one with its default.
+_PLACE_NAME = re.compile(r"-(file|path|dir|folder)$")
+"""Where a secret is kept is no secret."""
+_PREFIXES = ("sk-", "ghp_", "gho_", "github_pat_", "glpat-", "lip_", "hf_", "xoxb-", "AKIA", "eyJ")
+"""How the tokens of well-known services begin."""
+_STEMS = (
+    *("auth", "bearer", "cookie", "cred", "jwt", "pw", "pass", "secret", "key", "token"),
+    *("licen", "signature", "session", "://", *map(str.lower, _PREFIXES)),
+)
+"""A line with none of these matches no pattern, which is far quicker to find out."""
+
+_QUOTED = r""""[^"]*"|'[^']*'"""
+_VALUE = re.compile(rf"{_QUOTED}|[^\s&]+")
+_NAMED = re.compile(
+    r"""(?<![\w.-])(?:([\w.-]+)=|(--?[\w.-]+)[ \t]+(?!--|-\w\b)|"([\w -]+)":[ \t]*(?="))"""
+)
+"""What comes before a value: `name=`, `--name ` or JSON's `"name": `."""
+_SELF_EVIDENT = re.compile(
+    r"""://([^/@\s]+)@
+    |(?i:\b(?:authorization|cookie|api-?key|x-[\w-]{1,40}-(?:key|token)):[ \t]*)([^"'\n]+)
+    |(?i:\bbearer[ \t]+)([\w.~+/=-]{8,})
+    """
+    rf"|\b((?:{'|'.join(_PREFIXES)})[\w-]{{16,}}(?:\.[\w-]{{16,}})*)",
+    re.VERBOSE,
+)
+"""The credentials of an address, an HTTP header, and the forms that well-known tokens have."""
 _IN_DIALECTS = re.compile(
-    rf"""({_NAME}\ (?:value|type\ string\ default|-string)\ |\boption\ [^=\n]{{0,80}}{_NAME}=
-        |\bset-option\ [^\n]{{0,80}}?{_NAME}"?\ )(.+)""",
-    re.IGNORECASE | re.VERBOSE,
+    r"""\bname\ (.{1,80}?)\ (?:value|type\ string\ default)\ |\boption="(.{1,80}?)\ -string[ ]
+    |\boption\ ([^=\n]{1,80})=|\bset-option\ ("[^"]{1,80}"|\S{1,80})\ """,
+    re.VERBOSE,
 )
-_SHORTEST, _MOST_KNOWN = 4, 1000
+"""How UCI, CECP and our own dialect set an option, or declare one with its default."""
+_SWITCH = re.compile(r"true|false|on|off|yes|no|<empty>|", re.IGNORECASE)
+_SETTING = re.compile(r"[-+]?[\d.,]{1,5}|.{0,3}")
+"""A value that would turn up by chance in any engine's output."""
+_SHORTEST, _MOST_KNOWN = 3, 1000
 
-_known: set[str] = set()
+_known: dict[str, re.Pattern[str]] = {}
 
 
-def is_secret(name: str) -> bool:
-    return bool(re.search(f"{_NAME}$", name, re.IGNORECASE))
+def words_of(name: str) -> list[str]:
+    """In lower case, however they were parted: `APIKey2` has `api`, `key` and `2`."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
+
+
+def is_secret(name: str, value: object = "?") -> bool:
+    """Whether an option, a flag or a variable may be a secret. A switch never is."""
+    return _is_secret_name(name) and not _SWITCH.fullmatch(str(value).strip("\"' "))
+
+
+@lru_cache(1024)
+def _is_secret_name(name: str) -> bool:
+    joined = "-".join(words_of(name))
+    return bool(_SECRET_NAME.search(joined)) and not _PLACE_NAME.search(joined)
 
 
 def conceal(text: str) -> str:
-    """Without the credentials of an address, or the value of a flag that names a secret."""
-    return _IN_COMMANDS.sub(lambda found: (found[1] or found[2]) + HIDDEN, text)
+    """Without the secrets that a command or an address shows by their names or their form."""
+    parts, shown = list[str](), 0
+    for start, end in sorted(_secret_spans(text)):
+        if start >= shown:
+            parts += text[shown:start], HIDDEN
+        shown = max(shown, end)
+    return "".join(parts) + text[shown:]
+
+
+def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
+    for found in _SELF_EVIDENT.finditer(text):
+        if not found[found.lastindex or 0].startswith(HIDDEN):
+            yield found.span(found.lastindex or 0)
+    for found in _NAMED.finditer(text):
+        name = found[found.lastindex or 0]
+        value = _is_secret_name(name) and _VALUE.match(text, found.end())
+        if not value or not is_secret(name, value[0]):
+            continue
+        quote = text[found.start() - 1 : found.start()]
+        if (
+            found[1]
+            and quote in ("'", '"')
+            and (end := text.find(quote, found.end())) > value.end()
+        ):
+            yield found.end(), end  # as in '--key=two words'
+        elif not value[0].startswith(HIDDEN):
+            yield value.span()
 
 
 def learn_secrets(command: str, values: Mapping[str, object]) -> None:
     """Note what a program is given, so that it stays out of its traffic even if it is echoed."""
-    for found in _IN_COMMANDS.finditer(command):
-        _learn(found[0][len(found[1] or found[2]) :])
-    for name in filter(is_secret, values):
-        _learn(str(values[name]))
+    for start, end in _secret_spans(command):
+        _learn(command[start:end])
+    for name, value in values.items():
+        if is_secret(name, value) and not _is_place(str(value)):
+            _learn(str(value))
+
+
+def learn_private(value: str) -> None:
+    """The same for a value that is not named as a secret, unless it is a mere setting."""
+    if not _SETTING.fullmatch(value):
+        _learn(value)
 
 
 def conceal_traffic(text: str) -> str:
     """Lines to and from programs, without any secret that they name or that has been learnt."""
-    lower = text.lower()
-    if any(stem in lower for stem in _STEMS):
-        for _, value in _IN_DIALECTS.findall(text):
-            _learn(value)
-        text = conceal(_IN_DIALECTS.sub(rf"\1{HIDDEN}", text))
+    if _has_stem(text):
+        text = "\n".join(map(_conceal_line, text.split("\n")))
     for secret in sorted(_known, key=len, reverse=True):
-        text = text.replace(secret, HIDDEN)
+        if secret in text:
+            text = _known[secret].sub(HIDDEN, text)
     return text
 
 
+def _has_stem(text: str) -> bool:
+    return any(map(text.lower().__contains__, _STEMS))
+
+
+def _conceal_line(line: str) -> str:
+    if not _has_stem(line):
+        return line
+    for found in _IN_DIALECTS.finditer(line):
+        if is_secret(found[found.lastindex or 0], value := line[found.end() :]):
+            _learn(value)
+            return conceal(line[: found.end()]) + HIDDEN
+    return conceal(line)
+
+
+def _is_place(value: str) -> bool:
+    """Such as the value of `PWD` or `SSH_AUTH_SOCK`."""
+    return os.path.isabs(value) and os.path.exists(value)
+
+
 def _learn(value: str) -> None:
-    value = value.strip("\"' ")
-    if len(value) >= _SHORTEST and value != "<empty>" and len(_known) < _MOST_KNOWN:
-        _known.add(value)
+    """The shortest are hidden only as whole words. Each line of a long one is hidden by itself."""
+    for line in value.splitlines():
+        secret = re.sub(r"(?i)^(bearer|basic) +", "", line.strip("\"' "))
+        is_telling = len(secret) >= _SHORTEST and secret != HIDDEN and not _SWITCH.fullmatch(secret)
+        if is_telling and len(_known) < _MOST_KNOWN:
+            pattern = re.escape(secret)
+            is_short = len(secret) == _SHORTEST
+            _known[secret] = re.compile(rf"(?<!\w){pattern}(?!\w)" if is_short else pattern)

@@ -1,6 +1,7 @@
 """A real Dask scheduler and its worker processes, on loopback."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ import pytest
 
 from tests.engines import scripted
 from tests.support import ROOT
+from tests.tournament.builds import OTHER, build
 from tests.tournament.helpers import Event, pids, player, turnwire, wait_until
 
 PUPPET = player("Puppet")
@@ -19,10 +21,11 @@ def cluster(request, tmp_path, monkeypatch):
     """Its address, and its workers by process id. Dask gives up on a task at its first loss."""
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
 
-    def start(module, *arguments):
+    def start(module, *arguments, programs="."):
         command = [sys.executable, "-m", f"distributed.cli.{module}", *map(str, arguments)]
         command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        process = stack.enter_context(subprocess.Popen(command, cwd=ROOT))
+        environment = os.environ | {"PATH": f"{tmp_path / programs}:{os.environ['PATH']}"}
+        process = stack.enter_context(subprocess.Popen(command, cwd=ROOT, env=environment))
         stack.callback(process.kill)
         return process
 
@@ -33,7 +36,8 @@ def cluster(request, tmp_path, monkeypatch):
         address = json.loads(card.read_text())["address"]
         alone = ("--nthreads", 1, "--no-nanny", "--local-directory", tmp_path)
         workers = [
-            start("dask_worker", address, *alone) for _ in range(getattr(request, "param", 2))
+            start("dask_worker", address, *alone, programs=f"bin{n}")
+            for n in range(getattr(request, "param", 2))
         ]
         yield address, {worker.pid: worker for worker in workers}
 
@@ -73,6 +77,18 @@ def test_a_game_that_loses_worker_after_worker_ends_in_a_sentence(event, tmp_pat
         assert manager.wait(120) == 1
         (line,) = manager.stderr.read().splitlines()
     assert line.startswith("Error: 3 workers were lost during game 1,") and "resumes" in line
+
+
+def test_workers_with_different_builds_are_not_pooled(event, tmp_path, cluster):
+    """Each build waits for the other to have a game, so that both workers play."""
+    for own, other in ((0, 1), (1, 0)):
+        wait = f"touch {tmp_path}/{own}; until [ -e {tmp_path}/{other} ]; do sleep 0.05; done"
+        build(tmp_path / f"bin{own}/mine", go=wait)
+    plan = ("uci:mine", *OTHER, "--player", 1, "move-time=60", "--scheduler", cluster[0])
+    assert "mine (its program) has changed" in event.refusal(*plan, "--concurrency", 2)
+    assert event.stored == 1
+    event.run(*plan, "--games", 6, "--concurrency", 2, "--accept-changes")
+    assert set(event.table) == {"dev (version 1)", "dev (version 2)", "random"}
 
 
 def test_tuning_and_the_log_work_on_a_cluster(event, tmp_path, cluster):

@@ -7,43 +7,10 @@ import sys
 
 import pytest
 
-from tests.tournament.helpers import Event
+from tests.tournament.builds import OTHER, build, edit, write
+from tests.tournament.helpers import Event, turnwire
 from turnwire.clients.tournament.fingerprints import files
 from turnwire.clients.tournament.store import Store
-
-GAME = ("--max-plies", 2, "--seed", 1)
-OTHER = ("random", *GAME, "--player", 1, "name=dev")
-PROGRAM = """#!/bin/sh
-{start}
-while read -r command rest; do
-  case $command in
-    uci) echo "option name EvalFile type string default {default}"
-         echo "option name Hash type spin default 1 min 1 max 99"; echo uciok;;
-    isready) echo readyok;;
-    position) case $rest in *moves*) move=g8f6;; *) move=g1f3;; esac;;
-    go) {go}
-        echo bestmove $move;;
-    quit) {quit}
-        exit;;
-  esac
-done
-"""
-
-
-def build(path="dev", *, start="", go="", quit="", default="<empty>"):
-    """A UCI engine for games of two plies, which runs these commands of the shell on its way."""
-    write(path, PROGRAM.format(start=start, go=go, quit=quit, default=default))
-    os.chmod(path, 0o755)
-
-
-def write(path, text, mode="w"):
-    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-    with open(path, mode) as file:
-        file.write(text)
-
-
-def edit(path):
-    write(path, "\n# another build\n", "a")
 
 
 def at_move(number, command):
@@ -133,7 +100,7 @@ def test_a_file_that_comes_or_goes_between_runs_is_a_change(event):
 
 
 @pytest.mark.parametrize("is_there", [False, True])
-@pytest.mark.parametrize("when", ["start", "go"])
+@pytest.mark.parametrize("when", ["start", "go", "quit"])
 @pytest.mark.parametrize("how", ["restart=false", "restart=true"])
 def test_a_file_that_the_engine_writes_is_no_change(event, when, is_there, how):
     build(**{when: "echo $$ $rest >> notes"})
@@ -205,3 +172,4 @@ def test_each_game_names_its_machine(event):
     event.run("random", *OTHER, "--concurrency", 2, "--processes", 2)
     with Store.read(event.path) as store:
         assert [r.machine.partition(": ")[0] for r in store.results()] == [platform.node()] * 2
+    assert f"Games 1-2: played on {platform.node()}: " in turnwire("report", event.path)

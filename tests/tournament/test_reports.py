@@ -89,7 +89,7 @@ def test_csv_holds_no_formula(event, tmp_path):
     assert [game["white"] for game in games] == ["'=1+1", "a;'@b", "'=1+1"]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_kept_file_is_read_without_its_rules_or_a_change(event, tmp_path, version):
     shutil.copy(SAMPLES / f"version-{version}.db", event.path)
     movers = [

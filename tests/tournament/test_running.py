@@ -40,7 +40,7 @@ def test_a_forfeit_keeps_its_last_lines(event, tmp_path):
     assert re.search(
         r"\d > position startpos moves \w+\n.*> go movetime 50", turnwire("report", event.path)
     )
-    turnwire("report", event.path, "--html", tmp_path / "page")
+    turnwire("report", event.path, "--html", tmp_path / "page", "--details")
     assert "&gt; go movetime 50" in (tmp_path / "page").read_text()
 
 

@@ -18,14 +18,14 @@ from turnwire.clients.tournament.fingerprints.files import (
 )
 from turnwire.clients.tournament.fingerprints.parts import Fingerprint, Part
 from turnwire.engine.players.foreign.command import find_program
-from turnwire.engine.support.concealing import conceal
+from turnwire.engine.support.concealing import HIDDEN, conceal, words_of
 from turnwire.engine.support.system import split_command
 from turnwire.protocol.errors import TurnwireError
 
 _WRAPPERS = re.compile(r"(ba|da|z)?sh|env|nice|nohup|numactl|stdbuf|taskset|time(out)?|chrt|ionice")
 """Programs that run another, which they look for on the PATH."""
 _CODE = (".py", ".pyz", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".jar", ".exe", ".dll")
-_LOG = re.compile(r"(?<![a-z])log(s|file)?(?![a-z])", re.IGNORECASE)
+_LOGS = {"log", "logs", "logfile"}
 
 
 class Input(NamedTuple):
@@ -42,14 +42,15 @@ class Input(NamedTuple):
     def is_code(self) -> bool:
         """Whether it is a program or a script, which is never taken for an output."""
         is_executable = os.name == "posix" and os.access(self.path, os.X_OK)
-        return self.path.lower().endswith(_CODE) or (is_executable and os.path.isfile(self.path))
+        is_named_so = self.label == "program" or self.path.lower().endswith(_CODE)
+        return is_named_so or (is_executable and os.path.isfile(self.path))
 
 
 def named_input(label: str, flag: str, value: str, folder: str | None) -> Input:
     """A value that is given under a flag or an option's name."""
     path = os.path.join(folder or "", os.path.expanduser(value)) if "\0" not in value else ""
-    is_log = bool(_LOG.search(flag)) or os.path.splitext(value)[1].lower() == ".log"
-    return Input(label, value, path, is_log=is_log)
+    ending = words_of(value.removesuffix(".txt"))[-1:]
+    return Input(label, value, path, is_log=not _LOGS.isdisjoint([*words_of(flag), *ending]))
 
 
 def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
@@ -63,9 +64,9 @@ def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
     is_wrapper = bool(_WRAPPERS.fullmatch(os.path.basename(program)))
     arguments = [part for word in words[1:] for part in _unpacked(word, folder, is_wrapper)]
     for number, (before, word) in enumerate(zip(["", *arguments], arguments, strict=False), 1):
-        label, both = f"argument {number}", f"{before} {word}"
-        if not (shown := conceal(both)).endswith(f" {word}"):
-            yield Input(label, shown.rpartition(" ")[2], secret=word)
+        label = f"argument {number}"
+        if not conceal(f"{before} {word}").endswith(f" {word}") or conceal(word) != word:
+            yield Input(label, HIDDEN, secret=word)
             continue
         flag, equals, value = word.partition("=")
         if not equals:

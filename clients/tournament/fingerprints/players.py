@@ -116,25 +116,30 @@ class PlayerWatch:
         )
 
     def _inputs(self) -> Iterator[Input]:
-        player, folder = self._player, self._folder()
-        scheme, _, rest = player.spec.partition(":")
-        if rest and not player.is_remote and scheme.lower() != "python":
-            yield Input("dialect", scheme.lower())
-            yield from command_inputs(rest, folder)
-        else:
-            shown = conceal(player.spec)
-            yield Input("engine", shown, secret=player.spec if shown != player.spec else "")
+        folder = self._folder()
         for name, value in self._defaults.items():
             yield named_input(_label(name), name, conceal(value), folder)
-        hidden = player.concealed().settings
-        for name, raw in player.settings.items():
-            label = name if name in player.words else _label(name)
-            found = named_input(label, name, str(raw), folder)
-            if hidden[name] != str(raw):
-                may_name_file = name.startswith(ENVIRONMENT) and not is_secret(name)
-                path = found.path if may_name_file else ""
-                found = found._replace(text=str(hidden[name]), path=path, secret=str(raw))
-            yield found._replace(path="") if player.is_remote else found
+        yield from player_inputs(self._player, folder)
+
+
+def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
+    """Its command, its options and its words. The files of a remote engine are not ours to see."""
+    scheme, _, rest = player.spec.partition(":")
+    if rest and not player.is_remote and scheme.lower() != "python":
+        yield Input("dialect", scheme.lower())
+        yield from command_inputs(rest, folder)
+    else:
+        shown = conceal(player.spec)
+        yield Input("engine", shown, secret=player.spec if shown != player.spec else "")
+    hidden = player.concealed().settings
+    for name, raw in player.settings.items():
+        label = name if name in player.words else _label(name.removeprefix("option."))
+        found = named_input(label, name, str(raw), folder)
+        if hidden[name] != str(raw):
+            may_name_file = name.startswith(ENVIRONMENT) and not is_secret(name)
+            path = found.path if may_name_file else ""
+            found = found._replace(text=str(hidden[name]), path=path, secret=str(raw))
+        yield found._replace(path="") if player.is_remote else found
 
 
 @lru_cache(256)

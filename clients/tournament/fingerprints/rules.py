@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,11 +13,12 @@ from turnwire.clients.tournament.fingerprints.inputs import (
     module_parts,
     source_parts,
 )
-from turnwire.clients.tournament.fingerprints.parts import SOURCE, Fingerprint, Part
+from turnwire.clients.tournament.fingerprints.parts import SOURCE, Fingerprint, Part, changes
 from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
 from turnwire.engine.rules.brought import source_of, sources
-from turnwire.engine.rules.registry import is_built_in, new_game
+from turnwire.engine.rules.registry import find_ruleset, is_built_in, new_game
 from turnwire.protocol import VERSION
+from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.words import read_ruleset
 
 _LIBRARIES = {"fairy": "pyffish", "spiel": "open-spiel"}
@@ -51,6 +53,33 @@ class RulesWatch:
         await self._referee.end_trial(trial)
         self._has_played = True
         return await self.fingerprint()
+
+
+def require_rules(ruleset: str, used: Sequence[Fingerprint] = ()) -> str | None:
+    """Refuse to replay stored games unless the rules that were `used` are at hand.
+
+    A bare name may lead to another ruleset than it did then. Returns a warning if the files of
+    the rules have changed since.
+    """
+    name = read_ruleset(ruleset)[0]
+    try:
+        is_at_hand = find_ruleset(name).name.lower() == name.lower()
+    except TurnwireError as error:
+        if error.code != Code.NOT_FOUND:
+            raise
+        is_at_hand = False
+    if not is_at_hand or (any(SOURCE in then for then in used) and not source_of(name)):
+        cause = (
+            f"the games were played by the rules {shown(name)}, which are not installed; give "
+            "the --ruleset FILE.py, --variants or --referee that they were played with"
+        )
+        raise TurnwireError(Code.NOT_FOUND, cause)
+    now = {label: part for label, part in _loaded_parts(ruleset).items() if part.is_file}
+    unlike = [changes({k: p for k, p in then.items() if k in now}, now) for then in used if then]
+    if any(unlike):
+        listed = "; ".join(next(filter(None, unlike)))
+        return f"Some games were played by other rules than these: {listed}."
+    return None
 
 
 def _loaded_parts(ruleset: str) -> Fingerprint:

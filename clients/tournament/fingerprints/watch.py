@@ -29,6 +29,7 @@ class Watch:
     """
 
     def __init__(self, inputs: Callable[[], Iterable[Input]], salt: str) -> None:
+        """Of two `inputs` with one label, the later counts."""
         self._inputs = inputs
         self._salt = salt
         self._view = _View({}, {}, {}, [])
@@ -72,7 +73,7 @@ class Watch:
 
     def _read(self) -> _View:
         view = _View({}, {}, {}, [])
-        for given in self._inputs():
+        for given in {given.label: given for given in self._inputs()}.values():
             label, text, path, secret, is_log = given
             stamp = stamp_of(path)
             is_new = self._first.setdefault(path, stamp) is None and stamp is not None
@@ -80,7 +81,7 @@ class Watch:
                 part = Part(text, seal(secret, f"{self._salt} {label}"))
             elif not path:
                 part = Part(text)
-            elif label == "program" or given.is_code:
+            elif given.is_code:
                 part, view.code[path] = Part(text, digest_of_file(path)), stamp
             elif is_new or path in self._outputs or (is_log and stamp):
                 part = Part(text, OUTPUT)

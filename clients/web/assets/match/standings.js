@@ -18,7 +18,7 @@ const COLUMNS = {
 };
 
 export function standingsPanel({ table, match }, { format, players }) {
-  const shown = (key) => key in (table[0] ?? {}) && !(key === "elo" && match);
+  const shown = (key) => key in (table[0] ?? {}) && !(key === "elo" && match && !match.players);
   const columns = Object.keys(COLUMNS)
     .filter(shown)
     .map((key) => COLUMNS[key]);
@@ -47,7 +47,7 @@ export function standingsPanel({ table, match }, { format, players }) {
       ),
       h("tbody", {}, table.map(row)),
     ),
-    typeof match?.elo === "number" && h("p", {}, difference(players[0], match)),
+    typeof match?.elo === "number" && h("p", {}, difference(match.players?.join(" against ") ?? players[0], match)),
     byes(table, format, players.length),
   ];
 }
