@@ -42,6 +42,7 @@ def floods(live: str, stored: str, long_games: list[str]) -> Iterator[Flood]:
     for line in (
         *("arena-lobby", "arena-games limit=500", f"arena-watch {live}", f"arena-watch {stored}"),
         *("arena-resume", "arena-login p1 guess", f"arena-play {live} 1 e2e4"),
+        "arena-listen",
     ):
         yield Flood(line, f"{line}\n".encode() * _LINES, is_http=False)
 
@@ -77,7 +78,7 @@ async def _run(flood: Flood, port: int, seconds: float) -> int:
 async def _answered(flood: Flood, reader: asyncio.StreamReader) -> bool:
     """Whether the connection can take another request, now that this one's answer is read."""
     if not flood.is_http:
-        for _ in range(_LINES):
+        for _ in range(_LINES - flood.name.endswith("listen")):  # The last waits for more input.
             await reader.readuntil(b"\n\n")
         return True
     length = re.search(rb"Content-Length: (\d+)", await reader.readuntil(b"\r\n\r\n"))

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 from math import inf
+from time import monotonic
 from typing import Any
 
 from turnwire.engine.contest.contest import Contest
@@ -27,6 +28,8 @@ _MOST_UNHEARD = 256
 _OFFERS: dict[str, Offer] = {"draw": "draw", "take-back": "take-back"}
 _AT_ONCE = ("play", "act", "mark", "listen")
 """The commands of a game in progress, which wait for no turn."""
+_RELISTEN_SECONDS = 1.0
+"""`arena-listen` does take a turn if it is repeated within this time, with nothing between."""
 _FROM_THE_FILE = ("players", "games", "player")
 
 
@@ -35,6 +38,7 @@ class Visit:
         self._arena, self._session = arena, session
         self._connection: Connection = session.connection
         self._key = ""
+        self._listened = -inf
         self._watched: dict[Listener, None] = {}
         self._unheard: list[Record] = []
         self._call: SearchCall | None = None
@@ -45,14 +49,16 @@ class Visit:
         name = command.removeprefix("arena-")
         queues, address = self._arena.queues, self._session.address
         work = partial(getattr(self, f"do_{name}"), *arguments, **named)
+        is_repeated = name == "listen" and monotonic() < self._listened + _RELISTEN_SECONDS
+        self._listened = monotonic() if name == "listen" else -inf
         if name in _FROM_THE_FILE:
             return await queues.lists.run(address, work)
-        if name not in _AT_ONCE:
+        if name not in _AT_ONCE or is_repeated:
             await (queues.lists if name == "lobby" else queues.commands).wait(address)
             return await work()
         try:
             return await work()
-        except TurnwireError:  # Refusals are the only flood that a stranger can make of these.
+        except TurnwireError:  # A stranger has no seat, and so can flood only with refusals.
             await queues.commands.wait(address)
             raise
 
