@@ -9,8 +9,9 @@ import os
 import pkgutil
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from lzma import LZMAError
 from typing import IO, NamedTuple
 
@@ -21,17 +22,20 @@ from turnwire.engine.records.reading import Source
 from turnwire.engine.records.record import VOID
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.facts import gather
-from turnwire.engine.records.sgf.syntax import first_children, trees
+from turnwire.engine.records.sgf.syntax import Node, first_children, trees
 from turnwire.engine.records.signs import RESULT, read_winner
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.support.text import decode, find_charset, naming
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 LONGEST_GAME = 16 << 20
+_LONGEST_RESULT = 16
+_SERIAL_NUMBERS = count()
 _BLOCK, _MARGIN = 1 << 20, 1 << 16
 _CURLED = rb"(?:\xe2\x80[\x9c-\x9e]|[\x84\x93\x94])"
 """A word processor's quote, in UTF-8 or in Windows's charsets."""
-_VALUE = rb'(?:".{0,2000}?"|%b[^][\r\n]{0,2000}?%b)' % (_CURLED, _CURLED)
+_VALUE = rb'(?:"[^"\n]{0,2000}+"|".{0,2000}?"|%b[^][\r\n]{0,2000}?%b)' % (_CURLED, _CURLED)
+"""The first form, with no quote inside, is only a quicker way to match most of the second."""
 _TAG = rb"\[\s*+[\w+#=:-]++\s*+%b\s*+\]" % _VALUE
 _TAGS = rb"((?:%b\s*+){1,200}+)" % _TAG
 """It is bounded, since a file whose games have no moves is one long run of tags."""
@@ -43,9 +47,12 @@ _GAME_MINDING_COMMENTS = re.compile(
 _WANTED = re.compile(rb"\[\s*+(?i:(white|black|result|fen|variant))\s*+(%b)\s*+\]" % _VALUE)
 _ANY_TAG = re.compile(rb"\[\s*+([\w+#=:-]++)\s*+(%b)\s*+\](\s*+)" % _VALUE)
 _BLANK_LINE = re.compile(rb"(?>\r*+\n|\r)[ \t]*+[\r\n]")
-_REMARK = re.compile(rb";[^\r\n]*+")
+_COMMENT = re.compile(rb"\{[^{}]*+\}|;[^\r\n]*+")
+_BRACES_ALIKE = bytes.maketrans(b"}", b"{")
+_SEMICOLON = ord(";")
+"""Bytes are searched several times faster for a number than for a string."""
 _BEGINNING = re.compile(rb'(?P<pgn>%b)|(?P<sgf>\(\s*+;)|(?P<jsonl>(?m:^)\{\s*+")' % _TAG)
-_ENDING = re.compile(rf"(?<![^\s)+#!?]){RESULT}(?=\.?\Z)")
+_ENDING = re.compile(rf"{RESULT}(?=\.?\Z)")
 _HALVES: dict[str | None, int] = {"white": 2, "": 1, "black": 0}
 _SGF_HALVES: dict[str | None, int] = {"B": 2, "": 1, "W": 0}
 
@@ -108,20 +115,18 @@ def _pgn(file: IO[bytes]) -> Iterator[Scored]:
     section: TagSection[tuple[bytes, bytes]] = TagSection()
     is_apart, charset = False, None
     for charset, (written, movetext) in _stream_games(file):
-        movetext = _without_comments(movetext)
-        has_moves = bool(movetext) and not movetext.isspace()
-        wanted = _WANTED.findall(written)
+        moves, wanted = _moves(movetext), _WANTED.findall(written)
         tags = {name.lower(): value for name, value in wanted}
-        if has_moves and len(tags) == len(wanted) and not section:  # plainly one game's
-            yield _pgn_game(tags, movetext, charset)
+        if moves and len(tags) == len(wanted) and not section:  # plainly one game's
+            yield _pgn_game(tags, moves, charset)
             continue
         for name, value, gap in _ANY_TAG.findall(written):
             tag = name.lower(), value
             if finished := section.add(name.decode(), tag, after_blank_line=is_apart):
                 yield _pgn_game(dict(finished), b"", charset)
             is_apart = bool(_BLANK_LINE.search(gap))
-        if has_moves:
-            yield _pgn_game(dict(section.take()), movetext, charset)
+        if moves:
+            yield _pgn_game(dict(section.take()), moves, charset)
     if section:
         yield _pgn_game(dict(section.take()), b"", charset)
 
@@ -155,28 +160,30 @@ def _games(data: bytes) -> Iterator[re.Match[bytes]]:
     end = 0
     while found := _GAME.search(data, end):
         movetext = found[2]
-        if movetext.rfind(b"{") > movetext.rfind(b"}") or b";" in movetext:
+        if movetext.rfind(b"{") > movetext.rfind(b"}") or _SEMICOLON in movetext:
             found = _GAME_MINDING_COMMENTS.match(data, found.start()) or found
         yield found
         end = found.end()
 
 
-def _without_comments(movetext: bytes) -> bytes:
-    if b"{" in movetext:
-        movetext = b" ".join(movetext.replace(b"}", b"{").split(b"{")[::2])
-    return _REMARK.sub(b"", movetext) if b";" in movetext else movetext
+def _moves(movetext: bytes) -> bytes:
+    """The moves and the result, without comments or white space."""
+    if _SEMICOLON in movetext:
+        movetext = _COMMENT.sub(b"", movetext)
+    return b"".join(movetext.translate(_BRACES_ALIKE, b" \t\r\n").split(b"{")[::2])
 
 
-def _pgn_game(tags: _Tags, movetext: bytes, charset: str | None) -> Scored:
+def _pgn_game(tags: _Tags, moves: bytes, charset: str | None) -> Scored:
     halves = _halves(tags.get(b"result", b""), charset)
-    if halves is None:
-        last_words = b" ".join(movetext.rsplit(None, 3)[-3:])
-        ending = _ENDING.search(_text(last_words, charset))
-        halves = _HALVES.get(read_winner(ending[0])) if ending else None
+    if halves is None or len(moves) < _LONGEST_RESULT:
+        ending = _ENDING.search(moves[-_LONGEST_RESULT:].decode(charset or "ascii", "replace"))
+        if ending and halves is None:
+            halves = _HALVES.get(read_winner(ending[0]))
+        if ending and ending.start() == 0:
+            moves = b""
     names = _value(tags.get(b"white", b""), charset), _value(tags.get(b"black", b""), charset)
-    course = hash((tags.get(b"fen"), movetext.translate(None, b" \t\r\n")))
-    variant = _value(tags.get(b"variant", b""), charset)
-    return Scored(("white", "black"), names, halves, course, variant)
+    variant = _value(tags[b"variant"], charset) if b"variant" in tags else ""
+    return Scored(("white", "black"), names, halves, _course(tags.get(b"fen"), moves), variant)
 
 
 @lru_cache(64)
@@ -186,13 +193,15 @@ def _halves(result: bytes, charset: str | None) -> int | None:
 
 @lru_cache(1 << 16)
 def _value(quoted: bytes, charset: str | None) -> str:
-    return _known(re.sub(r'\\(["\\])', r"\1", _text(quoted, charset)[1:-1]))
-
-
-def _text(data: bytes, charset: str | None) -> str:
     """Collections are joined from many files, so UTF-8 and an older charset may both be there."""
     is_legacy = charset and not charset.startswith("utf")
-    return decode(data.replace(b"\0", b""), charset if is_legacy else None)
+    text = decode(quoted.replace(b"\0", b""), charset if is_legacy else None)
+    return _known(re.sub(r'\\(["\\])', r"\1", text[1:-1]))
+
+
+def _course(start: Hashable, moves: Sequence[Hashable]) -> int:
+    """A game whose moves were not written down cannot be told to be a copy of another."""
+    return hash((start, moves)) if moves else next(_SERIAL_NUMBERS)
 
 
 def _known(name: str) -> str:
@@ -202,19 +211,18 @@ def _known(name: str) -> str:
 def _sgf(text: str) -> Iterator[Scored]:
     for root in trees(Source(text), 0):
         stated = gather(root)
-        course = hash(
-            tuple(
-                (name, *node.properties[name])
-                for node in first_children(root)
-                for name in ("AB", "AW", "B", "W")
-                if name in node.properties
-            )
-        )
+        course = _course(_main_line(root, "AB", "AW"), _main_line(root, "B", "W"))
         halves = _SGF_HALVES.get(terms.read_winner(stated.word("RE"))[0])
         names = _known(stated.word("PB")), _known(stated.word("PW"))
         is_even = stated.word("HA") in ("", "0", "1")
         game = stated.word("XR").partition(" ")[0]
         yield Scored(("black", "white"), names, halves, course, game, is_even)
+
+
+def _main_line(root: Node, *names: str) -> tuple[tuple[str, ...], ...]:
+    """Each use of those properties, with its values."""
+    nodes = (node.properties for node in first_children(root))
+    return tuple((name, *node[name]) for node in nodes for name in names if name in node)
 
 
 def _json_lines(text: str) -> Iterator[Scored]:
@@ -232,7 +240,7 @@ def _json_lines(text: str) -> Iterator[Scored]:
                 else None
             )
             names = tuple(map(_known, game["players"].values()))
-            course = hash((game.get("start"), *game["moves"]))
+            course = _course(game.get("start"), tuple(game["moves"]))
             yield Scored(colours, names, halves, course, game["ruleset"].partition(" ")[0])
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             message = f"line {number}: not a game with its players, as `export` writes them"

@@ -204,3 +204,18 @@ def test_any_jumble_is_read_or_refused(pieces):
         assert list(read_records('[Site "s"]' + "".join(pieces)))
     except TurnwireError as error:
         assert error.code == "bad-file"
+
+
+@pytest.mark.parametrize(
+    ("game", "distinct"),
+    [
+        ('[White "a"]\n[Result "1-0"]\n\n', 3),
+        ('[White "a"]\n\n½–½\n\n', 3),
+        ("(;PB[a]RE[B+R])", 3),
+        ('[White "a"]\n\n1. e4 1-0\n\n', 1),
+        ("(;PB[a]RE[B+R];B[aa])", 1),
+    ],
+)
+def test_games_with_no_moves_are_not_copies_of_each_other(tmp_path, game, distinct):
+    (tmp_path / "games").write_bytes(game.encode() * 3)
+    assert len({game.course for game in scan.scan(tmp_path / "games")}) == distinct

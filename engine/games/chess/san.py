@@ -67,17 +67,18 @@ def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
             raise illegal(san, f"the king cannot castle on that side now: {rule}")
         return f"e{rank}{target}"
     # As written first, since bxc3 and Bxc3 differ.
-    spellings = dict.fromkeys([text, text.capitalize(), text.lower()])
-    readings = [found for spelling in spellings if (found := re.fullmatch(_MOVE, spelling))]
-    if not readings:
+    first = None
+    for spelling in (text, text.capitalize(), text.lower()):
+        if reading := re.fullmatch(_MOVE, spelling):
+            moves = _matches(board, reading)
+            if len(moves) > 1:
+                raise illegal(san, f"it is ambiguous between {' and '.join(moves)}")
+            if moves:
+                return moves[0]
+            first = first or reading
+    if first is None:
         raise illegal(san, "it is not a move in algebraic notation")
-    for reading in readings:
-        moves = _matches(board, reading)
-        if len(moves) > 1:
-            raise illegal(san, f"it is ambiguous between {' and '.join(moves)}")
-        if moves:
-            return moves[0]
-    raise illegal(san, _refusal(board, armies, readings[0]))
+    raise illegal(san, _refusal(board, armies, first))
 
 
 def _refusal(board: Board, armies: Sequence[Army], reading: re.Match[str]) -> str:

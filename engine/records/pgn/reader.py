@@ -135,7 +135,7 @@ def _join_signs(words: list[Move]) -> list[Move]:
 
     In another ruleset it may be a move, so the words are left as they are for the next guess.
     """
-    if not any(is_signs(word.word) for word in words):
+    if not any(word.word[:1] in SIGN_CHARACTERS for word in words):
         return words
     moves: list[Move] = []
     for word in words:

@@ -85,12 +85,12 @@ def games(source: Source, offset: int) -> Iterator[Written]:
     previous = None
     for token in _tokens(source, offset):
         kind = token.lastgroup
-        if section and kind in ("move", "null", "number", "result"):
+        if not game.tags and kind in ("move", "null", "number", "result") and section:
             _give_tags(game, section.take())
         if len(lines) == 1 and previous and _begins_another(game, previous, token):
             yield game
             lines[0] = game = Written(Move(token.start()))
-        gap, previous = previous.end() if previous else offset, token
+        before, previous = previous or token, token
         game.is_numbered |= kind == "number"
         game.nodes += kind in ("move", "null", "open")
         if game.nodes > MAX_NODES:
@@ -98,7 +98,7 @@ def games(source: Source, offset: int) -> Iterator[Written]:
         if kind == "move" and not game.tags and not game.moves:
             game.head.offset = token.start()
         if kind == "tag":
-            is_apart = bool(_BLANK_LINE.search(source.text, gap, token.start()))
+            is_apart = bool(_BLANK_LINE.search(source.text, before.end(), token.start()))
             if finished := section.add(token["name"], token, after_blank_line=is_apart):
                 yield _give_tags(game, finished)
                 lines[0] = game = Written(Move(token.start()))
