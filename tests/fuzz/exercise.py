@@ -5,9 +5,9 @@ import random
 from array import array
 from contextlib import suppress
 from functools import cache
-from typing import ClassVar
+from typing import ClassVar, get_args
 
-from turnwire.engine.rules.families import ChessLike, Puzzle, Territorial
+from turnwire.engine.rules.families import ChessLike, Markable, Puzzle, StoneStatus, Territorial
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.mcts import MctsSearcher
 from turnwire.engine.search.searcher import Job
@@ -76,6 +76,11 @@ def look(game, rng):
     assert game.can_win(game.turn) in (True, False)
     if isinstance(game, ChessLike):
         assert all(game.read_san(game.san(move)) == move for move in legal[::7])
+    if isinstance(game, Markable):
+        stones = [
+            cell for status in get_args(StoneStatus) for g in game.groups(status) for cell in g
+        ]
+        assert set(game.doubtful()) <= set(stones) and len(set(stones)) == len(stones)
     if legal:
         assert game.copy().perft(1, Signal()) == len(legal)
     assert game.copy().perft(rng.choice([2, 3, 30]), Signal(hard=0.01)) >= 0

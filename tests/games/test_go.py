@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from bench.dead_stones import counts
+from bench import dead_stones
 from tests.games.searching import played
 from tests.support import program
 from turnwire.engine.rules.registry import new_game
@@ -124,8 +124,8 @@ def test_scoring(rules, score):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_finished_game_is_counted_as_gnu_go_counts_it(seed):
-    ours, theirs = counts(program("gnugo"), 9, seed)
-    assert ours == theirs
+    theirs = dead_stones.played(program("gnugo"), 9, seed)
+    assert dead_stones.our_count(theirs)[:3] == (theirs.dead, theirs.score, [])
 
 
 def test_a_group_that_lives_by_moving_first_is_doubtful_where_it_decides_the_game():
@@ -135,6 +135,7 @@ def test_a_group_that_lives_by_moving_first_is_doubtful_where_it_decides_the_gam
     game.mark(["A6"])
     assert game.doubtful() == ["A6", "B6", "C6", "D6", "D7"]
     assert played("go size=7 komi=0.5", "pass pass", straight_three).doubtful() == []
+    assert played("go size=9", "pass pass", FINISHED).doubtful() == []
 
 
 def test_an_opening_has_no_dead_stones():

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from turnwire.engine.games.go.handicap import fixed_points, free_points
 from turnwire.engine.games.go.rules import GoRulebook
-from turnwire.engine.games.goban.game import BLACK, COLOURS, PLAYERS, WHITE, GobanGame, points
+from turnwire.engine.games.goban.game import (
+    BLACK,
+    COLOURS,
+    PLAYERS,
+    WHITE,
+    GobanGame,
+    enemy_of,
+    points,
+    winner_of,
+)
 from turnwire.engine.games.goban.grid import bad_position, grid
 from turnwire.engine.games.goban.rulebook import Fault
 from turnwire.engine.rules.families import GoLike, Markable, StoneStatus
@@ -20,7 +29,7 @@ from turnwire.protocol.view import Gesture, Mark, Piece, View
 from turnwire.protocol.words import write_word
 
 if TYPE_CHECKING:
-    from turnwire.engine.games.go.judge import Judgement
+    from turnwire.engine.games.go.judge.verdict import Judgement
 
 RULES = ("chinese", "japanese", "tromp-taylor", "aga", "new-zealand")
 CHINESE, JAPANESE, TROMP_TAYLOR, AGA, NEW_ZEALAND = RULES
@@ -130,18 +139,32 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return judgement if judgement is None or dead is None else self._with_dead(judgement, dead)
 
     def doubtful(self) -> list[str]:
-        verdict, colours = self._verdict(Signal()), self.rulebook.colours()
+        verdict = self._verdict(Signal())
         assert verdict is not None
-        winners = set()
-        for unlucky in (BLACK, WHITE):
-            lost = {point for point in verdict.doubtful if colours[point] == unlucky}
-            count = self._count(self._with_dead(verdict, verdict.dead - verdict.doubtful | lost))
-            winners.add((count[BLACK] > count[WHITE], count[BLACK] < count[WHITE]))
-        return sorted(self.cells(verdict.doubtful)) if len(winners) > 1 else []
+        return sorted(self.cells(verdict.doubtful)) if self.is_in_doubt(verdict) else []
+
+    def is_in_doubt(self, judgement: Judgement) -> bool:
+        """Whether the doubtful stones decide the winner, with the refunds for play or without."""
+        if not judgement.doubtful:
+            return False
+        worst_cases = [self._worst_case(judgement, loser) for loser in (BLACK, WHITE)]
+        return any(
+            len({winner_of(self.count(case, refunds)) for case in worst_cases}) > 1
+            for refunds in (False, True)
+        )
+
+    def _worst_case(self, judgement: Judgement, loser: int) -> Judgement:
+        """One colour's doubtful stones die, which revives the stones that they touch."""
+        colours = self.rulebook.colours()
+        lost = {point for point in judgement.doubtful if colours[point] == loser}
+        beside = self.grid.within(lost, 1)
+        revived = [c for c in self.rulebook.chains() if colours[c[0]] != loser and beside & {*c}]
+        dead = judgement.dead.difference(judgement.doubtful, *revived) | lost
+        return self._with_dead(judgement, dead)
 
     def _verdict(self, signal: Signal) -> Judgement | None:
         """The judge's own opinion, whatever the players have marked."""
-        from turnwire.engine.games.go.judge import Judgement, judge
+        from turnwire.engine.games.go.judge.verdict import Judgement, judge
 
         colours = self.rulebook.colours()
         if self.rules == TROMP_TAYLOR or not colours:
@@ -154,7 +177,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return self._judged[1]
 
     def _with_dead(self, judgement: Judgement, dead: frozenset[int]) -> Judgement:
-        from turnwire.engine.games.go.judge import with_dead
+        from turnwire.engine.games.go.judge.verdict import with_dead
 
         return with_dead(judgement, dead, self.rulebook, self.grid)
 
@@ -165,20 +188,22 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return [self.cells(chain) for chain in chains if statuses.get(chain[0], "alive") == status]
 
     def score(self) -> dict[str, float]:
-        refunded = self.rules == JAPANESE and self._marks() is not None
-        count = self._count(self._judgement(), self._refunds() if refunded else ())
-        return {PLAYERS[colour]: points(total) for colour, total in count.items()}
+        return self.count(self._judgement(), refunds=self._marks() is not None)
 
-    def _count(self, judgement: Judgement, refunds: Iterable[int] = ()) -> dict[int, float]:
-        """Each colour's points, komi included."""
+    def count(self, judgement: Judgement, refunds: bool = False) -> dict[str, float]:
+        """The score by a judgement of the stones as they stand."""
         colours, dead = self.rulebook.colours(), judgement.dead
-        count = Counter([*self._territory(judgement).values(), *refunds])
+        count = Counter(self._territory(judgement).values())
         if self.rules == JAPANESE:
-            count.update(BLACK + WHITE - colours[point] for point in dead)
+            count.update(enemy_of(colours[point]) for point in dead)
             count.update({COLOURS[player]: taken for player, taken in self.captures().items()})
+            count.update(self._refunds(judgement) if refunds else ())
         else:
             count.update(colour for point, colour in colours.items() if point not in dead)
-        return {BLACK: count[BLACK], WHITE: count[WHITE] + self.compensation + self.komi}
+        return {
+            "black": count[BLACK],
+            "white": points(count[WHITE] + self.compensation + self.komi),
+        }
 
     def view(self) -> View:
         names = self.grid.names
@@ -253,7 +278,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         marked = self._marked
         return marked[1] if marked and marked[0] == self.rulebook.colours() else None
 
-    def _refunds(self) -> list[int]:
+    def _refunds(self, judgement: Judgement) -> list[int]:
         """The colour of each stone that was played on, inside what has proved to be territory.
 
         Each gets back the point that it cost, so that showing a group to be dead is free.
@@ -264,7 +289,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         then = self.rulebook.copy()
         for _ in later:
             then.undo()
-        judgement, colours = self._judgement(), self.rulebook.colours()
+        colours = self.rulebook.colours()
         dead = (p for p, c in then.colours().items() if colours.get(p) != c or p in judgement.dead)
         territory = then.territory(frozenset(dead)).keys() - judgement.seki - judgement.seki_eyes
         return [COLOURS[player] for player, move in later if self.encode(move) in territory]

@@ -2,7 +2,6 @@ from turnwire.engine.games.goban cimport board, tactics
 from turnwire.engine.games.goban.layout cimport *
 from turnwire.engine.games.goban.rulebook cimport Rulebook
 from turnwire.engine.support.intrinsics.dice cimport Dice
-from turnwire.engine.support.signal cimport Signal
 from turnwire.engine.search.simulation cimport Simulation
 
 
@@ -20,5 +19,4 @@ cdef class GoSimulation(Simulation):
     cdef double finish(self) except -1 nogil
     cdef void note_owners(self) noexcept nogil
 
-    cpdef object survey(self, int playouts, Signal signal)
     cdef int _play_out(self) noexcept nogil

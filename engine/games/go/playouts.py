@@ -7,18 +7,15 @@ if not cython.compiled:
     from turnwire.engine.games.goban import board, tactics
     from turnwire.engine.games.goban.layout import (
         BLACK,
-        EDGE,
         PASS,
         WHITE,
         Board,
         Prior,
         add_owners,
         copy_board,
-        is_stone,
     )
     from turnwire.engine.games.goban.rulebook import Rulebook
     from turnwire.engine.search.simulation import Simulation
-    from turnwire.engine.support.signal import Signal
 
 
 class GoSimulation(Simulation):
@@ -69,36 +66,6 @@ class GoSimulation(Simulation):
     def note_owners(self) -> None:
         add_owners(cython.address(self.now), self.owners, self.owned)
         self.surveys += 1
-
-    def survey(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
-        """How often each point ends as Black's and as White's; None if the signal expires.
-
-        It depends on the stones alone: not on the turn, nor on how they came there.
-        """
-        counts = cython.declare("int[703][4]")
-        start: Board = cython.declare(Board)
-        board.clear(cython.address(start), self.root.size)
-        for point in range(start.span):
-            counts[point][BLACK] = counts[point][WHITE] = counts[point][EDGE] = 0
-            if is_stone(self.root.points[point].colour):
-                board.put(cython.address(start), point, self.root.points[point].colour)
-        with cython.nogil:
-            for playout in range(playouts):
-                if signal.expired():
-                    break
-                copy_board(cython.address(self.now), cython.address(start))
-                self.now.turn = BLACK + playout % 2
-                self._play_out()
-                for point in range(start.span):
-                    counts[point][self.now.points[point].colour or self.owners[point]] += 1
-        if signal.expired():
-            return None
-        total = float(playouts)
-        return {
-            p: (counts[p][BLACK] / total, counts[p][WHITE] / total)
-            for p in range(start.span)
-            if start.points[p].colour != EDGE
-        }
 
     def _play_out(self) -> int:
         """Play until both pass, and return Black's lead in area."""

@@ -47,6 +47,13 @@ class GoRulebook(Rulebook):
         self.board.ko = point
         return True
 
+    def repeats(self, move: int) -> bool:
+        """Whether a legal move brings an earlier board back, as rules without superko allow."""
+        after: Board = cython.declare(Board)
+        copy_board(cython.address(after), self.board)
+        board.play(cython.address(after), move)
+        return self.has_stood(self._key_of(cython.address(after)))
+
     def suggest(self, moves: list[int]) -> int:
         count = 0
         for point in range(self.board.span):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from turnwire.engine.games.go.game import JAPANESE, TROMP_TAYLOR, Go
-from turnwire.engine.games.go.judge import Judgement, judge
+from turnwire.engine.games.go.judge.verdict import HASTY, Judgement, contested, judge
 from turnwire.engine.games.go.playouts import GoSimulation
 from turnwire.engine.games.goban.game import BLACK, WHITE
 from turnwire.engine.games.goban.searcher import GobanSearcher, Shipped, leads, progress
@@ -15,8 +15,9 @@ from turnwire.protocol.values import PASS
 
 _ENDGAME = 0.2
 """The share of the board that is played before passing first is considered."""
-_GLANCE = 16
-"""Playouts that tell whether a full judgement is worth its time."""
+_SECONDS_A_POINT = 0.004
+"""A move with less time than this for each point of the board cannot wait for a full judgement."""
+_FIGHTING_DISTANCE = 2
 
 
 class GoSearcher(GobanSearcher[Go]):
@@ -47,30 +48,57 @@ class GoSearcher(GobanSearcher[Go]):
         if game.rules == TROMP_TAYLOR:
             return [PASS] if answering and leads(game.score(), game) else legal
         stones = [move for move in legal if move != PASS]
-        judgement = _judgement(game, job.signal)
+        judgement = _judgement(game, job)
         if judgement is None:
             return stones
-        colours = game.rulebook.colours()
-        if job.limit.cleanup and any(colours[p] != game.rulebook.turn for p in judgement.dead):
-            return stones
-        ahead, settled = leads(game.score(), game), not judgement.unsettled
+        if duties := self._duties(game, stones, judgement, job):
+            return duties
+        ahead, settled = leads(game.count(judgement), game), not judgement.unsettled
         if (answering and ahead) or (settled and (answering or ahead)):
             return [PASS]
         if game.rules == JAPANESE:  # where a needless stone costs a point
-            near = {
-                *judgement.unsettled,
-                *(p for point in judgement.unsettled for p in game.grid.sides(point)),
-            }
+            near = game.grid.within(set(judgement.unsettled), 1)
             stones = [move for move in stones if game.encode(move) in near]
+        if job.limit.cleanup:
+            stones = [move for move in stones if not game.rulebook.repeats(game.encode(move))]
         return [*stones, PASS] if ahead else stones
 
+    def _duties(self, game: Go, stones: list[str], judgement: Judgement, job: Job) -> list[str]:
+        """The moves to choose among instead of passing, while there are stones to settle.
 
-def _judgement(game: Go, signal: Signal) -> Judgement | None:
-    """The referee's judgement, if the end may be near and there is time for it."""
-    if not game.rulebook.passes:
+        Those are the doubtful stones if they decide the game. In a cleanup they are all the
+        doubtful stones, and the opponent's dead ones. No board is repeated, so it comes to an end.
+        """
+        if not job.limit.cleanup and not game.is_in_doubt(judgement):
+            return []
+        colours = game.rulebook.colours()
+        prey = {p for p in judgement.dead if job.limit.cleanup and colours[p] != game.rulebook.turn}
+        sensible = self.simulation(game, job.seed, job.signal).sensible()
+        playable = {
+            point: move
+            for move in stones
+            if (point := game.encode(move)) in sensible and not game.rulebook.repeats(point)
+        }
+        walls = colours.keys() - judgement.dead - judgement.doubtful
+        fights = game.grid.spread(prey | judgement.doubtful, lambda _, p: p not in walls)
+        near = fights & game.grid.within(prey | judgement.doubtful, _FIGHTING_DISTANCE)
+        # To fill a last liberty it may have to connect first, farther off. It leaves a seki alone.
+        elsewhere = playable.keys() - judgement.unfilled - judgement.seki_eyes
+        for points in (near, elsewhere if prey - judgement.doubtful else set()):
+            if points := points & playable.keys():
+                return [playable[p] for p in sorted(points | (elsewhere & judgement.unsettled))]
+        return []
+
+
+def _judgement(game: Go, job: Job) -> Judgement | None:
+    """The referee's judgement if the end may be near, or a hasty one if time is short."""
+    signal, area = job.signal, game.size**2
+    if not game.rulebook.passes and not job.limit.cleanup:
         if progress(game) < _ENDGAME:
             return None
-        glance = judge(game.rulebook, game.grid, signal, _GLANCE)
-        if glance is None or len(glance.unsettled) > game.size**2 / 5:
+        glance = contested(game.rulebook, game.grid, signal)
+        if glance is None or glance > 2 * game.size:
             return None
+    if signal.soft < _SECONDS_A_POINT * area:
+        return judge(game.rulebook, game.grid, signal, HASTY)
     return game.judgement(signal)

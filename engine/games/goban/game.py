@@ -107,11 +107,7 @@ class GobanGame(Territorial, Generic[R]):
         return self.rulebook.perft(depth, signal)
 
     def outcome(self) -> Outcome | None:
-        if not self.over:
-            return None
-        score = self.score()
-        drawn = score["black"] == score["white"]
-        return Outcome(None if drawn else max(score, key=score.__getitem__), "score")
+        return Outcome(winner_of(self.score()), "score") if self.over else None
 
     def captures(self) -> dict[str, int]:
         return {"black": self.rulebook.lost(WHITE), "white": self.rulebook.lost(BLACK)}
@@ -169,6 +165,14 @@ class GobanGame(Territorial, Generic[R]):
         if self.rulebook.last:
             marks.append(Mark(cell=names[self.rulebook.last], type="last"))
         return marks
+
+
+def enemy_of(colour: int) -> int:
+    return BLACK + WHITE - colour
+
+
+def winner_of(score: Mapping[str, float]) -> str | None:
+    return None if score["black"] == score["white"] else max(score, key=score.__getitem__)
 
 
 def points(number: float) -> float:

@@ -27,6 +27,11 @@ class Grid:
             for across, column in enumerate(self.columns)
         }
         self._points = {name.lower(): point for point, name in self.names.items()}
+        steps = (-size - 1, -1, 1, size + 1)
+        self._sides = {
+            point: tuple(point + step for step in steps if point + step in self.names)
+            for point in self.names
+        }
 
     def point(self, down: int, across: int) -> int:
         """The point so many steps from the top left corner."""
@@ -39,9 +44,8 @@ class Grid:
     def find(self, name: str) -> int | None:
         return self._points.get(name.lower()) if name.isascii() else None
 
-    def sides(self, point: int) -> list[int]:
-        steps = (-self.size - 1, -1, 1, self.size + 1)
-        return [point + step for step in steps if point + step in self.names]
+    def sides(self, point: int) -> tuple[int, ...]:
+        return self._sides[point]
 
     def spread(self, points: Iterable[int], joined: Callable[[int, int], bool]) -> set[int]:
         """These points, and all that they reach by steps between `joined` neighbours."""
@@ -52,6 +56,21 @@ class Grid:
             reached.update(fresh)
             frontier += fresh
         return reached
+
+    def within(self, points: set[int], steps: int) -> set[int]:
+        """These points, and all that lie up to so many steps from one of them."""
+        for _ in range(steps):
+            points = points.union(*map(self.sides, points))
+        return points
+
+    def parts(self, points: set[int]) -> list[set[int]]:
+        """The connected parts of a set of points, in reading order."""
+        parts, seen = [], set[int]()
+        for point in sorted(points):
+            if point not in seen:
+                parts.append(self.spread([point], lambda _, other: other in points))
+                seen |= parts[-1]
+        return parts
 
     def star_lines(self) -> tuple[int, int, int]:
         """The near, middle and far lines that star points stand on, from 0."""

@@ -46,7 +46,7 @@ def is_eye(b: Board, point: int, colour: int) -> bool:
 
 def is_sensible(b: Board, point: int) -> bool:
     """Whether a move on this empty point is allowed, and wastes no eye and no big chain."""
-    if not _may_play(b, point) or is_eye(b, point, b.turn):
+    if not may_play(b, point) or is_eye(b, point, b.turn):
         return False
     return room_after(b, point, b.turn) > 1 or _is_killing_shape(b, point)
 
@@ -104,10 +104,10 @@ def any_move(b: Board, dice: Dice, caution: int) -> int:
         slot = slot + 1 if slot + 1 < b.empties else 0
         if sides_of(b, point, EMPTY) >= 2:
             return point
-        if is_eye(b, point, b.turn) or not _may_play(b, point):
+        if is_eye(b, point, b.turn) or not may_play(b, point):
             continue
         if sides_of(b, point, b.turn):
-            if not _is_wasteful(b, point):
+            if not is_wasteful(b, point):
                 return point
         elif roll(dice, 100) >= caution or room_after(b, point, b.turn) > 1:
             return point
@@ -126,7 +126,7 @@ def appraise(b: Board, point: int, prior: Prior) -> None:
     _appraise_place(b, point, prior)
 
 
-def _may_play(b: Board, point: int) -> bool:
+def may_play(b: Board, point: int) -> bool:
     return point != b.ko and is_playable(b, point, b.turn)
 
 
@@ -188,7 +188,7 @@ def _is_killing_shape(b: Board, point: int) -> bool:
     return most == size - 1
 
 
-def _is_wasteful(b: Board, point: int) -> bool:
+def is_wasteful(b: Board, point: int) -> bool:
     """Whether the move puts a chain in atari for nothing. Sparing these keeps a seki."""
     chain: Point = cython.declare(Point)
     _foresee(b, point, b.turn, cython.address(chain))
@@ -240,7 +240,7 @@ def _outruns(b: Board, stone: int) -> bool:
             return room(b, stone) > 2
         board.liberties(b, stone, exits, 2)
         wider = 1 if room_after(b, exits[1], colour) > room_after(b, exits[0], colour) else 0
-        if not _may_play(b, exits[wider]):
+        if not may_play(b, exits[wider]):
             return True
         board.play(b, exits[wider])
         if not in_atari(b, stone) or _counter_capture(b, stone) != PASS:

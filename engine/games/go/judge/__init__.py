@@ -1,0 +1,1 @@
+"""The judge of life and death. `verdict.judge` is the way in."""

@@ -1,0 +1,37 @@
+"""Reading out the life of one group, by a Monte Carlo tree search of its neighbourhood."""
+
+from turnwire.engine.games.go.judge.playouts import Fight
+from turnwire.engine.search.rave import Rave
+from turnwire.engine.search.tree import Tree
+from turnwire.engine.support.signal import Signal
+
+_ROUNDS = (400, 1200, 3000, 8000)
+"""The playouts after which the search is asked whether it has an answer.
+
+One that is not thorough stops after the second round."""
+_TREE_BYTES = 8 << 20
+_PLAIN = 0.05
+"""A chance of winning this near to 0 or 1 ends the search early."""
+
+
+def search(fight: Fight, signal: Signal, *, thorough: bool) -> tuple[float, int]:
+    """The first mover's chance, by the latest playouts of its best move, and the playouts spent."""
+    tree = Tree(_TREE_BYTES)
+    grower = Rave(tree, fight)
+    grower.plant(sorted(fight.sensible()), None)
+    rate = 0.5
+    for playouts in _ROUNDS if thorough else _ROUNDS[:2]:
+        before = grower.standings()
+        tree.allow(playouts)
+        grower.run(signal, Signal())
+        gains = [
+            (now.playouts - then.playouts, now.wins - then.wins)
+            for then, now in zip(before, grower.standings(), strict=True)
+        ]
+        tried, won = max(gains)
+        if not tried:
+            break
+        rate = won / tried
+        if not _PLAIN < rate < 1 - _PLAIN:
+            break
+    return rate, tree.playouts

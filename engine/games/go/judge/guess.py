@@ -1,0 +1,54 @@
+"""Which of the doubtful stones to call dead, for a count that is asked for all the same."""
+
+from turnwire.engine.games.go.judge.groups import Fate, is_shut_in, region_of
+from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.goban.game import enemy_of
+from turnwire.engine.games.goban.grid import Grid
+
+_LEAST_RISK = 0.25
+_MOST_NEUTRAL = 5
+"""The most points around one group that players who pass are expected to leave to nobody."""
+
+
+def dead_stones(
+    rulebook: GoRulebook, grid: Grid, fates: dict[int, Fate], risks: dict[int, float]
+) -> frozenset[int]:
+    """The surely dead stones, and the likely ones that would lie in the opponent's territory."""
+    colours = rulebook.colours()
+    dead = frozenset(point for point in fates if fates[point] == Fate.DEAD)
+    given_up, walls = _given_up(rulebook, grid, fates, risks)
+    likely = (given_up | {point for point in fates if fates[point] == Fate.PERHAPS_DEAD}) - walls
+    while True:
+        territory = rulebook.territory(dead | likely)
+        enclosed = {point for point in likely if territory.get(point) == enemy_of(colours[point])}
+        if enclosed == likely:
+            return dead | likely
+        likely = enclosed
+
+
+def _given_up(
+    rulebook: GoRulebook, grid: Grid, fates: dict[int, Fate], risks: dict[int, float]
+) -> tuple[set[int], set[int]]:
+    """The doubtful stones that the players seem to have taken for dead, and the walls around them.
+
+    Players close their borders before they pass. So if a group's life would leave many points to
+    nobody, and its death would leave none, then they have most likely passed over a dead group.
+    """
+    colours, territory = rulebook.colours(), rulebook.territory()
+    given_up, all_walls, seen = set[int](), set[int](), set[int]()
+    for stone in sorted(fates, key=lambda point: (-risks[point], point)):
+        if stone in seen or fates[stone] in (Fate.ALIVE, Fate.DEAD):
+            continue
+        region = region_of({stone}, colours, grid)
+        stones, walls = region & colours.keys(), grid.within(region, 1) - region
+        seen |= stones
+        if (
+            is_shut_in(region, grid)
+            and len(region - stones - territory.keys()) > _MOST_NEUTRAL
+            and all(fates[p] != Fate.ALIVE and risks[p] >= _LEAST_RISK for p in stones)
+            and all(fates[p] != Fate.DEAD and p not in given_up for p in walls)
+        ):
+            given_up |= stones
+            all_walls |= walls
+    chains = [chain for chain in rulebook.chains() if not all_walls.isdisjoint(chain)]
+    return given_up, all_walls.union(*chains)

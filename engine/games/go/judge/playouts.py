@@ -1,0 +1,160 @@
+# cython: infer_types=True, annotation_typing=False
+"""Playing a stopped game out inside a zone: to survey the board, or to fight over one group.
+
+The dice are always seeded alike, and the ko, the passes and the earlier moves are forgotten. So
+the results depend on the stones alone.
+"""
+
+from collections.abc import Collection
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.go.judge import policy
+    from turnwire.engine.games.go.judge.zone import Zone
+    from turnwire.engine.games.goban import board, tactics
+    from turnwire.engine.games.goban.layout import (
+        BLACK,
+        EDGE,
+        EMPTY,
+        PASS,
+        WHITE,
+        Board,
+        copy_board,
+    )
+    from turnwire.engine.games.goban.rulebook import Rulebook
+    from turnwire.engine.search.simulation import Simulation
+    from turnwire.engine.support.signal import Signal
+
+
+class Playouts(Simulation):
+    """Nobody plays outside the zone, so a chain with a liberty there cannot be captured."""
+
+    if not cython.compiled:
+        root: Board
+        now: Board
+        zone: Zone
+        owners: list[int]
+
+    def __init__(self, rulebook: Rulebook, zone: Collection[int]) -> None:
+        Simulation.__init__(self, 0)
+        board.clear(cython.address(self.root), cython.cast(Rulebook, rulebook).board.size)
+        for point, colour in rulebook.colours().items():
+            board.put(cython.address(self.root), point, colour)
+        for point in range(self.root.span):
+            if self.root.points[point].colour != EDGE and point in zone:
+                self.zone.points[self.zone.size] = point
+                self.zone.holds[point] = True
+                self.zone.size += 1
+
+    def rewind(self) -> int:
+        copy_board(cython.address(self.now), cython.address(self.root))
+        return 0
+
+    def survey(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
+        """How often each point of the zone ends as Black's and as White's.
+
+        The colours take turns to move first. Returns None if the signal expires.
+        """
+        counts = cython.declare("int[703][4]")
+        for point in range(self.root.span):
+            counts[point][BLACK] = counts[point][WHITE] = counts[point][EDGE] = 0
+        with cython.nogil:
+            for playout in range(playouts):
+                if signal.expired():
+                    break
+                self.rewind()
+                self.now.turn = BLACK + playout % 2
+                self.play_out()
+                for slot in range(self.zone.size):
+                    counts[self.zone.points[slot]][self.owner(self.zone.points[slot])] += 1
+        if signal.expired():
+            return None
+        total = float(playouts)
+        return {
+            p: (counts[p][BLACK] / total, counts[p][WHITE] / total)
+            for p in range(self.root.span)
+            if self.zone.holds[p]
+        }
+
+    def play_out(self) -> None:
+        """Play until both pass, or until it is plain that the moves go round in a cycle."""
+        b = cython.address(self.now)
+        for _ in range(4 * self.zone.size + 20):
+            if b.passes >= 2:
+                break
+            point = policy.choose(b, cython.address(self.zone), cython.address(self.dice))
+            if not self.first[point]:
+                self.first[point] = b.turn
+            board.play(b, point)
+        board.enclose(b, self.owners)
+
+    def owner(self, point: int) -> int:
+        """After `play_out`, the colour that holds or encloses a point, or else EDGE."""
+        return self.now.points[point].colour or self.owners[point]
+
+
+class Fight(Playouts):
+    """A game for the Monte Carlo search, which the defender wins by keeping most of a group.
+
+    A seki is enough. Nobody has a ko threat from outside the zone.
+    """
+
+    if not cython.compiled:
+        stones: list[int]
+        focus: list[int]
+
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        zone: Collection[int],
+        focus: Collection[int],
+        group: Collection[int],
+        turn: int,
+    ) -> None:
+        """The tree tries the points of the `focus`, and those beside the last move."""
+        Playouts.__init__(self, rulebook, zone)
+        self.root.turn, self.stakes = turn, 0
+        for point in range(self.root.span):
+            self.focus[point] = point in focus
+            if point in group:
+                self.defender = self.root.points[point].colour
+                self.stones[self.stakes] = point
+                self.stakes += 1
+        self.keys, self.exploration, self.rave_fade, self.ripe = self.root.span, 0.25, 0.02, 2
+
+    def mover(self) -> int:
+        return self.now.turn - BLACK
+
+    def list_moves(self, root: bool) -> int:
+        b = cython.address(self.now)
+        if b.passes >= 2:
+            return 0
+        for slot in range(self.zone.size):
+            point: int = cython.declare(cython.int, self.zone.points[slot])
+            if b.points[point].colour != EMPTY or not tactics.may_play(b, point):
+                continue
+            if tactics.is_sensible(b, point):
+                if self.focus[point] or self._is_near_last(point):
+                    self.offer(point, point, 1, 1, 0)
+            elif self.focus[point] and not tactics.is_eye(b, point, b.turn):
+                self.offer(point, point, 1, 3, 0)  # a big sacrifice, as bent four needs
+        return self.offer(PASS, 0, 1, 1, 0)
+
+    def advance(self, move: int) -> int:
+        board.play(cython.address(self.now), move)
+        return 0
+
+    def finish(self) -> float:
+        self.play_out()
+        lost: int = cython.declare(cython.int, 0)
+        for index in range(self.stakes):
+            lost += self.owner(self.stones[index]) == self.defender ^ EDGE
+        winner = self.defender ^ EDGE if 2 * lost > self.stakes else self.defender
+        return self.settle(1 if winner == BLACK else -1, 1)
+
+    def _is_near_last(self, point: int) -> bool:
+        for step in range(8):
+            if point + self.now.around[step] == self.now.last:
+                return self.now.last != PASS
+        return False

@@ -1,0 +1,166 @@
+# cython: infer_types=True, annotation_typing=False
+"""How the judge plays a stopped game out.
+
+It differs from the search's playouts in two ways. Both sides know the vital points of eye spaces,
+and neither starts a new invasion, since the question is what becomes of the stones that are there.
+Each function speaks for the player on turn, and one that picks a move returns PASS for none.
+"""
+
+import cython
+
+if not cython.compiled:
+    from turnwire.engine.games.go.judge.zone import Zone
+    from turnwire.engine.games.goban import board, tactics
+    from turnwire.engine.games.goban.layout import (
+        EDGE,
+        EMPTY,
+        PASS,
+        Board,
+        chain_size,
+        corners_of,
+        sides_of,
+    )
+    from turnwire.engine.support.intrinsics.dice import Dice, roll
+
+    EYE_SPACE = POCKET = 0
+
+
+def choose(b: Board, zone: Zone, dice: Dice) -> int:
+    point = tactics.urgent_move(b, dice)
+    if not zone.holds[point]:
+        point = _eye_reply(b, dice)
+    if not zone.holds[point]:
+        point = tactics.shape_move(b, dice)
+    if zone.holds[point]:
+        return point
+    point = _near_move(b, zone, dice) or _random_move(b, zone, dice)
+    if point == PASS:
+        return PASS
+    # A move that falls in an eye space goes to the vital point instead.
+    vital = _vital_point(b, point, b.turn, dice) or _vital_point(b, point, b.turn ^ EDGE, dice)
+    return vital if zone.holds[vital] else point
+
+
+def _near_move(b: Board, zone: Zone, dice: Dice) -> int:
+    """Mostly answer beside the last move, so that nobody gets several moves running in a fight."""
+    if b.last == PASS or roll(dice, 100) >= 75:
+        return PASS
+    first = roll(dice, 8)
+    for step in range(first, first + 8):
+        point = b.last + b.around[step & 7]
+        if (
+            zone.holds[point]
+            and _is_worth_trying(b, point)
+            and tactics.room_after(b, point, b.turn) > 1
+        ):
+            return point
+    return PASS
+
+
+def _random_move(b: Board, zone: Zone, dice: Dice) -> int:
+    for left in range(zone.size, 0, -1):
+        slot = roll(dice, left)
+        point: int = cython.declare(cython.int, zone.points[slot])
+        zone.points[slot], zone.points[left - 1] = zone.points[left - 1], point
+        if _is_worth_trying(b, point):
+            return point
+    return PASS
+
+
+def _is_worth_trying(b: Board, point: int) -> bool:
+    return b.points[point].colour == EMPTY and _is_harmless(b, point) and _is_supported(b, point)
+
+
+def _is_harmless(b: Board, point: int) -> bool:
+    """Whether a move on this empty point is allowed, fills no eye and gives no chain away."""
+    if sides_of(b, point, EMPTY) >= 2:
+        return True
+    if tactics.is_eye(b, point, b.turn) or not tactics.may_play(b, point):
+        return False
+    if not sides_of(b, point, b.turn) or tactics.room_after(b, point, b.turn) > 1:
+        return True
+    return not tactics.is_wasteful(b, point) and not _feeds_second_eye(b, point)
+
+
+def _feeds_second_eye(b: Board, point: int) -> bool:
+    """Whether the chains that a stone here would sacrifice touch an enemy that has an eye.
+
+    Such a sacrifice kills nothing, and it may give up a seki.
+    """
+    for side in range(4):
+        stone = point + b.around[side]
+        if b.points[stone].colour != b.turn:
+            continue
+        for _ in range(chain_size(b, stone)):
+            for step in range(4):
+                other = stone + b.around[step]
+                if b.points[other].colour == b.turn ^ EDGE and _has_eye(b, other):
+                    return True
+            stone = b.points[stone].next
+    return False
+
+
+def _has_eye(b: Board, stone: int) -> bool:
+    """It looks at the first few liberties only, since a chain in seki has no more."""
+    liberties: list[int] = cython.declare("int[4]")
+    for index in range(board.liberties(b, stone, liberties, 4)):
+        if tactics.is_eye(b, liberties[index], b.points[stone].colour):
+            return True
+    return False
+
+
+def _is_supported(b: Board, point: int) -> bool:
+    """Whether a stone here would stand by a friend, or in too small a space to be an invasion."""
+    pocket: list[int] = cython.declare("int[16]")
+    if sides_of(b, point, b.turn) or corners_of(b, point, b.turn):
+        return True
+    return _flood(b, point, 1 << EMPTY, pocket, POCKET) > 0
+
+
+def _eye_reply(b: Board, dice: Dice) -> int:
+    """Answer a move in one of our eye spaces, or a move that shapes one of the opponent's."""
+    if b.last == PASS or roll(dice, 100) >= 95:
+        return PASS
+    vital = _vital_point(b, b.last, b.turn, dice)
+    for side in range(4):
+        if vital == PASS and b.points[b.last + b.around[side]].colour == EMPTY:
+            vital = _vital_point(b, b.last + b.around[side], b.turn ^ EDGE, dice)
+    return vital
+
+
+def _vital_point(b: Board, start: int, owner: int, dice: Dice) -> int:
+    """Where `start` lies in an eye space of `owner`, the free point that touches most of it."""
+    space: list[int] = cython.declare("int[16]")
+    vital: int = cython.declare(cython.int, PASS)
+    most, ties = 2, 0
+    for index in range(_flood(b, start, 1 << EMPTY | 1 << (owner ^ EDGE), space, EYE_SPACE)):
+        point = space[index]
+        sides = sides_of(b, point, EMPTY) + sides_of(b, point, owner ^ EDGE)
+        if sides >= most and b.points[point].colour == EMPTY and _is_harmless(b, point):
+            ties = ties + 1 if sides == most else 1
+            most = sides
+            if not roll(dice, ties):
+                vital = point
+    return vital
+
+
+def _flood(b: Board, start: int, colours: int, found: list[int], most: int) -> int:
+    """Collect the points that `start` reaches through a set of colours, one bit for each.
+
+    Returns how many there are, or 0 if there are more than `most`.
+    """
+    found[0] = start
+    size, visited = 1, 0
+    while visited < size:
+        for side in range(4):
+            other = found[visited] + b.around[side]
+            if colours >> b.points[other].colour & 1:
+                found[size] = other
+                index = 0
+                while found[index] != other:
+                    index += 1
+                size = max(size, index + 1)
+                if size > most:
+                    return 0
+        visited += 1
+    return size

@@ -1,0 +1,130 @@
+"""Which stones are dead, which are in doubt, and where there is still something to play for."""
+
+from typing import NamedTuple
+
+from turnwire.engine.games.go.judge.benson import unconditional
+from turnwire.engine.games.go.judge.groups import Fate, Reader
+from turnwire.engine.games.go.judge.guess import dead_stones
+from turnwire.engine.games.go.judge.playouts import Playouts
+from turnwire.engine.games.go.judge.symmetry import standard_form
+from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.goban.game import BLACK, WHITE, enemy_of
+from turnwire.engine.games.goban.grid import Grid
+from turnwire.engine.support.signal import Signal
+
+
+class Effort(NamedTuple):
+    playouts: int
+    """Of the whole board."""
+    reading: int
+    """See `Reader`."""
+
+
+FULL, HASTY = Effort(400, 1_500_000), Effort(64, 0)
+_GLANCE = 16
+
+_SAFE = 0.8
+"""How often a point must go to its owner, for it to be settled."""
+_NEUTRAL = 0.5
+"""How often a point must go to neither colour, for it to be left unfilled."""
+_REACH = 4
+"""Territory that is more steps than this from every living stone is still open to invasion."""
+
+Shares = dict[int, tuple[float, float]]
+"""How often each point ends as Black's and as White's."""
+
+
+class Judgement(NamedTuple):
+    """Sets of points."""
+
+    dead: frozenset[int] = frozenset()
+    doubtful: frozenset[int] = frozenset()
+    """The stones, guessed dead or not, of which the judge is not sure."""
+    seki: frozenset[int] = frozenset()
+    seki_eyes: frozenset[int] = frozenset()
+    unsettled: frozenset[int] = frozenset()
+    """Where play could still change the count."""
+    unfilled: frozenset[int] = frozenset()
+    """Where neither side cares to play."""
+
+
+def judge(
+    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: Effort = FULL
+) -> Judgement | None:
+    """The judgement of the stones, however they came there. None if the signal expires first."""
+    stones, ways_back = standard_form(rulebook.colours(), grid)
+    standard = rulebook.blank()
+    standard.arrange(stones)
+    judgement = _judge(standard, grid, signal, effort)
+    if judgement is None:
+        return None
+    # A symmetrical board has several ways back, and a stone is dead only if it is by all of them.
+    dead, doubtful, _, _, unsettled, unfilled = (
+        [frozenset(way[p] for p in points) for way in ways_back] for points in judgement
+    )
+    agreed, none = frozenset.intersection(*dead), frozenset[int]()
+    judgement = Judgement(
+        doubtful=none.union(*doubtful, none.union(*dead) - agreed),
+        unsettled=none.union(*unsettled),
+        unfilled=frozenset.intersection(*unfilled),
+    )
+    return with_dead(judgement, agreed, rulebook, grid)
+
+
+def contested(rulebook: GoRulebook, grid: Grid, signal: Signal) -> int | None:
+    """About how many points could still go to either colour, at a small part of `judge`'s cost."""
+    shares = Playouts(rulebook, grid.names).survey(_GLANCE, signal)
+    return None if shares is None else sum(min(both) > 1 - _SAFE for both in shares.values())
+
+
+def with_dead(
+    judgement: Judgement, dead: frozenset[int], rulebook: GoRulebook, grid: Grid
+) -> Judgement:
+    """The judgement with these dead stones, and the seki that they leave."""
+    colours = rulebook.colours()
+    owners = {**colours, **rulebook.territory(dead)}
+    living = colours.keys() - dead
+    beside_neutral = {p for point in judgement.unfilled - owners.keys() for p in grid.sides(point)}
+    # The eyes of a chain in seki, and the other chains around those eyes, are part of it.
+    seki = grid.spread(beside_neutral & living, lambda p, other: owners.get(other) == owners[p])
+    return judgement._replace(
+        dead=dead, seki=frozenset(seki & living), seki_eyes=frozenset(seki - living)
+    )
+
+
+def _judge(rulebook: GoRulebook, grid: Grid, signal: Signal, effort: Effort) -> Judgement | None:
+    """What is held unconditionally is certain, and the rest of the board is played out."""
+    colours, held = rulebook.colours(), unconditional(rulebook, grid)
+    shares = Playouts(rulebook, grid.names.keys() - held.keys()).survey(effort.playouts, signal)
+    if shares is None:
+        return None
+    shares |= {p: (float(c == BLACK), float(c == WHITE)) for p, c in held.items()}
+    unfilled = frozenset(point for point in shares if 1 - sum(shares[point]) > _NEUTRAL)
+    risks = _risks(rulebook, shares)
+    reader = Reader(rulebook, grid, risks, effort.reading, signal)
+    fates = reader.fates(colours.keys() - held.keys(), unfilled)
+    if signal.expired():
+        return None
+    fates |= {p: Fate.ALIVE if held[p] == colours[p] else Fate.DEAD for p in held if p in colours}
+    doubtful = frozenset(point for point in fates if fates[point] not in (Fate.ALIVE, Fate.DEAD))
+    dead = dead_stones(rulebook, grid, fates, risks)
+    unsettled = doubtful | _unsettled(rulebook, grid, shares, dead, unfilled)
+    return Judgement(dead, doubtful, unsettled=unsettled, unfilled=unfilled)
+
+
+def _risks(rulebook: GoRulebook, shares: Shares) -> dict[int, float]:
+    colours, risks = rulebook.colours(), dict[int, float]()
+    for chain in rulebook.chains():
+        risk = sum(shares[point][enemy_of(colours[point]) - 1] for point in chain) / len(chain)
+        risks |= dict.fromkeys(chain, risk)
+    return risks
+
+
+def _unsettled(
+    rulebook: GoRulebook, grid: Grid, shares: Shares, dead: frozenset[int], unfilled: frozenset[int]
+) -> set[int]:
+    colours = rulebook.colours()
+    owners = {**colours, **rulebook.territory(dead)}
+    guarded = grid.within(colours.keys() - dead, _REACH)
+    safe = {point for point, colour in owners.items() if shares[point][colour - 1] >= _SAFE}
+    return shares.keys() - (safe & guarded) - (unfilled - owners.keys())

@@ -1,0 +1,4 @@
+class Zone:
+    size: int
+    points: list[int]
+    holds: list[int]
