@@ -11,7 +11,7 @@ from turnwire.cli.loop import run
 from turnwire.clients.tournament.document import Document
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.page import write_page
-from turnwire.clients.tournament.results import RULES
+from turnwire.clients.tournament.results import RULES, VOID
 from turnwire.clients.tournament.settings import SETTINGS
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
@@ -73,6 +73,13 @@ def run_event(event: Coroutine[Any, Any, None]) -> None:
         run(until_interrupted())
     except asyncio.CancelledError:
         raise click.ClickException("interrupted; the same command resumes the event") from None
+
+
+def require_results(store: Store) -> None:
+    """Exit with an error if the rules failed in any game, after its report has been printed."""
+    if void := [r for r in store.results() if r.reason == VOID and not r.culprit]:
+        games = "1 game is" if len(void) == 1 else f"{len(void)} games are"
+        raise click.ClickException(f"{games} void. In game {void[0].number}, {void[0].detail}")
 
 
 def save_page(path: Path, document: Document, sources: Iterable[Path]) -> None:

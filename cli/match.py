@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import click
 
-from turnwire.cli.events import flags, given, run_event, warn
+from turnwire.cli.events import flags, given, require_results, run_event, warn
 from turnwire.clients.tournament.booking import booked
 from turnwire.clients.tournament.display import progress
 from turnwire.clients.tournament.feed import Feed, json_lines
@@ -49,6 +49,7 @@ def command(
         run_event(_manage(request, store, screen))
         click.echo(file=screen)
         Report(store).brief().print(screen)
+        require_results(store)
 
 
 def _is_spec(word: str) -> bool:

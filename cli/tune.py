@@ -11,7 +11,16 @@ from time import monotonic
 import click
 
 from turnwire.cli import options
-from turnwire.cli.events import details, flags, given, html, run_event, save_page, warn
+from turnwire.cli.events import (
+    details,
+    flags,
+    given,
+    html,
+    require_results,
+    run_event,
+    save_page,
+    warn,
+)
 from turnwire.cli.rules import flags_for
 from turnwire.clients.tournament.booking import booked
 from turnwire.clients.tournament.feed import Event, Feed, Listener
@@ -85,6 +94,7 @@ def command(
             click.echo(json.dumps(report.summary))
         else:
             report.document().print(sys.stdout)
+        require_results(store)
 
 
 async def _tune(

@@ -30,7 +30,11 @@ _LEVEL = re.compile(rf"([0-9]{{1,9}}) {_SECONDS}(?::{_SECONDS})?(?:[^ 0-9.:]\S*)
 _THINKING = re.compile(r"\s*([0-9]+)([.&+-]?)\s+([-+]?[0-9]+)\s+([0-9]+)\s+([0-9]+)(?!\S)(.*)")
 _MOVE = re.compile(r"(?:move|[0-9]+\.? ?\.\.\.)\s+(\S+)")
 _BARE_MOVE = re.compile(r"(?:[A-Z]?[a-h]?[1-8]?x?[a-h][1-8]=?[A-Za-z]?|O-O(?:-O)?)[+#]?")
-_REFUSAL = re.compile(r"(?:illegal move|error \((?:ambiguous|illegal) move\))", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r"(?:illegal|invalid) move|error \((?:ambiguous|illegal) move\)", re.IGNORECASE
+)
+_ERROR = re.compile(r"error ?\(.*?\) ?:(.*)", re.IGNORECASE)
+_BAD_POSITION = re.compile(r"tellusererror illegal position", re.IGNORECASE)
 
 
 # What the GUI sends.
@@ -113,6 +117,17 @@ def read_reply(line: str) -> Reply | None:
     if first == "resign":
         return Reply("resign", line)
     return Reply("refusal", line) if _REFUSAL.match(line) else None
+
+
+def read_error(line: str) -> list[str]:
+    """The words of the command that an `Error (TYPE): COMMAND` line refuses; none on any other."""
+    match = _ERROR.match(line.strip())
+    return match[1].split() if match else []
+
+
+def refuses_position(line: str) -> bool:
+    """Whether a line is the answer that the specification gives to an unplayable `setboard`."""
+    return _BAD_POSITION.match(line.strip()) is not None
 
 
 def is_claim(line: str) -> bool:

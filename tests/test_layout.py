@@ -15,7 +15,9 @@ from tests.support import ROOT
 # `*` stands for the files that lie directly in the folder and are not named.
 TIERS = {
     "": ["protocol", "engine", "server clients", "cli"],
-    "engine": ["support", "rules ratings", "search records", "games contest", "players", "*"],
+    "engine": [
+        *("support", "rules ratings", "search records", "games contest", "players", "driver", "*")
+    ],
     "engine.games.five_elements": ["rules", "solver", "levels", "*"],
     "server": ["*", "handlers", "dialects", "connection", "transports", "hosting", "arena"],
     "clients": ["* terminal check", "tournament", "training tuning web"],

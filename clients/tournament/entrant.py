@@ -10,7 +10,8 @@ from turnwire.engine.players.foreign.base import ForeignEngine
 from turnwire.engine.players.foreign.command import Launch, Launched
 from turnwire.engine.players.foreign.traffic import Log, Transcript
 from turnwire.engine.players.interface import Engine
-from turnwire.engine.players.spec import create_engine, start_engine
+from turnwire.engine.players.isolated import create_player
+from turnwire.engine.players.spec import start_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 
@@ -38,6 +39,15 @@ class Entrant:
     async def open(self) -> Engine:
         return await self.watch.start(self._open_in_time)
 
+    def is_to_blame_for(self, error: TurnwireError) -> bool:
+        """Whether a failure to start is the player's own, and so loses its game.
+
+        A program that is missing, a server that is down, and a machine on which the player has
+        never run are the operator's affair.
+        """
+        is_within_reach = not self.player.is_remote and error.code != Code.NOT_FOUND
+        return is_within_reach and self.watch.has_started
+
     async def _open_in_time(self) -> Engine:
         try:
             async with asyncio.timeout(self._timeout):
@@ -52,7 +62,7 @@ class Entrant:
         return TurnwireError(error.code, self.player.blame(error.message))
 
     async def _open(self) -> Engine:
-        engine, launch = create_engine(self.player.spec), self._launch()
+        engine, launch = create_player(self.player.spec), self._launch()
         if isinstance(engine, Launched):
             engine.launch = launch
         try:

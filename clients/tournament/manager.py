@@ -12,7 +12,7 @@ from turnwire.clients.tournament.fingerprints.versions import Versions
 from turnwire.clients.tournament.formats import format_of
 from turnwire.clients.tournament.openings import Book
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.results import Assignment, Fixture, Packed, Profile, Result
+from turnwire.clients.tournament.results import VOID, Assignment, Fixture, Packed, Profile, Result
 from turnwire.clients.tournament.store import Store
 from turnwire.clients.tournament.summary import introduce, summarise
 from turnwire.clients.tournament.venue import Venue
@@ -22,6 +22,8 @@ from turnwire.protocol.options import Value
 _STANDINGS_SECONDS = 0.5
 _STANDINGS_SHARE = 0.02
 """The most of our time that goes on ratings."""
+_MOST_VOID = 10
+"""After so many void games in a row, the rules are taken to be broken."""
 
 
 class Manager:
@@ -41,6 +43,7 @@ class Manager:
         self._published: int | None = None
         """How many games the last standings on the feed counted."""
         self._standings_due = 0.0
+        self._void_in_a_row = 0
 
     async def run(self, venue: Venue, warnings: Sequence[str] = ()) -> None:
         """Nothing is stored until every player has started and accepted its limit.
@@ -106,6 +109,7 @@ class Manager:
                 failure = next(filter(None, [task.exception() for task in done]), None)
                 for game in games:
                     self.count(game.result)
+                    failure = failure or self._check_rules(game.result)
                 if not failure:
                     fill_boards()  # so that no board waits for the disk
                 await self._record(games, alone=venue.boards == 1)
@@ -115,6 +119,14 @@ class Manager:
             for task in running:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
+
+    def _check_rules(self, result: Result) -> TurnwireError | None:
+        """The error that stops an event whose games keep ending void."""
+        self._void_in_a_row = self._void_in_a_row + 1 if result.reason == VOID else 0
+        if self._void_in_a_row < _MOST_VOID:
+            return None
+        cause = f"{_MOST_VOID} games in a row are void, so the event stops: {result.detail}"
+        return TurnwireError(Code.INTERNAL, cause)
 
     async def _record(self, games: list[Packed], *, alone: bool) -> None:
         """A slow disk must not be charged to the clocks of other games."""

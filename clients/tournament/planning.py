@@ -13,7 +13,7 @@ from turnwire.clients.tournament.request import Entry, Request, overridden
 from turnwire.clients.tournament.settings import LIMITS
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.time_control import TimeControl
-from turnwire.engine.players.spec import create_engine
+from turnwire.engine.players.isolated import create_player
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.families import Puzzle
@@ -109,7 +109,7 @@ def _sprt(values: dict[str, Any]) -> Sprt | None:
 def _players(request: Request) -> tuple[Player, ...]:
     names = distinct([one_line(conceal(entry.name or entry.spec)) for entry in request.entries])
     for entry in request.entries:
-        create_engine(entry.spec)  # refuses a malformed spec, and starts nothing
+        create_player(entry.spec)  # refuses a malformed spec, and starts nothing
     return tuple(
         Player(name, entry.spec, _control(entry, request), entry.options, entry.words)
         for name, entry in zip(names, request.entries, strict=True)

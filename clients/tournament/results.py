@@ -13,7 +13,6 @@ from turnwire.engine.rules.registry import new_game
 from turnwire.engine.support.concealing import conceal_traffic
 from turnwire.protocol.options import Option, Value
 
-ILLEGAL, CRASH = "illegal", "crash"
 VOID = "refused"
 RULES = -1
 """Stands in place of a seat, where the rules have versions as a player does."""
@@ -105,7 +104,7 @@ class Result(NamedTuple):
     reason: str
     detail: str = ""
     culprit: str | None = None
-    """The colour that forfeited, or made the game void."""
+    """The colour that forfeited."""
     dispute: str = ""
     """How an engine's own count contradicts the referee's."""
     plies: int = 0

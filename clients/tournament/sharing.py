@@ -7,9 +7,10 @@ from functools import cached_property
 
 from turnwire.clients.tournament.fingerprints.parts import Fingerprint
 from turnwire.clients.tournament.plan import Plan, Player, distinct
-from turnwire.clients.tournament.results import ILLEGAL, Profile, Result
+from turnwire.clients.tournament.results import Profile, Result
 from turnwire.clients.tournament.store import Store
 from turnwire.engine.contest.contest import TIME
+from turnwire.engine.driver.blame import ILLEGAL
 from turnwire.protocol.options import Value
 
 _ELIDED = "..."

@@ -1,45 +1,50 @@
 """One solver's attempt at one level."""
 
-from dataclasses import replace
-from time import perf_counter
-
-from turnwire.clients.tournament.flag import Flag
-from turnwire.clients.tournament.referee import Referee
-from turnwire.engine.records.record import Evaluation
-from turnwire.engine.rules.asking import ask, is_over
-from turnwire.engine.search.control import Control
+from turnwire.clients.tournament.board import LocalBoard
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.contest.terms import Phase
+from turnwire.engine.driver.driver import Driver
+from turnwire.engine.players.answers import checked_move
+from turnwire.engine.rules.asking import ask
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.values import Info, Outcome
+from turnwire.protocol.values import RESIGN, Clock, Info, Outcome
 
 UNSOLVED = "unsolved"
 
 
-class Examiner(Referee):
+class SolverDriver(Driver):
     """Replays a solver's solution. An engine with no solver plays the level move by move."""
 
-    default_plies = 1000
+    _board: LocalBoard
 
-    async def _play(self, flag: Flag) -> None:
+    async def _play(self) -> None:
         try:
-            return await self._solve(flag)
+            await self._solve()
         except TurnwireError as error:
             if error.code != Code.UNSUPPORTED:
                 raise
-        control = self._plan.players[self._assignment.fixture.seats[0]].control
-        whole_level = replace(control, base=control.move_time, move_time=None)
-        self._contest = await ask(self._game, self._under, {self._game.turn: whole_level})
-        await super()._play(flag)
+            await ask(self.contest.game, self._share_the_time)
+        await super()._play()
 
-    async def _solve(self, flag: Flag) -> None:
-        game, contest, colour = self._game, self._contest, self._game.turn
-        contest.start(started := perf_counter())
-        flag.falls_at(deadline := contest.deadline)
-        solution = await self._engines[colour].solve(game, self._limits[colour], Control())
-        if (now := perf_counter()) > deadline:
-            return await self._overran(now - started, deadline - started)
-        evaluation = Evaluation.of(Info(solution.info.nodes))
+    async def _solve(self) -> None:
+        board, contest = self._board, self.contest
+        game, engine = contest.game, self.engines[contest.turn]
+        limit = board.limits[contest.turn]
+        solution = await board.timed(engine.solve(game, limit, board.control))
+        info = Info(solution.info.nodes)
         for move in solution.moves[: max(contest.terms.max_plies - contest.book, 0)]:
-            await self._make(flag, move, now, evaluation)
-            evaluation = None
-        if not await is_over(game):
-            contest.end(Outcome(None, UNSOLVED))
+            if (checked := await ask(game, checked_move, engine.name, game, move)) == RESIGN:
+                break
+            await board.play(contest.turn, checked, info)
+            info = Info()
+        if contest.phase is Phase.PLAYING or not await ask(game, lambda: game.over):
+            await board.act(lambda it, now: it.end(Outcome(None, UNSOLVED)))
+
+    def _share_the_time(self) -> None:
+        """The time for the whole level becomes a clock, which each move runs down."""
+        board, contest = self._board, self.contest
+        colour, terms = contest.turn, contest.terms
+        if seconds := board.limits[colour].time:
+            terms = terms._replace(clocks={colour: Clock(seconds)}, move_times={})
+            board.limits = {colour: board.limits[colour]._replace(time=None)}
+        board.contest = Contest(contest.game, terms, contest.players)

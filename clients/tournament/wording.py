@@ -15,7 +15,7 @@ BARS = (
     "A dash, or no bar, marks what the games cannot yet tell."
 )
 POINTS = "W, D and L are games won, drawn and lost. A win is a point, and a draw half of one."
-FORFEITS = "A forfeit is a game thrown away: on time, by an illegal move or by a crash."
+FORFEITS = "A forfeit is a game thrown away: on time, by an illegal move, a refusal or a crash."
 PAIRS = (
     "A pair is one opening, played with each colour. The five counts are the pairs in which "
     "the first player scored 0, 0.5, 1, 1.5 and 2."
@@ -38,12 +38,13 @@ _ENDINGS = {
     "time": "a player ran out of time",
     "illegal": "a player made an illegal move",
     "crash": "a player's program failed",
+    "refusal": "a player refused a legal move, a position or an option, or refused to move",
     "resign": "a player resigned",
     "score": "played out, and counted",
     "unsolved": "no solution was given",
     "repetition": "the same position came too often",
     "stalemate": "a player had no move",
-    VOID: "void: an engine refused a legal move or position, or the rules failed",
+    VOID: "void: the game could not be played to its end",
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from math import inf
 from typing import Self
 
@@ -9,12 +10,14 @@ from turnwire.engine.contest import events
 from turnwire.engine.contest.clock import Clocks, allowance, face, run_down
 from turnwire.engine.contest.events import Event, Offer
 from turnwire.engine.contest.judging import Ruling, judge
+from turnwire.engine.contest.marking import Marking
 from turnwire.engine.contest.terms import Phase, State, Terms
 from turnwire.engine.records.record import Entry, Evaluation, Record, rounded
 from turnwire.engine.rules.families import Markable
+from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
-from turnwire.protocol.values import RESIGN, Clock, Outcome
+from turnwire.protocol.values import PASS, RESIGN, Clock, Outcome
 
 TIME, ABANDONED = "time", "abandoned"
 AGREED = Outcome(None, "agreement")
@@ -57,7 +60,9 @@ class Contest:
         self.ruling: Ruling | None = None
         """The board's result: during marking, by the marks as they stand."""
         self.offers: list[tuple[str, Offer]] = []
-        self.agreed: list[str] = []
+        self.has_played_on = False
+        """Whether play has gone on after two passes, so that dead stones must be captured."""
+        self._marking: Marking | None = None
         self._absent: dict[str, float] = {}
         self._since: float | None = None  # None while time stands still
         self._longest = {p: terms.move_times.get(p, inf) + terms.margin for p in game.players}
@@ -87,15 +92,19 @@ class Contest:
         """
         self = cls(record.game(), terms, record.players)
         self.plies, self.book = list(record.plies), record.book
-        self.offers, self.agreed = [(who, what) for who, what in state.offers], list(state.agreed)
+        self.offers = [(who, what) for who, what in state.offers]
+        self.has_played_on = isinstance(self.game, Markable) and _passed_out(record.moves[:-1])
         self._wind_clocks()
-        if record.dead is not None:
-            self._markable.mark(record.dead)
         if state.phase == _OVER:
+            if record.dead is not None:
+                self._markable.mark(record.dead)
             self.outcome = record.outcome or ABORTED
             self.ruling = Ruling(self.outcome, record.score, record.dead) if record.score else None
         elif state.phase == _MARKING:
-            self.ruling = self.judge()
+            self._markable.mark(None)
+            self._marking = Marking(self._markable, self.judge())
+            self._marking.restore(record.dead, state.agreed)
+            self.ruling = self._marking.ruling
         elif state.phase == _PLAYING and self.game.over:
             self._resume()
         self._enter(Phase(state.phase), 0.0)
@@ -114,12 +123,21 @@ class Contest:
         """Stop the time until `start`. A move made meanwhile costs only what it had used."""
         self._used, self._since, self.deadline = self._elapsed(now), None, inf
 
+    def excuse(self, seconds: float, now: float) -> None:
+        """Give back seconds that the caller has lost, but no more than have been charged."""
+        if self._since is not None:
+            self._since = min(self._since + seconds, max(now, self._since))
+            self.deadline = self._since + self._allowed - self._used
+            self._absent = {who: min(left + seconds, now) for who, left in self._absent.items()}
+
     def tick(self, now: float) -> None:
-        if now > self.deadline:
-            if self.phase is _MARKING:
-                self._uphold()
-            else:
-                self.forfeit(self.game.turn, TIME)
+        if now <= self.deadline:
+            return
+        if self.phase is not _MARKING:
+            has_lapsed = self._allowed == self.terms.first_move_time and not self.begun
+            self.forfeit(self.game.turn, ABANDONED if has_lapsed else TIME)
+        elif not self._uphold_proposal():
+            self._play_on(None, now)
 
     def clocks_at(self, now: float) -> dict[str, Clock]:
         """For showing: the mover's is run down."""
@@ -148,7 +166,11 @@ class Contest:
             raise illegal(move, f"it is meant as ply {ply}, and the next is {len(plies) + 1}")
         if player != self.turn:
             raise illegal(move, f"it is {self.turn}'s turn")
-        move = game.play(move)
+        move = check_move(game, move)
+        try:
+            game.play(move)
+        except Exception as error:
+            raise RulesError.of(error) from error
         seconds = shown_clock = None
         if self._since is not None or self._used:
             seconds = self._elapsed(now)
@@ -225,15 +247,13 @@ class Contest:
         return inf if self._since is None else left + self.terms.absence
 
     def claim(self, player: str, now: float) -> None:
-        """Win against a leaver, as if on time. A game that has not begun is aborted."""
+        """Win against a leaver, as if on time. A count that needs no more play stands instead."""
         self._admit(player, now, _PLAYING, _MARKING)
         leaver = self.game.opponent(player)
         if now < self.claimable_at(player):
             raise TurnwireError(Code.FORBIDDEN, f"{leaver} has not been away for long enough")
-        if self.begun:
+        if not (self.phase is _MARKING and self._uphold_proposal()):
             self.forfeit(leaver, ABANDONED)
-        else:
-            self.end(ABORTED)
 
     # Counting.
 
@@ -246,44 +266,60 @@ class Contest:
         """Take in what `judge` returned, unless the game has been ended since."""
         if self.phase is not _JUDGING:
             return
-        self.ruling = ruling
         if self.terms.marking is None or ruling.dead is None:
+            self.ruling = ruling
             return self._uphold()
-        self._markable.mark(ruling.dead)
-        self._enter(_MARKING, now)
-        self._count_marks()
+        self._marking = Marking(self._markable, ruling)
+        if self.terms.marks_only_doubts and not self._marking.is_in_doubt:
+            self._uphold_proposal()
+        else:
+            self._enter(_MARKING, now)
+            self._note_marks()
+
+    @property
+    def agreed(self) -> list[str]:
+        """Who has accepted the marks."""
+        return self._marking.agreed if self._marking else []
 
     def mark(self, player: str, cell: str, now: float, *, dead: bool | None = None) -> None:
         """Mark the group at a cell dead or alive; by default, as it is not. Nobody then agrees."""
-        self._admit(player, now, _MARKING)
-        if self._markable.mark_group(cell, dead):
-            self.agreed = []
+        if self._admit_to_marking(player, now).mark(cell, dead):
             self._enter(_MARKING, now)
-            self._count_marks()
+            self._note_marks()
 
     def agree(self, player: str, now: float, dead: Iterable[str] | None = None) -> None:
         """Accept the marks. With `dead`, those that the player saw, only if they still stand."""
-        self._admit(player, now, _MARKING)
-        if dead is not None and self.ruling and tuple(sorted(dead)) != self.ruling.dead:
-            raise TurnwireError(Code.FORBIDDEN, "the marks have changed; look at them again")
-        if player not in self.agreed:
-            self.agreed.append(player)
-            self._count_marks()
+        if self._admit_to_marking(player, now).agree(player, dead):
+            self._note_marks()
+
+    def declare(self, player: str, dead: Iterable[str] | None, now: float) -> None:
+        """Name all the dead stones at once, as an engine does, or with None decline to.
+
+        The first list becomes the marks. Play goes on unless the other player accepts the same.
+        """
+        marking = self._admit_to_marking(player, now)
+        if dead is not None and marking.declare(player, dead):
+            self._note_marks()
+        elif self._why_play_has_ended():
+            self._uphold_proposal()
+        else:
+            self._play_on(player, now)
 
     def play_on(self, player: str, now: float) -> None:
         """Settle it on the board, with the turn where the passes left it."""
-        self._admit(player, now, _MARKING)
-        if len(self.plies) >= self.terms.max_plies:
-            raise TurnwireError(Code.LIMIT, "the game has reached its greatest length")
-        self._forget_count()
-        self._resume()
-        self._enter(_PLAYING, now)
-        self._tell(events.PlayedOn(player))
+        marking, other = self._admit_to_marking(player, now), self.game.opponent(player)
+        if cause := self._why_play_has_ended():
+            raise TurnwireError(Code.LIMIT, cause)
+        if other in self._absent and self.terms.absence < inf and not marking.is_in_doubt:
+            raise TurnwireError(Code.FORBIDDEN, f"{other} has left, and the count is not in doubt")
+        self._play_on(player, now)
 
     # The arbiter's powers, which ask nobody.
 
     def forfeit(self, player: str, reason: str) -> None:
         """A loss. By time or absence, against a side that cannot win, it is a draw."""
+        if self._backs_out(player, reason):
+            return self.end(ABORTED)
         winner = self.game.opponent(player)
         drawn = winner == player or (reason in (TIME, ABANDONED) and not self.game.can_win(winner))
         self.end(Outcome(None if drawn else winner, reason))
@@ -315,6 +351,20 @@ class Contest:
         if self.phase not in phases:
             raise TurnwireError(*_NOT_NOW[self.phase])
 
+    def _admit_to_marking(self, player: str, now: float) -> Marking:
+        self._admit(player, now, _MARKING)
+        assert self._marking
+        return self._marking
+
+    def _backs_out(self, player: str, reason: str) -> bool:
+        """Whether this way of losing only aborts the game, since it has not begun."""
+        terms = self.terms
+        if self.begun or not terms.may_abort:
+            return False
+        if player in terms.may_abort:
+            return terms.is_rated or reason == ABANDONED
+        return terms.is_rated and reason == RESIGN and not self.plies
+
     def _phase_of_board(self) -> Phase:
         return _JUDGING if self.game.over or len(self.plies) >= self.terms.max_plies else _PLAYING
 
@@ -326,6 +376,8 @@ class Contest:
             allowed = self._longest[turn]
             if turn in self.clocks.now:
                 allowed = min(allowed, allowance(self.clocks.now[turn]) + self.terms.margin)
+            if self.terms.first_move_time < allowed and not self.begun:
+                allowed = self.terms.first_move_time
         elif phase is _MARKING and self.terms.marking is not None:
             allowed = self.terms.marking
         self.phase, self._allowed, self._used = phase, allowed, 0.0
@@ -352,22 +404,49 @@ class Contest:
         raise TurnwireError(Code.CANNOT_UNDO, f"{player} has no move to take back")
 
     def _resume(self) -> None:
-        self.game = self.game.facing(self.game.turn)
+        self.game, self.has_played_on = self.game.facing(self.game.turn), True
 
     @property
     def _markable(self) -> Markable:
         assert isinstance(self.game, Markable)
         return self.game
 
-    def _count_marks(self) -> None:
-        self.ruling = judge(self.game)  # quick, since these stones have been judged
-        if len(self.agreed) == len(self.game.players):
+    def _why_play_has_ended(self) -> str | None:
+        """None while the players may still settle a count on the board."""
+        if len(self.plies) >= self.terms.max_plies:
+            return "the game has reached its greatest length"
+        if self.terms.marking != inf and [ply.move for ply in self.plies[-6:]] == [PASS] * 6:
+            return "play has gone on twice, and both players have only passed"
+        return None
+
+    def _uphold_proposal(self) -> bool:
+        """End the game by our judge's count, if that is safe or more play cannot settle it."""
+        marking = self._marking
+        assert marking
+        if not (marking.is_proposal_safe or self._why_play_has_ended()):
+            return False
+        marking.return_to_proposal()
+        self.ruling = marking.ruling
+        self._uphold()
+        return True
+
+    def _play_on(self, player: str | None, now: float) -> None:
+        self._forget_count()
+        self._resume()
+        self._enter(_PLAYING, now)
+        self._tell(events.PlayedOn(player))
+
+    def _note_marks(self) -> None:
+        marking = self._marking
+        assert marking
+        self.ruling = marking.ruling
+        if marking.is_agreed:
             self._uphold()
         else:
-            self._tell(events.Marked(self.ruling.dead or (), tuple(self.agreed)))
+            self._tell(events.Marked(marking.ruling.dead or (), tuple(marking.agreed)))
 
     def _forget_count(self) -> None:
-        self.ruling, self.agreed = None, []
+        self.ruling = self._marking = None
         if isinstance(self.game, Markable):
             self.game.mark(None)
 
@@ -383,3 +462,7 @@ class Contest:
     def _tell(self, event: Event) -> None:
         if self.listener:
             self.listener(event)
+
+
+def _passed_out(moves: list[str]) -> bool:
+    return (PASS, PASS) in pairwise(moves)

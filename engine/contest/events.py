@@ -39,7 +39,8 @@ class Marked(NamedTuple):
 
 
 class PlayedOn(NamedTuple):
-    player: str
+    player: str | None
+    """Who asked for it; None if the time for marking ran out."""
 
 
 class Ended(NamedTuple):

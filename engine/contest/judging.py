@@ -16,6 +16,8 @@ class Ruling(NamedTuple):
     """Points by player, in a game that has a count."""
     dead: tuple[str, ...] | None
     """The stones that the count took off, where the rules leave that to the players."""
+    doubtful: tuple[str, ...] = ()
+    """The stones that our judge is unsure of, if the winner depends on them."""
 
 
 def judge(game: Game) -> Ruling:
@@ -23,9 +25,9 @@ def judge(game: Game) -> Ruling:
     outcome = game.outcome() if game.over else None
     score = game.score() if isinstance(game, Territorial) else {}
     leaders = [player for player, points in score.items() if points == max(score.values())]
-    dead = None
     if outcome and isinstance(game, Markable) and game.markable:
         dead = tuple(sorted(cell for group in game.groups("dead") for cell in group))
+        return Ruling(outcome, score, dead, tuple(game.doubtful()))
     return Ruling(
-        outcome or Outcome(leaders[0] if len(leaders) == 1 else None, LENGTH), score, dead
+        outcome or Outcome(leaders[0] if len(leaders) == 1 else None, LENGTH), score, None
     )

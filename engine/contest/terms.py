@@ -1,6 +1,6 @@
 """What a contest is played under, and where it stands beyond its record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from math import inf
 from types import MappingProxyType
@@ -26,10 +26,18 @@ class Terms(NamedTuple):
     adjudicators: Sequence[Adjudicator] = ()
     """The first to give an outcome decides."""
     marking: float | None = None
-    """How long the players have to answer each change of the marks on dead stones, after which
-    silence is consent. With None they mark nothing, and our guess decides."""
+    """How long the players have to answer each change of the marks on dead stones. With None
+    they mark nothing, and our guess decides."""
     absence: float = inf
     """How long a player may be away before the other can claim the game."""
+    marks_only_doubts: bool = False
+    """Whether the players mark dead stones only when our judge is unsure of them."""
+    may_abort: Collection[str] = ()
+    """The players who can back out until both sides have moved: if one leaves, it is aborted."""
+    is_rated: bool = False
+    """Whether it is also aborted if one of those resigns or runs out of time before then."""
+    first_move_time: float = inf
+    """Until both sides have moved, a player who takes longer than this is taken to have left."""
 
 
 class Phase(StrEnum):

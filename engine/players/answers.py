@@ -1,6 +1,7 @@
 """What is demanded of any engine that is not ours: an answer in time, and a legal one."""
 
 from turnwire.engine.contest.clock import allowance
+from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Limit
@@ -24,7 +25,9 @@ def deadline(limit: Limit, turn: str, grace: float) -> float:
 def checked_move(engine: str, game: Game, move: object) -> str:
     """An engine's move as our rules spell it, or `resign`. Raises `engine-illegal`."""
     try:
-        return game.check(str(move))
+        return check_move(game, str(move))
+    except RulesError:
+        raise
     except TurnwireError as error:
         if str(move).lower() == RESIGN:
             return RESIGN

@@ -30,6 +30,7 @@ class BuiltinEngine(Engine):
     """Holds only its settings: the tables belong to the pool."""
 
     name = f"Turnwire {VERSION}"
+    is_built_in = True
     options: tuple[Option, ...] = (
         Option("hash", "int", 0, "MiB for the search's tables; 0 suits the ruleset.", 0, 65536),
         Option("threads", "int", 1, "Threads for one search.", 1, 128),

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control
@@ -47,6 +47,10 @@ class Engine(ABC):
     name: str = "engine"
     options: tuple[Option, ...] = ()
     identity: Identity | None = None
+    is_built_in: ClassVar[bool] = False
+    """Whether it is our own code, and so raises nothing unforeseen unless the rules do."""
+    ponders = False
+    """Whether it thinks on its opponent's time. Its owner then calls `ponder` after each move."""
 
     def __init__(self) -> None:
         self.settings: dict[str, Value] = {}
@@ -70,6 +74,10 @@ class Engine(ABC):
     def require(self, game: Game, limit: Limit) -> None:  # noqa: B027
         """Raise `unsupported`, saying why, unless it can play this game under this limit."""
 
+    async def ensure(self, game: Game, limit: Limit) -> None:
+        """`require`, for an engine that may have to ask another process."""
+        self.require(game, limit)
+
     def require_alive(self) -> None:  # noqa: B027
         """Raise `engine-crash` if its program has ended, which the next call would hide."""
 
@@ -79,6 +87,13 @@ class Engine(ABC):
     @abstractmethod
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         """Choose a move for `game.turn`, who has a legal one, without playing it."""
+
+    async def ponder(self, game: Game, limit: Limit) -> None:  # noqa: B027
+        """Think until the next call. The game has its own last move, and `limit` the clocks."""
+
+    async def dead_stones(self, game: Game) -> list[str] | None:
+        """After two passes at Go, the stones that it takes for dead. None if it cannot say."""
+        return None
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} has no solver")

@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import time
+import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from math import inf
@@ -19,6 +20,7 @@ from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.control import Control, Relay
+from turnwire.engine.support.concealing import conceal_traffic, learn_secrets
 from turnwire.engine.support.errands import errand
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Settings
@@ -106,6 +108,7 @@ class _Guarded(Engine):
                 await loop.close()
 
     async def configure(self, name: str, value: object) -> None:
+        learn_secrets("", {name: value})  # so that none shows in a traceback
         engine = await self._opened()
         await self._call(lambda: engine.configure(name, value))
 
@@ -198,7 +201,8 @@ class _Guarded(Engine):
         except (Exception, SystemExit) as error:
             if isinstance(error, TurnwireError) and error.code != Code.ILLEGAL_MOVE:
                 raise
-            _log.warning("the plug-in %s failed", self.name, exc_info=True)
+            trace = conceal_traffic(traceback.format_exc().rstrip())
+            _log.warning("the plug-in %s failed\n%s", self.name, trace)
             message = f"{self.name} raised {type(error).__name__}: {shown(str(error), 200)}"
             raise TurnwireError(Code.ENGINE_CRASH, message) from error
 

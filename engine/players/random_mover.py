@@ -15,6 +15,7 @@ class RandomMover(Engine):
     """Plays each legal move with the same chance."""
 
     name = "Turnwire random"
+    is_built_in = True
     options = (Option("seed", "int", None, "Makes the moves repeatable.", 0, 2**31 - 1),)
 
     def __init__(self) -> None:

@@ -5,11 +5,14 @@ A game's `turn`, `history` and `settings` are read directly. All else goes throu
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple
-from weakref import WeakValueDictionary, finalize
+from time import perf_counter
+from typing import TypeVar, TypeVarTuple
+from weakref import finalize
 
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.support.errands import errand
+from turnwire.protocol.errors import TurnwireError
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -17,9 +20,18 @@ Arguments = TypeVarTuple("Arguments")
 RULES_SECONDS = 60.0
 """How long the rules may take over one question."""
 
-# By a game's id, since a plug-in's may be unhashable.
-_locks: WeakValueDictionary[int, Any] = WeakValueDictionary()
-_spoilt: set[int] = set()
+
+class _Questions:
+    """The questions that one game has been asked on threads."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.is_spoilt = False
+        self.waiting = 0
+        self.seconds = self.since = 0.0
+
+
+_questions: dict[int, _Questions] = {}  # by a game's id, since a plug-in's may be unhashable
 
 
 async def ask(game: Game, question: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -48,26 +60,46 @@ async def is_stuck(game: Game) -> bool:
 
 def is_spoilt(game: Game) -> bool:
     """Whether a question was abandoned half way, so that only the game's history can be trusted."""
-    return id(game) in _spoilt
+    questions = _questions.get(id(game))
+    return questions is not None and questions.is_spoilt
+
+
+def seconds_asked(game: Game) -> float:
+    """How long callers have waited for this game's answers so far, with any wait that is open."""
+    questions = _questions.get(id(game))
+    if questions is None:
+        return 0.0
+    return questions.seconds + (perf_counter() - questions.since if questions.waiting else 0.0)
 
 
 async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
-    lock, answered = _locks.setdefault(id(game), threading.Lock()), False
+    if id(game) not in _questions:
+        _questions[id(game)] = _Questions()
+        finalize(game, _questions.pop, id(game))
+    questions, answered = _questions[id(game)], False
 
     def answer() -> T:
         nonlocal answered
-        with lock:
+        with questions.lock:
             try:
                 value = question()
             except Exception:
                 answered = True
                 raise
+            except SystemExit as error:  # which would end the event loop, with any status
+                raise RulesError.of(error) from error
             answered = True
             return value
 
+    questions.seconds, questions.since = seconds_asked(game), perf_counter()
+    questions.waiting += 1
     try:
         return await errand(answer, f"ruleset {game.name}", RULES_SECONDS)
+    except TurnwireError as error:
+        if answered:
+            raise
+        raise RulesError.of(error) from error
     finally:
-        if not answered:
-            _spoilt.add(id(game))
-            finalize(game, _spoilt.discard, id(game))
+        questions.seconds, questions.since = seconds_asked(game), perf_counter()
+        questions.waiting -= 1
+        questions.is_spoilt |= not answered

@@ -5,12 +5,15 @@ import logging
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from math import inf
 from typing import Any
 
-from turnwire.engine import Engine, Limit, open_engine
+from turnwire.engine import Engine, Limit
+from turnwire.engine.driver.driver import within
+from turnwire.engine.players.isolated import create_player
+from turnwire.engine.players.spec import start_engine
 from turnwire.engine.support.errands import errand
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.records import Record
@@ -20,7 +23,7 @@ from turnwire.server.arena.live import LiveGame
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.pairing import Candidate, Pairing, opened, pair
 from turnwire.server.arena.plan import HousePlan, Ladder
-from turnwire.server.arena.seat import QUIET_SECONDS, Bell, Lost, Seat
+from turnwire.server.arena.seat import PATIENCE, QUIET_SECONDS, Bell, Lost, Seat
 from turnwire.server.arena.seeks import Seek, Seeks
 from turnwire.server.session import fresh_game
 
@@ -47,13 +50,17 @@ class Entrant(Candidate, ABC):
     def hear(self, event: Record) -> None:
         self.bell.hear(event)
 
+    async def connected_engine(self) -> Engine:
+        self.check()
+        return self.engine
+
     @abstractmethod
     def dismiss(self, cause: str | None) -> None:
         """Close the connection. With a cause, the bot is told not to come back."""
 
     @abstractmethod
     def check(self) -> None:
-        """Raise `Lost` if the connection is."""
+        """Raise `Lost` if the connection has been lost."""
 
     @abstractmethod
     async def ping(self) -> None: ...
@@ -81,11 +88,11 @@ class HouseBot(Candidate):
     @staticmethod
     async def playable(plan: HousePlan, ladders: Sequence[Ladder]) -> list[Ladder]:
         found = []
-        async with await open_engine(plan.spec, plan.settings) as engine:
+        async with await _start(plan) as engine:
             for ladder in filter(lambda one: one.pace.is_live, ladders):
                 game = await fresh_game(ladder.ruleset)
                 with suppress(TurnwireError):
-                    engine.require(game, Limit())
+                    await engine.ensure(game, Limit())
                     found.append(ladder)
         return found
 
@@ -97,17 +104,21 @@ class HouseBot(Candidate):
         """It stays."""
 
     async def _play(self, game: LiveGame) -> None:
+        async def start() -> Engine:
+            engine = await engines.enter_async_context(await _start(self.plan))
+            if any(option.name == "seed" for option in engine.options):
+                seed = self.plan.settings.get("seed", random.getrandbits(30))
+                await engine.configure("seed", seed)
+            return engine
+
         colour = game.heading.colour_of(self.member.key)
         assert colour
-        seat = Seat(game, colour, self.plan.move_time)
-        try:
-            async with await open_engine(self.plan.spec, self.plan.settings) as engine:
-                if any(option.name == "seed" for option in engine.options):
-                    seed = self.plan.settings.get("seed", random.getrandbits(30))
-                    await engine.configure("seed", seed)
-                await seat.play(engine)
-        except TurnwireError as error:
-            await seat.give_up(error)
+        async with AsyncExitStack() as engines:
+            await Seat(game, colour, self.plan.move_time).drive(lambda: within(PATIENCE, start()))
+
+
+async def _start(plan: HousePlan) -> Engine:
+    return await start_engine(create_player(plan.spec), plan.settings)
 
 
 class Bots:
@@ -164,13 +175,14 @@ class Bots:
         while game := await self._next_game(entrant):
             colour = game.heading.colour_of(entrant.member.key)
             assert colour
-            seat = Seat(game, colour)
+            seat = Seat(game, colour, None, entrant.check, entrant.ping)
             await entrant.introduce(seat)
             seat.lag = entrant.lag
-            fault = await seat.play(entrant.engine, entrant.check, entrant.ping)
-            faults = faults + 1 if fault else 0
-            if fault and faults >= _MOST_FAULTS:
-                faults, cause = 0, f"your engine failed {_MOST_FAULTS} times running: {fault}"
+            failure = await seat.drive(entrant.connected_engine)
+            faults = faults + 1 if failure and failure.culprit else 0
+            if failure and faults >= _MOST_FAULTS:
+                cause = f"your engine failed {_MOST_FAULTS} times running: {failure.cause}"
+                faults = 0
                 entrant.ladders = [x for x in entrant.ladders if x.name != game.heading.ladder]
             await entrant.report(seat)
         return cause if entrant.member.finished < entrant.last_game else None

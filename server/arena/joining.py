@@ -29,7 +29,7 @@ _ANSWERED = frozenset(
     [
         *("hello", "name", "version", "protocol_version", "rulesets", "last-error", "quit"),
         *("set-ruleset", "set-position", "play", "play-moves", "set-clock"),
-        *("genmove", "search-info", "stop"),
+        *("genmove", "kgs-genmove_cleanup", "search-info", "stop"),
     ]
 )
 """All that an arena needs. None of them reaches a file, an option or a program's own commands."""

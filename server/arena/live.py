@@ -10,11 +10,14 @@ from itertools import count
 from math import ceil, inf
 from typing import Any, Protocol
 
-from turnwire.engine.contest.contest import Contest
+from turnwire.engine.contest.contest import ABORTED, Contest
 from turnwire.engine.contest.summary import summary
 from turnwire.engine.contest.terms import Phase, Terms
+from turnwire.engine.driver.driver import Change
+from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.record import VOID, Record
-from turnwire.engine.rules.asking import ask, consult, is_spoilt
+from turnwire.engine.rules.asking import ask, consult
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import Code, TurnwireError
@@ -25,9 +28,6 @@ from turnwire.server.arena.ledger import Heading, Step
 from turnwire.server.arena.members import GUEST, PERSON, Listener, Member
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store import Store
-
-Change = Callable[[Contest, float], object]
-"""An input to a contest, at the moment that it came."""
 
 _MARKING_SECONDS = 180.0
 
@@ -46,17 +46,21 @@ class Venue(Protocol):
 
 
 def terms_of(heading: Heading, plan: ArenaPlan) -> Terms:
-    """Only people mark dead stones: a bot could not object."""
+    """A person may back out until both have moved. A bot has entered to play whoever comes."""
     pace, clock, colours = heading.pace, heading.pace.control.clock, heading.players
-    are_people = all(card["kind"] in (GUEST, PERSON) for card in colours.values())
+    people = [colour for colour, card in colours.items() if card["kind"] in (GUEST, PERSON)]
     marking = _MARKING_SECONDS if pace.is_live else (pace.days or MOST_DAYS) * DAY
     return Terms(
         clocks=dict.fromkeys(colours, clock) if clock else {},
         move_times=dict.fromkeys(colours, MOST_DAYS * DAY),
         margin=plan.lag,
         max_plies=plan.max_plies,
-        marking=marking if are_people else None,
+        marking=marking,
         absence=plan.absence if pace.is_live else inf,
+        marks_only_doubts=len(people) < len(colours),
+        may_abort=people,
+        is_rated=heading.rated,
+        first_move_time=inf if pace.days else DAY,
     )
 
 
@@ -68,7 +72,10 @@ def whole(heading: Heading, record: Record, state: Fields) -> Fields:
 
 
 class LiveGame:
-    """Its clocks stand until both players are there, one moves, or the absence time has passed."""
+    """Its clocks stand until both players are ready, one moves, or the absence time has passed.
+
+    A player's time begins when it is told of its turn, and does not run while the server stalls.
+    """
 
     def __init__(
         self,
@@ -91,6 +98,9 @@ class LiveGame:
         self._timer: asyncio.TimerHandle | None = None
         self._gathering_until = time.monotonic() + venue.plan.absence
         self._away: set[str] = set()
+        self._unready = {colour for colour, member in seats.items() if member.is_bot}
+        self._have_met, self._lapses_at = False, inf
+        self._lost = LostTime(contest.game, when_busy=True)
         self._serials = count()
         self._is_running, self._starts = False, 0
         self._stored = () if steps else self._outline()  # a restored game's clocks have stopped
@@ -102,9 +112,19 @@ class LiveGame:
         return bool(self.state["phase"] == Phase.OVER)
 
     def awaits(self, colour: str) -> bool:
-        """Whether that player is to move, and has been told so."""
-        is_playing = self.state["phase"] == Phase.PLAYING and not self.state["trouble"]
-        return is_playing and self.state["turn"] == colour and self._stored == self._outline()
+        """Whether that player is to move or to name dead stones, and has been told so."""
+        state = self.state
+        if state["trouble"] or self._stored != self._outline():
+            return False
+        if state["phase"] == Phase.MARKING:
+            return colour not in state["agreed"]
+        return bool(state["phase"] == Phase.PLAYING and state["turn"] == colour)
+
+    def note_ready(self, colour: str) -> None:
+        """A bot's engine has started and has set the game up."""
+        if colour in self._unready:
+            self._unready.remove(colour)
+            self.look()
 
     def whole(self) -> Fields:
         state = self.state if self._lock.locked() else self._describe()
@@ -114,7 +134,10 @@ class LiveGame:
     async def first_position(self) -> Game:
         """A game of its own, which no one else is moving in."""
         game = self.contest.game
-        return await ask(game, set_up_like, game, game.start)
+        try:
+            return await ask(game, set_up_like, game, game.start)
+        except Exception as error:
+            raise RulesError.of(error) from error
 
     async def act(self, change: Change) -> None:
         """Returns once the change is stored and told. It goes on even if its caller goes."""
@@ -145,22 +168,27 @@ class LiveGame:
                 raise TurnwireError(Code.GAME_OVER, "the game is over")
             if self.is_over:
                 return
+            contest.excuse(self._lost.take(), now)
+            wait = len(contest.plies), contest.phase
             try:
                 try:
                     await ask(contest.game, self._apply, change, now)
                 except TurnwireError as error:
-                    if is_spoilt(contest.game) or error.code == Code.INTERNAL:
+                    if isinstance(error, RulesError) or error.code == Code.INTERNAL:
                         raise
                     refusal = error
                 if contest.phase is Phase.JUDGING:
                     ruling = await consult(contest.game, contest.judge)
                     await ask(contest.game, contest.rule, ruling, time.monotonic())
-            except Exception:
+            except (Exception, SystemExit):
                 log.exception("the rules failed", extra={"game": self.heading.id})
                 contest.end(VOID)
             is_news = self._outline() != self._stored
             if is_news:
                 await self._store()
+            if wait != (len(contest.plies), contest.phase):  # the next wait begins only now
+                self._lost.take()
+                contest.excuse((told := time.monotonic()) - now, told)
             if is_news or not change:
                 self._tell()
             if refusal:
@@ -171,21 +199,35 @@ class LiveGame:
         self._away = {colour for colour, member in self.seats.items() if not member.connections}
         for colour in self.seats:
             contest.leave(colour, now) if colour in self._away else contest.come_back(colour)
-        if not self._away:
-            self._gathering_until = -inf
+        is_preparing = bool(self._unready - self._away)
+        if not (self._away or is_preparing):
+            self._gathering_until, self._have_met = -inf, True
+        self._mind_desertion(now)
         if not (self._is_running or self._venue.store.trouble) and now >= self._gathering_until:
             self._is_running, self._starts = True, self._starts + 1
             contest.start(time.monotonic())
         contest.tick(now)
         if change:
             change(contest, now)
-            if len(contest.plies) > len(self.plies) and now < self._gathering_until:
+            has_moved = len(contest.plies) > len(self.plies)
+            if has_moved and now < self._gathering_until and not is_preparing:
                 self._gathering_until = -inf
                 self._apply(None, now)
-        elif contest.phase is Phase.PLAYING:
+        elif contest.phase in (Phase.PLAYING, Phase.MARKING):
             for colour in self._claiming_bots():
                 if now >= contest.claimable_at(colour):
                     contest.claim(colour, now)
+
+    def _mind_desertion(self, now: float) -> None:
+        """Abort a game that two people have met for, and have both left without a move."""
+        contest, everyone = self.contest, self.seats.keys()
+        is_unplayed = self._have_met and not (contest.plies or self.heading.pace.days)
+        if is_unplayed and everyone == self._away == set(contest.terms.may_abort):
+            self._lapses_at = min(self._lapses_at, now + self._venue.plan.absence)
+        else:
+            self._lapses_at = inf
+        if now >= self._lapses_at:
+            contest.end(ABORTED)
 
     def _claiming_bots(self) -> list[str]:
         return [c for c, member in self.seats.items() if member.is_bot and c not in self._away]
@@ -246,6 +288,6 @@ class LiveGame:
             due = self._gathering_until
         elif self._away:
             due = min([due, *map(contest.claimable_at, self._claiming_bots())])
-        if due < inf:
+        if (due := min(due, self._lapses_at)) < inf:
             wait = max(due - time.monotonic(), 0) + 0.002
             self._timer = asyncio.get_running_loop().call_later(wait, self.look)

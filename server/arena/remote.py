@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from time import monotonic
 
-from turnwire.engine import Limit
+from turnwire.engine import Game, Limit, Outcome
 from turnwire.engine.players.remote.link import Link
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.protocol.errors import Code, TurnwireError
@@ -65,6 +65,10 @@ class _Dialled(NativeEngine):
         if self._only_link.failure:
             raise self._only_link.failure
         return self._only_link
+
+    async def end_game(self, game: Game, outcome: Outcome) -> str | None:
+        """Does nothing: `arena-result` tells the bot more, once the game has been rated."""
+        return None
 
 
 class RemoteBot(Entrant):

@@ -1,29 +1,35 @@
-"""An engine at one seat of one game."""
+"""A bot's seat at a live game, as the driver sees it."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
+from typing import TypeVar
 
-from turnwire.engine import Control, Engine, Limit
-from turnwire.engine.contest.contest import ABORTED, Contest
-from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.engine import Control, Game, Info, Limit
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.driver.blame import Failure, Interrupted, Stalled
+from turnwire.engine.driver.driver import Change, Driver, Starter
+from turnwire.engine.records.record import VOID
+from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.records import Record
-from turnwire.protocol.values import RESIGN
 from turnwire.server.arena.live import LiveGame
+
+T = TypeVar("T")
 
 QUIET_SECONDS = 20.0
 """How long a bot is left in silence, before it is asked whether it is still there."""
+PATIENCE = 300.0
+"""The longest wait for a bot that no clock bounds, such as for its start."""
 _LONGEST_THOUGHT = 10.0
 """In a game that has no clock, or one of days."""
-_ILLEGAL = (Code.ENGINE_ILLEGAL, Code.ILLEGAL_MOVE)
 
 log = logging.getLogger(__name__)
 
 
-class Lost(Exception):
-    """The connection to a bot is. Its game waits for it."""
+class Lost(Interrupted):
+    """The bot's connection was lost. Its game waits for it, with its clock running."""
 
 
 class Bell:
@@ -36,7 +42,7 @@ class Bell:
         self._rung.set()
 
     def dismiss(self, cause: str) -> None:
-        """Only a connection can be."""
+        """Does nothing: only a connection can be dismissed."""
 
     async def wait(self, if_quiet: Callable[[], Awaitable[None]] | None = None) -> None:
         with suppress(TimeoutError):
@@ -48,69 +54,81 @@ class Bell:
 
 
 class Seat(Bell):
-    def __init__(self, game: LiveGame, colour: str, move_time: float | None = None) -> None:
+    """The `Board` of a driver that plays one side. The game itself keeps the clocks."""
+
+    def __init__(
+        self,
+        game: LiveGame,
+        colour: str,
+        move_time: float | None = None,
+        require_bot: Callable[[], None] = lambda: None,
+        if_quiet: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        """`require_bot` raises `Lost` if the bot's connection is gone."""
         super().__init__()
-        self.game, self.colour = game, colour
+        self.game, self.colour, self.control = game, colour, Control()
         self.lag = 0.0
         """What a move is thought to lose on its way."""
         self._move_time = move_time or (None if game.heading.pace.is_live else _LONGEST_THOUGHT)
-        self._control = Control()
+        self._require_bot, self._if_quiet = require_bot, if_quiet
+        self._ply = 0  # the number of the move that the bot was last asked for
+
+    async def drive(self, starter: Starter) -> Failure | None:
+        """Play to the end, and return what went wrong, if anything did. May raise `Lost`."""
+        game = self.game
+        game.watchers[self] = None
+        try:
+            while True:
+                with suppress(Stalled):  # the game gives the time back, and the bot is asked again
+                    driver = Driver(self, {self.colour: starter}, PATIENCE)
+                    await driver.run()
+                    break
+        finally:
+            del game.watchers[self]
+        if failure := driver.failure:
+            who = {"game": game.heading.id, "bot": game.seats[self.colour].name}
+            what = "a bot failed" if failure.culprit else "the rules failed"
+            log.warning(what, extra=who | {"cause": failure.cause[:500]})
+        return failure
 
     def hear(self, event: Record) -> None:
         super().hear(event)
         if self.game.is_over:
-            self._control.stop()
+            self.control.stop()
 
-    async def play(
-        self,
-        engine: Engine,
-        check: Callable[[], None] = lambda: None,
-        if_quiet: Callable[[], Awaitable[None]] | None = None,
-    ) -> TurnwireError | None:
-        """Play to the end, and return the engine's fault if there was one. Before a fault is held
-        against it, `check` may raise `Lost`.
-        """
+    # What the driver asks of a board.
+
+    @property
+    def contest(self) -> Contest:
+        return self.game.contest
+
+    async def starting_game(self) -> Game:
+        return await self.game.first_position()
+
+    async def next_turn(self) -> str | None:
         game = self.game
-        game.watchers[self] = None
-        try:
-            await engine.new_game(await game.first_position())
-            while not game.is_over:
-                await (self._move(engine) if game.awaits(self.colour) else self.wait(if_quiet))
-        except TurnwireError as error:
-            check()
-            if not game.is_over:
-                await self.give_up(error)
-                return error
-        finally:
-            del game.watchers[self]
-        return None
+        game.note_ready(self.colour)
+        while not (game.is_over or game.awaits(self.colour)):
+            await self.wait(self._if_quiet)
+        self._ply = len(game.plies) + 1
+        return None if game.is_over else self.colour
 
-    async def give_up(self, error: TurnwireError) -> None:
-        """A bot that cannot begin has not lost."""
+    def limit(self, colour: str) -> Limit:
+        clocks = self.contest.clocks_at(monotonic()) if self.game.heading.pace.is_live else {}
+        return Limit(self._move_time, clocks=clocks)
 
-        def end(contest: Contest) -> None:
-            if error.code in _ILLEGAL:
-                contest.forfeit(self.colour, "illegal")
-            elif contest.begun:
-                contest.forfeit(self.colour, "crash")
-            else:
-                contest.end(ABORTED)
+    def timed(self, search: Awaitable[T]) -> Awaitable[T]:
+        return search
 
-        who = {"game": self.game.heading.id, "bot": self.game.seats[self.colour].name}
-        log.warning("a bot failed", extra=who | {"cause": error.message[:500]})
-        await self.game.end(end)
+    async def play(self, colour: str, move: str, info: Info) -> None:
+        await self.act(lambda it, now: it.play(colour, move, now, ply=self._ply, lag=self.lag))
 
-    async def _move(self, engine: Engine) -> None:
-        contest, colour = self.game.contest, self.colour
-        ply = len(contest.plies) + 1
-        clocks = contest.clocks_at(monotonic()) if self.game.heading.pace.is_live else {}
-        limit = Limit(self._move_time, clocks=clocks)
-        move = (await engine.think(contest.game, limit, self._control)).move
+    async def act(self, change: Change) -> None:
+        with suppress(TurnwireError):  # the game has ended, or has moved on
+            await self.game.act(change)
 
-        def make(contest: Contest, now: float) -> None:
-            if move == RESIGN:
-                contest.resign(colour, now)
-            else:
-                contest.play(colour, move, now, ply=ply, lag=self.lag)
+    async def void(self) -> None:
+        await self.game.end(lambda contest: contest.end(VOID))
 
-        await self.game.act(make)
+    def require_players(self) -> None:
+        self._require_bot()

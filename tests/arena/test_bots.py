@@ -54,6 +54,7 @@ def test_house_bots_play_whoever_wants_a_game_and_never_each_other(venue):
     ann.hear("began")
     until(lambda: ann.state(game)["plies"] == 1)
     assert "no offers" in ann.refusal("act", game, "offer-draw")
+    ann.ask("play", game, 2, "pass")
     ann.ask("act", game, "resign")
     rows = {row["name"]: row for row in venue.get("players")}
     assert (rows["low"]["rating"], rows["low"]["anchor"]) == (900, True)

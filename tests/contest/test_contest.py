@@ -130,6 +130,46 @@ def test_only_a_game_that_has_not_begun_is_aborted():
         begin(moves="e2e4 e7e5").abort("white", 0)
 
 
+@pytest.mark.parametrize("moves", ["", "e2e4"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        lambda contest: contest.resign(contest.turn, 0),
+        lambda contest: contest.tick(1000),
+        lambda contest: (contest.leave("black", 0), contest.claim("white", 30)),
+    ],
+)
+def test_a_person_loses_no_rating_before_both_have_moved(moves, ending):
+    people = {"may_abort": ("white", "black"), "is_rated": True}
+    contest = begin(moves=moves, clocks=MINUTE, absence=30, **people)
+    ending(contest)
+    assert contest.outcome == ABORTED
+
+
+def test_a_bot_cannot_dodge_a_game_by_failing_early():
+    contest = begin(moves="e2e4", may_abort=("white",), is_rated=True)
+    contest.forfeit("black", "crash")
+    assert contest.outcome == ("white", "crash")
+
+
+def test_a_game_with_no_clock_lapses_only_until_it_has_begun():
+    terms = {"first_move_time": 100, "may_abort": ("white", "black")}
+    unplayed, begun = begin(moves="e2e4", **terms), begin(moves="e2e4 e7e5", **terms)
+    for contest in (unplayed, begun):
+        contest.tick(101)
+    assert (unplayed.outcome, begun.outcome) == (ABORTED, None)
+
+
+def test_lost_time_is_given_back_but_never_more_than_was_charged():
+    contest = begin(clocks=MINUTE, absence=30)
+    contest.leave("black", 1)
+    contest.excuse(70, 75)
+    contest.tick(75)
+    assert (contest.clocks_at(75)["white"].remaining, contest.claimable_at("white")) == (55, 101)
+    contest.excuse(1000, 80)
+    assert contest.play("white", "e2e4", 80).clock == 61
+
+
 def test_a_leaver_is_claimed_against_after_a_while():
     contest = begin(moves="e2e4 e7e5", absence=30)
     contest.leave("black", 0)
@@ -191,15 +231,6 @@ def test_filling_a_neutral_point_after_a_dispute_gains_nothing():
     play(contest, "C1 pass C2 pass A1 pass pass")
     mark_only(contest)
     assert score_text(contest.ruling.score) == "W+0.5"
-
-
-def test_silence_is_consent_to_the_marks():
-    contest = begin("go size=9", DISPUTE, marking=60, clocks=MINUTE)
-    contest.mark("black", "C5", 50)
-    contest.tick(110)
-    assert contest.phase is Phase.MARKING
-    contest.tick(111)
-    assert contest.outcome == ("black", "score")
 
 
 @pytest.mark.parametrize("ruleset", ["go size=5 rules=tromp-taylor", "belife"])

@@ -24,6 +24,7 @@ FLAGS = {
 VALUES = {
     "ruleset": (str, "what it plays, if not chess or, in GTP, Go"),
     "moves": (str, "its first answers, separated by commas"),
+    "dead": (str, "the stones that it calls dead, separated by commas (GTP)"),
     "stderr": (int, "bytes written to stderr before each reply"),
     "delay": (float, "seconds taken for each move"),
     "overrun": (float, "seconds taken beyond its move time or clock (UCI and UGI)"),
@@ -154,6 +155,7 @@ class Gtp(Scripted):
 
     def answer(self, command, words):
         commands = self.COMMANDS.split() + ["lz-analyze"] * self.args.leela
+        commands += ["final_status_list"] * (self.args.dead is not None)
         if command not in commands:
             raise ValueError("unknown command")
         if command in ("boardsize", "komi"):
@@ -172,6 +174,8 @@ class Gtp(Scripted):
             return move
         elif command == "final_score" and self.args.no_score:
             raise ValueError("cannot score")
+        elif command == "final_status_list":
+            return self.args.dead.replace(",", " ")
         elif command == "known_command":
             return str(words[0] in commands).lower()
         if self.args.bare:

@@ -5,6 +5,8 @@ import contextlib
 import math
 import os
 import random
+import signal
+import time
 
 from turnwire.engine.players.interface import Engine
 from turnwire.protocol.options import Option
@@ -31,7 +33,7 @@ class Puppet(Engine):
         self._script = self.setting("moves").split()
         if path := self.setting("pids"):
             with open(path, "a") as file:
-                print(os.getpid(), file=file)
+                print(os.getppid(), file=file)  # of the worker that plays the game
 
     async def think(self, game, limit, control):
         await asyncio.sleep(self.setting("pause"))
@@ -73,8 +75,9 @@ class Hill(Puppet):
 
 
 def dies_once(game, limit):
-    """Takes its whole process with it, the first time that any process asks it for a move."""
+    """Kills the worker that plays its game, the first time that any worker asks it for a move."""
     with contextlib.suppress(FileExistsError):
         os.mkdir(os.environ["LAST_WORDS"])
-        os._exit(3)
+        os.kill(os.getppid(), signal.SIGKILL)
+        time.sleep(600)
     return game.legal()[0]

@@ -5,19 +5,12 @@ import sys
 
 import pytest
 
-from turnwire.engine.players.foreign.process import Process
-
 SPEC = "python:tests.tournament.test_patience:choose"
-ASKING = f"{sys.executable} -c 'import os; input(); print(os.sched_getscheduler(0))'"
 
 
-async def choose(game, limit):
-    await (child := Process(ASKING)).start()
-    child.send("")
-    policies = os.sched_getscheduler(os.getpid()), await child.read_line(60)
-    await child.close()
+def choose(game, limit):
     with open(os.environ["POLICIES"], "a") as file:
-        print(*policies, file=file)
+        print(os.sched_getscheduler(os.getppid()), os.sched_getscheduler(os.getpid()), file=file)
     return game.legal()[0]
 
 

@@ -68,13 +68,14 @@ def test_running_out_of_time_against_a_bare_king_is_a_draw(event, tmp_path):
     assert event.table["first"]["forfeits"] >= 1
 
 
-def test_a_refused_move_voids_the_game(event):
+def test_a_refused_move_is_a_forfeit(event):
     refuser = scripted("cecp", "--refuse")
     output = event.run(PUPPET, refuser, *NAMED, "--player", 1, "moves=e2e4", *SHORT)
-    assert event.endings == [(None, "refused")]
-    listed = output.partition("Void games")[2]
-    assert "second: " in listed and "e2e4" in listed
-    assert (event.standings["void"], event.standings["match"]["wdl"]) == (1, [0, 0, 0])
+    assert event.endings == [("first", "refusal")]
+    listed = output.partition("Forfeits")[2]
+    assert "second: refusal 1" in listed and "refused the legal move e2e4" in listed
+    assert (event.standings["void"], event.standings["match"]["wdl"]) == (0, [1, 0, 0])
+    assert '[Termination "rules infraction"]' in event.export("pgn")
 
 
 @pytest.mark.parametrize(("flag", "reason"), [("--illegal", "illegal"), ("--crash=1", "crash")])
@@ -137,7 +138,7 @@ def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path):
 
 
 def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkeypatch):
-    monkeypatch.setattr("turnwire.clients.tournament.venue._RETRY_SECONDS", (0,))
+    monkeypatch.setattr("turnwire.clients.tournament.engine_pool._RETRY_SECONDS", (0,))
     script = tmp_path / "once"
     script.write_text(f'#!/bin/sh\nrm "$0"\nexec {scripted("uci", "--crash=1")[4:]}\n')
     script.chmod(0o755)

@@ -27,8 +27,8 @@ def test_a_game_whose_rules_hang_is_void(event, monkeypatch):
     let_go = threading.Event()
     monkeypatch.setattr(asking, "RULES_SECONDS", 0.2)
     monkeypatch.setattr(Chess, "make", lambda game, move: let_go.wait())
-    event.run(*RANDOMS)
+    assert "2 games are void" in event.refusal(*RANDOMS)
     let_go.set()
     monkeypatch.undo()
     results = [(g.result.reason, g.result.culprit, g.result.detail) for g in event.games]
-    assert results == [("refused", None, "the rules did not answer in time")] * 2
+    assert results == [("refused", None, "ruleset chess did not end within 0.2 seconds")] * 2

@@ -80,9 +80,21 @@ def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
                 found = found._replace(path=find_program(word)[0])
         yield found
         if found.path.endswith(".py"):
-            for path in imported_files(Path(found.path), root):
-                name = path.relative_to(root).as_posix()
-                yield Input(f"module {name}", name, str(path))
+            yield from _module_inputs(imported_files(Path(found.path), root), root)
+
+
+def plugin_inputs(module: str) -> Iterator[Input]:
+    """The source of a `python:` player, and of its own modules that it imports. None is run."""
+    for root in map(Path, [*sys.path, os.getcwd()]):
+        if source := module_file(root, module):
+            return _module_inputs([source, *imported_files(source, root)], root)
+    return iter(())
+
+
+def _module_inputs(paths: list[Path], root: Path) -> Iterator[Input]:
+    for path in paths:
+        name = path.relative_to(root).as_posix()
+        yield Input(f"module {name}", name, str(path))
 
 
 def _unpacked(word: str, folder: str | None, is_wrapper: bool) -> list[str]:

@@ -12,8 +12,8 @@ from turnwire.clients.tournament.fingerprints.files import digest_of_file, diges
 from turnwire.clients.tournament.fingerprints.inputs import (
     Input,
     command_inputs,
-    module_parts,
     named_input,
+    plugin_inputs,
 )
 from turnwire.clients.tournament.fingerprints.parts import (
     IDENTITY,
@@ -51,13 +51,14 @@ class PlayerWatch:
         self._defaults: dict[str, str] = {}
         """Those of its options of text, which may name files too."""
         self._starts = WeakKeyDictionary[Engine, _Start]()
-        self._has_started = self._has_played = False
+        self.has_started = self._has_played = False
+        self._name = ""
 
     async def start(self, open_engine: Callable[[], Awaitable[Engine]]) -> Engine:
         """Start an engine, and once more if its files were replaced as it started."""
         for may_retry in (True, False):
             before, began = await self._watch.read(), time.time_ns()
-            trial = {} if self._has_started else self._watch.begin_trial()
+            trial = {} if self.has_started else self._watch.begin_trial()
             engine = await open_engine()
             try:
                 await self._watch.end_trial(trial)
@@ -66,7 +67,7 @@ class PlayerWatch:
             except BaseException:
                 await engine.close()
                 raise
-            self._has_started = True
+            self.has_started, self._name = True, full_name(engine)
             after = after | {k: p for k, p in before.items() if not after.get(k, _GONE).digest}
             if not (may_retry and changes(before, {label: after[label] for label in before})):
                 break
@@ -95,14 +96,19 @@ class PlayerWatch:
 
     def fingerprint(self, engine: Engine) -> Fingerprint:
         started = with_outputs(self._starts[engine].fingerprint, self._watch.fingerprint)
-        return {
-            IDENTITY: identity(self._player.spec, full_name(engine)),
-            **_own_parts(self._player.spec),
-            **started,
-        }
+        return self._complete(started, full_name(engine))
+
+    async def without_engine(self) -> Fingerprint:
+        """For a game in which it failed to start: its files as they are, under its last name."""
+        return self._complete(await self._watch.read(), self._name)
+
+    def _complete(self, inputs: Fingerprint, name: str) -> Fingerprint:
+        spec = self._player.spec
+        networks = {"networks": _shipped_networks()} if spec.lower() == "builtin" else {}
+        return {IDENTITY: identity(spec, name), **networks, **inputs}
 
     async def _learn_defaults(self, engine: Engine, began: int) -> None:
-        if self._has_started or not isinstance(engine, Launched):
+        if self.has_started or not isinstance(engine, Launched):
             return
         texts = (option for option in engine.options if option.kind == "text")
         self._defaults = {
@@ -131,6 +137,8 @@ def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
     else:
         shown = conceal(player.spec)
         yield Input("engine", shown, secret=player.spec if shown != player.spec else "")
+    if scheme.lower() == "python":
+        yield from plugin_inputs(rest.strip().rpartition(":")[0])
     hidden = player.concealed().settings
     for name, raw in player.settings.items():
         label = name if name in player.words else _label(name.removeprefix("option."))
@@ -157,14 +165,6 @@ def _label(option: str) -> str:
 def _runs(engine: Engine) -> int:
     transcript = engine.launch.transcript if isinstance(engine, Launched) else None
     return transcript.runs if transcript else 0
-
-
-def _own_parts(spec: str) -> Fingerprint:
-    """The code and data of an engine that runs in this process."""
-    scheme, _, rest = spec.partition(":")
-    if scheme.lower() == "python":
-        return module_parts(rest.strip().rpartition(":")[0])
-    return {"networks": _shipped_networks()} if scheme.lower() == "builtin" else {}
 
 
 @cache

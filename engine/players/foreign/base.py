@@ -15,7 +15,7 @@ from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.engine.search.control import Control
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value, find_option
-from turnwire.protocol.values import Clock, Info, Limit
+from turnwire.protocol.values import Clock, Info
 
 T = TypeVar("T")
 
@@ -94,8 +94,6 @@ class ForeignEngine(Engine, Launched):
     awaited: ClassVar[str] = "a move"
     """What ends a search, for error messages."""
     can_ponder: ClassVar[bool] = False
-    ponders = False
-    """Whether it thinks on its opponent's time. Its owner then calls `ponder` after each move."""
     _process: Process
 
     def __init__(self, spec: str) -> None:
@@ -148,9 +146,6 @@ class ForeignEngine(Engine, Launched):
         await self._set(option, checked)
         if option.kind != "button":
             self.settings[option.name] = checked
-
-    async def ponder(self, game: Game, limit: Limit) -> None:
-        """Think until the next call. The game has its own last move, and `limit` the clocks."""
 
     async def _start(self) -> None:
         if self._started:

@@ -110,6 +110,9 @@ class _CecpSearch(Search):
 
     def read(self, line: str) -> str | None:
         reply = cecp.read_reply(line)
+        if reply is None and self._refused_by_error(line):
+            self.reply = cecp.Reply("refusal", line)
+            return line
         if reply is None:
             if not self._ping and (info := cecp.read_thinking(line)):
                 self._latest = info
@@ -127,6 +130,11 @@ class _CecpSearch(Search):
             ends = reply.kind == "pong" if self.must_stop else reply.kind != "pong"
         self.reply = reply
         return self._legs + reply.text if ends else None
+
+    def _refused_by_error(self, line: str) -> bool:
+        """A program that cannot read a move takes it for an unknown command."""
+        words = cecp.read_error(line)
+        return words == ["go"] or any(move in words for move in self._sent)
 
     def refused_move(self, line: str) -> str | None:
         """Old programs call any unknown command an illegal move, so the line must fit ours."""
@@ -349,8 +357,15 @@ class CecpEngine(ForeignEngine):
         return str(self._pings)
 
     async def _synchronise(self) -> None:
+        """Wait until it has dealt with all that was sent, if it can tell us that."""
+
+        def read(line: str) -> bool | None:
+            if cecp.refuses_position(line):
+                raise self._refused("a legal position", line)
+            return line.split() == ["pong", number] or None
+
         if number := self._ping():
-            await self._expect(lambda line: line.split() == ["pong", number] or None, "pong")
+            await self._expect(read, "pong")
 
     def _chess(self, game: Game) -> ChessLike:
         if not isinstance(game, ChessLike):

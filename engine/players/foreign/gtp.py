@@ -181,6 +181,14 @@ class GtpEngine(ForeignEngine):
             raise TurnwireError(Code.ENGINE_REFUSED, answer)
         return answer
 
+    async def dead_stones(self, game: Game) -> list[str] | None:
+        """A program of ours would only repeat our judge's guess, so it is not asked."""
+        if self._is_ours or not self._may_know("final_status_list"):
+            return None
+        await self._catch_up(game)
+        response = await self._ask("final_status_list dead")
+        return response.text.split() if response.ok else None
+
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         scored = isinstance(game, Territorial) and self._may_know("final_score")
         if scored and await is_over(game) and self._process.alive and not self._abandoned:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self
 
 from turnwire.engine.players.foreign.command import find_program, program_name
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import UNCHECKED, is_built_in
 from turnwire.engine.rules.ruleset import Ruleset
@@ -75,7 +76,10 @@ class _Refereed(Game):
         self._advance([])
 
     def make(self, move: str) -> None:
-        self._advance([*self.moves, move])
+        try:
+            self._advance([*self.moves, move])
+        except TurnwireError as error:  # the move has been checked, so the referee is at fault
+            raise RulesError.of(error) from None
 
     def _advance(self, moves: list[str]) -> None:
         with self.programs.borrow() as program:

@@ -100,9 +100,17 @@ class NativeEngine(Engine):
             step = Step("analyze", [game.turn], bounds | manner | {"interval": control.interval})
             record = await self._search(link, step, control, seconds, reporter(control.report))
             return Decision(await self._checked(game, record.get("move")), read_info([record]))
-        cleans = limit.cleanup and "gtp" in self._capabilities
-        step = Step("kgs-genmove_cleanup" if cleans else "genmove", [game.turn], bounds)
-        move = await self._checked(game, await self._search(link, step, control, seconds))
+        step, answer = Step("genmove", [game.turn], bounds), None
+        if limit.cleanup and "gtp" in self._capabilities:
+            cleanup = step._replace(name="kgs-genmove_cleanup")
+            try:
+                answer = await self._search(link, cleanup, control, seconds)
+            except TurnwireError as error:  # the command is optional
+                if error.code not in (Code.UNKNOWN_COMMAND, Code.FORBIDDEN):
+                    raise
+        if answer is None:
+            answer = await self._search(link, step, control, seconds)
+        move = await self._checked(game, answer)
         if move != RESIGN:
             self._mirror.plies.append(Ply(game.turn, move))
         return Decision(move, await _search_info(link))

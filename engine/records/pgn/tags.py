@@ -14,6 +14,7 @@ DERIVED = {
 TERMINATIONS = {
     "time": "time forfeit",
     "illegal": "rules infraction",
+    "refusal": "rules infraction",
     "crash": "abandoned",
     "refused": "unterminated",
     "adjudication": "adjudication",

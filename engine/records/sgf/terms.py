@@ -15,7 +15,8 @@ from turnwire.protocol.values import PASS, RESIGN, Outcome
 
 SCORE = "score"
 _COLUMNS = ascii_lowercase.replace("i", "").upper()
-_ENDINGS = {RESIGN: "R", "time": "T", "illegal": "F", "crash": "F", "forfeit": "F"}
+_FORFEITS = "illegal", "crash", "refusal", "abandoned", "forfeit"
+_ENDINGS = {RESIGN: "R", "time": "T", **dict.fromkeys(_FORFEITS, "F")}
 _REASONS = {"R": RESIGN, "T": "time", "F": "forfeit"}
 _WIN = re.compile(r"([BW])[A-Z]*+\s*+(?:\+|\b(?:WINS|WON)\b(?:\s++(?:BY|ON))?)\s*+(.*)")
 _RESIGNS = re.compile(r"(?:BLACK|WHITE) RESIGN")

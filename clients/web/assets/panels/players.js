@@ -15,6 +15,7 @@ const REASONS = {
   time: "on time",
   illegal: "by an illegal move",
   crash: "by a crash",
+  refusal: "by a refusal to play",
   abandoned: "as the other has left",
   material: "by insufficient material",
   "fifty-moves": "by the fifty-move rule",

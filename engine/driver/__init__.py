@@ -1,0 +1,1 @@
+"""Playing engines in a contest, and deciding whose fault a failure was."""

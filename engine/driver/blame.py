@@ -1,0 +1,96 @@
+"""Whose fault it is when a game cannot go on. Tournaments and the arena have no other rule.
+
+- A player that is late, crashes, moves illegally or refuses anything forfeits the game.
+- If the rules fail, or the program that keeps them, the game is void.
+- If our own process stood still, or a player is out of reach, nobody is charged: the driver
+  raises `Interrupted`, and its caller plays the game again or gives the time back.
+"""
+
+from typing import NamedTuple
+
+from turnwire.engine.contest.contest import TIME
+from turnwire.engine.players.interface import Engine
+from turnwire.engine.records.record import VOID
+from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.families import Markable
+from turnwire.engine.rules.faults import RulesError, listed_moves
+from turnwire.engine.rules.game import Game
+from turnwire.engine.rules.replay import replayed
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+ILLEGAL, CRASH, REFUSAL = "illegal", "crash", "refusal"
+"""With `TIME`, the reasons for a forfeit."""
+
+_REASONS: dict[str, str] = {
+    Code.ENGINE_TIMEOUT: TIME,
+    Code.ENGINE_ILLEGAL: ILLEGAL,
+    Code.ENGINE_CRASH: CRASH,
+    Code.INTERNAL: CRASH,
+    Code.LIMIT: CRASH,
+}
+"""By the code of a player's error. Any other code is a refusal."""
+
+
+class Interrupted(Exception):
+    """The game cannot go on for now, and nobody is to blame. The driver's caller takes it up."""
+
+
+class Stalled(Interrupted):
+    """Our own process stood still for so long that a player may have suffered by it."""
+
+
+class Failure(NamedTuple):
+    """Why a game ended in a forfeit, or was void."""
+
+    culprit: str | None
+    """The colour that forfeits. With None the rules failed, and the game is void."""
+    reason: str
+    cause: str
+
+    @classmethod
+    def of_rules(cls, error: BaseException) -> "Failure":
+        return cls(None, VOID.reason, RulesError.of(error).message)
+
+
+async def blame(error: BaseException, colour: str, engine: Engine | None, game: Game) -> Failure:
+    """Judge an error that was raised while we waited for a player.
+
+    The player is at fault unless we can see for ourselves that the rules are. Nothing that it
+    sends is evidence of that, so it can never make its own game void.
+    """
+    if isinstance(error, RulesError):
+        return Failure.of_rules(error)
+    if engine and engine.is_built_in and _is_a_surprise(error):
+        return Failure.of_rules(error)
+    try:
+        await _audit(game)
+    except (Exception, SystemExit) as flaw:
+        return Failure.of_rules(flaw)
+    if isinstance(error, TurnwireError):
+        return Failure(colour, _REASONS.get(error.code, REFUSAL), error.message)
+    cause = f"its answer could not be used: {type(error).__name__}: {shown(str(error), 200)}"
+    return Failure(colour, CRASH, cause)
+
+
+def _is_a_surprise(error: BaseException) -> bool:
+    """Whether one of our own engines can have met this error only in the rules that it searches."""
+    return not isinstance(error, TurnwireError) or error.code in (Code.INTERNAL, Code.ILLEGAL_MOVE)
+
+
+async def _audit(game: Game) -> None:
+    """Raise unless the game's moves lead to the same legal moves again.
+
+    A player keeps its own copy of the game. Where chance makes two copies differ, its best move
+    would look illegal to us.
+    """
+    plies, legal = await ask(game, lambda: (list(game.history), listed_moves(game)))
+    differs = "the same moves do not lead to the same position, as if the rules used chance"
+    try:
+        twin = await replayed(game, plies)
+    except TurnwireError as error:
+        if error.code != Code.ILLEGAL_MOVE:
+            raise
+        raise RulesError(Code.INTERNAL, differs) from error
+    is_resumed = isinstance(twin, Markable) and await ask(twin, lambda: twin.over)
+    if not is_resumed and set(await ask(twin, listed_moves, twin)) != set(legal):
+        raise RulesError(Code.INTERNAL, differs)

@@ -1,0 +1,137 @@
+"""A `python:` player in a process of its own, as tournaments and the arena run it.
+
+There it can exit, crash the interpreter or hold Python's lock, and only lose its own game.
+"""
+
+import asyncio
+import os
+import sys
+from typing import Any, NamedTuple
+
+from turnwire.engine.players.answers import checked_move
+from turnwire.engine.players.interface import Engine
+from turnwire.engine.players.spec import create_engine
+from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.brought import Source, sources
+from turnwire.engine.rules.game import Game, Ply
+from turnwire.engine.search.control import Control
+from turnwire.engine.support.child import Child, ChildLost
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.values import Decision, Limit, Outcome, Solution
+
+_SCHEME = "python:"
+_MODULE = "turnwire.engine.players.isolated_main"
+_CLOSING_SECONDS = 6.0
+
+
+class Setup(NamedTuple):
+    """What the child process needs to load the plug-in, and to know the same rules."""
+
+    spec: str
+    import_path: list[str]
+    rules: tuple[Source, ...]
+
+
+class GameUpdate(NamedTuple):
+    """What brings the child's copy of the game up to date."""
+
+    origin: tuple[str, str | None] | None
+    """The ruleset and start of a new game, or None to go on with the last one."""
+    plies: list[Ply]
+
+
+def create_player(spec: str) -> Engine:
+    """`create_engine`, for an engine whose games count."""
+    return IsolatedEngine(spec) if spec.lower().startswith(_SCHEME) else create_engine(spec)
+
+
+class IsolatedEngine(Engine):
+    """The process is killed if a call is abandoned, and started again when it is next needed."""
+
+    def __init__(self, spec: str) -> None:
+        super().__init__()
+        self.name = spec.rpartition(":")[2].strip()
+        self._spec = spec
+        self._child: Child | None = None
+        self._game: Game | None = None
+        self._plies: list[Ply] = []  # those of `_game` that the child has
+
+    async def open(self) -> None:
+        if self._child and not self._child.ending:
+            return
+        await self.close()
+        setup = Setup(self._spec, [os.path.abspath(entry) for entry in sys.path], sources())
+        try:
+            self._child, self._game = await Child.start(_MODULE, setup), None
+        except OSError as error:
+            cause = f"cannot start a process for {self.name}: {error.strerror}"
+            raise TurnwireError(Code.NOT_FOUND, cause) from None
+        self.name, self.options, self.settings = await self._call("open", self.settings)
+
+    async def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            await child.close(_CLOSING_SECONDS)
+
+    async def configure(self, name: str, value: object) -> None:
+        await self.open()
+        self.settings = await self._call("configure", name, value)
+
+    async def ensure(self, game: Game, limit: Limit) -> None:
+        await self._call_on(game, "require", _plain(limit))
+
+    def require_alive(self) -> None:
+        if self._child and self._child.ending:
+            raise self._crash(self._child.ending)
+
+    async def new_game(self, game: Game) -> None:
+        self._game = None
+        await self._call_on(game, "new_game")
+
+    async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
+        with control.on_stop(self._kill):
+            move, info = await self._call_on(game, "think", _plain(limit))
+        return Decision(await ask(game, checked_move, self.name, game, move), info)
+
+    async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
+        solution: Solution = await self._call_on(game, "solve", _plain(limit))
+        return solution
+
+    async def end_game(self, game: Game, outcome: Outcome) -> str | None:
+        claim: str | None = await self._call_on(game, "end_game", outcome)
+        return claim
+
+    async def _call_on(self, game: Game, method: str, *arguments: object) -> Any:
+        """Call a method that takes a game, sending only the plies that the child lacks."""
+        await self.open()
+        known = len(self._plies)
+        if game is self._game and game.history[:known] == self._plies:
+            update = GameUpdate(None, game.history[known:])
+        else:
+            update = GameUpdate((game.ruleset, game.start), game.history)
+        self._game, self._plies = None, game.history.copy()
+        answer = await self._call(method, update, *arguments)
+        self._game = game
+        return answer
+
+    async def _call(self, method: str, *arguments: object) -> Any:
+        assert self._child
+        try:
+            return await self._child.call(method, *arguments)
+        except ChildLost as ending:
+            raise self._crash(str(ending)) from None
+        except asyncio.CancelledError:
+            self._kill()
+            raise
+
+    def _kill(self) -> None:
+        if self._child:
+            self._child.kill()
+
+    def _crash(self, ending: str) -> TurnwireError:
+        return TurnwireError(Code.ENGINE_CRASH, f"{self.name} {ending}")
+
+
+def _plain(limit: Limit) -> Limit:
+    """The same limit, in a form that can be pickled."""
+    return limit._replace(clocks=dict(limit.clocks))
