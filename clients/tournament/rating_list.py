@@ -1,184 +1,156 @@
-"""One list of ratings, from the games of any number of files."""
+"""Lists of ratings, from the games of any number of files."""
 
 import os
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from turnwire.clients.tournament import wording
 from turnwire.clients.tournament.document import Document, Note, Part, Plot
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.fingerprints.builds import Builds, versioned
 from turnwire.clients.tournament.plots import rating_plot
+from turnwire.clients.tournament.rating_pool import RatingPool
 from turnwire.clients.tournament.results import VOID
 from turnwire.clients.tournament.sharing import shared_names
 from turnwire.clients.tournament.store import Store, is_database, is_event
 from turnwire.clients.tournament.tables import interval, standings_grid
 from turnwire.clients.tournament.wording import counted
-from turnwire.engine.ratings.likelihood import MOST_EXACT, fit
-from turnwire.engine.records.arena_file import finished_games, is_arena
-from turnwire.engine.records.record import Record
+from turnwire.engine.ratings.likelihood import MOST_EXACT
+from turnwire.engine.records.arena_file import is_arena, read_finished
 from turnwire.engine.records.scan import Scored, scan
 from turnwire.protocol.errors import Code, TurnwireError, shown
-
-Source = Callable[[Path], Iterable[Scored] | None]
-"""The games of a file; None if it is not of this source's kind."""
 
 _PLOTTED, _NAMED = 40, 8
 
 
-def event_games(builds: Builds, path: Path) -> Iterator[Scored] | None:
-    def games() -> Iterator[Scored]:
-        with Store.read(path) as store:
-            duels, game = store.standings().duels.values(), store.plan.ruleset.partition(" ")[0]
-            repeats = {number for duel in duels for number in duel.repeats.left_out}
-            players = store.plan.names
-            for result in store.results():
-                colours, sides = tuple(result.players), result.contestants
-                names = tuple(builds.name(path, players[seat], n) for seat, n, _ in sides)
-                halves = 2 * (result.winner == colours[0]) if result.winner else 1
-                is_void, is_new = result.reason == VOID, result.number not in repeats
-                yield Scored(
-                    colours, names, None if is_void else halves, hash(result.course), game, is_new
-                )
-
-    return games() if is_database(path) else None
+def event_games(builds: Builds, path: Path) -> Iterator[Scored]:
+    with Store.read(path) as store:
+        duels, game = store.standings().duels.values(), store.plan.ruleset.partition(" ")[0]
+        repeats = {number for duel in duels for number in duel.repeats.left_out}
+        players = store.plan.names
+        for result in store.results():
+            colours, sides = tuple(result.players), result.contestants
+            names = tuple(builds.name(path, players[seat], n) for seat, n, _ in sides)
+            halves = None if result.reason == VOID else _halves(result.winner, colours[0])
+            is_new = result.number not in repeats
+            yield Scored(colours, names, halves, hash(result.course), game, is_new)
 
 
-def arena_games(path: Path) -> Iterator[Scored] | None:
-    def scored(game: Record) -> Scored:
-        assert game.outcome
-        (colours, names), (winner, reason) = zip(*game.players.items(), strict=True), game.outcome
-        halves = None if reason == VOID else 2 * (winner == colours[0]) if winner else 1
-        course = hash((game.start, *game.moves))
-        return Scored(colours, names, halves, course, game.ruleset.partition(" ")[0])
+def arena_games(path: Path) -> Iterator[tuple[str | None, Scored]]:
+    """Each with the ladder on which it was rated, if it was."""
+    for record, ladder, is_rated in read_finished(path):
+        assert record.outcome
+        colours, names = zip(*record.players.items(), strict=True)
+        winner = record.outcome.winner
+        halves = None if record.outcome.reason == VOID else _halves(winner, colours[0])
+        course, game = hash((record.start, *record.moves)), record.ruleset.partition(" ")[0]
+        yield ladder if is_rated else None, Scored(colours, names, halves, course, game)
 
-    return map(scored, finished_games(path)) if is_arena(path) else None
+
+def _halves(winner: str | None, first: str) -> int:
+    return 2 * (winner == first) if winner else 1
 
 
 class RatingList:
-    """Players are told apart by their names, and by their builds where events know those."""
+    """Players are told apart by their names, and by their builds where events know those.
+
+    Each ladder of an arena is rated by itself. The games of other files join the ladder if there
+    is only one, and are otherwise rated by themselves too.
+    """
 
     def __init__(self, paths: Sequence[Path], anchors: Mapping[str, float]) -> None:
         paths = list({os.path.realpath(path): path for path in paths}.values())
         self._builds = Builds(filter(is_event, paths))
-        # Asked in turn. `event_games` takes any SQLite file, and the last any file.
-        sources: tuple[Source, ...] = arena_games, partial(event_games, self._builds), scan
-        self._places: dict[str, int] = {}
-        self._rows, self._courses, self._evidence = array("i"), array("q"), bytearray()
-        self._files: dict[Path, int] = {}
-        self._rulesets: set[str] = set()
-        self._results: Counter[tuple[tuple[str, ...], int]] = Counter()
-        self._unrated = 0
-        for path in paths:
-            games = next(found for source in sources if (found := source(path)) is not None)
-            self._files[path] = self._add(games)
-        if not self._places:
-            cause = "no game there has two named players and a result"
+        self._pools: dict[str, RatingPool] = defaultdict(RatingPool)  # by ladder, or under ""
+        self._files = dict.fromkeys(paths, 0)
+        self._void = self._unrated = 0
+        arenas = list(filter(is_arena, paths))
+        for path in arenas:
+            for ladder, game in arena_games(path):
+                self._unrated += ladder is None
+                self._files[path] += self._add(ladder, [game]) if ladder else 0
+        others = next(iter(self._pools)) if len(self._pools) == 1 else ""
+        for path in (path for path in paths if path not in arenas):
+            games = event_games(self._builds, path) if is_database(path) else scan(path)
+            self._files[path] = self._add(others, games)
+        self._names = list(dict.fromkeys(n for pool in self._pools.values() for n in pool.places))
+        if not self._names:
+            cause = f"no {'rated ' * bool(arenas)}game there has two named players and a result"
             raise TurnwireError(Code.BAD_FILE, f"{shown(', '.join(map(str, paths)), 200)}: {cause}")
-        self._anchors = {self._find(name): elo for name, elo in anchors.items()}
-        self.summary = self._summarise()
+        fixed = {self._find(name): elo for name, elo in anchors.items()}
+        by_size = sorted(self._pools.items(), key=lambda entry: -entry[1].played)
+        self._ratings = {ladder: pool.rate(fixed) for ladder, pool in by_size}
+        self.summary = self._summarise(has_ladders=bool(arenas))
 
-    def _add(self, games: Iterable[Scored]) -> int:
-        places, count = self._places, 0
-        for colours, names, halves, course, ruleset, is_evidence in games:
-            count += 1
-            if halves is None or len(names) != 2 or not all(names) or names[0] == names[1]:
-                self._unrated += 1
-                continue
-            first = places.setdefault(names[0], len(places))
-            second = places.setdefault(names[1], len(places))
-            self._rows.extend((first, second, halves == 2, halves == 1, halves == 0))
-            self._courses.append(hash((first, second, course)))
-            self._evidence.append(is_evidence)
-            self._results[colours, halves] += 1
-            self._rulesets.add(ruleset)
+    def _add(self, ladder: str, games: Iterable[Scored]) -> int:
+        count = 0
+        for game in games:
+            count, names = count + 1, game.names
+            if game.halves is None or len(names) != 2 or not all(names) or names[0] == names[1]:
+                self._void += 1
+            else:
+                self._pools[ladder].add(game)
         return count
 
-    def _find(self, name: str) -> int:
+    def _find(self, name: str) -> str:
         """The bare name of several builds stands for the first."""
-        if name not in self._places and name in self._builds.split:
+        if name not in self._names and name in self._builds.split:
             name = versioned(name, 1)
-        alike = [own for own in self._places if own.casefold() == name.casefold()]
-        if name not in self._places and len(alike) != 1:
-            message = (
-                f"no player {shown(name, 100)} to anchor; players: {_some(list(self._places))}"
-            )
+        alike = [own for own in self._names if own.casefold() == name.casefold()]
+        if name not in self._names and len(alike) != 1:
+            message = f"no player {shown(name, 100)} to anchor; players: {_some(self._names)}"
             raise TurnwireError(Code.BAD_ARGUMENT, message)
-        return self._places[name if name in self._places else alike[0]]
+        return name if name in self._names else alike[0]
 
-    def _summarise(self) -> Event:
+    def _summarise(self, *, has_ladders: bool) -> Event:
         """With the keys of an event's standings."""
-        size, rows = len(self._places), np.frombuffer(self._rows, np.intc).reshape(-1, 5)
-        evidence = rows[np.frombuffer(self._evidence, bool)]
-        fitted = fit(size, evidence, self._anchors, advantage=True)
-        wins, draws, losses = (
-            (
-                np.bincount(rows[:, 0], rows[:, own], size)
-                + np.bincount(rows[:, 1], rows[:, 6 - own], size)
-            )
-            .astype(int)
-            .tolist()
-            for own in (2, 3, 4)
-        )
-        groups: dict[int, list[dict[str, Any]]] = defaultdict(list)
-        for name, n in sorted(self._places.items(), key=lambda p: -round(fitted.elos[p[1]], 6)):
-            error, is_anchor = fitted.errors[n], n in self._anchors
-            elo = fitted.elos[n] if is_anchor or error is not None else None
-            groups[fitted.groups[n]].append(
-                {"name": name, "elo": elo, "elo_error95": error, "anchor": is_anchor}
-                | {"games": wins[n] + draws[n] + losses[n], "points": wins[n] + draws[n] / 2}
-                | {"wins": wins[n], "draws": draws[n], "losses": losses[n]}
-            )
-        by_size = sorted(groups.values(), key=len, reverse=True)
-        colours: dict[str, float] = defaultdict(float)
-        for ((first, second), halves), count in self._results.items():
-            colours[first] += count * halves / 2
-            colours[second] += count * (2 - halves) / 2
+        pools, colours = self._pools.values(), Counter[str]()
+        for pool in pools:
+            colours.update(pool.colours)
+        groups = [(ladder, rows) for ladder, own in self._ratings.items() for rows in own.groups]
         return {
             "event": "standings",
-            "played": len(rows) + self._unrated,
-            "void": self._unrated,
+            "played": sum(pool.played for pool in pools) + self._void,
+            "void": self._void,
             "table": [
                 {"rank": rank, "group": number, **row}
-                for number, group in enumerate(by_size, 1)
-                for rank, row in enumerate(group, 1)
+                | ({"ladder": ladder or None} if has_ladders else {})
+                for number, (ladder, rows) in enumerate(groups, 1)
+                for rank, row in enumerate(rows, 1)
             ],
             "match": None,
             "sprt": None,
             "colours": dict(colours),
-            "distinct": len(np.unique(np.frombuffer(self._courses, np.int64))),
-            "repeats": len(rows) - len(evidence),
-            "groups": [[row["name"] for row in group] for group in by_size],
-            "advantage": {"elo": fitted.advantage, "elo_error95": fitted.advantage_error},
+            "distinct": sum(pool.distinct for pool in pools),
+            "repeats": sum(pool.repeats for pool in pools),
+            "groups": [[row["name"] for row in rows] for _, rows in groups],
+            "advantage": next(iter(self._ratings.values())).advantage,
         }
 
     def document(self, *, shared: bool = False) -> Document:
         """One that is `shared` has no local paths."""
         as_shown: Callable[[list[str]], list[str]] = shared_names if shared else list
-        names = dict(zip(self._places, as_shown(list(self._places)), strict=True))
-        summary, groups = self.summary, self.summary["groups"]
-        rated = summary["played"] - summary["void"]
-        files = counted(len(self._files), "file")
-        heading = [f"{counted(rated, 'game')} between {len(self._places)} players, from {files}"]
-        sections: dict[str, list[Part]] = {"Caution": list(self._cautions(as_shown))}
-        by_group: dict[int, list[dict[str, Any]]] = defaultdict(list)
-        for row in summary["table"]:
-            by_group[row["group"]].append(row | {"name": names[row["name"]]})
-        for number, rows in by_group.items():
-            sections["Ratings" if len(groups) == 1 else f"Group {number}"] = list(_group(rows))
-        advantage = interval(*summary["advantage"].values())
-        sections["Colours"] = [
-            wording.colours(summary["colours"]),
-            f"Moving first is worth {advantage} Elo, which the ratings allow for.",
+        names = dict(zip(self._names, as_shown(self._names), strict=True))
+        games = counted(self.summary["played"] - self._void, "game")
+        heading = [
+            f"{games} between {len(names)} players, from {counted(len(self._files), 'file')}"
         ]
+        sections: dict[str, list[Part]] = {"Caution": list(self._cautions(as_shown))}
+        for ladder, (groups, advantage) in self._ratings.items():
+            where = f" on {ladder}" if ladder else ""
+            for number, rows in enumerate(groups, 1):
+                title = "Ratings" if len(groups) == 1 else f"Group {number}"
+                ranked = [r | {"rank": n, "name": names[r["name"]]} for n, r in enumerate(rows, 1)]
+                sections[title + where] = list(_group(ranked))
+            sections[f"Colours{where}"] = [
+                wording.colours(self._pools[ladder].colours),
+                f"Moving first is worth {interval(*advantage.values())} Elo, which the ratings "
+                "allow for.",
+            ]
         sections["How to read it"] = [Note(wording.ELO), Note(wording.BARS)]
-        if len(self._places) > MOST_EXACT:
+        if any(len(pool.places) > MOST_EXACT for pool in self._pools.values()):
             sections["How to read it"].append(
                 Note("With so many players, each error bar takes the opponents' ratings as known.")
             )
@@ -190,13 +162,17 @@ class RatingList:
 
     def _cautions(self, as_shown: Callable[[list[str]], list[str]]) -> Iterator[str]:
         summary = self.summary
-        if len(groups := summary["groups"]) > 1:
-            yield (
-                f"The players fall into {len(groups)} groups that never met, even through others. "
-                "Ratings can be compared only within a group."
-            )
-        if len(rulesets := sorted(self._rulesets - {""})) > 1:
-            yield f"These are different games, rated as one: {_some(rulesets)}."
+        for ladder, ratings in self._ratings.items():
+            where = f" on {ladder}" if ladder else ""
+            if len(ratings.groups) > 1:
+                yield (
+                    f"The players{where} fall into {len(ratings.groups)} groups that never met, "
+                    "even through others. Ratings can be compared only within a group."
+                )
+            if len(rulesets := sorted(self._pools[ladder].rulesets - {""})) > 1:
+                yield f"These are different games, rated as one{where}: {_some(rulesets)}."
+        if self._unrated:
+            yield f"Left out, as they were not played for rating: {counted(self._unrated, 'game')}."
         if changed := self._builds.changed_rules:
             yield f"Rated as one game, though its rules were changed: {_some(changed)}."
         if split := as_shown(self._builds.split):

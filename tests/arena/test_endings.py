@@ -1,6 +1,8 @@
-"""Games that end without being played out: who is charged, and who is not."""
+"""Which games count: those that end without being played out, and those that are unrated."""
 
-from tests.arena.venue import begin, play, until
+import json
+
+from tests.arena.venue import MATE, begin, play, until
 
 RATED = {"ladder": "chess", "rated": True}
 
@@ -52,3 +54,25 @@ def test_a_count_stands_when_its_winner_has_agreed_and_left(shared):
     assert "has left" in white.refusal("act", game, "play-on")
     white.ask("act", game, "claim")
     assert ending(white, game)[:2] == ("black", "score")
+
+
+def test_a_report_rates_only_rated_games_and_each_ladder_by_itself(venue):
+    ladders = "[arena.ladders.quick]\nruleset = 'chess'\n[arena.ladders.slow]\nruleset = 'chess'"
+    venue.open("--no-house", settings=ladders)
+    ann, bob = venue.person("Ann"), venue.person("Bob")
+    for two, terms in [
+        ((ann, bob), {"ladder": "quick", "rated": True}),
+        ((ann, bob), {"ladder": "quick", "rated": True}),
+        ((bob, ann), {"ladder": "slow", "rated": True}),
+        ((bob, ann), {"ladder": "quick"}),
+        ((bob, ann), {"ruleset": "chess", "link": True}),
+    ]:
+        play(begin(*two, **terms), two, MATE)
+    table = json.loads(venue.run("report", "arena.db", "--json").stdout)["table"]
+    assert sorted((row["ladder"], row["name"], row["wins"], row["games"]) for row in table) == [
+        *(("quick", "Ann", 0, 2), ("quick", "Bob", 2, 2)),
+        *(("slow", "Ann", 1, 1), ("slow", "Bob", 0, 1)),
+    ]
+    text = venue.run("report", "arena.db", "--anchor", "ann=1500").stdout
+    assert "Ratings on quick" in text and "Ratings on slow" in text
+    assert "not played for rating: 2 games" in text

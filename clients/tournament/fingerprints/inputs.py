@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -41,9 +42,8 @@ class Input(NamedTuple):
     @property
     def is_code(self) -> bool:
         """Whether it is a program or a script, which is never taken for an output."""
-        is_executable = os.name == "posix" and os.access(self.path, os.X_OK)
         is_named_so = self.label == "program" or self.path.lower().endswith(_CODE)
-        return is_named_so or (is_executable and os.path.isfile(self.path))
+        return is_named_so or bool(shutil.which(os.path.abspath(self.path)))
 
 
 def named_input(label: str, flag: str, value: str, folder: str | None) -> Input:
