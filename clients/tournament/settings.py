@@ -109,7 +109,7 @@ _SETTINGS = (
         "round-robin, gauntlet, swiss or knockout. [round-robin]",
     ),
     Setting("rounds", "N", _plain("int", 1, 200), "Rounds of a Swiss. [enough for one winner]"),
-    Setting("time", "[MOVES/]BASE[+INC]", read_time, "Each player's clock, in seconds."),
+    Setting("time", "[MOVES/]BASE[+INC]", read_time, "Each player's clock, as 60+1 or 1:00+1."),
     Setting(
         "byo-yomi",
         "PERIODSxSECONDS",
