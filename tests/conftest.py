@@ -1,4 +1,9 @@
+import time
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from turnwire.engine.support.system import pin, usable_cores
 
 settings.register_profile(
     "quick",
@@ -10,3 +15,23 @@ settings.register_profile(
 )
 settings.register_profile("long", deadline=None, max_examples=5000)
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def skip_ahead(monkeypatch):
+    """Moves on the clock of this process and its event loop, by so many seconds.
+
+    A test sets a limit that no machine would reach, and then skips past it when it is ready.
+    """
+    real, skips = time.monotonic, []
+    monkeypatch.setattr(time, "monotonic", lambda: real() + sum(skips))
+    return skips.append
+
+
+@pytest.fixture
+def two_cores():
+    """Training starts a worker for each core, which would take gigabytes on a large machine."""
+    cores = usable_cores()
+    pin(cores[-2:])
+    yield
+    pin(cores)

@@ -36,6 +36,11 @@ def sampled_rulesets():
     return [name for name in ruleset_names() if everything or ":" not in name or name in sample]
 
 
+def turnwire_after(source):
+    """The command `turnwire`, in a process that first runs this Python."""
+    return [sys.executable, "-c", f"{source}\nimport turnwire.cli.__main__"]
+
+
 def cases(name):
     lines = (ROOT / "tests/cases" / f"{name}.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import shlex
@@ -12,13 +13,14 @@ from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.cli import main
 from turnwire.clients.check.dialogue import CHESS_TRIALS
 from turnwire.clients.check.runner import run_checks
+from turnwire.clients.check.wire import Wire
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.rules.registry import new_game
 
 OURS = f"{shlex.quote(TURNWIRE)} engine"
 
 
-def check(spec, *flags, timeout=20):
+def check(spec, *flags, timeout=60):
     words = ["check", spec, "--json", "--timeout", str(timeout), *flags]
     result = CliRunner().invoke(main, words, catch_exceptions=False)
     verdicts = {v["check"]: v for v in map(json.loads, result.stdout.splitlines())}
@@ -79,9 +81,17 @@ def test_stockfish_and_gnu_go_pass():
     assert other_than(check(f"gtp:{program('gnugo')} --mode gtp --level 1"), "pass", "skip") == []
 
 
-def test_fairy_max_fails_only_by_its_own_crash():
+def test_fairy_max_fails_only_by_its_own_crash(monkeypatch, skip_ahead):
     """It reads an unknown command as a move off the board, and dies of that half of the time."""
-    for verdict in other_than(check(f"cecp:{program('fairymax')}", timeout=5), "pass", "warn"):
+
+    def send(wire, *lines, send=Wire.send):
+        send(wire, *lines)
+        if "?" in lines:  # It ignores this, and would be waited for.
+            asyncio.get_running_loop().call_soon(skip_ahead, 61)
+
+    monkeypatch.setattr(Wire, "send", send)
+    monkeypatch.setattr("turnwire.cli.check.run", asyncio.run)  # uvloop's clock cannot be moved
+    for verdict in other_than(check(f"cecp:{program('fairymax')}"), "pass", "warn"):
         assert verdict["check"] == "bad-input" and "SIGSEGV" in verdict["message"]
 
 
@@ -96,20 +106,32 @@ def test_a_mute_engine_fails_its_handshake_and_nothing_else():
     ("dialect", "fault", "name", "cause"),
     [
         *((d, "--illegal", "legal-moves", "is illegal") for d in ("uci", "ugi", "gtp", "cecp")),
-        ("uci", "--overrun 1", "clocks", "due within 1 s, and took"),
         ("uci", "--crash 1", "legal-moves", "out of cheese"),
-        ("gtp", "--delay 2", "clocks", "due within 1 s, and took"),
         ("gtp", "--refuse", "any-order", "success was due to `play B a1`"),
         ("cecp", "--refuse", "legal-moves", "it refused"),
     ],
 )
 def test_scripted_faults_fail_their_check(dialect, fault, name, cause):
-    verdict = check(scripted(dialect, *fault.split()), "--only", name, timeout=5)[name]
+    verdict = check(scripted(dialect, *fault.split()), "--only", name)[name]
     assert verdict["status"] == "FAIL" and cause in verdict["message"]
+
+
+@pytest.mark.parametrize(("dialect", "request_"), [("uci", b"go "), ("gtp", b"genmove ")])
+async def test_a_late_move_fails_the_check_of_clocks(dialect, request_, skip_ahead):
+    class Late(Process):
+        def write(self, data):
+            if request_ in data:
+                skip_ahead(7.1)  # The clock has 1 s, and the margin is a tenth of the patience.
+            super().write(data)
+
+    dial = partial(Late, scripted(dialect).partition(":")[2])
+    assert "due within 1 s, and took" in await breach(dialect, dial, "clocks")
 
 
 class Tampered(Process):
     """Our engine, with a pattern replaced in what it reads and writes."""
+
+    is_searching = False
 
     def __init__(self, pattern, replacement, *, on_data, on_exit):
         self.tamper = partial(re.compile(pattern.encode(), re.M).sub, replacement.encode())
@@ -117,7 +139,15 @@ class Tampered(Process):
         super().__init__(command, on_data=lambda data: on_data(self.tamper(data)), on_exit=on_exit)
 
     def write(self, data):
+        self.is_searching |= b"go infinite" in data
         super().write(self.tamper(data))
+
+
+async def breach(dialect, dial, name):
+    """The message of a check that must fail."""
+    [verdict] = [verdict async for verdict in run_checks(dialect, dial, None, 60, [name])]
+    assert verdict.status == "FAIL" and verdict.transcript
+    return verdict.message
 
 
 @pytest.mark.parametrize(
@@ -125,14 +155,10 @@ class Tampered(Process):
     [
         ("uci", "^id name.*", "", "handshake", "id name"),
         ("uci", "^uciok", "option name A type spin default 9\nuciok", "options", "min to max"),
-        ("uci", "^go infinite", "go depth 1", "stop", "before stop"),
-        ("uci", "^stop", "", "stop", "bestmove was due"),
         ("uci", "^(bestmove.*)", r"\1\n\1", "stop", "second bestmove"),
-        ("uci", "^isready", "stop\nisready", "isready", "stop"),
         ("uci", "^bestmove", "info time 0.5\nbestmove", "info", "whole number"),
         ("uci", "^position fen.*", "position startpos", "special-moves", "en passant"),
         ("uci", "^turnwire-no.*", "quit", "bad-input", "exited"),
-        ("uci", "^quit", "", "quit", "runs on"),
         ("ugi", "^response false", "response true", "query", "response false"),
         ("cecp", "^force", "", "force", "force mode"),
         ("cecp", "e1e5", "e2e4", "illegal-move", "Illegal move"),
@@ -146,10 +172,43 @@ class Tampered(Process):
     ],
 )
 async def test_each_breach_fails_its_check(dialect, pattern, replacement, name, cause):
-    dial = partial(Tampered, pattern, replacement)
-    patience = 10 if replacement else 2  # a dropped line may have to be waited out
-    [verdict] = [verdict async for verdict in run_checks(dialect, dial, None, patience, [name])]
-    assert verdict.status == "FAIL" and cause in verdict.message and verdict.transcript
+    assert cause in await breach(dialect, partial(Tampered, pattern, replacement), name)
+
+
+@pytest.mark.parametrize(("line", "cause"), [("stop", "bestmove was due"), ("quit", "runs on")])
+async def test_a_line_that_is_ignored_is_waited_out(line, cause, skip_ahead):
+    class Deaf(Tampered):
+        def write(self, data):
+            super().write(data)
+            if self.is_searching and self.tamper(data) != data:
+                asyncio.get_running_loop().call_soon(skip_ahead, 61)
+
+    assert cause in await breach("uci", partial(Deaf, f"^{line}", ""), line)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "name", "cause"),
+    [
+        ("^go infinite", "go depth 1", "stop", "before stop"),
+        ("^isready", "stop\nisready", "isready", "stop"),
+    ],
+)
+async def test_a_search_that_ends_early_fails(pattern, replacement, name, cause, monkeypatch):
+    class Hasty(Tampered):
+        will_move = False
+
+        def write(self, data):
+            super().write(data)
+            self.will_move = self.is_searching and self.tamper(data) != data
+
+    async def listen(wire, seconds, for_a_moment=Wire.listen):
+        """A slow machine may take more than a moment over the move that is on its way."""
+        if wire.channel.will_move:
+            return await wire.until(lambda line: line.startswith("bestmove"), "a move")
+        return await for_a_moment(wire, seconds)
+
+    monkeypatch.setattr(Wire, "listen", listen)
+    assert cause in await breach("uci", partial(Hasty, pattern, replacement), name)
 
 
 def test_the_trial_positions_are_what_they_claim():

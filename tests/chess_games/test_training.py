@@ -87,7 +87,7 @@ async def search(engine, **options):
     return info.nodes
 
 
-async def test_a_network_can_be_made_again_and_tried(tmp_path):
+async def test_a_network_can_be_made_again_and_tried(tmp_path, two_cores):
     network = tmp_path / "new.bin"
     assert "positions" in run("play", tmp_path, "--minutes", 0.01, "--nodes", 50).stdout
     assert "held out" in run("fit", tmp_path, "--out", network).stdout

@@ -27,6 +27,7 @@ VALUES = {
     "dead": (str, "the stones that it calls dead, separated by commas (GTP)"),
     "stderr": (int, "bytes written to stderr before each reply"),
     "delay": (float, "seconds taken for each move"),
+    "gate": (str, "a file: its Nth move waits until that holds N bytes"),
     "overrun": (float, "seconds taken beyond its move time or clock (UCI and UGI)"),
     "crash": (int, "exits when asked for this move, counted from 1"),
     "option": (str, "the name of one more option, of text (UCI and UGI)"),
@@ -60,6 +61,8 @@ class Scripted:
             sys.exit("out of cheese")
         while args.deaf:
             time.sleep(100)
+        while args.gate and os.path.getsize(args.gate) < self.searches:
+            time.sleep(0.005)
         time.sleep(allowed + args.overrun if args.overrun is not None else args.delay or 0)
         if args.chatter:
             self.say("thinking...")

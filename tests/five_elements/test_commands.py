@@ -8,12 +8,27 @@ import pytest
 from click.testing import CliRunner
 
 from tests.five_elements.positions import LONG
-from tests.support import ROOT, TURNWIRE
+from tests.support import ROOT, TURNWIRE, turnwire_after
 from turnwire.cli import main
 from turnwire.engine.games.five_elements.game import FiveElements
 
 MANUAL = "".join(path.read_text() for path in sorted(ROOT.glob("docs/games/five-elements*.md")))
 SHORT = "@A1..F1 - clear:F 3"
+PAUSE_AT_A_SOLUTION = """
+import time
+from turnwire.cli import puzzles
+from turnwire.engine.games.five_elements.solver.searcher import Solver
+
+def solve(solver, job, solve=Solver.solve):
+    def report(info):
+        job.report(info)
+        while info.lines and not job.signal.stopped:
+            time.sleep(0.001)
+
+    return solve(solver, job._replace(report=report, interval=0))
+
+Solver.solve, puzzles._LOG_INTERVAL = solve, 0
+"""
 
 
 def run(*arguments, code=0, **how):
@@ -55,7 +70,7 @@ def test_solve_says_what_it_could_not_prove():
 
 
 def test_an_interrupt_prints_the_best_so_far():
-    command = [TURNWIRE, "solve", "--brief", "--memory", "4096", LONG]
+    command = [*turnwire_after(PAUSE_AT_A_SOLUTION), "solve", "--brief", "--time", "999", LONG]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         next(line for line in process.stderr if b"best so far" in line)
         process.send_signal(signal.SIGINT)

@@ -1,5 +1,7 @@
 import contextlib
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
 from random import Random
 
 import pytest
@@ -174,15 +176,24 @@ def test_the_store_keeps_within_its_memory():
 
 
 def test_it_reports_progress_and_stops_from_another_thread():
-    reported, signal, results = threading.Event(), Signal(), []
-    endless = job(LONG, signal)._replace(report=lambda info: info.lines and reported.set())
-    search = threading.Thread(target=lambda: results.append(Solver(4096).solve(endless)))
-    search.start()
-    seen = reported.wait(60)
-    signal.stop()
-    search.join()
-    assert seen
-    assert results[0].status == "solved"
+    reports, stopped, signal = Queue(), threading.Event(), Signal()
+
+    def pause_at_a_solution(info):
+        if info.lines:
+            reports.put(info)
+            stopped.wait()
+
+    watched = job(LONG, signal)._replace(report=pause_at_a_solution, interval=0)
+    with ThreadPoolExecutor(1) as thread:
+        search = thread.submit(Solver(16).solve, watched)
+        try:
+            first = reports.get(timeout=60)
+        finally:
+            signal.stop()
+            stopped.set()
+    status, moves, info = search.result()
+    assert (status, moves, info.nodes) == ("solved", first.lines[0].moves, first.nodes)
+    assert Solver(16).solve(job(LONG, nodes=first.nodes + 100)).info.nodes > first.nodes
 
 
 def test_hints_follow_one_solution_to_its_end():

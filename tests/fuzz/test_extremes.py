@@ -156,7 +156,7 @@ def test_a_search_outgrows_the_smallest_table(ruleset, position, nodes, threads)
 @pytest.mark.parametrize("ruleset", ["go size=2", "belife size=19", "chess", "five-elements"])
 def test_the_deepest_perft_stops(ruleset):
     """A busy machine may need the longer times to reach a leaf, but spends no more CPU."""
-    for seconds in (0.02, 0.2, 2):
+    for seconds in (0.02, 0.2, 2, 20):
         game, signal, began = new_game(ruleset), Signal(hard=seconds), thread_time()
         leaves = game.perft(32, signal)
         assert signal.expired() and thread_time() - began < seconds + 0.25

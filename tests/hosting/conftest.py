@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.hosting.rig import Mosquitto, Running
+from tests.hosting.rig import Held, Mosquitto, Running
 from tests.support import program
 from turnwire.server.hosting.config import HostFile
 from turnwire.server.hosting.host import Host
@@ -26,6 +26,11 @@ def certificates(tmp_path_factory):
         command = [program("openssl"), *flags.split(), *names, "-out", certificate, "-keyout", key]
         subprocess.run(command, check=True, capture_output=True)
     return pairs
+
+
+@pytest.fixture
+def held(tmp_path):
+    return Held(tmp_path)
 
 
 @pytest.fixture

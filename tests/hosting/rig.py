@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from tests.engines import scripted
 from tests.support import TURNWIRE, program
 from turnwire.clients import Client
 from turnwire.server.hosting import metrics
@@ -52,6 +53,28 @@ async def until(condition):
         while not (value := condition()):
             await asyncio.sleep(0.01)
     return value
+
+
+class Held:
+    """A UCI program whose every copy makes only as many moves as it has been allowed."""
+
+    def __init__(self, folder, name="held"):
+        self._gate, self._log, self._pids = (
+            folder / f"{name}.{n}" for n in ("gate", "input", "pid")
+        )
+        self._log.touch()
+        self.allow(0)
+        self.spec = scripted("uci", "--gate", self._gate, "--log", self._log, "--pid", self._pids)
+
+    def allow(self, moves):
+        self._gate.write_bytes(bytes(moves))
+
+    def asked(self):
+        """How many searches its copies have been asked for."""
+        return self._log.read_text().count("\ngo ")
+
+    def pids(self):
+        return [int(line) for line in self._pids.read_text().split()]
 
 
 class Mosquitto:

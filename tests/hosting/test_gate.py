@@ -3,15 +3,17 @@
 import asyncio
 import socket
 import ssl
+import time
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import aiohttp
 import msgpack
 import pytest
 
-from tests.engines import scripted
 from tests.hosting.rig import RANDOM_BOT, WEB, bot, tls_table, until
 from turnwire.protocol.errors import TurnwireError
+from turnwire.server.hosting import gate
 from turnwire.server.hosting.gate import _network
 
 
@@ -47,7 +49,8 @@ async def test_a_client_may_read_the_hosts_own_token_file(hosted, guarded, tmp_p
     assert await (await host.client(f"?token-file={tmp_path / 'tokens'}")).perft(1) == 20
 
 
-async def test_connections_are_limited_and_told_in_their_dialect(hosted):
+async def test_connections_are_limited_and_told_in_their_dialect(hosted, monkeypatch, skip_ahead):
+    monkeypatch.setattr(gate, "_DIALECT_SECONDS", 1000)
     host = await hosted("limits.connections = 1\n" + RANDOM_BOT)
     first = await host.typist()
     await first.ask("name")
@@ -55,8 +58,10 @@ async def test_connections_are_limited_and_told_in_their_dialect(hosted):
     talker, silent, packer = [await host.typist() for _ in range(3)]
     talker.send("name\ngenmove")
     packer.writer.write(msgpack.packb([0, 7, "name", []]))
-    assert await talker.rest() == await silent.rest() == f"? {refusal}"
+    assert await talker.rest() == f"? {refusal}"
     assert msgpack.unpackb(await packer.reader.read()) == [1, 7, ["limit", refusal], None]
+    skip_ahead(1000)
+    assert await silent.rest() == f"? {refusal}"
     await first.ask("quit")
     assert await (await host.typist()).ask("name") == "= Turnwire"
 
@@ -79,22 +84,28 @@ def test_an_ipv6_subscriber_is_one_address():
     assert _network("::ffff:192.0.2.1") == "192.0.2.1" != _network("::ffff:192.0.2.2")
 
 
-async def test_the_handshake_has_a_time(hosted, guarded):
-    host = await hosted(guarded + "limits.handshake-time = 1\n" + RANDOM_BOT + WEB)
+async def test_the_handshake_has_a_time(hosted, guarded, skip_ahead):
+    host = await hosted(guarded + "limits.handshake-time = 1000\n" + RANDOM_BOT + WEB)
     prompt, slow = await host.typist(), await host.typist()
     browser = await host.typist(urlsplit(host.host.urls[1]).port)
     await prompt.ask("auth sesame")
     await slow.ask("name")
-    assert await slow.rest() == "? no auth within the handshake time of 1 s"
+    skip_ahead(1001)
+    assert await slow.rest() == "? no auth within the handshake time of 1000 s"
     assert await browser.rest() == ""
     assert await prompt.ask("name") == "= Turnwire"
 
 
-async def test_idle_clients_go_but_not_while_they_await_a_move(hosted):
-    host = await hosted("limits.idle-time = 0.5\n" + bot("slow", scripted("uci", "--delay", 1)))
-    typist = await host.typist()
-    assert (await typist.ask("genmove time=9")).startswith("= ")
-    assert await typist.rest() == "? idle for more than 0.5 s"
+async def test_idle_clients_go_but_not_while_they_await_a_move(hosted, held, skip_ahead):
+    slow = bot("slow", held.spec, "limits.search-time = 9999")
+    typist = await (await hosted("limits.idle-time = 100\n" + slow)).typist()
+    typist.send("genmove time=999")
+    await until(held.asked)
+    skip_ahead(200)
+    held.allow(1)
+    assert (await typist.reply()).startswith("= ")
+    skip_ahead(101)
+    assert await typist.rest() == "? idle for more than 100 s"
 
 
 async def test_a_client_that_reads_nothing_is_idle(hosted):
@@ -105,26 +116,31 @@ async def test_a_client_that_reads_nothing_is_idle(hosted):
         await until(lambda: not host.host._gate.guests)
 
 
-async def test_a_flood_is_refused_and_the_session_goes_on(hosted):
+async def test_a_flood_is_refused_and_the_session_goes_on(hosted, monkeypatch):
+    now = time.monotonic()
+    monkeypatch.setattr(gate, "time", SimpleNamespace(monotonic=lambda: now))
     typist = await (await hosted("limits.command-rate = 5\n" + RANDOM_BOT)).typist()
     typist.send("name\n" * 50)
     replies = [await typist.reply() for _ in range(50)]
     assert replies[:5] == ["= Turnwire"] * 5
-    assert replies.count("? too many commands: the limit is 5 a second") > 25
-    await asyncio.sleep(0.3)
+    assert replies[5:] == ["? too many commands: the limit is 5 a second"] * 45
+    now += 0.3
     assert await typist.ask("name") == "= Turnwire"
 
 
-async def test_a_dropped_game_can_be_resumed_for_a_time(hosted):
-    host = await hosted("limits.resume-time = 1\n" + RANDOM_BOT)
+async def test_a_dropped_game_can_be_resumed_for_a_time(hosted, skip_ahead):
+    host = await hosted("limits.resume-time = 1000\n" + RANDOM_BOT)
     first, second, third = [await host.client() for _ in range(3)]
     await first.play("e2e4")
     ticket = await first.call("session-key")
-    assert ticket["seconds"] == 1
+    assert ticket["seconds"] == 1000
     await first.close()
     await second.call("resume", ticket["key"])
     assert await second.call("history") == [{"player": "white", "move": "e2e4"}]
     await second.close()
+    await until(lambda: host.host._service.kept._parked)
+    await third.call("name")  # so that the time to greet in is not what runs out
+    skip_ahead(1001)
     await until(lambda: not host.host._service.kept)
     with pytest.raises(TurnwireError, match="expired"):
         await third.call("resume", ticket["key"])

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.engines import behind_a_script, scripted
-from tests.hosting.rig import DEADLINE, RANDOM_BOT, WEB, bot, daemon, tls_table, wait_for
+from tests.hosting.rig import DEADLINE, RANDOM_BOT, WEB, Held, bot, daemon, tls_table, wait_for
 from tests.support import TURNWIRE, serving
 from turnwire.clients import BlockingClient
 from turnwire.engine import TurnwireError, new_game
@@ -30,19 +30,20 @@ def hang_up(host, event):
     return wait_for(lambda: host.events(event)[before:])[0]
 
 
-def test_sigterm_answers_what_was_read_and_leaves_no_child(tmp_path):
-    log = tmp_path / "input"
-    spec = behind_a_script(scripted("uci", "--delay", 0.5, "--log", log))
-    with daemon(tmp_path / "bots.toml", bot("slow", spec) + TCP) as host:
+def test_sigterm_answers_what_was_read_and_leaves_no_child(tmp_path, held):
+    text = "limits = { drain-time = 999, handshake-time = 999 }\n"
+    text += bot("slow", behind_a_script(held.spec)) + TCP
+    with daemon(tmp_path / "bots.toml", text) as host:
         with dial(host.url) as player, dial(host.url) as analyst, dial(host.url) as idler:
             player.sendall(b"genmove time=30\nturn\n")
             analyst.sendall(b"analyze\n")
-            wait_for(lambda: log.read_text().count("\ngo ") == 2)
+            wait_for(lambda: held.asked() == 2)
             children = host.children()
             host.process.terminate()
+            assert idler.recv(99) == b""
+            held.allow(1)
             assert player.makefile().read().endswith("\n\n= black\n\n")
             assert "move=" in analyst.makefile().read()
-            assert idler.recv(99) == b""
         assert host.process.wait(DEADLINE) == 0
     assert len(children) >= 4
     assert not [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE]
@@ -119,15 +120,13 @@ def test_serve_speaks_tls_to_connect_and_drains(certificates):
 
 def test_a_tournament_survives_a_broker_restart_and_killed_engines(tmp_path, broker, certificates):
     (tmp_path / "token").write_text("sesame")
-    logs = {name: tmp_path / f"{name}.input" for name in ("near", "far")}
-    files = {
-        name: "token-file = 'token'\n"
-        + bot(name, scripted("uci", "--delay", 0.03, "--log", log, "--pid", tmp_path / name))
-        for name, log in logs.items()
-    }
+    engines = {name: Held(tmp_path, name) for name in ("near", "far")}
+    files = {name: "token-file = 'token'\n" + bot(name, e.spec) for name, e in engines.items()}
+    engines["near"].allow(1000)
 
-    def await_moves(count):
-        wait_for(lambda: logs["far"].read_text().count("\ngo ") >= count)
+    def hold_after(moves):
+        engines["far"].allow(moves)
+        wait_for(lambda: engines["far"].asked() > moves)
 
     with (
         daemon(tmp_path / "near.toml", files["near"] + TCP + tls_table(certificates[0])) as near,
@@ -137,16 +136,17 @@ def test_a_tournament_survives_a_broker_restart_and_killed_engines(tmp_path, bro
         specs = [f"{near.url}/near?{token}&ca-file={certificates[0][0]}", f"{far.url}/far?{token}"]
         flags = "--ruleset chess --games 4 --move-time 40 --random-plies 4 --max-plies 24"
         with subprocess.Popen([TURNWIRE, "match", *specs, *flags.split(), "--out", out]) as match:
-            await_moves(3)
+            hold_after(3)
             broker.stop()
             broker.start()
-            await_moves(6)
-            for name in logs:
-                psutil.Process(int((tmp_path / name).read_text().split()[-1])).kill()
+            hold_after(6)
+            for engine in engines.values():
+                psutil.Process(engine.pids()[-1]).kill()
+                engine.allow(1000)
             assert match.wait(2 * DEADLINE) == 0
         assert len(far.events("broker connected")) == 2
         assert len(far.events("connected")) == 1, "the session itself outlived the restart"
-    assert all(len((tmp_path / name).read_text().split()) >= 3 for name in logs), "restarted"
+    assert all(len(engine.pids()) >= 3 for engine in engines.values()), "restarted"
     export = subprocess.check_output([TURNWIRE, "export", out, "--format", "jsonl"])
     games = [json.loads(line) for line in export.splitlines()]
     assert len(games) == 4 and b"sesame" not in out.read_bytes()

@@ -4,12 +4,13 @@ import asyncio
 import os
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from tests.engines import scripted
-from tests.hosting.rig import bot, searching, until
+from tests.hosting.rig import DEADLINE, bot, searching, until
 from tests.support import program
 from turnwire.engine import Control
 from turnwire.engine.search.pool import POOL, Pool
@@ -20,7 +21,8 @@ from turnwire.server.hosting import bounded, processes
 GO = '[bots.go]\nruleset = "go size=9"\n'
 
 
-async def test_every_kind_of_search_ends_at_the_limit(hosted):
+async def test_every_kind_of_search_ends_at_the_limit(hosted, monkeypatch):
+    monkeypatch.setattr(bounded, "OVERRUN", DEADLINE)
     client = await (await hosted(GO + "limits.search-time = 0.1")).client()
     await client.set_option("move-time", 86_400_000)
     for limits in ({"time": 1000}, {"nodes": 10**12}, {}):
@@ -131,33 +133,39 @@ def pids(path):
     return [int(line) for line in path.read_text().split()]
 
 
-async def test_many_sessions_share_few_programs(hosted, tmp_path):
-    spec = scripted("uci", "--pid", tmp_path / "pids", "--delay", 0.05)
-    host = await hosted(bot("few", spec, "limits.processes = 2"))
+async def test_many_sessions_share_few_programs(hosted, held):
+    host = await hosted(bot("few", held.spec, "limits.processes = 2"))
     clients = [await host.client() for _ in range(8)]
     for client, file in zip(clients, "abcdefgh", strict=True):
         await client.play(f"{file}2{file}4")
-    await asyncio.gather(*(client.genmove(time=60) for client in clients))
+    moves = asyncio.gather(*(client.genmove(time=60) for client in clients))
+    await until(lambda: held.asked() >= 2)
+    held.allow(8)
+    await moves
     assert [await client.turn() for client in clients] == ["white"] * 8
-    assert len(pids(tmp_path / "pids")) == 2
+    assert len(held.pids()) == 2
 
 
-async def test_spare_programs_retire(hosted, tmp_path, monkeypatch):
+async def test_spare_programs_retire(hosted, held, monkeypatch):
     monkeypatch.setattr(processes, "SPARE_SECONDS", 0.1)
-    host = await hosted(bot("few", scripted("uci", "--pid", tmp_path / "pids", "--delay", 0.2)))
-    await asyncio.gather(*[(await host.client()).genmove(time=60) for _ in range(2)])
-    started = pids(tmp_path / "pids")
+    host = await hosted(bot("few", held.spec))
+    moves = asyncio.gather(*[(await host.client()).genmove(time=60) for _ in range(2)])
+    await until(lambda: held.asked() == 2)
+    held.allow(1)
+    await moves
+    started = held.pids()
     assert len(started) == 2
     await until(lambda: sum(map(psutil.pid_exists, started)) == 1)
 
 
-async def test_a_move_that_finds_no_program_in_time_is_refused(hosted):
-    host = await hosted(bot("one", scripted("uci", "--delay", 1.5), "limits.processes = 1"))
+async def test_a_move_that_finds_no_program_in_time_is_refused(hosted, held):
+    host = await hosted(bot("one", held.spec, "limits.processes = 1"))
     first, second = await host.typist(), await host.typist()
     first.send("genmove time=60")
-    await until(searching)
+    await until(held.asked)
     refusal = "? every engine process of one is busy: the limit is 1"
     assert await second.ask("genmove time=0.1") == refusal
+    held.allow(1)
 
 
 async def test_analysis_lends_its_program_and_the_wait_is_charged(hosted, tmp_path):
@@ -186,12 +194,14 @@ async def test_one_sessions_options_do_not_reach_another(hosted):
         await meddler.set_option("Debug Log File", "log")
 
 
-async def test_a_crashing_program_restarts_ever_more_slowly(hosted, tmp_path, caplog):
+async def test_a_crashing_program_restarts_ever_more_slowly(hosted, tmp_path, caplog, monkeypatch):
     host = await hosted(bot("frail", scripted("uci", "--crash", 1, "--pid", tmp_path / "pids")))
     client = await host.client()
     for _ in range(2):
+        before = time.monotonic()
         with pytest.raises(TurnwireError, match="frail has died"):
             await client.genmove(time=60)
+    monkeypatch.setattr(processes, "time", SimpleNamespace(monotonic=lambda: before))
     assert [r.back_off for r in caplog.records if r.msg == "engine failed"] == [0, 0.25, 0.5, 1]
     with pytest.raises(TurnwireError, match="frail has died"):
         await client.genmove(time=0.01)

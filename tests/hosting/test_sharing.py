@@ -45,6 +45,8 @@ async def test_work_that_gives_way_still_ends(monkeypatch):
 
     def count(game, signal):
         starts.append(game.play("e2e4"))
+        while len(starts) == 1 and not signal.expired():  # the first is long on any machine
+            time.sleep(0.001)
         return sum(not (signal.expired() or time.sleep(0.001)) for _ in range(200))
 
     work = (threads.in_turns(count, new_game("chess"), Signal(), Control()) for _ in range(3))
@@ -71,7 +73,9 @@ async def test_a_half_closed_client_gets_just_its_answers(hosted):
 
 
 @pytest.mark.parametrize("leaves", [True, False])
-async def test_loading_a_record_ends_with_its_client_or_its_time(hosted, monkeypatch, leaves):
+async def test_loading_a_record_ends_with_its_client_or_its_time(
+    hosted, monkeypatch, skip_ahead, leaves
+):
     began, ended = threading.Event(), threading.Event()
 
     def read_for_ever(*arguments, **named):
@@ -84,14 +88,15 @@ async def test_loading_a_record_ends_with_its_client_or_its_time(hosted, monkeyp
         yield  # as the real one, it reads nothing until it is asked
 
     monkeypatch.setattr(formats, "read_records", read_for_ever)
-    host = await hosted(RANDOM_BOT + f"limits.search-time = {1000 if leaves else 1}")
+    host = await hosted(RANDOM_BOT + "limits.search-time = 500")
     typist = await host.typist()
     typist.send("load-record e4")
     await until(began.is_set)
     if leaves:
         typist.writer.close()
     else:
-        assert await typist.reply() == "? replaying the record did not end within 1 seconds"
+        skip_ahead(500)
+        assert await typist.reply() == "? replaying the record did not end within 500 seconds"
     await until(ended.is_set)
 
 

@@ -12,14 +12,22 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from tests.support import TURNWIRE
+from tests.support import TURNWIRE, turnwire_after
 from tests.tournament.helpers import wait_until
 from tests.tournament.test_cluster import cluster  # noqa: F401
 from turnwire.cli import main
 from turnwire.engine.search.network.file import read_network
 
+pytestmark = pytest.mark.usefixtures("two_cores")
+
 SAMPLE = Path(__file__).with_name("samples") / "version-1"
 SMALL = "connect-four columns=5 rows=4"
+PAUSE_BEFORE_LEARNING = """
+import time
+from turnwire.clients.training.trainer import Trainer
+
+Trainer._fit = lambda *_: time.sleep(600)
+"""
 
 
 def command(folder, *flags, ruleset=SMALL):
@@ -38,14 +46,14 @@ def history(folder):
 
 def test_a_killed_run_leaves_no_worker_and_goes_on(plugin, tmp_path):
     folder = tmp_path / "run"
-    with subprocess.Popen(
-        [TURNWIRE, *command(folder, "--size", "1x8", "--minutes", "0.15")]
-    ) as first:
+    words = [*turnwire_after(PAUSE_BEFORE_LEARNING), *command(folder, "--size", "1x8")]
+    with subprocess.Popen(words) as first:
         wait_until(lambda: (folder / "run.json").exists() and history(folder)["files"], 120)
         second = CliRunner().invoke(main, command(folder))
         assert "another trainer is using it" in second.stderr
         workers = psutil.Process(first.pid).children()
         first.kill()
+    assert workers
     wait_until(lambda: not any(w.is_running() and w.status() != "zombie" for w in workers))
     before = history(folder)
     assert "best.onnx" in train(folder)

@@ -10,6 +10,7 @@ import msgpack
 import psutil
 import pytest
 
+from tests.hosting.rig import wait_for
 from tests.server.peer import RpcPeer, TextPeer
 from tests.support import serving
 from turnwire.engine import TurnwireError, new_game, open_engine
@@ -189,11 +190,15 @@ def test_a_client_cannot_ask_for_the_whole_machine(server):
         assert f'max={max(psutil.cpu_count(), 4)} help="Threads' in peer.ask("options")
 
 
+def work_done(process):
+    return sum(process.cpu_times()[:2])
+
+
 def falls_idle(process):
-    for _ in range(100):
-        before = sum(process.cpu_times()[:2])
+    for _ in range(200):
+        before = work_done(process)
         time.sleep(0.3)
-        if sum(process.cpu_times()[:2]) == before:
+        if work_done(process) == before:
             return True
     return False
 
@@ -206,13 +211,15 @@ def falls_idle(process):
     ],
 )
 def test_a_search_blocks_nobody_and_dies_with_its_connection(server, command):
+    process = psutil.Process(server.process.pid)
     with TextPeer(server.port) as searcher, TextPeer(server.port) as other:
         searcher.send(f"name\n{command}\n")
         searcher.reply()
-        time.sleep(0.2)
+        before = work_done(process)
+        wait_for(lambda: work_done(process) > before + 0.1)
         assert other.ask("name") == "= Turnwire"
         searcher.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    assert falls_idle(psutil.Process(server.process.pid))
+    assert falls_idle(process)
 
 
 def test_a_client_that_does_not_read_costs_no_memory(server):
