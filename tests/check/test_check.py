@@ -161,7 +161,6 @@ async def breach(dialect, dial, name):
         ("uci", "^turnwire-no.*", "quit", "bad-input", "exited"),
         ("ugi", "^response false", "response true", "query", "response false"),
         ("cecp", "^force", "", "force", "force mode"),
-        ("cecp", "e1e5", "e2e4", "illegal-move", "Illegal move"),
         ("gtp", "^=7", "=", "framing", "`=7` was due"),
         ("gtp", "^=7", "thinking\n=7", "framing", "outside any response"),
         ("gtp", "^komi\n", "", "commands", "lacks the required komi"),
@@ -175,15 +174,22 @@ async def test_each_breach_fails_its_check(dialect, pattern, replacement, name, 
     assert cause in await breach(dialect, partial(Tampered, pattern, replacement), name)
 
 
-@pytest.mark.parametrize(("line", "cause"), [("stop", "bestmove was due"), ("quit", "runs on")])
-async def test_a_line_that_is_ignored_is_waited_out(line, cause, skip_ahead):
+@pytest.mark.parametrize(
+    ("dialect", "pattern", "replacement", "name", "cause"),
+    [
+        ("uci", "^stop", "", "stop", "bestmove was due"),
+        ("uci", "^quit", "", "quit", "runs on"),
+        ("cecp", "e1e5", "e2e4", "illegal-move", "Illegal move"),
+    ],
+)
+async def test_an_answer_that_never_comes(dialect, pattern, replacement, name, cause, skip_ahead):
     class Deaf(Tampered):
         def write(self, data):
             super().write(data)
-            if self.is_searching and self.tamper(data) != data:
+            if self.tamper(data) != data and (self.is_searching or name != "stop"):
                 asyncio.get_running_loop().call_soon(skip_ahead, 61)
 
-    assert cause in await breach("uci", partial(Deaf, f"^{line}", ""), line)
+    assert cause in await breach(dialect, partial(Deaf, pattern, replacement), name)
 
 
 @pytest.mark.parametrize(
