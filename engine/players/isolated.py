@@ -17,7 +17,7 @@ from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.child import Child, ChildLost
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.values import Decision, Limit, Outcome, Solution
+from turnwire.protocol.values import Decision, Info, Limit, Line, Outcome, Solution
 
 _SCHEME = "python:"
 _MODULE = "turnwire.engine.players.isolated_main"
@@ -32,12 +32,9 @@ class Setup(NamedTuple):
     rules: tuple[Source, ...]
 
 
-class GameUpdate(NamedTuple):
-    """What brings the child's copy of the game up to date."""
-
-    origin: tuple[str, str | None] | None
-    """The ruleset and start of a new game, or None to go on with the last one."""
-    plies: list[Ply]
+GameUpdate = tuple[tuple[str, str | None] | None, list[tuple[str, str]]]
+"""What brings the child's copy of the game up to date: a new ruleset and start, or None to go on
+with the last game, and then the plies to add. Plain tuples pickle far faster than named ones."""
 
 
 def create_player(spec: str) -> Engine:
@@ -90,12 +87,13 @@ class IsolatedEngine(Engine):
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         with control.on_stop(self._kill):
-            move, info = await self._call_on(game, "think", _plain(limit))
+            move, figures = await self._call_on(game, "think", _plain(limit))
+        info = _info(*figures)
         return Decision(await ask(game, checked_move, self.name, game, move), info)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
-        solution: Solution = await self._call_on(game, "solve", _plain(limit))
-        return solution
+        moves, figures = await self._call_on(game, "solve", _plain(limit))
+        return Solution("unknown", moves, _info(*figures))
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         claim: str | None = await self._call_on(game, "end_game", outcome)
@@ -105,10 +103,9 @@ class IsolatedEngine(Engine):
         """Call a method that takes a game, sending only the plies that the child lacks."""
         await self.open()
         known = len(self._plies)
-        if game is self._game and game.history[:known] == self._plies:
-            update = GameUpdate(None, game.history[known:])
-        else:
-            update = GameUpdate((game.ruleset, game.start), game.history)
+        goes_on = game is self._game and game.history[:known] == self._plies
+        plies = [(player, move) for player, move in game.history[known if goes_on else 0 :]]
+        update: GameUpdate = None if goes_on else (game.ruleset, game.start), plies
         self._game, self._plies = None, game.history.copy()
         answer = await self._call(method, update, *arguments)
         self._game = game
@@ -132,6 +129,10 @@ class IsolatedEngine(Engine):
         return TurnwireError(Code.ENGINE_CRASH, f"{self.name} {ending}")
 
 
-def _plain(limit: Limit) -> Limit:
-    """The same limit, in a form that can be pickled."""
-    return limit._replace(clocks=dict(limit.clocks))
+def _plain(limit: Limit) -> tuple[Any, ...]:
+    """Its fields, in a form that can be pickled."""
+    return (*limit[:3], dict(limit.clocks), *limit[4:])
+
+
+def _info(nodes: int, depth: int | None, *evaluation: Any) -> Info:
+    return Info(nodes, depth=depth, lines=(Line((), *evaluation),))

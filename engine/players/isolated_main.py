@@ -1,9 +1,10 @@
-"""The process of an `IsolatedEngine`. Only values of our own types go back to the parent."""
+"""The process of an `IsolatedEngine`. Only plain values go back to the parent."""
 
 import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import GameUpdate, Setup
@@ -16,7 +17,9 @@ from turnwire.engine.support.child import Notify, serve
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings
 from turnwire.protocol.records import option_record, read_option
-from turnwire.protocol.values import Decision, Info, Limit, Line, Outcome, Solution
+from turnwire.protocol.values import Info, Limit, Line, Outcome, Solution
+
+Fields = tuple[Any, ...]
 
 
 class _Plugin:
@@ -40,23 +43,23 @@ class _Plugin:
         await self._engine.configure(name, value)
         return dict(self._engine.settings)
 
-    async def require(self, update: GameUpdate, limit: Limit) -> None:
-        self._engine.require(self._catch_up(update), limit)
+    async def require(self, update: GameUpdate, limit: Fields) -> None:
+        self._engine.require(self._catch_up(update), Limit(*limit))
 
     async def new_game(self, update: GameUpdate) -> None:
         await self._engine.new_game(self._catch_up(update))
 
-    async def think(self, update: GameUpdate, limit: Limit) -> Decision:
+    async def think(self, update: GameUpdate, limit: Fields) -> tuple[str, Fields]:
         game = self._catch_up(update)
         self._game = game = game.facing(game.turn)  # in Go, play may go on after two passes
-        move, info = await self._engine.think(game, limit, Control())
-        return Decision(str(move), _figures(info))
+        move, info = await self._engine.think(game, Limit(*limit), Control())
+        return str(move), _figures(info)
 
-    async def solve(self, update: GameUpdate, limit: Limit) -> Solution:
-        solution = await self._engine.solve(self._catch_up(update), limit, Control())
+    async def solve(self, update: GameUpdate, limit: Fields) -> tuple[Fields, Fields]:
+        solution = await self._engine.solve(self._catch_up(update), Limit(*limit), Control())
         if not isinstance(solution, Solution):
             raise TurnwireError(Code.ENGINE_CRASH, f"it answered {shown(solution)}, no Solution")
-        return Solution("unknown", tuple(map(str, solution.moves)), _figures(solution.info))
+        return tuple(map(str, solution.moves)), _figures(solution.info)
 
     async def end_game(self, update: GameUpdate, outcome: Outcome) -> str | None:
         claim = await self._engine.end_game(self._catch_up(update), outcome)
@@ -68,14 +71,15 @@ class _Plugin:
         return self.engine
 
     def _catch_up(self, update: GameUpdate) -> Game:
-        if update.origin:
-            ruleset, start = update.origin
-            self._game = new_game(ruleset, position=start)
-        self._game.play_all(update.plies)
+        origin, plies = update
+        if origin:
+            self._game = new_game(origin[0], position=origin[1])
+        for player, move in plies:
+            self._game.play(move, player)
         return self._game
 
 
-def _figures(info: Info) -> Info:
+def _figures(info: Info) -> Fields:
     """What a record keeps of a search, as Python's own numbers and not, say, NumPy's."""
     best = info.lines[0] if info.lines else Line(())
     nodes, depth, score, mate = (
@@ -83,7 +87,7 @@ def _figures(info: Info) -> Info:
         for value in (info.nodes, info.depth, best.score, best.mate)
     )
     winrate = None if best.winrate is None else float(best.winrate)
-    return Info(nodes or 0, depth=depth, lines=(Line((), score, mate, winrate),))
+    return nodes or 0, depth, score, mate, winrate
 
 
 @asynccontextmanager
