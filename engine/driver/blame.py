@@ -67,7 +67,9 @@ async def blame(error: BaseException, colour: str, engine: Engine | None, game: 
     except (Exception, SystemExit) as flaw:
         return Failure.of_rules(flaw)
     if isinstance(error, TurnwireError):
-        return Failure(colour, _REASONS.get(error.code, REFUSAL), error.message)
+        reason, cause = _REASONS.get(error.code, REFUSAL), error.message
+        is_unexplained = reason == REFUSAL and " refused " not in cause
+        return Failure(colour, reason, f"it refused to go on: {cause}" if is_unexplained else cause)
     cause = f"its answer could not be used: {type(error).__name__}: {shown(str(error), 200)}"
     return Failure(colour, CRASH, cause)
 

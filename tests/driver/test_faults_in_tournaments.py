@@ -50,3 +50,4 @@ def test_the_player_forfeits(results, fault):
     else:
         assert (result.winner, result.culprit) == (first, second)
         assert result.detail.startswith(f"{fault.name}: ")
+        assert fault.reason != "refusal" or " refused " in result.detail
