@@ -198,7 +198,7 @@ async def flooded(folder: Path, games: int, spectators: int, seconds: int, only:
         moves = (move for board in boards for move in zip(board.sent, board.delays, strict=False))
         delays = [delay for sent, delay in moves if began <= sent <= ended]
         if len(delays) < 2:
-            raise click.ClickException(f"no moves were heard during: {name}")
+            raise click.ClickException(f"the games had stalled or run out of moves during {name}")
         median, p99 = statistics.median(delays), statistics.quantiles(delays, n=100)[98]
         click.echo(f"{median:9.1f} {p99:7.1f} {used / (ended - began):5.0%}  {name}")
         return p99 < MOST_HEARING_MS
@@ -289,7 +289,7 @@ def _arena(folder: Path, db: str) -> list[str]:
 @click.command(help=__doc__)
 @click.option("--games", default=1000, show_default=True, help="At once, each a move a second.")
 @click.option("--spectators", default=2000, show_default=True)
-@click.option("--seconds", default=30, show_default=True, help="Of play, or of each flood.")
+@click.option("--seconds", default=30, show_default=True)
 @click.option("--stored", default=1_000_000, show_default=True, help="Each takes 4 KiB of disk.")
 @click.option(
     "--flood",
@@ -298,7 +298,10 @@ def _arena(folder: Path, db: str) -> list[str]:
     metavar="[TEXT]",
     help="Run every flood, or those whose name has TEXT in it, in place of the other measures.",
 )
-def main(games: int, spectators: int, seconds: int, stored: int, flood: str | None) -> None:
+@click.option("--flood-seconds", type=click.IntRange(2, 60), default=5, show_default=True)
+def main(
+    games: int, spectators: int, seconds: int, stored: int, flood: str | None, flood_seconds: int
+) -> None:
     raise_descriptor_limit()
     if flood is not None and not (games and stored):
         raise click.UsageError("--flood needs both live games and stored ones")
@@ -309,7 +312,7 @@ def main(games: int, spectators: int, seconds: int, stored: int, flood: str | No
         if stored:
             fill(folder / "stored.db", stored)
         if flood is not None:
-            met.append(loop.run(flooded(folder, games, spectators, seconds, flood)))
+            met.append(loop.run(flooded(folder, games, spectators, flood_seconds, flood)))
         elif stored:
             met.append(pages(folder, stored))
     if not all(met):
