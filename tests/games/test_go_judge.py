@@ -254,6 +254,7 @@ def test_a_cleanup_by_both_sides_ends_with_a_plain_position(name):
     assert game.groups("seki") == seki
 
 
-def test_the_engine_counts_in_haste_when_it_has_little_time():
+@pytest.mark.parametrize("seconds", [0.01, 1])
+def test_the_engine_still_counts_when_it_has_little_time(seconds):
     game = played("go size=9 komi=0.5", "pass", FINISHED.replace(" b", " w"))
-    assert search(game, signal=Signal(0.01, 60), nodes=50).move == "pass"
+    assert search(game, signal=Signal(seconds, 600), nodes=50).move == "pass"

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from turnwire.engine.games.go.game import JAPANESE, TROMP_TAYLOR, Go
-from turnwire.engine.games.go.judge.verdict import HASTY, Judgement, contested, judge
+from turnwire.engine.games.go.judge.verdict import FULL, HASTY, Judgement, contested, judge
 from turnwire.engine.games.go.playouts import GoSimulation
 from turnwire.engine.games.goban.game import BLACK, WHITE
 from turnwire.engine.games.goban.searcher import GobanSearcher, Shipped, leads, progress
@@ -15,8 +15,8 @@ from turnwire.protocol.values import PASS
 
 _ENDGAME = 0.2
 """The share of the board that is played before passing first is considered."""
-_SECONDS_A_POINT = 0.004
-"""A move with less time than this for each point of the board cannot wait for a full judgement."""
+_SOME_READING, _ALL_READING = 0.5, 3.0
+"""The seconds for a move from which the judge may read out some groups, and all that it would."""
 _FIGHTING_DISTANCE = 2
 
 
@@ -91,14 +91,16 @@ class GoSearcher(GobanSearcher[Go]):
 
 
 def _judgement(game: Go, job: Job) -> Judgement | None:
-    """The referee's judgement if the end may be near, or a hasty one if time is short."""
-    signal, area = job.signal, game.size**2
+    """The referee's judgement if the end may be near, or a shorter one if time is short."""
+    signal = job.signal
     if not game.rulebook.passes and not job.limit.cleanup:
         if progress(game) < _ENDGAME:
             return None
         glance = contested(game.rulebook, game.grid, signal)
         if glance is None or glance > 2 * game.size:
             return None
-    if signal.soft < _SECONDS_A_POINT * area:
-        return judge(game.rulebook, game.grid, signal, HASTY)
-    return game.judgement(signal)
+    if signal.soft >= _ALL_READING:
+        return game.judgement(signal)
+    shortened = FULL._replace(reading=int(FULL.reading * signal.soft / _ALL_READING))
+    effort = shortened if signal.soft >= _SOME_READING else HASTY
+    return judge(game.rulebook, game.grid, signal, effort)
