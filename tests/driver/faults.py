@@ -1,9 +1,12 @@
 """Each way of failing at each step, in each dialect, and the reason that the game must end for."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
+
+from tests.support import ROOT
 
 RULESETS = {"usi": "fairy:shogi", "ucci": "fairy:xiangqi", "gtp": "go size=9"}
 DIALECTS = ("uci", "ugi", "usi", "ucci", "cecp", "gtp", "turnwire", "python")
@@ -66,3 +69,15 @@ FAULTS = [
     for case, reason in _SPELT.items()
     if case[:2] != ("python", "told")  # a plug-in is handed the game, and told nothing
 ]
+
+
+def environment(folder):
+    """For a manager or an arena. It keeps one process for shogi's rules, since each is large."""
+    (folder / "sitecustomize.py").write_text(
+        "import sys\n"
+        "if sys.argv[0].endswith('turnwire'):\n"
+        "    from turnwire.engine.support import sidecar\n"
+        "    sidecar.MOST_AT_ONCE = 1\n"
+    )
+    path = os.pathsep.join(map(str, [folder, ROOT]))
+    return os.environ | {"SABOTAGE": str(folder), "PYTHONPATH": path}

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 
 import pytest
 
@@ -80,18 +81,18 @@ def test_nonsense_that_trips_the_rules_is_still_an_illegal_move(event, tmp_path)
 
 
 def test_slow_rules_cost_no_player_its_time(event, tmp_path):
-    """Each check of the first move outlasts the mover's time."""
-    slow = "time.sleep(3 * Path(__file__).with_name('event.db').exists() * (move == '1'))"
+    """The move is checked three times, for a second each. The first is on the mover's clock."""
+    slow = "time.sleep(Path(__file__).with_name('event.db').exists())"
     rules = race(tmp_path, check=f"from pathlib import Path; {slow}")
-    engine = f"turnwire:{sys.executable} {tmp_path / 'first.py'}"
     (tmp_path / "first.py").write_text(
         "import sys\nfor line in sys.stdin:\n"
         "    n, command = line.split()[:2]\n"
         "    known = command in ('set-ruleset', 'genmove')\n"
         "    print(f'={n} 1' if known else f'?{n} unknown command', end='\\n\\n', flush=True)\n"
     )
-    event.run(engine, "random", *rules, "--move-time", 2, "--games", 1, "--max-plies", 1)
-    assert event.endings == [(None, "length")]
+    began, engine = time.monotonic(), f"turnwire:{sys.executable} {tmp_path / 'first.py'}"
+    event.run(engine, "random", *rules, "--time", 600, "--games", 1, "--max-plies", 1)
+    assert event.games[0].notes[0].seconds < time.monotonic() - began - 3
 
 
 def test_a_referee_that_exits_on_a_legal_move_blames_nobody(event, tmp_path):

@@ -1,7 +1,6 @@
 """In the arena, every failure of a bot loses its game, as it does in a tournament."""
 
 import json
-import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -9,9 +8,8 @@ from contextlib import suppress
 import pytest
 
 from tests.arena.venue import Venue, until
-from tests.driver.faults import FAULTS, PLIES, UNHARMED, Fault
+from tests.driver.faults import FAULTS, PLIES, UNHARMED, Fault, environment
 from tests.driver.saboteur import Plot, speak
-from tests.support import ROOT
 from turnwire.protocol.errors import TurnwireError
 
 IN_ARENA = [fault for fault in FAULTS if fault.step != "pondering"]  # nobody ponders there
@@ -41,10 +39,10 @@ def settings(faults, folder=None):
     return "\n".join(lines)
 
 
-def challenge(person, fault):
+def challenge(person, fault, *, rated):
     """Play first against that bot, and return the result."""
     colour = "black" if fault.dialect == "gtp" else "white"
-    game = person.ask("seek", ladder=ladder(fault), rated=True, to=fault.name, colour=colour)
+    game = person.ask("seek", ladder=ladder(fault), rated=rated, to=fault.name, colour=colour)
     until(lambda: "state" in person.ask("watch", game))
 
     def step():
@@ -64,21 +62,19 @@ def challenge(person, fault):
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     def play(fault):
-        return fault, challenge(venue.guest(key), fault)
+        return fault, challenge(venue.guest(), fault, rated=False)
 
     folder = tmp_path_factory.mktemp("sabotage")
-    environment = os.environ | {"SABOTAGE": str(folder), "PYTHONPATH": str(ROOT)}
     faults = sorted(IN_ARENA, key=lambda fault: fault.reason != "time")
-    with Venue(folder) as venue, ThreadPoolExecutor(48) as threads:
-        venue.open(settings=settings(faults, folder), env=environment)
-        key = venue.person("Ann").key
+    with Venue(folder) as venue, ThreadPoolExecutor(40) as threads:
+        venue.open(settings=settings(faults, folder), env=environment(folder))
         return dict(threads.map(play, faults))
 
 
 @pytest.mark.parametrize("fault", IN_ARENA, ids=lambda fault: fault.name)
 def test_a_house_bot_forfeits(results, fault):
-    reason, has_won, is_rated = results[fault]
-    assert (reason, is_rated) == (fault.reason, True)
+    reason, has_won, _ = results[fault]
+    assert reason == fault.reason
     assert has_won or reason == UNHARMED
 
 
@@ -119,7 +115,7 @@ def test_a_bot_that_has_dialled_in_forfeits(lobby, step, way, reason):
     venue, person = lobby
     dial_in(venue, fault := Fault("turnwire", step, way, reason))
     until(lambda: fault.name in [card["name"] for card in person.ask("lobby")["here"]])
-    assert challenge(person, fault) == (reason, True, True)
+    assert challenge(person, fault, rated=True) == (reason, True, True)
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,11 @@
 """In a tournament, every failure of a player loses its game, and costs nobody else anything."""
 
-import os
 import subprocess
 from contextlib import ExitStack
 
 import pytest
 
-from tests.driver.faults import FAULTS, PLIES, UNHARMED
+from tests.driver.faults import FAULTS, PLIES, UNHARMED, environment
 from tests.tournament.helpers import Event
 
 GAUNTLET = "--format", "gauntlet", "--games", 1, "--max-plies", PLIES, "--seed", 1
@@ -22,7 +21,7 @@ def words(fault):
 def results(tmp_path_factory):
     """`random` meets every saboteur, in one event for each ruleset."""
     folder, results = tmp_path_factory.mktemp("sabotage"), {}
-    how = {"env": os.environ | {"SABOTAGE": str(folder)}, "stderr": subprocess.DEVNULL}
+    how = {"env": environment(folder), "stderr": subprocess.DEVNULL}
     with ExitStack() as stack:
         managers = []
         for number, ruleset in enumerate({fault.ruleset for fault in FAULTS}):
