@@ -14,7 +14,7 @@ import time
 import urllib.request
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -217,8 +217,9 @@ async def flooded(folder: Path, games: int, spectators: int, seconds: int, only:
             met = [await measure(calm)]
             met += [await measure(partial(flood_with, flood)) for flood in chosen(boards[0].id)]
             met += [await measure(void)]
-            playing.result() if playing.done() else playing.cancel()
-            await asyncio.wait([playing])
+            playing.cancel()
+            with suppress(asyncio.CancelledError):
+                await playing
     return all(met)
 
 
