@@ -1,10 +1,9 @@
 import subprocess
-import time
 
 import pytest
 
 from tests.engines import scripted
-from tests.support import TURNWIRE, program
+from tests.support import TURNWIRE, program, turnwire_after
 from turnwire.engine import new_game
 
 MATE_IN_ONE = "position fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1"
@@ -219,13 +218,25 @@ def test_bounded_work_is_answered_after_the_input_ends():
     assert len(best_moves(done.stdout.splitlines())) == 1
 
 
-def test_the_end_of_input_ends_an_infinite_search():
+NO_TIMER_RINGS = """
+import asyncio, sys
+
+sys.modules["turnwire.engine.support.fast_loop"] = None
+asyncio.BaseEventLoop.time = lambda loop: 0.0
+"""
+
+
+@pytest.mark.parametrize(
+    "command", [[TURNWIRE], turnwire_after(NO_TIMER_RINGS)], ids=["as it is", "with no timers"]
+)
+def test_the_end_of_input_ends_an_infinite_search(command):
+    """It ends even where the loop's clock stands still, so it waits for no timeout."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([TURNWIRE, "engine"], **pipes) as engine:
+    with subprocess.Popen([*command, "engine"], **pipes) as engine:
         print("uci\ngo infinite", file=engine.stdin, flush=True)
         next(line for line in engine.stdout if line.startswith("info depth"))
-        began = time.monotonic()
-        engine.stdin.close()
-        assert len(best_moves(engine.stdout)) == 1
-        assert engine.wait() == 0
-        assert time.monotonic() - began < 10  # a second on an idle machine
+        try:
+            rest, _ = engine.communicate(timeout=60)
+        finally:
+            engine.kill()
+    assert len(best_moves(rest.splitlines())) == 1 and engine.returncode == 0

@@ -7,8 +7,9 @@ import pytest
 
 from tests.engines import behind_a_script, scripted
 from tests.foreign.test_process import dies
+from tests.hosting.rig import until
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
-from turnwire.engine.players.foreign import cecp
+from turnwire.engine.players.foreign import base, cecp
 
 every_dialect = pytest.mark.parametrize("dialect", ["uci", "ugi", "cecp", "gtp"])
 SECOND = Limit(time=1)
@@ -18,6 +19,10 @@ def game_for(dialect):
     game = new_game("go size=9" if dialect == "gtp" else "chess")
     game.play("E5" if dialect == "gtp" else "e2e4")
     return game
+
+
+async def asked_to_move(log):
+    await until(lambda: {"go", "genmove"} & set(log.read_text().split()))
 
 
 async def failure(awaitable):
@@ -80,29 +85,38 @@ async def test_after_a_crash_the_game_is_replayed(dialect):
 
 
 @every_dialect
-async def test_an_abandoned_search_that_goes_on_is_killed_with_its_group(dialect, tmp_path):
-    pids, game = tmp_path / "pids", game_for(dialect)
-    spec = behind_a_script(scripted(dialect, "--deaf", "--pid", pids))
+async def test_an_abandoned_search_that_goes_on_is_killed_with_its_group(
+    dialect, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(base, "_ABANDON_SECONDS", 0.05)
+    pids, log, game = tmp_path / "pids", tmp_path / "log", game_for(dialect)
+    spec = behind_a_script(scripted(dialect, "--deaf", "--pid", pids, "--log", log))
     async with await open_engine(spec) as engine:
         await engine.new_game(game)
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(engine.think(game, SECOND, Control()), 0.1)
+        search = asyncio.create_task(engine.think(game, Limit(time=600), Control()))
+        await asked_to_move(log)
+        search.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await search
         await engine.new_game(game)
         first, second = map(int, pids.read_text().split())
         assert dies(first)
     assert dies(second)
 
 
-async def test_a_search_has_a_deadline_and_so_has_a_stop():
-    async with await open_engine(scripted("uci", "--deaf")) as engine:
+async def test_a_search_has_a_deadline_and_so_has_a_stop(tmp_path):
+    log = tmp_path / "log"
+    async with await open_engine(scripted("uci", "--deaf", "--log", log)) as engine:
         engine._grace = 0.05
         error = await failure(engine.think(game_for("uci"), Limit(time=0.01), Control()))
         assert error.code == "engine-timeout" and "bestmove" in error.message
         await engine.open()
         control = Control()
-        asyncio.get_running_loop().call_later(0.05, control.stop)
-        error = await failure(engine.think(game_for("uci"), Limit(endless=True), control))
-        assert error.code == "engine-timeout"
+        log.write_text("")
+        search = asyncio.create_task(engine.think(game_for("uci"), Limit(endless=True), control))
+        await asked_to_move(log)
+        control.stop()
+        assert (await failure(search)).code == "engine-timeout"
 
 
 async def test_options_cannot_inject_a_line_and_outlive_a_crash(tmp_path):

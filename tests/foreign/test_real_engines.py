@@ -42,8 +42,13 @@ async def test_positions_limits_analysis_and_cancellation(name):
         for limit in (Limit(time=0.05), Limit(clocks=clocks), Limit(depth=2)):
             await play(engine, game, limit, 2)
         game.undo()
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(engine.think(game, Limit(endless=True), Control()), 0.1)
+        heard = asyncio.Event()
+        control = Control(lambda info: heard.set())
+        search = asyncio.create_task(engine.think(game, Limit(endless=True), control))
+        await asyncio.wait_for(heard.wait(), 60)
+        search.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await search
         control = Control(lambda info: info.lines and info.lines[0].moves[1:] and control.stop())
         decision = await engine.think(game, Limit(endless=True), control)
         assert decision.info.nodes and decision.move == decision.info.lines[0].moves[0]

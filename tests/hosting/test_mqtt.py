@@ -4,20 +4,26 @@ import asyncio
 import json
 import re
 import subprocess
+import time
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import aiomqtt
 import msgpack
 import pytest
 
-from tests.engines import scripted
-from tests.hosting.rig import DEADLINE, RANDOM_BOT, Mosquitto, bot, daemon, until
+from tests.hosting.rig import DEADLINE, RANDOM_BOT, Mosquitto, bot, daemon, searching, until
 from tests.support import ROOT, TURNWIRE, program
 from turnwire.clients import Client
 from turnwire.clients.tournament.broker_feed import publish_feed
 from turnwire.engine.players.remote import mqtt as remote
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import TurnwireError
+
+
+@pytest.fixture(autouse=True)
+def patient_clients(monkeypatch):
+    monkeypatch.setattr(remote, "SEARCH_SECONDS", DEADLINE)
 
 
 class Stranger:
@@ -97,15 +103,18 @@ async def test_much_output_and_input_pass_under_back_pressure(hosted, broker):
 
 
 @pytest.mark.parametrize("gently", [False, True])
-async def test_a_game_carries_on_across_a_broker_restart(hosted, broker, gently):
-    host = await hosted(bot("slow", scripted("uci", "--delay", 0.3)) + broker.table, tcp=False)
+async def test_a_game_carries_on_across_a_broker_restart(hosted, broker, held, gently):
+    host = await hosted(bot("slow", held.spec) + broker.table, tcp=False)
     client = await host.client("/slow")
     await client.play("e2e4")
-    answered_meanwhile = asyncio.create_task(client.genmove(time=30))
-    await asyncio.sleep(0.1)
+    answered_meanwhile = asyncio.create_task(client.genmove(time=600))
+    await until(lambda: held.asked() and searching())
     broker.stop(gently)
-    asked_meanwhile = asyncio.create_task(client.genmove(time=30))
-    await asyncio.sleep(0.5)
+    asked_meanwhile = asyncio.create_task(client.genmove(time=600))
+    await until(lambda: not host.host._mqtt._broker.connected)
+    held.allow(2)
+    await until(lambda: not searching())
+    assert held.asked() == 1 and not answered_meanwhile.done()
     broker.start()
     moves = ["e2e4", await answered_meanwhile, await asked_meanwhile]
     assert [ply["move"] for ply in await client.call("history")] == moves
@@ -122,6 +131,7 @@ async def test_a_host_waits_for_its_broker(hosted, broker):
 
 async def test_a_killed_host_leaves_by_its_will(broker, tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "ABSENCE", 0.1)
+    monkeypatch.setattr(remote, "_PULSE_SECONDS", 0.1)
     with daemon(tmp_path / "bots.toml", RANDOM_BOT + broker.table) as host:
         async with await Client.connect(f"{broker.url}/dice") as client:
             host.process.kill()
@@ -134,27 +144,34 @@ async def test_a_killed_host_leaves_by_its_will(broker, tmp_path, monkeypatch):
 
 
 async def test_a_silent_client_is_given_up(hosted, broker, monkeypatch):
-    monkeypatch.setattr(mqtt, "SILENCE", 0.3)
     monkeypatch.setattr("turnwire.server.transports.mqtt._SWEEP_SECONDS", 0.1)
     host = await hosted(RANDOM_BOT + broker.table, tcp=False)
     async with stranger(broker) as peer:
         await peer.find_host()
         await peer.ask(1, "name\n")
-        assert (await peer.reply())[0] == "reset"
+        assert host.host._gate.guests
+        later = SimpleNamespace(monotonic=lambda: time.monotonic() + mqtt.SILENCE)
+        monkeypatch.setattr("turnwire.server.transports.mqtt.time", later)
+        assert await peer.reply() == ("reset", b"silent for 60 s")
     assert not host.host._gate.guests
 
 
-async def test_hosts_behind_one_broker_share_the_clients(hosted, broker):
+async def test_hosts_behind_one_broker_share_the_clients(hosted, broker, monkeypatch):
+    monkeypatch.setattr(remote, "_PROBE_SECONDS", 0.1)  # The dead host is waited for so long.
     hosts = [await hosted(RANDOM_BOT + broker.table, tcp=False) for _ in range(2)]
     async with stranger(broker) as peer:
         stale = mqtt.Presence(["dice"], -1).encode()
         await peer.client.publish("turnwire/hosts/dead/1", stale, qos=1, retain=True)
         await hosts[0].client("/dice")
         await peer.client.publish("turnwire/hosts/dead/1", b"", qos=1, retain=True)
-    for _ in range(3):
-        await until(lambda: not any(running.host._mqtt._advertising for running in hosts))
-        await asyncio.sleep(0.1)
-        await hosts[0].client("/dice")
+        monkeypatch.setattr(remote, "_PROBE_SECONDS", DEADLINE)
+        await peer.client.subscribe("turnwire/hosts/+/+")
+        advertised = {}
+        for clients in (1, 2, 3):
+            while len(advertised) < 2 or sum(advertised.values()) < clients:
+                topic, payload = await peer.next()
+                advertised[topic] = json.loads(payload)["sessions"]
+            await hosts[0].client("/dice")
     assert [len(running.host._gate.guests) for running in hosts] == [2, 2]
 
 
@@ -209,14 +226,22 @@ async def test_the_access_list_keeps_clients_apart(hosted, strict_broker, certif
     assert await alice.turn() == "black"
 
 
-async def test_the_feed_outlives_a_restart_and_is_flushed(broker):
+async def deliver(broker, publish, event):
+    """Publishes an event of the feed, and waits until the broker has passed it on."""
+    async with stranger(broker) as peer:
+        await peer.client.subscribe("turnwire/feed/cup/+")
+        publish(event)
+        assert json.loads((await peer.next())[1]) == event
+
+
+async def test_the_feed_outlives_a_restart_and_is_flushed(broker, caplog, monkeypatch):
+    monkeypatch.setattr("turnwire.clients.tournament.broker_feed._FLUSH_SECONDS", DEADLINE)
     async with publish_feed(f"{broker.url}/cup") as publish:
-        publish({"event": "plan", "games": 2})
-        await asyncio.sleep(0.1)
+        await deliver(broker, publish, {"event": "plan", "games": 2})
         broker.stop()
         publish({"event": "move", "game": 1})
         publish({"event": "standings", "played": 2})
-        await asyncio.sleep(0.1)
+        await until(lambda: any("lost" in message for message in caplog.messages))
         broker.start()
     async with stranger(broker) as peer:
         await peer.client.subscribe("turnwire/feed/cup/+")
@@ -227,7 +252,7 @@ async def test_the_feed_outlives_a_restart_and_is_flushed(broker):
 
 async def test_a_broker_that_dies_under_a_write_costs_one_sentence(broker, caplog):
     async with publish_feed(f"{broker.url}/cup") as publish:
-        await asyncio.sleep(0.1)
+        await deliver(broker, publish, {"event": "move", "game": 1})
         broker.stop()
         publish({"event": "move", "game": 1})
         await until(lambda: any("lost" in message for message in caplog.messages))
