@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 from click.testing import CliRunner
 
-from tests.support import ROOT, TURNWIRE
+from tests.support import ROOT, TURNWIRE, turnwire_after
 from turnwire.cli import main
 from turnwire.clients.tournament.store import Store
 
@@ -44,6 +44,21 @@ def is_gone(pid):
         return True
 
 
+def stuck_after(games):
+    """Python for `turnwire_after`: no later game ends, so that a kill cannot come too late."""
+    return f"""
+import asyncio
+from turnwire.clients.tournament.manager import Manager
+
+def run(manager, venue, warnings, run=Manager.run):
+    play = venue.play
+    venue.play = lambda game: play(game) if game.number <= {games} else asyncio.sleep(600)
+    return run(manager, venue, warnings)
+
+Manager.run = run
+"""
+
+
 class Event:
     """An event's file, and the commands that take it. The ruleset is chess unless given."""
 
@@ -60,10 +75,11 @@ class Event:
         return turnwire(*self.command(*arguments), fails=True)
 
     @contextmanager
-    def running(self, *arguments, **how):
-        """The manager as a process, which is killed on leaving."""
+    def running(self, *arguments, after=None, **how):
+        """The manager as a process, which is killed on leaving. It first runs any Python given."""
+        program = turnwire_after(after) if after else [TURNWIRE]
         how = {"stdout": subprocess.DEVNULL, "text": True, "cwd": ROOT} | how
-        with subprocess.Popen([TURNWIRE, *self.command(*arguments)], **how) as manager:
+        with subprocess.Popen([*program, *self.command(*arguments)], **how) as manager:
             try:
                 yield manager
             finally:

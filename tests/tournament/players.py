@@ -7,6 +7,7 @@ import os
 import random
 import signal
 import time
+from pathlib import Path
 
 from turnwire.engine.players.interface import Engine
 from turnwire.protocol.options import Option
@@ -14,13 +15,18 @@ from turnwire.protocol.values import Decision, Info, Line, Solution
 
 
 class Puppet(Engine):
-    """Plays at random, reports a fixed score, and resigns after its `stamina` in plies."""
+    """Plays at random, reports a fixed score, and resigns after its `stamina` in plies.
+
+    Given a folder as its `gate`, it waits before its second move until that holds a file `open`.
+    Meanwhile it leaves a file there, named by the process id of the worker that plays the game.
+    """
 
     options = (
         Option("stamina", "int", 10**6),
         Option("score", "int"),
         Option("winrate", "float"),
         Option("pause", "float", 0.0),
+        Option("gate", "text"),
         Option("claim", "text"),
         Option("moves", "text", ""),
         Option("pids", "text"),
@@ -31,12 +37,17 @@ class Puppet(Engine):
     async def new_game(self, game):
         self._random = random.Random(self.setting("seed"))
         self._script = self.setting("moves").split()
+        self._start = len(game.history)
         if path := self.setting("pids"):
             with open(path, "a") as file:
                 print(os.getppid(), file=file)  # of the worker that plays the game
 
     async def think(self, game, limit, control):
         await asyncio.sleep(self.setting("pause"))
+        if (gate := self.setting("gate")) and len(game.history) >= self._start + 2:
+            while not Path(gate, "open").exists():
+                Path(gate, str(os.getppid())).touch()
+                await asyncio.sleep(0.01)
         if len(game.history) >= self.setting("stamina"):
             return Decision("resign")
         move = self._script.pop(0) if self._script else self._random.choice(game.legal())

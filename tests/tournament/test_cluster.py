@@ -30,26 +30,31 @@ def cluster(request, tmp_path, monkeypatch):
         return process
 
     with ExitStack() as stack:
-        card = tmp_path / "scheduler.json"
-        start("dask_scheduler", "--port", 0, "--scheduler-file", card)
-        wait_until(lambda: card.exists() and card.read_text().endswith("}"))
-        address = json.loads(card.read_text())["address"]
+        # All start side by side, and the workers are shown the card once it is whole.
+        draft, card = tmp_path / "draft.json", tmp_path / "scheduler.json"
+        start("dask_scheduler", "--port", 0, "--scheduler-file", draft)
         alone = ("--nthreads", 1, "--no-nanny", "--local-directory", tmp_path)
         workers = [
-            start("dask_worker", address, *alone, programs=f"bin{n}")
+            start("dask_worker", "--scheduler-file", card, *alone, programs=f"bin{n}")
             for n in range(getattr(request, "param", 2))
         ]
+        wait_until(lambda: draft.exists() and draft.read_text().endswith("}"))
+        address = json.loads(draft.rename(card).read_text())["address"]
         yield address, {worker.pid: worker for worker in workers}
 
 
 def test_a_worker_is_killed_in_the_middle_of_a_game(event, tmp_path, cluster):
     address, workers = cluster
     log, feed = tmp_path / "pids", tmp_path / "feed"
-    plan = (PUPPET, PUPPET, "--games", 6, "--max-plies", 10, "--random-plies", 2, "--seed", 1)
-    watched = ("--player", 1, f"pause=0.15 pids={json.dumps(str(log))}", "--feed", feed)
+    plan = (PUPPET, "random", "--games", 6, "--max-plies", 10, "--random-plies", 2, "--seed", 1)
+    (gate := tmp_path / "gate").mkdir()
+    words = f"gate={json.dumps(str(gate))} pids={json.dumps(str(log))}"
+    watched = ("--player", 1, words, "--feed", feed, "--concurrency", 2)
     with event.running(*plan, *watched, "--scheduler", address) as manager:
-        wait_until(lambda: set(pids(log)) == set(workers))
-        workers[pids(log)[-1]].kill()
+        wait_until(lambda: all((gate / str(pid)).exists() for pid in workers))
+        (victim := workers[pids(log)[-1]]).kill()
+        victim.wait()
+        (gate / "open").touch()
         assert manager.wait(120) == 0
     assert len(pids(log)) == 7
 
@@ -69,8 +74,8 @@ def test_a_worker_is_killed_in_the_middle_of_a_game(event, tmp_path, cluster):
 def test_a_game_that_loses_worker_after_worker_ends_in_a_sentence(event, tmp_path, cluster):
     address, workers = cluster
     log = tmp_path / "pids"
-    plan = (PUPPET, PUPPET, "--concurrency", 1, "--scheduler", address)
-    watched = ("--player", 1, f"pause=20 pids={json.dumps(str(log))}")
+    plan = (PUPPET, "random", "--concurrency", 1, "--scheduler", address)
+    watched = ("--player", 1, f"pause=600 pids={json.dumps(str(log))}")
     with event.running(*plan, *watched, stderr=subprocess.PIPE) as manager:
         while workers:
             workers.pop(wait_until(lambda: workers.keys() & pids(log)).pop()).kill()

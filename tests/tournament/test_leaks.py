@@ -149,7 +149,9 @@ def pages(*command):
 
 
 @pytest.mark.parametrize("fault", ["exit 1", "move=a1a1", "continue"])
-def test_a_page_has_stderr_and_paths_only_with_details(event, tmp_path, fault):
+def test_a_page_has_stderr_and_paths_only_with_details(event, tmp_path, fault, move_times):
+    if fault == "continue":  # Only this one may lose on time.
+        move_times["dev"] = 1
     home = tmp_path / "ann lee"
     build(home / "dev", start='echo "File $0, line 3: raise Oops" >&2', go=fault)
     write(home / "net", "1")

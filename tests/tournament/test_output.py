@@ -18,7 +18,7 @@ from sgfmill import sgf, sgf_grammar
 
 from tests.hosting.rig import Mosquitto
 from tests.support import TURNWIRE, program
-from tests.tournament.helpers import player, turnwire, wait_until
+from tests.tournament.helpers import player, stuck_after, turnwire, wait_until
 from turnwire.engine.records.formats import read_records
 
 PUPPET = player("Puppet")
@@ -69,8 +69,8 @@ def test_the_browser_is_served_during_and_after_the_event(event):
         with build_opener(ProxyHandler({})).open(url.strip(), timeout=60) as response:
             assert b"<html" in response.read()
 
-    plan = (PUPPET, PUPPET, "--games", 10_000, "--max-plies", 4, "--player", "all", "pause=0.01")
-    with event.running(*plan, "--web-port", 0, stdout=subprocess.PIPE) as manager:
+    plan = ("random", "random", "--games", 4, "--max-plies", 4, "--web-port", 0)
+    with event.running(*plan, after=stuck_after(2), stdout=subprocess.PIPE) as manager:
         fetch_page(manager)
         wait_until(lambda: event.stored)
     command = [TURNWIRE, "report", event.path, "--web-port", "0"]
@@ -95,17 +95,21 @@ def test_any_name_is_printed_in_an_ascii_locale(event):
         assert manager.wait() == 0
 
 
-def test_a_live_table_on_a_terminal(event):
+def test_a_live_table_on_a_terminal(event, tmp_path):
+    """The first game is held until the table has been drawn."""
+    gate = ("--player", 1, f"gate={json.dumps(str(tmp_path))}")
     screen, terminal = pty.openpty()
-    plan = (PUPPET, PUPPET, "--games", 4, "--max-plies", 4, "--player", "all", "pause=0.08")
+    plan = (PUPPET, "random", "--games", 4, "--max-plies", 4, *gate)
     shown = b""
     with event.running(*plan, stdout=terminal, env=os.environ | {"TERM": "xterm"}) as manager:
         os.close(terminal)
         with open(screen, "rb", buffering=0) as reader, suppress(OSError):
             while data := reader.read(4096):
                 shown += data
+                if b"Forfeits" in shown:
+                    (tmp_path / "open").touch()
         assert manager.wait() == 0
-    assert re.search(rb"\d/4.*games", shown) and shown.count(b"Forfeits") > 1
+    assert re.search(rb"0/4.*games", shown) and shown.count(b"Forfeits") > 1
 
 
 @pytest.mark.parametrize(

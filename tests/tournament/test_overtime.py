@@ -10,16 +10,30 @@ GO = ("--ruleset", "go size=9")
 SHORT = ("--games", 1, "--max-plies", 4)
 
 
-def test_overtime_follows_the_main_time_and_is_kept(event):
-    plan = (player("Puppet"), "random", *GO, "--time", 0.01, "--byo-yomi", "3x60", *SHORT)
-    event.run(*plan, "--player", 1, "pause=0.02", "--margin", 0)
+def test_overtime_follows_the_main_time_and_is_kept(event, move_times):
+    move_times["slow"] = 0.02
+    plan = (
+        "random",
+        "random",
+        "--player",
+        1,
+        "name=slow",
+        *GO,
+        "--time",
+        0.01,
+        "--byo-yomi",
+        "3x60",
+        *SHORT,
+    )
+    event.run(*plan, "--margin", 0)
     assert [note.clock for note in event.games[0].notes[::2]] == [60, 60]
     assert "OT[3x60 byo-yomi]" in event.export("sgf")
     assert "byo-yomi=3x60" in event.refusal(*plan, "--byo-yomi", "2x60")
 
 
-def test_the_last_period_loses(event):
-    slow = ("--player", 1, "pause=600 byo-yomi=2x0.05")
+def test_the_last_period_loses(event, move_times):
+    move_times["slow"] = 0.31  # Both periods and the margin come to 0.3 s.
+    slow = ("--player", 1, "name=slow pause=600 byo-yomi=2x0.05")
     event.run(player("Puppet"), "random", *slow, *SHORT)
     assert event.endings == [("random", "time")]
 

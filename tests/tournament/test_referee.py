@@ -1,12 +1,16 @@
 """What the manager makes of engines that misbehave, and of the clock."""
 
+import asyncio
 import json
 import signal
 
 import pytest
 
 from tests.engines import behind_a_script, scripted
+from tests.hosting.rig import until
 from tests.tournament.helpers import is_gone, pids, player, turnwire, wait_until
+from turnwire.clients.tournament.board import LocalBoard
+from turnwire.engine.players.foreign.process import Process
 
 PUPPET = player("Puppet")
 NAMED = ("--player", 1, "name=first", "--player", 2, "name=second")
@@ -15,7 +19,13 @@ GO = ("--ruleset", "go size=9 komi=6.5")
 
 
 def test_an_unfinished_handshake_is_an_error_that_names_the_engine(event, tmp_path, monkeypatch):
-    monkeypatch.setenv("TURNWIRE_ENGINE_PATIENCE", "2")
+    async def start(process, start=Process.start):
+        """The handshake's time begins only once the engine is there to be killed."""
+        await start(process)
+        await until(lambda: pids(tmp_path / "pid"))
+
+    monkeypatch.setattr(Process, "start", start)
+    monkeypatch.setenv("TURNWIRE_ENGINE_PATIENCE", "0.1")
     mute = scripted("uci", "--mute", "--deaf", "--pid", tmp_path / "pid")
     assert "second: " in event.refusal("random", mute, *NAMED)
     assert all(map(is_gone, pids(tmp_path / "pid")))
@@ -28,7 +38,8 @@ def test_noise_changes_no_move(event):
     assert event.games[0].moves == ["Q16", "A1", "D4", "A2"]
 
 
-def test_a_deaf_engine_loses_on_time_and_its_group_is_killed(event, tmp_path):
+def test_a_deaf_engine_loses_on_time_and_its_group_is_killed(event, tmp_path, move_times):
+    move_times["first"] = 1
     deaf = behind_a_script(scripted("uci", "--deaf", "--pid", tmp_path / "pid"))
     event.run(deaf, "random", *NAMED, "--player", 1, "move-time=0.05")
     assert event.endings == [("second", "time")] * 2
@@ -36,20 +47,25 @@ def test_a_deaf_engine_loses_on_time_and_its_group_is_killed(event, tmp_path):
     wait_until(lambda: all(map(is_gone, pids(tmp_path / "pid"))))
 
 
-def test_a_wait_with_no_clock_has_a_deadline(event):
-    event.run(PUPPET, "random", *NAMED, "--player", 1, "pause=600", "--timeout", 1, *SHORT)
+def test_a_wait_with_no_clock_has_a_deadline(event, move_times, monkeypatch):
+    monkeypatch.setattr("turnwire.cli.events.run", asyncio.run)  # uvloop's clock cannot be moved.
+    move_times["first"] = 241
+    event.run(PUPPET, "random", *NAMED, "--player", 1, "pause=600", "--timeout", 240, *SHORT)
     assert event.endings == [("second", "time")]
 
 
-def test_the_default_margin_forgives_5_ms(event):
-    late = scripted("uci", "--overrun", 0.005)
-    event.run(late, "random", "--player", 1, "move-time=0.02", "--games", 1, "--max-plies", 1)
-    assert event.endings == [(None, "length")]
+@pytest.mark.parametrize(
+    ("late", "ending"), [(0.005, (None, "length")), (0.205, ("second", "time"))]
+)
+def test_the_default_margin_forgives_5_ms_but_not_205(event, move_times, late, ending):
+    move_times["first"] = 0.02 + late
+    event.run(scripted("uci"), "random", *NAMED, "--player", 1, "move-time=0.02", *SHORT)
+    assert event.endings == [ending]
 
 
-def test_an_overrun_within_the_margin_leaves_the_increment(event):
-    late = scripted("uci", "--overrun", 0.15)
-    event.run(late, "random", "--time", "0.1+0.1", "--margin", 4, *SHORT)
+def test_an_overrun_within_the_margin_leaves_the_increment(event, move_times):
+    move_times["first"] = 0.25
+    event.run(scripted("uci"), "random", *NAMED, "--time", "0.1+0.1", "--margin", 4, *SHORT)
     assert [note.clock for note in event.games[0].notes[::2]] == [0.1, 0.1]
 
 
@@ -60,7 +76,8 @@ def test_instant_players_do_not_hold_up_the_other_boards(event, tmp_path):
     assert {e["game"] for e in [e for e in events if "ply" in e][:40]} == {1, 2}
 
 
-def test_running_out_of_time_against_a_bare_king_is_a_draw(event, tmp_path):
+def test_running_out_of_time_against_a_bare_king_is_a_draw(event, tmp_path, move_times):
+    move_times["first"] = 1
     (tmp_path / "book").write_text("4k3/8/8/8/8/8/8/Q3K3 w - - 0 1\n")
     slow = ("--player", 1, "pause=600 time=0.05")
     event.run(PUPPET, "random", *NAMED, *slow, "--openings", tmp_path / "book")
@@ -132,9 +149,22 @@ def test_an_engine_that_dies_between_games_forfeits_nothing(event, tmp_path):
     assert event.endings == [(None, "length")] * 2
 
 
-def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path):
-    event.run(frail(tmp_path, "go"), PUPPET, *NAMED, "--player", 2, "pause=0.5", *SHORT)
-    assert event.endings == [("second", "crash")]
+def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path, monkeypatch):
+    started = []
+
+    async def start(process, start=Process.start):
+        await start(process)
+        started.append(process)
+
+    async def play(*arguments, play=LocalBoard.play):
+        """The game goes on only once the manager has seen the engine die."""
+        await play(*arguments)
+        await until(lambda: not started[-1].alive)
+
+    monkeypatch.setattr(Process, "start", start)
+    monkeypatch.setattr(LocalBoard, "play", play)
+    event.run(frail(tmp_path, "go"), "random", *NAMED, *SHORT)
+    assert event.endings == [("second", "crash")] and len(event.games[0].moves) == 2
 
 
 def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkeypatch):

@@ -35,8 +35,10 @@ def test_the_log_has_each_line_with_its_player_and_game_but_no_secret(event, tmp
     assert not re.search(b"hunter2|swordfish", log.encode() + event.path.read_bytes())
 
 
-def test_a_forfeit_keeps_its_last_lines(event, tmp_path):
-    event.run("random", scripted("uci", "--deaf"), "--player", 2, "move-time=0.05", "--games", 1)
+def test_a_forfeit_keeps_its_last_lines(event, tmp_path, move_times):
+    move_times["deaf"] = 1
+    words = ("--player", 2, "name=deaf move-time=0.05")
+    event.run("random", scripted("uci", "--deaf"), *words, "--games", 1)
     assert re.search(
         r"\d > position startpos moves \w+\n.*> go movetime 50", turnwire("report", event.path)
     )

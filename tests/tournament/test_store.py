@@ -1,7 +1,6 @@
 """Each planned game exactly once, whatever happens to the manager."""
 
 import random
-import resource
 import shutil
 import sqlite3
 import subprocess
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.engines import scripted
-from tests.tournament.helpers import Event, player, turnwire, wait_until
+from tests.tournament.helpers import Event, player, stuck_after, turnwire, wait_until
 from turnwire.clients.tournament.store import Store
 
 PUPPET = player("Puppet")
@@ -32,11 +31,11 @@ def is_under_way(event, manager, had):
 
 def test_a_kill_after_5_of_12_games(event, tmp_path):
     plan = (PUPPET, PUPPET, PUPPET, "--games", 4, "--concurrency", 2, *QUICK)
-    slowly = ("--player", "all", "pause=0.02")
-    with event.running(*plan, *slowly):
+    with event.running(*plan, after=stuck_after(7)):
         wait_until(lambda: event.stored >= 5)
     before = event.games
-    event.run(*plan, *slowly)
+    assert len(before) < 12
+    event.run(*plan)
     whole = Event(tmp_path / "whole.db")
     whole.run(*plan)
     assert courses(event) == courses(whole) and len(whole.games) == 12
@@ -70,8 +69,8 @@ def test_the_log_of_a_deleted_event_is_not_inherited(event):
 
 def test_a_full_disk_loses_nothing(event):
     plan = ("random", "random", "--games", 60, *QUICK)
-    with event.running(*plan, stderr=subprocess.PIPE) as manager:
-        resource.prlimit(manager.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))"
+    with event.running(*plan, after=limit, stderr=subprocess.PIPE) as manager:
         complaint = manager.stderr.read()
         assert manager.wait() == 1
     assert "the same command" in complaint and "Traceback" not in complaint
@@ -81,8 +80,8 @@ def test_a_full_disk_loses_nothing(event):
 
 
 def test_one_manager_at_a_time_but_any_reader(event, tmp_path):
-    plan = (PUPPET, PUPPET, "--games", 10_000, "--player", "all", "pause=0.01", *QUICK)
-    with event.running(*plan):
+    plan = ("random", "random", "--games", 10_000, *QUICK)
+    with event.running(*plan, after=stuck_after(1000)):
         wait_until(lambda: event.stored)
         assert "another manager" in event.refusal(*plan)
         (tmp_path / "link").symlink_to(event.path)

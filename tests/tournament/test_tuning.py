@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from tests.support import ROOT, TURNWIRE
-from tests.tournament.helpers import player, turnwire, wait_until
+from tests.support import ROOT, turnwire_after
+from tests.tournament.helpers import player, stuck_after, turnwire, wait_until
 from turnwire.clients.tuning.spsa import Spsa, read_parameter
 
 HILL = player("Hill")
@@ -34,7 +34,8 @@ def test_the_schedules_are_fishtests():
 
 def test_it_finds_a_known_optimum_through_a_kill(event, tmp_path):
     plan = command(event, *BOLDLY, "--games", 1200)
-    with subprocess.Popen([TURNWIRE, *plan], cwd=ROOT, stdout=subprocess.DEVNULL) as tuner:
+    words = [*turnwire_after(stuck_after(600)), *plan]
+    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.DEVNULL) as tuner:
         wait_until(lambda: event.stored > 100)
         tuner.kill()
     last = json.loads(turnwire(*plan, "--json", "--html", tmp_path / "page").splitlines()[-1])
