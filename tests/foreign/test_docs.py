@@ -37,6 +37,7 @@ def test_commands(script, tmp_path):
 def test_the_commands_that_play_and_check(page, tmp_path):
     lines = "".join(blocks(page, "sh")).splitlines()
     script = "\n".join(line for line in lines if line.startswith("turnwire "))
+    script = re.sub(r"--games [1-9]\d+", "--games 2", script)  # More would only repeat the work.
     shutil.copy(ROOT / "examples/connect-four/connect_four.py", tmp_path / "mygame.py")
     with plugin_installed(tmp_path):
         assert run(["sh", "-ec", script], tmp_path)

@@ -23,6 +23,7 @@ from turnwire.engine.players.spec import create_engine, start_engine
 from turnwire.engine.support import errands
 
 HERE = f"python:{__name__}"
+SLEEPERS = "python:tests.foreign.sleepers"
 let_go = threading.Event()
 inside = []
 
@@ -38,10 +39,6 @@ def impatient(monkeypatch):
 async def hosted(spec, settings=None):
     """As a server or a match opens it."""
     return await start_engine(create_engine(spec), settings or {})
-
-
-def sleeps(game, limit):
-    let_go.wait()
 
 
 def spins(game, limit):
@@ -68,20 +65,12 @@ class Moody(Engine):
         return Decision(self.setting("reply"))
 
 
-class Dormant(Engine):
-    async def think(self, game, limit, control):
-        let_go.wait()
-
-
-def sound(game, limit):
-    return game.legal()[0]
-
-
 @pytest.mark.parametrize("name", ["sleeps", "Dormant"])
 def test_it_loses_every_game(name, tmp_path):
     event = Event(tmp_path / "event.db")
     times = "--player", 1, "move-time=0.01", "--player", 2, "name=sound move-time=60"
-    event.run(f"{HERE}:{name}", f"{HERE}:sound", "--games", 24, "--concurrency", 4, *times)
+    players = f"{SLEEPERS}:{name}", f"{SLEEPERS}:sound"
+    event.run(*players, "--games", 24, "--concurrency", 4, *times)
     assert event.endings == [("sound", "time")] * 24
 
 

@@ -150,15 +150,16 @@ def pages(*command):
 
 @pytest.mark.parametrize("fault", ["exit 1", "move=a1a1", "continue"])
 def test_a_page_has_stderr_and_paths_only_with_details(event, tmp_path, fault, move_times):
-    if fault == "continue":  # Only this one may lose on time.
-        move_times["dev"] = 1
     home = tmp_path / "ann lee"
+    spec = f"uci:'{home}/dev'"
+    if fault == "continue":  # Only this one may lose on time.
+        move_times[spec] = 1
     build(home / "dev", start='echo "File $0, line 3: raise Oops" >&2', go=fault)
     write(home / "net", "1")
     write(home / "book.txt", "g1f3\n")
     words = f"dir={json.dumps(str(home))} evalfile={json.dumps(str(home / 'net'))}"
     flags = ("--openings", home / "book.txt", "--player", 1, f"{words} move-time=0.05")
-    event.run(f"uci:'{home}/dev'", "random", *GAME, *flags, "--games", 3)
+    event.run(spec, "random", *GAME, *flags, "--games", 3)
     plain, whole = pages("report", event.path)
     assert "raise Oops" in whole and str(home) in whole
     assert "Game 2: " in plain and ".../dev" in plain

@@ -171,7 +171,10 @@ def test_the_commands_in_the_manual_run(tmp_path, monkeypatch):
     commands = "".join(re.findall("```sh\n(.*?)```", manual, re.S)).splitlines()
     assert len(commands) > 4
     for command in commands:
-        assert turnwire(*shlex.split(command)[1:])
+        words = shlex.split(command)[1:]
+        if words[0] == "match" and "go size=9" in words:  # Whole games would take half a minute.
+            words += ["--max-plies", 10]
+        assert turnwire(*words)
 
 
 def test_a_repeated_name_gets_a_suffix_that_is_free(event):

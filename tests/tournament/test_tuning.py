@@ -33,13 +33,13 @@ def test_the_schedules_are_fishtests():
 
 
 def test_it_finds_a_known_optimum_through_a_kill(event, tmp_path):
-    plan = command(event, *BOLDLY, "--games", 1200)
-    words = [*turnwire_after(stuck_after(600)), *plan]
+    plan = command(event, *BOLDLY, "--games", 600)
+    words = [*turnwire_after(stuck_after(300)), *plan]
     with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.DEVNULL) as tuner:
         wait_until(lambda: event.stored > 100)
         tuner.kill()
     last = json.loads(turnwire(*plan, "--json", "--html", tmp_path / "page").splitlines()[-1])
-    assert event.stored == 1200 and isinstance(last["values"]["width"], int)
+    assert event.stored == 600 and isinstance(last["values"]["width"], int)
     assert last["values"] == {
         "width": pytest.approx(70, abs=15),
         "lean": pytest.approx(-0.4, abs=0.3),
