@@ -2,9 +2,12 @@
 
 import gc
 import importlib
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -34,6 +37,24 @@ def _imported(name: str) -> click.Command:
     return command
 
 
+@contextmanager
+def _no_silent_exit() -> Iterator[None]:
+    """A ruleset runs in our process, and if it calls `os._exit`, that must not pass for success."""
+
+    def exit_loudly(status: int) -> NoReturn:
+        if os.getpid() == ours:
+            caller = sys._getframe(1).f_code.co_filename
+            click.echo(f"Error: {caller} has ended the process with os._exit", err=True)
+            status = status or 1
+        exit_at_once(status)
+
+    ours, exit_at_once, os._exit = os.getpid(), os._exit, exit_loudly
+    try:
+        yield
+    finally:
+        os._exit = exit_at_once
+
+
 class _LazyGroup(click.Group):
     """Imports only the subcommand that runs: a GUI starts `turnwire engine` often."""
 
@@ -56,7 +77,8 @@ class _LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _no_silent_exit():
+                return super().invoke(ctx)
         except TurnwireError as error:
             raise click.ClickException(error.message) from error
 

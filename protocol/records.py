@@ -1,6 +1,7 @@
 """Typed values as the records that native replies carry, and back."""
 
 from collections.abc import Iterable, Mapping
+from math import isfinite
 from typing import Any
 
 from turnwire.protocol.options import Option, Value
@@ -49,7 +50,7 @@ def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
     """The inverse of `line_records`, or of one `info_record`. Ill-typed values count as absent."""
     info = Info()
     for record in records:
-        numbers: Record = {k: v for k, v in record.items() if isinstance(v, int | float)}
+        numbers: Record = {k: v for k, v in record.items() if _is_number(v)}
         get = numbers.get
         lines = info.lines
         if isinstance(pv := record.get("pv"), list) and pv:
@@ -59,6 +60,10 @@ def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
         totals = get("nodes", 0), get("seconds", 0), get("depth"), get("seldepth")
         info = Info(*totals, lines, info.ownership or _shares(record.get("ownership")))
     return info
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int) or (isinstance(value, float) and isfinite(value))
 
 
 def _shares(listed: object) -> tuple[float, ...]:

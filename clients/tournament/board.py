@@ -14,7 +14,7 @@ from turnwire.engine.driver.driver import Change
 from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.record import VOID, Entry, Evaluation
 from turnwire.engine.rules.asking import ask, consult
-from turnwire.engine.rules.faults import RulesError
+from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control
 from turnwire.protocol.errors import Code, TurnwireError
@@ -59,7 +59,8 @@ class LocalBoard:
         if contest.phase is _PLAYING:
             return contest.turn
         if contest.phase is _JUDGING:
-            await _by_the_rules(consult(contest.game, self._judge))
+            with blaming_the_rules():
+                await consult(contest.game, self._judge)
         if contest.phase is _MARKING:
             return next(colour for colour in self.limits if colour not in contest.agreed)
         return None
@@ -109,7 +110,8 @@ class LocalBoard:
 
     async def act(self, change: Change) -> None:
         contest = self.contest
-        await _by_the_rules(consult(contest.game, lambda: change(contest, perf_counter())))
+        with blaming_the_rules():
+            await consult(contest.game, lambda: change(contest, perf_counter()))
 
     async def void(self) -> None:
         self.contest.end(VOID)
@@ -125,10 +127,3 @@ class LocalBoard:
         if lost := self._lost.take():
             self.contest.excuse(lost, perf_counter())
         return self.contest.deadline
-
-
-async def _by_the_rules(work: Awaitable[object]) -> None:
-    try:
-        await work
-    except (Exception, SystemExit) as error:
-        raise RulesError.of(error) from error

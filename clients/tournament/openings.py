@@ -15,6 +15,7 @@ from turnwire.clients.tournament.results import Fixture, Opening, set_up
 from turnwire.engine.records.formats import read_records, record_texts
 from turnwire.engine.records.record import Record
 from turnwire.engine.rules.families import Puzzle, Territorial
+from turnwire.engine.rules.faults import blaming_the_rules
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.support.errands import errand
@@ -86,7 +87,9 @@ class Book:
         plan, opening = self._plan, self.openings[number % len(self.openings)]
         attempt = partial(self._attempt, opening, random.Random(f"{plan.seed} opening {number}"))
         for _ in range(_ATTEMPTS):
-            game = attempt() if self._rules.quick else await errand(attempt, "drawing an opening")
+            with blaming_the_rules():
+                quick = self._rules.quick
+                game = attempt() if quick else await errand(attempt, "drawing an opening")
             if game and (not plan.balance or await is_balanced(game, *plan.balance)):
                 return Opening(game.start, tuple(game.moves))
         if plan.balance:

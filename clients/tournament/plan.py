@@ -20,7 +20,8 @@ from turnwire.engine.support.concealing import (
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import read_ruleset, write_word
 
-WORDS = ("dir", "ponder", "restart")
+PATH_WORDS = ("dir", "writes")
+WORDS = (*PATH_WORDS, "ponder", "restart")
 ENVIRONMENT = "env."
 """What begins a word that sets a variable for a player's program."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from turnwire.clients.tournament.plan import ENVIRONMENT, WORDS
+from turnwire.clients.tournament.plan import ENVIRONMENT, PATH_WORDS, WORDS
 from turnwire.clients.tournament.settings import LIMITS, PLAYER_NAME, SETTINGS
 from turnwire.engine.rules.brought import RULES_KEYS, bring_ruleset, bring_settings
 from turnwire.engine.support.concealing import conceal
@@ -49,7 +49,7 @@ class Request:
         plain, named = read_words(text)
         if entries is None or plain:
             form = f"a number from 1 to {len(self.entries)} or all, and key=value words"
-            given = f"{shown(who)} {shown(conceal(text))}"
+            given = shown(who) if entries is None else shown(conceal(plain[0]))
             raise TurnwireError(Code.BAD_ARGUMENT, f"--player takes {form}, not {given}")
         for entry in entries:
             for key, raw in named.items():
@@ -94,7 +94,7 @@ def _entry(table: Table) -> Entry:
         raise table.error("player", 'a player needs an engine, such as engine = "builtin"')
     words = {ENVIRONMENT + name: value for name, value in table.settings("env").items()}
     for word in filter(table.__contains__, WORDS):
-        value = table.file(word) if word == "dir" else table.value(Option(word, "bool"))
+        value = table.file(word) if word in PATH_WORDS else table.value(Option(word, "bool"))
         words[word] = write_word(value)
     limits, options = _values(table, *LIMITS), table.settings("options")
     return Entry(spec, table.text("name"), limits, options, words)

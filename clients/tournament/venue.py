@@ -18,7 +18,7 @@ from turnwire.clients.tournament.results import Assignment, Opening, Packed, Pro
 from turnwire.engine.driver.blame import Stalled
 from turnwire.engine.players.foreign.traffic import Log
 from turnwire.engine.rules.brought import Source, bring_all
-from turnwire.engine.rules.faults import RulesError
+from turnwire.engine.rules.faults import blaming_the_rules
 from turnwire.engine.search.pool import POOL
 from turnwire.engine.support.errands import errand
 from turnwire.protocol.errors import Code, TurnwireError
@@ -132,7 +132,5 @@ class LocalVenue:
         return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))
 
     async def _by_the_rules(self, work: Callable[[], T]) -> T:
-        try:
+        with blaming_the_rules():
             return work() if self._quick else await errand(work, "setting up a game")
-        except (Exception, SystemExit) as error:
-            raise RulesError.of(error) from error

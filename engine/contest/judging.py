@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from turnwire.engine.rules.families import Markable, Territorial
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
+from turnwire.protocol.errors import Code, shown
 from turnwire.protocol.values import Outcome
 
 LENGTH = "length"
@@ -23,6 +25,11 @@ class Ruling(NamedTuple):
 def judge(game: Game) -> Ruling:
     """May think, where the game is `judged`. One cut short is counted, or else drawn."""
     outcome = game.outcome() if game.over else None
+    if outcome and not (
+        outcome.winner in (None, *game.players) and isinstance(outcome.reason, str)
+    ):
+        cause = f"the rules end the game with {shown(tuple(outcome))}, which names no player"
+        raise RulesError(Code.INTERNAL, f"{cause} or no reason")
     score = game.score() if isinstance(game, Territorial) else {}
     leaders = [player for player, points in score.items() if points == max(score.values())]
     if outcome and isinstance(game, Markable) and game.markable:

@@ -6,6 +6,7 @@
   raises `Interrupted`, and its caller plays the game again or gives the time back.
 """
 
+from time import monotonic
 from typing import NamedTuple
 
 from turnwire.engine.contest.contest import TIME
@@ -13,9 +14,9 @@ from turnwire.engine.players.interface import Engine
 from turnwire.engine.records.record import VOID
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import Markable
-from turnwire.engine.rules.faults import RulesError, listed_moves
+from turnwire.engine.rules.faults import NO_MOVE, RulesError, listed_moves
 from turnwire.engine.rules.game import Game
-from turnwire.engine.rules.replay import replayed
+from turnwire.engine.rules.replay import copied, replayed
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 ILLEGAL, CRASH, REFUSAL = "illegal", "crash", "refusal"
@@ -29,6 +30,8 @@ _REASONS: dict[str, str] = {
     Code.LIMIT: CRASH,
 }
 """By the code of a player's error. Any other code is a refusal."""
+_TRYING_SECONDS = 2.0
+"""How long the legal moves are tried out after a crash."""
 
 
 class Interrupted(Exception):
@@ -62,10 +65,15 @@ async def blame(error: BaseException, colour: str, engine: Engine | None, game: 
         return Failure.of_rules(error)
     if engine and engine.is_built_in and _is_a_surprise(error):
         return Failure.of_rules(error)
+    failure = _forfeit(error, colour)
     try:
-        await _audit(game)
+        await _audit(game, every_move=failure.reason == CRASH)
     except (Exception, SystemExit) as flaw:
         return Failure.of_rules(flaw)
+    return failure
+
+
+def _forfeit(error: BaseException, colour: str) -> Failure:
     if isinstance(error, TurnwireError):
         reason, cause = _REASONS.get(error.code, REFUSAL), error.message
         is_unexplained = reason == REFUSAL and " refused " not in cause
@@ -79,13 +87,18 @@ def _is_a_surprise(error: BaseException) -> bool:
     return not isinstance(error, TurnwireError) or error.code in (Code.INTERNAL, Code.ILLEGAL_MOVE)
 
 
-async def _audit(game: Game) -> None:
-    """Raise unless the game's moves lead to the same legal moves again.
+async def _audit(game: Game, *, every_move: bool) -> None:
+    """Raise unless the rules work in the position where a player has failed.
 
-    A player keeps its own copy of the game. Where chance makes two copies differ, its best move
-    would look illegal to us.
+    The game's moves must lead to the same legal moves again. A player keeps its own copy of the
+    game, and where chance makes two copies differ, its best move would look illegal to us. With
+    `every_move`, each legal move must also be playable, since a player may have tried them all.
     """
-    plies, legal = await ask(game, lambda: (list(game.history), listed_moves(game)))
+    plies, legal, is_over = await ask(
+        game, lambda: (list(game.history), listed_moves(game), game.over)
+    )
+    if legal == [] and not is_over:
+        raise RulesError(Code.INTERNAL, NO_MOVE)
     differs = "the same moves do not lead to the same position, as if the rules used chance"
     try:
         twin = await replayed(game, plies)
@@ -93,6 +106,11 @@ async def _audit(game: Game) -> None:
         if error.code != Code.ILLEGAL_MOVE:
             raise
         raise RulesError(Code.INTERNAL, differs) from error
-    is_resumed = isinstance(twin, Markable) and await ask(twin, lambda: twin.over)
-    if not is_resumed and set(await ask(twin, listed_moves, twin)) != set(legal):
+    if isinstance(twin, Markable) and await ask(twin, lambda: twin.over):
+        return  # play has gone on after two passes, which a replay does not show
+    if set(await ask(twin, listed_moves, twin) or ()) != set(legal or ()):
         raise RulesError(Code.INTERNAL, differs)
+    until = monotonic() + _TRYING_SECONDS
+    for move in (legal or ()) if every_move and not is_over else ():
+        if monotonic() < until:
+            await ask(trial := await copied(twin), trial.play, move)

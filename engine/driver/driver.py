@@ -8,6 +8,7 @@ from turnwire.engine.contest.contest import TIME, Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.driver.blame import Failure, Interrupted, Stalled, blame
 from turnwire.engine.driver.stalls import Heartbeat
+from turnwire.engine.players.answers import within
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control
@@ -201,13 +202,3 @@ class Driver:
 
     def _bounded(self, call: Awaitable[T]) -> Awaitable[T]:
         return within(self._timeout, call)
-
-
-async def within(seconds: float, call: Awaitable[T]) -> T:
-    """Await a call on an engine, or raise `engine-timeout`."""
-    try:
-        async with asyncio.timeout(seconds):
-            return await call
-    except TimeoutError:
-        cause = f"it did not answer within {seconds:g} s"
-        raise TurnwireError(Code.ENGINE_TIMEOUT, cause) from None

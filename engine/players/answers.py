@@ -1,10 +1,16 @@
 """What is demanded of any engine that is not ours: an answer in time, and a legal one."""
 
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
 from turnwire.engine.contest.clock import allowance
 from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Limit
+
+T = TypeVar("T")
 
 LONGEST_SEARCH = 3600.0
 
@@ -20,6 +26,16 @@ def deadline(limit: Limit, turn: str, grace: float) -> float:
     if limit.nodes is not None:  # a neural network on a processor does ten a second
         return min(3 * grace + limit.nodes / 10, LONGEST_SEARCH)
     return LONGEST_SEARCH
+
+
+async def within(seconds: float, call: Awaitable[T]) -> T:
+    """Await a call on an engine, or raise `engine-timeout`."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await call
+    except TimeoutError:
+        cause = f"it did not answer within {seconds:g} s"
+        raise TurnwireError(Code.ENGINE_TIMEOUT, cause) from None
 
 
 def checked_move(engine: str, game: Game, move: object) -> str:

@@ -4,15 +4,15 @@ There it can exit, crash the interpreter or hold Python's lock, and only lose it
 """
 
 import asyncio
-import os
 import sys
 from typing import Any, NamedTuple
 
-from turnwire.engine.players.answers import checked_move
+from turnwire.engine.players.answers import checked_move, within
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.spec import create_engine
-from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.asking import RULES_SECONDS, ask, waiting_for_rules
 from turnwire.engine.rules.brought import Source, sources
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.child import Child, ChildLost
@@ -57,7 +57,7 @@ class IsolatedEngine(Engine):
         if self._child and not self._child.ending:
             return
         await self.close()
-        setup = Setup(self._spec, [os.path.abspath(entry) for entry in sys.path], sources())
+        setup = Setup(self._spec, sys.path, sources())
         try:
             self._child, self._game = await Child.start(_MODULE, setup), None
         except OSError as error:
@@ -107,9 +107,20 @@ class IsolatedEngine(Engine):
         plies = [(player, move) for player, move in game.history[known if goes_on else 0 :]]
         update: GameUpdate = None if goes_on else (game.ruleset, game.start), plies
         self._game, self._plies = None, game.history.copy()
-        answer = await self._call(method, update, *arguments)
+        if game.quick is True:
+            answer = await self._call(method, update, *arguments)
+        else:
+            await self._catch_up(game, update)
+            answer = await self._call(method, None, *arguments)
         self._game = game
         return answer
+
+    async def _catch_up(self, game: Game, update: GameUpdate) -> None:
+        """Rules that may be slow or faulty get a call of their own, which is not the player's."""
+        with waiting_for_rules(game):
+            cause = await within(RULES_SECONDS, self._call("catch_up", update))
+        if cause:
+            raise RulesError(Code.INTERNAL, cause)
 
     async def _call(self, method: str, *arguments: object) -> Any:
         assert self._child

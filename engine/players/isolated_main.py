@@ -8,8 +8,11 @@ from typing import Any
 
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import GameUpdate, Setup
-from turnwire.engine.players.spec import create_engine, start_engine
+from turnwire.engine.players.plugin import load_plugin
+from turnwire.engine.players.spec import start_engine
 from turnwire.engine.rules.brought import bring_all
+from turnwire.engine.rules.families import Markable
+from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.control import Control
@@ -27,6 +30,7 @@ class _Plugin:
 
     engine: Engine | None = None
     _game: Game
+    _copy: Game
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
@@ -34,8 +38,12 @@ class _Plugin:
     async def open(self, settings: Settings) -> tuple[str, tuple[Option, ...], Settings]:
         sys.path[:] = self._setup.import_path
         bring_all(self._setup.rules)
-        engine = await start_engine(create_engine(self._setup.spec, apart=False), settings)
-        self.engine = engine
+        try:
+            plugin = load_plugin(self._setup.spec, apart=False, referees=False)
+            self.engine = engine = await start_engine(plugin, settings)
+        except TurnwireError as error:  # code that will not load has crashed, as a program would
+            code = Code.ENGINE_CRASH if error.code == Code.NOT_FOUND else error.code
+            raise TurnwireError(code, error.message) from None
         options = tuple(read_option(option_record(option)) for option in engine.options)
         return str(engine.name), options, dict(engine.settings)
 
@@ -43,26 +51,35 @@ class _Plugin:
         await self._engine.configure(name, value)
         return dict(self._engine.settings)
 
-    async def require(self, update: GameUpdate, limit: Fields) -> None:
-        self._engine.require(self._catch_up(update), Limit(*limit))
+    async def catch_up(self, update: GameUpdate) -> str | None:
+        """Prepare the game for the next call. Returns the cause if the rules fail."""
+        try:
+            self._update(update)
+        except (Exception, SystemExit) as error:
+            return RulesError.of(error).message
+        return None
 
-    async def new_game(self, update: GameUpdate) -> None:
-        await self._engine.new_game(self._catch_up(update))
+    async def require(self, update: GameUpdate | None, limit: Fields) -> None:
+        self._engine.require(self._own_game(update), Limit(*limit))
 
-    async def think(self, update: GameUpdate, limit: Fields) -> tuple[str, Fields]:
-        game = self._catch_up(update)
-        self._game = game = game.facing(game.turn)  # in Go, play may go on after two passes
+    async def new_game(self, update: GameUpdate | None) -> None:
+        await self._engine.new_game(self._own_game(update))
+
+    async def think(self, update: GameUpdate | None, limit: Fields) -> tuple[str, Fields]:
+        game = self._own_game(update)
+        if isinstance(game, Markable):  # play may go on after two passes
+            game = game.facing(game.turn)
         move, info = await self._engine.think(game, Limit(*limit), Control())
-        return str(move), _figures(info)
+        return move, _figures(info)
 
-    async def solve(self, update: GameUpdate, limit: Fields) -> tuple[Fields, Fields]:
-        solution = await self._engine.solve(self._catch_up(update), Limit(*limit), Control())
+    async def solve(self, update: GameUpdate | None, limit: Fields) -> tuple[Fields, Fields]:
+        solution = await self._engine.solve(self._own_game(update), Limit(*limit), Control())
         if not isinstance(solution, Solution):
             raise TurnwireError(Code.ENGINE_CRASH, f"it answered {shown(solution)}, no Solution")
         return tuple(map(str, solution.moves)), _figures(solution.info)
 
-    async def end_game(self, update: GameUpdate, outcome: Outcome) -> str | None:
-        claim = await self._engine.end_game(self._catch_up(update), outcome)
+    async def end_game(self, update: GameUpdate | None, outcome: Outcome) -> str | None:
+        claim = await self._engine.end_game(self._own_game(update), outcome)
         return None if claim is None else str(claim)
 
     @property
@@ -70,13 +87,19 @@ class _Plugin:
         assert self.engine
         return self.engine
 
-    def _catch_up(self, update: GameUpdate) -> Game:
+    def _own_game(self, update: GameUpdate | None) -> Game:
+        """The plug-in's copy, which it may change. With no update, `catch_up` has made it."""
+        if update:
+            self._update(update)
+        return self._copy
+
+    def _update(self, update: GameUpdate) -> None:
         origin, plies = update
         if origin:
             self._game = new_game(origin[0], position=origin[1])
         for player, move in plies:
             self._game.play(move, player)
-        return self._game
+        self._copy = self._game.copy()
 
 
 def _figures(info: Info) -> Fields:
@@ -87,7 +110,7 @@ def _figures(info: Info) -> Fields:
         for value in (info.nodes, info.depth, best.score, best.mate)
     )
     winrate = None if best.winrate is None else float(best.winrate)
-    return nodes or 0, depth, score, mate, winrate
+    return nodes or 0, depth, score, mate, winrate if 0 <= (winrate or 0) <= 1 else None
 
 
 @asynccontextmanager

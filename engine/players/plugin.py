@@ -34,8 +34,11 @@ _GRACE = 5.0
 _log = logging.getLogger(__name__)
 
 
-def load_plugin(spec: str, *, apart: bool) -> Engine:
-    """Import the plug-in, from the current directory if it is nowhere else."""
+def load_plugin(spec: str, *, apart: bool, referees: bool = True) -> Engine:
+    """Import the plug-in, from the current directory if it is nowhere else.
+
+    Unless it `referees`, the caller must give each call a copy of the game, and check the moves.
+    """
     module, _, name = spec.partition(":")[2].strip().rpartition(":")
     if not name.isidentifier() or not all(map(str.isidentifier, module.split("."))):
         message = f"a plug-in is named python:MODULE:NAME, not {shown(spec)}"
@@ -47,12 +50,12 @@ def load_plugin(spec: str, *, apart: bool) -> Engine:
     except (Exception, SystemExit) as error:
         raise _not_loaded(spec, error) from error
     if inspect.isclass(found) and issubclass(found, Engine):
-        return _Guarded(found, spec, apart=apart)
+        return _Guarded(found, spec, apart=apart, referees=referees)
     if inspect.isclass(found) or not callable(found):
         message = f"{shown(spec, 200)} is neither an Engine subclass nor a function"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
     apart = apart and inspect.iscoroutinefunction(found)
-    return _Guarded(lambda: _Function(found, spec), spec, apart=apart)
+    return _Guarded(lambda: _Function(found, spec), spec, apart=apart, referees=referees)
 
 
 def _not_loaded(spec: str, error: BaseException) -> TurnwireError:
@@ -86,10 +89,13 @@ class _Guarded(Engine):
     abandoned, and the next call makes another with the same settings.
     """
 
-    def __init__(self, make: Callable[[], Engine], spec: str, *, apart: bool) -> None:
+    def __init__(
+        self, make: Callable[[], Engine], spec: str, *, apart: bool, referees: bool
+    ) -> None:
         super().__init__()
         self.name = spec.rpartition(":")[2].strip()
         self._make, self._spec, self._apart = make, spec, apart
+        self._referees = referees
         self._engine: Engine | None = None
         self._loop: LoopApart | None = None
 
@@ -118,7 +124,7 @@ class _Guarded(Engine):
                 self._engine.require(game, limit)
 
     async def new_game(self, game: Game) -> None:
-        engine, own = await self._opened(), await copied(game)
+        engine, own = await self._opened(), await self._copy(game)
         await self._call(lambda: engine.new_game(own))
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
@@ -126,15 +132,20 @@ class _Guarded(Engine):
         think = (await self._opened()).think
         answer: object = await self._search(think, game, limit, control, seconds)
         move, info = answer if isinstance(answer, Decision) else (answer, Info())
-        return Decision(await ask(game, checked_move, self.name, game, move), info)
+        if self._referees:
+            move = await ask(game, checked_move, self.name, game, move)
+        return Decision(str(move), info)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         seconds = None if limit.time is None else limit.time + _GRACE
         return await self._search((await self._opened()).solve, game, limit, control, seconds)
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
-        engine, own = await self._opened(), await copied(game)
+        engine, own = await self._opened(), await self._copy(game)
         return await self._call(lambda: engine.end_game(own, outcome))
+
+    async def _copy(self, game: Game) -> Game:
+        return await copied(game) if self._referees else game
 
     async def _is_sound(self) -> bool:
         return not self._loop or await self._loop.is_sound()
@@ -171,7 +182,7 @@ class _Guarded(Engine):
         control: Control,
         seconds: float | None,
     ) -> T:
-        own, loop = await copied(game), self._loop
+        own, loop = await self._copy(game), self._loop
         seconds = None if limit.endless else seconds
         if loop is None:
             return await self._call(lambda: search(own, limit, control), seconds)

@@ -4,7 +4,8 @@ A game's `turn`, `history` and `settings` are read directly. All else goes throu
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import TypeVar, TypeVarTuple
 from weakref import finalize
@@ -72,11 +73,28 @@ def seconds_asked(game: Game) -> float:
     return questions.seconds + (perf_counter() - questions.since if questions.waiting else 0.0)
 
 
-async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
+@contextmanager
+def waiting_for_rules(game: Game) -> Iterator[None]:
+    """Add the time in this block to the game's `seconds_asked`."""
+    questions = _questions_of(game)
+    questions.seconds, questions.since = seconds_asked(game), perf_counter()
+    questions.waiting += 1
+    try:
+        yield
+    finally:
+        questions.seconds, questions.since = seconds_asked(game), perf_counter()
+        questions.waiting -= 1
+
+
+def _questions_of(game: Game) -> _Questions:
     if id(game) not in _questions:
         _questions[id(game)] = _Questions()
         finalize(game, _questions.pop, id(game))
-    questions, answered = _questions[id(game)], False
+    return _questions[id(game)]
+
+
+async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
+    questions, answered = _questions_of(game), False
 
     def answer() -> T:
         nonlocal answered
@@ -91,15 +109,12 @@ async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
             answered = True
             return value
 
-    questions.seconds, questions.since = seconds_asked(game), perf_counter()
-    questions.waiting += 1
     try:
-        return await errand(answer, f"ruleset {game.name}", RULES_SECONDS)
+        with waiting_for_rules(game):
+            return await errand(answer, f"ruleset {game.name}", RULES_SECONDS)
     except TurnwireError as error:
         if answered:
             raise
         raise RulesError.of(error) from error
     finally:
-        questions.seconds, questions.since = seconds_asked(game), perf_counter()
-        questions.waiting -= 1
         questions.is_spoilt |= not answered

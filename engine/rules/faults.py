@@ -1,7 +1,12 @@
 """Telling a failure of the rules from a bad move, so that no player pays for the rules."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
+
+NO_MOVE = "the rules list no legal move in a game that is not over"
 
 
 class RulesError(TurnwireError):
@@ -18,6 +23,15 @@ class RulesError(TurnwireError):
         return cls(Code.INTERNAL, raised)
 
 
+@contextmanager
+def blaming_the_rules() -> Iterator[None]:
+    """Whatever goes wrong in the block is a `RulesError`, even a call of `sys.exit`."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise RulesError.of(error) from error
+
+
 def check_move(game: Game, move: str) -> str:
     """`game.check`, which here raises `RulesError` only if the move is not what went wrong.
 
@@ -29,7 +43,7 @@ def check_move(game: Game, move: str) -> str:
     except RulesError:
         raise
     except Exception as error:
-        if move in listed_moves(game):
+        if move in (listed_moves(game) or ()):
             cause = f"the rules list {shown(move)} as legal, and then fail on it: {error}"
             raise RulesError(Code.INTERNAL, cause) from error
         if isinstance(error, TurnwireError):
@@ -37,11 +51,11 @@ def check_move(game: Game, move: str) -> str:
         raise illegal(move, "it is not among the legal moves") from error
 
 
-def listed_moves(game: Game) -> list[str]:
-    """The legal moves, or none under a referee that cannot list them. Raises `RulesError`."""
+def listed_moves(game: Game) -> list[str] | None:
+    """The legal moves, or None under a referee that cannot list them. Raises `RulesError`."""
     try:
         return game.legal()
     except (Exception, SystemExit) as error:
         if isinstance(error, TurnwireError) and error.code == Code.UNSUPPORTED:
-            return []
+            return None
         raise RulesError.of(error) from error

@@ -10,6 +10,7 @@ from heapq import nlargest
 from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
+from turnwire.engine.rules.faults import NO_MOVE, RulesError
 from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.search.grower import Grower, Path
 from turnwire.engine.search.rave import Rave
@@ -17,6 +18,7 @@ from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
 from turnwire.engine.search.simulation import Simulation
 from turnwire.engine.search.tree import Standing, Tree
 from turnwire.engine.support.signal import Signal
+from turnwire.protocol.errors import Code
 from turnwire.protocol.options import Settings
 from turnwire.protocol.values import PASS, RESIGN, Decision, Info, Line
 
@@ -108,6 +110,8 @@ class MctsSearcher(Searcher, Generic[G]):
         game, growers = cast(G, job.game), self._growers(job)
         first = growers[0]
         choices = list(job.limit.only) or self._choices(game, job, first.simulation)
+        if not choices:  # the tree needs a root with a move
+            raise RulesError(Code.INTERNAL, NO_MOVE)
         path, self._root = self._path(game), None  # a search that fails leaves nothing to reuse
         first.plant([self.encode(game, move) for move in choices], path)
         self._tree.sweep(0, job.signal)

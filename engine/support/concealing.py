@@ -50,6 +50,7 @@ _SETTING = re.compile(r"[-+]?[\d.,]{1,5}|.{0,3}")
 """A value that would turn up by chance in any engine's output."""
 _SHORTEST, _MOST_KNOWN = 3, 1000
 
+_CLIPPED = re.compile(r"(?<![^\s'\"])([^\s'\"]{1,400}?)\.\.\.")
 _known: dict[str, re.Pattern[str]] = {}
 
 
@@ -121,7 +122,16 @@ def conceal_traffic(text: str) -> str:
     for secret in sorted(_known, key=len, reverse=True):
         if secret in text:
             text = _known[secret].sub(HIDDEN, text)
-    return text
+    return _CLIPPED.sub(_conceal_clipped, text) if _known and "..." in text else text
+
+
+def _conceal_clipped(found: re.Match[str]) -> str:
+    """A message quotes only the start of a long text, and may have cut a secret in two."""
+    text = found[1]
+    for start in range(len(text) - _SHORTEST):
+        if any(secret.startswith(text[start:]) for secret in _known):
+            return f"{text[:start]}{HIDDEN}..."
+    return found[0]
 
 
 def _has_stem(text: str) -> bool:

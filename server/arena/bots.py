@@ -11,7 +11,7 @@ from math import inf
 from typing import Any
 
 from turnwire.engine import Engine, Limit
-from turnwire.engine.driver.driver import within
+from turnwire.engine.players.answers import within
 from turnwire.engine.players.isolated import create_player
 from turnwire.engine.players.spec import start_engine
 from turnwire.engine.support.errands import errand

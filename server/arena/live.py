@@ -17,7 +17,7 @@ from turnwire.engine.driver.driver import Change
 from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.rules.asking import ask, consult
-from turnwire.engine.rules.faults import RulesError
+from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import Code, TurnwireError
@@ -134,10 +134,8 @@ class LiveGame:
     async def first_position(self) -> Game:
         """A game of its own, which no one else is moving in."""
         game = self.contest.game
-        try:
+        with blaming_the_rules():
             return await ask(game, set_up_like, game, game.start)
-        except Exception as error:
-            raise RulesError.of(error) from error
 
     async def act(self, change: Change) -> None:
         """Returns once the change is stored and told. It goes on even if its caller goes."""

@@ -49,3 +49,35 @@ def __getattr__(name):
         raise AttributeError(name)
     _, step, way = name.split("__")
     return type(name, (Saboteur,), {"step": step.replace("_", "-"), "way": way.replace("_", "-")})
+
+
+def looks_ahead(game, limit):
+    game.play(move := game.legal()[0])
+    return move
+
+
+class Locked(Engine):
+    """It crashes, and leaves a lock that keeps it from starting again."""
+
+    def __init__(self):
+        super().__init__()
+        os.mkdir(os.environ["SABOTAGE"])
+
+    async def think(self, game, limit, control):
+        os._exit(1)
+
+
+class Learner(Engine):
+    """It adds to its book after each game but the first, and says all that it has been given."""
+
+    options = (Option("book", "text"), Option("api-key", "text"))
+    games = 0
+
+    async def think(self, game, limit, control):
+        return Decision(self.setting("api-key") or "resign")
+
+    async def end_game(self, game, outcome):
+        self.games += 1
+        if self.games > 1 and self.setting("book"):
+            with open(self.setting("book"), "a") as book:
+                book.write("a lesson\n")

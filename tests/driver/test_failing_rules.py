@@ -24,7 +24,7 @@ class Race(Game):
     def turn(self):
         return self.players[len(self.history) % 2]
     def legal(self):
-        return [] if self.over else [str(self.total + 1)]
+        return [] if self.over or self.total < 0 else [str(self.total + 1)]
     def check(self, move):
         {check}
         return super().check(move)
@@ -33,11 +33,12 @@ class Race(Game):
         if len(self.history) >= 4:
             {late}
     def outcome(self):
-        return Outcome("black", "line") if len(self.history) > 9 else None
+        return Outcome(getattr(self, "winner", "black"), "line") if len(self.history) > 9 else None
     def view(self):
         raise NotImplementedError
 """
 PUPPET = player("Puppet")
+LOOKER = "python:tests.driver.plugins:looks_ahead"
 VOID = (None, "refused")
 
 
@@ -59,6 +60,43 @@ def test_rules_that_raise_void_the_game(event, tmp_path, spec, late):
     assert "2 games are void" in error and ("ZeroDivisionError" in error or "SystemExit" in error)
     assert event.endings == [VOID] * 2
     assert [game.result.culprit for game in event.games] == [None] * 2
+
+
+@pytest.mark.parametrize("spec", ["random", "builtin", PUPPET])
+@pytest.mark.parametrize(
+    ("late", "cause"), [("self.total = -1", "no legal move"), ("self.winner = 'Bob'", "no player")]
+)
+def test_rules_that_make_no_sense_void_the_game(event, tmp_path, spec, late, cause):
+    error = event.refusal(spec, spec, *race(tmp_path, late), "--nodes", 50)
+    assert cause in error or spec == "random"
+    assert event.endings == [VOID] * 2
+
+
+def test_a_plug_in_that_tries_a_faulty_move_is_not_blamed(event, tmp_path):
+    assert "ZeroDivisionError" in event.refusal(LOOKER, LOOKER, *race(tmp_path, "1 / 0"))
+    assert event.endings == [VOID] * 2
+
+
+def test_rules_that_fail_only_in_a_plug_ins_process_void_the_game(event, tmp_path):
+    rules = race(tmp_path, "1 / ('isolated' not in sys.argv[0])")
+    assert "ZeroDivisionError" in event.refusal(PUPPET, "random", *rules)
+    assert event.endings == [VOID] * 2
+
+
+@pytest.mark.parametrize("late", ["1 / 0", "sys.exit(0)", "import os; os._exit(0)"])
+def test_rules_that_fail_in_an_opening_are_no_success(tmp_path, late):
+    line = "match", "random", "random", *race(tmp_path, late), "--random-plies", 8, "--out", "x.db"
+    done = Venue(tmp_path).run(*map(str, line))
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: ") and "Traceback" not in done.stderr
+
+
+def test_slow_rules_cost_a_plug_in_no_time(event, tmp_path):
+    """Its process plays each ply and replays the game for its copy: five checks in all."""
+    slow = "time.sleep(0.5 * ('isolated' in sys.argv[0]))"
+    began, plan = time.monotonic(), ("--time", 600, "--games", 1, "--max-plies", 2)
+    event.run("random", PUPPET, *race(tmp_path, check=slow), *plan)
+    assert event.games[0].notes[1].seconds < time.monotonic() - began - 2.5
 
 
 def test_a_die_that_only_shows_in_a_real_game_is_not_an_illegal_move(event, tmp_path):

@@ -1,5 +1,6 @@
 """The fingerprint of each engine that plays for one player."""
 
+import os
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import cache, lru_cache
@@ -122,7 +123,17 @@ class PlayerWatch:
         )
 
     def _inputs(self) -> Iterator[Input]:
-        folder = self._folder()
+        """A file that the word `writes` names is treated as a log is."""
+        folder, written = self._folder(), str(self._player.words.get("writes", ""))
+        outputs = {
+            os.path.realpath(named_input("", "", name, folder).path)
+            for name in filter(None, written.split(os.pathsep))
+        }
+        for given in self._given_inputs(folder):
+            is_output = bool(outputs) and os.path.realpath(given.path) in outputs
+            yield given._replace(is_log=True) if is_output else given
+
+    def _given_inputs(self, folder: str | None) -> Iterator[Input]:
         for name, value in self._defaults.items():
             yield named_input(_label(name), name, conceal(value), folder)
         yield from player_inputs(self._player, folder)
@@ -141,6 +152,8 @@ def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
         yield from plugin_inputs(rest.strip().rpartition(":")[0])
     hidden = player.concealed().settings
     for name, raw in player.settings.items():
+        if name == "writes" and name in player.words:  # it may be added when an event is resumed
+            continue
         label = name if name in player.words else _label(name.removeprefix("option."))
         found = named_input(label, name, str(raw), folder)
         if hidden[name] != str(raw):

@@ -18,7 +18,8 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 _ADVICE = (
     "Put back what was there, or name another file with --out, or give --accept-changes to go on "
-    "with the versions kept apart. No stored game is lost."
+    "with the versions kept apart. If a player writes the file itself, give it writes=FILE. "
+    "No stored game is lost."
 )
 
 
