@@ -1,5 +1,6 @@
 """Go's search, and when it passes."""
 
+from math import inf
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -17,6 +18,8 @@ _ENDGAME = 0.2
 """The share of the board that is played before passing first is considered."""
 _SOME_READING, _ALL_READING = 0.5, 3.0
 """The seconds for a move from which the judge may read out some groups, and all that it would."""
+_NODES_A_SECOND = 4000
+"""What a limit of nodes is worth in time, so that judging does not dwarf a small search."""
 _FIGHTING_DISTANCE = 2
 
 
@@ -44,11 +47,18 @@ class GoSearcher(GobanSearcher[Go]):
 
     def shortlist(self, game: Go, legal: list[str], job: Job) -> list[str]:
         """Playouts finish a game, but a referee counts it as it stands: pass only by that count."""
-        answering = game.rulebook.passes > 0
         if game.rules == TROMP_TAYLOR:
-            return [PASS] if answering and leads(game.score(), game) else legal
-        stones = [move for move in legal if move != PASS]
-        judgement = _judgement(game, job)
+            return [PASS] if game.rulebook.passes and leads(game.score(), game) else legal
+        stones, seconds = [move for move in legal if move != PASS], job.signal.soft
+        by_nodes = min(seconds, (job.limit.nodes or inf) / _NODES_A_SECOND)
+        moves = self._by_judgement(game, stones, job, by_nodes)
+        if moves == [PASS] and game.rulebook.passes and by_nodes < min(seconds, _ALL_READING):
+            return self._by_judgement(game, stones, job, seconds)  # this pass would end the game
+        return moves
+
+    def _by_judgement(self, game: Go, stones: list[str], job: Job, seconds: float) -> list[str]:
+        """The shortlist, by as careful a judgement as suits a move of so many seconds."""
+        answering, judgement = game.rulebook.passes > 0, _judgement(game, job, seconds)
         if judgement is None:
             return stones
         if duties := self._duties(game, stones, judgement, job):
@@ -90,7 +100,7 @@ class GoSearcher(GobanSearcher[Go]):
         return []
 
 
-def _judgement(game: Go, job: Job) -> Judgement | None:
+def _judgement(game: Go, job: Job, seconds: float) -> Judgement | None:
     """The referee's judgement if the end may be near, or a shorter one if time is short."""
     signal = job.signal
     if not game.rulebook.passes and not job.limit.cleanup:
@@ -99,8 +109,8 @@ def _judgement(game: Go, job: Job) -> Judgement | None:
         glance = contested(game.rulebook, game.grid, signal)
         if glance is None or glance > 2 * game.size:
             return None
-    if signal.soft >= _ALL_READING:
+    if seconds >= _ALL_READING:
         return game.judgement(signal)
-    shortened = FULL._replace(reading=int(FULL.reading * signal.soft / _ALL_READING))
-    effort = shortened if signal.soft >= _SOME_READING else HASTY
+    shortened = FULL._replace(reading=int(FULL.reading * seconds / _ALL_READING))
+    effort = shortened if seconds >= _SOME_READING else HASTY
     return judge(game.rulebook, game.grid, signal, effort)
