@@ -28,7 +28,7 @@ _BEATS_AN_ABSENCE = 1200
 _BEATS_A_RECALL = 7200
 """How often the ratings in memory are read again, since time alone makes them provisional."""
 _LAST_NOTE_SECONDS = 2.0
-_REST_AFTER_RATING = 3
+_REST_AFTER_RATING = 9
 """Rating games again rests this many times as long as it works."""
 _SHOWN = 100
 """Of each list in the lobby."""
