@@ -4,6 +4,7 @@ With --flood, the games go on while a stranger floods each endpoint in turn, on 
 """
 
 import asyncio
+import gc
 import json
 import multiprocessing
 import random
@@ -172,7 +173,7 @@ async def flooded(folder: Path, games: int, spectators: int, seconds: int, only:
 
     def chosen(live: str) -> list[floods.Flood]:
         every = floods.floods(live, first, list(map(_id_of, _LONG_GAMES)))
-        return [flood for flood in every if only in flood.name]
+        return [flood for flood in every if only in f"{'HTTP' * flood.is_http} {flood.name}"]
 
     async def flood_with(flood: floods.Flood) -> str:
         port = urlsplit(urls[flood.is_http]).port
@@ -297,13 +298,14 @@ def _arena(folder: Path, db: str) -> list[str]:
     is_flag=False,
     flag_value="",
     metavar="[TEXT]",
-    help="Run every flood, or those whose name has TEXT in it, in place of the other measures.",
+    help="Run only floods: all, or those with TEXT in their name, such as HTTP.",
 )
 @click.option("--flood-seconds", type=click.IntRange(2, 60), default=5, show_default=True)
 def main(
     games: int, spectators: int, seconds: int, stored: int, flood: str | None, flood_seconds: int
 ) -> None:
     raise_descriptor_limit()
+    gc.disable()  # or this process's own pauses would pass for the arena's
     if flood is not None and not (games and stored):
         raise click.UsageError("--flood needs both live games and stored ones")
     with tempfile.TemporaryDirectory() as name:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, suppress
 from itertools import count
 from typing import Any, Self, cast
+from weakref import WeakValueDictionary
 
 from turnwire.engine.support import system
 from turnwire.engine.support.stdio import Stdio
@@ -49,13 +50,21 @@ class Child(asyncio.SubprocessProtocol):
         return child
 
     async def call(self, method: str, *arguments: object) -> Any:
-        """Await a method of the child's object. Raises its `TurnwireError`, or `ChildLost`."""
+        """Await a method of the child's object. Raises its `TurnwireError`, or `ChildLost`.
+
+        If this is cancelled, so is the method.
+        """
         if self.ending:
             raise ChildLost(self.ending)
         number = next(self._numbers)
         self._waiting[number] = answer = asyncio.get_running_loop().create_future()
         self._send((number, method, arguments))
-        return await answer
+        try:
+            return await answer
+        except asyncio.CancelledError:
+            self._waiting.pop(number, None)
+            self._send((number, None, ()))
+            raise
 
     async def close(self, seconds: float) -> None:
         """End its input, and kill it unless it leaves within so many seconds."""
@@ -122,6 +131,7 @@ async def serve(open_object: Callable[[Any, Notify], AbstractAsyncContextManager
         stdio.write(_message((number, value)))
 
     stdio, reader, inbox = Stdio(), _MessageReader(), asyncio.Queue[Any]()
+    running = WeakValueDictionary[int, asyncio.Task[None]]()
     stdio.start(receive, leave, leave)
     if (setup := await inbox.get()) is None:
         return
@@ -129,7 +139,11 @@ async def serve(open_object: Callable[[Any, Notify], AbstractAsyncContextManager
         with suppress(asyncio.CancelledError):
             async with asyncio.TaskGroup() as calls:
                 while call := await inbox.get():
-                    calls.create_task(answer(*call))
+                    number, method, _ = call
+                    if method:
+                        running[number] = calls.create_task(answer(*call))
+                    elif task := running.get(number):
+                        task.cancel()
                 raise asyncio.CancelledError
 
 

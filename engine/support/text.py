@@ -95,7 +95,7 @@ def find_charset(data: bytes, declared: str | None = None) -> str | None:
 
     default = None if declared else _LEGACY[0]
     found = chardet.detect(
-        data if b"\0" in data else _passages(data),
+        data[:_BLOCK] if b"\0" in data else _passages(data),
         include_encodings=_UNICODE if declared else _UNICODE + _LEGACY,
         no_match_encoding=default,
         empty_input_encoding=default,

@@ -6,9 +6,6 @@ from typing import Any
 
 from aiohttp import web
 
-from turnwire.engine.records.formats import write_record
-from turnwire.engine.rules.asking import RULES_SECONDS
-from turnwire.engine.support.errands import errand
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena import ledger, listings
@@ -48,8 +45,7 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         game_id, kind = request.match_info["id"], request.match_info["format"]
         if not (found := await arena.store.read(ledger.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no finished game {shown(game_id)}")
-        write = partial(write_record, found[1], kind)
-        text = await errand(write, "writing the record", RULES_SECONDS)
+        text = await arena.files.write(found[1], kind)
         saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{kind}"'}
         return web.Response(text=text, headers=saved)
 

@@ -12,6 +12,7 @@ from turnwire.protocol.records import Record
 from turnwire.server.arena import ledger, operator, ratings
 from turnwire.server.arena.accounts import Accounts
 from turnwire.server.arena.bots import Bots, Entrant, HouseBot
+from turnwire.server.arena.file_writer import FileWriter
 from turnwire.server.arena.games import Games
 from turnwire.server.arena.members import GUEST, Listener, Member
 from turnwire.server.arena.plan import ArenaPlan, Ladder
@@ -46,7 +47,7 @@ class Arena:
         self.bots = Bots(self.games, self.seeks)
         self.seeking = Quota("seeks", quotas.seeks, 60, quotas.per_address)
         self.acting = Quota("acts", quotas.acts, 60, quotas.per_address)
-        self.queues = Queues()
+        self.queues, self.files = Queues(), FileWriter()
         self.visits: dict[Listener, Member | None] = {}
         """Each connection, and whom it is logged in as."""
         self.in_lobby: set[Listener] = set()
@@ -85,6 +86,7 @@ class Arena:
                 async with asyncio.timeout(_LAST_NOTE_SECONDS):
                     await self.store.jot(ledger.note_alive)
                     await self.seeks.note_absences()
+        await self.files.close()
 
     def ladder(self, name: str) -> Ladder:
         for ladder in self.plan.ladders:

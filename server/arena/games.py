@@ -103,6 +103,10 @@ class Games:
             await game.end(lambda contest: contest.end(VOID))
         await self.store.write(ledger.void, game_id)
 
+    def are_untimed(self) -> bool:
+        """Whether no game in progress has a clock that its players sit at."""
+        return not any(game.heading.pace.is_live for game in self.live.values())
+
     def of(self, member: Member) -> list[LiveGame]:
         return [self.live[game] for game in member.games]
 

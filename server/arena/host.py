@@ -1,7 +1,6 @@
 """A host with an arena."""
 
 import asyncio
-import gc
 import sys
 from functools import partial
 
@@ -13,6 +12,7 @@ from turnwire.server.arena import cgos
 from turnwire.server.arena.api import add_api
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots import HouseBot
+from turnwire.server.arena.garbage import collect_garbage
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.visit import Visit
 from turnwire.server.hosting.deployment import LOOPBACK, Deployment, Endpoint, is_loopback
@@ -23,9 +23,6 @@ from turnwire.server.transports.tcp import TcpClient
 
 _SWITCH_SECONDS = 0.001
 """How long the thread that stores a move may wait for the interpreter, while the loop is busy."""
-_COLLECTIONS = 500, 600, 2
-"""The garbage collector's thresholds. It holds up every game, and each waiting connection has
-dozens of objects: so it looks at the newest often, while they are few, and seldom at the rest."""
 
 
 class ArenaHost(Host):
@@ -52,8 +49,7 @@ class ArenaHost(Host):
         await super().start()
         if self.plan.db:
             sys.setswitchinterval(_SWITCH_SECONDS)
-            gc.freeze()  # a full collection holds up every game, and need not visit the modules
-            gc.set_threshold(*_COLLECTIONS)
+            arena.games.spawn(collect_garbage(arena.games.are_untimed))
         if ladder:
             await self._open_cgos(arena, ladder)
 

@@ -233,6 +233,8 @@ def address_of(transport: asyncio.BaseTransport | None) -> str:
 
 def _network(address: str) -> str:
     """What counts as one address: an IPv6 subscriber has a whole /64."""
+    if ":" not in address:
+        return address
     try:
         ip = ipaddress.IPv6Address(address)
     except ValueError:

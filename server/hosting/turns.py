@@ -15,6 +15,12 @@ _LEAST_COST = 0.0005
 _BURST_SECONDS = 2.0
 """A queue that has been idle may use its share of so long at once."""
 _LONGEST_REST = 5.0
+_BUSY = 0.6
+"""While the event loop works for more than this part of the time, the queues give way to games."""
+_SHARE_WHEN_BUSY = 0.2
+"""The part of its share that a queue then keeps. It also has no burst."""
+_LOAD_SECONDS = 0.5
+"""The shortest span over which the loop's work is measured. Loading a page takes less."""
 
 
 class Turns:
@@ -30,6 +36,8 @@ class Turns:
         self._waiting: dict[str, dict[asyncio.Future[None], None]] = {}
         self._is_taken = False
         self._rested_at = -inf
+        self._measured = monotonic(), thread_time()
+        self._is_busy = False
 
     async def wait(self, address: str) -> None:
         """Take a turn on the event loop. It lasts until the caller next waits for something, and
@@ -82,13 +90,23 @@ class Turns:
 
     def _end(self, seconds: float) -> None:
         now = monotonic()
-        owed = max(seconds, _LEAST_COST) / self._share
-        began = max(self._rested_at, now - seconds - _BURST_SECONDS)
+        self._measure_load(now)
+        share, burst = self._share, _BURST_SECONDS
+        if self._is_busy and share < 1:
+            share, burst = share * _SHARE_WHEN_BUSY, 0.0
+        owed = max(seconds, _LEAST_COST) / share
+        began = max(self._rested_at, now - seconds - burst)
         self._rested_at = min(began + owed, now + _LONGEST_REST)
         if self._rested_at > now:
             asyncio.get_running_loop().call_later(self._rested_at - now, self._give_next)
         else:
             self._give_next()
+
+    def _measure_load(self, now: float) -> None:
+        then, worked = self._measured
+        if now - then >= _LOAD_SECONDS:
+            self._measured = now, thread_time()
+            self._is_busy = self._measured[1] - worked > _BUSY * (now - then)
 
     def _give_next(self) -> None:
         while self._waiting:

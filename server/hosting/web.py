@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from math import inf
 from typing import Any
 
 from aiohttp import web
@@ -53,6 +54,7 @@ class WebDoor:
             routes(app)
         self._sockets = HttpSockets()
         self._requests = Turns("requests", share=0.25)
+        self._large_bodies = Turns("uploads", share=0.01)
         self._small_uploads = Turns("uploads", share=0.25, most_waiting=64)
         self._large_uploads = Turns("uploads", share=0.02, most_waiting=64)
         self.runner = web.AppRunner(
@@ -76,6 +78,8 @@ class WebDoor:
         await self._requests.wait(address := address_of(request.transport))
         if request.method != "POST" or request.match_info.http_exception:
             return await handler(request)
+        if (request.content_length or inf) > _SMALL_UPLOAD:
+            await self._large_bodies.wait(address)  # until then, the sender has to keep it
         try:
             body = await asyncio.wait_for(request.read(), REQUEST_SECONDS)
             uploads = self._large_uploads if len(body) > _SMALL_UPLOAD else self._small_uploads
