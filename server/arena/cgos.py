@@ -149,7 +149,7 @@ async def _greet(arena: Arena, ladder: Ladder, connection: Connection, line: _Li
                 raise TurnwireError(Code.UNSUPPORTED, "this port is for engines; watch on the web")
             name, password = await line.ask("username"), await line.ask("password")
         if len(password.split()) > 1:
-            raise TurnwireError(Code.UNSUPPORTED, "only the operator can change a password")
+            raise TurnwireError(Code.UNSUPPORTED, "a password cannot be changed by CGOS")
         address = connection.session.address
         member, _ = await arena.accounts.log_in(name, password, address, bot=True)
     except TurnwireError as error:

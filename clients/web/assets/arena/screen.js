@@ -20,6 +20,7 @@ import { address, isBot, namesOf, rated, ratingText, termsText } from "./words.j
 const TICK_MS = 100;
 const SECOND_THOUGHT_MS = 8000;
 const OFFERS = { draw: "a draw", "take-back": "to take back a move" };
+const PLAYING_ON = "The count was not agreed, so play goes on. Capture any dead stones, then pass.";
 
 export class Screen {
   #cards;
@@ -114,6 +115,7 @@ export class Screen {
     if (state.phase === "marking") {
       return [markingAdvice(state), state.agreed.map((colour) => ` ${who(colour)} accepts.`)];
     }
+    if (this.seat.table.game.resumed) return PLAYING_ON;
     return !state.running && state.away.length > 0 && "The clocks wait a little for both players.";
   }
 
