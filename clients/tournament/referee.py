@@ -30,6 +30,7 @@ from turnwire.engine.driver.driver import Driver, Starter
 from turnwire.engine.records.record import Entry, Record
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.game import MAX_PLIES
+from turnwire.engine.support.concealing import conceal_traffic
 
 _PUZZLE_PLIES = 1000
 
@@ -70,7 +71,7 @@ class Referee:
             self._names,
             record.outcome.winner,
             record.outcome.reason,
-            one_line(detail),
+            one_line(conceal_traffic(detail)),
             culprit,
             self._dispute(record),
             plies=len(record.plies),

@@ -64,11 +64,11 @@ def test_house_bots_play_whoever_wants_a_game_and_never_each_other(venue):
 def test_a_program_enters_the_ladders_that_it_can_play(venue):
     ladders = "[arena.ladders.chess]\ntime = '5+0.05'\n[arena.ladders.belife]"
     venue.open(
-        settings=f"[arena]\nmax-plies = 8\nlag = 10\n{ladders}\n[arena.house.h]\nengine = 'random'"
+        settings=f"[arena]\nmax-plies = 4\nlag = 10\n{ladders}\n[arena.house.h]\nengine = 'random'"
     )
     engine = ("--engine", f"uci:{program('stockfish')}")
     assert ended(venue.join("fish", *engine, "--games", "2"))[0] == 0
-    assert [(game["ladder"], game["plies"]) for game in venue.get("games")] == [("chess", 8)] * 2
+    assert [(game["ladder"], game["plies"]) for game in venue.get("games")] == [("chess", 4)] * 2
     status, _, err = ended(venue.join("fish", *engine, "--ladder", "belife"))
     assert status != 0 and "plays none" in err
 

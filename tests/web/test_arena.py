@@ -63,6 +63,7 @@ async def test_friends_play_go_by_a_link_from_serve(venue, two):
         await move(visitor)
         await visitor.press("Pass")
     await ann.press("Play on")
+    await expect(bob.page.locator(".words")).to_contain_text("so play goes on")
     await move(ann, "D4")
     for visitor in (bob, ann):
         await move(visitor)

@@ -9,6 +9,7 @@ import numpy as np
 import onnxruntime
 
 from turnwire.engine.search.network.layout import Layout
+from turnwire.engine.support.exit_guard import EXIT_GUARD
 from turnwire.engine.support.text import read_bytes
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
@@ -22,6 +23,7 @@ VERSION_KEY, RULESET_KEY, ENCODING_KEY, VOCABULARY_KEY, DIGEST_KEY = (
 UNSIGNED = "0" * 64
 """What stands in the digest's place while it is taken. A file need not have one."""
 _SILENT = 4
+_PROVIDERS = ("CPUExecutionProvider",)
 
 
 class Network:
@@ -32,7 +34,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, _SILENT
         try:
-            self._session = onnxruntime.InferenceSession(data, options, ["CPUExecutionProvider"])
+            with EXIT_GUARD:
+                self._session = onnxruntime.InferenceSession(data, options, _PROVIDERS)
             facts = self._session.get_modelmeta().custom_metadata_map
         except Exception:  # its own errors have no common base
             raise self._refusal("it is damaged, or no ONNX model") from None
@@ -66,7 +69,8 @@ class Network:
             raise self._refusal(f"its encoding is {shown(self.encoding)}, not {layout.encoding}")
         cells = np.ndarray((count, layout.rows, layout.columns, layout.planes), np.uint8, inputs)
         try:
-            rows = self._session.run(None, {INPUT: cells})[0]
+            with EXIT_GUARD:
+                rows = self._session.run(None, {INPUT: cells})[0]
             np.ndarray((count, layout.slots), np.float32, answers)[:] = rows.reshape(count, -1)
         except Exception:
             raise self._refusal(f"it does not fit the encoding {layout.encoding}") from None
