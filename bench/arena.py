@@ -27,10 +27,10 @@ import psutil
 
 from bench import floods
 from bench.served import Session, server
-from turnwire.cli import loop
 from turnwire.engine import Game, new_game
 from turnwire.engine.records.arena_file import open_arena, pack
 from turnwire.engine.records.record import Entry, Record
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import raise_descriptor_limit
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena import ledger, operator
@@ -311,11 +311,11 @@ def main(
     with tempfile.TemporaryDirectory() as name:
         folder, met = Path(name), []
         if games and flood is None:
-            met.append(loop.run(load(folder, games, spectators, seconds)))
+            met.append(event_loop.run(load(folder, games, spectators, seconds)))
         if stored:
             fill(folder / "stored.db", stored)
         if flood is not None:
-            met.append(loop.run(flooded(folder, games, spectators, flood_seconds, flood)))
+            met.append(event_loop.run(flooded(folder, games, spectators, flood_seconds, flood)))
         elif stored:
             met.append(pages(folder, stored))
     if not all(met):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from turnwire.cli import loop
+from turnwire.engine.support import event_loop
 
 CONNECTIONS = 256
 _ABANDON_SECONDS = 0.05
@@ -49,7 +49,7 @@ def floods(live: str, stored: str, long_games: list[str]) -> Iterator[Flood]:
 
 def run(flood: Flood, port: int, seconds: float) -> int:
     """Returns how many times it was sent."""
-    return loop.run(_run(flood, port, seconds))
+    return event_loop.run(_run(flood, port, seconds))
 
 
 async def _run(flood: Flood, port: int, seconds: float) -> int:

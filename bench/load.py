@@ -10,8 +10,8 @@ import click
 
 from bench.served import Session, server
 from bench.soak import run_soak
-from turnwire.cli import loop
 from turnwire.engine import new_game
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import raise_descriptor_limit
 from turnwire.protocol.values import PASS
 
@@ -92,7 +92,7 @@ def memory(sessions: tuple[int, ...], rulesets: tuple[str, ...], nodes: int, pli
     """Open sessions that have each searched. The target is under 300 KiB each."""
     for ruleset in rulesets:
         for count in sessions:
-            each = loop.run(memory_a_session(ruleset, count, nodes, plies))
+            each = event_loop.run(memory_a_session(ruleset, count, nodes, plies))
             click.echo(f"{ruleset:14} {count:6} sessions {each:7.1f} KiB each")
 
 
@@ -103,7 +103,7 @@ def latency(rulesets: tuple[str, ...], seconds: float) -> None:
     """A cheap command while 8 others search. The target is a p99 under 20 ms."""
     for ruleset in rulesets:
         for search in (None, "reg_genmove time=1", "analyze"):
-            times = loop.run(round_trips(ruleset, search, seconds))
+            times = event_loop.run(round_trips(ruleset, search, seconds))
             cuts = statistics.quantiles(times, n=100)
             figures = f"p50 {cuts[49]:6.2f}  p99 {cuts[98]:6.2f}  max {max(times):6.2f} ms"
             click.echo(f"{ruleset:8} {search or 'no search':20} {figures}")
@@ -115,7 +115,7 @@ def latency(rulesets: tuple[str, ...], seconds: float) -> None:
 @click.option("--seed", default=1, show_default=True)
 def soak(seconds: float, clients: int, seed: int) -> None:
     """Clients play, stall, send garbage and vanish, while engines are killed. Needs mosquitto."""
-    if not loop.run(run_soak(seconds, clients, seed)):
+    if not event_loop.run(run_soak(seconds, clients, seed)):
         sys.exit(1)
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from turnwire.cli import loop, options, serving
+from turnwire.cli import options, serving
 from turnwire.cli.host import host_file
 from turnwire.clients.web import add_arena
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import find_secret
 from turnwire.engine.support.toml import Table
 from turnwire.server.arena.config import DB, TIME, ladder_of, read_arena, usual_plan
@@ -80,11 +81,11 @@ def command(
 
     log_as_json(log_level)
     if file:
-        return loop.run(host_file(read, plan))
+        return event_loop.run(host_file(read, plan))
     doors = with_ports(Doors(Endpoint(LOOPBACK, TCP_PORT), Endpoint(LOOPBACK, WEB_PORT, True)))
     token = find_secret({}, "token", "TURNWIRE_TOKEN")
     deployment = Deployment([BotPlan("default")], doors, ARENA_LIMITS, token)
-    loop.run(serving.run_host(ArenaHost(deployment, plan(None), add_arena)))
+    event_loop.run(serving.run_host(ArenaHost(deployment, plan(None), add_arena)))
 
 
 def _moved(endpoint: Endpoint | None, port: int | None) -> Endpoint | None:

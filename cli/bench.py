@@ -1,14 +1,14 @@
 import click
 
-from turnwire.cli import loop
 from turnwire.clients.bench import measure
+from turnwire.engine.support import event_loop
 
 
 @click.command("bench")
 @click.option("--threads", type=click.IntRange(1, 128), default=1, show_default=True)
 def command(threads: int) -> None:
     """Print each search's speed, and a node count that repeats on one thread."""
-    loop.run(_print_readings(threads))
+    event_loop.run(_print_readings(threads))
 
 
 async def _print_readings(threads: int) -> None:

@@ -9,7 +9,6 @@ from functools import partial
 import click
 
 from turnwire.cli import options
-from turnwire.cli.loop import run
 from turnwire.cli.rules import flags_for, refereed
 from turnwire.clients.check.connection import Connection
 from turnwire.clients.check.rules import check_ruleset
@@ -19,6 +18,7 @@ from turnwire.clients.check.wire import Dial
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.players.spec import create_engine
 from turnwire.engine.support.address import Address
+from turnwire.engine.support.event_loop import run
 
 _COLOURS = {"pass": "green", Breach.status: "red", Advice.status: "yellow"}
 

@@ -17,8 +17,8 @@ def command(spec: str) -> None:
         except Failure as failure:
             raise click.ClickException(str(failure)) from None
     else:  # no byte stream to pass on, so the dialect is translated here
-        from turnwire.cli import loop
         from turnwire.cli.engine import run_session
+        from turnwire.engine.support.event_loop import run
         from turnwire.server.service import Bot
 
-        loop.run(run_session(Bot(spec)))
+        run(run_session(Bot(spec)))

@@ -5,8 +5,9 @@ from contextlib import redirect_stdout
 
 import click
 
-from turnwire.cli import loop, options
+from turnwire.cli import options
 from turnwire.engine import new_game
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.stdio import Stdio
 from turnwire.server.service import Bot, Service
 from turnwire.server.session import Session
@@ -23,7 +24,7 @@ def command(ruleset: str | None, spec: str, settings: Mapping[str, str]) -> None
     if ruleset:
         with redirect_stdout(sys.stderr):  # what the rules print is no part of the protocol
             new_game(ruleset)  # a bad one is refused before any command is read
-    loop.run(run_session(Bot(spec, ruleset, settings)))
+    event_loop.run(run_session(Bot(spec, ruleset, settings)))
 
 
 async def run_session(bot: Bot) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from turnwire.cli.loop import run
 from turnwire.clients.tournament.document import Document
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.page import write_page
 from turnwire.clients.tournament.results import RULES, VOID
 from turnwire.clients.tournament.settings import SETTINGS
 from turnwire.clients.tournament.store import Store
+from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
 from turnwire.protocol.inert import without_bidi
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from turnwire.cli import loop, options, serving
+from turnwire.cli import options, serving
 from turnwire.clients.web import add_arena, add_board
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import on_signals
 from turnwire.engine.support.toml import Table
 from turnwire.protocol.errors import Code, TurnwireError
@@ -35,10 +36,10 @@ def command(file: Path, check: bool, allow_anonymous: bool, log_level: str) -> N
     """
     read = partial(HostFile, file, allow_anonymous=allow_anonymous)
     if check:
-        loop.run(_check(read()))
+        event_loop.run(_check(read()))
     else:
         log_as_json(log_level)
-        loop.run(host_file(read, read_arena))
+        event_loop.run(host_file(read, read_arena))
 
 
 async def _check(file: HostFile) -> None:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from turnwire.cli import loop, options
+from turnwire.cli import options
 from turnwire.engine import new_game
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.errors import shown
@@ -66,7 +67,7 @@ def command(
     only = (new_game(ruleset).name,) if ruleset else ()
     plan = BotPlan(name, spec, ruleset, only, settings, limits=BotLimits(seconds, processes=1))
     log_as_text()
-    loop.run(_join(Entry(address, name, password, games, ladders), plan, tell))
+    event_loop.run(_join(Entry(address, name, password, games, ladders), plan, tell))
 
 
 async def _join(entry: Entry, plan: BotPlan, tell: Callable[[str, Record], None]) -> None:

@@ -6,10 +6,10 @@ import sys
 import click
 
 from turnwire.cli.events import flags, given
-from turnwire.cli.loop import run
 from turnwire.clients.tournament.planning import make_book
 from turnwire.clients.tournament.request import Request
 from turnwire.engine.records.formats import write_record
+from turnwire.engine.support.event_loop import run
 
 
 @click.command("openings")

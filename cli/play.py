@@ -6,13 +6,13 @@ from dataclasses import replace
 import click
 
 from turnwire.cli import options
-from turnwire.cli.loop import run
 from turnwire.clients.terminal.play import Sitting
 from turnwire.engine.contest.time_control import TimeControl, read_overtime, read_time
 from turnwire.engine.players.spec import open_engine
 from turnwire.engine.records.formats import read_file
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import GTP_RULESET, new_game
+from turnwire.engine.support.event_loop import run
 from turnwire.protocol.values import Limit
 
 

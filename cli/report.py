@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 
 from turnwire.cli.events import details, html, require_rules_of, save, save_page
-from turnwire.cli.loop import run
 from turnwire.clients.tournament.document import Document, as_csv
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.report import Report
@@ -19,6 +18,7 @@ from turnwire.clients.tournament.sharing import SharedStore
 from turnwire.clients.tournament.store import Store, is_event
 from turnwire.clients.tournament.summary import introduce
 from turnwire.clients.tuning.report import TuningReport
+from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.options import Option
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from turnwire.cli import loop, options, serving
+from turnwire.cli import options, serving
 from turnwire.clients.web import add_board_and_links
 from turnwire.engine import Code, TurnwireError, new_game
 from turnwire.engine.rules.registry import ruleset_names
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import find_secret
 from turnwire.server.arena.host import ArenaHost
 from turnwire.server.arena.plan import ArenaPlan
@@ -93,7 +94,7 @@ def command(
     deployment = Deployment([bot], doors, limits, token, tls)
     server = ArenaHost(deployment, ArenaPlan(), add_board_and_links)
     meanwhile = partial(_offer_fairy_stockfish, server) if spec == "builtin" else None
-    loop.run(serving.run_host(server, meanwhile))
+    event_loop.run(serving.run_host(server, meanwhile))
 
 
 async def _offer_fairy_stockfish(server: ArenaHost) -> None:

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import click
 from rich.console import Console
 
-from turnwire.cli import loop, options, puzzles
+from turnwire.cli import options, puzzles
 from turnwire.clients.terminal.console import console_for
 from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_engine
 from turnwire.engine.rules.families import Level
+from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.words import write_record
 
@@ -48,7 +49,7 @@ def command(
     """
     levels = puzzles.find_levels(target)
     settings = {**settings, "hash": str(memory)} if memory else settings
-    loop.run(_solve_all(levels, spec, settings, Limit(time=seconds), brief))
+    event_loop.run(_solve_all(levels, spec, settings, Limit(time=seconds), brief))
 
 
 async def _solve_all(

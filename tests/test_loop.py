@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 
-from turnwire.cli.loop import run
 from turnwire.engine.players.foreign.process import Process
+from turnwire.engine.support.event_loop import run
 from turnwire.protocol.errors import TurnwireError
 
 

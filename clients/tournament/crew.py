@@ -1,25 +1,23 @@
 """Games spread over processes of this machine. Workers send results back, and store nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from turnwire.clients.tournament.engine_pool import MIN_IDLE
 from turnwire.clients.tournament.feed import Listener
 from turnwire.clients.tournament.results import Assignment, Opening, Packed, Profile
-from turnwire.clients.tournament.venue import Brief, LocalVenue
-from turnwire.engine.players.foreign.traffic import logging_to
-from turnwire.engine.support import system
-from turnwire.engine.support.child import Child, ChildLost, Notify, serve
+from turnwire.clients.tournament.venue import Brief
+from turnwire.engine.support.child import Child, ChildLost
 from turnwire.protocol.errors import Code, TurnwireError
 
-_MODULE = "turnwire.cli.worker"
+_MODULE = "turnwire.clients.tournament.worker"
 _ATTEMPTS = 3
 _LEAVING_SECONDS = 10.0
 
 
-class _Post(NamedTuple):
+class WorkerSetup(NamedTuple):
     """What a worker is told as it starts."""
 
     brief: Brief
@@ -38,7 +36,7 @@ class Crew:
         self.boards = boards
         self._is_match = len(brief.plan.players) <= 2
         share, idle = -(-boards // len(cores)), MIN_IDLE // len(cores)
-        self._workers = [_Worker(_Post(brief, share, idle, own), listener) for own in cores]
+        self._workers = [_Worker(WorkerSetup(brief, share, idle, own), listener) for own in cores]
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
         """In a match each worker will need every engine, so all start theirs at once."""
@@ -60,9 +58,9 @@ class Crew:
 
 
 class _Worker:
-    def __init__(self, post: _Post, listener: Listener | None) -> None:
+    def __init__(self, setup: WorkerSetup, listener: Listener | None) -> None:
         self.load = 0
-        self._post = post
+        self._setup = setup
         self._listener = listener
         self._child: Child | None = None
         self._starting = asyncio.Lock()
@@ -88,30 +86,8 @@ class _Worker:
         async with self._starting:
             if self._child is None or self._child.ending:
                 try:
-                    self._child = await Child.start(_MODULE, self._post, self._listener)
+                    self._child = await Child.start(_MODULE, self._setup, self._listener)
                 except OSError as error:
                     cause = f"cannot start a process: {error.strerror}; try fewer --processes"
                     raise TurnwireError(Code.LIMIT, cause) from None
             return self._child
-
-
-# The rest runs in a worker.
-
-
-async def work() -> None:
-    """Do as the manager on stdin says, until it leaves."""
-    await serve(_open_venue)
-
-
-@asynccontextmanager
-async def _open_venue(post: _Post, notify: Notify) -> AsyncIterator[LocalVenue]:
-    if post.cores:
-        system.pin(post.cores)
-    if not post.brief.plan.is_timed:
-        system.be_patient()  # so that an engine's every line does not interrupt it
-    with logging_to(post.brief.log):
-        venue = LocalVenue(post.brief, post.boards, notify, idle=post.idle)
-        try:
-            yield venue
-        finally:
-            await venue.close()

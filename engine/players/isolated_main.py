@@ -1,6 +1,5 @@
 """The process of an `IsolatedEngine`. Only plain values go back to the parent."""
 
-import asyncio
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +16,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.child import Notify, serve
+from turnwire.engine.support.event_loop import run
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings
 from turnwire.protocol.records import option_record, read_option
@@ -124,4 +124,4 @@ async def _open(setup: Setup, notify: Notify) -> AsyncIterator[_Plugin]:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(_open))
+    run(serve(_open))

@@ -1,4 +1,4 @@
-"""The event loop that the commands run on."""
+"""The event loop that our processes run on."""
 
 import asyncio
 from collections.abc import Coroutine
