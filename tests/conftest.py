@@ -3,6 +3,7 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
+from turnwire.engine.rules import brought, registry
 from turnwire.engine.support.system import pin, usable_cores
 
 settings.register_profile(
@@ -35,3 +36,10 @@ def two_cores():
     pin(cores[-2:])
     yield
     pin(cores)
+
+
+@pytest.fixture(autouse=True)
+def forget_brought_rules(monkeypatch):
+    """A ruleset that one test loads from a file must not be offered in the next."""
+    monkeypatch.setattr(registry, "_registered", dict(registry._registered))
+    monkeypatch.setattr(brought, "_names", dict(brought._names))
