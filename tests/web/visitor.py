@@ -1,11 +1,14 @@
 """A person at the page, with a mouse, a keyboard or a finger."""
 
+import asyncio
 import json
 import re
 
 from playwright.async_api import expect
 
 PATIENCE_MS = 60_000
+DOUBLE_TAP_SECONDS = 0.4
+"""The page drops a second tap on the same spot that comes sooner than this."""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -31,6 +34,7 @@ class Visitor:
         self.page = page
         self.hand = hand
         self.errors = []
+        self._last_tapped = None
         self.headline = page.locator(".headline")
         self.notice = page.locator(".status .notice")
         self.moves = page.locator(".moves button")
@@ -52,8 +56,13 @@ class Visitor:
         if self.hand == "keys":
             await expect(control).to_be_enabled()
             await control.press("Enter")
+        elif self.hand == "mouse":
+            await control.click()
         else:
-            await (control.tap() if self.hand == "touch" else control.click())
+            if repr(control) == self._last_tapped:
+                await asyncio.sleep(DOUBLE_TAP_SECONDS)
+            self._last_tapped = repr(control)
+            await control.tap()
 
     async def press(self, name):
         await self.use(self.page.get_by_role("button", name=name, exact=True))
