@@ -29,12 +29,13 @@ from bench import floods
 from bench.served import Session, server
 from turnwire.engine import Game, new_game
 from turnwire.engine.records.arena_file import open_arena, pack
-from turnwire.engine.records.record import Entry, Record
+from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import raise_descriptor_limit
 from turnwire.protocol.values import Outcome
-from turnwire.server.arena import ledger, operator
-from turnwire.server.arena.ledger import Heading
+from turnwire.server.arena import operator
+from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.plan import Pace
 
 RULESETS = ("chess", "go size=9", "belife")
@@ -232,9 +233,9 @@ def fill(path: Path, games: int) -> None:
     """One game of chess, over and over, between the player `p0` and each of the others."""
     script = lasting("chess", 60, random.Random(1))
     cards = {c: {"name": f"p{n}", "kind": "bot"} for n, c in enumerate(script.players)}
-    plies = tuple(Entry(*ply, 300.1234, 1.2345) for ply in script.history)
+    plies = tuple(RecordedPly(*ply, 300.1234, 1.2345) for ply in script.history)
     record = pack(replace(Record.of(script), plies=plies))
-    heading = Heading("0", script.ruleset, "chess", True, Pace("300+3"), cards, {})
+    heading = GameHeader("0", script.ruleset, "chess", True, Pace("300+3"), cards, {})
     count = "WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < ?)"
     with closing(open_arena(path, create=True)) as sql:
         sql.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
@@ -254,7 +255,7 @@ def fill(path: Path, games: int) -> None:
         sql.execute(query, [time.time()])
         for ruleset, length in _LONG_GAMES.items():
             long_game = Record.of(lasting(ruleset, length, random.Random(1)))
-            heading = Heading(_id_of(ruleset), long_game.ruleset, None, False, Pace(), {}, {})
+            heading = GameHeader(_id_of(ruleset), long_game.ruleset, None, False, Pace(), {}, {})
             ledger.finish(sql, heading, long_game, Outcome(None, "agreement"))
 
 

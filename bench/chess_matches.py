@@ -15,7 +15,7 @@ import click
 
 from bench.programs import TURNWIRE, peer
 from turnwire.clients.tournament.results import Result
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.games.chess.game import AsymmetricChess
 from turnwire.engine.games.chess.search.searcher import ChessSearcher
 from turnwire.engine.games.chess.search.skill import worth
@@ -53,7 +53,7 @@ def match(out: Path, ruleset: str, games: int, *arguments: object) -> list[Resul
     terms = ("--out", out, "--ruleset", ruleset, "--games", games, "--openings", book, "--seed", 1)
     command = [TURNWIRE, "match", *map(str, terms + arguments)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    with Store.read(out) as store:
+    with EventStore.read(out) as store:
         return list(store.results())
 
 

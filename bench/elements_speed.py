@@ -14,12 +14,12 @@ from typing import TypeVar
 
 import click
 
-from tests.five_elements import plain as model
+from tests.engine.games.five_elements import plain as model
 from turnwire.engine import Limit
 from turnwire.engine.games.five_elements.game import FiveElements
 from turnwire.engine.games.five_elements.levels.reader import FORMAT, write_level
 from turnwire.engine.games.five_elements.levels.sketch import Sketch
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import PositionError, read_position
 from turnwire.engine.games.five_elements.solver.attempt import Attempt
 from turnwire.engine.games.five_elements.solver.search import Proof
@@ -39,14 +39,14 @@ def timed(work: Callable[[Level], T], level: Level) -> tuple[T, float]:
 
 
 def solve(level: Level) -> Attempt:
-    attempt = Attempt(Board(read_position(level.position)), Limit(), Signal())
+    attempt = Attempt(LevelBoard(read_position(level.position)), Limit(), Signal())
     status, moves, _ = attempt.run()
     assert (status, len(moves)) == ("optimal", level.par), level
     return attempt
 
 
 def breadth_first(level: Level, nodes: int = FOREVER) -> Proof:
-    proof = Proof(Board(read_position(level.position)), 2 << 30, FOREVER, None)
+    proof = Proof(LevelBoard(read_position(level.position)), 2 << 30, FOREVER, None)
     proof.run(nodes, Signal())
     assert not proof.ended or len(proof.solution()) == level.par, level
     return proof
@@ -129,7 +129,7 @@ def grown(level: Level) -> Level:
     while effort < EFFORT.start and spent < 25 * EFFORT.stop:
         trial = sketch.varied()
         try:
-            board = Board(trial.position)
+            board = LevelBoard(trial.position)
         except PositionError:
             continue
         if board.solved or Attempt(board, Limit(nodes=50_000), Signal()).run()[0] == "unsolvable":

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import psutil
 
 from bench.programs import TURNWIRE, peer
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.records.formats import read_records, write_record
 
 
@@ -82,7 +82,7 @@ def against_fastchess(folder: Path, fastchess: str, stockfish: str, games: int, 
             )
             for run in range(runs)
         ]
-        with Store.read(folder / f"{boards}-0.db") as store:
+        with EventStore.read(folder / f"{boards}-0.db") as store:
             played = sorted(game.record.moves for game in store.games())
         if played != sorted(r.moves for r in read_records((folder / "games.pgn").read_text())):
             sys.exit("fastchess played other games")

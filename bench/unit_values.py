@@ -9,7 +9,7 @@ from random import Random
 import click
 
 from turnwire.engine.games.chess.armies import ARMIES
-from turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
 from turnwire.engine.games.chess.fen import write_fen
 from turnwire.engine.games.chess.game import AsymmetricChess
 from turnwire.engine.games.chess.search.searcher import SHIPPED, ChessSearcher
@@ -21,7 +21,7 @@ from turnwire.protocol.values import Limit
 _RANDOM_PLIES, _MOST_PLIES, _NODES, _LEVEL = 4, 80, 300, 200
 
 
-def _losses(game: AsymmetricChess, network: Evaluator) -> Iterator[tuple[str, int]]:
+def _losses(game: AsymmetricChess, network: ChessEvaluator) -> Iterator[tuple[str, int]]:
     """The name of each of the mover's units, and what the mover loses with it."""
     fields, (value,) = game.board.fields(), network.values([game.board])
     for at, letter in enumerate(fields.squares if abs(value) <= _LEVEL else ""):
@@ -35,7 +35,7 @@ def _losses(game: AsymmetricChess, network: Evaluator) -> Iterator[tuple[str, in
 @click.command(help=__doc__)
 @click.option("--games", default=600, show_default=True)
 def main(games: int) -> None:
-    network, searcher, dice = Evaluator(SHIPPED.read_bytes()), ChessSearcher(1), Random(0)
+    network, searcher, dice = ChessEvaluator(SHIPPED.read_bytes()), ChessSearcher(1), Random(0)
     losses = defaultdict(list)
     for _ in range(games):
         game = AsymmetricChess(dice.choice(list(AsymmetricChess.variants.values())))

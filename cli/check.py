@@ -10,7 +10,7 @@ import click
 
 from turnwire.cli import options
 from turnwire.cli.rules import flags_for, refereed
-from turnwire.clients.check.connection import Connection
+from turnwire.clients.check.connection import RemoteChannel
 from turnwire.clients.check.rules import check_ruleset
 from turnwire.clients.check.runner import DIALECTS, run_checks
 from turnwire.clients.check.verdict import Advice, Breach, Verdict
@@ -72,7 +72,7 @@ def _reach(spec: str, ruleset: str | None) -> tuple[str, Dial]:
     if scheme.lower() in DIALECTS and program.strip():
         return scheme.lower(), partial(Process, program)
     if scheme.lower() in ("tcp", "tls"):
-        return "turnwire", partial(Connection, Address.read(spec))
+        return "turnwire", partial(RemoteChannel, Address.read(spec))
     create_engine(spec)  # refuses a bad spec once, and not in every check
     words = [sys.executable, "-m", "turnwire.cli", "engine", "--engine", spec]
     words += flags_for(ruleset) if ruleset else []

@@ -10,11 +10,11 @@ def command(spec: str) -> None:
     from TURNWIRE_TOKEN, or from the file that TURNWIRE_TOKEN_FILE names.
     """
     if spec.lower().startswith(("tcp:", "tls:")):
-        from turnwire.clients.bridge import Failure, bridge
+        from turnwire.clients.bridge import BridgeError, bridge
 
         try:
             bridge(spec)
-        except Failure as failure:
+        except BridgeError as failure:
             raise click.ClickException(str(failure)) from None
     else:  # no byte stream to pass on, so the dialect is translated here
         from turnwire.cli.engine import run_session

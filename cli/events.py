@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from turnwire.clients.tournament.document import Document
+from turnwire.clients.reports.document import Document
+from turnwire.clients.reports.html_page import write_page
+from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.fingerprints.rules import require_rules
-from turnwire.clients.tournament.page import write_page
 from turnwire.clients.tournament.results import RULES, VOID
-from turnwire.clients.tournament.settings import SETTINGS
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
 from turnwire.protocol.inert import without_bidi
@@ -56,7 +56,7 @@ def warn(warnings: Iterable[str | None]) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-def require_rules_of(store: Store) -> None:
+def require_rules_of(store: EventStore) -> None:
     """Before its games are replayed."""
     warn([require_rules(store.plan.ruleset, store.versions().get(RULES, []))])
 
@@ -75,7 +75,7 @@ def run_event(event: Coroutine[Any, Any, None]) -> None:
         raise click.ClickException("interrupted; the same command resumes the event") from None
 
 
-def require_results(store: Store) -> None:
+def require_results(store: EventStore) -> None:
     """Exit with an error if the rules failed in any game, after its report has been printed."""
     if void := [r for r in store.results() if r.reason == VOID and not r.culprit]:
         games = "1 game is" if len(void) == 1 else f"{len(void)} games are"

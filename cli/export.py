@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from turnwire.cli.events import require_rules_of
-from turnwire.clients.tournament.document import as_csv
-from turnwire.clients.tournament.export import arena_rows, records, rows
+from turnwire.clients.reports.document import as_csv
 from turnwire.clients.tournament.fingerprints.rules import require_rules
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.clients.tournament.store.export import arena_rows, records, rows
 from turnwire.engine.records.arena_file import finished_games, is_arena, rulesets_played
 from turnwire.engine.records.formats import usual_format, write_record
 
@@ -36,7 +36,7 @@ def command(file: str, format_name: str | None) -> None:
             if not format_name and len({*map(usual_format, rulesets_played(Path(file)))}) > 1:
                 format_name = "jsonl"
         else:
-            store = stack.enter_context(Store.read(file))
+            store = stack.enter_context(EventStore.read(file))
             games, lines = records(store), rows(store)
             if is_replayed:
                 require_rules_of(store)

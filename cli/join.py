@@ -13,8 +13,8 @@ from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.errors import shown
-from turnwire.protocol.records import Record
-from turnwire.server.arena.joining import Entry, Joiner
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena.bots.joining import Joiner, JoinSettings
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.limits import BotLimits
 from turnwire.server.hosting.logs import log_as_text
@@ -67,10 +67,10 @@ def command(
     only = (new_game(ruleset).name,) if ruleset else ()
     plan = BotPlan(name, spec, ruleset, only, settings, limits=BotLimits(seconds, processes=1))
     log_as_text()
-    event_loop.run(_join(Entry(address, name, password, games, ladders), plan, tell))
+    event_loop.run(_join(JoinSettings(address, name, password, games, ladders), plan, tell))
 
 
-async def _join(entry: Entry, plan: BotPlan, tell: Callable[[str, Record], None]) -> None:
+async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Record], None]) -> None:
     joining = asyncio.create_task(Joiner(entry, plan, tell).run())
     with on_signals(joining.cancel, "SIGINT", "SIGTERM"):
         await asyncio.wait([joining])

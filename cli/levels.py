@@ -7,7 +7,7 @@ import click
 from rich.table import Table
 
 from turnwire.cli import options, puzzles
-from turnwire.cli.puzzles import WORKSHOP
+from turnwire.cli.puzzles import LEVEL_TOOLS
 from turnwire.clients.terminal.console import console_for
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError
@@ -28,10 +28,10 @@ def command(context: click.Context) -> None:
 def list_levels(target: Sequence[str]) -> None:
     """One line for each level of the pack, or of a file."""
     levels = puzzles.find_levels(target)
-    table = Table("#", "Name", *WORKSHOP.describe(levels[0]), "Par", box=None, pad_edge=False)
+    table = Table("#", "Name", *LEVEL_TOOLS.describe(levels[0]), "Par", box=None, pad_edge=False)
     for number, level in enumerate(levels, 1):
         par = "" if level.par is None else str(level.par)
-        table.add_row(str(number), level.name, *WORKSHOP.describe(level).values(), par)
+        table.add_row(str(number), level.name, *LEVEL_TOOLS.describe(level).values(), par)
     console_for(sys.stdout).print(table)
 
 
@@ -57,7 +57,7 @@ def check(target: Sequence[str], seconds: float, strict: bool) -> None:
     console, failed = console_for(sys.stdout), False
     for number, level in enumerate(puzzles.find_levels(target), 1):
         with puzzles.progress(f"Checking level {number}"):
-            assessment = WORKSHOP.check(level, Signal(hard=seconds))
+            assessment = LEVEL_TOOLS.check(level, Signal(hard=seconds))
         console.print(
             f"{number}. {level.name}: {'' if assessment.sound else 'error: '}{assessment.text}"
         )
@@ -68,7 +68,7 @@ def check(target: Sequence[str], seconds: float, strict: bool) -> None:
 
 
 def _recipe_flags(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(WORKSHOP.recipe):
+    for option in reversed(LEVEL_TOOLS.recipe):
         kind = click.Choice(option.choices, case_sensitive=False) if option.choices else None
         flag, default, about = f"--{option.name}", option.default, option.help
         add = click.option(flag, type=kind, default=default, show_default=True, help=about)
@@ -84,13 +84,13 @@ def _recipe_flags(function: Callable[..., None]) -> Callable[..., None]:
 def generate(seed: int, count: int, seconds: float, **recipe: str | None) -> None:
     """Print a file of new levels, each with a proved par and none of check's warnings."""
     try:
-        next_level = WORKSHOP.generator({k: v for k, v in recipe.items() if v is not None}, seed)
+        next_level = LEVEL_TOOLS.generator({k: v for k, v in recipe.items() if v is not None}, seed)
     except TurnwireError as error:
         if error.code == Code.BAD_OPTION:
             raise click.UsageError(error.message) from None
         raise
-    click.echo(WORKSHOP.file_header)
+    click.echo(LEVEL_TOOLS.file_header)
     for number in range(1, count + 1):
         with puzzles.progress(f"Generating level {number} of {count}"):
             level = next_level(Signal(hard=seconds))
-        click.echo(f"\n{WORKSHOP.write(level)}", nl=False)
+        click.echo(f"\n{LEVEL_TOOLS.write(level)}", nl=False)

@@ -7,15 +7,15 @@ from typing import IO, Any
 import click
 
 from turnwire.cli.events import flags, given, require_results, run_event, warn
-from turnwire.clients.tournament.booking import booked
-from turnwire.clients.tournament.display import progress
+from turnwire.clients.reports.event_report import Report
+from turnwire.clients.reports.progress import progress
+from turnwire.clients.tournament.config.planning import make_plan
+from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest, read_request
+from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Feed, json_lines
-from turnwire.clients.tournament.manager import Manager
-from turnwire.clients.tournament.planning import make_plan
-from turnwire.clients.tournament.report import Report
-from turnwire.clients.tournament.request import Entry, Request, read_request
-from turnwire.clients.tournament.settings import SETTINGS
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.running.manager import Manager
+from turnwire.clients.tournament.running.runners import open_runner
+from turnwire.clients.tournament.store.event_store import EventStore
 
 
 @click.command("match")
@@ -34,10 +34,10 @@ def command(
     specs: tuple[str, ...], descriptions: list[tuple[str, str]], **settings: object
 ) -> None:
     """Run a match or a tournament. The same command again resumes it."""
-    request = Request()
+    request = EventRequest()
     if specs and specs[0].lower().endswith(".toml") and not _is_spec(specs[0]):
         request, specs = read_request(specs[0]), specs[1:]
-    request.entries += map(Entry, specs)
+    request.entries += map(PlayerRequest, specs)
     request.override(given(settings))
     for who, words in descriptions:
         request.describe(who, words)
@@ -45,7 +45,7 @@ def command(
         if name not in request.values:
             raise click.UsageError(f"--{name} is needed")
     screen = sys.stderr if request.values.get("feed") == "-" else sys.stdout
-    with Store.manage(request.values["out"]) as store:
+    with EventStore.manage(request.values["out"]) as store:
         run_event(_manage(request, store, screen))
         click.echo(file=screen)
         Report(store).brief().print(screen)
@@ -58,13 +58,13 @@ def _is_spec(word: str) -> bool:
     return bool(colon) and scheme.isalpha() and len(scheme) > 1
 
 
-async def _manage(request: Request, store: Store, screen: IO[str]) -> None:
+async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> None:
     plan, book = make_plan(request, store.plan if store.begun else None)
     feed = Feed()
     manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
         await _join_listeners(request.values, feed, stack, screen)
-        booking = booked(request.values, store, plan, manager.schedule.left, feed.commentary)
+        booking = open_runner(request.values, store, plan, manager.schedule.left, feed.commentary)
         venue, warnings = await stack.enter_async_context(booking)
         warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)
@@ -76,7 +76,7 @@ async def _join_listeners(
 ) -> None:
     if target := values.get("feed"):
         if "://" in target:
-            from turnwire.clients.tournament.broker_feed import publish_feed
+            from turnwire.clients.tournament.running.broker_feed import publish_feed
 
             feed.listen(await stack.enter_async_context(publish_feed(target)))
         else:

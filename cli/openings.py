@@ -6,8 +6,8 @@ import sys
 import click
 
 from turnwire.cli.events import flags, given
-from turnwire.clients.tournament.planning import make_book
-from turnwire.clients.tournament.request import Request
+from turnwire.clients.tournament.config.planning import make_book
+from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.engine.records.formats import write_record
 from turnwire.engine.support.event_loop import run
 
@@ -17,7 +17,7 @@ from turnwire.engine.support.event_loop import run
 @flags("ruleset", "random-plies", "balance", "seed", "openings", "opening-plies", "shuffle")
 def command(count: int, **settings: object) -> None:
     """Write a book of different openings to stdout, drawn as `match` would draw them."""
-    request = Request(values={"seed": secrets.randbelow(10**9), "games": count})
+    request = EventRequest(values={"seed": secrets.randbelow(10**9), "games": count})
     request.override(given(settings))
     if "ruleset" not in request.values:
         raise click.UsageError("--ruleset is needed")

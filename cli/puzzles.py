@@ -19,7 +19,7 @@ from turnwire.engine.support.text import decode, naming, read_stream, read_text
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 PUZZLE = find_ruleset(PUZZLE_RULESET)
-WORKSHOP = PUZZLE.workshop()
+LEVEL_TOOLS = PUZZLE.level_tools()
 _LOG_INTERVAL = 1.0
 
 
@@ -43,7 +43,7 @@ def find_levels(words: Sequence[str]) -> list[Level]:
     if named := [level for level in pack if level.name.lower() == target.lower()]:
         return named
     if len(target.split()) == 1:
-        message = f"{shown(target)} is no file, level or position ({WORKSHOP.position_form})"
+        message = f"{shown(target)} is no file, level or position ({LEVEL_TOOLS.position_form})"
         raise TurnwireError(Code.NOT_FOUND, message)
     return [Level("Position", PUZZLE.new_game(position=target).position())]
 
@@ -57,14 +57,14 @@ def show(console: Console, level: Level) -> None:
     if level.text:
         console.print(level.text)
     console.print(level.position, style="dim", soft_wrap=True)
-    console.print(draw(WORKSHOP.draw(level), PUZZLE.players), "")
+    console.print(draw(LEVEL_TOOLS.draw(level), PUZZLE.players), "")
 
 
 def show_board(console: Console, game: Game) -> None:
     """The board, and beside it only what can change."""
     view = game.view()
     view["notes"] = {
-        key: text for key, text in view["notes"].items() if key in WORKSHOP.changing_notes
+        key: text for key, text in view["notes"].items() if key in LEVEL_TOOLS.changing_notes
     }
     console.print(draw(view, game.players), "")
 

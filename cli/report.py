@@ -11,12 +11,12 @@ from pathlib import Path
 import click
 
 from turnwire.cli.events import details, html, require_rules_of, save, save_page
-from turnwire.clients.tournament.document import Document, as_csv
+from turnwire.clients.reports.document import Document, as_csv
+from turnwire.clients.reports.event_report import Report
 from turnwire.clients.tournament.feed import Event
-from turnwire.clients.tournament.report import Report
-from turnwire.clients.tournament.sharing import SharedStore
-from turnwire.clients.tournament.store import Store, is_event
-from turnwire.clients.tournament.summary import introduce
+from turnwire.clients.tournament.running.summary import introduce
+from turnwire.clients.tournament.store.event_store import EventStore, is_event
+from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals
@@ -85,13 +85,13 @@ def command(
     document: Callable[[], Document]
     with ExitStack() as stack:
         if not is_one_event:
-            from turnwire.clients.tournament.rating_list import RatingList  # slow to import
+            from turnwire.clients.reports.rating_list import RatingList  # slow to import
 
             ratings = RatingList(files, anchors)
             summary, document = ratings.summary, ratings.document
             for_page = partial(ratings.document, shared=not details)
         else:
-            report = Report(store := stack.enter_context(Store.read(file)))
+            report = Report(store := stack.enter_context(EventStore.read(file)))
             summary, document = report.summary, report.document
             for_page = partial(_event_page, store if details else SharedStore(store))
             if web_port is not None:
@@ -113,7 +113,7 @@ def command(
         run(_show(report, web_port))
 
 
-def _event_page(store: Store) -> Document:
+def _event_page(store: EventStore) -> Document:
     if store.plan.tuning:
         return TuningReport(store).document()
     return Report(store).document(plotted=True)

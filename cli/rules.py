@@ -31,13 +31,13 @@ def offer_rules(command: click.Command) -> None:
         name = refereed(context)
         if not (text or name or needed):
             return text
-        from turnwire.engine.rules import brought  # only now, so that an engine starts quickly
+        from turnwire.engine.rules import user_rules  # late, so that an engine starts quickly
 
         if name and text:
-            brought.require_refereed(name, text)
+            user_rules.require_refereed(name, text)
         if needed and not (text or name):
             raise click.MissingParameter(ctx=context, param=flag)
-        return brought.bring_ruleset(text) if text else name or text
+        return user_rules.load_ruleset(text) if text else name or text
 
     flags["ruleset"].callback = name_ruleset
     command.params += [
@@ -63,18 +63,18 @@ def offer_rules(command: click.Command) -> None:
 
 def _add_variants(context: click.Context, _: click.Parameter, paths: tuple[str, ...]) -> None:
     for path in () if context.resilient_parsing else paths:
-        from turnwire.engine.rules.brought import bring_variants
+        from turnwire.engine.rules.user_rules import load_variants
 
-        bring_variants(Path(path))
+        load_variants(Path(path))
 
 
 def _meet_referee(context: click.Context, _: click.Parameter, spec: str | None) -> None:
     if spec is not None and not context.resilient_parsing:
         if spec.lower().startswith(UNCHECKED) and context.command.name not in _MATCHES:
             raise click.UsageError("a UGI referee lists no moves, so it serves only in matches")
-        from turnwire.engine.rules.brought import bring_referee
+        from turnwire.engine.rules.user_rules import load_referee
 
-        context.meta[__name__] = bring_referee(spec)
+        context.meta[__name__] = load_referee(spec)
 
 
 def refereed(context: click.Context) -> str | None:
@@ -84,10 +84,10 @@ def refereed(context: click.Context) -> str | None:
 
 def flags_for(ruleset: str) -> list[str]:
     """What gives another `turnwire` command the same rules."""
-    from turnwire.engine.rules import brought
+    from turnwire.engine.rules import user_rules
 
     name, _, options = ruleset.partition(" ")
-    others = [s for s in brought.sources() if s.kind != "ruleset"]
-    if (source := brought.source_of(name)) and source.kind == "ruleset":
+    others = [s for s in user_rules.sources() if s.kind != "ruleset"]
+    if (source := user_rules.source_of(name)) and source.kind == "ruleset":
         ruleset = f"{source.where} {options}".rstrip()
     return [*(f"--{s.kind}={s.where}" for s in others), "--ruleset", ruleset]

@@ -22,14 +22,14 @@ from turnwire.cli.events import (
     warn,
 )
 from turnwire.cli.rules import flags_for
-from turnwire.clients.tournament.booking import booked
+from turnwire.clients.reports.tables import result_line
+from turnwire.clients.tournament.config.planning import make_plan
+from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
+from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Event, Feed, Listener
-from turnwire.clients.tournament.planning import make_plan
-from turnwire.clients.tournament.request import Entry, Request
-from turnwire.clients.tournament.settings import SETTINGS
-from turnwire.clients.tournament.sharing import SharedStore
-from turnwire.clients.tournament.store import Store
-from turnwire.clients.tournament.tables import result_line
+from turnwire.clients.tournament.running.runners import open_runner
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.clients.tuning.spsa import FORM, Parameter, read_parameter
 from turnwire.clients.tuning.tuner import NAMES, Tuner, Tuning, with_tuning
@@ -73,7 +73,7 @@ def command(
     **terms: object,
 ) -> None:
     """Tune an engine's numeric options by SPSA. The same command again resumes it."""
-    request = Request([Entry(spec, options=dict(settings))])
+    request = EventRequest([PlayerRequest(spec, options=dict(settings))])
     request.override(given(terms))
     for who, words in descriptions:
         request.describe(who, words)
@@ -82,7 +82,7 @@ def command(
             raise click.UsageError(f"--{name} is needed")
     request.entries = [replace(request.entries[0], name=name) for name in NAMES]
     parameters = list(map(read_parameter, texts))
-    with Store.manage(request.values["out"]) as store:
+    with EventStore.manage(request.values["out"]) as store:
         run_event(_tune(request, parameters, store, as_json))
         book = ["--openings", str(path)] if (path := request.values.get("openings")) else []
         sources = [*flags_for(request.values["ruleset"]), *book]
@@ -98,14 +98,17 @@ def command(
 
 
 async def _tune(
-    request: Request, parameters: Sequence[Parameter], store: Store, as_json: bool
+    request: EventRequest, parameters: Sequence[Parameter], store: EventStore, as_json: bool
 ) -> None:
     stored, feed = store.plan if store.begun else None, Feed()
     plan, book = make_plan(request, stored)
     plan = with_tuning(plan, parameters, stored)
     tuner = Tuner(store, plan, book, feed, accept_changes=request.accepts_changes)
     feed.listen(_progress(tuner.tuning, as_json), moves=False)
-    async with booked(request.values, store, plan, tuner.schedule.left, None) as (venue, warnings):
+    async with open_runner(request.values, store, plan, tuner.schedule.left, None) as (
+        venue,
+        warnings,
+    ):
         warn(warnings)
         await tuner.run(venue, warnings)
 

@@ -38,7 +38,7 @@ _CHUNK = 1 << 16
 _NO_TOKEN = "wants a token: set TURNWIRE_TOKEN, or end the address with ?token-file=PATH"
 
 
-class Failure(Exception):
+class BridgeError(Exception):
     """Its text is all that the user is told."""
 
 
@@ -50,14 +50,16 @@ class Server:
             parts = urlsplit(address)
             port = PORT if parts.port is None else parts.port
         except ValueError:
-            raise Failure("bad address: it is not SCHEME://HOST:PORT[/BOT]") from None
+            raise BridgeError("bad address: it is not SCHEME://HOST:PORT[/BOT]") from None
         if parts.scheme not in ("tcp", "tls") or not parts.hostname:
-            raise Failure("bad address: it is not tcp://HOST:PORT[/BOT] or tls://HOST:PORT[/BOT]")
+            raise BridgeError(
+                "bad address: it is not tcp://HOST:PORT[/BOT] or tls://HOST:PORT[/BOT]"
+            )
         if "@" in parts.netloc:
-            raise Failure("bad address: a secret does not belong in it; use ?token-file=PATH")
+            raise BridgeError("bad address: a secret does not belong in it; use ?token-file=PATH")
         query = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
         if query.keys() - set(KEYS):
-            raise Failure(f"bad address: its keys may be {', '.join(KEYS)}")
+            raise BridgeError(f"bad address: its keys may be {', '.join(KEYS)}")
         self.name = f"{parts.scheme}://{parts.netloc}{parts.path}"
         self._lock = threading.Lock()
         token, tls = find_token(query), find_trust(query) if parts.scheme == "tls" else None
@@ -70,9 +72,9 @@ class Server:
             self._introduce("auth", token)
             self._introduce("bot", unquote(parts.path.strip("/")))
         except socket.timeout:  # noqa: UP041 (no TimeoutError before 3.10)
-            raise Failure(f"{self.name} does not answer") from None
+            raise BridgeError(f"{self.name} does not answer") from None
         except (OSError, UnicodeError) as error:
-            raise Failure(f"cannot connect to {self.name}: {cause(error)}") from None
+            raise BridgeError(f"cannot connect to {self.name}: {cause(error)}") from None
         self._socket.setblocking(not tls)
 
     def _introduce(self, command: str, word: str) -> None:
@@ -89,18 +91,18 @@ class Server:
         self.check(reply)
         if reply.startswith(b"?"):
             text = reply[1:].decode(errors="replace").strip()
-            raise Failure(f"{self.name}: {''.join(filter(str.isprintable, text))}")
+            raise BridgeError(f"{self.name}: {''.join(filter(str.isprintable, text))}")
 
     def check(self, first_reply: bytes) -> None:
         """A chess GUI would wait for ever, and never show this refusal."""
         if first_reply.startswith(b"? unauthorized: send auth"):
-            raise Failure(f"{self.name} {_NO_TOKEN}")
+            raise BridgeError(f"{self.name} {_NO_TOKEN}")
 
     def receive(self) -> bytes:
         try:
             return self._call(self._socket.recv, _CHUNK)
         except OSError as error:
-            raise Failure(f"lost {self.name}: {cause(error)}") from None
+            raise BridgeError(f"lost {self.name}: {cause(error)}") from None
 
     def send(self, data: bytes) -> None:
         while data:
@@ -131,7 +133,7 @@ def find_token(query: dict[str, str]) -> str:
         return read_token(query["token-file"])
     token = os.environ.get(query.get("token-env", "TURNWIRE_TOKEN"), "").strip()
     if "token-env" in query and not token:
-        raise Failure("the variable that token-env names is not set")
+        raise BridgeError("the variable that token-env names is not set")
     path = os.environ.get("TURNWIRE_TOKEN_FILE")
     return token.splitlines()[0].strip() if token else read_token(path) if path else ""
 
@@ -142,13 +144,13 @@ def read_token(path: str) -> str:
         with open(os.path.expanduser(path), "rb") as file:
             data = file.read(_CHUNK)
     except (OSError, ValueError) as error:
-        raise Failure(f"{path}: {cause(error)}") from None
+        raise BridgeError(f"{path}: {cause(error)}") from None
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):
             return line
-    raise Failure(f"{path} is empty")
+    raise BridgeError(f"{path} is empty")
 
 
 def find_trust(query: dict[str, str]) -> ssl.SSLContext:
@@ -156,7 +158,7 @@ def find_trust(query: dict[str, str]) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=path)
     except OSError as error:
-        raise Failure(f"cannot use {path} as a CA file: {cause(error)}") from None
+        raise BridgeError(f"cannot use {path} as a CA file: {cause(error)}") from None
 
 
 def cause(error: Exception) -> str:
@@ -194,7 +196,7 @@ def bridge(address: str) -> None:
             written = patiently(os.write, 1, data)
         except OSError as error:
             if error.errno == errno.ENOSPC:
-                raise Failure(f"cannot write the output: {cause(error)}") from None
+                raise BridgeError(f"cannot write the output: {cause(error)}") from None
             return  # the GUI has gone
         data = data[written:] or server.receive()
 
@@ -204,7 +206,7 @@ def main() -> None:
         sys.exit(__doc__.strip())
     try:
         bridge(sys.argv[1])
-    except Failure as failure:
+    except BridgeError as failure:
         sys.exit(f"Error: {failure}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import AsyncGenerator, Mapping
 from typing import Any, Self
 
-from turnwire.engine.players.remote.link import Link
+from turnwire.engine.players.remote.link import PeerLink
 from turnwire.engine.players.remote.native import NativeEngine, reporter
 from turnwire.engine.players.spec import create_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.records import clock_record, read_info, read_outcome
+from turnwire.protocol.native.fields import clock_record, read_info, read_outcome
 from turnwire.protocol.values import Clock, Info, Outcome, Solution
 from turnwire.protocol.view import View
 from turnwire.protocol.words import read_ruleset
@@ -20,7 +20,7 @@ class Client:
     Calls may overlap: they are answered in order. In keyword arguments `_` stands for `-`.
     """
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: PeerLink) -> None:
         self._link = link
 
     @classmethod

@@ -10,7 +10,7 @@ from turnwire.engine.players.spec import create_engine, start_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Limit
 from turnwire.server.kept import KeptSessions
-from turnwire.server.visit import Visit
+from turnwire.server.visit import ArenaCommands
 
 PROGRAMS = ("uci", "ugi", "usi", "ucci", "gtp", "cecp", "turnwire")
 """The schemes of the specs that start one."""
@@ -78,7 +78,7 @@ class Service:
         self.token = token
         """What admits a client. It may hold several tokens, one a line."""
         self.kept: KeptSessions[Any] = KeptSessions()
-        self.arena: Callable[[Any], Visit] | None = None
+        self.arena: Callable[[Any], ArenaCommands] | None = None
         """Where there is one, it makes a session's visit."""
         self.replay_in_turn: Callable[[str, Callable[[], Any]], Awaitable[Any]] | None = None
         """Where rated games share the server, it queues each address's replays of records."""

@@ -8,13 +8,13 @@ from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnwire.engine import Control, Engine, Game, new_game
-from turnwire.engine.players.interface import Identity, Order
-from turnwire.engine.rules.asking import RULES_SECONDS, ask, is_spoilt, is_stuck
+from turnwire.engine.players.interface import Identity, RelayedCommand
+from turnwire.engine.rules.asking import RULES_SECONDS, ask, is_stuck, needs_replay
 from turnwire.engine.rules.registry import GTP_RULESET
 from turnwire.engine.rules.replay import play_plies
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.budget import spent
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import RESIGN, Decision, Limit, Solution
@@ -22,7 +22,7 @@ from turnwire.server.allowed import WITHHELD, may_send, open_form
 from turnwire.server.clocks import SessionClocks
 from turnwire.server.kept import PackedGame
 from turnwire.server.service import PROGRAMS, Bot, Service
-from turnwire.server.visit import Account, Visit
+from turnwire.server.visit import Account, ArenaCommands
 
 if TYPE_CHECKING:
     from turnwire.engine.contest.contest import Contest
@@ -40,7 +40,9 @@ log = logging.getLogger(__name__)
 
 async def fresh_game(ruleset: str) -> Game:
     """`new_game`, off the loop: it may import a plug-in, and run its rules."""
-    return await errand(lambda: new_game(ruleset), f"ruleset {shown(ruleset)}", RULES_SECONDS)
+    return await run_in_thread(
+        lambda: new_game(ruleset), f"ruleset {shown(ruleset)}", RULES_SECONDS
+    )
 
 
 class Session:
@@ -69,7 +71,7 @@ class Session:
         """Called if another connection resumes this session."""
         self.connection: Any = None
         """Its `Connection`, which is built above it, for as long as that is open."""
-        self.visit: Visit | None = None
+        self.visit: ArenaCommands | None = None
         self.accounts: set[Account] = set()
         """All that it has been logged in as. Logging out takes none away."""
         self._game: Game | None = None
@@ -98,7 +100,7 @@ class Session:
         """Whether `game` is at hand, or as good as."""
         if self._game is None:
             return not self._packed and self._first_ruleset == self.default_ruleset
-        return not is_spoilt(self._game)
+        return not needs_replay(self._game)
 
     @property
     def is_quick(self) -> bool:
@@ -106,7 +108,7 @@ class Session:
         game = self._game
         if game is None:
             return self.is_ready
-        return game.quick is True and not is_spoilt(game)
+        return game.quick is True and not needs_replay(game)
 
     async def ready(self) -> Game:
         """The game: set up, or played again if it was packed or spoilt, while others are served."""
@@ -114,7 +116,7 @@ class Session:
             return self.game
         self._pack()
         if packed := self._packed:
-            game = await errand(packed.first_position, f"ruleset {packed.ruleset.name}")
+            game = await run_in_thread(packed.first_position, f"ruleset {packed.ruleset.name}")
             await play_plies(game, packed.plies())
         else:
             game = await fresh_game(self._first_ruleset)
@@ -223,7 +225,7 @@ class Session:
             await self._ask(lambda: engine.new_game(game))
             self._announced = True
 
-    async def relay(self, order: Order, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, limit: Limit, control: Control) -> str:
         """A wrapped program's own answer to a command. Whether it may be sent is for the caller."""
         self._require_no_rated_game()
         game, engine, bounds = await self.ready(), await self.engine(), self.bot.cap(limit)

@@ -11,7 +11,7 @@ class Account(Protocol):
     """The ids of those in progress."""
 
 
-class Visit(Protocol):
+class ArenaCommands(Protocol):
     """One connection's dealings with an arena."""
 
     async def carry_out(self, command: str, *arguments: Any, **named: Any) -> Any: ...

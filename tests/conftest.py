@@ -3,7 +3,8 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-from turnwire.engine.rules import brought, registry
+from tests.plugin_game import plugin_installed
+from turnwire.engine.rules import registry, user_rules
 from turnwire.engine.support.system import pin, usable_cores
 
 settings.register_profile(
@@ -30,6 +31,13 @@ def skip_ahead(monkeypatch):
 
 
 @pytest.fixture
+def plugin(tmp_path):
+    """The name of the example ruleset, which is installed for the test."""
+    with plugin_installed(tmp_path) as name:
+        yield name
+
+
+@pytest.fixture
 def two_cores():
     """Training starts a worker for each core, which would take gigabytes on a large machine."""
     cores = usable_cores()
@@ -39,7 +47,7 @@ def two_cores():
 
 
 @pytest.fixture(autouse=True)
-def forget_brought_rules(monkeypatch):
+def forget_user_rules(monkeypatch):
     """A ruleset that one test loads from a file must not be offered in the next."""
     monkeypatch.setattr(registry, "_registered", dict(registry._registered))
-    monkeypatch.setattr(brought, "_names", dict(brought._names))
+    monkeypatch.setattr(user_rules, "_names", dict(user_rules._names))

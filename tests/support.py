@@ -13,6 +13,8 @@ from typing import NamedTuple
 import pytest
 
 ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests/released/samples"
+"""A file of each version of each stored format."""
 TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
 
 

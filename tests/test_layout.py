@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 
@@ -15,12 +16,18 @@ from tests.support import ROOT
 # `*` stands for the files that lie directly in the folder and are not named.
 TIERS = {
     "": ["protocol", "engine", "server clients", "cli"],
+    "protocol": ["*", "table", "native chess go"],
     "engine": [
         *("support", "rules ratings", "search records", "games contest", "players", "driver", "*")
     ],
     "engine.games.five_elements": ["rules", "solver", "levels", "*"],
     "server": ["*", "handlers", "dialects", "connection", "transports", "hosting", "arena"],
-    "clients": ["* terminal check", "tournament", "training tuning web"],
+    "server.arena": [
+        *("*", "store", "accounts", "games", "lobby", "bots"),
+        *("operator config", "arena", "frontends", "host"),
+    ],
+    "clients": ["* terminal check runners", "tournament", "reports", "training tuning web"],
+    "clients.tournament": ["*", "pairing openings store", "fingerprints", "config", "running"],
 }
 FOLDERS = " ".join(TIERS[""]).split()
 GAME = re.compile(r"turnwire\.engine\.games\.")
@@ -91,6 +98,13 @@ def test_imports_point_one_way(folder):
 
 def test_no_files_import_each_other_in_a_circle():
     assert len(list(TopologicalSorter(graph()).static_order())) == len(graph()) > 200
+
+
+def test_no_two_classes_share_a_name():
+    texts = (path.read_text(encoding="utf-8") for path in sources() if path.suffix == ".py")
+    names = Counter(name for text in texts for name in re.findall(r"(?m)^class (\w+)", text))
+    assert len(names) > 300
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_protocol_does_no_io():

@@ -12,7 +12,7 @@ from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET
 from turnwire.engine.rules.ruleset import set_up_like
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN
 

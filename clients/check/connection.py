@@ -10,7 +10,7 @@ from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError
 
 
-class Connection:
+class RemoteChannel:
     """A `Channel`, past `auth` and the choice of a bot."""
 
     def __init__(

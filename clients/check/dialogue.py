@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from turnwire.clients.check.verdict import Advice, Breach
-from turnwire.clients.check.wire import Wire
+from turnwire.clients.check.wire import EngineLine
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError, shown
@@ -39,7 +39,7 @@ class Dialogue(ABC):
     checks: ClassVar[tuple[str, ...]]
     usual_ruleset: ClassVar[str]
 
-    def __init__(self, wire: Wire, ruleset: str | None) -> None:
+    def __init__(self, wire: EngineLine, ruleset: str | None) -> None:
         self.wire = wire
         self.ruleset = ruleset
         self.game = new_game(ruleset or self.usual_ruleset)
@@ -72,7 +72,7 @@ class Dialogue(ABC):
     async def redial(self) -> None:
         """Start afresh, on a wire that is not greeted."""
         await self.wire.channel.close(0)
-        self.wire = Wire(self.wire.dial, self.wire.patience)
+        self.wire = EngineLine(self.wire.dial, self.wire.patience)
         await self.wire.channel.start()
 
     def read_move(self, word: str) -> str:

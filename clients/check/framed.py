@@ -5,7 +5,7 @@ from abc import abstractmethod
 from turnwire.clients.check.dialogue import NONSENSE, Dialogue
 from turnwire.clients.check.verdict import Advice, Breach
 from turnwire.protocol.errors import shown
-from turnwire.protocol.text_client import Response, ResponseReader
+from turnwire.protocol.native.text_client import Response, ResponseReader
 
 
 class Framed(Dialogue):

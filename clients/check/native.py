@@ -11,9 +11,9 @@ from turnwire.clients.check.framed import Framed, success
 from turnwire.clients.check.verdict import Absent, Breach
 from turnwire.engine.rules.asking import consult
 from turnwire.engine.rules.registry import GTP_RULESET, new_game
-from turnwire.protocol import rpc
 from turnwire.protocol.errors import shown
-from turnwire.protocol.messages import Request
+from turnwire.protocol.native import rpc
+from turnwire.protocol.native.messages import Request
 from turnwire.protocol.words import read_words, write_record
 
 _UNKNOWN = "unknown command"

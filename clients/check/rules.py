@@ -7,14 +7,14 @@ from random import Random
 
 from turnwire.clients.check.verdict import Breach, Verdict
 from turnwire.clients.check.views import view_faults
-from turnwire.engine.rules.brought import describe_failure, source_of
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import find_ruleset, new_game
 from turnwire.engine.rules.ruleset import set_up_like
+from turnwire.engine.rules.user_rules import describe_failure, source_of
 from turnwire.engine.search.searcher import Job
-from turnwire.engine.support.errands import errand
 from turnwire.engine.support.signal import Signal
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import read_settings
 from turnwire.protocol.values import Limit, Outcome
@@ -213,11 +213,11 @@ async def check_ruleset(ruleset: str, only: Sequence[str] = ()) -> AsyncIterator
     rules, options = read_ruleset(ruleset)
     read_settings(find_ruleset(rules).options, options)  # a bad one is no fault of the rules
     source = source_of(find_ruleset(rules).name)
-    await errand(partial(_require_in_scope, ruleset), "the check", SECONDS)
+    await run_in_thread(partial(_require_in_scope, ruleset), "the check", SECONDS)
     for name in only or CHECKS:
         games: list[Game] = []
         try:
-            await errand(partial(_run, name, ruleset, games), "the check", SECONDS)
+            await run_in_thread(partial(_run, name, ruleset, games), "the check", SECONDS)
         except Exception as error:
             told = isinstance(error, Breach | TurnwireError)
             message = (

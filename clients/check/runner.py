@@ -8,7 +8,7 @@ from turnwire.clients.check.gtp import Gtp
 from turnwire.clients.check.native import Native
 from turnwire.clients.check.uci import Ucci, Uci, Ugi, Usi
 from turnwire.clients.check.verdict import Absent, Breach, Finding, Verdict
-from turnwire.clients.check.wire import Dial, Wire
+from turnwire.clients.check.wire import Dial, EngineLine
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
@@ -40,7 +40,7 @@ async def run_checks(
         if is_mute:
             yield Verdict(name, Absent.status, "the handshake failed")
             continue
-        dialogue = kind(Wire(dial, patience), ruleset)
+        dialogue = kind(EngineLine(dial, patience), ruleset)
         verdict = await _run(dialogue, name)
         is_mute = name == "handshake" and not dialogue.is_greeted
         yield verdict

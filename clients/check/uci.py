@@ -11,7 +11,7 @@ from turnwire.engine.players.foreign.variants import rule_settings, uci_settings
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, VARIANTS
-from turnwire.protocol import ucci, uci, usi
+from turnwire.protocol.chess import ucci, uci, usi
 from turnwire.protocol.errors import TurnwireError, shown
 from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Clock, Limit

@@ -16,7 +16,7 @@ _SHOWN_RUN = 4
 """Lines shown of a run from the engine, so that a flood does not hide what caused it."""
 
 
-class Channel(Protocol):
+class EngineChannel(Protocol):
     """A program's pipes, or a connection."""
 
     async def start(self) -> None: ...
@@ -28,10 +28,10 @@ class Channel(Protocol):
 class Dial(Protocol):
     def __call__(
         self, *, on_data: Callable[[bytes], object], on_exit: Callable[[TurnwireError], object]
-    ) -> Channel: ...
+    ) -> EngineChannel: ...
 
 
-class Wire:
+class EngineLine:
     def __init__(self, dial: Dial, patience: float) -> None:
         self.dial = dial
         self.channel = dial(on_data=self._receive, on_exit=self._end)

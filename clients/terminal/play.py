@@ -26,7 +26,7 @@ from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol import words
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Clock, Decision, Limit, Outcome
@@ -237,7 +237,7 @@ class Sitting:
         tags = {"Date": f"{date.today():%Y.%m.%d}"}
         record = replace(record, players=names, tags=tags).counted(outcome, record.score)
         suffix = path.suffix[1:].lower()
-        text = await errand(
+        text = await run_in_thread(
             lambda: write_record(record, suffix if suffix in FORMATS else None), "writing the game"
         )
         try:
@@ -250,7 +250,7 @@ class Sitting:
         self._say(f"Saved {path}")
 
     async def _do_load(self, path: Path) -> None:
-        game = await errand(
+        game = await run_in_thread(
             lambda: next(read_file(path, self._game.ruleset)).game(), "reading the game"
         )
         if set(game.players) != set(self._game.players):

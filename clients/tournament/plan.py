@@ -9,7 +9,7 @@ from turnwire.engine.contest.time_control import Overtime, TimeControl
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.rules.registry import find_ruleset
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.engine.support.concealing import (
+from turnwire.engine.support.redaction import (
     HIDDEN,
     conceal,
     conceal_traffic,

@@ -5,12 +5,12 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from turnwire.clients.tournament.fingerprints.parts import Fingerprint
+from turnwire.clients.tournament.fingerprint import Fingerprint
 from turnwire.engine.players.interface import Engine
-from turnwire.engine.records.record import Entry, Evaluation, Record
+from turnwire.engine.records.record import Evaluation, Record, RecordedPly
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
-from turnwire.engine.support.concealing import conceal_traffic
+from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.options import Option, Value
 
 VOID = "refused"
@@ -137,7 +137,7 @@ class Result(NamedTuple):
         return {"game": terms.pop("number"), "round": terms.pop("fixture").round, **terms}
 
 
-class Packed(NamedTuple):
+class PackedResult(NamedTuple):
     """A game as it is stored. Its venue packs it, which leaves the manager no work for a move."""
 
     result: Result
@@ -147,14 +147,14 @@ class Packed(NamedTuple):
     """That of the rules, and then the players' in the order of the colours."""
 
 
-class Finished(NamedTuple):
+class FinishedGame(NamedTuple):
     """A game's place in the event, and its record."""
 
     result: Result
     record: Record
 
     @property
-    def _played(self) -> Sequence[Entry]:
+    def _played(self) -> Sequence[RecordedPly]:
         return self.record.plies[self.record.book :]
 
     def _terms(self, notes: Sequence[object]) -> dict[str, Any]:
@@ -167,11 +167,11 @@ class Finished(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return self.result.as_json() | self._terms(list(map(note_json, self._played)))
 
-    def packed(self) -> Packed:
+    def packed(self) -> PackedResult:
         seats = {colour: str(seat) for seat, colour in enumerate(self.result.players)}
         movers = "".join([seats[ply.player] for ply in self.record.plies])
         terms = self._terms(_note_rows(self._played)) | {"movers": movers}
-        return Packed(self.result, _compact(terms), _compact(self.times()))
+        return PackedResult(self.result, _compact(terms), _compact(self.times()))
 
     def times(self) -> dict[str, tuple[int, float, float]]:
         """For each colour that moved: how often, the seconds in all, and the longest."""
@@ -190,11 +190,11 @@ def course_of(fixture: Fixture, record: Record) -> bytes:
     return hashlib.blake2b(course.encode(), digest_size=8).digest()
 
 
-def _note_rows(plies: Sequence[Entry]) -> list[tuple[float | None, ...]]:
+def _note_rows(plies: Sequence[RecordedPly]) -> list[tuple[float | None, ...]]:
     """In the order of `_NOTE`. That of a ply with no evaluation is short."""
     return [(ply.seconds, ply.clock, *(ply.evaluation or ())) for ply in plies]
 
 
-def note_json(ply: Entry) -> dict[str, Any]:
+def note_json(ply: RecordedPly) -> dict[str, Any]:
     notes = zip(_NOTE, *_note_rows([ply]), strict=False)
     return {key: value for key, value in notes if value is not None}

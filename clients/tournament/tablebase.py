@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from turnwire.clients.tournament.chess_library import python_chess, require_chess
-from turnwire.engine.records.record import Entry
+from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Outcome
@@ -35,7 +35,7 @@ class Tablebase:
                 raise TurnwireError(Code.BAD_FILE, f"{table.path}: it is cut short, or no table")
         self._most_men = max(map(len, self._tables.wdl)) - len("v")
 
-    def __call__(self, game: Game, plies: Sequence[Entry]) -> Outcome | None:
+    def __call__(self, game: Game, plies: Sequence[RecordedPly]) -> Outcome | None:
         position = game.position()
         if sum(map(str.isalpha, position.partition(" ")[0])) > self._most_men:
             return None

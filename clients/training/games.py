@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from turnwire.clients.training.players import NetworkPlayer, Opinion, Player, PlayoutPlayer
+from turnwire.clients.training.players import NetworkPlayer, Opinion, PlayoutPlayer, TrainingPlayer
 from turnwire.clients.training.samples import Array, Samples
 from turnwire.engine.rules.families import Territorial
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.network.file import Network
-from turnwire.engine.search.network.gumbel import Effort
+from turnwire.engine.search.network.gumbel import SearchBudget
 from turnwire.engine.support.signal import Signal
 
 LONGEST_GAME = 1000
 """Plies, after which the `score` decides."""
-DUEL = Effort(16, 4)
-_LONG, _SHORT = Effort(64, 12), Effort(8, 4)
+DUEL = SearchBudget(16, 4)
+_LONG, _SHORT = SearchBudget(64, 12), SearchBudget(8, 4)
 _LONG_SHARE = 0.35
 """Only long searches are learnt from. Short ones make more games, and so more results."""
 _DECIDED, _DECIDED_SHARE = 0.98, 0.4
@@ -32,7 +32,7 @@ _RESULT_SHARE, _HORIZON = 0.35, 0.12
 """A target is in part the result, and else what searches thought over this share of the game."""
 
 
-class Order(NamedTuple):
+class SelfPlayJob(NamedTuple):
     ruleset: str
     vocabulary: Any
     komi: float | None
@@ -64,7 +64,7 @@ class Harvest(NamedTuple):
     """Of the moves of some of the games."""
 
 
-def play_self(order: Order) -> Harvest:
+def play_self(order: SelfPlayJob) -> Harvest:
     dice, until = np.random.default_rng(order.seed), monotonic() + order.seconds
     player = _player(order, order.players[0], dice)
     parts: list[Samples] = []
@@ -79,7 +79,7 @@ def play_self(order: Order) -> Harvest:
     return Harvest(Samples.joined(parts).packed(), games, kinds)
 
 
-def duel(order: Order) -> list[float]:
+def duel(order: SelfPlayJob) -> list[float]:
     """The first player's result in each game. A pair has one opening."""
     dice, until = np.random.default_rng(order.seed), monotonic() + order.seconds
     ours, theirs = (_player(order, player, dice) for player in order.players)
@@ -99,14 +99,14 @@ def duel(order: Order) -> list[float]:
     return results
 
 
-def _player(order: Order, player: bytes | int, dice: np.random.Generator) -> Player:
+def _player(order: SelfPlayJob, player: bytes | int, dice: np.random.Generator) -> TrainingPlayer:
     game = new_game(order.ruleset)
     if isinstance(player, int):
         return PlayoutPlayer(game, player, dice)
     return NetworkPlayer(game, Network(player, "the network in training"), dice)
 
 
-def _opening(order: Order, dice: np.random.Generator, *, varied: bool) -> Game:
+def _opening(order: SelfPlayJob, dice: np.random.Generator, *, varied: bool) -> Game:
     game = new_game(order.ruleset)
     if order.komi is not None:
         spread = dice.normal(0, _KOMI_SPREAD * int(game.settings["size"])) if varied else 0
@@ -124,7 +124,7 @@ def _goes_on(game: Game) -> bool:
 
 
 def _play_and_note(
-    game: Game, player: Player, vocabulary: Any, dice: np.random.Generator
+    game: Game, player: TrainingPlayer, vocabulary: Any, dice: np.random.Generator
 ) -> list[Samples]:
     """Play the game out, and return a sample for each long search."""
     encoding = partial(player.searcher.encoding, game, 0, Signal(), vocabulary)

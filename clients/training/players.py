@@ -9,7 +9,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.search.mcts import MctsSearcher
 from turnwire.engine.search.network.evaluator import Evaluator
 from turnwire.engine.search.network.file import Network
-from turnwire.engine.search.network.gumbel import Effort, halve
+from turnwire.engine.search.network.gumbel import SearchBudget, halve
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.tree import Tree
 from turnwire.engine.support.signal import Signal
@@ -33,10 +33,10 @@ class Opinion(NamedTuple):
     """How good each of those moves looked, as chances."""
 
 
-class Player(Protocol):
+class TrainingPlayer(Protocol):
     searcher: MctsSearcher[Any]
 
-    def choose(self, game: Game, effort: Effort, noise: float) -> Opinion: ...
+    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion: ...
 
 
 class PlayoutPlayer:
@@ -47,7 +47,7 @@ class PlayoutPlayer:
         self._limit = Limit(nodes=playouts, lines=_EVERY_LINE)
         self._dice = dice
 
-    def choose(self, game: Game, effort: Effort, noise: float) -> Opinion:
+    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion:
         seed = int(self._dice.integers(2**31))
         job = Job(game.copy(), self._limit, Signal(), seed=seed, may_resign=False)
         move, info = self.searcher.search(job)
@@ -65,7 +65,7 @@ class NetworkPlayer:
         self._evaluator = Evaluator(network, _MEGABYTES << 20, int(dice.integers(2**31)))
         self._dice = dice
 
-    def choose(self, game: Game, effort: Effort, noise: float) -> Opinion:
+    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion:
         """With a `noise` of 1 the candidates are drawn from the policy; with 0, its best."""
 
         def is_playable(number: int) -> bool:  # a simulation may bend the rules

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from html import escape
 
-from turnwire.clients.tournament.page import paragraphs, table, whole_page
-from turnwire.clients.tournament.plots import course_plot
-from turnwire.clients.tournament.sharing import without_rooted_folders
-from turnwire.clients.tournament.tables import Grid
+from turnwire.clients.reports.html_page import paragraphs, table, whole_page
+from turnwire.clients.reports.plots import course_plot
+from turnwire.clients.reports.tables import TextTable
+from turnwire.clients.tournament.store.sharing import without_rooted_folders
 from turnwire.clients.training.games import DUEL
 from turnwire.clients.training.history import History, Round
 from turnwire.clients.training.replays import write_replays
@@ -66,7 +66,7 @@ def _strength(history: History) -> str:
     ]
     heads = ["Minutes", "Playouts", "Games", "The network's score"]
     plot = _plot(history, "Playouts matched", lambda r: r.trial.playouts if r.trial else None)
-    return paragraphs([text]) + plot + table(Grid("", heads, rows[-8:], ()))
+    return paragraphs([text]) + plot + table(TextTable("", heads, rows[-8:], ()))
 
 
 def _balance(history: History, latest: list[Round]) -> str:
@@ -100,7 +100,7 @@ def _kinds(first: Round, latest: list[Round]) -> str:
         for kind, _ in (now + then).most_common(_MOST_KINDS)
     ]
     text = "Shares of the moves in a sample of its games. A kind that is not here was never played."
-    return paragraphs([text]) + table(Grid("", ["Move", "At first", "Now"], rows, (0,)))
+    return paragraphs([text]) + table(TextTable("", ["Move", "At first", "Now"], rows, (0,)))
 
 
 def _loss(history: History, name: str) -> str:

@@ -156,11 +156,13 @@ class Trainer:
         orders = self._orders(seconds, pairs, *players)[:pairs]
         return [result for results in self._workers.run(games.duel, orders) for result in results]
 
-    def _orders(self, seconds: float, amount: int, *players: bytes | int) -> list[games.Order]:
+    def _orders(
+        self, seconds: float, amount: int, *players: bytes | int
+    ) -> list[games.SelfPlayJob]:
         count, fair = self._workers.count, self._history.fair_komi
         terms = self._ruleset, self._history.vocabulary, self._komi if fair is None else fair
         return [
-            games.Order(*terms, secrets.randbits(63), seconds, ceil(amount / count), players)
+            games.SelfPlayJob(*terms, secrets.randbits(63), seconds, ceil(amount / count), players)
             for _ in range(count)
         ]
 

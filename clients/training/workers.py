@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from turnwire.engine.rules.brought import call_with, sources
-from turnwire.engine.support.concealing import conceal
+from turnwire.engine.rules.user_rules import call_with, sources
+from turnwire.engine.support.redaction import conceal
 from turnwire.protocol.errors import Code, TurnwireError
 
 Order = TypeVar("Order")

@@ -3,18 +3,18 @@
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from turnwire.clients.tournament import wording
-from turnwire.clients.tournament.document import Document, Note, Part, Plot, Transcript
+from turnwire.clients.reports import wording
+from turnwire.clients.reports.document import Document, Note, Part, Plot, Verbatim
+from turnwire.clients.reports.event_report import Report
+from turnwire.clients.reports.plots import course_plot
+from turnwire.clients.reports.tables import ADVICE, TextTable
+from turnwire.clients.tournament.config.settings import LIMITS
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.plan import WORDS
-from turnwire.clients.tournament.plots import course_plot
-from turnwire.clients.tournament.report import Report
-from turnwire.clients.tournament.settings import LIMITS
-from turnwire.clients.tournament.sharing import last_name
-from turnwire.clients.tournament.store import Store
-from turnwire.clients.tournament.tables import ADVICE, Grid
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.clients.tournament.store.sharing import last_name
 from turnwire.clients.tuning.tuner import Tuning
-from turnwire.engine.support.concealing import HIDDEN, conceal
+from turnwire.engine.support.redaction import HIDDEN, conceal
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import write_record, write_word
 
@@ -25,7 +25,7 @@ _KEPT_FOR_THE_MATCH = (
 
 
 class TuningReport:
-    def __init__(self, store: Store, sources: Sequence[str] = ()) -> None:
+    def __init__(self, store: EventStore, sources: Sequence[str] = ()) -> None:
         """`sources` are the flags for the ruleset and the book, which the file only names."""
         self._event = Report(store)
         self._plan = plan = self._event.plan
@@ -80,7 +80,7 @@ class TuningReport:
         ]
         sections: dict[str, list[Part]] = {
             "Values": [
-                Grid("", ["Option", "Start", "Halfway", "Now", "Range"], rows, (0,)),
+                TextTable("", ["Option", "Start", "Halfway", "Now", "Range"], rows, (0,)),
                 Note("A value that is still moving one way needs more games, or a larger R_END."),
                 *self._cautions(),
             ],
@@ -90,10 +90,10 @@ class TuningReport:
                 *list(wording.terms(self._plan))[1:],
             ],
             **self._event.provenance.sections(),
-            "The options to paste": [Transcript(str(summary["options"]))],
+            "The options to paste": [Verbatim(str(summary["options"]))],
             "The match that would confirm them": [
                 *self._gaps(),
-                Transcript(str(summary["confirm"])),
+                Verbatim(str(summary["confirm"])),
             ],
         }
         state = "finished" if summary["finished"] else "unfinished"

@@ -6,11 +6,11 @@ from dataclasses import replace
 from random import Random
 
 from turnwire.clients.tournament.feed import Feed
-from turnwire.clients.tournament.manager import Manager
-from turnwire.clients.tournament.openings import Book
+from turnwire.clients.tournament.openings.book import Book
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import Fixture, Profile, Result
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.running.manager import Manager
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tuning.spsa import Parameter, Spsa
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
@@ -77,7 +77,7 @@ class Tuning:
 
 class Tuner(Manager):
     def __init__(
-        self, store: Store, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
+        self, store: EventStore, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
     ) -> None:
         super().__init__(store, plan, book, feed, accept_changes=accept_changes)
         self.tuning = Tuning(plan)

@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from turnwire.clients.tournament.feed import Event
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.web.pages import HEADERS, add_page
 from turnwire.protocol.errors import TurnwireError
 
@@ -86,7 +86,7 @@ class MatchPage:
     async def _results(self, request: web.Request) -> web.Response:
         offset = int(request.match_info["page"]) * _PAGE_GAMES
 
-        def page(store: Store) -> object:
+        def page(store: EventStore) -> object:
             results = store.results(offset, _PAGE_GAMES)
             return [result.as_json() | {"leg": result.fixture.leg} for result in results]
 
@@ -96,9 +96,9 @@ class MatchPage:
         number = int(request.match_info["number"])
         return await self._read(lambda store: (game := store.game(number)) and game.as_json())
 
-    async def _read(self, query: Callable[[Store], object]) -> web.Response:
+    async def _read(self, query: Callable[[EventStore], object]) -> web.Response:
         def read() -> object:
-            with Store.read(self._store) as store:
+            with EventStore.read(self._store) as store:
                 return query(store)
 
         try:

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from turnwire.engine.records.record import Entry, Evaluation
+from turnwire.engine.records.record import Evaluation, RecordedPly
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.values import Outcome
 
 ADJUDICATION = "adjudication"
 
-Adjudicator = Callable[[Game, Sequence[Entry]], Outcome | None]
+Adjudicator = Callable[[Game, Sequence[RecordedPly]], Outcome | None]
 """Asked after each move that does not end the game. It keeps nothing between calls, and so is
 right after a take-back or a restart, and can serve any number of games."""
 
@@ -27,7 +27,7 @@ class WinByScore:
     least: int
     moves: int
 
-    def __call__(self, game: Game, plies: Sequence[Entry]) -> Outcome | None:
+    def __call__(self, game: Game, plies: Sequence[RecordedPly]) -> Outcome | None:
         loser = plies[-1].player
 
         def agrees(player: str, score: float) -> bool:
@@ -50,7 +50,7 @@ class DrawByScore:
     moves: int
     first_ply: int
 
-    def __call__(self, game: Game, plies: Sequence[Entry]) -> Outcome | None:
+    def __call__(self, game: Game, plies: Sequence[RecordedPly]) -> Outcome | None:
         if len(plies) < self.first_ply:
             return None
         length = _agreement(game, plies, self.moves, lambda _, score: abs(score) <= self.most)
@@ -60,7 +60,7 @@ class DrawByScore:
 
 
 def _agreement(
-    game: Game, plies: Sequence[Entry], moves: int, agrees: Callable[[str, float], bool]
+    game: Game, plies: Sequence[RecordedPly], moves: int, agrees: Callable[[str, float], bool]
 ) -> int | None:
     """How many of the last plies it takes to find `moves` moves of each player.
 

@@ -8,7 +8,7 @@ from turnwire.engine.contest.clock import Clocks, face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase, State, Terms
 from turnwire.engine.contest.time_control import TimeControl, read_overtime, read_time
-from turnwire.engine.records.record import Entry, Record
+from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Clock
@@ -48,7 +48,7 @@ def _control(tags: Mapping[str, str], player: str) -> TimeControl:
     return control if control.base or control.overtime else TimeControl()
 
 
-def _timed(record: Record, starts: Mapping[str, Clock]) -> Iterator[Entry]:
+def _timed(record: Record, starts: Mapping[str, Clock]) -> Iterator[RecordedPly]:
     """Most files give only the time left after a move, from which follows what it took."""
     clocks = Clocks(starts)
     for ply in record.plies:

@@ -12,7 +12,7 @@ from turnwire.engine.contest.events import Event, Offer
 from turnwire.engine.contest.judging import Ruling, judge
 from turnwire.engine.contest.marking import Marking
 from turnwire.engine.contest.terms import Phase, State, Terms
-from turnwire.engine.records.record import Entry, Evaluation, Record, rounded
+from turnwire.engine.records.record import Evaluation, Record, RecordedPly, rounded
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
@@ -52,7 +52,7 @@ class Contest:
         self.game = game
         """To be read only. Playing on puts another in its place."""
         self.terms, self.players, self.listener = terms, dict(players or {}), listener
-        self.plies = [Entry(*ply) for ply in game.history]
+        self.plies = [RecordedPly(*ply) for ply in game.history]
         self.book = len(self.plies)
         self.clocks = Clocks(terms.clocks)
         """As they stood after the last move."""
@@ -157,7 +157,7 @@ class Contest:
         *,
         ply: int | None = None,
         lag: float = 0.0,
-    ) -> Entry:
+    ) -> RecordedPly:
         """With `ply`, the number that the move is meant to have, one sent twice is refused."""
         game, plies, terms = self.game, self.plies, self.terms
         if player != self.turn or now > self.deadline or self.phase is not _PLAYING:
@@ -179,7 +179,7 @@ class Contest:
             seconds = rounded(seconds)
             if self.clocks.now and (clock := self.clocks.charge(player, seconds)):
                 shown_clock = rounded(face(clock))
-        plies.append(entry := Entry(player, move, shown_clock, seconds, evaluation))
+        plies.append(entry := RecordedPly(player, move, shown_clock, seconds, evaluation))
         if self.offers:
             self.offers = [offer for offer in self.offers if offer == (player, "draw")]
         self._enter(self._phase_of_board(), now)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from turnwire.engine.records.record import Entry
+from turnwire.engine.records.record import RecordedPly
 from turnwire.protocol.values import Outcome
 
 Offer = Literal["draw", "take-back"]
@@ -13,7 +13,7 @@ class Moved(NamedTuple):
 
     ply: int
     """Counted from 1, with the opening's."""
-    entry: Entry
+    entry: RecordedPly
 
 
 class Offered(NamedTuple):

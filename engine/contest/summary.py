@@ -6,7 +6,7 @@ from turnwire.engine.contest.clock import face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.records.record import rounded
-from turnwire.protocol.records import Record, clock_record
+from turnwire.protocol.native.fields import Record, clock_record
 
 
 def summary(contest: Contest, now: float) -> Record:

@@ -3,7 +3,7 @@
 - A player that is late, crashes, moves illegally or refuses anything forfeits the game.
 - If the rules fail, or the program that keeps them, the game is void.
 - If our own process stood still, or a player is out of reach, nobody is charged: the driver
-  raises `Interrupted`, and its caller plays the game again or gives the time back.
+  raises `GameInterrupted`, and its caller plays the game again or gives the time back.
 """
 
 from time import monotonic
@@ -34,11 +34,11 @@ _TRYING_SECONDS = 2.0
 """How long the legal moves are tried out after a crash."""
 
 
-class Interrupted(Exception):
+class GameInterrupted(Exception):
     """The game cannot go on for now, and nobody is to blame. The driver's caller takes it up."""
 
 
-class Stalled(Interrupted):
+class Stalled(GameInterrupted):
     """Our own process stood still for so long that a player may have suffered by it."""
 
 

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 from turnwire.engine.contest.contest import TIME, Contest
 from turnwire.engine.contest.terms import Phase
-from turnwire.engine.driver.blame import Failure, Interrupted, Stalled, blame
+from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled, blame
 from turnwire.engine.driver.stalls import Heartbeat
 from turnwire.engine.players.answers import within
 from turnwire.engine.players.interface import Engine
@@ -28,7 +28,7 @@ It is called again if that engine fails before play. The driver closes no engine
 _MARKING = Phase.MARKING
 
 
-class Board(Protocol):
+class DrivenGame(Protocol):
     """Where a driver's game is played: on a tournament's board, or at a seat in an arena."""
 
     @property
@@ -59,16 +59,16 @@ class Board(Protocol):
         """End the game for nobody. The rules have failed, so this must not rely on them."""
 
     def require_players(self) -> None:
-        """Raise `Interrupted` if a player is out of reach, and may yet come back."""
+        """Raise `GameInterrupted` if a player is out of reach, and may yet come back."""
 
 
 class Driver:
     """Plays one game with the engines of one or both players.
 
-    Every failure goes to `blame`, and ends the game. Only `Interrupted` is raised to the caller.
+    Every failure goes to `blame`, and ends the game. The caller sees only `GameInterrupted`.
     """
 
-    def __init__(self, board: Board, starters: Mapping[str, Starter], timeout: float) -> None:
+    def __init__(self, board: DrivenGame, starters: Mapping[str, Starter], timeout: float) -> None:
         """`starters` are by colour. `timeout` bounds each wait that no clock does."""
         self.engines: dict[str, Engine] = {}
         """By colour, those that have started."""
@@ -91,7 +91,7 @@ class Driver:
         try:
             await self._prepare_all()
             await self._play()
-        except Interrupted:
+        except GameInterrupted:
             raise
         except (Exception, SystemExit) as error:
             await self._fail(error)
@@ -111,7 +111,7 @@ class Driver:
         errors = await asyncio.gather(*map(attempt, self._starters))
         failed = [pair for pair in zip(self._starters, errors, strict=True) if pair[1]]
         if failed:
-            self._colour, error = max(failed, key=lambda pair: isinstance(pair[1], Interrupted))
+            self._colour, error = max(failed, key=lambda pair: isinstance(pair[1], GameInterrupted))
             assert error
             raise error
 

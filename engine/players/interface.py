@@ -23,7 +23,7 @@ class Identity(NamedTuple):
     """False for a CECP program whose answers have no end that we could tell."""
 
 
-class Order(NamedTuple):
+class RelayedCommand(NamedTuple):
     """A command for a program, in its own dialect, from a client that speaks the same."""
 
     line: str
@@ -98,7 +98,7 @@ class Engine(ABC):
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} has no solver")
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         """Have a program take up the game and carry out an order. Returns its own answer."""
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} takes no commands of its own")
 

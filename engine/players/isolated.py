@@ -11,11 +11,11 @@ from turnwire.engine.players.answers import checked_move, within
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.spec import create_engine
 from turnwire.engine.rules.asking import RULES_SECONDS, ask, waiting_for_rules
-from turnwire.engine.rules.brought import Source, sources
 from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game, Ply
+from turnwire.engine.rules.user_rules import RulesSource, sources
 from turnwire.engine.search.control import Control
-from turnwire.engine.support.child import Child, ChildLost
+from turnwire.engine.support.processes.child import Child, ChildLost
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Decision, Info, Limit, Line, Outcome, Solution
 
@@ -29,7 +29,7 @@ class Setup(NamedTuple):
 
     spec: str
     import_path: list[str]
-    rules: tuple[Source, ...]
+    rules: tuple[RulesSource, ...]
 
 
 GameUpdate = tuple[tuple[str, str | None] | None, list[tuple[str, str]]]

@@ -9,17 +9,17 @@ from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import GameUpdate, Setup
 from turnwire.engine.players.plugin import load_plugin
 from turnwire.engine.players.spec import start_engine
-from turnwire.engine.rules.brought import bring_all
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
+from turnwire.engine.rules.user_rules import load_sources
 from turnwire.engine.search.control import Control
-from turnwire.engine.support.child import Notify, serve
 from turnwire.engine.support.event_loop import run
+from turnwire.engine.support.processes.child import Notify, serve
 from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.native.fields import option_record, read_option
 from turnwire.protocol.options import Option, Settings
-from turnwire.protocol.records import option_record, read_option
 from turnwire.protocol.values import Info, Limit, Line, Outcome, Solution
 
 Fields = tuple[Any, ...]
@@ -37,7 +37,7 @@ class _Plugin:
 
     async def open(self, settings: Settings) -> tuple[str, tuple[Option, ...], Settings]:
         sys.path[:] = self._setup.import_path
-        bring_all(self._setup.rules)
+        load_sources(self._setup.rules)
         try:
             plugin = load_plugin(self._setup.spec, apart=False, referees=False)
             self.engine = engine = await start_engine(plugin, settings)

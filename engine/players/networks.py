@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.searcher import Searcher
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option
 
@@ -76,4 +76,4 @@ async def _read(path: str | Path) -> Network:
 
         return read_network(path)
 
-    return await errand(read, "reading a network")
+    return await run_in_thread(read, "reading a network")

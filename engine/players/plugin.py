@@ -14,14 +14,14 @@ from math import inf
 from typing import Any, TypeVar
 
 from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
-from turnwire.engine.players.apart import LoopApart
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.control import Control, Relay
-from turnwire.engine.support.concealing import conceal_traffic, learn_secrets
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.redaction import conceal_traffic, learn_secrets
+from turnwire.engine.support.threads.background import run_in_thread
+from turnwire.engine.support.threads.loop_thread import LoopThread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Settings
 from turnwire.protocol.values import Decision, Info, Limit, Outcome, Solution
@@ -76,7 +76,7 @@ class _Function(Engine):
         if inspect.iscoroutinefunction(self._function):
             move = await self._function(game, limit)
         else:
-            move = await errand(lambda: self._function(game, limit), self._spec, inf)
+            move = await run_in_thread(lambda: self._function(game, limit), self._spec, inf)
         if isinstance(move, Decision):
             return move
         return Decision(move, Info(seconds=time.monotonic() - began))
@@ -97,7 +97,7 @@ class _Guarded(Engine):
         self._make, self._spec, self._apart = make, spec, apart
         self._referees = referees
         self._engine: Engine | None = None
-        self._loop: LoopApart | None = None
+        self._loop: LoopThread | None = None
 
     async def open(self) -> None:
         await self._opened()
@@ -154,7 +154,7 @@ class _Guarded(Engine):
         if self._engine and await self._is_sound():
             return self._engine
         await self.close()
-        self._loop = LoopApart(self._spec) if self._apart else None
+        self._loop = LoopThread(self._spec) if self._apart else None
         try:
             self._engine = engine = await self._call(self._create)
             await self._call(lambda: _start(engine, dict(self.settings)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from turnwire.engine.records.record import VOID, Entry, Record
+from turnwire.engine.records.record import VOID, Record, RecordedPly
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Outcome
 
@@ -86,7 +86,7 @@ _VERSIONS = _VERSION_1, _VERSION_2
 """What makes each version of the one before it. A new file goes through them all."""
 
 
-class Finished(NamedTuple):
+class ArenaGame(NamedTuple):
     record: Record
     ladder: str | None
     """None for a game that was on no ladder."""
@@ -137,7 +137,7 @@ def explained(path: Path | None) -> Iterator[None]:
         raise TurnwireError(Code.BAD_FILE, f"{path}: {error}") from None
 
 
-def read_finished(path: Path) -> Iterator[Finished]:
+def read_finished(path: Path) -> Iterator[ArenaGame]:
     """The games that had ended when the first was read, in that order. It needs no rules.
 
     A few are read at a time, since an open cursor would make a running arena's log grow for as
@@ -152,7 +152,7 @@ def read_finished(path: Path) -> Iterator[Finished]:
         while rows := sql.execute(query, [done, last, _GAMES_A_READ]).fetchall():
             done = rows[-1]["finish"]
             for row in rows:
-                yield Finished(finished_record(row), row["ladder"], bool(row["rated"]))
+                yield ArenaGame(finished_record(row), row["ladder"], bool(row["rated"]))
 
 
 def finished_games(path: Path) -> Iterator[Record]:
@@ -180,7 +180,7 @@ def pack(record: Record) -> str:
 def unpack(text: str) -> Record:
     try:
         fields = json.loads(text)
-        dead, plies = fields.pop("dead"), tuple(Entry(*ply) for ply in fields.pop("plies"))
+        dead, plies = fields.pop("dead"), tuple(RecordedPly(*ply) for ply in fields.pop("plies"))
         return Record(**fields, plies=plies, dead=None if dead is None else tuple(dead))
     except (ValueError, TypeError, LookupError, AttributeError):
         raise TurnwireError(Code.BAD_FILE, "a game in the arena's file is damaged") from None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from turnwire.engine.records import jsonl, lines, pgn, sgf
 from turnwire.engine.records.archives import unpack
-from turnwire.engine.records.reading import Source
+from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.record import Record
 from turnwire.engine.rules.families import ChessLike, Territorial
 from turnwire.engine.rules.registry import find_ruleset
@@ -43,7 +43,7 @@ def read_records(
     outcome. Raises `bad-file`, naming the line, and also if there is no game.
     """
     unfenced = tidy(text).rstrip().removesuffix("```")  # as pasted from Markdown
-    source = Source(unfenced, ruleset, max_plies, variations)
+    source = TextSource(unfenced, ruleset, max_plies, variations)
     found = _BEGINNING.search(source.text)
     games = _READERS[str(found.lastgroup)](source, found.start()) if found else lines.read(source)
     first = next(games, None)

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from turnwire.engine.records.marks import COLOURS, SHAPES, Mark, in_order
+from turnwire.engine.records.marks import COLOURS, SHAPES, AnnotationMark, in_order
 from turnwire.engine.records.reading import (
-    Source,
+    TextSource,
     check_version,
     number,
     play_written,
@@ -16,7 +16,7 @@ from turnwire.engine.records.reading import (
     read_nags,
     refusal,
 )
-from turnwire.engine.records.record import UNKNOWN, VERSION, Entry, Record
+from turnwire.engine.records.record import UNKNOWN, VERSION, Record, RecordedPly
 from turnwire.engine.records.variations import aside, check_nesting, with_variations
 from turnwire.engine.records.writing import known
 from turnwire.engine.rules.game import Game
@@ -48,7 +48,7 @@ def write(record: Record) -> str:
     return json.dumps(fields | _present({"plies": list(map(_notes, record.plies))})) + "\n"
 
 
-def _notes(ply: Entry) -> dict[str, object]:
+def _notes(ply: RecordedPly) -> dict[str, object]:
     notes = {"player": ply.player, "clock": ply.clock, "seconds": ply.seconds}
     annotations = {
         "comment": ply.comment,
@@ -59,7 +59,7 @@ def _notes(ply: Entry) -> dict[str, object]:
     return _present({**notes, **known(ply.evaluation), **annotations})
 
 
-def _variation(plies: tuple[Entry, ...]) -> dict[str, object]:
+def _variation(plies: tuple[RecordedPly, ...]) -> dict[str, object]:
     moves = [ply.move for ply in plies]
     return _present({"moves": moves, "comment": plies[0].preface, "plies": [*map(_notes, plies)]})
 
@@ -68,7 +68,7 @@ def _present(fields: dict[str, Any]) -> dict[str, object]:
     return {key: value for key, value in fields.items() if value or value == 0}
 
 
-def read(source: Source, offset: int) -> Iterator[Record]:
+def read(source: TextSource, offset: int) -> Iterator[Record]:
     decoder = json.JSONDecoder()
     end = offset
     while (gap := _BETWEEN.match(source.text, end)) and (offset := gap.end()) < len(source.text):
@@ -84,7 +84,7 @@ def read(source: Source, offset: int) -> Iterator[Record]:
         yield record
 
 
-def _record(source: Source, fields: object) -> Record:
+def _record(source: TextSource, fields: object) -> Record:
     fields = {key.lower(): value for key, value in _typed(fields, dict, "a game").items()}
     check_version(fields.get("version", VERSION))
     ruleset = _typed(fields.get("ruleset"), str, "ruleset") or source.ruleset
@@ -107,7 +107,7 @@ def _record(source: Source, fields: object) -> Record:
     ).headed(_entry("", "", fields))
 
 
-def _play(source: Source, game: Game, line: dict[str, object], depth: int) -> list[Entry]:
+def _play(source: TextSource, game: Game, line: dict[str, object], depth: int) -> list[RecordedPly]:
     """The plies of a game or a variation."""
     check_nesting(depth)
     moves = _typed(line.get("moves"), list, "moves")
@@ -128,8 +128,8 @@ def _play(source: Source, game: Game, line: dict[str, object], depth: int) -> li
     return plies
 
 
-def _entry(player: str, move: str, notes: dict[str, object]) -> Entry:
-    return Entry(
+def _entry(player: str, move: str, notes: dict[str, object]) -> RecordedPly:
+    return RecordedPly(
         player,
         move,
         number(notes.get("clock")),
@@ -141,8 +141,10 @@ def _entry(player: str, move: str, notes: dict[str, object]) -> Entry:
     )
 
 
-def _mark(fields: dict[str, object]) -> Mark:
-    mark = Mark(*(_typed(fields.get(key), str, f"a mark's {key}") for key in Mark._fields))
+def _mark(fields: dict[str, object]) -> AnnotationMark:
+    mark = AnnotationMark(
+        *(_typed(fields.get(key), str, f"a mark's {key}") for key in AnnotationMark._fields)
+    )
     mark = mark._replace(colour="") if mark.colour == "green" else mark
     if not mark.is_sound:
         kinds = f"a type ({', '.join(SHAPES)}), perhaps a colour (green{', '.join(COLOURS)})"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from turnwire.engine.records.reading import Source, play_written, refusal
-from turnwire.engine.records.record import Entry, Record
+from turnwire.engine.records.reading import TextSource, play_written, refusal
+from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.records.signs import DASHES, RESULT, is_signs, split_signs
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
@@ -45,7 +45,7 @@ def write_position(record: Record) -> str:
     return f'{" ".join(fields)} hmvc {halfmoves}; fmvn {number}; Ruleset "{game.ruleset}";\n'
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: TextSource) -> Iterator[Record]:
     ruleset = source.ruleset or CHESS_RULESET
     for line in _LINE.finditer(source.text):
         try:
@@ -58,7 +58,7 @@ def read(source: Source) -> Iterator[Record]:
         yield record
 
 
-def _record(source: Source, ruleset: str, line: str) -> Record:
+def _record(source: TextSource, ruleset: str, line: str) -> Record:
     line = _PREFIX.sub("", line).strip()
     epd = line if line.isascii() else _straightened(line)
     if not _FEN.match(epd):
@@ -79,7 +79,7 @@ def _straightened(line: str) -> str:
     return re.sub(f"[{DASHES}]", "-", position) + quote + rest
 
 
-def _plain(source: Source, ruleset: str, line: str) -> Record:
+def _plain(source: TextSource, ruleset: str, line: str) -> Record:
     """`POSITION`, `MOVE ...` or `[POSITION] moves MOVE ...`."""
     position, *moves = _MOVES.split(_REMARK.sub("", line), 1)
     position = position.strip()
@@ -98,7 +98,7 @@ def _plain(source: Source, ruleset: str, line: str) -> Record:
             raise refusal(f"{cause}: {as_moves}") from None
 
 
-def _epd(source: Source, ruleset: str, line: str) -> Record:
+def _epd(source: TextSource, ruleset: str, line: str) -> Record:
     """Four fields, then FEN's two counters, or moves, or EPD's operations."""
     if remark := _REMARK.search(re.split('[;"]', line, maxsplit=1)[0]):
         line = line[: remark.start()]
@@ -120,7 +120,7 @@ def _operations(text: str) -> dict[str, str]:
     return {name.lower(): value.strip().strip('"') for name, value in _OPERATION.findall(text)}
 
 
-def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = None) -> Record:
+def _play(source: TextSource, game: Game, moves: str, tags: dict[str, str] | None = None) -> Record:
     is_chess = isinstance(game, ChessLike)
     for match in _WORD.finditer(_ENDING.sub("", moves) if is_chess else moves):
         noise = _NOT_A_MOVE.match(match[0])
@@ -135,5 +135,5 @@ def _play(source: Source, game: Game, moves: str, tags: dict[str, str] | None = 
                 play_written(game, split_signs(word)[0] or word)
         elif word and not (_ENDING.fullmatch(word) and word not in game.legal()):
             play_written(game, word)  # a ruleset may have a move that looks like a result
-    plies = tuple(Entry(*ply) for ply in game.history)
+    plies = tuple(RecordedPly(*ply) for ply in game.history)
     return Record(game.ruleset, game.start, plies, tags=tags or {})

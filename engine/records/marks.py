@@ -9,7 +9,7 @@ COLOURS = ("", "red", "yellow", "blue")
 """The first is the usual one, which chess programs draw in green."""
 
 
-class Mark(NamedTuple):
+class AnnotationMark(NamedTuple):
     type: str
     cell: str
     to: str = ""
@@ -24,17 +24,21 @@ class Mark(NamedTuple):
         return has_ends and self.type in SHAPES and self.colour in COLOURS
 
 
-def in_order(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+def in_order(marks: Iterable[AnnotationMark]) -> tuple[AnnotationMark, ...]:
     """Each once, and in one order whatever the format."""
     return tuple(sorted(set(marks)))
 
 
-def write_mark(mark: Mark) -> str:
+def write_mark(mark: AnnotationMark) -> str:
     """As one word, for marks that a format has no way of its own to write."""
     return ",".join(map(quote, mark)).rstrip(",")
 
 
-def read_marks(words: str) -> list[Mark]:
+def read_marks(words: str) -> list[AnnotationMark]:
     fields = (word.split(",") for word in words.split())
-    marks = (Mark(*map(unquote, parts)) for parts in fields if 2 <= len(parts) <= len(Mark._fields))
+    marks = (
+        AnnotationMark(*map(unquote, parts))
+        for parts in fields
+        if 2 <= len(parts) <= len(AnnotationMark._fields)
+    )
     return [mark for mark in marks if mark.is_sound]

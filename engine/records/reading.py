@@ -21,7 +21,7 @@ _TWO_LEGS = re.compile(r"P?([a-h]\d)x[a-h]\d-([a-h]\d)[+#]?")
 """How XBoard saves a capture en passant among elves: by way of the victim's square."""
 
 
-class Source(NamedTuple):
+class TextSource(NamedTuple):
     """A text to read, and how to read it."""
 
     text: str
@@ -43,7 +43,7 @@ class Source(NamedTuple):
 
 
 def refusal(cause: str) -> TurnwireError:
-    """An error that `Source.error` will give its line."""
+    """An error that `TextSource.error` will give its line."""
     return TurnwireError(Code.BAD_FILE, cause)
 
 

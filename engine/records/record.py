@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from turnwire.engine.records.marks import Mark
+from turnwire.engine.records.marks import AnnotationMark
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
@@ -46,7 +46,7 @@ class Evaluation(NamedTuple):
 SILENT = Evaluation()
 
 
-class Entry(NamedTuple):
+class RecordedPly(NamedTuple):
     """One ply of a record."""
 
     player: str
@@ -59,9 +59,9 @@ class Entry(NamedTuple):
     comment: str = ""
     nags: tuple[int, ...] = ()
     """PGN's numbers for judgements, in order: 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`."""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[AnnotationMark, ...] = ()
     """On the board after the move."""
-    variations: tuple[tuple["Entry", ...], ...] = ()
+    variations: tuple[tuple["RecordedPly", ...], ...] = ()
     """Lines that could have been played in its place."""
     preface: str = ""
     """What is said before a variation's first move."""
@@ -73,7 +73,7 @@ class Record:
     """The name and options, as `new_game` reads them."""
     start: str | None = None
     """The first position; None for the ruleset's own."""
-    plies: tuple[Entry, ...] = ()
+    plies: tuple[RecordedPly, ...] = ()
     """The main line."""
     players: Mapping[str, str] = field(default_factory=dict)
     """Names, by colour."""
@@ -84,7 +84,7 @@ class Record:
     tags: Mapping[str, str] = field(default_factory=dict)
     """Other facts, named and written as in PGN: `Event`, `Site`, `Date`, `Round`, ..."""
     comment: str = ""
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[AnnotationMark, ...] = ()
     """On the first position."""
     evaluation: Evaluation | None = None
     """Of the first position, from the side of the player to move."""
@@ -109,7 +109,7 @@ class Record:
         cls, game: Game, players: Mapping[str, str] | None = None, outcome: Outcome | None = None
     ) -> Self:
         """The record of a game so far. Without an `outcome` it takes the game's, and may think."""
-        plies = tuple(Entry(*ply) for ply in game.history)
+        plies = tuple(RecordedPly(*ply) for ply in game.history)
         return cls(game.ruleset, game.start, plies, dict(players or {}), outcome or game.outcome())
 
     @property
@@ -137,11 +137,11 @@ class Record:
         plies = (*self.plies[:kept], *now.plies[kept:])
         return replace(now, plies=plies, tags=self.tags, comment=self.comment)
 
-    def head(self, turn: str) -> Entry:
+    def head(self, turn: str) -> RecordedPly:
         """The notes on the first position, as those of a ply with no move."""
-        return Entry(turn, "", None, None, self.evaluation, self.comment, marks=self.marks)
+        return RecordedPly(turn, "", None, None, self.evaluation, self.comment, marks=self.marks)
 
-    def headed(self, head: Entry) -> Self:
+    def headed(self, head: RecordedPly) -> Self:
         return replace(self, comment=head.comment, marks=head.marks, evaluation=head.evaluation)
 
     def first_position(self) -> Game:

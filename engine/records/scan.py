@@ -18,7 +18,7 @@ from typing import IO, NamedTuple
 from turnwire.engine.records.archives import PACKERS
 from turnwire.engine.records.formats import record_texts
 from turnwire.engine.records.pgn.tags import TagSection
-from turnwire.engine.records.reading import Source
+from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.record import VOID
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.facts import gather
@@ -209,7 +209,7 @@ def _known(name: str) -> str:
 
 
 def _sgf(text: str) -> Iterator[Scored]:
-    for root in trees(Source(text), 0):
+    for root in trees(TextSource(text), 0):
         stated = gather(root)
         course = _course(_main_line(root, "AB", "AW"), _main_line(root, "B", "W"))
         halves = _SGF_HALVES.get(terms.read_winner(stated.word("RE"))[0])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from turnwire.engine.records.record import Entry
+from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -34,14 +34,16 @@ def aside(game: Game) -> Iterator[Game]:
         game.undo()
 
 
-def cut(ply: Entry, cause: TurnwireError) -> Entry:
+def cut(ply: RecordedPly, cause: TurnwireError) -> RecordedPly:
     """Say in its comment that a variation could not go on. A limit refuses the whole game."""
     if cause.code == Code.LIMIT:
         raise cause
     return ply._replace(comment=f"{ply.comment} (A variation is cut here: {cause}.)".lstrip())
 
 
-def with_variations(ply: Entry, lines: Sequence[tuple[Entry, list[Entry]]]) -> Entry:
+def with_variations(
+    ply: RecordedPly, lines: Sequence[tuple[RecordedPly, list[RecordedPly]]]
+) -> RecordedPly:
     """Each line comes with a head, which holds what was said before its first move."""
     if not lines:
         return ply

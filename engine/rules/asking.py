@@ -12,7 +12,7 @@ from weakref import finalize
 
 from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import TurnwireError
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class _Questions:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.is_spoilt = False
+        self.needs_replay = False
         self.waiting = 0
         self.seconds = self.since = 0.0
 
@@ -59,10 +59,10 @@ async def is_stuck(game: Game) -> bool:
     return await ask(game, lambda: game.over and not game.legal())
 
 
-def is_spoilt(game: Game) -> bool:
+def needs_replay(game: Game) -> bool:
     """Whether a question was abandoned half way, so that only the game's history can be trusted."""
     questions = _questions.get(id(game))
-    return questions is not None and questions.is_spoilt
+    return questions is not None and questions.needs_replay
 
 
 def seconds_asked(game: Game) -> float:
@@ -111,10 +111,10 @@ async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
 
     try:
         with waiting_for_rules(game):
-            return await errand(answer, f"ruleset {game.name}", RULES_SECONDS)
+            return await run_in_thread(answer, f"ruleset {game.name}", RULES_SECONDS)
     except TurnwireError as error:
         if answered:
             raise
         raise RulesError.of(error) from error
     finally:
-        questions.is_spoilt |= not answered
+        questions.needs_replay |= not answered

@@ -159,7 +159,7 @@ class Puzzle(Game):
     """One player, who wins by solving it. The option `level` counts `levels()` from 1."""
 
     players = ("player",)
-    _workshop: ClassVar[str] = ""
+    _level_tools: ClassVar[str] = ""
     """The `module:Class` of its `Workshop`, if it has one."""
 
     @classmethod

@@ -17,7 +17,7 @@ from turnwire.protocol.options import Option, Settings, Value, find_option
 if TYPE_CHECKING:
     from random import Random
 
-    from turnwire.engine.rules.workshop import Workshop
+    from turnwire.engine.rules.level_tools import LevelTools
 
 G = TypeVar("G", bound=Game)
 
@@ -144,9 +144,9 @@ class Ruleset:
     def read_levels(self, text: str) -> list[Level]:
         return self._puzzle().read_levels(text)
 
-    def workshop(self) -> "Workshop":
-        workshop: Workshop = pkgutil.resolve_name(self._puzzle()._workshop)()
-        return workshop
+    def level_tools(self) -> "LevelTools":
+        tools: LevelTools = pkgutil.resolve_name(self._puzzle()._level_tools)()
+        return tools
 
     def _puzzle(self) -> type[Puzzle]:
         if not issubclass(self._kind, Puzzle):

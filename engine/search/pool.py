@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from turnwire.engine.rules.asking import RULES_SECONDS
 from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.tables import Tables
-from turnwire.engine.support.lane import Lane, Task
 from turnwire.engine.support.signal import Signal
+from turnwire.engine.support.threads.thread_pool import Task, ThreadPool
 from turnwire.protocol.errors import Code, TurnwireError
 
 if TYPE_CHECKING:
@@ -82,9 +82,9 @@ class Pool:
     """
 
     def __init__(self, threads: int) -> None:
-        self._timed = Lane("timed", threads)
-        self._untimed = Lane("untimed", threads)
-        self._express = Lane("express", 1)
+        self._timed = ThreadPool("timed", threads)
+        self._untimed = ThreadPool("untimed", threads)
+        self._express = ThreadPool("express", 1)
         self._sharers: list[_Run[Any]] = []
         self._hasty: _Run[Any] | None = None  # the last search sent to the reserved thread
         self.tables = Tables(threads + 1)
@@ -145,7 +145,7 @@ class Pool:
                     found = latest
         return found
 
-    async def _run(self, run: _Run[T], lane: Lane, control: Control) -> T:
+    async def _run(self, run: _Run[T], lane: ThreadPool, control: Control) -> T:
         task, signal, loop = run.task, run.signal, asyncio.get_running_loop()
         timer: asyncio.TimerHandle
         patience = signal.soft / 2 if lane is self._timed else signal.hard
@@ -208,7 +208,7 @@ class Pool:
             waiter.displacing = min(ahead, key=lambda run: run.seconds)
             waiter.displacing.give_way()
 
-    def _watch_running(self, run: _Run[Any], lane: Lane) -> None:
+    def _watch_running(self, run: _Run[Any], lane: ThreadPool) -> None:
         """A search that is held up in a plug-in's rules cannot see its signal."""
         run.overdue += _WATCH_SECONDS * run.signal.expired()
         if run.overdue > _GRACE:
@@ -219,7 +219,7 @@ class Pool:
             run.task.result.set_exception(TurnwireError(Code.LIMIT, message))
 
 
-def _abandon(task: Task[Any], lane: Lane) -> None:
+def _abandon(task: Task[Any], lane: ThreadPool) -> None:
     lane.write_off(task)
     task.interrupt()
 

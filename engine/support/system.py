@@ -129,7 +129,7 @@ def pin(cores: Iterable[int]) -> None:
         os.sched_setaffinity(0, cores)
 
 
-def be_patient() -> None:
+def use_batch_scheduling() -> None:
     """When woken, wait for a core rather than take one. Adopted groups do not. Only Linux can."""
     if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
         with suppress(OSError):
@@ -188,7 +188,7 @@ def _tell_glibc(function: str, *arguments: int) -> None:
             getattr(ctypes.CDLL("libc.so.6"), function)(*arguments)
 
 
-class _Undertaker:
+class _ChildReaper:
     """A shell that outlives us just long enough to kill our children's groups.
 
     It reads the list of groups from a pipe, which closes even on `kill -9`. Linux's
@@ -241,4 +241,4 @@ class _Undertaker:
                 self._shell.stdin.write(" ".join(map(str, self._groups)).encode() + b"\n")
 
 
-_undertaker = _Undertaker()
+_undertaker = _ChildReaper()

@@ -8,17 +8,19 @@ from itertools import count, islice
 from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.records import Record
-from turnwire.server.arena import ledger, operator, ratings
-from turnwire.server.arena.accounts import Accounts
-from turnwire.server.arena.bots import Bots, Entrant, HouseBot
-from turnwire.server.arena.file_writer import FileWriter
-from turnwire.server.arena.games import Games
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena import operator
+from turnwire.server.arena.accounts.registry import Accounts
+from turnwire.server.arena.bots.roster import ArenaBot, Bots, HouseBot
+from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games.downloads import FileWriter
+from turnwire.server.arena.games.live_games import LiveGames
+from turnwire.server.arena.lobby.seeks import Seeks
 from turnwire.server.arena.members import GUEST, Listener, Member
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.queues import Queues
 from turnwire.server.arena.quota import Quota
-from turnwire.server.arena.seeks import Seeks
+from turnwire.server.arena.store import ratings
 from turnwire.server.session import fresh_game
 
 _BEAT_SECONDS = 0.5
@@ -40,7 +42,7 @@ log = logging.getLogger(__name__)
 class Arena:
     def __init__(self, plan: ArenaPlan) -> None:
         self.plan, quotas = plan, plan.quotas
-        self.games = Games(plan, self._tell_trouble)
+        self.games = LiveGames(plan, self._tell_trouble)
         self.store = self.games.store
         self.accounts = Accounts(self.store, plan)
         self.seeks = Seeks(self.games, self._changed)
@@ -109,7 +111,7 @@ class Arena:
             del self._here[member]
             self._note_presence(member)
 
-    def enter(self, entrant: Entrant, ladders: Sequence[Ladder]) -> None:
+    def enter(self, entrant: ArenaBot, ladders: Sequence[Ladder]) -> None:
         """A bot is here, and its clock may run, only once it is ready to play."""
 
         async def serve() -> None:
@@ -139,8 +141,8 @@ class Arena:
         seeks = [seek for seek in self.seeks.open.values() if not seek.is_taken]
         own = [seek for seek in seeks if seek.maker is member]
         own += islice((seek for seek in seeks if member and seek.to is member), _SHOWN)
-        public = (s for s in seeks if not (s.to or s.heading.private or s.maker is member))
-        live = (game.heading for game in reversed(self.games.live.values()))
+        public = (s for s in seeks if not (s.to or s.header.private or s.maker is member))
+        live = (game.header for game in reversed(self.games.live.values()))
         return {
             "accounts": bool(self.plan.db),
             "trouble": self.store.trouble,
@@ -150,7 +152,7 @@ class Arena:
             "here": list(islice((one.card() for one in self._here if one.kind != GUEST), _SHOWN)),
             "counts": {"games": len(self.games.live), "here": len(self._here)},
             "mine": [
-                game.heading.public() | {"yours": game.seats[game.state["turn"]] is member}
+                game.header.public() | {"yours": game.seats[game.state["turn"]] is member}
                 for game in (self.games.of(member) if member else ())
             ],
         }
@@ -234,7 +236,7 @@ class Arena:
         await self.accounts.recall_ratings()
         for game in self.games.live.values():
             for colour, member in game.seats.items():
-                game.heading.players[colour] = member.card(game.heading.ladder)
+                game.header.players[colour] = member.card(game.header.ladder)
         self._changed()
 
 

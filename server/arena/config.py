@@ -7,13 +7,13 @@ from typing import Any
 
 from turnwire.engine import Option, TurnwireError, new_game
 from turnwire.engine.players.spec import create_engine
-from turnwire.engine.rules.brought import RULES_KEYS, bring_ruleset, bring_settings
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.engine.rules.registry import ARENA_RULESETS
+from turnwire.engine.rules.user_rules import RULES_KEYS, load_rules_settings, load_ruleset
 from turnwire.engine.support.toml import Table
 from turnwire.protocol.errors import Code
 from turnwire.protocol.words import read_ruleset
-from turnwire.server.arena.accounts import check_name
+from turnwire.server.arena.accounts.registry import check_name
 from turnwire.server.arena.plan import (
     DAY,
     HOUSE,
@@ -95,9 +95,9 @@ def _read_ladder(name: str, ladders: Table) -> Ladder:
     pace = Pace(time, table.text("byo-yomi"), days)
     with blaming(table, next((key for key in ("time", "byo-yomi") if key in table), "days")):
         pace.check()
-    refereed = bring_settings(table)
+    refereed = load_rules_settings(table)
     with blaming(table, "ruleset"):
-        ruleset = bring_ruleset(table.text("ruleset") or refereed or name, table.path.parent)
+        ruleset = load_ruleset(table.text("ruleset") or refereed or name, table.path.parent)
         ladder = ladder_of(ruleset, pace if any(pace) else Pace(TIME), name)
     return ladder._replace(**_given(table, [_OPENING]))
 

@@ -8,13 +8,13 @@ from aiohttp import web
 
 from turnwire.engine.rules.families import GoLike
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.server.arena import cgos
-from turnwire.server.arena.api import add_api
 from turnwire.server.arena.arena import Arena
-from turnwire.server.arena.bots import HouseBot
+from turnwire.server.arena.bots.roster import HouseBot
+from turnwire.server.arena.frontends import cgos
+from turnwire.server.arena.frontends.http_api import add_api
+from turnwire.server.arena.frontends.session import ArenaSession
 from turnwire.server.arena.garbage import collect_garbage
 from turnwire.server.arena.plan import ArenaPlan, Ladder
-from turnwire.server.arena.visit import Visit
 from turnwire.server.hosting.deployment import LOOPBACK, Deployment, Endpoint, is_loopback
 from turnwire.server.hosting.host import Host, listen
 from turnwire.server.hosting.web import Routes
@@ -44,7 +44,7 @@ class ArenaHost(Host):
         ladder = await self._go_ladder()
         self._arena = arena = Arena(self.plan)
         await arena.open()
-        self._service.arena = partial(Visit, arena)
+        self._service.arena = partial(ArenaSession, arena)
         self._service.replay_in_turn = arena.queues.replay if self.plan.db else None
         await super().start()
         if self.plan.db:

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from turnwire.engine.ratings.glicko import Glicko
-from turnwire.protocol.records import Record
+from turnwire.protocol.native.fields import Record
 
 GUEST, PERSON, BOT, HOUSE = "guest", "person", "bot", "house"
 

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from turnwire.engine.records.arena_file import explained, is_current, open_arena
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.server.arena import ledger, passwords, ratings
-from turnwire.server.arena.accounts import add_player, find_player, require_player
+from turnwire.server.arena.accounts import passwords
+from turnwire.server.arena.accounts.registry import add_player, find_player, require_player
+from turnwire.server.arena.games import ledger
 from turnwire.server.arena.members import HOUSE
 from turnwire.server.arena.plan import HousePlan, Ladder
-from turnwire.server.arena.store import Sql, claim
+from turnwire.server.arena.store import ratings
+from turnwire.server.arena.store.arena_store import Sql, claim
 
 BAN, RESET, VOID = "ban", "reset", "void"
 _POLL_SECONDS = 0.1

@@ -14,13 +14,13 @@ Handler = Callable[[list[str]], Awaitable[None] | None]
 
 
 @dataclass(eq=False, slots=True)
-class Command:
+class LineCommand:
     name: str
     words: list[str] = field(default_factory=list)
     error: TurnwireError | None = None
 
 
-class LineFrontend(Frontend[Command]):
+class LineFrontend(Frontend[LineCommand]):
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
         self.session.default_ruleset = CHESS_RULESET
@@ -28,24 +28,24 @@ class LineFrontend(Frontend[Command]):
         self._lines = LineReader()
 
     @abstractmethod
-    def read(self, line: str) -> Command:
+    def read(self, line: str) -> LineCommand:
         """The command on a line that is not blank."""
 
-    def decode(self, data: bytes) -> Iterator[Command]:
+    def decode(self, data: bytes) -> Iterator[LineCommand]:
         for line in self._lines.feed(data) if data else self._lines.finish():
             if isinstance(line, Overlong):
-                yield Command("", line.head.split(), line.error)
+                yield LineCommand("", line.head.split(), line.error)
             elif line.strip():
                 yield self.read(line)
 
-    def handle(self, item: Command) -> Awaitable[None] | None:
+    def handle(self, item: LineCommand) -> Awaitable[None] | None:
         if item.error:
             raise item.error
         if self.session.is_ready or item.name == "quit":
             return self.handlers[item.name](item.words)
         return self._handle_when_ready(item)
 
-    async def _handle_when_ready(self, item: Command) -> None:
+    async def _handle_when_ready(self, item: LineCommand) -> None:
         await self.session.ready()
         if waiting := self.handlers[item.name](item.words):
             await waiting

@@ -8,10 +8,10 @@ from typing import Any
 
 from turnwire.engine.players.foreign.extensions import SEARCHES
 from turnwire.engine.rules.asking import ask
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.messages import Request
+from turnwire.protocol.native.messages import Request
 from turnwire.protocol.table import COMMANDS, find_command
 from turnwire.server.dialects.relays import gtp
 from turnwire.server.frontend import Channel, Frontend
@@ -123,7 +123,7 @@ class NativeFrontend(Frontend[Call]):
         call.search = None  # which refers to the call: the collector need not find them
         encode = partial(self.encode, call, command, value)
         is_long = isinstance(value, list) and len(value) > _LONG_LIST
-        self.write(await errand(encode, "writing the reply") if is_long else encode())
+        self.write(await run_in_thread(encode, "writing the reply") if is_long else encode())
 
     def _offer(self, command: Command, value: Any) -> None:
         if value and self.connection.writable:

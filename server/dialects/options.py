@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from turnwire.engine.rules.families import ChessLike
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.server.allowed import WITHHELD

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from turnwire.protocol import rpc
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.messages import Request
+from turnwire.protocol.native import rpc
+from turnwire.protocol.native.messages import Request
 from turnwire.server.dialects.native import Call, NativeFrontend
 from turnwire.server.frontend import Channel
 

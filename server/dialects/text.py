@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from turnwire.protocol import text
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import LineReader
-from turnwire.protocol.messages import Request
+from turnwire.protocol.native import text
+from turnwire.protocol.native.messages import Request
 from turnwire.server.dialects.native import Call, NativeFrontend
 from turnwire.server.frontend import Channel
 

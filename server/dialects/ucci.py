@@ -5,7 +5,7 @@ from typing import ClassVar
 from turnwire.engine import Game
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.registry import VARIANTS
-from turnwire.protocol import ucci, uci
+from turnwire.protocol.chess import ucci, uci
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Limit
@@ -30,7 +30,7 @@ class UcciOptions(UciOptions):
 class UcciSearch(UciSearch):
     _frontend: "UcciFrontend"
 
-    async def _read_go(self, game: Game) -> uci.Go:
+    async def _read_go(self, game: Game) -> uci.GoCommand:
         if not self._frontend.counts_milliseconds:
             self._words = ucci.in_milliseconds(" ".join(self._words)).split()
         return await super()._read_go(game)

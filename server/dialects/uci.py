@@ -14,12 +14,12 @@ from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.replay import copied, play_moves, undone
 from turnwire.engine.rules.ruleset import set_up_like
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.lines import MAX_MESSAGE
 from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import PASS, Limit
-from turnwire.server.dialects.lines import Command, Handler, LineFrontend
+from turnwire.server.dialects.lines import Handler, LineCommand, LineFrontend
 from turnwire.server.dialects.options import GuiOptions
 from turnwire.server.dialects.uci_search import UciSearch, respelt
 from turnwire.server.frontend import Channel
@@ -97,12 +97,12 @@ class UciFrontend(LineFrontend):
 
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self._searches: dict[Command, UciSearch] = {}
+        self._searches: dict[LineCommand, UciSearch] = {}
         """Each `go` that has arrived and is not yet answered."""
         self._running: UciSearch | None = None
         self._backlog = 0
         self._position_refused = False
-        self._last_position: tuple[ref[Game], uci.Position] | None = None
+        self._last_position: tuple[ref[Game], uci.PositionCommand] | None = None
         self._options = self.options_type(self.session)
         self.handlers = self.commands()
 
@@ -125,10 +125,12 @@ class UciFrontend(LineFrontend):
         """Takes the dialect's own."""
         super().say(*lines)
 
-    def read(self, line: str) -> Command:
+    def read(self, line: str) -> LineCommand:
         if found := uci.read_command(self.flavour.to_uci(line), self.handlers):
-            return Command(*found)
-        return Command("", error=TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}"))
+            return LineCommand(*found)
+        return LineCommand(
+            "", error=TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}")
+        )
 
     def feed(self, data: bytes) -> None:
         """Reading never pauses behind an endless search, since its `stop` would go unread."""
@@ -139,7 +141,7 @@ class UciFrontend(LineFrontend):
         elif self._running and self._running.endless:
             self.connection.set_reading(True)
 
-    def notice(self, item: Command) -> bool:
+    def notice(self, item: LineCommand) -> bool:
         latest = next(reversed(self._searches.values()), None)
         match item.name:
             case "go":
@@ -169,13 +171,13 @@ class UciFrontend(LineFrontend):
         for search in self._searches.values():
             search.stop_endless()
 
-    def handle(self, item: Command) -> Awaitable[None] | None:
+    def handle(self, item: LineCommand) -> Awaitable[None] | None:
         return self._go(item) if item.name == "go" else super().handle(item)
 
     def announce(self, error: TurnwireError) -> None:
         self.say(uci.write_string(error.message))
 
-    def refuse(self, item: Command, error: TurnwireError) -> None:
+    def refuse(self, item: LineCommand, error: TurnwireError) -> None:
         self.announce(error)
         self._position_refused |= item.name == "position" or item.words[:1] == ["position"]
         if search := self._searches.pop(item, None):
@@ -220,7 +222,7 @@ class UciFrontend(LineFrontend):
         news = moves[len(game.history) :]
         await play_moves(game, (respelt(game, spelling.read(move)) for move in news), since=0)
         self.session.game, self._position_refused = game, False
-        self._last_position = ref(game), uci.Position(start, moves)
+        self._last_position = ref(game), uci.PositionCommand(start, moves)
 
     async def _shared_opening(self, start: str | None, moves: list[str]) -> Game | None:
         """The last position, or the one before a wrong guess: slow rules cannot replay a game."""
@@ -233,7 +235,7 @@ class UciFrontend(LineFrontend):
         game = await copied(game)
         return game if last.moves == moves[: len(last.moves)] else await undone(game)
 
-    async def _go(self, item: Command) -> None:
+    async def _go(self, item: LineCommand) -> None:
         search = self._searches[item]
         self._running = None if search.counts else search
         if search.endless:

@@ -6,7 +6,7 @@ from turnwire.engine import Control, Game
 from turnwire.engine.players.foreign.spelling import Spelling, ask_spelling
 from turnwire.engine.rules.asking import ask, is_stuck
 from turnwire.engine.rules.families import ChessLike
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line
 from turnwire.server.dialects.lines import LineFrontend, expected_reply
@@ -115,7 +115,7 @@ class UciSearch:
         await self._wait_until_wanted()
         raise TurnwireError(Code.BAD_POSITION, "there is no position, since the last was refused")
 
-    async def _read_go(self, game: Game) -> uci.Go:
+    async def _read_go(self, game: Game) -> uci.GoCommand:
         self._spelling = await ask_spelling(self._flavour, game)
         return self._flavour.read_go(self._words, game.players, game.turn)
 

@@ -2,7 +2,7 @@
 
 from turnwire.engine.players.foreign.variants import SHUFFLED
 from turnwire.engine.rules.asking import consult, is_over
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
 from turnwire.server.dialects.lines import Handler

@@ -3,10 +3,10 @@
 from typing import ClassVar
 
 from turnwire.engine.rules.registry import VARIANTS
-from turnwire.protocol import uci, usi
+from turnwire.protocol.chess import uci, usi
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN
-from turnwire.server.dialects.lines import Command, Handler
+from turnwire.server.dialects.lines import Handler, LineCommand
 from turnwire.server.dialects.uci import UciFrontend, UciOptions
 from turnwire.server.dialects.uci_search import UciSearch
 from turnwire.server.frontend import Channel
@@ -50,7 +50,7 @@ class UsiFrontend(UciFrontend):
     def commands(self) -> dict[str, Handler]:
         return super().commands() | {"gameover": lambda _: None}
 
-    def notice(self, item: Command) -> bool:
+    def notice(self, item: LineCommand) -> bool:
         if item.name == "gameover":  # which comes in the place of `stop`, while it ponders
             self.stop_endless()
         return super().notice(item)

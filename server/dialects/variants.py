@@ -13,7 +13,7 @@ from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.registry import VARIANTS, find_ruleset, new_game, ruleset_names
 from turnwire.engine.rules.replay import play_moves
 from turnwire.engine.rules.ruleset import Ruleset, set_up_like
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Limit
@@ -51,7 +51,7 @@ def _games(variant: str) -> Iterator[ChessLike]:
 
 async def _set_up(work: Callable[[], T]) -> T:
     """Off the loop, since any ruleset of chess may be among those tried."""
-    return await errand(work, "setting up the variants", RULES_SECONDS)
+    return await run_in_thread(work, "setting up the variants", RULES_SECONDS)
 
 
 class Variants:

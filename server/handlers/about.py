@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.records import Record
+from turnwire.protocol.native.fields import Record
 from turnwire.protocol.table import COMMANDS, PROTOCOL
 from turnwire.protocol.table.arena import ARENA, TO_BOTS
 from turnwire.server.handlers.registry import handles

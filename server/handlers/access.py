@@ -1,6 +1,6 @@
 """Commands that admit a client, and choose what it plays against."""
 
-from turnwire.protocol.records import Record
+from turnwire.protocol.native.fields import Record
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
 

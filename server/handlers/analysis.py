@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from turnwire.engine import Game
 from turnwire.engine.rules.asking import ask
-from turnwire.protocol import katago, leela
 from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.go import katago, leela
 from turnwire.protocol.values import Info, Limit
 from turnwire.server.handlers.game import player_named
 from turnwire.server.handlers.registry import handles

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from turnwire.engine.rules.asking import consult
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.records import Record
+from turnwire.protocol.native.fields import Record
 from turnwire.server.handlers.files import within_limit
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session

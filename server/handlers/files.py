@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from turnwire.engine import Game, Limit
 from turnwire.engine.rules.replay import copied
-from turnwire.engine.support.errands import LONGEST_ERRAND, errand
+from turnwire.engine.support.threads.background import DEFAULT_SECONDS, run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
@@ -72,8 +72,8 @@ async def _load(session: Session, records: Iterator["Record"]) -> None:
 
 async def within_limit(session: Session, work: Callable[[], T]) -> T:
     """Reading or writing a record replays it, and may take as long as a search."""
-    seconds = session.bot.cap(Limit(time=LONGEST_ERRAND)).time or LONGEST_ERRAND
-    replay = partial(errand, work, "replaying the record", max(seconds, _LEAST_SECONDS))
+    seconds = session.bot.cap(Limit(time=DEFAULT_SECONDS)).time or DEFAULT_SECONDS
+    replay = partial(run_in_thread, work, "replaying the record", max(seconds, _LEAST_SECONDS))
     in_turn = session.service.replay_in_turn
     value: T = await (in_turn(session.address, replay) if in_turn else replay())
     return value

@@ -9,9 +9,9 @@ from turnwire.engine.rules.asking import RULES_SECONDS, consult, is_over
 from turnwire.engine.rules.families import Puzzle, Territorial
 from turnwire.engine.rules.registry import find_ruleset, rulesets
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.engine.support.errands import errand
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.records import Record, option_record, outcome_record
+from turnwire.protocol.native.fields import Record, option_record, outcome_record
 from turnwire.protocol.values import PASS, Limit
 from turnwire.protocol.view import View
 from turnwire.server.handlers.registry import handles
@@ -34,14 +34,16 @@ def after_forced_pass(game: Game, player: str | None) -> Game | None:
 @handles("rulesets", game=False)
 async def list_rulesets(session: Session, engine: bool = False) -> list[Record]:
     allowed = session.bot.rulesets
-    listed = await errand(rulesets, "listing the rulesets")
+    listed = await run_in_thread(rulesets, "listing the rulesets")
     offered = [ruleset for ruleset in listed if not allowed or ruleset.name in allowed]
     records = list(map(_described, offered))
     if engine and not session.bot.plays_anything:
         player = await session.engine()
         for record, ruleset in zip(records, offered, strict=True):
             try:
-                for game in await errand(partial(_samples, ruleset), ruleset.name, RULES_SECONDS):
+                for game in await run_in_thread(
+                    partial(_samples, ruleset), ruleset.name, RULES_SECONDS
+                ):
                     player.require(game, Limit())
             except TurnwireError as error:
                 record["unplayable"] = error.message
@@ -73,7 +75,7 @@ async def set_ruleset(session: Session, name: str, settings: Mapping[str, object
     def start() -> Game:
         return find_ruleset(name).new_game(settings)
 
-    session.begin(await errand(start, f"ruleset {shown(name)}", RULES_SECONDS))
+    session.begin(await run_in_thread(start, f"ruleset {shown(name)}", RULES_SECONDS))
 
 
 @handles("set-position")
@@ -176,4 +178,4 @@ async def levels(session: Session, text: str | None) -> list[Record]:
         ]
 
     game = session.game
-    return await errand(read, "reading the levels", RULES_SECONDS)
+    return await run_in_thread(read, "reading the levels", RULES_SECONDS)

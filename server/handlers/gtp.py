@@ -7,10 +7,10 @@ from turnwire.engine.rules.asking import consult
 from turnwire.engine.rules.families import GoLike, StoneStatus, Territorial, score_text, size_option
 from turnwire.engine.rules.replay import replayed
 from turnwire.engine.rules.ruleset import set_up_like
-from turnwire.engine.support.errands import errand
-from turnwire.protocol import katago
+from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.command import LONGEST_TIME
 from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.go import katago
 from turnwire.protocol.values import Clock
 from turnwire.server.clocks import Caps
 from turnwire.server.handlers.files import record
@@ -235,5 +235,5 @@ async def printsgf(session: Session, path: str | None) -> str:
         except (OSError, ValueError) as error:
             raise TurnwireError(Code.BAD_FILE, f"cannot save the game: {error}") from None
 
-    await errand(save, "saving the game")
+    await run_in_thread(save, "saving the game")
     return ""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from turnwire.engine.rules.asking import ask
-from turnwire.protocol.records import (
+from turnwire.protocol.native.fields import (
     Record,
     clock_record,
     info_record,

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from turnwire.engine import Control, Decision, Engine, Game, Limit, Option, Solution
 from turnwire.engine.players.builtin import BuiltinEngine
-from turnwire.engine.players.interface import Order
+from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.search.budget import MOVES_LEFT, budget
 from turnwire.protocol.options import find_option
 from turnwire.server.hosting import metrics
@@ -56,7 +56,7 @@ class BoundedEngine(Engine):
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         return await self._run(self._inner.think, game, self._held(limit, game.turn), control)
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         limit = self._held(limit, order.player or game.turn)
         return await self._run(partial(self._inner.relay, order), game, limit, control)
 

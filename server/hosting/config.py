@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from turnwire.engine import Limit, Option, TurnwireError, new_game
 from turnwire.engine.players.spec import create_engine
-from turnwire.engine.rules.brought import RULES_KEYS, bring_ruleset, bring_settings
 from turnwire.engine.rules.registry import find_ruleset
+from turnwire.engine.rules.user_rules import RULES_KEYS, load_rules_settings, load_ruleset
 from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.broker import Broker
 from turnwire.engine.support.text import read_text
@@ -186,12 +186,12 @@ def _read_bots(top: Table, shared: Table) -> list[BotPlan]:
 
 
 def _read_bot(name: str, table: Table, shared: Table) -> BotPlan:
-    spec, refereed = table.text("engine") or "builtin", bring_settings(table)
+    spec, refereed = table.text("engine") or "builtin", load_rules_settings(table)
     ruleset, folder = table.text("ruleset") or refereed, table.path.parent
     with blaming(table, "ruleset"):
-        ruleset = ruleset and bring_ruleset(ruleset, folder)
+        ruleset = ruleset and load_ruleset(ruleset, folder)
     with blaming(table, "rulesets"):
-        names = [bring_ruleset(text, folder) for text in table.texts("rulesets")]
+        names = [load_ruleset(text, folder) for text in table.texts("rulesets")]
     with blaming(table, "engine"):
         create_engine(spec)
     if any(len(text.split()) > 1 for text in names):

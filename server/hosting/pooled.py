@@ -7,13 +7,13 @@ from math import inf
 from typing import TypeVar
 
 from turnwire.engine import Code, Control, Decision, Engine, Game, Limit, Solution, TurnwireError
-from turnwire.engine.players.interface import Order
+from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.search.budget import budget, spent
 from turnwire.protocol.options import Settings, find_option
-from turnwire.server.hosting.processes import BackOff, Claim, ProcessPool, Rank, Worker
+from turnwire.server.hosting.processes import BackOff, Claim, PooledProcess, ProcessPool, Rank
 
 T = TypeVar("T")
-Work = Callable[[Worker, Limit, Control], Awaitable[T]]
+Work = Callable[[PooledProcess, Limit, Control], Awaitable[T]]
 
 MOST_TOLD = 64
 """Commands that are kept for one session, to be replayed."""
@@ -52,15 +52,15 @@ class PooledEngine(Engine):
         self._game = object()
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        def think(worker: Worker, left: Limit, turn: Control) -> Awaitable[Decision]:
+        def think(worker: PooledProcess, left: Limit, turn: Control) -> Awaitable[Decision]:
             return worker.engine.think(game, left, turn)
 
         return await self._run(think, game, limit, control)
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         heard, others = False, [line for line in self._told if line != order.line]
 
-        async def relay(worker: Worker, left: Limit, turn: Control) -> str:
+        async def relay(worker: PooledProcess, left: Limit, turn: Control) -> str:
             if not order.marks:
                 return await worker.engine.relay(order, game, left, turn)
             worker.mark = self._mark = object()
@@ -92,7 +92,7 @@ class PooledEngine(Engine):
             return await work(worker, left, control)
 
     @asynccontextmanager
-    async def _borrow(self, game: Game, limit: Limit) -> AsyncIterator[tuple[Worker, Limit]]:
+    async def _borrow(self, game: Game, limit: Limit) -> AsyncIterator[tuple[PooledProcess, Limit]]:
         """A program, and what is left of the limit once it is ready."""
         started = time.monotonic()
         _, seconds = budget(limit, game.turn, moves_left=1, overhead=0)
@@ -120,7 +120,7 @@ class PooledEngine(Engine):
                 break
         return result
 
-    async def _prepare(self, worker: Worker, game: Game) -> None:
+    async def _prepare(self, worker: PooledProcess, game: Game) -> None:
         if worker.mark not in (None, self._mark):
             await worker.engine.close()
             worker.mark = worker.owner = None
@@ -132,7 +132,7 @@ class PooledEngine(Engine):
         if self._told and worker.mark is None:
             worker.mark = object()  # nobody's, until all are told
             for line in self._told:
-                await worker.engine.relay(Order(line), game, Limit(), Control())
+                await worker.engine.relay(RelayedCommand(line), game, Limit(), Control())
             worker.mark = self._mark
         while self._pressed:
             await worker.engine.configure(self._pressed.pop(), "")

@@ -68,7 +68,7 @@ class Claim:
 
 
 @dataclass(eq=False)
-class Worker:
+class PooledProcess:
     engine: Engine
     owner: object = None
     """Whose game it last played."""
@@ -86,14 +86,14 @@ class ProcessPool:
         self._size = size
         self._keep = 1
         self._places = 0  # programs that are starting, lent, idle or closing
-        self._idle: list[Worker] = []
+        self._idle: list[PooledProcess] = []
         self._waiting: list[Claim] = []
         self._analyses: list[Claim] = []
         self._closing: set[asyncio.Task[None]] = set()
         self._starts = BackOff()
 
     @asynccontextmanager
-    async def lend(self, claim: Claim) -> AsyncIterator[Worker]:
+    async def lend(self, claim: Claim) -> AsyncIterator[PooledProcess]:
         """A program, by preference the one that the owner had last."""
         worker, sound = await self._take(claim) or await self._launch(), True
         if claim.rank is Rank.ENDLESS:
@@ -126,7 +126,7 @@ class ProcessPool:
 
     # The queue.
 
-    async def _take(self, claim: Claim) -> Worker | None:
+    async def _take(self, claim: Claim) -> PooledProcess | None:
         """An idle program, or None for a place to start one in."""
         if claim.back_off.seconds:
             await self._sit_out(claim)
@@ -190,7 +190,7 @@ class ProcessPool:
         if self._waiting:
             self._waiting[0].called.set()
 
-    def _review(self, worker: Worker, analysis: Claim, unless: Rank | None = None) -> None:
+    def _review(self, worker: PooledProcess, analysis: Claim, unless: Rank | None = None) -> None:
         """End an analysis's turn if somebody waits, or else give it another."""
         if self._waiting and self._waiting[0].rank is not unless:
             analysis.control.stop()
@@ -200,7 +200,7 @@ class ProcessPool:
 
     # The programs' lives.
 
-    async def _launch(self) -> Worker:
+    async def _launch(self) -> PooledProcess:
         try:
             engine = await self._start()
         except BaseException as error:
@@ -209,24 +209,24 @@ class ProcessPool:
             self._count(-1)
             raise
         self._starts.clear()
-        return Worker(engine)
+        return PooledProcess(engine)
 
     def _failed(self, error: TurnwireError, back_off: BackOff) -> None:
         metrics.FAILURES.labels(self._name).inc()
         details = {"bot": self._name, "cause": error.message, "back_off": back_off.fail()}
         log.warning("engine failed", extra=details)
 
-    def _shelve(self, worker: Worker) -> None:
+    def _shelve(self, worker: PooledProcess) -> None:
         self._idle.append(worker)
         worker.timer = asyncio.get_running_loop().call_later(SPARE_SECONDS, self._retire, worker)
         self._call_next()
 
-    def _retire(self, worker: Worker) -> None:
+    def _retire(self, worker: PooledProcess) -> None:
         if worker in self._idle and len(self._idle) > self._keep:
             self._idle.remove(worker)
             self._discard(worker)
 
-    def _discard(self, worker: Worker) -> None:
+    def _discard(self, worker: PooledProcess) -> None:
         closing = asyncio.create_task(worker.engine.close())
         self._closing.add(closing)
         closing.add_done_callback(self._closing.remove)

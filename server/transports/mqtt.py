@@ -27,7 +27,7 @@ class MqttListener:
         self._broker = broker
         self._admit = admit
         self._bots = bots
-        self._sessions: dict[mqtt.End, _Session] = {}
+        self._sessions: dict[mqtt.End, _MqttWire] = {}
         self._ended: OrderedDict[mqtt.End, None] = OrderedDict()
         self._presence = broker.topics.presence(broker.me)
         self._offering = True
@@ -103,7 +103,7 @@ class MqttListener:
             elif session := self._sessions.get(client) or self._open(client, mark, message.payload):
                 session.receive(mark, message.payload)
 
-    def _open(self, client: mqtt.End, mark: str, payload: bytes) -> _Session | None:
+    def _open(self, client: mqtt.End, mark: str, payload: bytes) -> _MqttWire | None:
         """Only a first message makes a session. Any other is answered, and leaves no trace."""
         claims_replies = mark in (mqtt.ACK, mqtt.AGAIN) and mqtt.read_number(payload)
         if claims_replies or client in self._ended:
@@ -112,7 +112,7 @@ class MqttListener:
             self._publish(client, mqtt.AGAIN, b"0")
         else:
             publish, end = partial(self._publish, client), partial(self._end, client)
-            self._sessions[client] = _Session(publish, end, self._admit, client.user)
+            self._sessions[client] = _MqttWire(publish, end, self._admit, client.user)
             self.advertise()
         return self._sessions.get(client)
 
@@ -134,7 +134,7 @@ class MqttListener:
         self._sweeping = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
 
 
-class _Session:
+class _MqttWire:
     """A connection's wire. It outlives the connection until the client has had the last reply."""
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tests.five_elements.positions import random_position
+from tests.engine.games.five_elements.positions import random_position
 from turnwire.engine.games.goban.grid import grid
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError

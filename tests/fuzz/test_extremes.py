@@ -6,9 +6,9 @@ from time import thread_time
 
 import pytest
 
+from tests.engine.games.searching import search
 from tests.fuzz.exercise import exercise, look, wander
 from tests.fuzz.positions import KINDS, diagram
-from tests.games.searching import search
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.support.signal import Signal

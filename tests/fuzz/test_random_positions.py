@@ -11,7 +11,7 @@ import pytest
 from bench.plain_uct import UniformSearcher
 from tests.fuzz import positions
 from tests.fuzz.exercise import exercise
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.playout import lucky_tries
 from turnwire.engine.games.five_elements.rules.position import read_position
 from turnwire.engine.rules.registry import new_game
@@ -39,7 +39,7 @@ def test_uniform_playouts(seed):
     rng = Random(seed)
     exercise(positions.accepted(positions.belife, rng), rng, UniformSearcher)
     puzzle = positions.accepted(positions.five_elements, rng)
-    assert 0 <= lucky_tries(Board(read_position(puzzle.position())), 20, 300) <= 20
+    assert 0 <= lucky_tries(LevelBoard(read_position(puzzle.position())), 20, 300) <= 20
 
 
 def test_the_search_for_rulesets_in_plain_python():

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnwire.protocol import leela, rpc, text, text_client
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.go import leela
 from turnwire.protocol.lines import MAX_MESSAGE, LineReader, Overlong
-from turnwire.protocol.messages import Event, Reply, Request
+from turnwire.protocol.native import rpc, text, text_client
+from turnwire.protocol.native.fields import line_records, read_info
+from turnwire.protocol.native.messages import Event, Reply, Request
 from turnwire.protocol.options import Option
-from turnwire.protocol.records import line_records, read_info
 from turnwire.protocol.table import COMMANDS
 from turnwire.protocol.values import Info, Line
 from turnwire.protocol.words import read_record, write_record

@@ -6,8 +6,8 @@ from math import isfinite
 
 import pytest
 
-from turnwire.protocol import katago, leela
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.go import katago, leela
 from turnwire.protocol.values import Info, Line
 
 LINES = (

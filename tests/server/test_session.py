@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.engines import scripted
+from tests.scripted_engines import scripted
 from tests.server.wire import Wire
 from tests.support import converse, program
 from turnwire.engine import Code, Control, Limit, TurnwireError, new_game, open_engine

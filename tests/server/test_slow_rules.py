@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from tests.engines import scripted
-from tests.hosting.rig import until
+from tests.scripted_engines import scripted
+from tests.server.hosting.rig import until
 from tests.server.wire import Wire
 from turnwire.engine import Control, Game, Limit, TurnwireError, new_game
 from turnwire.engine.games.chess.game import Chess

@@ -12,14 +12,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from turnwire.clients.tournament.fingerprint import Fingerprint, Part
 from turnwire.clients.tournament.fingerprints.files import (
     digest_of_file,
     imported_files,
     module_file,
 )
-from turnwire.clients.tournament.fingerprints.parts import Fingerprint, Part
 from turnwire.engine.players.foreign.command import find_program
-from turnwire.engine.support.concealing import HIDDEN, conceal, words_of
+from turnwire.engine.support.redaction import HIDDEN, conceal, words_of
 from turnwire.engine.support.system import split_command
 from turnwire.protocol.errors import TurnwireError
 

@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from turnwire.clients.tournament.fingerprint import OUTPUT, Part, with_outputs
 from turnwire.clients.tournament.fingerprints.files import stamp_of
-from turnwire.clients.tournament.fingerprints.parts import OUTPUT, Part, with_outputs
 from turnwire.clients.tournament.fingerprints.players import player_inputs
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 
 
 @contextmanager
-def noting_outputs(store: Store, plan: Plan) -> Iterator[None]:
+def noting_outputs(store: EventStore, plan: Plan) -> Iterator[None]:
     """Take each file of data that changes within the block for an output of its player."""
     watched = [
         (seat, given, stamp_of(given.path))

@@ -9,6 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from turnwire.clients.tournament.fingerprint import (
+    IDENTITY,
+    Fingerprint,
+    Part,
+    changes,
+    with_outputs,
+)
 from turnwire.clients.tournament.fingerprints.files import digest_of_file, digest_of_text, stamp_of
 from turnwire.clients.tournament.fingerprints.inputs import (
     Input,
@@ -16,19 +23,12 @@ from turnwire.clients.tournament.fingerprints.inputs import (
     named_input,
     plugin_inputs,
 )
-from turnwire.clients.tournament.fingerprints.parts import (
-    IDENTITY,
-    Fingerprint,
-    Part,
-    changes,
-    with_outputs,
-)
 from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.clients.tournament.results import full_name
 from turnwire.engine.players.foreign.command import Launched, program_name
 from turnwire.engine.players.interface import Engine
-from turnwire.engine.support.concealing import conceal, conceal_traffic, is_secret
+from turnwire.engine.support.redaction import conceal, conceal_traffic, is_secret
 
 _GONE = Part("")
 """A file that vanishes as a program starts is taken to have been read as it was."""

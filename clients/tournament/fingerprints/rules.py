@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from turnwire.clients.tournament.fingerprint import SOURCE, Fingerprint, Part, changes
 from turnwire.clients.tournament.fingerprints.files import digest_of_text
 from turnwire.clients.tournament.fingerprints.inputs import (
     command_inputs,
     module_parts,
     source_parts,
 )
-from turnwire.clients.tournament.fingerprints.parts import SOURCE, Fingerprint, Part, changes
 from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
-from turnwire.engine.rules.brought import source_of, sources
 from turnwire.engine.rules.registry import find_ruleset, is_built_in, new_game
+from turnwire.engine.rules.user_rules import source_of, sources
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.words import read_ruleset

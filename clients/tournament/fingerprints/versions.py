@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from turnwire.clients.tournament.fingerprints.parts import (
+from turnwire.clients.tournament.fingerprint import (
     IDENTITY,
     Fingerprint,
     changes,
@@ -11,9 +11,9 @@ from turnwire.clients.tournament.fingerprints.parts import (
 )
 from turnwire.clients.tournament.fingerprints.players import identity
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.results import RULES, Packed
+from turnwire.clients.tournament.results import RULES, PackedResult
 from turnwire.clients.tournament.standings import Standings
-from turnwire.clients.tournament.store import Store
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError
 
 _ADVICE = (
@@ -26,7 +26,9 @@ _ADVICE = (
 class Versions:
     """A version is numbered, from 1, when it first finishes a game."""
 
-    def __init__(self, store: Store, plan: Plan, standings: Standings, *, accept: bool) -> None:
+    def __init__(
+        self, store: EventStore, plan: Plan, standings: Standings, *, accept: bool
+    ) -> None:
         self._store = store
         self._names = {RULES: "the rules", **dict(enumerate(plan.names))}
         self._accept = accept
@@ -56,7 +58,7 @@ class Versions:
             cause = f"{self._store.path} holds games of other versions:{listed}\n{_ADVICE}"
             raise TurnwireError(Code.BAD_ARGUMENT, cause)
 
-    def number(self, game: Packed) -> Packed:
+    def number(self, game: PackedResult) -> PackedResult:
         """The game, with its versions in its result. Refuses one that a new version played."""
         result = game.result
         found = dict(zip((RULES, *result.fixture.seats), game.fingerprints, strict=True))

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint, Part
 from turnwire.clients.tournament.fingerprints.files import Stamp, digest_of_file, stamp_of
 from turnwire.clients.tournament.fingerprints.inputs import Input, seal
-from turnwire.clients.tournament.fingerprints.parts import OUTPUT, Fingerprint, Part
 
 Stamps = dict[str, Stamp | None]
 """By path."""

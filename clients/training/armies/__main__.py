@@ -9,7 +9,7 @@ import numpy as np
 from rich.progress import track
 
 from turnwire.clients.training.armies import games
-from turnwire.clients.training.armies.archive import Games
+from turnwire.clients.training.armies.archive import GameArchive
 from turnwire.clients.training.folder import Folder
 from turnwire.clients.training.samples import Array
 from turnwire.clients.training.workers import hired
@@ -40,10 +40,10 @@ def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str
     with hired(scheduler, len(usable_cores())) as workers:
         while not positions or monotonic() < end:
             terms = network.read_bytes(), nodes, min(_WAVE_SECONDS, end - monotonic())
-            orders = [games.Order(*terms, secrets.randbits(63)) for _ in range(workers.count)]
+            orders = [games.ArmiesJob(*terms, secrets.randbits(63)) for _ in range(workers.count)]
             for packed in workers.run(games.play, orders):
                 Folder(folder).write(f"{time_ns()}.npz", packed)
-                positions += len(Games.unpacked(packed).samples)
+                positions += len(GameArchive.unpacked(packed).samples)
             click.echo(f"{positions:,} positions")
 
 
@@ -54,12 +54,12 @@ def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str
 @click.option("--horizon", type=click.FloatRange(1), default=4.0, help="Plies that a target sees.")
 @click.option("--start", type=_FILE, help="A network to go on from.")
 def fit(folder: Path, out: Path, passes: float, horizon: float, start: Path | None) -> None:
-    from turnwire.clients.training.armies.learner import BATCH, Learner
+    from turnwire.clients.training.armies.learner import BATCH, ArmiesLearner
 
     lessons = _lessons(Folder(folder), horizon)
     held_out, lessons = np.split(lessons, [max(round(_HELD_OUT * len(lessons)), 1)])[:2]
     steps = max(round(passes * len(lessons) / BATCH), 1)
-    learner = Learner(steps, start=start.read_bytes() if start else None)
+    learner = ArmiesLearner(steps, start=start.read_bytes() if start else None)
     errors = list(track(learner.fit(lessons), f"{len(lessons):,} positions", steps))
     Folder(out.parent).write(out.name, learner.exported())
     click.echo(f"error {np.mean(errors[-100:]):.5f}, and {learner.error(held_out):.5f} held out")
@@ -70,7 +70,7 @@ def _lessons(folder: Folder, horizon: float) -> Array:
     parts = []
     for path in sorted(folder.path.glob("*.npz"), reverse=True):
         with folder.decoding(path.name, "; delete it to go on"):
-            parts.append(Games.unpacked(path.read_bytes()).lessons(horizon))
+            parts.append(GameArchive.unpacked(path.read_bytes()).lessons(horizon))
     if not parts:
         raise click.ClickException(f"{folder.path} holds no games; make some with `play`")
     return np.concatenate(parts)

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 SAMPLE = np.dtype(FIELDS)
 
 
-class Games(NamedTuple):
+class GameArchive(NamedTuple):
     samples: Array
     """Every position of each game in turn."""
     lengths: Array

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from turnwire.clients.training.armies.archive import SAMPLE, Games
+from turnwire.clients.training.armies.archive import SAMPLE, GameArchive
 from turnwire.engine.games.chess.armies import ARMIES
 from turnwire.engine.games.chess.board import Board
 from turnwire.engine.games.chess.chess960 import back_rank
-from turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
 from turnwire.engine.games.chess.evaluation.samples import pack
 from turnwire.engine.games.chess.fen import array, read_fen, write_fen
 from turnwire.engine.games.chess.search.margins import MARGINS
-from turnwire.engine.games.chess.search.worker import Worker, blank_memory
+from turnwire.engine.games.chess.search.worker import SearchWorker, blank_memory
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.values import Limit
 
@@ -33,7 +33,7 @@ _LONGEST_GAME = 300
 _TABLE_BYTES = 2**18
 
 
-class Order(NamedTuple):
+class ArmiesJob(NamedTuple):
     network: bytes
     nodes: int
     seconds: float
@@ -41,8 +41,10 @@ class Order(NamedTuple):
 
 
 class _Player:
-    def __init__(self, order: Order) -> None:
-        self._worker = Worker(blank_memory(_TABLE_BYTES), Evaluator(order.network), MARGINS)
+    def __init__(self, order: ArmiesJob) -> None:
+        self._worker = SearchWorker(
+            blank_memory(_TABLE_BYTES), ChessEvaluator(order.network), MARGINS
+        )
         self._nodes, self._limit = order.nodes, Limit(nodes=20 * order.nodes)
         self._signal, self._searches = Signal(), count()
 
@@ -51,8 +53,8 @@ class _Player:
         return self._worker.glance(self._nodes)
 
 
-def play(order: Order) -> bytes:
-    """Play for the order's time, and return the packed `Games`."""
+def play(order: ArmiesJob) -> bytes:
+    """Play for the order's time, and return the packed `GameArchive`."""
     random, player, until = Random(order.seed), _Player(order), monotonic() + order.seconds
     games: list[tuple[list[bytes], float]] = []
     while not games or monotonic() < until:
@@ -61,7 +63,9 @@ def play(order: Order) -> bytes:
             games.append(_play_out(board, player, random.random() < _PLAYED_OUT_SHARE))
     samples = np.frombuffer(b"".join(b"".join(plies) for plies, _ in games), SAMPLE)
     lengths = np.array([len(plies) for plies, _ in games], np.int16)
-    return Games(samples, lengths, np.array([result for _, result in games], np.float16)).packed()
+    return GameArchive(
+        samples, lengths, np.array([result for _, result in games], np.float16)
+    ).packed()
 
 
 def _opening(random: Random) -> Board:

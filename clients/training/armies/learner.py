@@ -14,7 +14,7 @@ import optax
 
 from turnwire.clients.training.samples import Array
 from turnwire.engine.games.chess.evaluation import gradient
-from turnwire.engine.games.chess.evaluation.evaluator import HEADER, Evaluator
+from turnwire.engine.games.chess.evaluation.evaluator import HEADER, ChessEvaluator
 from turnwire.engine.games.chess.evaluation.gradient import HEADS, SIGNS, WIDTH, add_slopes
 from turnwire.engine.games.chess.search.worker import WIN_SCALE
 
@@ -43,7 +43,7 @@ _SCALES = np.repeat([gradient.ROW_ONE, gradient.HEAD_ONE, gradient.OUTPUT_SCALE]
 _LIMITS = np.repeat([np.inf, gradient.MOST_HEAD / gradient.HEAD_ONE, np.inf], _COUNTS)
 
 
-class Learner:
+class ArmiesLearner:
     """The parts are changes to the network `start`, if there is one, so they decay towards it."""
 
     def __init__(self, steps: int, seed: int = 0, start: bytes | None = None) -> None:
@@ -106,5 +106,5 @@ class Learner:
 
 
 def _imported(network: bytes) -> Array:
-    Evaluator(network)  # which refuses any other file
+    ChessEvaluator(network)  # which refuses any other file
     return np.asarray(np.frombuffer(network, "<i2", offset=len(HEADER)) / _SCALES, np.float32)

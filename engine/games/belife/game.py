@@ -10,7 +10,7 @@ from turnwire.engine.games.belife.notation import read_move, write_move
 from turnwire.engine.games.belife.pieces import Flaw
 from turnwire.engine.games.belife.rules import BelifeRulebook
 from turnwire.engine.games.belife.view import draw
-from turnwire.engine.games.goban.game import BLACK, WHITE, GobanGame, Position, points
+from turnwire.engine.games.goban.game import BLACK, WHITE, GobanGame, GobanPosition, points
 from turnwire.engine.games.goban.grid import bad_position, grid
 from turnwire.engine.games.goban.rulebook import Fault
 from turnwire.engine.rules.families import StoneStatus
@@ -88,7 +88,7 @@ class Belife(GobanGame[BelifeRulebook]):
         self._read_ko(read)
         self.begin(read)
 
-    def _read_enterprises(self, position: Position) -> None:
+    def _read_enterprises(self, position: GobanPosition) -> None:
         for word in filter(None, position.fields.get("enterprises", "").split(",")):
             if not self.rulebook.unite([self.grid.find(cell) or 0 for cell in word.split("-", 5)]):
                 raise bad_position(
@@ -97,7 +97,7 @@ class Belife(GobanGame[BelifeRulebook]):
                 )
         self.rulebook.form_all()
 
-    def _read_ko(self, position: Position) -> None:
+    def _read_ko(self, position: GobanPosition) -> None:
         if (ko := position.fields.get("ko")) is None:
             return
         try:

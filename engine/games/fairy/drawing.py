@@ -1,7 +1,7 @@
 """The view of a variant, from its FEN and its moves alone."""
 
 from turnwire.engine.games.fairy.catalogue import PIECES, Look, look_of
-from turnwire.engine.games.fairy.notation import WALL, Layout, read_layout, read_move
+from turnwire.engine.games.fairy.notation import WALL, BoardLayout, read_layout, read_move
 from turnwire.engine.rules.families import XBoardSetup
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.view import Gesture, Grid, Hand, Kind, Mark, Piece, View
@@ -23,7 +23,7 @@ class _Kinds(dict[str, Kind]):
         return key.lower()
 
 
-def draw(game: Game, ancestor: str, start: Layout, in_check: bool) -> View:
+def draw(game: Game, ancestor: str, start: BoardLayout, in_check: bool) -> View:
     look, fen = look_of(ancestor), game.position()
     layout, kinds = read_layout(fen), _Kinds(look)
     for piece in [*start.pieces.values(), *start.hands]:  # so that the kinds seldom change

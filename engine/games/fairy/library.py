@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from turnwire.engine.support.sidecar import Sidecar, Sidecars
+from turnwire.engine.support.processes.sidecar import Sidecar, Sidecars
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _WORKER = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]

@@ -12,7 +12,7 @@ CELL = "[a-z][0-9]+"
 _MOVE = re.compile(f"(?:(.+)@|({CELL}))({CELL})([^{COMMA}]*)(?:{COMMA}{CELL}({CELL}))?")
 
 
-class Layout(NamedTuple):
+class BoardLayout(NamedTuple):
     columns: list[str]
     rows: list[str]
     pieces: dict[str, str]
@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     hands: Counter[str]
 
 
-class Move(NamedTuple):
+class FairyMove(NamedTuple):
     dropped: str
     origin: str
     target: str
@@ -29,7 +29,7 @@ class Move(NamedTuple):
     wall: str
 
 
-def read_layout(fen: str) -> Layout:
+def read_layout(fen: str) -> BoardLayout:
     """Of a FEN that the library wrote."""
     placement, _, hands = fen.split()[0].partition("[")
     ranks = placement.split("/")
@@ -41,7 +41,9 @@ def read_layout(fen: str) -> Layout:
             if piece:
                 pieces[ascii_lowercase[file] + row] = piece
             file += int(gap or 1)
-    return Layout(list(ascii_lowercase[:file]), rows, pieces, Counter(filter(str.isalpha, hands)))
+    return BoardLayout(
+        list(ascii_lowercase[:file]), rows, pieces, Counter(filter(str.isalpha, hands))
+    )
 
 
 def widths(fen: str) -> list[int]:
@@ -50,8 +52,8 @@ def widths(fen: str) -> list[int]:
     return [sum(int(gap or 1) for gap in re.findall("([0-9]+)|[^+~]", rank)) for rank in ranks]
 
 
-def read_move(move: str) -> Move:
+def read_move(move: str) -> FairyMove:
     """Of a legal move."""
     parts = _MOVE.fullmatch(move)
     assert parts, move
-    return Move(*parts.groups(""))
+    return FairyMove(*parts.groups(""))

@@ -33,7 +33,7 @@ class ShallowSearcher(Searcher):
         """It keeps nothing."""
 
     def search(self, job: Job) -> Decision:
-        return _Search(job).run()
+        return _FairySearch(job).run()
 
 
 @cache
@@ -44,7 +44,7 @@ def _advise() -> None:
     )
 
 
-class _Search:
+class _FairySearch:
     def __init__(self, job: Job) -> None:
         assert isinstance(job.game, FairyGame)
         self.job, self.game, self.nodes = job, job.game, 0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from turnwire.engine.games.five_elements.levels import reader
 from turnwire.engine.games.five_elements.rules import playout, steps
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.moves import check_move
 from turnwire.engine.games.five_elements.rules.position import read_position
 from turnwire.engine.games.five_elements.view import draw
@@ -34,7 +34,7 @@ class FiveElements(Puzzle):
     title = "Five Elements"
     summary = "A puzzle of pushing and matching, on the cycles of the Chinese five elements."
     _searcher = "turnwire.engine.games.five_elements.solver.searcher:Solver"
-    _workshop = "turnwire.engine.games.five_elements.workshop:ElementsWorkshop"
+    _level_tools = "turnwire.engine.games.five_elements.level_tools:ElementsLevelTools"
     options = (Option("level", "int", 1, "The level of the pack.", 1, len(_pack())),)
 
     @classmethod
@@ -48,7 +48,7 @@ class FiveElements(Puzzle):
     def setup(self, position: str | None) -> None:
         if position is None:
             position = _pack()[int(self.settings["level"]) - 1].position
-        self._first = Board(read_position(position))
+        self._first = LevelBoard(read_position(position))
         self._board = self._first.copy()
         self._played: list[int] = []
 
@@ -73,7 +73,7 @@ class FiveElements(Puzzle):
         self._board = self._before_last_move()
         self._played.pop()
 
-    def _before_last_move(self) -> Board:
+    def _before_last_move(self) -> LevelBoard:
         """Replaying takes some 50 ns a move, so no earlier boards are kept."""
         board = self._first.copy()
         for move in self._played[:-1]:

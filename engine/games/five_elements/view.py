@@ -9,7 +9,7 @@ from turnwire.engine.games.five_elements.rules.position import (
     CONTROLS,
     GENERATES,
     NAMES,
-    Position,
+    LevelPosition,
     locate,
 )
 from turnwire.engine.rules.families import Level
@@ -22,7 +22,9 @@ _BALANCES = {
 }
 
 
-def draw(position: Position, legal: Iterable[str], last: str | None, level: Level | None) -> View:
+def draw(
+    position: LevelPosition, legal: Iterable[str], last: str | None, level: Level | None
+) -> View:
     """An element's kind is its letter. A placement's label is its piece, and its partners."""
     moves = list(legal)
     pieces = [
@@ -81,14 +83,14 @@ def _products(moves: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
                 yield move, {"kind": GENERATES[kind], "level": level, "cell": cell}
 
 
-def _sums(position: Position) -> dict[str, int]:
+def _sums(position: LevelPosition) -> dict[str, int]:
     """The sums of levels that the goal wants equal."""
     sides = _BALANCES.get(str(position.goal), {})
     pieces = position.pieces.values()
     return {name: sum(p.level for p in pieces if p.element in side) for name, side in sides.items()}
 
 
-def _notes(position: Position, level: Level | None) -> dict[str, str]:
+def _notes(position: LevelPosition, level: Level | None) -> dict[str, str]:
     notes = {
         "Level": level.name if level else "",
         "Lesson": level.text if level else "",
@@ -100,7 +102,7 @@ def _notes(position: Position, level: Level | None) -> dict[str, str]:
     return {label: text for label, text in notes.items() if text}
 
 
-def _extra(position: Position, level: Level | None) -> dict[str, Any]:
+def _extra(position: LevelPosition, level: Level | None) -> dict[str, Any]:
     return {
         "keeper": position.keeper,
         "levels": {cell: piece.level for cell, piece in position.pieces.items()},

@@ -24,7 +24,7 @@ MOST_COUNTED = 10**9
 """The greatest count that a position may state."""
 
 
-class Position(NamedTuple):
+class GobanPosition(NamedTuple):
     """A position's line, taken apart: `BOARD TURN [key=value ...]`."""
 
     letters: dict[int, str]
@@ -117,10 +117,10 @@ class GobanGame(Territorial, Generic[R]):
 
     # Positions and views, for subclasses.
 
-    def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> Position:
+    def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> GobanPosition:
         """Take a line apart. It may have these fields besides `captures` and `passes`."""
         if line is None:
-            return Position({}, BLACK, {})
+            return GobanPosition({}, BLACK, {})
         try:
             words, named = read_words(line)
             if len(words) != 2:
@@ -134,13 +134,13 @@ class GobanGame(Territorial, Generic[R]):
             raise bad_position(
                 f"a position has no field {shown(unknown[0])}; fields: {', '.join(known)}"
             )
-        return Position(self.grid.read(words[0], pieces), turn, named)
+        return GobanPosition(self.grid.read(words[0], pieces), turn, named)
 
     def put_stones(self, colours: dict[int, int]) -> None:
         if smothered := self.rulebook.arrange(colours):
             raise bad_position(f"the group at {self.grid.names[smothered[0]]} has no liberty")
 
-    def begin(self, position: Position) -> None:
+    def begin(self, position: GobanPosition) -> None:
         counts = position.fields.get("captures", "0,0").split(",")
         if len(counts) != 2:
             raise bad_position("captures must be two numbers, Black's and White's, such as 3,0")

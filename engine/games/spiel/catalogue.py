@@ -6,7 +6,7 @@ from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.options import Option
 
 
-class Entry(NamedTuple):
+class SpielEntry(NamedTuple):
     title: str
     options: tuple[Option, ...] = ()
     players: tuple[str, ...] = ("black", "white")
@@ -36,61 +36,61 @@ _GO = (
 
 # fmt: off
 GAMES = {
-    "amazons": Entry("Amazons", (_number("board_size", 10, 6, 10),), _WHITE_FIRST),
-    "antichess": Entry("Antichess", (), _WHITE_FIRST),
-    "breakthrough": Entry("Breakthrough", _table(8, 8, 3, 16)),
-    "checkers": Entry("Checkers", (*_table(8, 8, 8, 12), *_flags("egocentric")), _WHITE_FIRST),
-    "chess": Entry("Chess", _flags("chess960"), _WHITE_FIRST),
-    "chinese_checkers": Entry("Chinese Checkers", (_TWO, _number("max_moves", 1000, 1, 2000))),
-    "clobber": Entry("Clobber", _table(5, 6, 2, 16), _WHITE_FIRST),
-    "connect_four": Entry("Connect Four", (
+    "amazons": SpielEntry("Amazons", (_number("board_size", 10, 6, 10),), _WHITE_FIRST),
+    "antichess": SpielEntry("Antichess", (), _WHITE_FIRST),
+    "breakthrough": SpielEntry("Breakthrough", _table(8, 8, 3, 16)),
+    "checkers": SpielEntry("Checkers", (*_table(8, 8, 8, 12), *_flags("egocentric")), _WHITE_FIRST),
+    "chess": SpielEntry("Chess", _flags("chess960"), _WHITE_FIRST),
+    "chinese_checkers": SpielEntry("Chinese Checkers", (_TWO, _number("max_moves", 1000, 1, 2000))),
+    "clobber": SpielEntry("Clobber", _table(5, 6, 2, 16), _WHITE_FIRST),
+    "connect_four": SpielEntry("Connect Four", (
         *_table(6, 7, 2, 20), _number("x_in_row", 4, 2, 20), *_flags("egocentric_obs_tensor"),
     )),
-    "crazyhouse": Entry("Crazyhouse", (
+    "crazyhouse": SpielEntry("Crazyhouse", (
         _number("insanity", 1, 0, 2), *_flags("chess960", "king_of_hill", "sticky_promotions"),
     ), _WHITE_FIRST),
-    "cursor_go": Entry("Cursor Go", (*_GO, _number("max_cursor_moves", 100, 1, 100))),
-    "dots_and_boxes": Entry("Dots and Boxes", (
+    "cursor_go": SpielEntry("Cursor Go", (*_GO, _number("max_cursor_moves", 100, 1, 100))),
+    "dots_and_boxes": SpielEntry("Dots and Boxes", (
         _number("num_rows", 2, 1, 12), _number("num_cols", 2, 1, 12), *_flags("utility_margin"),
     )),
-    "go": Entry("Go", (*_GO, _number("max_game_length", None, 1, 2000))),
-    "gomoku": Entry("Gomoku", (
+    "go": SpielEntry("Go", (*_GO, _number("max_game_length", None, 1, 2000))),
+    "gomoku": SpielEntry("Gomoku", (
         _number("size", 15, 2, 25), _number("dims", 2, 2, 3), _number("connect", 5, 2, 25),
         *_flags("anti", "wrap"),
     )),
-    "havannah": Entry("Havannah", (_number("board_size", 8, 2, 10), *_flags("swap"))),
-    "hex": Entry("Hex", (
+    "havannah": SpielEntry("Havannah", (_number("board_size", 8, 2, 10), *_flags("swap"))),
+    "hex": SpielEntry("Hex", (
         _number("board_size", 11, 2, 25), _number("num_rows", None, 2, 25),
         _number("num_cols", None, 2, 25), *_flags("swap", "plain_obs_tensor"),
         Option("string_rep", "choice", "standard", choices=("standard", "explicit")),
     )),
-    "hive": Entry("Hive", (
+    "hive": SpielEntry("Hive", (
         _number("board_size", 8, 4, 14),
         *_flags("uses_ladybug", "uses_mosquito", "uses_pillbug", default=True),
     ), _WHITE_FIRST),
-    "lines_of_action": Entry("Lines of Action", (_number("max_game_length", 1000, 1, 2000),)),
-    "mancala": Entry("Mancala"),
-    "mnk": Entry("m,n,k", (
+    "lines_of_action": SpielEntry("Lines of Action", (_number("max_game_length", 1000, 1, 2000),)),
+    "mancala": SpielEntry("Mancala"),
+    "mnk": SpielEntry("m,n,k", (
         _number("m", 15, 1, 25), _number("n", 15, 1, 25), _number("k", 5, 1, 25),
     )),
-    "nim": Entry("Nim", (
+    "nim": SpielEntry("Nim", (
         Option("pile_sizes", "text", "1;3;5;7", "up to 12 piles of up to 99"),
         *_flags("is_misere", default=True),
     )),
-    "nine_mens_morris": Entry("Nine Men's Morris", (), _WHITE_FIRST),
-    "othello": Entry("Othello"),
-    "oware": Entry("Oware", (
+    "nine_mens_morris": SpielEntry("Nine Men's Morris", (), _WHITE_FIRST),
+    "othello": SpielEntry("Othello"),
+    "oware": SpielEntry("Oware", (
         _number("num_houses_per_player", 6, 2, 12), _number("num_seeds_per_house", 4, 1, 12),
     ), longest=1000),
-    "pentago": Entry("Pentago", (), _WHITE_FIRST),
-    "quoridor": Entry("Quoridor", (
+    "pentago": SpielEntry("Pentago", (), _WHITE_FIRST),
+    "quoridor": SpielEntry("Quoridor", (
         _number("board_size", 9, 4, 15), _number("wall_count", None, 0, 30), _TWO,
     )),
-    "shogi": Entry("Shogi"),
-    "tic_tac_toe": Entry("Tic-tac-toe"),
-    "twixt": Entry("TwixT", (_number("board_size", 8, 5, 24),)),
-    "ultimate_tic_tac_toe": Entry("Ultimate Tic-tac-toe"),
-    "xiangqi": Entry("Xiangqi", (), _WHITE_FIRST),
-    "y": Entry("Y", (_number("board_size", 19, 2, 19),)),
+    "shogi": SpielEntry("Shogi"),
+    "tic_tac_toe": SpielEntry("Tic-tac-toe"),
+    "twixt": SpielEntry("TwixT", (_number("board_size", 8, 5, 24),)),
+    "ultimate_tic_tac_toe": SpielEntry("Ultimate Tic-tac-toe"),
+    "xiangqi": SpielEntry("Xiangqi", (), _WHITE_FIRST),
+    "y": SpielEntry("Y", (_number("board_size", 19, 2, 19),)),
 }
 # fmt: on

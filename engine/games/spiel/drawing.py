@@ -41,7 +41,7 @@ _STEP = re.compile("([a-z])([0-9]+|[:-@])[-x]?([a-z])([0-9]+|[:-@])")
 
 def draw(name: str, state: Any, actions: Mapping[str, int], players: Sequence[str]) -> View:
     if name in _STYLES and state.get_game().get_parameters().get("dims", 2) == 2:
-        return _Board(name, state).view(actions, players)
+        return _DrawnBoard(name, state).view(actions, players)
     lines = (line.rstrip() for line in str(state).splitlines())
     return View(
         grid="squares",
@@ -54,7 +54,7 @@ def draw(name: str, state: Any, actions: Mapping[str, int], players: Sequence[st
     )
 
 
-class _Board:
+class _DrawnBoard:
     def __init__(self, name: str, state: Any) -> None:
         self.name, self.state, self.style = name, state, _STYLES[name]
         found = (re.fullmatch(self.style.row, line) for line in str(state).splitlines())

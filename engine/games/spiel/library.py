@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from turnwire.engine.games.spiel.catalogue import GAMES
-from turnwire.engine.support.sidecar import ANSWER_SECONDS
+from turnwire.engine.support.processes.sidecar import ANSWER_SECONDS
 from turnwire.engine.support.system import describe_exit
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Value, read_settings

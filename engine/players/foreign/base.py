@@ -42,7 +42,7 @@ class Origin(NamedTuple):
         return cls(Ruleset.of(game), dict(game.settings), game.start)
 
 
-class Search(ABC):
+class SearchReader(ABC):
     """Reads a program's output during one search."""
 
     stop_lines: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ class Search(ABC):
             self.control.report(self.info())
 
 
-class Echo(Search):
+class Echo(SearchReader):
     """Passes on the lines of a relayed order, up to the one that `ends` it."""
 
     def __init__(
@@ -169,7 +169,7 @@ class ForeignEngine(Engine, Launched):
             self._process.kill()
             raise
 
-    async def _await_search(self, search: Search, seconds: float | None) -> str:
+    async def _await_search(self, search: SearchReader, seconds: float | None) -> str:
         """The answer to a search that has been asked for, within `seconds` or after a stop."""
         process, control = self._process, search.control
 
@@ -194,7 +194,7 @@ class ForeignEngine(Engine, Launched):
             process.kill()
             raise
 
-    async def _see_out(self, search: Search) -> None:
+    async def _see_out(self, search: SearchReader) -> None:
         try:
             await self._process.expect(search.read, _ABANDON_SECONDS, self.awaited)
         except TurnwireError:

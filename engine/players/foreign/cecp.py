@@ -12,7 +12,7 @@ from turnwire.engine.players.foreign.base import (
     Echo,
     ForeignEngine,
     Origin,
-    Search,
+    SearchReader,
     without_overtime,
 )
 from turnwire.engine.players.foreign.spelling import (
@@ -23,13 +23,13 @@ from turnwire.engine.players.foreign.spelling import (
 )
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.players.foreign.variants import cecp_name, rule_settings
-from turnwire.engine.players.interface import Identity, Order
+from turnwire.engine.players.interface import Identity, RelayedCommand
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import TurnwireError, illegal
 from turnwire.protocol.inert import plain_name
 from turnwire.protocol.options import Option, Value
@@ -90,7 +90,7 @@ def _is_for_the_gui(line: str) -> bool:
     return line.startswith(("setup ", "piece ", "telluser")) or cecp.is_claim(line)
 
 
-class _CecpSearch(Search):
+class _CecpSearch(SearchReader):
     """Ends at a move, a result, a refusal, or the `pong` that follows an analysis."""
 
     stop_lines: tuple[str, ...] = ("?",)
@@ -99,7 +99,7 @@ class _CecpSearch(Search):
         self, control: Control, game: ChessLike, sent: list[str], ping: str | None
     ) -> None:
         super().__init__(control)
-        self.reply = cecp.Reply("pong", "")
+        self.reply = cecp.CecpReply("pong", "")
         self._game = game
         self._sent = sent
         self._ping = ping
@@ -111,7 +111,7 @@ class _CecpSearch(Search):
     def read(self, line: str) -> str | None:
         reply = cecp.read_reply(line)
         if reply is None and self._refused_by_error(line):
-            self.reply = cecp.Reply("refusal", line)
+            self.reply = cecp.CecpReply("refusal", line)
             return line
         if reply is None:
             if not self._ping and (info := cecp.read_thinking(line)):
@@ -221,7 +221,7 @@ class CecpEngine(ForeignEngine):
         self._plies = game.history + ([] if is_analysis else [Ply(game.turn, move)])
         return Decision(move, info)
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         """`go` searches, and is answered by the lines of its move and of any claim. `variant`
         sets the game up again, to be heard describing it. An empty order only catches up.
         """
@@ -252,7 +252,7 @@ class CecpEngine(ForeignEngine):
         return "\n".join(answer)
 
     async def _relay_search(
-        self, order: Order, game: Game, limit: Limit, control: Control, is_analysis: bool
+        self, order: RelayedCommand, game: Game, limit: Limit, control: Control, is_analysis: bool
     ) -> list[str]:
         def hear(line: str) -> None:
             (answer.append if cecp.moved([line]) else order.hear)(line)

@@ -8,20 +8,20 @@ from contextlib import suppress
 
 from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
 from turnwire.engine.players.foreign import extensions
-from turnwire.engine.players.foreign.base import MOST_OPTIONS, ForeignEngine, Origin, Search
+from turnwire.engine.players.foreign.base import MOST_OPTIONS, ForeignEngine, Origin, SearchReader
 from turnwire.engine.players.foreign.spelling import write_gtp
-from turnwire.engine.players.interface import Identity, Order
+from turnwire.engine.players.interface import Identity, RelayedCommand
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import ChessLike, GoLike, Territorial, size_option
 from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
-from turnwire.protocol import katago, leela
 from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.go import katago, leela
 from turnwire.protocol.inert import plain_name
+from turnwire.protocol.native.fields import bounds_record
+from turnwire.protocol.native.text_client import Response, ResponseReader
 from turnwire.protocol.options import Option, Value
-from turnwire.protocol.records import bounds_record
-from turnwire.protocol.text_client import Response, ResponseReader
 from turnwire.protocol.values import PASS, RESIGN, Clock, Decision, Info, Limit, Line, Outcome
 from turnwire.protocol.words import write_record, write_word
 
@@ -49,7 +49,7 @@ def _responses(name: str) -> Callable[[str], Response | None]:
     return read
 
 
-class _GtpSearch(Search):
+class _GtpSearch(SearchReader):
     def __init__(self, control: Control, name: str) -> None:
         super().__init__(control)
         self.refused = False
@@ -71,10 +71,10 @@ class _GtpSearch(Search):
         return self.read_info(self._latest)._replace(seconds=time.monotonic() - self._began)
 
 
-class _GtpEcho(Search):
+class _GtpEcho(SearchReader):
     """Reads the response to a relayed order. A stream is heard from its opening, as ``."""
 
-    def __init__(self, control: Control, order: Order, manner: extensions.Manner) -> None:
+    def __init__(self, control: Control, order: RelayedCommand, manner: extensions.Manner) -> None:
         super().__init__(control)
         self.refused = False
         if manner.interruptible:
@@ -157,7 +157,7 @@ class GtpEngine(ForeignEngine):
             control.report(info)
         return Decision(move, info)
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         """Raises `engine-refused` in the program's own words."""
         await self.open()
         await self._catch_up(game)

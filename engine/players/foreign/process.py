@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 from turnwire.engine.players.foreign.command import Launch, find_program, program_name
 from turnwire.engine.players.foreign.traffic import HEARD, REMARK, SENT, STDERR, Log, Transcript
 from turnwire.engine.support import system
-from turnwire.engine.support.concealing import conceal_traffic, learn_secrets
+from turnwire.engine.support.redaction import conceal_traffic, learn_secrets
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 T = TypeVar("T")

@@ -12,11 +12,11 @@ from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import UNCHECKED, is_built_in
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.engine.support.sidecar import Sidecar, Sidecars
+from turnwire.engine.support.processes.sidecar import Sidecar, Sidecars
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
-from turnwire.protocol.records import read_option
+from turnwire.protocol.native.fields import read_option
+from turnwire.protocol.native.text_client import ResponseReader, read_reply_value
 from turnwire.protocol.table import COMMANDS
-from turnwire.protocol.text_client import ResponseReader, read_reply_value
 from turnwire.protocol.values import Outcome
 from turnwire.protocol.view import Gesture, View
 from turnwire.protocol.words import write_record, write_word

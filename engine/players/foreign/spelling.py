@@ -10,7 +10,7 @@ from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.protocol import cecp, ucci, uci, usi
+from turnwire.protocol.chess import cecp, ucci, uci, usi
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Value
 from turnwire.protocol.values import Info

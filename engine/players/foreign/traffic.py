@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from time import gmtime, strftime, time
 from typing import ClassVar
 
-from turnwire.engine.support.concealing import conceal_traffic
+from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.inert import without_bidi
 

@@ -5,7 +5,7 @@ from turnwire.engine.players.foreign.uci import UciEngine
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
-from turnwire.protocol import ucci
+from turnwire.protocol.chess import ucci
 from turnwire.protocol.values import Limit
 
 _OURS = (ucci.MILLISECONDS, "newgame", "batch")

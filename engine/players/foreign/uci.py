@@ -11,26 +11,26 @@ from turnwire.engine.players.foreign.base import (
     MOST_OPTIONS,
     Echo,
     ForeignEngine,
-    Search,
+    SearchReader,
     without_overtime,
 )
 from turnwire.engine.players.foreign.spelling import Spelling, ask_spelling
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.players.foreign.variants import VARIANT_FILE, refuse_other_game, uci_settings
-from turnwire.engine.players.interface import Identity, Order
+from turnwire.engine.players.interface import Identity, RelayedCommand
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import ChessLike, Territorial
 from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.control import Control
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.inert import plain_name
 from turnwire.protocol.options import Option, Settings, Value
 from turnwire.protocol.values import PASS, Clock, Decision, Info, Limit, Outcome
 
 
-class _UciSearch(Search):
+class _UciSearch(SearchReader):
     """Keeps the latest `info` line of each rank, and parses it only when asked."""
 
     stop_lines = ("stop",)
@@ -166,7 +166,7 @@ class UciEngine(ForeignEngine):
             self._process.send("stop")
             await self._expect(lambda line: _is_bestmove(line) or None, "bestmove after stop")
 
-    async def relay(self, order: Order, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
         """A `go` holds only the words that `limit` cannot, and is answered by its `bestmove`."""
         await self.open()
         if self._rules != (type(game), game.settings):

@@ -3,7 +3,7 @@
 from turnwire.engine.players.foreign.spelling import Spelling
 from turnwire.engine.players.foreign.uci import UciEngine
 from turnwire.engine.rules.game import Game
-from turnwire.protocol import usi
+from turnwire.protocol.chess import usi
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Clock, Limit, Outcome
 

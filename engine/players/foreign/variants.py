@@ -8,10 +8,10 @@ from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import NO_CHESS, rulesets
 from turnwire.engine.rules.ruleset import Ruleset
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
+from turnwire.protocol.chess.uci import CHESS960, VARIANT
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value
-from turnwire.protocol.uci import CHESS960, VARIANT
 from turnwire.protocol.words import write_record, write_word
 
 VARIANT_FILE = "VariantPath"

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.messages import ClientCodec, Event, Reply, Request
+from turnwire.protocol.native.messages import ClientCodec, Event, Reply, Request
 
 Listener = Callable[[Any], None]
 
@@ -18,7 +18,7 @@ def token_wanted(server: object) -> TurnwireError:
     return TurnwireError(Code.UNAUTHORIZED, message)
 
 
-class Link:
+class PeerLink:
     """Its transport calls `received` and `lost`, and supplies `write` and `hang_up`."""
 
     def __init__(

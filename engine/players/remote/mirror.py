@@ -8,7 +8,7 @@ from turnwire.engine.rules.game import Game, Ply
 _BATCH = 1000
 
 
-class Step(NamedTuple):
+class SyncCommand(NamedTuple):
     name: str
     plain: Sequence[object] = ()
     named: Mapping[str, object] = {}
@@ -25,19 +25,19 @@ class Mirror:
     def forget(self) -> None:
         self._origin = None
 
-    def catch_up(self, game: Game) -> list[Step]:
+    def catch_up(self, game: Game) -> list[SyncCommand]:
         """Assumes that the steps will succeed: call `forget` if one does not."""
         steps, origin = [], (game.ruleset, game.start)
         if origin != self._origin or game.history[: len(self.plies)] != self.plies:
-            steps.append(Step("set-ruleset", [game.name], game.settings))
+            steps.append(SyncCommand("set-ruleset", [game.name], game.settings))
             if game.start is not None:
-                steps.append(Step("set-position", [game.start]))
+                steps.append(SyncCommand("set-position", [game.start]))
             self._origin, self.plies = origin, []
         news = game.history[len(self.plies) :]
         self.plies += news
         return [*steps, *self._plays(news)]
 
-    def _plays(self, plies: list[Ply]) -> Iterator[Step]:
+    def _plays(self, plies: list[Ply]) -> Iterator[SyncCommand]:
         """A ply needs its colour only where the turn may not have passed to it."""
         run: list[str] = []
         for index, (player, move) in enumerate(plies):
@@ -45,8 +45,8 @@ class Mirror:
                 run.append(move)
                 continue
             if run:
-                yield Step("play-moves", run)
+                yield SyncCommand("play-moves", run)
                 run = []
-            yield Step("play", [player, move])
+            yield SyncCommand("play", [player, move])
         if run:
-            yield Step("play-moves", run)
+            yield SyncCommand("play-moves", run)

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from turnwire.engine.players.remote.link import Link, token_wanted
+from turnwire.engine.players.remote.link import PeerLink, token_wanted
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.broker import Broker, Message
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.rpc import RpcCodec
+from turnwire.protocol.native.rpc import RpcCodec
 
 SEARCH_SECONDS = 5.0
 """How long to look for a host of the bot. After a restart, a broker knows none at first."""
@@ -30,8 +30,8 @@ class MqttEngine(NativeEngine):
         super().__init__(str(self.address))
         self._dialled = False
 
-    async def dial(self) -> Link:
-        token, session = self.token or self.address.secret(), _Session(self.address)
+    async def dial(self) -> PeerLink:
+        token, session = self.token or self.address.secret(), _MqttLink(self.address)
         try:
             await session.open(patient=self._dialled)
             if token:
@@ -48,7 +48,7 @@ class MqttEngine(NativeEngine):
         return session.link
 
 
-class _Session:
+class _MqttLink:
     """A link to one host, over a broker connection of its own."""
 
     def __init__(self, address: Address) -> None:
@@ -56,7 +56,7 @@ class _Session:
         self._broker = broker = Broker(address)
         broker.on_message, broker.on_change = self._receive, self._broker_changed
         self._stream = mqtt.Stream(self._publish)
-        self.link = Link(str(address), RpcCodec(), self._stream.write, self._hang_up)
+        self.link = PeerLink(str(address), RpcCodec(), self._stream.write, self._hang_up)
         self._hosts: dict[mqtt.End, mqtt.Presence] = {}
         self._answering: set[mqtt.End] = set()
         self._host: mqtt.End | None = None

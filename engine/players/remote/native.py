@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 
 from turnwire.engine.players.answers import checked_move, deadline
 from turnwire.engine.players.interface import Engine, Identity
-from turnwire.engine.players.remote.link import PATIENCE, Link, Listener, token_wanted
-from turnwire.engine.players.remote.mirror import Mirror, Step
+from turnwire.engine.players.remote.link import PATIENCE, Listener, PeerLink, token_wanted
+from turnwire.engine.players.remote.mirror import Mirror, SyncCommand
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import Territorial
 from turnwire.engine.rules.game import Game, Ply
@@ -19,8 +19,8 @@ from turnwire.engine.search.budget import MOVES_LEFT, budget, spent
 from turnwire.engine.search.control import Control
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.inert import plain_name
+from turnwire.protocol.native.fields import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.options import find_option
-from turnwire.protocol.records import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Solution
 
 
@@ -38,14 +38,14 @@ class NativeEngine(Engine):
         self.name = name
         self.token: str | None = None
         """Takes the place of the one in the environment."""
-        self._link: Link | None = None
+        self._link: PeerLink | None = None
         self._capabilities: list[str] = []
         self._rulesets: list[str] = []
         self._mirror = Mirror(batches=False)
         self._clocked = False
 
     @abstractmethod
-    async def dial(self) -> Link:
+    async def dial(self) -> PeerLink:
         """A new link, past `auth` and `bot`."""
 
     async def open(self) -> None:
@@ -97,10 +97,12 @@ class NativeEngine(Engine):
         if watched or limit.endless or limit.only:
             manner = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
             manner["ownership"] = limit.ownership or None
-            step = Step("analyze", [game.turn], bounds | manner | {"interval": control.interval})
+            step = SyncCommand(
+                "analyze", [game.turn], bounds | manner | {"interval": control.interval}
+            )
             record = await self._search(link, step, control, seconds, reporter(control.report))
             return Decision(await self._checked(game, record.get("move")), read_info([record]))
-        step, answer = Step("genmove", [game.turn], bounds), None
+        step, answer = SyncCommand("genmove", [game.turn], bounds), None
         if limit.cleanup and "gtp" in self._capabilities:
             cleanup = step._replace(name="kgs-genmove_cleanup")
             try:
@@ -119,7 +121,7 @@ class NativeEngine(Engine):
         link = await self._catch_up(game)
         if "solve" not in self._capabilities:
             return await super().solve(game, limit, control)
-        step = Step("solve", named={"time": limit.time, "nodes": limit.nodes})
+        step = SyncCommand("solve", named={"time": limit.time, "nodes": limit.nodes})
         seconds = None if limit.time is None else limit.time + PATIENCE
         record = await self._search(link, step, control, seconds)
         moves = tuple(record.get("moves", ()))
@@ -131,7 +133,7 @@ class NativeEngine(Engine):
                 return str(await (await self._catch_up(game)).call("final_score"))
         return None
 
-    async def _linked(self) -> Link:
+    async def _linked(self) -> PeerLink:
         if self._link and not self._link.failure:
             return self._link
         await self.close()
@@ -144,7 +146,7 @@ class NativeEngine(Engine):
         self._link = link
         return link
 
-    async def _greet(self, link: Link) -> None:
+    async def _greet(self, link: PeerLink) -> None:
         hello = await _optional(link, "hello") or {}
         rulesets = await _optional(link, "rulesets") or []
         try:
@@ -161,21 +163,21 @@ class NativeEngine(Engine):
             await link.call("set-option", name, value)
         self._mirror, self._clocked = Mirror(batches="play-moves" in self._capabilities), False
 
-    async def _identify(self, link: Link, author: str) -> Identity:
+    async def _identify(self, link: PeerLink, author: str) -> Identity:
         if "gtp" not in self._capabilities:
             return Identity(self.name, author=plain_name(author))
         replies = [link.send(command) for command in ("name", "version")]
         name, version = [plain_name(str(await link.answer(reply))) for reply in replies]
         return Identity(name, version, plain_name(author))
 
-    async def _catch_up(self, game: Game, limit: Limit | None = None) -> Link:
+    async def _catch_up(self, game: Game, limit: Limit | None = None) -> PeerLink:
         link = await self._linked()
         steps = self._mirror.catch_up(game)
         if limit and (limit.clocks or self._clocked) and "clocks" in self._capabilities:
             self._clocked = bool(limit.clocks)
             for player in game.players:
                 fields = clock_record(limit.clocks[player]) if player in limit.clocks else {}
-                steps.append(Step("set-clock", [player], fields))
+                steps.append(SyncCommand("set-clock", [player], fields))
         try:
             replies = [link.send(step.name, *step.plain, named=step.named) for step in steps]
             for step, reply in zip(steps, replies, strict=True):
@@ -188,15 +190,15 @@ class NativeEngine(Engine):
             raise
         return link
 
-    def _refusal(self, step: Step, error: TurnwireError) -> TurnwireError:
+    def _refusal(self, step: SyncCommand, error: TurnwireError) -> TurnwireError:
         code = Code.UNSUPPORTED if step.name == "set-ruleset" else Code.ENGINE_REFUSED
         command = shown(" ".join([step.name, *map(str, step.plain)]), 120)
         return TurnwireError(code, f"{self.name} refused {command}: {error}")
 
     async def _search(
         self,
-        link: Link,
-        step: Step,
+        link: PeerLink,
+        step: SyncCommand,
         control: Control,
         seconds: float | None,
         listener: Listener | None = None,
@@ -243,7 +245,7 @@ def reporter(deliver: Callable[[Info], None]) -> Listener:
     return report
 
 
-async def _optional(link: Link, name: str) -> Any:
+async def _optional(link: PeerLink, name: str) -> Any:
     """None if the peer does not have the command."""
     try:
         return await link.call(name)
@@ -255,7 +257,7 @@ async def _optional(link: Link, name: str) -> Any:
         return None
 
 
-async def _search_info(link: Link) -> Info:
+async def _search_info(link: PeerLink) -> Info:
     """Optional, and never worth losing a move for."""
     with suppress(TurnwireError):
         if isinstance(record := await link.call("search-info"), dict):

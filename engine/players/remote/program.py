@@ -2,9 +2,9 @@
 
 from turnwire.engine.players.foreign.command import Launched, program_name
 from turnwire.engine.players.foreign.process import Process
-from turnwire.engine.players.remote.link import Link
+from turnwire.engine.players.remote.link import PeerLink
 from turnwire.engine.players.remote.native import NativeEngine
-from turnwire.protocol.text_client import TextCodec
+from turnwire.protocol.native.text_client import TextCodec
 
 
 class ProgramEngine(NativeEngine, Launched):
@@ -18,13 +18,13 @@ class ProgramEngine(NativeEngine, Launched):
         if self._link and self._link.failure:
             raise self._link.failure
 
-    async def dial(self) -> Link:
+    async def dial(self) -> PeerLink:
         process = Process(
             self.command,
             self.launch,
             on_data=lambda data: link.received(data),
             on_exit=lambda error: link.lost(error),
         )
-        link = Link(process.name, TextCodec(), process.write, process.close)
+        link = PeerLink(process.name, TextCodec(), process.write, process.close)
         await process.start()
         return link

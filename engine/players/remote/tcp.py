@@ -3,13 +3,13 @@
 import asyncio
 import os
 
-from turnwire.engine.players.remote.link import PATIENCE, Link, token_wanted
+from turnwire.engine.players.remote.link import PATIENCE, PeerLink, token_wanted
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.messages import Request
-from turnwire.protocol.rpc import RpcCodec
-from turnwire.protocol.text_client import TextCodec
+from turnwire.protocol.native.messages import Request
+from turnwire.protocol.native.rpc import RpcCodec
+from turnwire.protocol.native.text_client import TextCodec
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -58,7 +58,7 @@ class TcpEngine(NativeEngine):
         self.address = Address.read(spec)
         super().__init__(str(self.address))
 
-    async def dial(self) -> Link:
+    async def dial(self) -> PeerLink:
         reader, writer = await open_streams(self.address, self.token)
 
         async def listen() -> None:
@@ -80,6 +80,6 @@ class TcpEngine(NativeEngine):
             writer.close()
             await asyncio.wait([listening])
 
-        link = Link(str(self.address), RpcCodec(), writer.write, hang_up)
+        link = PeerLink(str(self.address), RpcCodec(), writer.write, hang_up)
         listening = asyncio.create_task(listen())
         return link

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from turnwire.engine.records.marks import COLOURS, Mark, in_order, read_marks, write_mark
+from turnwire.engine.records.marks import COLOURS, AnnotationMark, in_order, read_marks, write_mark
 from turnwire.engine.records.reading import number, read_evaluation
-from turnwire.engine.records.record import Entry, Evaluation
+from turnwire.engine.records.record import Evaluation, RecordedPly
 from turnwire.engine.records.writing import decimal, known, one_line
 
 _COMMAND = re.compile(
@@ -28,7 +28,7 @@ def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
     return tokens
 
 
-def write_commands(ply: Entry, *, is_white: bool) -> Iterator[str]:
+def write_commands(ply: RecordedPly, *, is_white: bool) -> Iterator[str]:
     values = known(ply.evaluation if is_white else _reversed(ply.evaluation))
     if "mate" in values or "score" in values:
         value = f"#{values['mate']}" if "mate" in values else f"{values['score'] / 100:.2f}"
@@ -48,7 +48,7 @@ def write_commands(ply: Entry, *, is_white: bool) -> Iterator[str]:
             yield f"[%{name} {separator.join(words)}]"
 
 
-def _spell(mark: Mark) -> tuple[str, str]:
+def _spell(mark: AnnotationMark) -> tuple[str, str]:
     """Its command and its word. Chess programs know circles and arrows on their own board."""
     word = f"{(mark.colour or 'green')[0].upper()}{mark.cell}{mark.to}"
     if _drawn(word) == [mark]:
@@ -56,9 +56,9 @@ def _spell(mark: Mark) -> tuple[str, str]:
     return "marks", write_mark(mark)
 
 
-def _drawn(words: str) -> list[Mark]:
+def _drawn(words: str) -> list[AnnotationMark]:
     return [
-        Mark("arrow" if to else "circle", cell, to, colour=_COLOURS[colour])
+        AnnotationMark("arrow" if to else "circle", cell, to, colour=_COLOURS[colour])
         for colour, cell, to in _DRAWN.findall(words)
     ]
 
@@ -73,7 +73,7 @@ def read_comments(comments: list[str]) -> tuple[str, dict[str, str]]:
     return " ".join(_COMMAND.sub(" ", text).split()), commands
 
 
-def annotate(ply: Entry, commands: dict[str, str], *, is_white: bool) -> Entry:
+def annotate(ply: RecordedPly, commands: dict[str, str], *, is_white: bool) -> RecordedPly:
     value, _, depth = commands.get("eval", "").partition(",")
     pawns = number(value)
     fields = {"depth": depth, **commands, "score": None if pawns is None else pawns * 100}

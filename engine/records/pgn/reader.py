@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import partial
 
 from turnwire.engine.records.pgn.notes import annotate, read_comments
-from turnwire.engine.records.pgn.syntax import Line, Move, Written, games, unquote_move
+from turnwire.engine.records.pgn.syntax import PgnLine, PgnMove, Written, games, unquote_move
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
 from turnwire.engine.records.reading import (
-    Source,
+    TextSource,
     check_version,
     first_reading,
     null_move,
@@ -20,7 +20,7 @@ from turnwire.engine.records.reading import (
     read_written,
     refusal,
 )
-from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Entry, Record, sides
+from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Record, RecordedPly, sides
 from turnwire.engine.records.signs import (
     SIGN_CHARACTERS,
     is_signs,
@@ -44,7 +44,7 @@ _REASONS |= {"by resignation": RESIGN, "on time": "time", "by agreement": "agree
 """How a `Termination` may end."""
 
 
-def read(source: Source, offset: int) -> Iterator[Record]:
+def read(source: TextSource, offset: int) -> Iterator[Record]:
     for written in games(source, offset):
         tags = {name.lower(): text.strip() for name, text in written.tags.items()}
         try:
@@ -54,7 +54,7 @@ def read(source: Source, offset: int) -> Iterator[Record]:
         yield first_reading(rulesets, partial(_record, source, written, tags))
 
 
-def _rulesets(source: Source, tags: dict[str, str]) -> list[str]:
+def _rulesets(source: TextSource, tags: dict[str, str]) -> list[str]:
     """What the game may be. With tags and no variant it is chess, if its moves allow."""
     check_version(tags.get("turnwire", VERSION))
     variant = tags.get("variant", "").lower()
@@ -85,7 +85,7 @@ def _variant_ruleset(variant: str) -> str:
     raise refusal(f"no ruleset plays the variant {shown(variant)}")
 
 
-def _record(source: Source, written: Written, tags: dict[str, str], ruleset: str) -> Record:
+def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset: str) -> Record:
     offset = written.head.offset
     plies = []
     try:
@@ -117,12 +117,12 @@ def _record(source: Source, written: Written, tags: dict[str, str], ruleset: str
     ).headed(head)
 
 
-def _is_respelled(moves: list[Move], game: Game) -> bool:
+def _is_respelled(moves: list[PgnMove], game: Game) -> bool:
     """A game of chess with a slip in it must not pass for one of Go, which would write `E4`."""
     return [unquote_move(move.word) for move in moves[: len(game.history)]] != game.moves
 
 
-def _moves(game: Game, line: Line) -> list[Move]:
+def _moves(game: Game, line: PgnLine) -> list[PgnMove]:
     """A variation that stands before a line's first move replaces that move."""
     if line.moves and line.head.variations:
         line.moves[0].variations += line.head.variations
@@ -130,17 +130,17 @@ def _moves(game: Game, line: Line) -> list[Move]:
     return _join_signs(line.moves) if isinstance(game, ChessLike) else line.moves
 
 
-def _join_signs(words: list[Move]) -> list[Move]:
+def _join_signs(words: list[PgnMove]) -> list[PgnMove]:
     """A sign that stands alone, such as `→`, judges the move before it.
 
     In another ruleset it may be a move, so the words are left as they are for the next guess.
     """
     if not any(word.word[:1] in SIGN_CHARACTERS for word in words):
         return words
-    moves: list[Move] = []
+    moves: list[PgnMove] = []
     for word in words:
         if not is_signs(word.word):
-            moves.append(Move(word.offset, word.word, word.is_null))
+            moves.append(PgnMove(word.offset, word.word, word.is_null))
         elif moves:
             moves[-1].nags += read_signs(word.word)
         if moves:
@@ -150,7 +150,7 @@ def _join_signs(words: list[Move]) -> list[Move]:
     return moves or words
 
 
-def _play(game: Game, move: Move) -> Entry:
+def _play(game: Game, move: PgnMove) -> RecordedPly:
     if move.is_null:
         raise null_move(move.word)
     others = [other for line in move.variations for other in _variations(game, line)]
@@ -170,9 +170,9 @@ def _gives_check(game: ChessLike, word: str) -> bool:
     return game.san(read_written(game, unquote_move(word))).endswith("+")
 
 
-def _variations(game: Game, line: Line) -> Iterator[tuple[Entry, list[Entry]]]:
+def _variations(game: Game, line: PgnLine) -> Iterator[tuple[RecordedPly, list[RecordedPly]]]:
     """Its head and plies, as far as they are legal."""
-    entries = [Entry("", "", comment=read_comments(line.head.comments)[0])]
+    entries = [RecordedPly("", "", comment=read_comments(line.head.comments)[0])]
     with aside(game) as board:
         try:
             for move in _moves(game, line):
@@ -184,11 +184,11 @@ def _variations(game: Game, line: Line) -> Iterator[tuple[Entry, list[Entry]]]:
         yield from _variations(game, inner)
 
 
-def _entry(game: Game, move: Move) -> Entry:
+def _entry(game: Game, move: PgnMove) -> RecordedPly:
     """The notes on a move that is about to be played."""
     prose, commands = read_comments(move.comments) if move.comments else ("", {})
     player = game.find_player(commands["player"]) if "player" in commands else game.turn
-    ply = Entry(player, "", comment=prose, nags=read_nags(move.nags) if move.nags else ())
+    ply = RecordedPly(player, "", comment=prose, nags=read_nags(move.nags) if move.nags else ())
     return annotate(ply, commands, is_white=player == sides(game)["white"]) if commands else ply
 
 

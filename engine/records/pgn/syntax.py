@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from turnwire.engine.records.pgn.tags import TagSection
-from turnwire.engine.records.reading import Source
+from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.signs import DASHES, RESULT, read_signs
 from turnwire.engine.records.variations import MAX_NODES, check_nesting, too_many_nodes
 from turnwire.engine.rules.game import MAX_PLIES
@@ -47,28 +47,28 @@ _SURPRISES = {
 
 
 @dataclass(slots=True)
-class Move:
+class PgnMove:
     offset: int
     word: str = ""
     is_null: bool = False
     comments: list[str] = field(default_factory=list)
     nags: list[object] = field(default_factory=list)
-    variations: list["Line"] = field(default_factory=list)
+    variations: list["PgnLine"] = field(default_factory=list)
 
 
 @dataclass(slots=True)
-class Line:
-    head: Move
+class PgnLine:
+    head: PgnMove
     """What stands before the first move."""
-    moves: list[Move] = field(default_factory=list)
+    moves: list[PgnMove] = field(default_factory=list)
 
     @property
-    def last(self) -> Move:
+    def last(self) -> PgnMove:
         return self.moves[-1] if self.moves else self.head
 
 
 @dataclass(slots=True)
-class Written(Line):
+class Written(PgnLine):
     """One game: its main line, tags and result."""
 
     tags: dict[str, str] = field(default_factory=dict)
@@ -77,10 +77,10 @@ class Written(Line):
     nodes: int = 0
 
 
-def games(source: Source, offset: int) -> Iterator[Written]:
+def games(source: TextSource, offset: int) -> Iterator[Written]:
     """A game ends at its result, at the next game's tags or, with no tags, at the next `1.`."""
-    game = Written(Move(offset))
-    lines: list[Line] = [game]
+    game = Written(PgnMove(offset))
+    lines: list[PgnLine] = [game]
     section: TagSection[re.Match[str]] = TagSection()
     previous = None
     for token in _tokens(source, offset):
@@ -89,7 +89,7 @@ def games(source: Source, offset: int) -> Iterator[Written]:
             _give_tags(game, section.take())
         if len(lines) == 1 and previous and _begins_another(game, previous, token):
             yield game
-            lines[0] = game = Written(Move(token.start()))
+            lines[0] = game = Written(PgnMove(token.start()))
         before, previous = previous or token, token
         game.is_numbered |= kind == "number"
         game.nodes += kind in ("move", "null", "open")
@@ -101,11 +101,11 @@ def games(source: Source, offset: int) -> Iterator[Written]:
             is_apart = bool(_BLANK_LINE.search(source.text, before.end(), token.start()))
             if finished := section.add(token["name"], token, after_blank_line=is_apart):
                 yield _give_tags(game, finished)
-                lines[0] = game = Written(Move(token.start()))
+                lines[0] = game = Written(PgnMove(token.start()))
         elif kind == "result" and len(lines) == 1:
             game.result = token[0]
             yield from [game] if game.tags or game.moves else []
-            lines[0] = game = Written(Move(token.end()))
+            lines[0] = game = Written(PgnMove(token.end()))
         else:
             try:
                 _add(lines, token)
@@ -124,7 +124,7 @@ def _give_tags(game: Written, tags: list[re.Match[str]]) -> Written:
     return game
 
 
-def _add(lines: list[Line], token: re.Match[str]) -> None:
+def _add(lines: list[PgnLine], token: re.Match[str]) -> None:
     """`lines` are the main line, and the variations that are open."""
     kind, line = token.lastgroup, lines[-1]
     if kind in ("move", "null"):
@@ -134,7 +134,7 @@ def _add(lines: list[Line], token: re.Match[str]) -> None:
         word = token[0].rstrip(_SUFFIXES)
         if word.endswith(("=", "=/")):  # the rest of a sign such as =/∞
             word = token[0]
-        line.moves.append(Move(token.start(), word, kind == "null"))
+        line.moves.append(PgnMove(token.start(), word, kind == "null"))
         if word != token[0]:
             line.last.nags += read_signs(token[0][len(word) :])
     elif kind == "nag":
@@ -142,7 +142,7 @@ def _add(lines: list[Line], token: re.Match[str]) -> None:
     elif kind in ("comment", "remark"):
         line.last.comments.append(token[kind])
     elif kind == "open":
-        lines.append(Line(Move(token.start())))
+        lines.append(PgnLine(PgnMove(token.start())))
     elif kind == "close":
         lines.pop()
         if line.moves or line.head.comments or line.head.variations:
@@ -168,7 +168,7 @@ def _begins_another(game: Written, previous: re.Match[str], token: re.Match[str]
     return text.find("\n", game.moves[0].offset, game.moves[-1].offset) < 0
 
 
-def _tokens(source: Source, offset: int) -> Iterator[re.Match[str]]:
+def _tokens(source: TextSource, offset: int) -> Iterator[re.Match[str]]:
     """With their brackets checked, and without the variations unless those are wanted."""
     depth = opened = 0
     for token in _TOKEN.finditer(source.text, offset):

@@ -5,7 +5,7 @@ import re
 from turnwire.engine.records.pgn.notes import write_commands, write_comment
 from turnwire.engine.records.pgn.syntax import quote_move
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
-from turnwire.engine.records.record import VERSION, VOID, Entry, Record, sides
+from turnwire.engine.records.record import VERSION, VOID, Record, RecordedPly, sides
 from turnwire.engine.records.variations import aside
 from turnwire.engine.records.writing import decimal, one_line, wrap
 from turnwire.engine.rules.families import ChessLike
@@ -62,7 +62,7 @@ def _ending(record: Record) -> dict[str, str]:
     return tags | ({} if record.margin is None else {"Margin": decimal(record.margin)})
 
 
-def _line(plies: tuple[Entry, ...], game: Game, number: int) -> list[str]:
+def _line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
     """The tokens of the main line or a variation, whose first move has this number."""
     tokens: list[str] = []
     white = sides(game)["white"]
@@ -90,7 +90,7 @@ def _line(plies: tuple[Entry, ...], game: Game, number: int) -> list[str]:
     return tokens
 
 
-def _comment(ply: Entry, game: Game) -> list[str]:
+def _comment(ply: RecordedPly, game: Game) -> list[str]:
     commands = list(write_commands(ply, is_white=ply.player == sides(game)["white"]))
     commands += [f"[%player {ply.player}]"] if ply.player != game.turn else []
     return write_comment(ply.comment, commands)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnwire.engine.records.reading import play_written, refusal
-from turnwire.engine.records.record import Entry
+from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.notes import read_notes
 from turnwire.engine.records.sgf.syntax import Node, first_children
@@ -17,18 +17,18 @@ MAX_MARKS = 1_000_000
 SET_UP = {"AE": None, "AB": "black", "AW": "white"}
 
 
-class Line:
+class SgfLine:
     """The main line or a variation, as it grows."""
 
     def __init__(self, turn: str, depth: int = 0) -> None:
         self.depth = depth
-        self.entries = [Entry(turn, "")]
+        self.entries = [RecordedPly(turn, "")]
         """A head for the notes before the first move, and then the plies."""
         self.nodes: list[Node] = []
         """The last entry's: its own, and those with no move that follow it."""
-        self.passed: list[tuple[Entry, list[Entry]]] = []
+        self.passed: list[tuple[RecordedPly, list[RecordedPly]]] = []
         """The variations that replace the last entry."""
-        self.others: list[tuple[Entry, list[Entry]]] = []
+        self.others: list[tuple[RecordedPly, list[RecordedPly]]] = []
         """The variations that replace the next move."""
 
 
@@ -39,10 +39,12 @@ class Walker:
         self._colours, self._has_variations = terms.colours(game), variations
         self._marks = 0
 
-    def _variation(self, game: Game, first: Node, depth: int) -> tuple[Entry, list[Entry]]:
+    def _variation(
+        self, game: Game, first: Node, depth: int
+    ) -> tuple[RecordedPly, list[RecordedPly]]:
         """Its head and plies, as far as they are legal."""
         check_nesting(depth)
-        line, fault = Line(game.turn, depth), None
+        line, fault = SgfLine(game.turn, depth), None
         with aside(game) as board:
             try:
                 for node in first_children(first):
@@ -68,18 +70,18 @@ class Walker:
             move = terms.read_move(word, int(game.settings["size"])) if is_go else word
             yield self._colours[colour], move
 
-    def play(self, line: Line, game: Game, player: str, move: str) -> None:
-        ply = Entry(player, play_written(game, move, player))
+    def play(self, line: SgfLine, game: Game, player: str, move: str) -> None:
+        ply = RecordedPly(player, play_written(game, move, player))
         self._annotate(line, game)
         line.entries.append(ply)
         line.passed, line.others = line.others, []
 
-    def leave(self, line: Line, game: Game, node: Node) -> None:
+    def leave(self, line: SgfLine, game: Game, node: Node) -> None:
         line.nodes.append(node)
         if self._has_variations:
             line.others += (self._variation(game, n, line.depth + 1) for n in node.children[1:])
 
-    def _annotate(self, line: Line, game: Game) -> None:
+    def _annotate(self, line: SgfLine, game: Game) -> None:
         """Give the last entry its notes and variations."""
         ply = read_notes(game, line.entries[-1], line.nodes)
         line.entries[-1] = with_variations(ply, line.passed)
@@ -88,9 +90,9 @@ class Walker:
         if self._marks > MAX_MARKS:
             raise TurnwireError(Code.LIMIT, f"a game has at most {MAX_MARKS} marks")
 
-    def finish(self, line: Line, game: Game) -> None:
+    def finish(self, line: SgfLine, game: Game) -> None:
         """A variation that goes on where its line ends replaces the last move with itself."""
-        last = Entry(*line.entries[-1][:2])
+        last = RecordedPly(*line.entries[-1][:2])
         for head, plies in line.others:
             if plies and not last.move and not line.depth:
                 head, plies = cut(head, refusal("the main line has no move")), []

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from turnwire.engine.records.marks import Mark, in_order, read_marks, write_mark
+from turnwire.engine.records.marks import AnnotationMark, in_order, read_marks, write_mark
 from turnwire.engine.records.reading import number, read_evaluation, read_nags
-from turnwire.engine.records.record import Entry
+from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.syntax import Node, write_property
 from turnwire.engine.records.writing import decimal, known
@@ -23,7 +23,7 @@ _PAIRS = {"LB": "label", "AR": "arrow", "LN": "line"}
 _PROPERTIES = {shape: name for name, shape in (_SHAPES | _PAIRS).items()}
 
 
-def write_notes(game: Game, ply: Entry, colour: str) -> Iterator[str]:
+def write_notes(game: Game, ply: RecordedPly, colour: str) -> Iterator[str]:
     if ply.clock is not None:
         yield write_property(f"{colour}L", decimal(ply.clock))
     spent = {} if ply.seconds is None else {"seconds": ply.seconds}
@@ -43,7 +43,7 @@ def write_notes(game: Game, ply: Entry, colour: str) -> Iterator[str]:
         yield write_property("C", ply.comment)
 
 
-def _spell(game: Game, mark: Mark) -> tuple[str, str]:
+def _spell(game: Game, mark: AnnotationMark) -> tuple[str, str]:
     """The standard's property and value, where those read back as this mark."""
     if isinstance(game, GoLike):
         with suppress(ValueError, IndexError):
@@ -56,7 +56,7 @@ def _spell(game: Game, mark: Mark) -> tuple[str, str]:
     return "XM", write_mark(mark)
 
 
-def read_notes(game: Game, ply: Entry, nodes: list[Node]) -> Entry:
+def read_notes(game: Game, ply: RecordedPly, nodes: list[Node]) -> RecordedPly:
     """With what its own node says, and the nodes with no move that follow it."""
     said: dict[str, list[str]] = {}
     for node in nodes:
@@ -83,14 +83,18 @@ def read_notes(game: Game, ply: Entry, nodes: list[Node]) -> Entry:
     )
 
 
-def _marks(game: GoLike, name: str, values: list[str]) -> Iterator[Mark]:
+def _marks(game: GoLike, name: str, values: list[str]) -> Iterator[AnnotationMark]:
     if name in _SHAPES:
-        yield from (Mark(_SHAPES[name], cell) for cell in terms.sound_points(values, game))
+        yield from (
+            AnnotationMark(_SHAPES[name], cell) for cell in terms.sound_points(values, game)
+        )
     for value in values if name in _PAIRS else ():
         point, _, rest = value.partition(":")
         with suppress(TurnwireError):
             cell = terms.read_point(point, terms.board_size(game))
             if name == "LB":
-                yield Mark("label", cell, text=rest)
+                yield AnnotationMark("label", cell, text=rest)
             else:
-                yield Mark(_PAIRS[name], cell, terms.read_point(rest, terms.board_size(game)))
+                yield AnnotationMark(
+                    _PAIRS[name], cell, terms.read_point(rest, terms.board_size(game))
+                )

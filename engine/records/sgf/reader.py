@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from turnwire.engine.records.reading import (
-    Source,
+    TextSource,
     first_reading,
     read_dead,
     refusal,
 )
-from turnwire.engine.records.record import UNKNOWN, Entry, Record
+from turnwire.engine.records.record import UNKNOWN, Record, RecordedPly
 from turnwire.engine.records.sgf import facts, rules, terms
-from turnwire.engine.records.sgf.lines import SET_UP, Line, Walker
+from turnwire.engine.records.sgf.lines import SET_UP, SgfLine, Walker
 from turnwire.engine.records.sgf.syntax import Node, first_children, trees
 from turnwire.engine.records.variations import cut
 from turnwire.engine.rules.families import GoLike, Markable
@@ -25,11 +25,11 @@ MAX_SET_UP_POINTS = 100_000
 MAX_SET_UPS = 1000
 
 
-def read(source: Source, offset: int) -> Iterator[Record]:
+def read(source: TextSource, offset: int) -> Iterator[Record]:
     return (_record(source, root) for root in trees(source, offset))
 
 
-def _record(source: Source, root: Node) -> Record:
+def _record(source: TextSource, root: Node) -> Record:
     stated = facts.gather(root)
     try:
         games, unstated = rules.games(source, stated)
@@ -42,10 +42,10 @@ def _record(source: Source, root: Node) -> Record:
 class _Replay:
     """One game, node by node. Stones set up after play has begun make a new first position."""
 
-    def __init__(self, source: Source, root: Node, stated: Node, game: Game) -> None:
+    def __init__(self, source: TextSource, root: Node, stated: Node, game: Game) -> None:
         self._source, self._root, self._facts, self._game = source, root, stated, game
         self._colours = terms.colours(game)
-        self._main, self._walker = Line(game.turn), Walker(game, variations=source.variations)
+        self._main, self._walker = SgfLine(game.turn), Walker(game, variations=source.variations)
         self._moves = self._lost = self._set_ups = self._points = 0
         self._handicap = rules.handicap(game, stated)
         self._is_cut = False
@@ -163,7 +163,7 @@ class _Replay:
         self._game = game = set_up_like(before, before.arrange(stones, turn, self._handicap))
         main = self._main
         if main.others and game.stones() != before.stones():
-            main.others = [(cut(Entry("", ""), refusal("the main line sets up stones")), [])]
+            main.others = [(cut(RecordedPly("", ""), refusal("the main line sets up stones")), [])]
         if len(main.entries) > 1:
             main.entries, main.nodes, main.passed, main.others = main.entries[:1], [], [], []
             self._lost = self._moves

@@ -2,7 +2,7 @@
 
 import re
 
-from turnwire.engine.records.reading import Source, check_version, number, refusal
+from turnwire.engine.records.reading import TextSource, check_version, number, refusal
 from turnwire.engine.records.record import VERSION
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.syntax import Node
@@ -28,7 +28,7 @@ _LENIENT = ("japanese", "new-zealand")
 _FOX_KOMI = (275, 325, 350, 375, 550, 650, 700, 750)
 
 
-def games(source: Source, facts: Node) -> tuple[list[Game], tuple[str, ...]]:
+def games(source: TextSource, facts: Node) -> tuple[list[Game], tuple[str, ...]]:
     """The games to try in turn, and the options that the file leaves open.
 
     The standard properties outrank ours, since other programs edit only those.

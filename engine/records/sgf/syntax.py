@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnwire.engine.records.reading import Source
+from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.variations import MAX_NODES, too_many_nodes
 from turnwire.engine.records.writing import one_line, printable
 from turnwire.protocol.errors import shown
@@ -40,14 +40,14 @@ def write_property(name: str, *values: str) -> str:
     return name + "".join(f"[{value}]" for value in escaped)
 
 
-def trees(source: Source, offset: int) -> Iterator[Node]:
+def trees(source: TextSource, offset: int) -> Iterator[Node]:
     """The root of each game. Text between games is skipped."""
     while tree := _TREE.search(source.text, offset):
         root, offset = _tree(source, tree.start())
         yield root
 
 
-def _tree(source: Source, start: int) -> tuple[Node, int]:
+def _tree(source: TextSource, start: int) -> tuple[Node, int]:
     """Its root, and where it ends."""
     above = last = Node(start, {}, [])
     forks: list[Node] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from turnwire.engine.records.record import VERSION, Entry, Record
+from turnwire.engine.records.record import VERSION, Record, RecordedPly
 from turnwire.engine.records.sgf import facts, rules, terms
 from turnwire.engine.records.sgf.notes import write_notes
 from turnwire.engine.records.sgf.syntax import write_property
@@ -93,7 +93,7 @@ def _set_up(game: Game, colours: dict[str, str]) -> Iterator[str]:
 
 
 def _line(
-    game: Game, colours: dict[str, str], plies: tuple[Entry, ...], last: Iterable[str] = ()
+    game: Game, colours: dict[str, str], plies: tuple[RecordedPly, ...], last: Iterable[str] = ()
 ) -> list[str]:
     """SGF puts the rest of a line first, in brackets, and then the variations that replace it."""
     tokens: list[str] = []

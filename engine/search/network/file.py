@@ -9,8 +9,8 @@ import numpy as np
 import onnxruntime
 
 from turnwire.engine.search.network.layout import Layout
-from turnwire.engine.support.exit_guard import EXIT_GUARD
 from turnwire.engine.support.text import read_bytes
+from turnwire.engine.support.threads.exit_guard import EXIT_GUARD
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 FORMAT_VERSION = 1

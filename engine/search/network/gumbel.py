@@ -16,12 +16,12 @@ _TRUST, _TRUST_BY_VISIT = 30.0, 0.6
 """How many logits lie between a loss and a win."""
 
 
-class Effort(NamedTuple):
+class SearchBudget(NamedTuple):
     evaluations: int
     candidates: int
 
 
-class Finding(NamedTuple):
+class RootResult(NamedTuple):
     best: Standing
     policy: NDArray[np.float32]
     """For each choice."""
@@ -30,10 +30,10 @@ class Finding(NamedTuple):
 def halve(
     puct: Puct,
     choices: NDArray[np.void],
-    effort: Effort,
+    effort: SearchBudget,
     noise: NDArray[np.float64],
     is_playable: Callable[[int], bool],
-) -> Finding:
+) -> RootResult:
     """Draw candidates by their priors and noise, and keep halving them."""
     appeal = np.log(choices["prior"] + 1e-30) + noise
     places: list[int] = []
@@ -50,7 +50,7 @@ def halve(
         trust = _TRUST + _TRUST_BY_VISIT * max(each.visits for each in standings)
         standings.sort(key=lambda s: (s.proved, appeal[s.place] + trust * s.estimate), reverse=True)
         places = [each.place for each in standings[: max(ceil(len(places) / 2), 2)]]
-    return Finding(standings[0], _improved(choices, puct.value, puct.standings(tried), trust))
+    return RootResult(standings[0], _improved(choices, puct.value, puct.standings(tried), trust))
 
 
 def _improved(

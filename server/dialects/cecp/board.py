@@ -2,7 +2,7 @@
 
 from turnwire.engine.players.foreign.spelling import CecpSpelling, write_cecp
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 
 _QUIET, _CAPTURE, _PROMOTION, _ON_THE_WAY = "Y", "R", "M", "C"
 

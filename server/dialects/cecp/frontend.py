@@ -5,12 +5,12 @@ from functools import partial
 from itertools import takewhile
 
 from turnwire.engine import Control
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.dialects.cecp import clock as cecp_clock
 from turnwire.server.dialects.cecp.options import FEATURES, RESOURCES, CecpOptions
 from turnwire.server.dialects.cecp.player import CecpPlayer
-from turnwire.server.dialects.lines import Command, Handler, LineFrontend
+from turnwire.server.dialects.lines import Handler, LineCommand, LineFrontend
 from turnwire.server.frontend import Channel
 
 _IGNORED = {"xboard", "rejected", "random", "computer", "name", "rating", "ics", "egtpath"}
@@ -76,26 +76,26 @@ class CecpFrontend(LineFrontend):
 
     # Commands, as they arrive and in their turn.
 
-    def read(self, line: str) -> Command:
+    def read(self, line: str) -> LineCommand:
         name, *words = line.split()
         if name in self.handlers:
-            return Command(name, words)
+            return LineCommand(name, words)
         if not words and cecp.looks_like_move(name):
-            return Command("usermove", [name])
-        return Command(name, words, TurnwireError(Code.UNKNOWN_COMMAND, "unknown command"))
+            return LineCommand("usermove", [name])
+        return LineCommand(name, words, TurnwireError(Code.UNKNOWN_COMMAND, "unknown command"))
 
-    def notice(self, item: Command) -> bool:
+    def notice(self, item: LineCommand) -> bool:
         self._quitting |= item.name == "quit"
         if thinking := self._searches.thinking:
             self._interrupt(item, thinking)
         return item.name == "lift" and thinking is not None  # stale by the time we move
 
-    def handle(self, item: Command) -> Awaitable[None] | None:
+    def handle(self, item: LineCommand) -> Awaitable[None] | None:
         if item.name in self._disturbing:
             return self._between_searches(item)
         return super().handle(item)
 
-    def refuse(self, item: Command, error: TurnwireError) -> None:
+    def refuse(self, item: LineCommand, error: TurnwireError) -> None:
         cause = " ".join(error.message.translate(str.maketrans("()", "[]")).split())
         if item.name == "usermove" and error.code == Code.ILLEGAL_MOVE:
             rule = cause.partition(" is illegal: ")[2] or cause
@@ -122,7 +122,7 @@ class CecpFrontend(LineFrontend):
 
     # Commands and searches.
 
-    async def _between_searches(self, item: Command) -> None:
+    async def _between_searches(self, item: LineCommand) -> None:
         await self._searches.finish_background()
         try:
             if waiting := super().handle(item):
@@ -146,7 +146,7 @@ class CecpFrontend(LineFrontend):
         if self._move_wanted:
             await self._player.make_move(decision, seconds)
 
-    def _interrupt(self, item: Command, thinking: Control) -> None:
+    def _interrupt(self, item: LineCommand, thinking: Control) -> None:
         """`?` asks for the move now. Others cancel it, unless a `ping` before them awaits it."""
         if not thinking.stopped and item.name in _ENDS_THINKING:
             before = takewhile(lambda other: other is not item, self.queue)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from turnwire.engine import Engine
 from turnwire.engine.rules.families import ORTHODOX
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.numbers import read_integer
 from turnwire.protocol.options import Option

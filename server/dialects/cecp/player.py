@@ -10,7 +10,7 @@ from turnwire.engine.rules.asking import ask, consult
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.replay import undone
 from turnwire.engine.rules.ruleset import set_up_like
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Limit
 from turnwire.server.dialects.cecp.board import BoardGuide

@@ -6,9 +6,9 @@ from turnwire.engine import Control
 from turnwire.engine.players.foreign.spelling import CecpSpelling, Spelling
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import ChessLike
-from turnwire.protocol import cecp
+from turnwire.protocol.chess import cecp
 from turnwire.protocol.values import Decision, Info, Limit
-from turnwire.server.dialects.lines import Command, LineFrontend
+from turnwire.server.dialects.lines import LineCommand, LineFrontend
 from turnwire.server.dialects.options import GuiOptions
 
 
@@ -78,7 +78,7 @@ class CecpSearches:
                 await self._search(await self._narrowed(Limit(endless=True)), control)
         except Exception as error:
             if self.analysing:
-                self._frontend.fail(Command("analyze"), error)
+                self._frontend.fail(LineCommand("analyze"), error)
 
     async def _is_worth_it(self) -> bool:
         if not self.analysing and await is_over(await self._session.ready()):

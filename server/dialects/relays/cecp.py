@@ -5,10 +5,10 @@ from collections.abc import Callable
 from turnwire.engine import Control, Engine
 from turnwire.engine.players.foreign.cecp import checked_cecp
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
-from turnwire.engine.players.interface import Order
+from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
-from turnwire.protocol import cecp, uci
+from turnwire.protocol.chess import cecp, uci
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit
 from turnwire.server.allowed import checked_line
@@ -16,7 +16,7 @@ from turnwire.server.dialects.cecp.frontend import CecpFrontend
 from turnwire.server.dialects.cecp.options import CecpOptions
 from turnwire.server.dialects.cecp.player import CecpPlayer
 from turnwire.server.dialects.cecp.search import CecpSearches
-from turnwire.server.dialects.lines import Command, Handler
+from turnwire.server.dialects.lines import Handler, LineCommand
 from turnwire.server.dialects.relays.terms import EXTENSION, or_extension
 from turnwire.server.session import Session
 
@@ -32,10 +32,10 @@ def _is_unrefereed(session: Session) -> bool:
 async def _pass_on(
     session: Session, line: str, hear: Callable[[str], None], *, marks: bool = False
 ) -> None:
-    await session.relay(Order(line, hear, marks=marks), Limit(), Control())
+    await session.relay(RelayedCommand(line, hear, marks=marks), Limit(), Control())
 
 
-class RelayedOptions(CecpOptions):
+class RelayedCecpOptions(CecpOptions):
     async def own(self) -> list[Option]:
         return [option for option in await super().own() if option.name != uci.MULTI_PV]
 
@@ -81,7 +81,7 @@ class RelayedSearches(CecpSearches):
         if limit.only:
             engine.require(game, Limit(only=limit.only))
         self.said = tuple(
-            (await self._session.relay(Order("go", hear), limit, control)).split("\n")
+            (await self._session.relay(RelayedCommand("go", hear), limit, control)).split("\n")
         )
         move = cecp.moved(self.said)
         if move and isinstance(game, ChessLike):
@@ -98,7 +98,7 @@ class RelayedPlayer(CecpPlayer):
 
     searches_type = RelayedSearches
     searches: RelayedSearches
-    _options: RelayedOptions
+    _options: RelayedCecpOptions
 
     async def set_variant(self, words: list[str]) -> None:
         name, engine = " ".join(words), await self._session.engine()
@@ -147,13 +147,13 @@ class RelayedPlayer(CecpPlayer):
 
 
 class CecpRelay(CecpFrontend):
-    options_type = RelayedOptions
+    options_type = RelayedCecpOptions
     player_type = RelayedPlayer
 
     def _disturbing_commands(self) -> dict[str, Handler]:
         return super()._disturbing_commands() | {EXTENSION: self._extend}
 
-    def read(self, line: str) -> Command:
+    def read(self, line: str) -> LineCommand:
         return or_extension(super().read(line), line, self.session, self.handlers)
 
     async def _extend(self, words: list[str]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from turnwire.engine import Control
 from turnwire.engine.players.foreign import extensions
 from turnwire.engine.players.foreign.extensions import QUESTIONS, SEARCHES, SET_PARAMETER
-from turnwire.engine.players.interface import Order
+from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code, TurnwireError
@@ -38,7 +38,9 @@ async def carry_out(session: Session, call: SearchCall | None, words: Sequence[s
         for option, value in _settings(name, arguments).items():
             await session.set_option(option, value)
         return ""
-    return await session.relay(Order(line, marks=name not in QUESTIONS), Limit(), Control())
+    return await session.relay(
+        RelayedCommand(line, marks=name not in QUESTIONS), Limit(), Control()
+    )
 
 
 def _settings(name: str, words: list[str]) -> dict[str, object]:
@@ -75,7 +77,7 @@ async def _search(session: Session, call: SearchCall, line: str, manner: extensi
     if manner.interruptible:
         call.end_on_input()
     began = time.monotonic()
-    answer = await session.relay(Order(line, hear, player), limit, call.control)
+    answer = await session.relay(RelayedCommand(line, hear, player), limit, call.control)
     if manner.plays:
         move = answer.removeprefix("play ")
         if move != RESIGN:

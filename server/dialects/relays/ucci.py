@@ -7,7 +7,7 @@ from turnwire.server.dialects.relays.uci import OwnGameOptions, RelayedSearch, U
 from turnwire.server.dialects.ucci import UcciFrontend, UcciSearch
 
 
-class _Search(UcciSearch, RelayedSearch):
+class _RelayedUcciSearch(UcciSearch, RelayedSearch):
     _frontend: UcciFrontend
 
     async def _fitted(self, limit: Limit, game: Game) -> Limit:
@@ -19,4 +19,4 @@ class _Search(UcciSearch, RelayedSearch):
 
 class UcciRelay(UciRelay, UcciFrontend):
     options_type = OwnGameOptions
-    search_type = _Search
+    search_type = _RelayedUcciSearch

@@ -5,15 +5,15 @@ from typing import ClassVar
 from turnwire.engine import Control, Engine
 from turnwire.engine.players.answers import checked_move
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
-from turnwire.engine.players.interface import Order
+from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask, is_stuck
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
-from turnwire.protocol import uci
+from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import Limit
 from turnwire.server.allowed import checked_line
-from turnwire.server.dialects.lines import Command, Handler
+from turnwire.server.dialects.lines import Handler, LineCommand
 from turnwire.server.dialects.relays.terms import EXTENSION, or_extension
 from turnwire.server.dialects.uci import UciFrontend, UciOptions
 from turnwire.server.dialects.uci_search import UciSearch
@@ -23,7 +23,7 @@ from turnwire.server.session import Session
 _QUERIES = (["p1turn"], ["gameover"], ["result"])
 
 
-class RelayedOptions(UciOptions):
+class RelayedUciOptions(UciOptions):
     """The program's own, in its order. Those that choose the game are kept by the session."""
 
     def __init__(self, session: Session) -> None:
@@ -98,7 +98,7 @@ class RelayedOptions(UciOptions):
         return None
 
 
-class OwnGameOptions(RelayedOptions):
+class OwnGameOptions(RelayedUciOptions):
     """For USI and UCCI, which are then relayed without the library of variants."""
 
     async def _start(self, engine: Engine) -> None:
@@ -143,7 +143,7 @@ class RelayedSearch(UciSearch):
         return await self._relay(line, limit, self._control)
 
     async def _relay(self, line: str, limit: Limit, control: Control) -> str:
-        return await self._session.relay(Order(line, self._hear), limit, control)
+        return await self._session.relay(RelayedCommand(line, self._hear), limit, control)
 
     def _hear(self, line: str) -> None:
         if self._frontend.connection.writable:
@@ -151,24 +151,24 @@ class RelayedSearch(UciSearch):
 
 
 class UciRelay(UciFrontend):
-    options_type: ClassVar[type[UciOptions]] = RelayedOptions
+    options_type: ClassVar[type[UciOptions]] = RelayedUciOptions
     search_type: ClassVar[type[UciSearch]] = RelayedSearch
 
     def commands(self) -> dict[str, Handler]:
         return super().commands() | {EXTENSION: self._extend}
 
-    def read(self, line: str) -> Command:
+    def read(self, line: str) -> LineCommand:
         return or_extension(super().read(line), line, self.session, self.handlers)
 
     async def _extend(self, words: list[str]) -> None:
         await self._pass_on(" ".join(words), marks=True)
 
     async def _pass_on(self, line: str, *, marks: bool = False) -> None:
-        order = Order(checked_line(line), self.echo, marks=marks)
+        order = RelayedCommand(checked_line(line), self.echo, marks=marks)
         await self.session.relay(order, Limit(), Control())
 
 
-class _UgiOptions(RelayedOptions, UgiOptions):
+class _UgiOptions(RelayedUciOptions, UgiOptions):
     async def _start(self, engine: Engine) -> None:
         """Unless the program can be told the game, only it knows which that is."""
         if {option.name for option in engine.options}.isdisjoint((uci.RULESET, uci.VARIANT)):

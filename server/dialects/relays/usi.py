@@ -6,7 +6,7 @@ from turnwire.server.dialects.relays.uci import OwnGameOptions, RelayedSearch, U
 from turnwire.server.dialects.usi import UsiFrontend, UsiSearch
 
 
-class _Search(UsiSearch, RelayedSearch):
+class _RelayedUsiSearch(UsiSearch, RelayedSearch):
     @property
     def endless(self) -> bool:
         return super().endless or ("mate" in self._words and not self.stopped)
@@ -20,4 +20,4 @@ class _Search(UsiSearch, RelayedSearch):
 
 class UsiRelay(UciRelay, UsiFrontend):
     options_type = OwnGameOptions
-    search_type = _Search
+    search_type = _RelayedUsiSearch

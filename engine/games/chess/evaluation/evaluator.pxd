@@ -9,7 +9,7 @@ from turnwire.engine.games.chess.evaluation.vectors cimport widest
 
 
 @cython.final
-cdef class Evaluator:
+cdef class ChessEvaluator:
     cdef bytearray memory
     cdef WeightsP weights
     cdef int vectors

@@ -24,7 +24,7 @@ _CACHE_LINE = 64
 
 @cython.final
 @cython.cclass
-class Evaluator:
+class ChessEvaluator:
     if TYPE_CHECKING:
         memory: bytearray
         weights: n.WeightsP

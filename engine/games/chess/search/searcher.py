@@ -11,12 +11,17 @@ from threading import Thread
 from typing import ClassVar
 
 from turnwire.engine.games.chess import evaluation
-from turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
 from turnwire.engine.games.chess.game import AsymmetricChess
 from turnwire.engine.games.chess.search import skill
 from turnwire.engine.games.chess.search.arranging import arrange
 from turnwire.engine.games.chess.search.margins import MARGINS
-from turnwire.engine.games.chess.search.worker import DEEPEST, THREAD_BYTES, Worker, blank_memory
+from turnwire.engine.games.chess.search.worker import (
+    DEEPEST,
+    THREAD_BYTES,
+    SearchWorker,
+    blank_memory,
+)
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
 from turnwire.engine.support.signal import Signal
@@ -30,8 +35,8 @@ _UNBOUNDED_NODES = 2_000_000
 
 
 @cache
-def _evaluator(path: Path) -> Evaluator:
-    return Evaluator(read_bytes(path))
+def _evaluator(path: Path) -> ChessEvaluator:
+    return ChessEvaluator(read_bytes(path))
 
 
 class ChessSearcher(Searcher):
@@ -46,7 +51,7 @@ class ChessSearcher(Searcher):
 
     def clear(self) -> None:
         self._table = blank_memory(self._table_bytes)
-        self._workers: list[Worker] = []
+        self._workers: list[SearchWorker] = []
         self._searches = 0
 
     @classmethod
@@ -94,14 +99,14 @@ class ChessSearcher(Searcher):
                 thread.join()
         return progress()
 
-    def _team(self, job: Job) -> list[Worker]:
+    def _team(self, job: Job) -> list[SearchWorker]:
         if not self._searches and job.signal.soft > 0.03 and _node_limit(job) > 100_000:
             # Faster to search, but dearer to touch, so not for a player of very short searches.
             with suppress(AttributeError, OSError):
                 self._table.madvise(mmap.MADV_HUGEPAGE)
         self._searches += 1
         while len(self._workers) < job.threads:
-            self._workers.append(Worker(self._table, self._evaluator, self.margins))
+            self._workers.append(SearchWorker(self._table, self._evaluator, self.margins))
         return self._workers[: job.threads]
 
 

@@ -13,7 +13,7 @@ from turnwire.protocol.values import Info, Limit, Line
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.board import Board, spell
-    from turnwire.engine.games.chess.evaluation.evaluator import Evaluator
+    from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
     from turnwire.engine.games.chess.evaluation.judge import evaluate
     from turnwire.engine.games.chess.moves import generate
     from turnwire.engine.games.chess.search import state as s
@@ -125,17 +125,19 @@ def _mate_reach(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
 
 @cython.final
 @cython.cclass
-class Worker:
+class SearchWorker:
     thread: s.ThreadP
     owned: object
     """Keeps alive all that `thread` points into."""
-    evaluator: Evaluator
+    evaluator: ChessEvaluator
     signal: Signal
     lines: cython.int
     depth: cython.int
     """Of the last finished iteration."""
 
-    def __init__(self, table: mmap.mmap, evaluator: Evaluator, margins: Mapping[str, int]) -> None:
+    def __init__(
+        self, table: mmap.mmap, evaluator: ChessEvaluator, margins: Mapping[str, int]
+    ) -> None:
         memory = blank_memory(THREAD_BYTES)
         self.owned, self.evaluator = (memory, table), evaluator
         self.thread = cython.cast(s.ThreadP, _address_of(memory))

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from turnwire.engine.games.five_elements.levels import quality
 from turnwire.engine.games.five_elements.levels.sketch import GOAL_FORMS, Sketch, pick_goal
-from turnwire.engine.games.five_elements.rules.position import Position, PositionError, read_goal
+from turnwire.engine.games.five_elements.rules.position import (
+    LevelPosition,
+    PositionError,
+    read_goal,
+)
 from turnwire.engine.rules.families import Level
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError
@@ -107,23 +111,23 @@ class _Climb:
                 return Level("", str(sketch.position), len(moves))
         return None
 
-    def _solve(self, position: Position) -> tuple[str, ...]:
+    def _solve(self, position: LevelPosition) -> tuple[str, ...]:
         """The moves of a proved solution, if any."""
         status, moves, _ = quality.solve(position, self._limit, self._signal)
         self._mind_the_time()
         return moves if status == "optimal" else ()
 
-    def _uses_idea(self, position: Position, moves: tuple[str, ...]) -> bool:
+    def _uses_idea(self, position: LevelPosition, moves: tuple[str, ...]) -> bool:
         return not self._ideas or not self._ideas.isdisjoint(quality.ideas(position, moves))
 
-    def _trim(self, position: Position, par: int) -> Position:
+    def _trim(self, position: LevelPosition, par: int) -> LevelPosition:
         """The level without the pieces that do not matter."""
         for _, rest in quality.without_each_piece(position):
             if (rest.keeper or rest.hand) and len(self._solve(rest)) == par:
                 return self._trim(rest, par)
         return position
 
-    def _is_worthy(self, position: Position, par: int) -> bool:
+    def _is_worthy(self, position: LevelPosition, par: int) -> bool:
         moves = self._solve(position)
         if _height(moves) < self._pars[0] or not self._uses_idea(position, moves):
             return False

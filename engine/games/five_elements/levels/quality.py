@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.playout import lucky_tries
-from turnwire.engine.games.five_elements.rules.position import Position, read_position
+from turnwire.engine.games.five_elements.rules.position import LevelPosition, read_position
 from turnwire.engine.games.five_elements.rules.steps import Step, explain
 from turnwire.engine.games.five_elements.solver.attempt import Attempt
 from turnwire.engine.rules.families import Level
-from turnwire.engine.rules.workshop import Assessment
+from turnwire.engine.rules.level_tools import Assessment
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.values import PASS, Limit, Solution
 
@@ -38,7 +38,7 @@ def check(level: Level, signal: Signal) -> Assessment:
     return Assessment(True, text, warnings)
 
 
-def flaws(position: Position, par: int, signal: Signal) -> list[str]:
+def flaws(position: LevelPosition, par: int, signal: Signal) -> list[str]:
     """Why a level with this par is not worth playing; empty if it is."""
     found = []
     if waiting_solves(position):
@@ -51,19 +51,19 @@ def flaws(position: Position, par: int, signal: Signal) -> list[str]:
     return found
 
 
-def waiting_solves(position: Position) -> bool:
-    board, before = Board(position), None
+def waiting_solves(position: LevelPosition) -> bool:
+    board, before = LevelBoard(position), None
     while not board.solved and (now := board.position()) != before:
         board.play(board.legal()[PASS])
         before = now
     return bool(board.solved)
 
 
-def luck(position: Position, par: int) -> float:
-    return lucky_tries(Board(position), TRIES, 2 * par) / TRIES
+def luck(position: LevelPosition, par: int) -> float:
+    return lucky_tries(LevelBoard(position), TRIES, 2 * par) / TRIES
 
 
-def without_each_piece(position: Position) -> Iterator[tuple[str, Position]]:
+def without_each_piece(position: LevelPosition) -> Iterator[tuple[str, LevelPosition]]:
     """Each piece in words, and the level without it."""
     for cell, piece in position.pieces.items():
         others = {other: kept for other, kept in position.pieces.items() if other != cell}
@@ -74,20 +74,20 @@ def without_each_piece(position: Position) -> Iterator[tuple[str, Position]]:
         yield f"{piece.name} in the hand", position._replace(hand=tuple(hand))
 
 
-def _keeps_par(position: Position, par: int, signal: Signal) -> bool:
+def _keeps_par(position: LevelPosition, par: int, signal: Signal) -> bool:
     """A piece matters unless the level without it is found to have the same par."""
     solution = solve(position, Limit(depth=par), signal)
     return solution.status == "optimal" and len(solution.moves) == par
 
 
-def solve(position: Position, limit: Limit, signal: Signal) -> Solution:
-    return Attempt(Board(position), limit, signal).run()
+def solve(position: LevelPosition, limit: Limit, signal: Signal) -> Solution:
+    return Attempt(LevelBoard(position), limit, signal).run()
 
 
-def ideas(position: Position, moves: Sequence[str]) -> list[str]:
+def ideas(position: LevelPosition, moves: Sequence[str]) -> list[str]:
     """Which of `chain` (one reaction sets off another), `sacrifice` (a controller falls to
     excess) and `drain` (a level is worn away) a solution uses."""
-    board, found = Board(position), set()
+    board, found = LevelBoard(position), set()
     for move in moves:
         reactions = 0
         for step in explain(board, move):

@@ -12,7 +12,7 @@ from turnwire.engine.games.five_elements.levels.lines import (
     read_parts,
     without_remark,
 )
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import (
     MAX_SIDE,
     NAMES,
@@ -50,7 +50,7 @@ class _Draft:
         goal, drain = self._field("goal", "clear"), self._field("drain", str(USUAL_DRAIN))
         try:
             position = read_fields(rows, hand, _goal_code(goal), drain)
-            Board(position)
+            LevelBoard(position)
         except PositionError as error:
             part = error.part
             line, _ = self.rows[part] if isinstance(part, int) else self.fields[part]

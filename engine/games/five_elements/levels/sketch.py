@@ -9,8 +9,8 @@ from turnwire.engine.games.five_elements.rules.position import (
     GENERATES,
     USUAL_DRAIN,
     Goal,
-    Piece,
-    Position,
+    LevelPiece,
+    LevelPosition,
     locate,
 )
 
@@ -35,14 +35,14 @@ def pick_goal(form: str, random: Random) -> Goal:
 class Sketch:
     """A level being drawn. It may be unsettled or unsolvable: the generator finds that out."""
 
-    def __init__(self, position: Position, random: Random) -> None:
+    def __init__(self, position: LevelPosition, random: Random) -> None:
         self.position = position
         self._random = random
 
     @classmethod
     def draft(cls, width: int, height: int, goal: Goal, keeper: bool, random: Random) -> "Sketch":
         drain = random.choice((0, 2, USUAL_DRAIN, USUAL_DRAIN, USUAL_DRAIN))
-        sketch = cls(Position(width, height, frozenset(), {}, None, (), goal, drain), random)
+        sketch = cls(LevelPosition(width, height, frozenset(), {}, None, (), goal, drain), random)
         sketch._carve(min(_FLOOR[keeper], round(width * height * random.uniform(0.75, 0.92))))
         if keeper:
             sketch._move_keeper()
@@ -53,7 +53,7 @@ class Sketch:
         return sketch
 
     @property
-    def stock(self) -> list[Piece]:
+    def stock(self) -> list[LevelPiece]:
         return sorted([*self.position.pieces.values(), *self.position.hand])
 
     def varied(self) -> "Sketch":
@@ -78,41 +78,43 @@ class Sketch:
             floor.add(self._random.choice(edge))
         self._change(walls=frozenset(cells) - floor)
 
-    def _essentials(self) -> list[Piece]:
+    def _essentials(self) -> list[LevelPiece]:
         """Pieces that could meet the goal, if they stood well."""
         kind, elements, level = self.position.goal
         if kind == "make":
-            return [self._ingredient(Piece(elements, level))] * 3
+            return [self._ingredient(LevelPiece(elements, level))] * 3
         if kind == "harmony":
-            return [*(Piece(element, 1) for element in ELEMENTS), self._any_piece()]
+            return [*(LevelPiece(element, 1) for element in ELEMENTS), self._any_piece()]
         if kind == "yin-yang":
-            return [*(Piece(self._random.choice(side), 1) for side in ("WF", "MA", "WFMA"))]
+            return [*(LevelPiece(self._random.choice(side), 1) for side in ("WF", "MA", "WFMA"))]
         if kind == "only":
-            return [Piece(elements, 2), Piece(CONTROLS[elements], 1)]
+            return [LevelPiece(elements, 2), LevelPiece(CONTROLS[elements], 1)]
         if elements:
-            return [Piece(e, 1) for element in elements for e in (element, _CONTROLLER[element])]
+            return [
+                LevelPiece(e, 1) for element in elements for e in (element, _CONTROLLER[element])
+            ]
         element = self._random.choice(ELEMENTS)
-        return [Piece(element, 1), Piece(CONTROLS[element], 2)]
+        return [LevelPiece(element, 1), LevelPiece(CONTROLS[element], 2)]
 
-    def _ingredient(self, piece: Piece) -> Piece:
+    def _ingredient(self, piece: LevelPiece) -> LevelPiece:
         """A piece of which three make this one."""
         if piece.level > 1 and self._random.random() < 0.6:
-            return Piece(piece.element, piece.level - 1)
-        return Piece(_SOURCE[piece.element], piece.level)
+            return LevelPiece(piece.element, piece.level - 1)
+        return LevelPiece(_SOURCE[piece.element], piece.level)
 
-    def _any_piece(self) -> Piece:
+    def _any_piece(self) -> LevelPiece:
         if self.stock and self._random.random() < 0.35:
             return self._random.choice(self.stock)
-        return Piece(self._random.choice(ELEMENTS), self._random.choice((1, 1, 1, 2, 2, 3)))
+        return LevelPiece(self._random.choice(ELEMENTS), self._random.choice((1, 1, 1, 2, 2, 3)))
 
-    def _add(self, piece: Piece, near: str | None = None) -> None:
+    def _add(self, piece: LevelPiece, near: str | None = None) -> None:
         empty = self.position.empty
         if near:
             empty = [cell for cell in empty if _distance(cell, near) <= 2]
         if empty and len(self.position.pieces) < MOST_PIECES:
             self._change(pieces={**self.position.pieces, self._random.choice(empty): piece})
 
-    def _take(self) -> tuple[str | None, Piece]:
+    def _take(self) -> tuple[str | None, LevelPiece]:
         """Remove a piece from the board or the hand, which is never left empty."""
         pieces, hand = dict(self.position.pieces), list(self.position.hand)
         if len(hand) > 1 and self._random.random() < 0.3:
@@ -146,7 +148,7 @@ class Sketch:
         else:
             self._hold(part)
 
-    def _hold(self, piece: Piece | None = None) -> None:
+    def _hold(self, piece: LevelPiece | None = None) -> None:
         piece = piece or (self._take()[1] if self._random.random() < 0.5 else self._any_piece())
         self._change(hand=tuple(sorted((*self.position.hand, piece))))
 

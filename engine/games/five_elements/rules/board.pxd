@@ -12,7 +12,7 @@ cdef class Moves:
 
 
 @cython.final
-cdef class Board:
+cdef class LevelBoard:
     # Fixed for the level.
     cdef object start
     cdef list names
@@ -41,7 +41,7 @@ cdef class Board:
     cdef int spots[256]
     cdef int found[18]
 
-    cdef void load(self, Board other) noexcept nogil
+    cdef void load(self, LevelBoard other) noexcept nogil
     cdef void empty(self) noexcept nogil
     cdef void note_draining(self, int cell, int near) noexcept nogil
     cdef void put(self, int cell, int piece) noexcept nogil

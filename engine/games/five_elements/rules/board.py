@@ -17,8 +17,8 @@ import cython
 
 from turnwire.engine.games.five_elements.rules.position import (
     ELEMENTS,
-    Piece,
-    Position,
+    LevelPiece,
+    LevelPosition,
     PositionError,
     locate,
 )
@@ -38,12 +38,12 @@ _GOALS = {
 }
 
 
-def _encode(piece: Piece) -> int:
+def _encode(piece: LevelPiece) -> int:
     return piece.wear * c.WEAR | (ELEMENTS.index(piece.element) + 1) << 4 | piece.level
 
 
-def _decode(piece: cython.int) -> Piece:
-    return Piece(ELEMENTS[c.element_of(piece) - 1], c.level_of(piece), piece // c.WEAR)
+def _decode(piece: cython.int) -> LevelPiece:
+    return LevelPiece(ELEMENTS[c.element_of(piece) - 1], c.level_of(piece), piece // c.WEAR)
 
 
 @cache
@@ -96,7 +96,7 @@ class Moves:
 
 @cython.final
 @cython.cclass
-class Board:
+class LevelBoard:
     """A settled position. It trusts `read_position` for sizes, and `legal` for moves."""
 
     if TYPE_CHECKING:
@@ -114,7 +114,7 @@ class Board:
         found: Any
         region: Any
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: LevelPosition) -> None:
         self.start = position
         self.drain = position.drain
         self._lay_out(position)
@@ -128,7 +128,7 @@ class Board:
         self._require_settled()
         self.solved = self.meets_goal()
 
-    def _lay_out(self, position: Position) -> None:
+    def _lay_out(self, position: LevelPosition) -> None:
         self.stride = down = position.width + 1
         self.size = (position.height + 2) * down + 1
         self.words = ((position.height + 1) * down + 63) // 64
@@ -142,7 +142,7 @@ class Board:
             if name in position.pieces:
                 self.put(cell, _encode(position.pieces[name]))
 
-    def _set_goal(self, position: Position) -> None:
+    def _set_goal(self, position: LevelPosition) -> None:
         kind, elements, self.goal_level = position.goal
         self.goal = _GOALS[kind]
         self.goal_element = ELEMENTS.index(elements[0]) + 1 if elements else 0
@@ -162,17 +162,17 @@ class Board:
 
     # What Python sees.
 
-    def position(self) -> Position:
+    def position(self) -> LevelPosition:
         count = self.survey()
         pieces = {self.names[cell]: _decode(self.cells[cell]) for cell in self.spots[:count]}
-        hand: list[Piece] = []
+        hand: list[LevelPiece] = []
         for slot in range(self.kinds):
             hand += [_decode(self.hand_kind[slot])] * self.hand[slot]
         keeper = self.names[self.keeper] or None
         return self.start._replace(pieces=pieces, keeper=keeper, hand=tuple(hand))
 
-    def copy(self) -> Board:
-        twin: Board = Board.__new__(Board)
+    def copy(self) -> LevelBoard:
+        twin: LevelBoard = LevelBoard.__new__(LevelBoard)
         twin.start, twin.names, twin.drain = self.start, self.names, self.drain
         twin.stride, twin.size, twin.words = self.stride, self.size, self.words
         twin.goal, twin.unwanted, twin.kinds = self.goal, self.unwanted, self.kinds
@@ -200,7 +200,7 @@ class Board:
         choice = f"+{self._partners(triple, cell)}" if triple else ""
         return f"{_name(self.hand_kind[what])}@{self.names[cell]}{choice}"
 
-    def partners(self, piece: Piece, name: str) -> list[str]:
+    def partners(self, piece: LevelPiece, name: str) -> list[str]:
         """The pairs of cells that would make a triple with a piece placed on an empty cell."""
         cell = self.names.index(name)
         count = self.choices(cell, _encode(piece))
@@ -210,7 +210,7 @@ class Board:
         members = [(triple >> 3) + self.shapes[triple & 7][i] for i in range(3)]
         return "".join([self.names[member] for member in members if member != cell])
 
-    def trace(self, move: cython.int) -> list[tuple[str, Position]]:
+    def trace(self, move: cython.int) -> list[tuple[str, LevelPosition]]:
         """Play a move as `play` does, noting each rule applied and the position after it."""
         cell = self.act(move)
         stages = [("turn", self.position()), *self._trace_settling(cell, move >> 18)]
@@ -220,7 +220,9 @@ class Board:
         self.solved = self.meets_goal()
         return stages
 
-    def _trace_settling(self, cell: cython.int, chosen: cython.int) -> list[tuple[str, Position]]:
+    def _trace_settling(
+        self, cell: cython.int, chosen: cython.int
+    ) -> list[tuple[str, LevelPosition]]:
         stages = []
         while True:
             if cell and self.control(cell):
@@ -233,7 +235,7 @@ class Board:
 
     # The board.
 
-    def load(self, other: Board) -> cython.void:
+    def load(self, other: LevelBoard) -> cython.void:
         """Take the position of another board of the same level."""
         self.solved = other.solved
         self.keeper = other.keeper

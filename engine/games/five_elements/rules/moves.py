@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from turnwire.engine.games.five_elements.rules.board import Board
-from turnwire.engine.games.five_elements.rules.position import Piece, Position, locate
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
+from turnwire.engine.games.five_elements.rules.position import LevelPiece, LevelPosition, locate
 from turnwire.protocol.errors import illegal
 from turnwire.protocol.values import PASS
 
@@ -19,7 +19,7 @@ class Push(NamedTuple):
 
 
 class Placement(NamedTuple):
-    piece: Piece
+    piece: LevelPiece
     target: str
     partners: tuple[str, ...] = ()
 
@@ -33,12 +33,14 @@ def read_move(text: str) -> Push | Placement | None:
         return Push(*push.groups())
     if place := _PLACE.fullmatch(word):
         element, level, target, *partners = place.groups()
-        return Placement(Piece(element.upper(), int(level)), target, tuple(filter(None, partners)))
+        return Placement(
+            LevelPiece(element.upper(), int(level)), target, tuple(filter(None, partners))
+        )
     raise illegal(text, "a move is written like c3d3, F1@c3, F1@c3+b3d3 or pass")
 
 
-def check_move(board: Board, text: str) -> str:
-    """The move as `Board.legal` spells it."""
+def check_move(board: LevelBoard, text: str) -> str:
+    """The move as `LevelBoard.legal` spells it."""
     if board.solved:
         raise illegal(text, "the level is solved")
     move = read_move(text)
@@ -51,7 +53,7 @@ def check_move(board: Board, text: str) -> str:
     return text.lower()
 
 
-def _check_placement(board: Board, move: Placement, text: str) -> str:
+def _check_placement(board: LevelBoard, move: Placement, text: str) -> str:
     position = board.position()
     if move.piece not in position.hand:
         raise illegal(text, f"the hand holds no {move.piece.name}")
@@ -69,7 +71,7 @@ def _check_placement(board: Board, move: Placement, text: str) -> str:
     return f"{bare}+{chosen[0]}" if len(pairs) > 1 else bare
 
 
-def _push_fault(position: Position, move: Push) -> str:
+def _push_fault(position: LevelPosition, move: Push) -> str:
     (x, y), (to_x, to_y) = locate(move.origin), locate(move.target)
     if not position.keeper:
         return "this level has no keeper to push"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython
 
 if not cython.compiled:
-    from turnwire.engine.games.five_elements.rules.board import Board, Moves
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard, Moves
     from turnwire.engine.support.signal import Signal
 
 
@@ -14,11 +14,11 @@ if not cython.compiled:
 class _Ply:
     """A board with room for its moves, and the ply that holds its children."""
 
-    board: Board
+    board: LevelBoard
     below: _Ply
     moves: Moves
 
-    def __init__(self, board: Board, depth: int) -> None:
+    def __init__(self, board: LevelBoard, depth: int) -> None:
         self.board = board.copy()
         self.moves = Moves()
         if depth > 1:
@@ -42,7 +42,7 @@ class _Ply:
         return total
 
 
-def perft(board: Board, depth: cython.int, signal: Signal) -> int:
+def perft(board: LevelBoard, depth: cython.int, signal: Signal) -> int:
     if depth <= 0:
         return 1
     top: _Ply = _Ply(board, depth)
@@ -51,7 +51,7 @@ def perft(board: Board, depth: cython.int, signal: Signal) -> int:
     return total
 
 
-def lucky_tries(board: Board, tries: cython.int, turns: cython.int) -> int:
+def lucky_tries(board: LevelBoard, tries: cython.int, turns: cython.int) -> int:
     """How many tries of uniformly random moves solve the level. The same on every run."""
     ply: _Ply = _Ply(board, 1)
     state: cython.ulonglong = 1

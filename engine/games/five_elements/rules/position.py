@@ -34,7 +34,7 @@ class PositionError(TurnwireError):
         self.part = part
 
 
-class Piece(NamedTuple):
+class LevelPiece(NamedTuple):
     element: str
     level: int
     wear: int = 0
@@ -68,15 +68,15 @@ class Goal(NamedTuple):
         }[self.kind]
 
 
-class Position(NamedTuple):
+class LevelPosition(NamedTuple):
     """Cells go by their names, such as `c3`."""
 
     width: int
     height: int
     walls: frozenset[str]
-    pieces: Mapping[str, Piece]
+    pieces: Mapping[str, LevelPiece]
     keeper: str | None
-    hand: tuple[Piece, ...]
+    hand: tuple[LevelPiece, ...]
     goal: Goal
     drain: int
 
@@ -118,7 +118,7 @@ def locate(cell: str) -> tuple[int, int]:
     return ord(cell[0]) - ord("a"), int(cell[1:])
 
 
-def read_position(text: str) -> Position:
+def read_position(text: str) -> LevelPosition:
     """Read `ROWS HAND GOAL DRAIN`. Whether it is settled is for `Board` to say."""
     fields = text.split(maxsplit=4)
     if len(fields) != 4:
@@ -127,7 +127,7 @@ def read_position(text: str) -> Position:
     return read_fields(rows.split("/", MAX_SIDE), hand, goal, drain)
 
 
-def read_fields(rows: Sequence[str], hand: str, goal: str, drain: str) -> Position:
+def read_fields(rows: Sequence[str], hand: str, goal: str, drain: str) -> LevelPosition:
     wear_limit = _read_drain(drain)
     grid = _read_grid(rows)
     walls, pieces, keeper = set(), {}, None
@@ -147,7 +147,7 @@ def read_fields(rows: Sequence[str], hand: str, goal: str, drain: str) -> Positi
     if keeper and held:
         raise PositionError(f"a level has a keeper (on {keeper}) or a hand, not both", "hand")
     size = len(grid[0]), len(grid)
-    return Position(*size, frozenset(walls), pieces, keeper, held, read_goal(goal), wear_limit)
+    return LevelPosition(*size, frozenset(walls), pieces, keeper, held, read_goal(goal), wear_limit)
 
 
 def read_goal(text: str) -> Goal:
@@ -186,24 +186,24 @@ def _require_rectangle(grid: list[list[str]]) -> None:
             raise PositionError(f"cell {cell}: {sizes} (floor is written .)", y)
 
 
-def _read_piece(symbol: str, cell: str, row: int, drain: int) -> Piece:
+def _read_piece(symbol: str, cell: str, row: int, drain: int) -> LevelPiece:
     match = _PIECE.fullmatch(symbol)
     if not match:
         known = "floor (.), a wall (x), the keeper (@) or a piece (W, F, E, M or A, then 1 to 9)"
         raise PositionError(f"cell {cell}: {shown(symbol)} is not {known}", row)
-    piece = Piece(match[1], int(match[2]), len(match[3]))
+    piece = LevelPiece(match[1], int(match[2]), len(match[3]))
     if piece.wear and piece.wear >= drain:
         why = f"it must be below DRAIN, {drain}" if drain else "DRAIN 0 allows none"
         raise PositionError(f"cell {cell}: the wear is {piece.wear}, but {why}", row)
     return piece
 
 
-def _read_hand(text: str) -> tuple[Piece, ...]:
+def _read_hand(text: str) -> tuple[LevelPiece, ...]:
     if len(text) > 2 * MAX_HAND:
         raise PositionError(f"a hand holds at most {MAX_HAND} pieces", "hand")
     if not re.fullmatch(r"-|([WFEMA][1-9])+", _plain(text)):
         raise PositionError(f"the hand must be like F1F1A2, or -, not {shown(text)}", "hand")
-    return tuple(sorted(Piece(e, int(level)) for e, level, _ in _PIECE.findall(_plain(text))))
+    return tuple(sorted(LevelPiece(e, int(level)) for e, level, _ in _PIECE.findall(_plain(text))))
 
 
 def _read_drain(text: str) -> int:

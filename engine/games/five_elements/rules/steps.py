@@ -3,9 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.moves import Placement, Push, read_move
-from turnwire.engine.games.five_elements.rules.position import CONTROLS, GENERATES, Piece, Position
+from turnwire.engine.games.five_elements.rules.position import (
+    CONTROLS,
+    GENERATES,
+    LevelPiece,
+    LevelPosition,
+)
 
 Step = dict[str, Any]
 """`rule`, `text`, `cells`, the pieces `removed`, `made` and `worn`, and the `position` after.
@@ -14,7 +19,7 @@ Taking away `removed`, adding `made` and replacing `worn` gives that position's 
 """
 
 
-def explain(board: Board, move: str) -> list[Step]:
+def explain(board: LevelBoard, move: str) -> list[Step]:
     """Play a legal move on the board, and return its steps."""
     before = board.position()
     steps = []
@@ -28,11 +33,11 @@ def explain(board: Board, move: str) -> list[Step]:
     return steps
 
 
-def describe(cell: str, piece: Piece) -> dict[str, Any]:
+def describe(cell: str, piece: LevelPiece) -> dict[str, Any]:
     return {"cell": cell, "kind": piece.element, "level": piece.level, "wear": piece.wear}
 
 
-def _changes(before: Position, after: Position) -> Step:
+def _changes(before: LevelPosition, after: LevelPosition) -> Step:
     old, new = before.pieces, after.pieces
     stayed = [cell for cell in old if cell in new and old[cell].element == new[cell].element]
     kept = [cell for cell in stayed if new[cell].level <= old[cell].level]
@@ -44,7 +49,7 @@ def _changes(before: Position, after: Position) -> Step:
     }
 
 
-def _turn(text: str, before: Position) -> Step:
+def _turn(text: str, before: LevelPosition) -> Step:
     match read_move(text):
         case Push(origin, target):
             said = f"The keeper pushes {before.pieces[origin].name} from {origin} to {target}."
@@ -55,7 +60,7 @@ def _turn(text: str, before: Position) -> Step:
     return {"rule": "wait", "text": "Time passes.", "cells": []}
 
 
-def _control(before: Position, after: Position) -> Step:
+def _control(before: LevelPosition, after: LevelPosition) -> Step:
     """Each of its `links` is one controller, what it touches, and who `falls`."""
     links: list[dict[str, Any]] = []
     sentences = []
@@ -76,7 +81,7 @@ def _control(before: Position, after: Position) -> Step:
     return {"text": " ".join(sentences), "cells": list(cells), "links": links}
 
 
-def _triple(before: Position, after: Position) -> Step:
+def _triple(before: LevelPosition, after: LevelPosition) -> Step:
     cells = [cell for cell, piece in before.pieces.items() if after.pieces.get(cell) != piece]
     old = before.pieces[cells[0]]
     [centre] = [cell for cell in cells if cell in after.pieces]
@@ -85,7 +90,7 @@ def _triple(before: Position, after: Position) -> Step:
     return {"text": text, "cells": cells}
 
 
-def _drain(before: Position, after: Position) -> Step:
+def _drain(before: LevelPosition, after: LevelPosition) -> Step:
     """Each of its `links` is one drained piece and those that drain it."""
     cells = [cell for cell, piece in before.pieces.items() if after.pieces.get(cell) != piece]
     links, sentences = [], []
@@ -107,5 +112,5 @@ def _drain(before: Position, after: Position) -> Step:
     return {"text": " ".join(sentences), "cells": cells, "links": links}
 
 
-def _named(position: Position, cells: Iterable[str]) -> str:
+def _named(position: LevelPosition, cells: Iterable[str]) -> str:
     return " and ".join(f"{position.pieces[cell].name} on {cell}" for cell in cells)

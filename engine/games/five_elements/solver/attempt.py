@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.solver.bound import Bound
-from turnwire.engine.games.five_elements.solver.search import Beam, Proof, Search
+from turnwire.engine.games.five_elements.solver.search import Beam, Proof, SolverSearch
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.values import Info, Limit, Line, Solution
 
@@ -31,7 +31,7 @@ class Attempt:
 
     def __init__(
         self,
-        board: Board,
+        board: LevelBoard,
         limit: Limit,
         signal: Signal,
         megabytes: int = MEGABYTES,
@@ -91,7 +91,7 @@ class Attempt:
             return _NO_CEILING, width  # again, once it can have the proof's memory
         return effort, width * _WIDENING if beam.narrowed and not beam.full else 0
 
-    def _advance(self, search: Search, effort: int) -> None:
+    def _advance(self, search: SolverSearch, effort: int) -> None:
         goal = self._nodes + effort
         if self._limit.nodes is not None:
             goal = min(goal, self._limit.nodes)

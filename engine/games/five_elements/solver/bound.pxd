@@ -2,7 +2,7 @@ cimport cython
 from libc.string cimport memset
 
 from turnwire.engine.games.five_elements.rules cimport cells as c
-from turnwire.engine.games.five_elements.rules.board cimport Board
+from turnwire.engine.games.five_elements.rules.board cimport LevelBoard
 from turnwire.engine.games.five_elements.rules.cells cimport CELLS, WORDS
 from turnwire.engine.games.five_elements.solver.finish cimport Finish
 from turnwire.engine.games.five_elements.solver.reach cimport Reach
@@ -28,28 +28,28 @@ cdef class Bound:
     cdef int due[64]
     cdef unsigned long long dates
 
-    cdef int turns(self, Board board) noexcept nogil
-    cdef int roughly(self, Board board) noexcept nogil
-    cdef int closely(self, Board board, int least) noexcept nogil
-    cdef void survey(self, Board board) noexcept nogil
-    cdef int last_moves(self, Board board, int* moves) noexcept nogil
-    cdef int guess(self, Board board, int turns) noexcept nogil
-    cdef int distances(self, Board board) noexcept nogil
-    cdef int imbalance(self, Board board) noexcept nogil
-    cdef int by_stock(self, Board board) noexcept nogil
-    cdef int by_pushes(self, Board board) noexcept nogil
-    cdef int to_clear(self, Board board) noexcept nogil
-    cdef int to_remove_both(self, Board board, int one, int other) noexcept nogil
-    cdef void list_waits(self, Board board, int one, int* waits) noexcept nogil
-    cdef int to_make(self, Board board) noexcept nogil
-    cdef int to_balance(self, Board board) noexcept nogil
-    cdef int to_harmonise(self, Board board) noexcept nogil
-    cdef int to_generate(self, Board board, int element) noexcept nogil
-    cdef void book_losses(self, Board board, int elements, int worth) noexcept nogil
+    cdef int turns(self, LevelBoard board) noexcept nogil
+    cdef int roughly(self, LevelBoard board) noexcept nogil
+    cdef int closely(self, LevelBoard board, int least) noexcept nogil
+    cdef void survey(self, LevelBoard board) noexcept nogil
+    cdef int last_moves(self, LevelBoard board, int* moves) noexcept nogil
+    cdef int guess(self, LevelBoard board, int turns) noexcept nogil
+    cdef int distances(self, LevelBoard board) noexcept nogil
+    cdef int imbalance(self, LevelBoard board) noexcept nogil
+    cdef int by_stock(self, LevelBoard board) noexcept nogil
+    cdef int by_pushes(self, LevelBoard board) noexcept nogil
+    cdef int to_clear(self, LevelBoard board) noexcept nogil
+    cdef int to_remove_both(self, LevelBoard board, int one, int other) noexcept nogil
+    cdef void list_waits(self, LevelBoard board, int one, int* waits) noexcept nogil
+    cdef int to_make(self, LevelBoard board) noexcept nogil
+    cdef int to_balance(self, LevelBoard board) noexcept nogil
+    cdef int to_harmonise(self, LevelBoard board) noexcept nogil
+    cdef int to_generate(self, LevelBoard board, int element) noexcept nogil
+    cdef void book_losses(self, LevelBoard board, int elements, int worth) noexcept nogil
     cdef void book(self, int turns, int worth) noexcept nogil
     cdef int when(self, int quota) noexcept nogil
-    cdef int fate(self, Board board, int cell) noexcept nogil
-    cdef int gathering(self, Board board, int cell, int best) noexcept nogil
-    cdef int by_groups(self, Board board) noexcept nogil
-    cdef bint flood(self, Board board, int cell) noexcept nogil
-    cdef bint claim(self, Board board) noexcept nogil
+    cdef int fate(self, LevelBoard board, int cell) noexcept nogil
+    cdef int gathering(self, LevelBoard board, int cell, int best) noexcept nogil
+    cdef int by_groups(self, LevelBoard board) noexcept nogil
+    cdef bint flood(self, LevelBoard board, int cell) noexcept nogil
+    cdef bint claim(self, LevelBoard board) noexcept nogil

@@ -13,7 +13,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard
     from turnwire.engine.games.five_elements.solver.finish import Finish
     from turnwire.engine.games.five_elements.solver.reach import Reach
     from turnwire.engine.games.five_elements.solver.stock import Stock
@@ -49,7 +49,7 @@ class Bound:
         fates: Any  # and its `fate`, if it must go and can never merge; otherwise 0
         needed: int  # `by_stock`, for the stock last tallied
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: LevelBoard) -> None:
         self.stock = Stock(board)
         self.finish = Finish()
         self.size = board.size
@@ -59,12 +59,12 @@ class Bound:
         if board.keeper:
             self.reach = Reach(board)
 
-    def turns(self, board: Board) -> cython.int:
+    def turns(self, board: LevelBoard) -> cython.int:
         """At least 1, and never more than the fewest turns that solve it. `NEVER` if none do."""
         least: cython.int = self.roughly(board)
         return self.closely(board, least) if least < c.NEVER else c.NEVER
 
-    def roughly(self, board: Board) -> cython.int:
+    def roughly(self, board: LevelBoard) -> cython.int:
         """The cheap part of `turns`, which does not ask where pieces stand."""
         if self.stock.tally(board) or board.goal == c.MAKE:  # weights are not in the tally
             self.needed = self.by_stock(board)
@@ -72,7 +72,7 @@ class Bound:
             return c.NEVER
         return max(self.needed, 1)
 
-    def closely(self, board: Board, least: cython.int) -> cython.int:
+    def closely(self, board: LevelBoard, least: cython.int) -> cython.int:
         """The rest of `turns`, after `roughly`. It is never below `least`."""
         self.survey(board)
         self.enough = least
@@ -82,17 +82,17 @@ class Bound:
             least = max(least, self.by_groups(board))
         return 2 if least == 1 and not self.finish.is_possible(board) else least
 
-    def survey(self, board: Board) -> cython.void:
+    def survey(self, board: LevelBoard) -> cython.void:
         self.count = board.survey()
         i: cython.int
         for i in range(self.count):
             self.elements[i] = 1 << c.element_of(board.cells[board.spots[i]])
 
-    def last_moves(self, board: Board, moves: cython.p_int) -> cython.int:
+    def last_moves(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
         """As `generate`, but it may leave out moves that cannot solve the level at once."""
         return board.generate(moves) if board.keeper else self.finish.generate(board, moves)
 
-    def guess(self, board: Board, turns: cython.int) -> cython.int:
+    def guess(self, board: LevelBoard, turns: cython.int) -> cython.int:
         """Lower looks more promising. Call `turns` first, and pass on its answer."""
         score: cython.int = min(turns, FAR) if board.keeper else 0
         i: cython.int
@@ -112,7 +112,7 @@ class Bound:
                 score += STEP * (self.stock.placed[i] + self.stock.held[i]) + self.stock.levels[i]
         return score
 
-    def distances(self, board: Board) -> cython.int:
+    def distances(self, board: LevelBoard) -> cython.int:
         """The sum of the unwanted pieces' fates."""
         total: cython.int = 0
         i: cython.int
@@ -122,7 +122,7 @@ class Bound:
                 total += min(self.fate(board, board.spots[i]), FAR)
         return total
 
-    def imbalance(self, board: Board) -> cython.int:
+    def imbalance(self, board: LevelBoard) -> cython.int:
         levels: cython.p_int = self.stock.levels
         gap: cython.int = 0
         element: cython.int
@@ -135,7 +135,7 @@ class Bound:
             gap += max(levels[element] - lowest, lowest - levels[element])
         return gap
 
-    def by_stock(self, board: Board) -> cython.int:
+    def by_stock(self, board: LevelBoard) -> cython.int:
         """The placements that the goal needs, or `NEVER` if the pieces cannot meet it."""
         ever: cython.p_int = self.stock.ever
         needed: cython.int = 0
@@ -160,7 +160,7 @@ class Bound:
 
     # Levels with a keeper.
 
-    def by_pushes(self, board: Board) -> cython.int:
+    def by_pushes(self, board: LevelBoard) -> cython.int:
         """The longest that any one thing which must happen will take."""
         if board.unwanted:
             return self.to_clear(board)
@@ -168,7 +168,7 @@ class Bound:
             return self.to_make(board)
         return self.to_balance(board) if board.goal == c.YIN_YANG else self.to_harmonise(board)
 
-    def to_clear(self, board: Board) -> cython.int:
+    def to_clear(self, board: LevelBoard) -> cython.int:
         i: cython.int
         j: cython.int
         if board.goal == c.ONLY:
@@ -187,7 +187,7 @@ class Bound:
                     self.enough = max(self.enough, self.to_remove_both(board, i, j))
         return self.enough
 
-    def to_remove_both(self, board: Board, one: cython.int, other: cython.int) -> cython.int:
+    def to_remove_both(self, board: LevelBoard, one: cython.int, other: cython.int) -> cython.int:
         """Two pieces of `spots` that cannot merge must each touch a remover or a drainer."""
         spots: cython.p_int = board.spots
         waits: cython.p_int = self.queue
@@ -209,7 +209,7 @@ class Bound:
                     return best
         return best
 
-    def list_waits(self, board: Board, one: cython.int, waits: cython.p_int) -> cython.void:
+    def list_waits(self, board: LevelBoard, one: cython.int, waits: cython.p_int) -> cython.void:
         """For each piece: the turns that this one outlasts their first touch, or `NEVER`."""
         piece: cython.int = board.cells[board.spots[one]]
         element: cython.int = c.element_of(piece)
@@ -221,7 +221,7 @@ class Bound:
             waits[i] = draining if drainers & self.elements[i] else c.NEVER
             waits[i] = 0 if sudden & self.elements[i] else waits[i]
 
-    def to_make(self, board: Board) -> cython.int:
+    def to_make(self, board: LevelBoard) -> cython.int:
         """Pieces that weigh as much as the goal must each have been in a triple."""
         i: cython.int
         for i in range(self.count):
@@ -230,7 +230,7 @@ class Bound:
                 self.book(self.gathering(board, board.spots[i], c.NEVER), self.stock.weight(piece))
         return self.when(c.WHOLE)
 
-    def to_balance(self, board: Board) -> cython.int:
+    def to_balance(self, board: LevelBoard) -> cython.int:
         """The heavier side must lose the gap, but for what the lighter gains by generation: at
         most a third of those losses, and of the Earth that merges. Progress is in thirds."""
         sums: cython.p_int = board.sums
@@ -244,7 +244,7 @@ class Bound:
                 self.book(self.gathering(board, board.spots[i], c.NEVER), c.level_of(piece))
         return self.when(3 * max(gap, -gap))
 
-    def to_harmonise(self, board: Board) -> cython.int:
+    def to_harmonise(self, board: LevelBoard) -> cython.int:
         """Each element must be there, and come down to what the scarcest can ever reach."""
         most: cython.p_int = self.stock.ever_levels
         ceiling: cython.int = min(most[1], most[2], most[3], most[4], most[5])
@@ -260,7 +260,7 @@ class Bound:
             least = self.when(1)
         return least
 
-    def to_generate(self, board: Board, element: cython.int) -> cython.int:
+    def to_generate(self, board: LevelBoard, element: cython.int) -> cython.int:
         """The fewest turns until an element is on the board."""
         if board.counts[element]:
             return 0
@@ -271,7 +271,9 @@ class Bound:
                 soonest = self.gathering(board, board.spots[i], soonest)
         return soonest
 
-    def book_losses(self, board: Board, elements: cython.int, worth: cython.int) -> cython.void:
+    def book_losses(
+        self, board: LevelBoard, elements: cython.int, worth: cython.int
+    ) -> cython.void:
         """Book each level of these elements' pieces for the first turn on which it could go."""
         i: cython.int
         level: cython.int
@@ -299,7 +301,7 @@ class Bound:
             self.due[date] = 0
         return c.NEVER if quota > 0 else turns
 
-    def fate(self, board: Board, cell: cython.int) -> cython.int:
+    def fate(self, board: LevelBoard, cell: cython.int) -> cython.int:
         """The fewest turns until a piece is removed, merged or drained away.
 
         It leaves in `first_loss` the fewest until draining costs it a level.
@@ -321,7 +323,7 @@ class Bound:
         removed = min(removed, self.first_loss + (c.level_of(piece) - 1) * board.drain)
         return self.gathering(board, cell, removed)
 
-    def gathering(self, board: Board, cell: cython.int, best: cython.int) -> cython.int:
+    def gathering(self, board: LevelBoard, cell: cython.int, best: cython.int) -> cython.int:
         """The fewest pushes that put a piece in a triple, or `best` if that is less.
 
         Three in a triple are joined by touch, and span two steps of columns and rows together.
@@ -356,7 +358,7 @@ class Bound:
 
     # Levels with a hand.
 
-    def by_groups(self, board: Board) -> cython.int:
+    def by_groups(self, board: LevelBoard) -> cython.int:
         """A group of touching pieces in which none drains stays as it is until a piece is placed
         beside it. Such groups that must change, and share no empty neighbour, need one each."""
         memset(self.seen, 0, cython.sizeof(self.seen))
@@ -370,7 +372,7 @@ class Bound:
                 needed += self.claim(board)
         return c.NEVER if needed > self.stock.in_hand else needed
 
-    def flood(self, board: Board, cell: cython.int) -> cython.bint:
+    def flood(self, board: LevelBoard, cell: cython.int) -> cython.bint:
         """Mark a piece's group in `seen`, and the cells beside it in `rim`. False if it drains."""
         memset(self.rim, 0, cython.sizeof(self.rim))
         c.mark(self.seen, cell)
@@ -391,7 +393,7 @@ class Bound:
                     waiting += 1
         return not draining
 
-    def claim(self, board: Board) -> cython.bint:
+    def claim(self, board: LevelBoard) -> cython.bint:
         """Add the empty cells of `rim` to `claimed`, unless one is another group's."""
         word: cython.int
         for word in range(board.words):

@@ -8,7 +8,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard
 
 
 @cython.final
@@ -24,7 +24,7 @@ class Finish:
         low: Any  # by element: the least and the most that its levels could sum to afterwards
         high: Any
 
-    def is_possible(self, board: Board) -> cython.bint:
+    def is_possible(self, board: LevelBoard) -> cython.bint:
         """False only if no move solves it."""
         slot: cython.int
         self.survey(board)
@@ -33,7 +33,7 @@ class Finish:
                 return True
         return self.may_merge_later(board, 0) or self.may_solve_calmly(board, 0)
 
-    def generate(self, board: Board, moves: cython.p_int) -> cython.int:
+    def generate(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
         """As the board's, without the placements that cannot solve it."""
         count: cython.int = 0
         slot: cython.int
@@ -47,7 +47,7 @@ class Finish:
         return count + 1
 
     def sift(
-        self, board: Board, kind: cython.int, moves: cython.p_int, count: cython.int
+        self, board: LevelBoard, kind: cython.int, moves: cython.p_int, count: cython.int
     ) -> cython.int:
         """Keep those placements of one kind that might solve it, and count them."""
         if self.may_merge_later(board, kind):
@@ -65,7 +65,7 @@ class Finish:
             )
         return kept
 
-    def survey(self, board: Board) -> cython.void:
+    def survey(self, board: LevelBoard) -> cython.void:
         worn: cython.int = (board.drain - 1) * c.WEAR
         i: cython.int
         self.count = board.survey()
@@ -81,7 +81,7 @@ class Finish:
                 alike += self.count_of(board, kind - 1, 0)
                 self.crowd[element] = max(self.crowd[element], alike)
 
-    def count_of(self, board: Board, kind: cython.int, wear: cython.int) -> cython.int:
+    def count_of(self, board: LevelBoard, kind: cython.int, wear: cython.int) -> cython.int:
         """The pieces of a kind on the board that are at least this worn."""
         count: cython.int = 0
         i: cython.int
@@ -90,7 +90,7 @@ class Finish:
             count += (piece & c.KIND == kind) & (piece >= wear)
         return count
 
-    def may_merge_later(self, board: Board, kind: cython.int) -> cython.bint:
+    def may_merge_later(self, board: LevelBoard, kind: cython.int) -> cython.bint:
         """Whether draining might make a triple, with or without the piece placed."""
         element: cython.int = c.element_of(kind)
         crowd: cython.p_int = self.crowd
@@ -99,7 +99,7 @@ class Finish:
         most: cython.int = max(crowd[1], crowd[2], crowd[3], crowd[4], crowd[5], crowd[element] + 1)
         return most >= 3
 
-    def may_solve(self, board: Board, kind: cython.int) -> cython.bint:
+    def may_solve(self, board: LevelBoard, kind: cython.int) -> cython.bint:
         """On any cell. It removes at most its level plus one of victims, and lower controllers."""
         element: cython.int = c.element_of(kind)
         controller: cython.int = c.onward(element, 3)
@@ -113,7 +113,7 @@ class Finish:
         self.low[controller] -= min(board.counts[controller], 4) * (c.level_of(kind) - 1)
         return self.spans_goal(board, kind)
 
-    def may_solve_at(self, board: Board, kind: cython.int, cell: cython.int) -> cython.bint:
+    def may_solve_at(self, board: LevelBoard, kind: cython.int, cell: cython.int) -> cython.bint:
         board.cells[cell] = kind
         merges: cython.bint = board.counts[c.element_of(kind)] >= 2 and board.triples(cell) != 0
         lost: cython.int = board.losses(cell)
@@ -129,11 +129,11 @@ class Finish:
             self.high[c.element_of(piece)] -= c.level_of(piece)
         return self.spans_goal(board, survivor)
 
-    def may_solve_calmly(self, board: Board, kind: cython.int) -> cython.bint:
+    def may_solve_calmly(self, board: LevelBoard, kind: cython.int) -> cython.bint:
         self.expect(board, kind)
         return self.spans_goal(board, kind)
 
-    def expect(self, board: Board, kind: cython.int) -> cython.void:
+    def expect(self, board: LevelBoard, kind: cython.int) -> cython.void:
         """Set `low` and `high` for a turn in which the piece is placed, and nothing reacts."""
         i: cython.int
         for i in range(6):
@@ -142,7 +142,7 @@ class Finish:
         self.low[c.element_of(kind)] += c.level_of(kind) - (board.drain == 1)
         self.high[c.element_of(kind)] += c.level_of(kind)
 
-    def spans_goal(self, board: Board, kind: cython.int) -> cython.bint:
+    def spans_goal(self, board: LevelBoard, kind: cython.int) -> cython.bint:
         """Whether this new piece, or some sums between `low` and `high`, could meet the goal."""
         low: cython.p_int = self.low
         high: cython.p_int = self.high

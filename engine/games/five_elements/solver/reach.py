@@ -8,7 +8,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard
     from turnwire.engine.support.intrinsics.libc import free, malloc
 
 BEYOND = cython.declare(cython.int, 10_000)  # out of reach; twice this and `NEVER` fit 16 bits
@@ -24,7 +24,7 @@ class Reach:
         onto: Any  # to take a piece from the one to the other, or `BEYOND`
         beside: Any  # to take it to a neighbour of the other, or `BEYOND`
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: LevelBoard) -> None:
         self.size = board.size
         count: cython.int = self.size * self.size
         self.apart = cython.cast(cython.p_ushort, malloc(3 * count * cython.sizeof(cython.ushort)))
@@ -45,7 +45,7 @@ class Reach:
     def __dealloc__(self) -> None:
         free(self.apart)
 
-    def measure_apart(self, board: Board, pairs: cython.p_int) -> cython.void:
+    def measure_apart(self, board: LevelBoard, pairs: cython.p_int) -> cython.void:
         """Fill `apart`, by pulling touching pieces away from each other."""
         size: cython.int = self.size
         queued: cython.int = 0
@@ -74,7 +74,9 @@ class Reach:
                     queued += 2
             done += 1
 
-    def measure_from(self, board: Board, start: cython.int, queue: cython.p_int) -> cython.void:
+    def measure_from(
+        self, board: LevelBoard, start: cython.int, queue: cython.p_int
+    ) -> cython.void:
         """Fill one row of `onto` and of `beside`."""
         onto: cython.p_ushort = self.onto + start * self.size
         beside: cython.p_ushort = self.beside + start * self.size

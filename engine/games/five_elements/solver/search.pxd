@@ -1,14 +1,14 @@
 from turnwire.engine.games.five_elements.rules cimport cells as c
-from turnwire.engine.games.five_elements.rules.board cimport Board, Moves
+from turnwire.engine.games.five_elements.rules.board cimport LevelBoard, Moves
 from turnwire.engine.games.five_elements.solver.bound cimport Bound
-from turnwire.engine.games.five_elements.solver.store cimport Store
+from turnwire.engine.games.five_elements.solver.store cimport NodeStore
 from turnwire.engine.support.signal cimport Signal
 
 
-cdef class Search:
-    cdef Board start, parent, child
+cdef class SolverSearch:
+    cdef LevelBoard start, parent, child
     cdef Moves moves
-    cdef readonly Store store
+    cdef readonly NodeStore store
     cdef public unsigned int ceiling
     cdef readonly unsigned long long nodes
     cdef readonly bint ended, full
@@ -24,7 +24,7 @@ cdef class Search:
     cdef void enlist(self, int place, unsigned int turns) noexcept nogil
 
 
-cdef class Proof(Search):
+cdef class Proof(SolverSearch):
     cdef Bound bound
     cdef readonly unsigned int floor
     cdef size_t waiting
@@ -36,7 +36,7 @@ cdef class Proof(Search):
     cdef void meet(self, unsigned int turns) noexcept nogil
 
 
-cdef class Beam(Search):
+cdef class Beam(SolverSearch):
     cdef Bound bound
     cdef size_t width
     cdef unsigned int layer, stale

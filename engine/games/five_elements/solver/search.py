@@ -8,9 +8,9 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board, Moves
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard, Moves
     from turnwire.engine.games.five_elements.solver.bound import Bound
-    from turnwire.engine.games.five_elements.solver.store import Store
+    from turnwire.engine.games.five_elements.solver.store import NodeStore
     from turnwire.engine.support.signal import Signal
 
 SUPERSEDED = cython.declare(cython.uint, 0xFFFFFFFF)  # as a node's turns
@@ -20,7 +20,7 @@ GLANCE = cython.declare(cython.int, 512)  # moves that can be weighed when time 
 
 
 @cython.cclass
-class Search:
+class SolverSearch:
     """Expands stored positions, in the order that a subclass picks, until one move solves.
 
     It looks only for solutions shorter than `ceiling`, which may be lowered between runs.
@@ -37,12 +37,12 @@ class Search:
         ended: bool
         full: bool
 
-    def __init__(self, board: Board, budget: int, ceiling: int) -> None:
+    def __init__(self, board: LevelBoard, budget: int, ceiling: int) -> None:
         self.start = board.copy()
         self.parent = board.copy()
         self.child = board.copy()
         self.moves = Moves()
-        self.store = Store(board, budget)
+        self.store = NodeStore(board, budget)
         self.ceiling = ceiling
         self.store.find(board)
         self.heads[0] = self.store.add(0, 0)
@@ -113,7 +113,7 @@ class Search:
         while number != 1:
             trail.append(number)
             number = self.store.node(number).parent
-        board: Board = self.start.copy()
+        board: LevelBoard = self.start.copy()
         line = []
         for number in reversed(trail):
             move = self._move_to(board, number)
@@ -121,7 +121,7 @@ class Search:
             board.play(move)
         return tuple(line)
 
-    def _move_to(self, board: Board, number: cython.uint) -> int:
+    def _move_to(self, board: LevelBoard, number: cython.uint) -> int:
         """The move that leads to a node's position; for node 0, to a solved one."""
         i: cython.int = 0
         for i in reversed(range(board.generate(self.moves.codes))):  # the pass first
@@ -134,7 +134,7 @@ class Search:
 
 
 @cython.cclass
-class Proof(Search):
+class Proof(SolverSearch):
     """A*, by turns taken plus the bound. With no bound it is a plain breadth-first search.
 
     No solution is shorter than `floor`. So one that it finds is optimal, and if it ends with
@@ -150,7 +150,7 @@ class Proof(Search):
         waiting: int
         cut: bool
 
-    def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound | None) -> None:
+    def __init__(self, board: LevelBoard, budget: int, ceiling: int, bound: Bound | None) -> None:
         super().__init__(board, budget, ceiling)
         self.bound = bound
         self.floor = 1
@@ -215,7 +215,7 @@ class Proof(Search):
 
 
 @cython.cclass
-class Beam(Search):
+class Beam(SolverSearch):
     """Turn by turn, expands only the `width` positions with the best guesses."""
 
     if TYPE_CHECKING:
@@ -223,7 +223,9 @@ class Beam(Search):
         stale: int
         narrowed: bool
 
-    def __init__(self, board: Board, budget: int, ceiling: int, bound: Bound, width: int) -> None:
+    def __init__(
+        self, board: LevelBoard, budget: int, ceiling: int, bound: Bound, width: int
+    ) -> None:
         super().__init__(board, budget, ceiling)
         self.bound = bound
         self.width = width
@@ -268,10 +270,10 @@ class Beam(Search):
         self.enlist(guess, turns)
 
 
-def hopeful_move(board: Board) -> str:
+def hopeful_move(board: LevelBoard) -> str:
     """The move that looks best one turn ahead, for when no solution is known."""
     bound: Bound = Bound(board)
-    child: Board = board.copy()
+    child: LevelBoard = board.copy()
     moves: Moves = Moves()
     best: cython.int = 0
     lowest: cython.int = c.NEVER

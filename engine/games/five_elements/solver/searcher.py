@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turnwire.engine.games.five_elements.rules.board import Board
+from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import read_position
 from turnwire.engine.games.five_elements.solver.attempt import MEGABYTES, Attempt
 from turnwire.engine.games.five_elements.solver.search import hopeful_move
@@ -66,21 +66,21 @@ class Solver(Searcher):
         best = lines[0].moves[0] if lines else job.limit.only[0]
         return Decision(best, Info(nodes, job.signal.elapsed(), lines=lines))
 
-    def _attempt(self, board: Board, job: Job) -> Attempt:
+    def _attempt(self, board: LevelBoard, job: Job) -> Attempt:
         return Attempt(board, job.limit, job.signal, self._megabytes, _reporter(job))
 
     def _rest_of_plan(self, game: Game) -> tuple[str, ...]:
         return self._plan[self._along.get(game.position(), len(self._plan)) :]
 
-    def _adopt(self, board: Board, moves: tuple[str, ...]) -> None:
+    def _adopt(self, board: LevelBoard, moves: tuple[str, ...]) -> None:
         self._plan, self._along = moves, {}
         for played, move in enumerate(moves):
             self._along[str(board.position())] = played
             board.play(board.legal()[move])
 
 
-def _board(game: Game) -> Board:
-    return Board(read_position(game.position()))
+def _board(game: Game) -> LevelBoard:
+    return LevelBoard(read_position(game.position()))
 
 
 def _reporter(job: Job) -> Callable[[Info], None] | None:

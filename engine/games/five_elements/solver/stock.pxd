@@ -1,7 +1,7 @@
 cimport cython
 
 from turnwire.engine.games.five_elements.rules cimport cells as c
-from turnwire.engine.games.five_elements.rules.board cimport Board
+from turnwire.engine.games.five_elements.rules.board cimport LevelBoard
 
 
 @cython.final
@@ -18,12 +18,12 @@ cdef class Stock:
     cdef int passed[6]
     cdef int passed_levels[6]
 
-    cdef bint tally(self, Board board) noexcept nogil
-    cdef bint is_current(self, Board board) noexcept nogil
+    cdef bint tally(self, LevelBoard board) noexcept nogil
+    cdef bint is_current(self, LevelBoard board) noexcept nogil
     cdef void foresee(self) noexcept nogil
-    cdef bint can_drain(self, Board board, int element) noexcept nogil
-    cdef int drainers(self, Board board, int element) noexcept nogil
-    cdef int removers(self, Board board, int piece) noexcept nogil
-    cdef bint is_lasting(self, Board board, int element) noexcept nogil
+    cdef bint can_drain(self, LevelBoard board, int element) noexcept nogil
+    cdef int drainers(self, LevelBoard board, int element) noexcept nogil
+    cdef int removers(self, LevelBoard board, int piece) noexcept nogil
+    cdef bint is_lasting(self, LevelBoard board, int element) noexcept nogil
     cdef int weight(self, int piece) noexcept nogil
-    cdef int placements_to_make(self, Board board) noexcept nogil
+    cdef int placements_to_make(self, LevelBoard board) noexcept nogil

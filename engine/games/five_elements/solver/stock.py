@@ -8,7 +8,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard
 
 
 @cython.final
@@ -29,7 +29,7 @@ class Stock:
         passed: Any
         passed_levels: Any
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: LevelBoard) -> None:
         self.placed[c.WOOD] = -1  # like no board
         element: cython.int
         level: cython.int
@@ -38,7 +38,7 @@ class Stock:
                 steps = (board.goal_element - element + 5) % 5 + max(board.goal_level - level, 0)
                 self.shares[element << 4 | level] = c.WHOLE // 3 ** int(steps)
 
-    def is_current(self, board: Board) -> cython.bint:
+    def is_current(self, board: LevelBoard) -> cython.bint:
         differences: cython.int = 0
         i: cython.int
         for i in range(1, 6):
@@ -47,7 +47,7 @@ class Stock:
             differences |= self.hand[i] ^ board.hand[i]
         return not differences
 
-    def tally(self, board: Board) -> cython.bint:
+    def tally(self, board: LevelBoard) -> cython.bint:
         """Take stock, and say whether it differs from the last. Mostly it does not."""
         if self.is_current(board):
             return False
@@ -91,16 +91,16 @@ class Stock:
                 self.ever_levels[child] += levels
                 self.sources[child] |= self.sources[element]
 
-    def can_drain(self, board: Board, element: cython.int) -> cython.bint:
+    def can_drain(self, board: LevelBoard, element: cython.int) -> cython.bint:
         drains: cython.bint = (board.drain != 0) & (self.ever[c.onward(element, 1)] > 0)
         return drains
 
-    def drainers(self, board: Board, element: cython.int) -> cython.int:
+    def drainers(self, board: LevelBoard, element: cython.int) -> cython.int:
         """The elements whose pieces might, then or later, drain this one."""
         sources: cython.int = self.sources[c.onward(element, 1)]
         return sources if self.can_drain(board, element) else 0
 
-    def removers(self, board: Board, piece: cython.int) -> cython.int:
+    def removers(self, board: LevelBoard, piece: cython.int) -> cython.int:
         """The elements whose pieces might, then or later, remove this one by control.
 
         A piece falls to a controller of at least its level less one, or to victims of at least
@@ -115,7 +115,7 @@ class Stock:
         found: cython.int = below | self.sources[controller] * strong
         return found
 
-    def is_lasting(self, board: Board, element: cython.int) -> cython.bint:
+    def is_lasting(self, board: LevelBoard, element: cython.int) -> cython.bint:
         """Whether a piece of this element is there, and nothing could ever take it away."""
         if self.ever[element] >= 3 or self.can_drain(board, element):
             return False
@@ -131,7 +131,7 @@ class Stock:
         share: cython.int = self.shares[piece & c.KIND]
         return share
 
-    def placements_to_make(self, board: Board) -> cython.int:
+    def placements_to_make(self, board: LevelBoard) -> cython.int:
         """How many pieces must come from the hand to give a `make` goal its weight."""
         lacking: cython.int = c.WHOLE
         heaviest: cython.int = 0

@@ -2,13 +2,13 @@ cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
 from turnwire.engine.games.five_elements.rules cimport cells as c
-from turnwire.engine.games.five_elements.rules.board cimport Board
+from turnwire.engine.games.five_elements.rules.board cimport LevelBoard
 from turnwire.engine.games.five_elements.rules.cells cimport Node
 from turnwire.engine.support.intrinsics.bits cimport ctz
 
 
 @cython.final
-cdef class Store:
+cdef class NodeStore:
     cdef char* nodes
     cdef unsigned int* slots
     cdef readonly size_t count, budget
@@ -22,8 +22,8 @@ cdef class Store:
     cdef bint reserve(self) noexcept nogil
     cdef bint reindex(self) noexcept nogil
     cdef void aim(self, unsigned int* key) noexcept nogil
-    cdef unsigned int find(self, Board board) noexcept nogil
+    cdef unsigned int find(self, LevelBoard board) noexcept nogil
     cdef unsigned int add(self, unsigned int parent, unsigned int turns) noexcept nogil
     cdef bint holds(self, unsigned int number) noexcept nogil
-    cdef void pack(self, Board board) noexcept nogil
-    cdef void unpack(self, unsigned int number, Board board) noexcept nogil
+    cdef void pack(self, LevelBoard board) noexcept nogil
+    cdef void unpack(self, unsigned int number, LevelBoard board) noexcept nogil

@@ -13,7 +13,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
-    from turnwire.engine.games.five_elements.rules.board import Board
+    from turnwire.engine.games.five_elements.rules.board import LevelBoard
     from turnwire.engine.support.intrinsics.bits import ctz
     from turnwire.engine.support.intrinsics.libc import calloc, free, malloc
 
@@ -25,7 +25,7 @@ MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 @cython.final
 @cython.cclass
-class Store:
+class NodeStore:
     """Nodes and their index, together within `budget` bytes, touched only as they are used.
 
     A slot of the index holds a node's number under `mask`, and some bits of its hash above.
@@ -37,7 +37,7 @@ class Store:
         slot: int
         tag: int
 
-    def __init__(self, board: Board, budget: int) -> None:
+    def __init__(self, board: LevelBoard, budget: int) -> None:
         bits = CELL_BITS if board.keeper else 0
         pieces = board.survey()
         for kind in range(board.kinds):
@@ -114,7 +114,7 @@ class Store:
         self.slot = (mixed >> 32) & self.mask
         self.tag = mixed & ~self.mask
 
-    def find(self, board: Board) -> cython.uint:
+    def find(self, board: LevelBoard) -> cython.uint:
         """The newest node that holds this position, or 0."""
         self.pack(board)
         self.aim(self.key)
@@ -146,7 +146,7 @@ class Store:
             i += 1
         return i == self.key_words
 
-    def pack(self, board: Board) -> cython.void:
+    def pack(self, board: LevelBoard) -> cython.void:
         key: cython.p_uint = self.key
         piece_bits: cython.int = self.piece_bits
         words: cython.int = board.words
@@ -166,7 +166,7 @@ class Store:
         while tape.word < key + self.key_words:
             c.write(cython.address(tape), 0, 32)
 
-    def unpack(self, number: cython.uint, board: Board) -> cython.void:
+    def unpack(self, number: cython.uint, board: LevelBoard) -> cython.void:
         """Set a board of this level to a node's position, which is never a solved one."""
         key: cython.p_uint = self.node(number).key
         tape: c.Tape = c.tape_at(key + self.map_words)

@@ -13,14 +13,14 @@ from turnwire.engine.games.goban.grid import Grid
 from turnwire.engine.support.signal import Signal
 
 
-class Effort(NamedTuple):
+class JudgeBudget(NamedTuple):
     playouts: int
     """Of the whole board."""
     reading: int
     """See `Reader`."""
 
 
-FULL, HASTY = Effort(400, 1_500_000), Effort(64, 0)
+FULL, HASTY = JudgeBudget(400, 1_500_000), JudgeBudget(64, 0)
 _GLANCE = 16
 
 _SAFE = 0.8
@@ -49,7 +49,7 @@ class Judgement(NamedTuple):
 
 
 def judge(
-    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: Effort = FULL
+    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget = FULL
 ) -> Judgement | None:
     """The judgement of the stones, however they came there. None if the signal expires first."""
     stones, ways_back = standard_form(rulebook.colours(), grid)
@@ -92,7 +92,9 @@ def with_dead(
     )
 
 
-def _judge(rulebook: GoRulebook, grid: Grid, signal: Signal, effort: Effort) -> Judgement | None:
+def _judge(
+    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget
+) -> Judgement | None:
     """What is held unconditionally is certain, and the rest of the board is played out."""
     colours, held = rulebook.colours(), unconditional(rulebook, grid)
     shares = Playouts(rulebook, grid.names.keys() - held.keys()).survey(effort.playouts, signal)

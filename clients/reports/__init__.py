@@ -1,0 +1,1 @@
+"""Reports on events, rating lists, tuning and training, as text, CSV and HTML."""

@@ -1,0 +1,92 @@
+"""An event's games by colour, by opening, by length and by the time that they took."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+
+from turnwire.clients.reports import wording
+from turnwire.clients.reports.document import Note, Part
+from turnwire.clients.reports.tables import TextTable, duration
+from turnwire.clients.tournament.results import VOID
+from turnwire.clients.tournament.store.event_store import EventStore
+
+_OPENINGS = 20
+Score = list[int]
+"""Wins, draws and losses."""
+
+
+@dataclass
+class _Time:
+    moves: int = 0
+    seconds: float = 0.0
+    longest: float = 0.0
+
+
+class Breakdown:
+    def __init__(self, store: EventStore, names: list[str]) -> None:
+        """`names` are in the order in which they are shown."""
+        self._names = names
+        self._colours: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(_score))
+        self._openings: dict[str, Score] = defaultdict(_score)
+        self._lengths: Counter[int] = Counter()
+        self._times: dict[str, _Time] = defaultdict(_Time)
+        for result, times in store.times():
+            if result.reason == VOID:
+                continue
+            self._lengths[result.plies] += 1
+            for place, (colour, name) in enumerate(result.players.items()):
+                ending = 2 * (result.winner != colour) if result.winner else 1
+                self._colours[colour][name][ending] += 1
+                self._openings[result.opening][ending] += place == 0
+            for colour, (moves, seconds, longest) in times.items():
+                own = self._times[result.players[colour]]
+                own.moves, own.seconds = own.moves + moves, own.seconds + seconds
+                own.longest = max(own.longest, longest)
+
+    def by_colour(self) -> list[Part]:
+        rows = [
+            [name, *(_wdl(own[name]) for own in self._colours.values())] for name in self._names
+        ]
+        heads = ["Player", *(f"As {colour}" for colour in self._colours)]
+        return [TextTable("", heads, rows, (0,)), Note("Games won (+), drawn (=) and lost (-).")]
+
+    def by_opening(self) -> list[Part]:
+        def bias(opening: str) -> tuple[int, int]:
+            wins, _, losses = score = self._openings[opening]
+            return abs(wins - losses), sum(score)
+
+        colour = next(iter(self._colours))
+        shown = sorted(self._openings, key=bias, reverse=True)[:_OPENINGS]
+        rows = [[line or "The usual start", _wdl(self._openings[line])] for line in shown]
+        note = f"{wording.counted(len(self._openings), 'opening')}, the most one-sided first"
+        note += f"; {len(shown)} are shown." if len(shown) < len(self._openings) else "."
+        return [TextTable("", ["Opening", f"For {colour}"], rows, (0,)), Note(note)]
+
+    def lengths(self) -> list[Part]:
+        lengths, games = sorted(self._lengths), self._lengths.total()
+        so_far = zip(lengths, accumulate(map(self._lengths.__getitem__, lengths)), strict=True)
+        median = next(length for length, count in so_far if 2 * count >= games)
+        mean = sum(length * count for length, count in self._lengths.items()) / games
+        return [
+            f"Games ran from {lengths[0]} to {lengths[-1]} plies: {mean:.1f} on average, and half "
+            f"of them {median} or fewer.",
+            Note("A ply is one move by one player. Those of the opening count."),
+        ]
+
+    def time_used(self) -> list[Part]:
+        rows = [
+            [name, *map(duration, (own.seconds, own.seconds / own.moves, own.longest))]
+            for name in self._names
+            if (own := self._times.get(name))
+        ]
+        return (
+            [TextTable("", ["Player", "In all", "A move", "Longest"], rows, (0,))] if rows else []
+        )
+
+
+def _score() -> Score:
+    return [0, 0, 0]
+
+
+def _wdl(score: Score) -> str:
+    return "+{} ={} -{}".format(*score)

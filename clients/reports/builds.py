@@ -1,0 +1,75 @@
+"""Telling apart the builds that have played under one name in several events."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from turnwire.clients.tournament.fingerprint import IDENTITY, OUTPUT, Fingerprint
+from turnwire.clients.tournament.results import RULES
+from turnwire.clients.tournament.store.event_store import EventStore
+
+
+class Builds:
+    """Numbers the builds of each name, in the order of the files."""
+
+    def __init__(self, events: Iterable[Path]) -> None:
+        self._builds: dict[str, list[Fingerprint]] = defaultdict(list)
+        self._numbers: dict[tuple[Path, str, int], int] = {}
+        self._rules: dict[str, set[frozenset[str]]] = defaultdict(set)
+        self._settings: dict[tuple[str, int], set[object]] = defaultdict(set)
+        """How each build of a name was started and set."""
+        for path in events:
+            with EventStore.read(path) as store:
+                plan, versions = store.plan, store.versions()
+            for fingerprint in versions.get(RULES, []):
+                self._rules[plan.ruleset.partition(" ")[0]].add(_digests(fingerprint))
+            for seat, player in enumerate(plan.players):
+                self._add(path, player.name, known := versions.get(seat, []))
+                latest = self._numbers.get((path, player.name, len(known)), 1)
+                given = player.spec, frozenset(player.options.items())
+                self._settings[player.name, latest].add(given)
+
+    @property
+    def split(self) -> list[str]:
+        """The names under which several builds have played."""
+        return [name for name, builds in self._builds.items() if len(builds) > 1]
+
+    @property
+    def mixed(self) -> list[str]:
+        """The names of which one build has played with several commands or options."""
+        return list({name: None for (name, _), own in self._settings.items() if len(own) > 1})
+
+    @property
+    def changed_rules(self) -> list[str]:
+        """The rulesets whose own files differ from game to game."""
+        return [name for name, own in self._rules.items() if len(own - {frozenset()}) > 1]
+
+    def name(self, path: Path, name: str, version: int) -> str:
+        """A player of a file without fingerprints keeps its bare name."""
+        number = self._numbers.get((path, name, version))
+        return versioned(name, number) if number and len(self._builds[name]) > 1 else name
+
+    def _add(self, path: Path, name: str, versions: list[Fingerprint]) -> None:
+        builds, taken = self._builds[name], set[int]()
+        for version, fingerprint in enumerate(versions, 1):
+            alike = (n for n, build in enumerate(builds, 1) if _is_same_build(build, fingerprint))
+            number = next((n for n in alike if n not in taken), len(builds) + 1)
+            if number > len(builds):
+                builds.append(fingerprint)
+            taken.add(number)  # what an event keeps apart stays apart
+            self._numbers[path, name, version] = number
+
+
+def versioned(name: str, number: int) -> str:
+    return f"{name} (version {number})"
+
+
+def _is_same_build(one: Fingerprint, other: Fingerprint) -> bool:
+    """By its files and by what it says of itself. Two events may well word a command unalike."""
+    outputs = {k for own in (one, other) for k, part in own.items() if part.digest == OUTPUT}
+    first, second = ({k: p for k, p in own.items() if k not in outputs} for own in (one, other))
+    return one.get(IDENTITY) == other.get(IDENTITY) and _digests(first) == _digests(second)
+
+
+def _digests(fingerprint: Fingerprint) -> frozenset[str]:
+    return frozenset(part.digest for part in fingerprint.values() if part.is_file)

@@ -1,0 +1,96 @@
+"""What a report says of the builds and the machines that played an event's games."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from turnwire.clients.reports.document import Note, Part
+from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint
+from turnwire.clients.tournament.fingerprints.versions import differences
+from turnwire.clients.tournament.results import RULES
+from turnwire.clients.tournament.store.event_store import EventStore
+
+_SHOWN_DIGITS = 8
+_MOST_SPANS = 40
+
+
+class Provenance:
+    def __init__(self, store: EventStore) -> None:
+        self._names = {**dict(enumerate(store.plan.names)), RULES: "The rules"}
+        self._known = store.versions()
+        self._games: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        """Their numbers, by seat and version."""
+        self._machines: dict[str, list[int]] = defaultdict(list)
+        for result in store.results():
+            self._machines[result.machine].append(result.number)
+            self._games[RULES][result.rules].append(result.number)
+            for seat, version, _ in result.contestants:
+                self._games[seat][version].append(result.number)
+
+    def versions(self) -> list[dict[str, Any]]:
+        """Those of each player that has had several, and of the rules, whose `player` is None."""
+        return [
+            {
+                "player": None if seat == RULES else name,
+                "version": version,
+                "games": sorted(games),
+                "changes": self._changes(seat, version),
+            }
+            for seat, name in self._names.items()
+            if max(self._games[seat], default=1) > 1
+            for version, games in sorted(self._games[seat].items())
+        ]
+
+    def sections(self) -> dict[str, list[Part]]:
+        return {"Versions": self.version_lines(), "Builds and machines": list(self._builds())}
+
+    def version_lines(self) -> list[Part]:
+        lines: list[Part] = []
+        for row in self.versions():
+            changed = f" Since the version before, {'; '.join(row['changes'])}."
+            line = f"{row['player'] or self._names[RULES]}, version {row['version']}: "
+            lines.append(f"{line}{_spans(row['games'])}.{changed if row['changes'] else ''}")
+        return lines
+
+    def _changes(self, seat: int, version: int) -> list[str]:
+        known = self._known.get(seat, [])
+        return differences(*known[version - 2 : version]) if 1 < version <= len(known) else []
+
+    def _builds(self) -> Iterator[Part]:
+        lines = [
+            f"{name}{f', version {number}' if len(known) > 1 else ''}: {files}."
+            for seat, name in self._names.items()
+            for known in [self._known.get(seat, [])]
+            for number, fingerprint in enumerate(known, 1)
+            if (files := _files(fingerprint))
+        ]
+        yield from lines
+        if lines:
+            yield Note("After each file come the first digits of a digest of its contents.")
+        for machine, games in self._machines.items():
+            if machine:
+                yield f"{_spans(games).capitalize()}: played on {machine}."
+            else:
+                yield f"{_spans(games).capitalize()}: played before fingerprints were kept."
+
+
+def _files(fingerprint: Fingerprint) -> str:
+    described = (
+        f"{os.path.basename(part.text) or label} "
+        + (part.digest[:_SHOWN_DIGITS] if part.is_file else "(taken for its output, not compared)")
+        for label, part in fingerprint.items()
+        if part.is_file or part.digest == OUTPUT
+    )
+    return ", ".join(described)
+
+
+def _spans(games: list[int]) -> str:
+    """Such as `games 1-6, 9`."""
+    spans = []
+    for _, run in groupby(enumerate(sorted(games)), lambda entry: entry[1] - entry[0]):
+        first, *rest = (number for _, number in run)
+        spans.append(f"{first}-{rest[-1]}" if rest else str(first))
+    more = f" and others, {len(games):,} in all" if len(spans) > _MOST_SPANS else ""
+    return f"game{'s' * (len(games) > 1)} {', '.join(spans[:_MOST_SPANS])}{more}"

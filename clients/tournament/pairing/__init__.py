@@ -1,0 +1,1 @@
+"""Who plays whom: one class for each format of event."""

@@ -1,0 +1,1 @@
+"""Playing an event, from the manager down to one move of one game."""

@@ -1,0 +1,72 @@
+"""One player's engine, for the length of one game."""
+
+import random
+from contextlib import suppress
+
+from turnwire.clients.tournament.fingerprint import Fingerprint
+from turnwire.clients.tournament.fingerprints.watch import Stamps
+from turnwire.clients.tournament.results import Assignment
+from turnwire.clients.tournament.running.engine_pool import CannotPlay, EnginePool
+from turnwire.clients.tournament.running.entrant import Entrant, transcript_of
+from turnwire.engine.players.interface import Engine
+from turnwire.protocol.errors import Code, TurnwireError
+
+
+class EngineLease:
+    """Borrows an engine from the pool, and gives it the options of this game."""
+
+    def __init__(
+        self, pool: EnginePool, entrant: Entrant, seat: int, assignment: Assignment, seed: int
+    ) -> None:
+        self._pool, self._entrant, self._seat = pool, entrant, seat
+        self._assignment, self._seed = assignment, seed
+        self._engine: Engine | None = None
+        self._trial: Stamps = {}
+        self._is_held = False
+
+    async def start(self) -> Engine:
+        """The driver's `Starter`."""
+        await self.release()
+        self._engine = None
+        self._engine = engine = await self._pool.take(self._entrant)
+        self._is_held, self._trial = True, self._entrant.watch.begin_game()
+        if transcript := transcript_of(engine):
+            transcript.head(f"game {self._assignment.number}: ")
+        await self._set_seed(engine)
+        await self._set_options(engine)
+        return engine
+
+    async def release(self, *, is_sound: bool = False) -> None:
+        """Put a sound engine back in the pool, and close any other."""
+        if self._engine and self._is_held:
+            self._is_held = False
+            if is_sound and not self._entrant.restarts:
+                await self._pool.put_back(self._entrant, self._engine)
+            else:
+                await self._engine.close()
+
+    async def fingerprint(self) -> Fingerprint:
+        """Of what has played the game, or has failed to start for it."""
+        watch = self._entrant.watch
+        if self._engine:
+            return await watch.end_game(self._engine, self._trial)
+        return await watch.without_engine()
+
+    async def _set_seed(self, engine: Engine) -> None:
+        """Vary the games of an engine that takes a seed, unless the user has chosen one."""
+        option = next((o for o in engine.options if (o.name, o.kind) == ("seed", "int")), None)
+        if option and "seed" not in map(str.lower, self._entrant.player.options):
+            source = random.Random(f"{self._seed} {self._assignment.fixture[:3]} {self._seat}")
+            with suppress(TurnwireError):  # a host may forbid it, and a crash shows in the game
+                await engine.configure("seed", source.randint(1, int(option.maximum or 2**31 - 1)))
+
+    async def _set_options(self, engine: Engine) -> None:
+        """A tuning run chooses these. A value that the engine rejects is the operator's to mend."""
+        options = self._assignment.options
+        for name, value in options[self._seat].items() if options else ():
+            try:
+                await engine.configure(name, value)
+            except TurnwireError as error:
+                if error.code == Code.BAD_OPTION:
+                    raise CannotPlay(self._entrant.named(error)) from None
+                raise

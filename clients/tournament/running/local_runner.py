@@ -1,0 +1,136 @@
+"""Where games are played."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
+
+from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.machine import machine
+from turnwire.clients.tournament.fingerprints.rules import RulesWatch
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.results import Assignment, Opening, PackedResult, Profile, set_up
+from turnwire.clients.tournament.running.engine_lease import EngineLease
+from turnwire.clients.tournament.running.engine_pool import MIN_IDLE, CannotPlay, EnginePool
+from turnwire.clients.tournament.running.entrant import Entrant
+from turnwire.clients.tournament.running.referee import Referee
+from turnwire.engine.driver.blame import Stalled
+from turnwire.engine.players.foreign.traffic import Log
+from turnwire.engine.rules.faults import blaming_the_rules
+from turnwire.engine.rules.user_rules import RulesSource, load_sources
+from turnwire.engine.search.pool import POOL
+from turnwire.engine.support.threads.background import run_in_thread
+from turnwire.protocol.errors import Code, TurnwireError
+
+T = TypeVar("T")
+
+_MOST_STALLS = 10
+
+_log = logging.getLogger(__name__)
+
+
+class RunnerConfig(NamedTuple):
+    """What any venue needs to know of an event."""
+
+    plan: Plan
+    timeout: float
+    watched: bool = False
+    """Whether anyone listens to its moves."""
+    log: str | None = None
+    rules: tuple[RulesSource, ...] = ()
+    """What the operator has brought, which another process does not have yet."""
+
+
+class Runner(Protocol):
+    @property
+    def boards(self) -> int:
+        """How many games it plays at once."""
+
+    async def check(self, openings: list[Opening]) -> list[Profile]:
+        """Start each player, and refuse one that cannot play these openings under its limit."""
+
+    async def play(self, assignment: Assignment) -> PackedResult: ...
+
+    async def close(self) -> None: ...
+
+
+class LocalRunner:
+    def __init__(
+        self,
+        brief: RunnerConfig,
+        boards: int,
+        listener: Listener | None = None,
+        log: Log | None = None,
+        idle: int = MIN_IDLE,
+    ) -> None:
+        load_sources(brief.rules)
+        self.boards = boards
+        self._plan = plan = brief.plan
+        self._timeout = brief.timeout
+        self._listener = listener if brief.watched else None
+        self._entrants = [Entrant(p, brief.timeout, log, str(plan.seed)) for p in plan.players]
+        self._rules = RulesWatch(plan.ruleset, str(plan.seed))
+        self._colours = plan.rules.players
+        self._quick = plan.rules.quick
+        self._engines = EnginePool(max(idle, 4 * boards))
+        POOL.reserve(boards, 2 * boards)
+
+    async def check(self, openings: list[Opening]) -> list[Profile]:
+        games = await self._by_the_rules(lambda: [set_up(self._plan.ruleset, o) for o in openings])
+        await self._rules.fingerprint()  # now, so that no game waits for it
+        profiles = []
+        for entrant in self._entrants:
+            limit, clock = entrant.player.control.limit, entrant.player.control.clock
+            limit = limit._replace(clocks=dict.fromkeys(self._colours, clock) if clock else {})
+            engine = await entrant.open()
+            try:
+                profiles.append(Profile.of(engine, entrant.watch.fingerprint(engine)))
+                for game in games:
+                    await engine.ensure(game, limit)
+            except TurnwireError as error:
+                raise entrant.named(error) from None
+            finally:
+                await self._engines.put_back(entrant, engine)
+        return profiles
+
+    async def play(self, assignment: Assignment) -> PackedResult:
+        """A game during which this process stood still is played again from its opening."""
+        for _ in range(_MOST_STALLS):
+            try:
+                return await self._play_once(assignment)
+            except Stalled:
+                _log.warning("game %d is played again: Turnwire was suspended", assignment.number)
+            except CannotPlay as stop:
+                raise stop.error from None
+        cause = f"Turnwire stood still in {_MOST_STALLS} attempts at game {assignment.number}"
+        advice = "the machine may be short of memory or cores; the same command resumes the event"
+        raise TurnwireError(Code.LIMIT, f"{cause}: {advice}")
+
+    async def close(self) -> None:
+        await self._engines.close()
+
+    async def _play_once(self, assignment: Assignment) -> PackedResult:
+        plan = self._plan
+        leases = {
+            colour: EngineLease(self._engines, self._entrants[seat], seat, assignment, plan.seed)
+            for colour, seat in zip(self._colours, assignment.fixture.seats, strict=True)
+        }
+        rules_trial = await self._rules.begin_game()
+        referee = await self._by_the_rules(
+            partial(Referee, plan, assignment, self._timeout, self._listener)
+        )
+        try:
+            finished = await referee.run({colour: lease.start for colour, lease in leases.items()})
+            for colour in leases.keys() - referee.needs_restart:
+                await leases[colour].release(is_sound=True)
+        finally:
+            await asyncio.gather(*(lease.release() for lease in leases.values()))
+        fingerprints = [await self._rules.end_game(rules_trial)]
+        fingerprints += [await lease.fingerprint() for lease in leases.values()]
+        result = finished.result._replace(machine=machine())
+        return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))
+
+    async def _by_the_rules(self, work: Callable[[], T]) -> T:
+        with blaming_the_rules():
+            return work() if self._quick else await run_in_thread(work, "setting up a game")

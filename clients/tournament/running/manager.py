@@ -1,0 +1,174 @@
+"""Runs an event to its end: whatever is planned and not yet stored is played."""
+
+import asyncio
+from asyncio import FIRST_COMPLETED
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import count, islice
+from time import monotonic
+
+from turnwire.clients.tournament.feed import Feed
+from turnwire.clients.tournament.fingerprints.rules import RulesWatch
+from turnwire.clients.tournament.fingerprints.versions import Versions
+from turnwire.clients.tournament.openings.book import Book
+from turnwire.clients.tournament.pairing.formats import format_of
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.results import (
+    VOID,
+    Assignment,
+    Fixture,
+    PackedResult,
+    Profile,
+    Result,
+)
+from turnwire.clients.tournament.running.local_runner import Runner
+from turnwire.clients.tournament.running.summary import introduce, summarise
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.options import Value
+
+_STANDINGS_SECONDS = 0.5
+_STANDINGS_SHARE = 0.02
+"""The most of our time that goes on ratings."""
+_MOST_VOID = 10
+"""After so many void games in a row, the rules are taken to be broken."""
+
+
+class Manager:
+    def __init__(
+        self, store: EventStore, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
+    ) -> None:
+        _require_same_plan(store, plan, range(len(plan.players)))
+        self._store = store
+        self._plan = plan
+        self._book = book
+        self._feed = feed
+        self._standings = store.standings(plan)
+        self.schedule = format_of(self._standings)
+        self._versions = Versions(store, plan, self._standings, accept=accept_changes)
+        is_over = self.schedule.finished  # no engine will start, so no fingerprint is taken
+        _require_same_plan(store, plan, () if is_over else self._versions.fingerprinted)
+        self._published: int | None = None
+        """How many games the last standings on the feed counted."""
+        self._standings_due = 0.0
+        self._void_in_a_row = 0
+
+    async def run(self, venue: Runner, warnings: Sequence[str] = ()) -> None:
+        """Nothing is stored until every player has started and accepted its limit.
+
+        The `warnings` are kept for the event's reports.
+        """
+        engines = []
+        if not self.schedule.finished:
+            self.admit(engines := await venue.check(await self._book.samples()))
+            rules = await RulesWatch(self._plan.ruleset, str(self._plan.seed)).fingerprint()
+            self._versions.admit([engine.fingerprint or {} for engine in engines], rules)
+        self._store.begin(self._plan, engines, warnings)
+        self._versions.save()
+        self._feed.publish(introduce(self._plan))
+        while not self.schedule.finished:
+            if pairings := self.schedule.draw():
+                self._store.add_round(pairings)
+                self._standings.pairings += pairings
+            await self._play(self._unplayed(), venue)
+        await self._publish_standings(idle=True)
+
+    def admit(self, engines: list[Profile]) -> None:
+        """For a subclass: the last chance to refuse the players."""
+
+    def options(self, fixture: Fixture) -> Sequence[Mapping[str, Value]]:
+        """For a subclass: what each seat is set to, for a game that is about to begin."""
+        return ()
+
+    def count(self, result: Result) -> None:
+        self._standings.add(result)
+        self._standings.decide(len(self._book.openings))
+
+    def _unplayed(self) -> Iterator[tuple[int, Fixture]]:
+        """Each takes the lowest free number, which is the one it had before an interruption."""
+        stored = {result.fixture[:3]: result.number for result in self._store.results()}
+        taken = set(stored.values())
+        numbers = (number for number in count(1) if number not in taken)
+        for fixture in self.schedule.fixtures():
+            if self._standings.verdict:
+                return
+            if fixture[:3] not in stored:
+                yield next(numbers), fixture
+
+    async def _play(self, unplayed: Iterator[tuple[int, Fixture]], venue: Runner) -> None:
+        async def play(number: int, fixture: Fixture) -> PackedResult:
+            opening = await self._book.opening(fixture)
+            assignment = Assignment(number, fixture, opening, self.options(fixture))
+            return self._versions.number(await venue.play(assignment))
+
+        def fill_boards() -> None:
+            free = max(venue.boards - len(running), 0)
+            running.update(asyncio.create_task(play(*game)) for game in islice(unplayed, free))
+
+        running: set[asyncio.Task[PackedResult]] = set()
+        try:
+            fill_boards()
+            while running:
+                wait = await self._refresh_standings()
+                done, running = await asyncio.wait(
+                    running, timeout=wait, return_when=FIRST_COMPLETED
+                )
+                games = [task.result() for task in done if not task.exception()]
+                failure = next(filter(None, [task.exception() for task in done]), None)
+                for game in games:
+                    self.count(game.result)
+                    failure = failure or self._check_rules(game.result)
+                if not failure:
+                    fill_boards()  # so that no board waits for the disk
+                await self._record(games, alone=venue.boards == 1)
+                if failure:  # last, so that no finished game is lost with it
+                    raise failure
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    def _check_rules(self, result: Result) -> TurnwireError | None:
+        """The error that stops an event whose games keep ending void."""
+        self._void_in_a_row = self._void_in_a_row + 1 if result.reason == VOID else 0
+        if self._void_in_a_row < _MOST_VOID:
+            return None
+        cause = f"{_MOST_VOID} games in a row are void, so the event stops: {result.detail}"
+        return TurnwireError(Code.INTERNAL, cause)
+
+    async def _record(self, games: list[PackedResult], *, alone: bool) -> None:
+        """A slow disk must not be charged to the clocks of other games."""
+        if alone and games:
+            self._store.add_games(games, self._standings.verdict)
+        elif games:
+            await asyncio.to_thread(self._store.add_games, games, self._standings.verdict)
+        for game in games:
+            self._feed.publish({"event": "result", **game.result.as_json()})
+
+    async def _refresh_standings(self) -> float | None:
+        """Publish them if they are stale and due. Returns the seconds until that will be so."""
+        if self._published == self._standings.played:
+            return None
+        if (wait := self._standings_due - monotonic()) > 0:
+            return wait
+        await self._publish_standings(idle=False)
+        return None
+
+    async def _publish_standings(self, *, idle: bool) -> None:
+        """An event is not `finished` while games still run, though its SPRT has decided."""
+        started = monotonic()
+        pace = self._store.pace(self._standings.played) if self._plan.sprt else None
+        event = await asyncio.to_thread(summarise, self.schedule, pace)  # ratings take a while
+        self._feed.publish(event | {"finished": idle and event["finished"]})
+        self._published = self._standings.played
+        pause = max(_STANDINGS_SECONDS, (monotonic() - started) / _STANDINGS_SHARE)
+        self._standings_due = monotonic() + pause
+
+
+def _require_same_plan(store: EventStore, plan: Plan, fingerprinted: Container[int]) -> None:
+    if store.begun and (differences := plan.differences(store.plan, fingerprinted)):
+        listed = "".join(f"\n  {difference}" for difference in differences)
+        raise TurnwireError(
+            Code.BAD_ARGUMENT,
+            f"{store.path} holds a different plan; repeat its command, or name another file "
+            f"with --out:{listed}",
+        )

@@ -1,0 +1,137 @@
+"""One game of an event, from its assignment to its result. The driver plays it."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from operator import attrgetter
+
+from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.results import (
+    Assignment,
+    FinishedGame,
+    Opening,
+    Result,
+    course_of,
+    note_json,
+    set_up,
+)
+from turnwire.clients.tournament.running.board import LocalBoard
+from turnwire.clients.tournament.running.entrant import transcript_of
+from turnwire.clients.tournament.running.solving import SolverDriver
+from turnwire.clients.tournament.tablebase import tablebase
+from turnwire.engine.contest.adjudicators import Adjudicator, DrawByScore, WinByScore
+from turnwire.engine.contest.clock import face
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.contest.terms import Terms
+from turnwire.engine.driver.driver import Driver, Starter
+from turnwire.engine.records.record import Record, RecordedPly
+from turnwire.engine.records.writing import one_line
+from turnwire.engine.rules.game import MAX_PLIES
+from turnwire.engine.support.redaction import conceal_traffic
+
+_PUZZLE_PLIES = 1000
+
+
+class Referee:
+    def __init__(
+        self, plan: Plan, assignment: Assignment, timeout: float, listener: Listener | None = None
+    ) -> None:
+        """Sets the game up, which may be slow. `timeout` bounds each wait that no clock does."""
+        self.needs_restart: set[str] = set()
+        """After `run`, the colours whose engines must not be trusted with another game."""
+        self._plan, self._assignment = plan, assignment
+        self._timeout, self._listener = timeout, listener
+        game = set_up(plan.ruleset, assignment.opening)
+        seated = [plan.players[seat] for seat in assignment.fixture.seats]
+        self._players = dict(zip(game.players, seated, strict=True))
+        self._names = {colour: player.name for colour, player in self._players.items()}
+        self._contest = Contest(game, self._terms(), self._names)
+
+    async def run(self, starters: Mapping[str, Starter]) -> FinishedGame:
+        """`starters` are by colour. Raises `Interrupted` if the game has to be played again."""
+        began = datetime.now(UTC).isoformat(timespec="seconds")
+        self._announce_start()
+        driver = await asyncio.create_task(self._drive(starters))  # so no move wakes our callers
+        self.needs_restart = driver.needs_restart
+        record = replace(driver.contest.record(), began=began, claims=driver.claims)
+        assert record.outcome
+        fixture, failure = self._assignment.fixture, driver.failure
+        culprit, detail, last_lines = None, failure.cause if failure else "", ""
+        if failure and (culprit := failure.culprit):
+            detail = self._players[culprit].blame(detail)
+            engine = driver.engines.get(culprit)
+            if transcript := engine and transcript_of(engine):
+                last_lines = transcript.last_lines()
+        result = Result(
+            self._assignment.number,
+            fixture,
+            self._names,
+            record.outcome.winner,
+            record.outcome.reason,
+            one_line(conceal_traffic(detail)),
+            culprit,
+            self._dispute(record),
+            plies=len(record.plies),
+            seconds=round(sum(filter(None, map(attrgetter("seconds"), record.plies)), 0.0), 4),
+            last_lines=last_lines,
+            opening=str(Opening(record.start, self._assignment.opening.moves)),
+            course=course_of(fixture, record),
+        )
+        return FinishedGame(result, record)
+
+    async def _drive(self, starters: Mapping[str, Starter]) -> Driver:
+        limits = {colour: player.control.limit for colour, player in self._players.items()}
+        on_move = self._announce_move if self._listener else None
+        with closing(LocalBoard(self._contest, limits, on_move)) as board:
+            kind = Driver if len(starters) > 1 else SolverDriver
+            driver = kind(board, starters, self._timeout)
+            await driver.run()
+        return driver
+
+    def _terms(self) -> Terms:
+        plan = self._plan
+        controls = {colour: player.control for colour, player in self._players.items()}
+        clocks = {colour: c.clock for colour, c in controls.items() if c.clock}
+        move_times = {colour: self._timeout - plan.margin for colour in controls.keys() - clocks}
+        move_times |= {colour: c.move_time for colour, c in controls.items() if c.move_time}
+        adjudicators: list[Adjudicator] = []
+        adjudicators += [tablebase(plan.syzygy, plan.ruleset)] if plan.syzygy else []
+        adjudicators += [WinByScore(*plan.win_score)] if plan.win_score else []
+        adjudicators += [DrawByScore(*plan.draw_score)] if plan.draw_score else []
+        max_plies = plan.max_plies or (MAX_PLIES if len(controls) > 1 else _PUZZLE_PLIES)
+        return Terms(
+            clocks,
+            move_times,
+            plan.margin,
+            max_plies,
+            adjudicators,
+            marking=self._timeout,
+            marks_only_doubts=True,
+        )
+
+    def _announce_start(self) -> None:
+        if self._listener:
+            (number, fixture, *_), game = self._assignment, self._contest.game
+            event = {"event": "start", "game": number, "round": fixture.round}
+            event |= {"ruleset": self._plan.ruleset, "players": self._names}
+            clocks = {colour: face(clock) for colour, clock in self._contest.clocks.now.items()}
+            self._listener(event | {"start": game.start, "moves": game.moves, "clocks": clocks})
+
+    def _announce_move(self, ply: int, entry: RecordedPly) -> None:
+        assert self._listener
+        place = {"game": self._assignment.number, "ply": ply}
+        made = {"player": entry.player, "move": entry.move}
+        self._listener({"event": "move", **place, **made, **note_json(entry)})
+
+    def _dispute(self, record: Record) -> str:
+        if not (record.score and record.outcome and record.outcome.winner):
+            return ""
+        loser = f"{self._contest.game.opponent(record.outcome.winner)[0]}+".upper()
+        return "; ".join(
+            f"{self._names[colour]} counts {claim}"
+            for colour, claim in record.claims.items()
+            if claim.upper().startswith(loser)
+        )

@@ -1,0 +1,1 @@
+"""The event's SQLite file, its migrations, and its games as records."""

@@ -1,0 +1,109 @@
+"""An event as strangers may see it: without engines' stderr, or the folders of a machine."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from turnwire.clients.tournament.fingerprint import Fingerprint
+from turnwire.clients.tournament.plan import Plan, Player, distinct
+from turnwire.clients.tournament.results import Profile, Result
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.engine.contest.contest import TIME
+from turnwire.engine.driver.blame import ILLEGAL
+from turnwire.protocol.options import Value
+
+_ELIDED = "..."
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
+_PATH = re.compile(
+    r"""(?P<lead>(?:[a-z]{2,}:(?!//))?["'(]?(?:[\w.-]+=)?["']?)(?P<folders>.*[/\\])""",
+    re.IGNORECASE | re.DOTALL,
+)
+_NO_FOLDER = re.compile(r"\.[/\\]|[-+\d./]*[-+\d]/|\w+://(?!/)\S*|/")
+"""The working folder, a fraction, the start of an address, or a lone slash."""
+_ROOTED = re.compile(r"(^|[\s=:,'\"])([/\\~]|\.\.[/\\])")
+_SPEC = re.compile(r"[a-z]{2,}:\S", re.IGNORECASE)
+_STDERR = "; its stderr ends: "
+
+
+def without_folders(command: str) -> str:
+    """Each path among the words of a command, cut down to its last name."""
+    return _WORD.sub(lambda word: last_name(word[0]), command)
+
+
+def without_rooted_folders(text: str) -> str:
+    """For a text in which a slash may mean something else, as in a position or a name."""
+    return _WORD.sub(lambda w: last_name(w[0]) if _ROOTED.search(w[0]) else w[0], text)
+
+
+def last_name(value: str) -> str:
+    """One word or value, which may hold spaces, less the folders of any path in it."""
+    found = _PATH.match(value)
+    if not found or _NO_FOLDER.fullmatch(found["folders"]):
+        return value
+    return f"{found['lead']}{_ELIDED}/{value[found.end() :]}"
+
+
+def shared_names(names: list[str]) -> list[str]:
+    """A player that has been given no name is called by its spec, paths and all."""
+    return distinct(
+        [(without_folders if _SPEC.match(n) else without_rooted_folders)(n) for n in names]
+    )
+
+
+class SharedStore(EventStore):
+    """A view of an open store. Whatever is made from it alone is fit to publish."""
+
+    is_shared = True
+
+    def __init__(self, store: EventStore) -> None:
+        super().__init__(store.path, store._sql)
+
+    @cached_property
+    def plan(self) -> Plan:
+        plan = super().plan
+        return replace(
+            plan,
+            ruleset=without_rooted_folders(plan.ruleset),
+            players=tuple(map(_shared_player, plan.players, shared_names(plan.names))),
+            syzygy=plan.syzygy and _ELIDED,
+        )
+
+    @property
+    def engines(self) -> list[Profile]:
+        return [e._replace(name=without_rooted_folders(e.name)) for e in super().engines]
+
+    def versions(self) -> dict[int, list[Fingerprint]]:
+        return {
+            seat: [{k: p._replace(text=_value(k, p.text)) for k, p in own.items()} for own in known]
+            for seat, known in super().versions().items()
+        }
+
+    def _presented(self, result: Result, names: list[str]) -> Result:
+        """The cause of a crash or a refusal is in the program's own words, and may be anything."""
+        colours = result.players
+        culprit = colours.get(result.culprit or "", "")
+        cause = result.detail.removeprefix(f"{culprit}: ").partition(_STDERR)[0]
+        is_plain = result.reason in (TIME, ILLEGAL) and result.culprit
+        dispute = result.dispute
+        for old, new in sorted(zip(colours.values(), names, strict=True), key=lambda n: -len(n[0])):
+            dispute = dispute.replace(old, new)
+        return result._replace(
+            players=dict(zip(colours, names, strict=True)),
+            detail=without_folders(cause) if is_plain else "",
+            dispute=dispute and without_rooted_folders(dispute),
+            last_lines="",
+            machine=result.machine.partition(": ")[2],
+        )
+
+
+def _shared_player(player: Player, name: str) -> Player:
+    def shared(given: Mapping[str, Value]) -> dict[str, Value]:
+        return {key: _value(key, str(raw)) for key, raw in given.items()}
+
+    spec = without_folders(player.spec)
+    return Player(name, spec, player.control, shared(player.options), shared(player.words))
+
+
+def _value(name: str, text: str) -> str:
+    return _ELIDED if name == "dir" else last_name(text)

@@ -1,0 +1,170 @@
+"""Rules that the operator brings: a Python file, a `variants.ini` or a referee.
+
+Only a command line or a settings file may lead here. Everything else knows rulesets by name.
+"""
+
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Callable, Iterable
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+
+from turnwire.engine.rules import registry
+from turnwire.engine.rules.game import Game
+from turnwire.engine.rules.ruleset import Ruleset
+from turnwire.engine.support.text import naming, read_text
+from turnwire.protocol.errors import Code, TurnwireError, shown
+
+if TYPE_CHECKING:
+    from turnwire.engine.support.toml import Table
+
+A = TypeVar("A")
+T = TypeVar("T")
+
+RULES_KEYS = ("variants", "referee")
+MAX_BYTES = 4 << 20
+_PACKAGE = "turnwire_brought"
+_FILE = re.compile(r"""\s*(["']?)(.*?\.py)\1(\s.*)?""", re.IGNORECASE | re.DOTALL)
+
+
+class RulesSource(NamedTuple):
+    """All that another process needs to have the same rules."""
+
+    kind: Literal["ruleset", "variants", "referee"]
+    where: str
+    """An absolute path, or a referee's spec."""
+    text: str = ""
+
+
+_names: dict[RulesSource, str] = {}
+
+
+def load_ruleset(text: str, folder: Path = Path()) -> str:
+    """`NAME [key=value ...]`, for a text that may have a `.py` file in place of the name."""
+    named = _FILE.fullmatch(text)
+    if not named or re.search(r"\s[\w-]+=", named[2]):
+        return text
+    return _bring(_read("ruleset", folder / os.path.expanduser(named[2]))) + (named[3] or "")
+
+
+def load_variants(path: Path) -> None:
+    _bring(_read("variants", path))
+
+
+def load_referee(spec: str) -> str:
+    """The name of the ruleset that a program keeps."""
+    return _bring(RulesSource("referee", spec))
+
+
+def load_rules_settings(table: "Table") -> str | None:
+    """Take in the `RULES_KEYS` of a TOML table. Returns the name of any referee's ruleset."""
+    key, ini, spec = "variants", table.file("variants"), table.text("referee")
+    try:
+        if ini:
+            load_variants(ini)
+        key = "referee"
+        name = load_referee(spec) if spec else None
+        if name:
+            key = "ruleset"
+            require_refereed(name, table.text("ruleset") or name)
+        return name
+    except TurnwireError as error:
+        raise table.error(key, error.message) from None
+
+
+def require_refereed(name: str, ruleset: str) -> None:
+    """Beside a referee, a ruleset may only give its game options."""
+    if ruleset.lower().split()[:1] != [name.lower()]:
+        raise TurnwireError(Code.BAD_ARGUMENT, f"the referee keeps {name}, not {shown(ruleset)}")
+
+
+def sources() -> tuple[RulesSource, ...]:
+    return tuple(_names)
+
+
+def source_of(name: str) -> RulesSource | None:
+    return next((source for source, its in _names.items() if its == name), None)
+
+
+def load_sources(brought: Iterable[RulesSource]) -> None:
+    """In a worker, take in the `sources` of the process that it works for."""
+    for source in brought:
+        if source not in _names and (name := _bring(source)):
+            registry.find_ruleset(name).vouch()
+
+
+def call_with(brought: Iterable[RulesSource], work: Callable[[A], T], argument: A) -> T:
+    """For a worker whose every task may be its first."""
+    load_sources(brought)
+    return work(argument)
+
+
+def _read(kind: Literal["ruleset", "variants"], path: Path) -> RulesSource:
+    return RulesSource(kind, os.path.abspath(path), read_text(path, MAX_BYTES))
+
+
+def _bring(source: RulesSource) -> str:
+    if source in _names:
+        return _names[source]
+    name = ""
+    if source.kind == "variants":
+        with naming(source.where):
+            registry.add_variants(source.text, os.path.basename(source.where))
+    else:
+        if source.kind == "ruleset":
+            ruleset, origin = _load(Path(source.where), source.text), source.where
+        else:
+            meet = pkgutil.resolve_name("turnwire.engine.players.foreign.referees:meet")
+            ruleset, origin = meet(source.where), "a referee"
+        registry.register(ruleset, origin)
+        name = ruleset.name
+    for earlier in [other for other in _names if other[:2] == source[:2]]:
+        del _names[earlier]
+    _names[source] = name
+    return name
+
+
+def _load(path: Path, text: str) -> Ruleset:
+    module = module_from_spec(ModuleSpec(f"{_PACKAGE}.{path.stem}", None, origin=str(path)))
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    if str(path.parent) not in sys.path:  # for the modules beside it
+        sys.path.append(str(path.parent))
+    try:
+        exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise _refusal(path, describe_failure(error, str(path))) from error
+    games = {
+        kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Game) and kind.__module__ == module.__name__
+    }
+    leaves = [kind for kind in games if not games & set(kind.__subclasses__())]
+    if len(leaves) != 1:
+        found = " and ".join(sorted(kind.__name__ for kind in leaves)) or "none"
+        raise _refusal(path, f"it must define one subclass of Game, and has {found}")
+    kind = leaves[0]
+    if lacking := ", ".join(sorted(kind.__abstractmethods__)):
+        raise _refusal(path, f"{kind.__name__} has yet to define {lacking}")
+    if not any("name" in vars(base) for base in games & set(kind.__mro__)):
+        kind.name = re.sub(r"[\W_]+", "-", path.stem.lower())
+    if not (isinstance(kind.name, str) and re.fullmatch(r"\w[\w+-]*", kind.name)):
+        raise _refusal(path, f"a ruleset's name is one word, not {shown(kind.name)}")
+    return Ruleset(kind)
+
+
+def describe_failure(error: BaseException, file: str) -> str:
+    """An exception, with the last line of that file that it passed through."""
+    import traceback
+
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f"line {frame.lineno}: " for frame in frames if frame.filename == file]
+    return shown("".join([*lines[-1:], type(error).__name__, f": {error}"]), 300)
+
+
+def _refusal(path: Path, reason: str) -> TurnwireError:
+    return TurnwireError(Code.BAD_FILE, f"{shown(str(path), 200)}: {reason}")

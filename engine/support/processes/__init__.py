@@ -1,0 +1,1 @@
+"""Child processes that Turnwire starts to do its own work."""

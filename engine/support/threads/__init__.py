@@ -1,0 +1,1 @@
+"""Running work off the event loop, on threads that can be abandoned."""

@@ -1,0 +1,1 @@
+"""The dialects of chess and its kin: UCI, UGI, USI, UCCI and CECP."""

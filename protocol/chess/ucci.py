@@ -1,0 +1,102 @@
+"""UCCI 3.0, the dialect of xiangqi, as xqbase.com specifies it."""
+
+import re
+from collections.abc import Container, Sequence
+
+from turnwire.protocol.chess import uci
+from turnwire.protocol.values import RESIGN, Clock, Limit
+
+MILLISECONDS = "usemillisec"
+"""The option without which times are in seconds."""
+NO_MOVE = "nobestmove"
+
+_MATE = 10_000
+"""ElephantEye's score for a mate, from which the plies to it are taken."""
+_SIDES = {"time": "p1time", "increment": "p1inc", "opptime": "p2time", "oppincrement": "p2inc"}
+_SCORE = re.compile(r" score (cp|mate) (-?[0-9]+)")
+
+
+class _UcciFlavour(uci.Flavour):
+    """Its options are single words, its scores bare numbers, and its clocks the mover's first."""
+
+    def to_uci(self, line: str) -> str:
+        match line.split():
+            case ["nobestmove", *_]:
+                return uci.write_bestmove(uci.NULL_MOVE)
+            case ["bestmove", *_, "resign"]:
+                return uci.write_bestmove(RESIGN)
+            case ["setoption", "newgame"]:
+                return "uccinewgame"
+            case ["setoption", name, *value]:
+                return " ".join(["setoption", "name", name, "value", *value])
+            case ["option", name, "type", kind, *rest]:
+                at = rest.index("default") if "default" in rest else 0  # which comes last
+                return " ".join(["option", "name", name, "type", kind, *rest[at:], *rest[:at]])
+            case ["info", "message", *rest]:
+                return uci.write_string(" ".join(rest))
+        return re.sub(r" score (?=-?[0-9])", " score cp ", line)
+
+    def from_uci(self, line: str) -> str:
+        match line.split():
+            case ["bestmove", uci.NULL_MOVE]:
+                return NO_MOVE
+            case ["setoption", "name", name, *value]:
+                return " ".join(["setoption", name, *value[1:]]).removesuffix(" <empty>")
+            case ["option", "name", *_]:
+                return re.sub(
+                    r"( default \S+)( (?:var|min) .*)", r"\2\1", line.replace(" name", "", 1)
+                )
+            case ["info", "string", *rest]:
+                return " ".join(["info", "message", *rest])
+            case ["info", "depth", depth, *_] if score := _SCORE.search(line):
+                work = "".join(re.findall(" time [0-9]+", line) + re.findall(" nodes [0-9]+", line))
+                moves = "".join(line.partition(" pv ")[1:])
+                return f"info{work}\ninfo depth {depth} score {_points(*score.groups())}{moves}"
+        return line
+
+    def read_go(self, words: list[str], players: Sequence[str], turn: str) -> uci.GoCommand:
+        """Of one in milliseconds."""
+        plain = " ".join(words).replace("depth infinite", "infinite").split()
+        mover_first = sorted(players, key=lambda player: player != turn)
+        return uci.read_go([_SIDES.get(word, word) for word in plain], mover_first)
+
+    def write_go(self, limit: Limit, players: Sequence[str], turn: str) -> str:
+        """In milliseconds. A time for one move is a clock that must last for one."""
+        clocks = dict(limit.clocks)
+        if limit.time is not None:
+            clocks = {turn: Clock(min(limit.time, clocks.get(turn, Clock(limit.time))[0]), moves=1)}
+        line = "go"
+        for player in sorted(clocks, key=lambda player: player != turn) if turn in clocks else ():
+            whose, (left, increment, moves, *_) = "" if player == turn else "opp", clocks[player]
+            refill = f"movestogo {moves}" if moves else f"increment {round(increment * 1000)}"
+            line += f" {whose}time {uci.millis(left)} {whose}{refill}"
+        rest = Limit(nodes=limit.nodes, depth=limit.depth, endless=limit.endless and line == "go")
+        return line + super().write_go(rest, players, turn).removeprefix("go")
+
+
+UCCI = _UcciFlavour("ucci", "ucciok", "setoption newgame", ("w", "b"), True, "xiangqi")
+
+
+def _points(kind: str, number: str) -> int:
+    if kind == "cp":
+        return int(number)
+    return _MATE + 1 - 2 * int(number) if int(number) > 0 else -_MATE - 2 * int(number)
+
+
+def in_seconds(go: str) -> str:
+    """A `go`, for an engine that lacks `usemillisec`."""
+
+    def whole(time: re.Match[str]) -> str:
+        return f"{time[1]} {max(int(time[2]) // 1000, time[1] == 'time'):d}"
+
+    return re.sub("(time|increment) ([0-9]+)", whole, go)
+
+
+def in_milliseconds(go: str) -> str:
+    """A `go` from a GUI that has not set `usemillisec`."""
+    return re.sub("(?:time|increment) [0-9]+", r"\g<0>000", go)
+
+
+def counts_milliseconds(options: Container[str]) -> bool:
+    """By its options' names in lower case. Fairy-Stockfish did so before it had the option."""
+    return MILLISECONDS in options or uci.VARIANT.lower() in options

@@ -1,0 +1,274 @@
+"""UCI, and UGI, which is UCI for any two-player game: lines to values and back, for both ends."""
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.numbers import centipawns, chances, read_integer, spin_range
+from turnwire.protocol.options import Option, Value
+from turnwire.protocol.values import Clock, Info, Limit, Line
+
+NULL_MOVE = "0000"
+VARIANT = "UCI_Variant"
+CHESS960 = "UCI_Chess960"
+RULESET = "Ruleset"
+"""Our own UGI option: a ruleset and its options, as `set-ruleset` takes them."""
+MULTI_PV = "MultiPV"
+
+_PRUNED = 8
+"""Plies added to a search for a mate, since a selective search sees it late."""
+_EMPTY = "<empty>"
+_KINDS = {"int": "spin", "bool": "check", "choice": "combo", "button": "button"}
+_OPTION = re.compile(r"option name (.+?) type (spin|check|combo|button|string)(?: (.*))?$")
+_SIDES = ("w", "b", "p1", "p2")
+_GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
+_GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
+_GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
+_INFO_NUMBER = re.compile(r" (depth|seldepth|multipv|cp|mate|nodes|time) +([-+]?[0-9]{1,15})\b")
+_USUAL_INFO = re.compile(
+    r"info depth N seldepth N multipv N score cp (-?[0-9]{1,15}) nodes N (?:[a-z]++ [0-9]++ )*?"
+    r"time N pv((?: [a-h][1-8][a-h][1-8][nbrq]?)++)".replace("N", "([0-9]{1,15}+)")
+)
+_WDL = re.compile(r" wdl +([0-9]{1,9}) +([0-9]{1,9}) +([0-9]{1,9})\b")
+_INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "hashfull"}
+_INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
+
+
+class Flavour(NamedTuple):
+    """How a dialect differs from UCI, apart from its spelling of moves and positions."""
+
+    hello: str
+    ok: str
+    new_game: str
+    sides: tuple[str, str]
+    names_reply: bool
+    """Whether `bestmove` may go on with the move to ponder on."""
+    variant: str = "chess"
+    """What its engines play, unless they are told otherwise."""
+
+    def to_uci(self, line: str) -> str:
+        """A line of either end's, other than `go`, as UCI would have it."""
+        return line
+
+    def from_uci(self, line: str) -> str:
+        """The reverse of `to_uci`, which may take two lines."""
+        return line
+
+    def read_go(self, words: list[str], players: Sequence[str], turn: str) -> "GoCommand":
+        return read_go(words, players)
+
+    def write_go(self, limit: Limit, players: Sequence[str], turn: str) -> str:
+        return write_go(limit, players, turn, self)
+
+
+UCI = Flavour("uci", "uciok", "ucinewgame", ("w", "b"), True)
+UGI = Flavour("ugi", "ugiok", "uginewgame", ("p1", "p2"), False)
+
+
+# What the GUI sends.
+
+
+class PositionCommand(NamedTuple):
+    start: str | None
+    """None for `startpos`."""
+    moves: list[str]
+
+
+class GoCommand(NamedTuple):
+    limit: Limit
+    ponder: bool = False
+    perft: int | None = None
+    faults: tuple[str, ...] = ()
+    """What was left out as unreadable: even a faulty `go` is owed its `bestmove`."""
+    mate: int | None = None
+    """The moves to a mate that was asked for. `limit` holds a depth in its place."""
+
+
+def read_command(line: str, known: Container[str]) -> tuple[str, list[str]] | None:
+    """The first known word and those after it. Unknown leading words are skipped."""
+    words = line.split()
+    return next(((word, words[at + 1 :]) for at, word in enumerate(words) if word in known), None)
+
+
+def read_position(words: list[str]) -> PositionCommand:
+    at = words.index("moves") if "moves" in words else len(words)
+    if words[:at] == ["startpos"]:
+        return PositionCommand(None, words[at + 1 :])
+    if at < 2 or words[0] != "fen":
+        usage = "position takes startpos or fen FEN, then moves"
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{usage}, not {shown(' '.join(words))}")
+    return PositionCommand(" ".join(words[1:at]), words[at + 1 :])
+
+
+def write_position(start: str | None, moves: Iterable[str]) -> str:
+    head = "position startpos" if start is None else f"position fen {start}"
+    played = " ".join(moves)
+    return f"{head} moves {played}" if played else head
+
+
+def read_go(words: list[str], players: Sequence[str]) -> GoCommand:
+    """Takes either dialect's clocks. A spent or overdrawn limit becomes the smallest one."""
+    given = {word: value for word, value in pairwise([*words, ""]) if word in _GO_NUMBERS}
+    numbers = {word: n for word, value in given.items() if (n := read_integer(value)) is not None}
+    ends = players[0], players[-1]
+    colours = ("white", "black") if "white" in players and "black" in players else ends
+    sides = dict(zip(_SIDES, (*colours, *ends), strict=True))
+    clocks = {
+        sides[side]: Clock(
+            max(numbers[f"{side}time"], 0) / 1000,
+            max(numbers.get(f"{side}inc", 0), 0) / 1000,
+            max(numbers.get("movestogo", 0), 0),
+        )
+        for side in sides
+        if f"{side}time" in numbers
+    }
+    bounds = {word: max(number, 1) for word, number in numbers.items()}
+    listed = words[words.index("searchmoves") + 1 :] if "searchmoves" in words else []
+    limit = Limit(
+        time=bounds["movetime"] / 1000 if "movetime" in bounds else None,
+        nodes=bounds.get("nodes"),
+        depth=bounds.get("depth") or (2 * bounds["mate"] + _PRUNED if "mate" in bounds else None),
+        clocks=clocks,
+        endless="infinite" in words,
+        only=tuple(takewhile(lambda word: word not in _GO_WORDS, listed)),
+    )
+    faults = [f"{w} needs a whole number, not {shown(given[w])}" for w in given if w not in numbers]
+    return GoCommand(
+        limit, "ponder" in words, numbers.get("perft"), tuple(faults), bounds.get("mate")
+    )
+
+
+def write_go(limit: Limit, players: Sequence[str], turn: str, flavour: Flavour) -> str:
+    line = "go"
+    if limit.clocks:
+        sides = zip(flavour.sides, players, strict=True)
+        clocks = {side: limit.clocks[player] for side, player in sides if player in limit.clocks}
+        line += "".join(f" {side}time {millis(c.remaining)}" for side, c in clocks.items())
+        if flavour is UGI or any(clock.increment for clock in clocks.values()):
+            line += "".join(f" {side}inc {round(c.increment * 1000)}" for side, c in clocks.items())
+        if turn in limit.clocks and limit.clocks[turn].moves:
+            line += f" movestogo {limit.clocks[turn].moves}"
+    if limit.time is not None:
+        line += f" movetime {millis(limit.time)}"
+    if limit.depth is not None:
+        line += f" depth {limit.depth}"
+    if limit.nodes is not None:
+        line += f" nodes {limit.nodes}"
+    if limit.endless and line == "go":
+        line += " infinite"
+    return f"{line} searchmoves {' '.join(limit.only)}" if limit.only else line
+
+
+def millis(seconds: float) -> int:
+    """At least 1, since engines take 0 for no limit, and within their 32 bits."""
+    return max(1, min(round(seconds * 1000), 2**31 - 1))
+
+
+def read_setoption(words: list[str]) -> tuple[str, str]:
+    """The name and value, which is empty for a button."""
+    at = words.index("value") if "value" in words else len(words)
+    if at < 2 or words[0] != "name":
+        raise TurnwireError(Code.BAD_ARGUMENT, "setoption takes name NAME [value VALUE]")
+    value = " ".join(words[at + 1 :])
+    return " ".join(words[1:at]), "" if value == _EMPTY else value
+
+
+def write_setoption(option: Option, value: Value) -> str:
+    head = f"setoption name {option.name}"
+    return head if option.kind == "button" else f"{head} value {_write_value(value)}"
+
+
+def _write_value(value: Value | None) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _EMPTY if value in (None, "") else str(value)
+
+
+# What the engine sends.
+
+
+def read_option(line: str) -> Option | None:
+    """The option that a line declares, if it declares one."""
+    match = _OPTION.match(" ".join(line.split()))
+    if not match:
+        return None
+    name, kind, rest = match[1], match[2], match[3] or ""
+    fields = dict(pairwise(rest.split()))
+    default = rest.removeprefix("default").strip()
+    if kind == "spin":
+        usual, least, most = (read_integer(fields.get(key)) for key in ("default", "min", "max"))
+        return Option(name, "int", usual, minimum=least, maximum=most)
+    if kind == "check":
+        return Option(name, "bool", default.lower() == "true")
+    if kind == "combo":
+        default, *choices = f" {default}".split(" var ")
+        return Option(name, "choice", default.strip() or None, choices=tuple(choices))
+    if kind == "string":
+        return Option(name, "text", "" if default == _EMPTY else default)
+    return Option(name, "button")
+
+
+def write_option(option: Option) -> str:
+    line = f"option name {option.name} type {_KINDS.get(option.kind, 'string')}"
+    if option.kind == "button":
+        return line
+    if option.kind == "int":
+        usual, least, most = spin_range(option)
+        return f"{line} default {usual} min {least} max {most}"
+    choices = "".join(f" var {choice}" for choice in option.choices)
+    return f"{line} default {_write_value(option.default)}{choices}"
+
+
+def read_info(line: str) -> tuple[int, Info]:
+    """The rank, from 1, of an `info` line's variation, and what the line says."""
+    if usual := _USUAL_INFO.fullmatch(line):  # a fast match reads one of these for every move
+        depth, seldepth, rank, cp, nodes, time, pv = usual.groups()
+        best = Line(tuple(pv.split()), int(cp))
+        return int(rank), Info(int(nodes), int(time) / 1000, int(depth), int(seldepth), (best,))
+    head, _, tail = line.partition(" string ")[0].partition(" pv ")
+    moves = tuple(tail.split())
+    if not _INFO_WORDS.isdisjoint(moves):  # few engines put anything after the variation
+        head = f"{head} {tail}"
+        moves = tuple(takewhile(lambda word: word not in _INFO_WORDS, moves))
+    field = {name: int(number) for name, number in _INFO_NUMBER.findall(head)}.get
+    score, mate = field("cp"), field("mate")
+    winrate, drawrate = _rates(head)
+    best = Line(moves, score, mate, winrate, drawrate=drawrate)
+    lines = (best,) if moves or score is not None or mate is not None else ()
+    seconds = field("time", 0) / 1000
+    info = Info(field("nodes", 0), seconds, field("depth"), field("seldepth"), lines)
+    return field("multipv", 1), info
+
+
+def _rates(line: str) -> tuple[float, float] | tuple[None, None]:
+    """The expected result and the chance of a draw, by the line's `wdl`."""
+    wins, draws, losses = map(int, wdl.groups()) if (wdl := _WDL.search(line)) else (0, 0, 0)
+    total = wins + draws + losses
+    return ((wins + draws / 2) / total, draws / total) if total else (None, None)
+
+
+def write_info(info: Info, *, wdl: bool = False) -> list[str]:
+    """One line for each variation."""
+    depth = f"depth {1 if info.depth is None else info.depth}"
+    if info.seldepth is not None:
+        depth += f" seldepth {info.seldepth}"
+    speed = int(info.nodes / max(info.seconds, 0.001))
+    work = f"nodes {info.nodes} nps {speed} time {int(info.seconds * 1000)}"
+    lines = []
+    for rank, line in enumerate(info.lines, 1):
+        score = f"cp {centipawns(line)}" if line.mate is None else f"mate {line.mate}"
+        if wdl and (thousandths := chances(line)):
+            score += " wdl {} {} {}".format(*thousandths)
+        moves = f" pv {' '.join(line.moves)}" if line.moves else ""
+        lines.append(f"info {depth} multipv {rank} score {score} {work}{moves}")
+    return lines
+
+
+def write_string(message: str) -> str:
+    return f"info string {' '.join(message.split())}"
+
+
+def write_bestmove(move: str, ponder: str | None = None) -> str:
+    return f"bestmove {move} ponder {ponder}" if ponder else f"bestmove {move}"

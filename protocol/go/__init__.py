@@ -1,0 +1,1 @@
+"""Go's extensions to GTP, and the protocol of the Computer Go Server."""

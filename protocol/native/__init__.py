@@ -1,0 +1,1 @@
+"""Turnwire's own dialect, as text and as msgpack."""

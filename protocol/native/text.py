@@ -1,0 +1,113 @@
+"""The text dialect, which is GTP 2 framing, at the server's end."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from turnwire.protocol.command import Command, Shape
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.lines import Overlong
+from turnwire.protocol.native.fields import Broadcast
+from turnwire.protocol.native.messages import Request
+from turnwire.protocol.table import COMMANDS
+from turnwire.protocol.words import MAX_WORDS, read_words, write_record, write_word
+
+UNKNOWN = "unknown command"
+
+_SABAKI = re.compile(r" *[A-Za-z]+ +[0-9]+")
+"""The arguments with which Sabaki takes `analyze` for a command of its own."""
+_CONTROL = dict.fromkeys([*range(9), *range(10, 32), 127]) | {9: " "}
+
+
+def is_interrupt(line: str) -> bool:
+    """GoGui's request to stop, which to GTP is a comment."""
+    return line.startswith("#") and line[1:].strip() == "interrupt"
+
+
+def read_request(line: str | Overlong) -> Request | None:
+    """None for a line with no command on it, which gets no reply."""
+    if isinstance(line, Overlong):
+        head = read_request(line.head)
+        return Request(head.id if head else None, "", error=line.error)
+    if not line.isprintable():
+        line = line.translate(_CONTROL)
+    name, _, rest = line.partition("#")[0].strip().partition(" ")
+    if not name:
+        return None
+    number = None
+    if name.isdigit() and name.isascii() and len(name) <= 18:
+        number = int(name)
+        name, _, rest = rest.lstrip().partition(" ")
+    command = COMMANDS.get(name)
+    if not rest or command is None:  # which a wrapped program may know
+        return Request(number, name, rest.split(maxsplit=MAX_WORDS) if rest else ())
+    if command.usage in ("POSITION", "RULES"):
+        return Request(number, name, [rest.strip()])
+    if command.usage == "TOKEN" and '"' not in rest:  # base64 ends in `=`
+        return Request(number, name, rest.split())
+    if name == "analyze" and _SABAKI.fullmatch(rest):
+        return Request(number, "sabaki-analyze", rest.split())
+    try:
+        return Request(number, name, *read_words(rest))
+    except TurnwireError as error:
+        return Request(number, name, error=error)
+
+
+def write_value(shape: Shape, value: Any) -> str:
+    """A reply's text. It holds no empty line, since one would end the reply."""
+    return _WRITERS[shape](value)
+
+
+def _write_json(value: Any) -> str:
+    if isinstance(value, Broadcast):
+        value.text = value.text or _write_json(dict(value))
+        return value.text
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _write_text(text: str) -> str:
+    if text.isprintable():
+        return text
+    first, *others = (line.translate(_CONTROL) for line in text.split("\n"))
+    return "\n".join([first, *filter(str.strip, others)])
+
+
+_WRITERS: dict[Shape, Callable[[Any], str]] = {
+    Shape.EMPTY: lambda _: "",
+    Shape.VALUE: write_word,
+    Shape.WORD: write_word,
+    Shape.WORDS: lambda words: " ".join(map(write_word, words)),
+    Shape.RECORD: write_record,
+    Shape.RECORDS: lambda records: "\n".join(map(write_record, records)),
+    Shape.JSON: _write_json,
+    Shape.TEXT: _write_text,
+    Shape.LINES: lambda lines: _write_text("\n".join(lines)),
+}
+
+
+def write_reply(number: int | None, text: str, mark: str = "=") -> bytes:
+    label = "" if number is None else number
+    return f"{mark}{label}{' ' if text else ''}{text}\n\n".encode(errors="replace")
+
+
+def write_failure(number: int | None, command: Command | None, error: TurnwireError) -> bytes:
+    if error.code == Code.UNKNOWN_COMMAND:
+        return write_reply(number, UNKNOWN, "?")
+    text = command.fixed.get(error.code, error.message) if command else error.message
+    return write_reply(number, _write_text(text), "?")
+
+
+def write_stream_head(number: int | None) -> bytes:
+    """Opens a reply whose lines follow one by one."""
+    return b"=\n" if number is None else b"=%d\n" % number
+
+
+def write_stream_lines(text: str, *, last: bool = False) -> bytes:
+    return (text + "\n" * (bool(text) + last)).encode(errors="replace")
+
+
+def write_stream_failure(error: TurnwireError) -> bytes:
+    """Ends a reply that had opened as a success."""
+    record = write_record({"error": error.code, "message": error.message})
+    return write_stream_lines(record, last=True)

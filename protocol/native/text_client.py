@@ -1,0 +1,132 @@
+"""The text dialect, and so GTP, at the controller's end."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from turnwire.protocol.command import Command, Shape
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.lines import MAX_REPLY, LineReader, Overlong, too_long
+from turnwire.protocol.native.messages import Event, Reply, Request
+from turnwire.protocol.native.text import UNKNOWN
+from turnwire.protocol.table import COMMANDS
+from turnwire.protocol.words import read_record, read_value, read_words, write_record, write_word
+
+_HEAD = re.compile(r"([=?])([0-9]{0,18})(?![0-9])[ \t]*(.*)", re.DOTALL)
+
+
+class Response(NamedTuple):
+    id: int | None
+    ok: bool
+    text: str
+
+
+class ResponseReader:
+    """Assembles GTP responses from lines, which come without their line ends."""
+
+    def __init__(self) -> None:
+        self._head: re.Match[str] | None = None
+        self._lines: list[str] = []
+        self._size = 0
+
+    @property
+    def inside(self) -> bool:
+        """Whether a response has opened. Any other line is chatter, and is ignored."""
+        return self._head is not None
+
+    def feed(self, line: str, *, keep: bool = True) -> Response | None:
+        """The response that this line completes. Of lines not kept, only the last remains."""
+        if self._head is None:
+            self._head = _HEAD.match(line)
+            self._lines, self._size = [self._head[3]] if self._head else [], 0
+        elif not line.strip():
+            (mark, number, _), self._head = self._head.groups(), None
+            text = "\n".join(self._lines).strip("\n").rstrip()
+            return Response(int(number) if number else None, mark == "=", text)
+        elif keep:
+            self._lines.append(line)
+            self._size += len(line) + 64
+            if self._size > MAX_REPLY:
+                raise too_long(MAX_REPLY)
+        else:
+            self._lines = [line]
+        return None
+
+
+def write_request(request: Request) -> bytes:
+    command = COMMANDS.get(request.name)
+    if command and command.usage == "POSITION":
+        words = [str(word) for word in request.plain]
+    else:
+        words = [write_word(word) for word in request.plain]
+    label = [] if request.id is None else [str(request.id)]
+    line = " ".join([*label, request.name, *words, write_record(request.named)]).rstrip()
+    if "#" in line or not line.isprintable():
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(line)} cannot be sent as one text line")
+    return line.encode() + b"\n"
+
+
+def read_reply_value(shape: Shape, text: str) -> Any:
+    match shape:
+        case Shape.EMPTY:
+            return None
+        case Shape.VALUE:
+            return read_value(text)
+        case Shape.WORD:
+            return "".join(read_words(text).plain[:1])
+        case Shape.WORDS:
+            return read_words(text).plain
+        case Shape.RECORD:
+            return read_record(text)
+        case Shape.RECORDS:
+            return [read_record(line) for line in text.splitlines()]
+        case Shape.LINES:
+            return text.splitlines()
+        case Shape.TEXT:
+            return text
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(text)} is not JSON") from None
+
+
+class TextCodec:
+    """A `ClientCodec`. Replies are matched to requests by their order."""
+
+    coded_errors = False
+
+    def __init__(self) -> None:
+        self._lines = LineReader(MAX_REPLY)
+        self._reader = ResponseReader()
+        self._waiting: deque[Request] = deque()
+
+    def encode(self, request: Request) -> bytes:
+        data = write_request(request)
+        self._waiting.append(request)
+        return data
+
+    def feed(self, data: bytes) -> Iterator[Reply | Event]:
+        for line in self._lines.feed(data):
+            if isinstance(line, Overlong):
+                raise line.error
+            if not self._waiting:
+                continue
+            command = COMMANDS.get(self._waiting[0].name)
+            streams = command.streams if command else None
+            if streams and self._reader.inside and line.startswith(("rank=", "info ")):
+                yield Event(read_reply_value(streams, line))
+            elif response := self._reader.feed(line):
+                yield _reply(self._waiting.popleft().id, command, response)
+
+
+def _reply(number: int | None, command: Command | None, response: Response) -> Reply:
+    if not response.ok:
+        fixed = {text: code for code, text in command.fixed.items()} if command else {}
+        code = (fixed | {UNKNOWN: Code.UNKNOWN_COMMAND}).get(response.text, Code.ENGINE_REFUSED)
+        return Reply(number, error=TurnwireError(code, response.text))
+    if command and command.streams and response.text.startswith("error="):
+        record = read_words(response.text).named
+        return Reply(number, error=TurnwireError(record["error"], record.get("message", "")))
+    return Reply(number, read_reply_value(command.reply if command else Shape.TEXT, response.text))

@@ -1,0 +1,1 @@
+"""The bots that play in the arena: pairing them, driving them, and dialling in."""

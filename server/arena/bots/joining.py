@@ -1,0 +1,225 @@
+"""A bot's end: it dials an arena, logs in, and then serves it as it would any remote client."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from itertools import count
+from time import monotonic
+from typing import Any, NamedTuple
+
+from turnwire.engine import Engine, Game, Limit
+from turnwire.engine.players.remote.link import PATIENCE, token_wanted
+from turnwire.engine.players.remote.tcp import open_streams
+from turnwire.engine.support.address import Address
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.messages import Reply, Request
+from turnwire.protocol.native.text_client import TextCodec
+from turnwire.protocol.words import read_value
+from turnwire.server.dialects.native import Call
+from turnwire.server.dialects.text import TextFrontend
+from turnwire.server.frontend import Channel
+from turnwire.server.hosting.bots import BotPlan, HostedBot
+from turnwire.server.hosting.gate import Gate
+from turnwire.server.hosting.limits import Limits
+from turnwire.server.service import Service
+
+_ANSWERED = frozenset(
+    [
+        *("hello", "name", "version", "protocol_version", "rulesets", "last-error", "quit"),
+        *("set-ruleset", "set-position", "play", "play-moves", "set-clock"),
+        *("genmove", "kgs-genmove_cleanup", "search-info", "stop"),
+    ]
+)
+"""All that an arena needs. None of them reaches a file, an option or a program's own commands."""
+_REFUSALS = (Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND, Code.BAD_ARGUMENT, Code.UNSUPPORTED)
+_LIMITS = Limits(handshake_time=PATIENCE, idle_time=120)
+"""An arena is never silent for so long."""
+_FIRST_DIAL_SECONDS = 30.0
+"""After so long, an arena that has never answered is taken for a wrong address."""
+_LONGEST_PAUSE = 5.0
+_CHUNK, _MOST_UNSENT = 1 << 14, 1 << 20
+
+
+class JoinSettings(NamedTuple):
+    address: Address
+    name: str
+    password: str
+    games: int | None = None
+    ladders: Sequence[str] = ()
+
+
+class _Choosy(HostedBot):
+    """It refuses at once a ruleset that its engine cannot play: that is how an arena finds out."""
+
+    judge: Engine
+
+    def check_game(self, game: Game) -> None:
+        super().check_game(game)
+        self.judge.require(game, Limit())
+
+
+class _Driven(TextFrontend):
+    def __init__(
+        self,
+        connection: Channel,
+        on_result: Callable[[Record], None],
+        on_dismissal: Callable[[str], None],
+    ) -> None:
+        super().__init__(connection)
+        self._on_result, self._on_dismissal = on_result, on_dismissal
+
+    def notice(self, item: Call) -> bool:
+        """A dismissal counts even if it comes during a search, which the close then cancels."""
+        if item.request.name == "arena-dismiss":
+            self._on_dismissal(" ".join(map(str, item.request.plain)))
+        return False
+
+    def handle(self, item: Call) -> Awaitable[None] | None:
+        request, command = item.request, item.command
+        if request.name in _ANSWERED:
+            return super().handle(item)
+        if not command or request.name not in ("options", "arena-result", "arena-dismiss"):
+            raise TurnwireError(Code.FORBIDDEN, f"an arena may not send {shown(request.name)}")
+        if request.name == "arena-result":
+            self._on_result(dict(request.named))
+        self.write(self.encode(item, command, []))
+        return None
+
+
+class _Wire:
+    def __init__(self, writer: asyncio.StreamWriter) -> None:
+        self._transport = writer.transport
+        self.close, self.abort = writer.close, writer.transport.abort
+        self.wanted = asyncio.Event()
+        self.wanted.set()
+        self.pause_reading, self.resume_reading = self.wanted.clear, self.wanted.set
+
+    def write(self, data: bytes) -> None:
+        """An arena that asks and does not read is dropped."""
+        if self._transport.get_write_buffer_size() > _MOST_UNSENT:
+            self.abort()
+        elif not self._transport.is_closing():
+            self._transport.write(data)
+
+
+class Joiner:
+    def __init__(
+        self, entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Record], None]
+    ) -> None:
+        """`tell` hears that it has `entered`, of each `result`, and that the arena is `away`."""
+        self._entry, self._bot, self._tell = entry, _Choosy(plan), tell
+        self._gate = Gate(Service([self._bot]), _LIMITS)
+        self._first: int | None = None  # the account's games when it first logged in
+        self._finished = 0
+        self._dismissal: str | None = None
+
+    async def run(self) -> None:
+        """Returns when it has played its games, and raises if it is refused."""
+        try:
+            await self._bot.prepare()
+            async with await self._bot.open_engine() as self._bot.judge:
+                await self._keep_dialling()
+        finally:
+            await self._gate.close()
+            await self._bot.pool.close()
+
+    @property
+    def _games_left(self) -> int | None:
+        wanted = self._entry.games
+        return wanted and wanted - (self._finished - (self._first or 0))
+
+    @property
+    def _is_done(self) -> bool:
+        return self._games_left is not None and self._games_left <= 0
+
+    async def _keep_dialling(self) -> None:
+        began, tries = monotonic(), count()
+        while True:
+            cause = "it closed the connection"
+            try:
+                await self._visit()
+                tries = count()
+            except TurnwireError as error:
+                is_late = monotonic() - began > _FIRST_DIAL_SECONDS or error.code == Code.LIMIT
+                if error.code in _REFUSALS or (self._first is None and is_late):
+                    raise
+                cause = error.message
+            if self._dismissal is not None:
+                raise TurnwireError(Code.FORBIDDEN, f"sent away: {shown(self._dismissal, 500)}")
+            if self._is_done:
+                return
+            if not (failures := next(tries)):
+                self._tell("away", {"cause": cause})
+            await asyncio.sleep(min(0.2 * 1.5 ** min(failures, 20), _LONGEST_PAUSE) * _jitter())
+
+    async def _visit(self) -> None:
+        reader, writer = await open_streams(self._entry.address)
+        try:
+            if await self._enter(reader, writer):
+                await self._serve(reader, writer)
+        finally:
+            writer.close()
+
+    async def _enter(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
+        """Replies are read one at a time, so that none of what follows the last is taken."""
+        entry, codec = self._entry, TextCodec()
+
+        async def ask(name: str, *plain: object, **named: object) -> Any:
+            given = {key: value for key, value in named.items() if value}
+            writer.write(codec.encode(Request(None, name, plain, given)))
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    [reply] = codec.feed(await reader.readuntil(b"\n\n"))
+            except (OSError, EOFError, ValueError, asyncio.LimitOverrunError):
+                raise TurnwireError(Code.ENGINE_CRASH, f"{entry.address} does not answer") from None
+            assert isinstance(reply, Reply)
+            if not reply.error:
+                return reply.value
+            cause, code = shown(reply.error.message, 500), Code.LIMIT.value
+            if cause.startswith(Code.UNAUTHORIZED):
+                raise token_wanted(entry.address)
+            with suppress(TurnwireError):
+                code = code if name == "last-error" else (await ask("last-error")).get("code")
+            if Code.UNKNOWN_COMMAND in (code, reply.error.code):
+                code, cause = Code.UNSUPPORTED, "this server has no arena"
+            raise TurnwireError(code, f"{entry.address}: {cause}")
+
+        self._count(await ask("arena-login", entry.name, entry.password, bot=True))
+        if self._is_done:
+            return False
+        await ask("arena-enter", games=self._games_left, ladders=list(entry.ladders))
+        self._tell("entered", {})
+        return True
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        wire = _Wire(writer)
+        connection = self._gate.door("join")(wire, "")
+        connection.turn_to(_Driven(connection, self._note_result, self._note_dismissal))
+        connection.closed.add_done_callback(lambda _: wire.wanted.set())
+        try:
+            with suppress(OSError):
+                while data := await reader.read(_CHUNK):
+                    connection.feed(data)
+                    await writer.drain()
+                    await wire.wanted.wait()
+        finally:
+            connection.close()
+        await connection.closed
+
+    def _note_result(self, result: Record) -> None:
+        self._count({"games": read_value(result.get("games", ""))})
+        self._tell("result", result)
+
+    def _note_dismissal(self, cause: str) -> None:
+        self._dismissal = cause
+
+    def _count(self, account: Record) -> None:
+        if isinstance(finished := account.get("games"), int):
+            self._finished, self._first = finished, finished if self._first is None else self._first
+
+
+def _jitter() -> float:
+    """So that bots do not all come back at one moment."""
+    return random.uniform(0.5, 1)

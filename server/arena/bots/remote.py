@@ -1,0 +1,142 @@
+"""A connection turned around: after `arena-enter` the arena asks, and the bot answers."""
+
+from collections.abc import Callable, Sequence
+from time import monotonic
+
+from turnwire.engine import Game, Limit, Outcome
+from turnwire.engine.players.remote.link import PeerLink
+from turnwire.engine.players.remote.native import NativeEngine
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.lines import MAX_MESSAGE, too_long
+from turnwire.protocol.native.text_client import TextCodec
+from turnwire.server.arena.bots.roster import ArenaBot
+from turnwire.server.arena.bots.seat import BotDisconnected, Seat
+from turnwire.server.arena.members import Member
+from turnwire.server.arena.plan import Ladder
+from turnwire.server.connection import Connection
+from turnwire.server.frontend import Channel, Frontend
+from turnwire.server.session import fresh_game
+
+_ROUND_TRIPS = 2
+"""To ask for a move, and then for what the search found."""
+
+
+class Answers(Frontend[bytes]):
+    """A bot may send one message's worth of bytes for each thing that it is sent."""
+
+    def __init__(
+        self, connection: Channel, take: Callable[[bytes], None], on_lost: Callable[[], None]
+    ) -> None:
+        super().__init__(connection)
+        self._take, self._on_lost = take, on_lost
+        self._unasked = 0
+
+    def ask(self, data: bytes) -> None:
+        self._unasked = 0
+        self.write(data)
+
+    def decode(self, data: bytes) -> list[bytes]:
+        return [data] if data else []
+
+    def handle(self, item: bytes) -> None:
+        self._unasked += len(item)
+        if self._unasked > MAX_MESSAGE:
+            raise too_long(MAX_MESSAGE)
+        self._take(item)
+
+    def refuse(self, item: bytes, error: TurnwireError) -> None:
+        self.connection.close()
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._on_lost()
+
+
+class _Dialled(NativeEngine):
+    """Only the bot can dial again."""
+
+    redials = False
+
+    def __init__(self, link: PeerLink) -> None:
+        super().__init__(link.name)
+        self._only_link = link
+
+    async def dial(self) -> PeerLink:
+        if self._only_link.failure:
+            raise self._only_link.failure
+        return self._only_link
+
+    async def end_game(self, game: Game, outcome: Outcome) -> str | None:
+        """Does nothing: `arena-result` tells the bot more, once the game has been rated."""
+        return None
+
+
+class RemoteBot(ArenaBot):
+    def __init__(self, member: Member, connection: Connection, games: float) -> None:
+        super().__init__(member, games)
+        self._connection = connection
+        answers = Answers(connection, lambda data: self._link.received(data), self._lose)
+        self._link: PeerLink = PeerLink(member.name, TextCodec(), answers.ask, self._hang_up)
+        self.engine = _Dialled(self._link)
+        connection.turn_to(answers)
+
+    def dismiss(self, cause: str | None) -> None:
+        if cause:
+            self._link.send("arena-dismiss", cause[:500])
+        self._link.send("quit")
+        self._connection.close()
+
+    def check(self) -> None:
+        if self._link.failure:
+            raise BotDisconnected(self._link.failure.message)
+
+    async def ping(self) -> None:
+        began = monotonic()
+        await self._tell("protocol_version")
+        self.lag = _ROUND_TRIPS * (monotonic() - began)
+
+    async def playable(self, ladders: Sequence[Ladder]) -> list[Ladder]:
+        """Those whose ruleset it will set up."""
+        await self.engine.open()
+        found = []
+        for ladder in ladders:
+            game = await fresh_game(ladder.ruleset)
+            try:
+                self.engine.require(game, Limit())
+                await self.engine.new_game(game)
+                found.append(ladder)
+            except TurnwireError:
+                self.check()
+        return found
+
+    async def introduce(self, seat: Seat) -> None:
+        await self.ping()
+
+    async def report(self, seat: Seat) -> None:
+        header, contest = seat.game.header, seat.game.contest
+        opponent = seat.game.seats[contest.game.opponent(seat.colour)]
+        assert contest.outcome
+        await self._tell(
+            "arena-result",
+            id=header.id,
+            ladder=header.ladder,
+            colour=seat.colour,
+            opponent=opponent.name,
+            **contest.outcome._asdict(),
+            rating=self.member.card(header.ladder).get("rating"),
+            games=self.member.finished,
+        )
+
+    async def _tell(self, command: str, **named: object) -> None:
+        """A refusal will do as an answer."""
+        try:
+            await self._link.call(command, **named)
+        except TurnwireError:
+            self.check()
+
+    def _lose(self) -> None:
+        self._link.lost(TurnwireError(Code.ENGINE_CRASH, "the connection was closed"))
+        self.bell.hear({})
+
+    async def _hang_up(self) -> None:
+        self._connection.close()

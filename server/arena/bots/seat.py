@@ -1,0 +1,134 @@
+"""A bot's seat at a live game, as the driver sees it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+from typing import TypeVar
+
+from turnwire.engine import Control, Game, Info, Limit
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled
+from turnwire.engine.driver.driver import Change, Driver, Starter
+from turnwire.engine.records.record import VOID
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena.games.live_game import LiveGame
+
+T = TypeVar("T")
+
+QUIET_SECONDS = 20.0
+"""How long a bot is left in silence, before it is asked whether it is still there."""
+PATIENCE = 300.0
+"""The longest wait for a bot that no clock bounds, such as for its start."""
+_LONGEST_THOUGHT = 10.0
+"""In a game that has no clock, or one of days."""
+
+log = logging.getLogger(__name__)
+
+
+class BotDisconnected(GameInterrupted):
+    """The bot's connection was lost. Its game waits for it, with its clock running."""
+
+
+class Wakeup:
+    """A `Listener` that wakes a task."""
+
+    def __init__(self) -> None:
+        self._rung = asyncio.Event()
+
+    def hear(self, event: Record) -> None:
+        self._rung.set()
+
+    def dismiss(self, cause: str) -> None:
+        """Does nothing: only a connection can be dismissed."""
+
+    async def wait(self, if_quiet: Callable[[], Awaitable[None]] | None = None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(QUIET_SECONDS):
+                await self._rung.wait()
+        if if_quiet and not self._rung.is_set():
+            await if_quiet()
+        self._rung.clear()
+
+
+class Seat(Wakeup):
+    """The `Board` of a driver that plays one side. The game itself keeps the clocks."""
+
+    def __init__(
+        self,
+        game: LiveGame,
+        colour: str,
+        move_time: float | None = None,
+        require_bot: Callable[[], None] = lambda: None,
+        if_quiet: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        """`require_bot` raises `BotDisconnected` if the bot's connection is gone."""
+        super().__init__()
+        self.game, self.colour, self.control = game, colour, Control()
+        self.lag = 0.0
+        """What a move is thought to lose on its way."""
+        self._move_time = move_time or (None if game.header.pace.is_live else _LONGEST_THOUGHT)
+        self._require_bot, self._if_quiet = require_bot, if_quiet
+        self._ply = 0  # the number of the move that the bot was last asked for
+
+    async def drive(self, starter: Starter) -> Failure | None:
+        """Plays to the end, and returns any failure. It may raise `BotDisconnected`."""
+        game = self.game
+        game.watchers[self] = None
+        try:
+            while True:
+                with suppress(Stalled):  # the game gives the time back, and the bot is asked again
+                    driver = Driver(self, {self.colour: starter}, PATIENCE)
+                    await driver.run()
+                    break
+        finally:
+            del game.watchers[self]
+        if failure := driver.failure:
+            who = {"game": game.header.id, "bot": game.seats[self.colour].name}
+            what = "a bot failed" if failure.culprit else "the rules failed"
+            log.warning(what, extra=who | {"cause": failure.cause[:500]})
+        return failure
+
+    def hear(self, event: Record) -> None:
+        super().hear(event)
+        if self.game.is_over:
+            self.control.stop()
+
+    # What the driver asks of a board.
+
+    @property
+    def contest(self) -> Contest:
+        return self.game.contest
+
+    async def starting_game(self) -> Game:
+        return await self.game.first_position()
+
+    async def next_turn(self) -> str | None:
+        game = self.game
+        game.note_ready(self.colour)
+        while not (game.is_over or game.awaits(self.colour)):
+            await self.wait(self._if_quiet)
+        self._ply = len(game.plies) + 1
+        return None if game.is_over else self.colour
+
+    def limit(self, colour: str) -> Limit:
+        clocks = self.contest.clocks_at(monotonic()) if self.game.header.pace.is_live else {}
+        return Limit(self._move_time, clocks=clocks)
+
+    def timed(self, search: Awaitable[T]) -> Awaitable[T]:
+        return search
+
+    async def play(self, colour: str, move: str, info: Info) -> None:
+        await self.act(lambda it, now: it.play(colour, move, now, ply=self._ply, lag=self.lag))
+
+    async def act(self, change: Change) -> None:
+        with suppress(TurnwireError):  # the game has ended, or has moved on
+            await self.game.act(change)
+
+    async def void(self) -> None:
+        await self.game.end(lambda contest: contest.end(VOID))
+
+    def require_players(self) -> None:
+        self._require_bot()

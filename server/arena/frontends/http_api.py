@@ -1,0 +1,85 @@
+"""The arena's HTTP API: lists of players and games, and each game as JSON or as a file."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.table import COMMANDS
+from turnwire.server.arena.arena import Arena
+from turnwire.server.arena.games import ledger, listings
+from turnwire.server.hosting.gate import address_of
+from turnwire.server.service import Service
+
+_Handler = Callable[[web.Request], Awaitable[web.Response]]
+_STATUSES: dict[str, int] = {Code.NOT_FOUND: 404, Code.UNAUTHORIZED: 401, Code.LIMIT: 429}
+_HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
+
+
+def add_api(app: web.Application, arena: Arena, service: Service) -> None:
+    """Where the host has a token, a request needs it as a bearer token."""
+
+    async def players(request: web.Request) -> web.Response:
+        wanted = _wanted(request, "arena-players")
+        found = await arena.store.read(partial(listings.players, **wanted))
+        return _page(request, found, wanted, {"page": wanted.get("page", 1) + 1})
+
+    async def games(request: web.Request) -> web.Response:
+        wanted = _wanted(request, "arena-games")
+        found = await arena.store.read(partial(listings.games, **wanted))
+        return _page(request, found, wanted, {"before": found[-1]["number"]} if found else {})
+
+    async def player(request: web.Request) -> web.Response:
+        return web.json_response(
+            await arena.store.read(listings.player, request.match_info["name"])
+        )
+
+    async def game(request: web.Request) -> web.Response:
+        if live := arena.games.live.get(game_id := request.match_info["id"]):
+            return web.json_response(live.whole())
+        return web.json_response((await arena.games.finished(game_id))[1])
+
+    async def file(request: web.Request) -> web.Response:
+        game_id, kind = request.match_info["id"], request.match_info["format"]
+        if not (found := await arena.store.read(ledger.finished, game_id)):
+            raise TurnwireError(Code.NOT_FOUND, f"there is no finished game {shown(game_id)}")
+        text = await arena.files.write(found[1], kind)
+        saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{kind}"'}
+        return web.Response(text=text, headers=saved)
+
+    async def guarded(handler: _Handler, request: web.Request) -> web.Response:
+        try:
+            service.verify(request.headers.get("Authorization", "").partition(" ")[2])
+            in_turn = arena.queues.replay if handler is file else arena.queues.lists.run
+            response = await in_turn(address_of(request.transport), partial(handler, request))
+        except TurnwireError as error:
+            refusal = {"code": error.code, "message": error.message}
+            response = web.json_response(refusal, status=_STATUSES.get(error.code, 400))
+        response.headers.update(_HEADERS)
+        return response
+
+    routes = {
+        "players": players,
+        "players/{name}": player,
+        "games": games,
+        "games/{id:[0-9a-z]+}": game,
+        "games/{id:[0-9a-z]+}.{format:pgn|sgf|jsonl}": file,
+    }
+    for path, handler in routes.items():
+        app.router.add_get(f"/api/{path}", partial(guarded, handler))
+
+
+def _wanted(request: web.Request, command: str) -> dict[str, Any]:
+    """The query is read as that command's arguments are."""
+    return COMMANDS[command].bind((), dict(request.query))[1]
+
+
+def _page(
+    request: web.Request, found: list[Any], wanted: dict[str, Any], onward: dict[str, int]
+) -> web.Response:
+    response = web.json_response(found)
+    if len(found) == wanted.get("limit", listings.PAGE):
+        response.headers["Link"] = f'<{request.rel_url.update_query(onward)}>; rel="next"'
+    return response

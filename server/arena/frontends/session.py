@@ -1,0 +1,262 @@
+"""One connection at the arena. Each command `arena-NAME` is the method `do_NAME`."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from math import inf
+from time import monotonic
+from typing import Any
+
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.contest.events import Offer
+from turnwire.engine.rules.families import Markable
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena.arena import Arena
+from turnwire.server.arena.bots.remote import RemoteBot
+from turnwire.server.arena.frontends.seeking import place_seek
+from turnwire.server.arena.games import listings
+from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games.live_game import LiveGame
+from turnwire.server.arena.members import BOT, GUEST, Listener, Member
+from turnwire.server.connection import Connection
+from turnwire.server.handlers.search_call import SearchCall
+from turnwire.server.session import Session
+
+_MOST_UNHEARD = 256
+"""Events that may wait. Beyond them the connection is closed, and its client starts afresh."""
+_OFFERS: dict[str, Offer] = {"draw": "draw", "take-back": "take-back"}
+_AT_ONCE = ("play", "act", "mark", "listen")
+"""The commands of a game in progress, which wait for no turn."""
+_RELISTEN_SECONDS = 1.0
+"""`arena-listen` does take a turn if it is repeated within this time, with nothing between."""
+_FROM_THE_FILE = ("players", "games", "player")
+
+
+class ArenaSession:
+    def __init__(self, arena: Arena, session: Session) -> None:
+        self._arena, self._session = arena, session
+        self._connection: Connection = session.connection
+        self._key = ""
+        self._listened = -inf
+        self._watched: dict[Listener, None] = {}
+        self._unheard: list[Record] = []
+        self._call: SearchCall | None = None
+        arena.visits[self] = None
+
+    async def carry_out(self, command: str, *arguments: Any, **named: Any) -> Any:
+        """Each command takes its turn, so that no flood of them holds up a game."""
+        name = command.removeprefix("arena-")
+        queues, address = self._arena.queues, self._session.address
+        work = partial(getattr(self, f"do_{name}"), *arguments, **named)
+        is_repeated = name == "listen" and monotonic() < self._listened + _RELISTEN_SECONDS
+        self._listened = monotonic() if name == "listen" else -inf
+        if name in _FROM_THE_FILE:
+            return await queues.lists.run(address, work)
+        if name not in _AT_ONCE or is_repeated:
+            await (queues.lists if name == "lobby" else queues.commands).wait(address)
+            return await work()
+        try:
+            return await work()
+        except TurnwireError:  # A stranger has no seat, and so can flood only with refusals.
+            await queues.commands.wait(address)
+            raise
+
+    def close(self) -> None:
+        self._arena.in_lobby.discard(self)
+        self._watch({})
+        self._become(None)
+        self._arena.visits.pop(self, None)
+
+    def hear(self, event: Record) -> None:
+        self._unheard.append(event)
+        self._pass_on()
+        if len(self._unheard) > _MOST_UNHEARD:
+            self._connection.close()
+
+    def dismiss(self, cause: str) -> None:
+        self._become(None)
+        self.hear({"event": "dismissed", "cause": cause})
+
+    # Who it is.
+
+    async def do_login(self, name: str, password: str, **manner: bool) -> Record:
+        address = self._session.address
+        return self._greet(*await self._arena.accounts.log_in(name, password, address, **manner))
+
+    async def do_resume(self, key: str | None) -> Record:
+        return self._greet(*await self._arena.accounts.resume(key))
+
+    async def do_logout(self, key: str) -> None:
+        await self._arena.accounts.log_out(key)
+        self._become(None)
+
+    async def do_password(self, old: str, new: str) -> None:
+        arena, member, key = self._arena, self._someone, self._key
+        hashes = await arena.accounts.check_new_password(member, old, new, self._session.address)
+
+        async def change() -> None:
+            await arena.accounts.change_password(member, key, *hashes)
+            arena.end_logins(member, "the password has been changed", but=self)
+
+        await asyncio.shield(arena.games.spawn(change()))
+
+    async def do_enter(self, games: float = inf, ladders: Sequence[str] = ()) -> None:
+        member, arena = self._member, self._arena
+        if not member or member.kind != BOT:
+            raise TurnwireError(Code.FORBIDDEN, "first log in, with bot=true")
+        chosen = [arena.ladder(name) for name in ladders] or arena.plan.ladders
+        await arena.accounts.load(member.name)  # it may have been banned since
+        if self._member is not member:
+            raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
+        self.close()
+        live = [ladder for ladder in arena.plan.ladders if ladder in chosen and ladder.pace.is_live]
+        arena.enter(RemoteBot(member, self._connection, games), live)
+
+    # Finding a game.
+
+    async def do_lobby(self) -> Record:
+        self._arena.in_lobby.add(self)
+        return self._arena.lobby(self._member)
+
+    async def do_seek(self, **terms: Any) -> str:
+        member = self._person
+        self._arena.seeking.spend(account=member.key, address=member.origin)
+        return await place_seek(self._arena, member, self._session.bot, **terms)
+
+    async def do_accept(self, seek_id: str) -> None:
+        await self._arena.seeks.accept(self._arena.seeks.find(seek_id), self._person)
+
+    async def do_cancel(self, seek_id: str) -> None:
+        seek, member = self._arena.seeks.find(seek_id), self._person
+        if member not in (seek.maker, seek.to):
+            raise TurnwireError(Code.FORBIDDEN, "this seek is someone else's")
+        cause = f"it was {'declined' if member is seek.to else 'withdrawn'}"
+        await self._arena.seeks.withdraw(seek, cause)
+
+    # Watching.
+
+    async def do_watch(self, game_id: str | None) -> Record:
+        arena, key = self._arena, self._member.key if self._member else None
+        self._watch({})
+        if game_id is None:
+            return {}
+        if game := arena.games.live.get(game_id):
+            self._watch(game.watchers)
+            return game.whole() | {"you": game.header.colour_of(key)}
+        if seek := arena.seeks.open.get(game_id):
+            self._watch(seek.watchers)
+            return seek.shown_to(self._member)
+        header, whole = await self._finished(game_id)
+        return whole | {"you": header.colour_of(key)}
+
+    async def do_listen(self, call: SearchCall) -> None:
+        call.end_on_input()
+        call.open_stream()
+        self._call = call
+        try:
+            self._pass_on()
+            await call.control.until_stopped()
+        finally:
+            self._call = None
+
+    async def do_players(self, **wanted: Any) -> list[Record]:
+        return await self._arena.store.read(partial(listings.players, **wanted))
+
+    async def do_games(self, **wanted: Any) -> list[Record]:
+        viewer = self._member.key if self._member else None
+        return await self._arena.store.read(partial(listings.games, **wanted, viewer=viewer))
+
+    async def do_player(self, name: str) -> Record:
+        return await self._arena.store.read(listings.player, name)
+
+    # Playing.
+
+    async def do_play(self, game_id: str, ply: int, move: str, thought: float = inf) -> None:
+        game, colour = await self._seat(game_id)
+
+        def play(contest: Contest, now: float) -> None:
+            contest.play(colour, move, now, ply=ply, lag=contest.state(now).used - thought)
+
+        await game.act(play)
+
+    async def do_act(self, game_id: str, deed: str, dead: list[str] | None = None) -> None:
+        game, colour = await self._seat(game_id, is_counted=deed != "resign")
+        verb, _, subject = deed.partition("-")
+        if verb == "offer" and any(member.is_bot for member in game.seats.values()):
+            raise TurnwireError(Code.UNSUPPORTED, "a bot answers no offers")
+
+        def act(contest: Contest, now: float) -> None:
+            if deed == "agree":
+                contest.agree(colour, now, dead and list(filter(None, dead)))
+            elif verb == "offer":
+                contest.offer(colour, _OFFERS[subject], now)
+            elif subject in _OFFERS:
+                contest.answer(colour, _OFFERS[subject], now, accept=verb == "accept")
+            else:
+                deeds = {"resign": contest.resign, "abort": contest.abort, "claim": contest.claim}
+                (deeds | {"play-on": contest.play_on})[deed](colour, now)
+
+        await game.act(act)
+
+    async def do_mark(self, game_id: str, cell: str) -> None:
+        game, colour = await self._seat(game_id, is_counted=True)
+        if not isinstance(game.contest.game, Markable):
+            raise TurnwireError(Code.UNSUPPORTED, "this game has no dead stones to mark")
+        await game.act(lambda contest, now: contest.mark(colour, cell, now))
+
+    @property
+    def _member(self) -> Member | None:
+        return self._arena.visits.get(self)
+
+    @property
+    def _someone(self) -> Member:
+        if not self._member:
+            raise TurnwireError(Code.UNAUTHORIZED, "first send arena-login or arena-resume")
+        return self._member
+
+    @property
+    def _person(self) -> Member:
+        if self._someone.is_bot:
+            raise TurnwireError(Code.FORBIDDEN, "a bot plays by arena-enter")
+        return self._someone
+
+    async def _seat(self, game_id: str, *, is_counted: bool = False) -> tuple[LiveGame, str]:
+        member, game = self._person, self._arena.games.live.get(game_id)
+        if game is None:
+            await self._finished(game_id)
+            raise TurnwireError(Code.GAME_OVER, "the game is over")
+        if not (colour := game.header.colour_of(member.key)):
+            raise TurnwireError(Code.FORBIDDEN, f"you have no seat in {shown(game_id)}")
+        self._arena.store.require_room()
+        if is_counted:
+            self._arena.acting.spend(account=member.key, address=member.origin)
+        return game, colour
+
+    async def _finished(self, game_id: str) -> tuple[GameHeader, Record]:
+        read = partial(self._arena.games.finished, game_id)
+        return await self._arena.queues.lists.run(self._session.address, read)
+
+    def _greet(self, member: Member, key: str) -> Record:
+        member.address, self._key = self._session.address, key
+        if member.kind != GUEST:
+            self._session.accounts.add(member)
+        self._become(member)
+        return member.card() | {"games": member.finished, "key": key}
+
+    def _become(self, member: Member | None) -> None:
+        """A bot is here only once it has entered."""
+        before, self._arena.visits[self] = self._member, member
+        if before and before is not member:
+            self._arena.leave(before, self)
+        if member and not member.is_bot:
+            self._arena.arrive(member, self)
+
+    def _watch(self, watchers: dict[Listener, None]) -> None:
+        self._watched.pop(self, None)
+        self._watched, watchers[self] = watchers, None
+        self._unheard = [event for event in self._unheard if event["event"] != "game"]
+
+    def _pass_on(self) -> None:
+        while self._call and self._unheard and self._connection.writable:
+            self._call.emit(self._unheard.pop(0))

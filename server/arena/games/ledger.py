@@ -1,0 +1,158 @@
+"""Games in the arena's file: how one is begun, found again after a kill, and finished."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+from turnwire.engine.contest.contest import ABORTED
+from turnwire.engine.contest.terms import Phase, State
+from turnwire.engine.records.arena_file import finished_record, pack, unpack
+from turnwire.engine.records.record import VOID, Record, RecordedPly
+from turnwire.protocol.native.fields import Record as Fields
+from turnwire.protocol.values import Outcome
+from turnwire.server.arena.accounts.registry import require_player
+from turnwire.server.arena.members import GUEST
+from turnwire.server.arena.plan import Pace
+from turnwire.server.arena.store import ratings
+from turnwire.server.arena.store.arena_store import Sql
+
+
+class GameHeader(NamedTuple):
+    """What is settled when a game begins."""
+
+    id: str
+    ruleset: str
+    ladder: str | None
+    rated: bool
+    pace: Pace
+    players: dict[str, Fields]
+    """Their cards, by colour."""
+    holders: dict[str, str]
+    """Their keys."""
+    private: bool = False
+    """Whether only those who have its link can find it."""
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        fields = json.loads(text)
+        return cls(**fields | {"pace": Pace(*fields["pace"])})
+
+    def written(self) -> str:
+        return json.dumps(self._asdict())
+
+    def public(self) -> Fields:
+        fields = {
+            key: getattr(self, key) for key in ("id", "ruleset", "ladder", "rated", "players")
+        }
+        return fields | self.pace._asdict()
+
+    def colour_of(self, key: str | None) -> str | None:
+        return next((colour for colour, holder in self.holders.items() if holder == key), None)
+
+
+class GameChange(NamedTuple):
+    """One change to a game in progress."""
+
+    kept: int
+    """How many of the plies before it remain."""
+    added: Sequence[Sequence[object]]
+    state: State
+    dead: Sequence[str] | None
+    running_since: float | None
+    """By the calendar; None if the clocks stood still."""
+
+
+def begin(sql: Sql, header: GameHeader, record: Record) -> None:
+    row = [header.id, header.written(), pack(record)]
+    sql.execute("INSERT INTO live VALUES (?, ?, ?)", row)
+    sql.execute("DELETE FROM seeks WHERE id = ?", [header.id])
+
+
+def note_alive(sql: Sql) -> None:
+    sql.execute("UPDATE arena SET last_alive = ?", [time.time()])
+
+
+def unfinished(sql: Sql) -> list[tuple[GameHeader, Record, State, int]]:
+    """Each with its number of steps. A wait is charged up to when the arena was last alive."""
+    return [_pieced_together(sql, row) for row in sql.execute("SELECT * FROM live").fetchall()]
+
+
+def unfinished_of(sql: Sql, name: str) -> list[str]:
+    """The ids of an account's games in progress, with those that cannot go on."""
+    query = "SELECT live.id FROM live, json_each(heading, '$.holders') WHERE value = ?"
+    return [game for [game] in sql.execute(query, [name.lower()])]
+
+
+def _pieced_together(sql: Sql, row: sqlite3.Row) -> tuple[GameHeader, Record, State, int]:
+    [[alive]] = sql.execute("SELECT last_alive FROM arena")
+    record, state, number = unpack(row["record"]), State(Phase.PLAYING, 0.0, (), ()), 0
+    plies, dead = list(record.plies), None
+    steps = sql.execute("SELECT number, step FROM steps WHERE game = ? ORDER BY 1", [row["id"]])
+    for number, text in steps:  # noqa: B007
+        kept, added, (phase, used, *rest), dead, since = json.loads(text)
+        plies[kept:] = [RecordedPly(*ply) for ply in added]
+        state = State(Phase(phase), used + (max(alive - since, 0) if since else 0), *rest)
+    record = replace(record, plies=tuple(plies), dead=None if dead is None else tuple(dead))
+    return GameHeader.read(row["heading"]), record, state, number
+
+
+def finish(
+    sql: Sql, header: GameHeader, record: Record, outcome: Outcome
+) -> tuple[dict[str, int], ratings.Rated]:
+    """Keep it and rate it. Returns, by name, the games now finished, and any rating and change."""
+    ended, rated, totals = time.time(), {}, {}
+    row = [header.id, header.ladder, *outcome, len(record.plies), ended]
+    row.append(outcome != ABORTED and not header.private)
+    number = sql.execute(
+        "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [*row, header.written(), pack(record)],
+    ).lastrowid
+    assert number
+    if header.rated and header.ladder and outcome not in (ABORTED, VOID):
+        scores = {
+            name: float(colour == outcome.winner) if outcome.winner else 0.5
+            for colour, name in record.players.items()
+        }
+        rated = ratings.rate(sql, header.ladder, number, ended, scores)
+    for card in header.players.values():
+        if card["kind"] != GUEST and outcome != ABORTED:
+            name = card["name"]
+            sql.execute("INSERT INTO seats VALUES (?, ?, ?)", [name, number, header.ladder])
+            sql.execute("UPDATE players SET games = games + 1 WHERE name = ?", [name])
+            totals[name] = require_player(sql, name)["games"]
+    sql.execute("DELETE FROM live WHERE id = ?", [header.id])
+    sql.execute("DELETE FROM steps WHERE game = ?", [header.id])
+    return totals, rated
+
+
+def finished(sql: Sql, game: str) -> tuple[GameHeader, Record, dict[str, float]] | None:
+    """With the changes of rating that it made, by colour."""
+    row = sql.execute("SELECT * FROM games WHERE id = ?", [game]).fetchone()
+    if row is None:
+        return None
+    record = finished_record(row)
+    query = "SELECT player, change FROM results WHERE ladder = ? AND finish = ?"
+    moved = dict(sql.execute(query, [row["ladder"], row["finish"]]).fetchall())
+    changes = {colour: moved[name] for colour, name in record.players.items() if moved}
+    return GameHeader.read(row["heading"]), record, changes
+
+
+def void(sql: Sql, game: str) -> None:
+    """Make a game count for nobody. It needs no rules, and `ratings.rate_again` has to follow.
+
+    A game that a running arena is playing must be ended there first.
+    """
+    if row := sql.execute("SELECT * FROM live WHERE id = ?", [game]).fetchone():
+        header, record, *_ = _pieced_together(sql, row)
+        finish(sql, header, replace(record, dead=None), VOID)
+    query = "SELECT ladder, finish FROM games WHERE id = ? AND reason != ?"
+    if row := sql.execute(query, [game, ABORTED.reason]).fetchone():
+        sql.execute("UPDATE games SET winner = ?, reason = ? WHERE id = ?", [*VOID, game])
+        ratings.strike(sql, row["ladder"], row["finish"])
+
+
+def forget_all_but(sql: Sql, latest: int) -> None:
+    sql.execute("DELETE FROM games WHERE finish <= (SELECT max(finish) FROM games) - ?", [latest])

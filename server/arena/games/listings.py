@@ -1,0 +1,97 @@
+"""Pages of players and games. Each is read along an index, however many are stored."""
+
+from datetime import UTC, datetime
+
+from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena.accounts.registry import require_player
+from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.members import BOT, HOUSE
+from turnwire.server.arena.store import ratings
+from turnwire.server.arena.store.arena_store import Sql
+
+PAGE, LONGEST_PAGE = 100, 500
+_PLOTTED = 500
+_END = 2**62
+
+
+def players(
+    sql: Sql, ladder: str | None = None, name: str | None = None, page: int = 1, limit: int = PAGE
+) -> list[Record]:
+    where, values = _matching({"ladder": ladder, "player": name})
+    order, banned = "ORDER BY ladder, rating DESC", "SELECT name FROM players WHERE banned"
+    chosen = (
+        f"SELECT * FROM ratings WHERE player NOT IN ({banned}) {where} {order} LIMIT ? OFFSET ?"
+    )
+    rows = sql.execute(
+        f"SELECT chosen.*, kind, ruleset FROM ({chosen}) AS chosen "
+        "CROSS JOIN players ON players.name = player CROSS JOIN ladders ON ladders.name = ladder "
+        + order,
+        [*values, _bounded(limit), min((page - 1) * limit, _END)],
+    )
+    return [
+        {"name": row["player"], "kind": row["kind"], "bot": row["kind"] in (BOT, HOUSE)}
+        | {"ladder": row["ladder"], "ruleset": row["ruleset"], "games": row["games"]}
+        | {"rating": round(rating.rating, 2), "deviation": round(rating.deviation, 2)}
+        | {"provisional": rating.provisional, "anchor": bool(row["anchor"])}
+        for row in rows
+        for rating in [ratings.current(row)]
+    ]
+
+
+def games(
+    sql: Sql,
+    ladder: str | None = None,
+    player: str | None = None,
+    before: int = _END,
+    limit: int = PAGE,
+    viewer: str | None = None,
+) -> list[Record]:
+    """A game by link is listed only under a player's name, and only to its own players.
+
+    `viewer` is the key of the member who asks.
+    """
+    if player is None:
+        source, (where, values) = "games", _matching({"ladder": ladder})
+        where += " AND listed"
+    else:
+        source = "seats CROSS JOIN games USING (finish)"
+        where, values = _matching({"seats.ladder": ladder, "player": player})
+        where += " AND (listed OR ? IN (SELECT value FROM json_each(heading, '$.holders')))"
+        values.append(viewer or "")
+    rows = sql.execute(
+        f"SELECT finish, winner, reason, plies, ended, heading FROM {source} "
+        f"WHERE finish < ? {where} ORDER BY finish DESC LIMIT ?",
+        [before, *values, _bounded(limit)],
+    )
+    return [
+        GameHeader.read(header).public()
+        | {"number": number, "winner": winner, "reason": reason, "plies": plies}
+        | {"ended": datetime.fromtimestamp(ended, UTC).isoformat(timespec="seconds")}
+        for number, winner, reason, plies, ended, header in rows
+    ]
+
+
+def player(sql: Sql, name: str) -> Record:
+    row = require_player(sql, name)
+    query = (
+        "SELECT rating FROM results INDEXED BY results_by_player WHERE player = ? AND ladder = ? "
+        "ORDER BY finish DESC LIMIT ?"
+    )
+    standings = players(sql, name=name, limit=LONGEST_PAGE)
+    for standing in standings:
+        history = sql.execute(query, [name, standing["ladder"], _PLOTTED]).fetchall()
+        standing["history"] = [round(rating, 1) for [rating] in reversed(history)]
+    facts = {key: row[key] for key in ("name", "kind", "games")}
+    return facts | {"banned": bool(row["banned"]), "ratings": standings}
+
+
+def _matching(wanted: dict[str, str | None]) -> tuple[str, list[str]]:
+    given = {column: value for column, value in wanted.items() if value is not None}
+    return "".join(f" AND {column} = ?" for column in given), list(given.values())
+
+
+def _bounded(limit: int) -> int:
+    if limit > LONGEST_PAGE:
+        raise TurnwireError(Code.BAD_ARGUMENT, f"limit is at most {LONGEST_PAGE}")
+    return limit

@@ -1,0 +1,169 @@
+"""The games in progress, and the tasks that serve them."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable, Coroutine, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+from turnwire.engine.contest.contest import Contest
+from turnwire.engine.records.record import VOID
+from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.game import Game
+from turnwire.engine.support.threads.background import run_in_thread
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.native.fields import Record as Fields
+from turnwire.server.arena.accounts.registry import Accounts
+from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games.live_game import LiveGame, terms_of, whole
+from turnwire.server.arena.members import GUEST, Member
+from turnwire.server.arena.plan import ArenaPlan
+from turnwire.server.arena.store.arena_store import ArenaStore
+
+_KEPT_IN_MEMORY = 1000
+"""Finished games, where there is no file."""
+
+log = logging.getLogger(__name__)
+
+
+def new_id() -> str:
+    """Too long to guess, since a link is all that admits a friend."""
+    return secrets.token_hex(8)
+
+
+class LiveGames:
+    def __init__(self, plan: ArenaPlan, on_trouble: Callable[[], None]) -> None:
+        self.plan = plan
+        self.store = ArenaStore(plan.db, self._mind_the_disk)
+        self.live: dict[str, LiveGame] = {}
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when a game begins or ends."""
+        self._on_trouble = on_trouble
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._is_closing = False
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Work that lasts no longer than the arena."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        if self._is_closing:
+            task.cancel()
+        return task
+
+    async def restore(self, accounts: Accounts) -> None:
+        """Take up the games that were in progress. One whose rules are missing waits for them."""
+        for header, record, state, steps in await self.store.read(ledger.unfinished):
+            seats = {
+                colour: accounts.member(header.holders[colour], card["name"], card["kind"])
+                for colour, card in header.players.items()
+            }
+            replay = partial(Contest.restore, record, terms_of(header, self.plan), state)
+            try:
+                contest = await run_in_thread(replay, f"ruleset {header.ruleset}")
+            except TurnwireError as error:
+                log.error("a game cannot go on", extra={"game": header.id, "cause": str(error)})
+            else:
+                self._add(LiveGame(self, header, record, contest, seats, steps))
+
+    async def begin(self, header: GameHeader, game: Game, seats: Mapping[str, Member]) -> None:
+        """`header` still lacks its players. Moves that `game` has are its opening."""
+        cards = {colour: seats[colour].card(header.ladder) for colour in game.players}
+        holders = {colour: member.key for colour, member in seats.items()}
+        header = header._replace(players=cards, holders=holders)
+        names = {colour: card["name"] for colour, card in cards.items()}
+        contest = await ask(game, Contest, game, terms_of(header, self.plan), names)
+        now = datetime.now(UTC)
+        event = f"{'Rated' if header.rated else 'Unrated'} {header.ladder or 'game'}"
+        tags = {"Event": event, "Date": f"{now:%Y.%m.%d}", "GameId": header.id}
+        record = replace(
+            contest.record(), tags=tags | header.pace.tags, began=now.isoformat("T", "seconds")
+        )
+        await self.store.jot(ledger.begin, header, record)
+        self._add(LiveGame(self, header, record, contest, seats))
+        for member in seats.values():
+            member.tell({"event": "began", "id": header.id})
+
+    def ended(self, game: LiveGame) -> None:
+        del self.live[game.header.id]
+        for member in game.seats.values():
+            member.games.discard(game.header.id)
+            member.rated_games.discard(game.header.id)
+        if not self.plan.db:
+            self.spawn(self.store.jot(ledger.forget_all_but, _KEPT_IN_MEMORY))
+        self.on_change()
+
+    async def void(self, game_id: str) -> None:
+        """Whether it is being played, is finished, or waits for rules that are missing."""
+        if game := self.live.get(game_id):
+            await game.end(lambda contest: contest.end(VOID))
+        await self.store.write(ledger.void, game_id)
+
+    def are_untimed(self) -> bool:
+        """Whether no game in progress has a clock that its players sit at."""
+        return not any(game.header.pace.is_live for game in self.live.values())
+
+    def of(self, member: Member) -> list[LiveGame]:
+        return [self.live[game] for game in member.games]
+
+    async def finished(self, game_id: str) -> tuple[GameHeader, Fields]:
+        """A stored game, in the form of a live one that is over."""
+        if not (found := await self.store.read(ledger.finished, game_id)):
+            raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game_id)}")
+        header, record, changes = found
+        assert record.outcome
+        state = {"phase": "over", "plies": len(record.plies), "dead": record.dead, "clocks": {}}
+        result = {**record.outcome._asdict(), "margin": record.margin}
+        return header, whole(header, record, state | {"result": result, "changes": changes})
+
+    def require_room(self, member: Member, beginning: int) -> None:
+        """Raise `limit` unless a person or a guest may have one more game than are `beginning`."""
+        quotas = self.plan.quotas
+        self.store.require_room()
+        if len(self.live) >= quotas.all_games:
+            raise TurnwireError(Code.LIMIT, f"the arena is full, with {quotas.all_games} games")
+        if len(member.games) + beginning >= quotas.games:
+            who = "a guest" if member.kind == GUEST else member.name
+            raise TurnwireError(Code.LIMIT, f"{who} may play {quotas.games} games at once")
+        most = quotas.games * quotas.per_address
+        if member.address and 2 * len(self.live) >= most:
+            seated = (other for game in self.live.values() for other in game.seats.values())
+            neighbours = (other for other in seated if other.address == member.address)
+            # A guest's seat never counts against an account, since anyone can make guests.
+            if sum(member.kind == GUEST or other.kind != GUEST for other in neighbours) >= most:
+                raise TurnwireError(Code.LIMIT, f"one address may hold {most} seats at once")
+
+    async def stop(self) -> bool:
+        """End all work, and say whether there was any. The games stay in the file as they stand."""
+        was_open, self._is_closing = not self._is_closing, True
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        for game in self.live.values():
+            game.close()
+        return was_open
+
+    def _add(self, game: LiveGame) -> None:
+        self.live[game.header.id] = game
+        for member in game.seats.values():
+            member.games.add(game.header.id)
+            if game.header.rated:
+                member.rated_games.add(game.header.id)
+        game.look()
+        self.on_change()
+
+    def _mind_the_disk(self) -> None:
+        for game in self.live.values():
+            game.pause() if self.store.trouble else game.look()
+        self._on_trouble()
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        """A refusal is for whoever awaits the task."""
+        self._tasks.remove(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, TurnwireError):
+            log.error("the arena failed at a task", exc_info=error)

@@ -1,0 +1,187 @@
+"""Games that are asked for and not yet begun."""
+
+import asyncio
+import json
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import monotonic
+
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.native.fields import Record
+from turnwire.server.arena.accounts.registry import Accounts
+from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games.live_games import LiveGames
+from turnwire.server.arena.members import GUEST, HOUSE, Listener, Member
+from turnwire.server.arena.plan import DAY
+from turnwire.server.arena.store.arena_store import Sql
+from turnwire.server.session import fresh_game
+
+
+@dataclass
+class Seek:
+    header: GameHeader
+    """That of its game, without players."""
+    maker: Member
+    colour: str | None = None
+    """The maker's. With None it is drawn."""
+    to: Member | None = None
+    after: str | None = None
+    """The game of which it is a rematch."""
+    watchers: dict[Listener, None] = field(default_factory=dict)
+    made: float = field(default_factory=monotonic)
+    attended: float = field(default_factory=monotonic)
+    """When its maker was last here."""
+    is_taken: bool = False
+
+    @property
+    def lasts(self) -> bool:
+        """Whether it waits a day for its maker, and outlives a restart."""
+        return (self.header.private and not self.to) or not self.header.pace.is_live
+
+    def shown_to(self, member: Member | None) -> Record:
+        sides = {"maker": self.maker.card(self.header.ladder), "to": self.to and self.to.card()}
+        manner = {"colour": self.colour, "link": self.header.private, "mine": member is self.maker}
+        return self.header.public() | sides | manner | {"after": self.after}
+
+
+class Seeks:
+    def __init__(self, games: LiveGames, on_change: Callable[[], None]) -> None:
+        self.open: dict[str, Seek] = {}
+        self._games, self._on_change = games, on_change
+        self._beginning: dict[str, tuple[GameHeader, list[Member]]] = {}
+
+    async def restore(self, accounts: Accounts) -> None:
+        """Take up the seeks that last. The time that the arena was down is nobody's absence."""
+        ladders = {ladder.name: ladder.pace for ladder in self._games.plan.ladders}
+        for text, absence in await self._games.store.read(_stored):
+            header, maker, colour, to, after = json.loads(text)
+            header, to = GameHeader.read(header), to and accounts.member(*to)
+            seek = Seek(header, accounts.member(*maker), colour, to, after)
+            seek.attended -= absence
+            self.open[header.id] = seek
+            if header.ladder and ladders.get(header.ladder) != header.pace:
+                self.cancel(seek, "its ladder has changed")
+
+    async def note_absences(self) -> None:
+        """Store how long each maker has been away, so that restarts keep no seek for ever."""
+        now = monotonic()
+        if away := {game: now - seek.attended for game, seek in self.open.items() if seek.lasts}:
+            await self._games.store.jot(_note_absences, json.dumps(away))
+
+    def find(self, seek_id: str) -> Seek:
+        seek = self.open.get(seek_id)
+        if seek is None or seek.is_taken:
+            raise TurnwireError(Code.NOT_FOUND, f"the seek {shown(seek_id)} is no longer open")
+        return seek
+
+    async def add(self, seek: Seek) -> None:
+        """It waits only for one that lasts, which is stored."""
+        quotas, maker = self._games.plan.quotas, seek.maker
+        self._check(seek, maker)
+        if seek.to is maker:
+            raise TurnwireError(Code.FORBIDDEN, "you cannot play yourself")
+        if seek.to and seek.to.kind == GUEST and seek.header.rated:
+            raise TurnwireError(Code.FORBIDDEN, "a guest plays no rated game")
+        neighbours = [s.maker for s in self.open.values() if s.maker.origin == maker.origin]
+        if (
+            neighbours.count(maker) >= quotas.open_seeks
+            or len(neighbours) >= quotas.open_seeks * quotas.per_address
+            or len(self.open) >= quotas.all_games
+        ):
+            raise TurnwireError(Code.LIMIT, "too many seeks are open: cancel one first")
+        self.open[seek.header.id] = seek
+        if seek.to:
+            seek.to.tell({"event": "challenge", **seek.shown_to(seek.to)})
+        self._on_change()
+        if seek.lasts:
+            await self._games.store.jot(_store, seek)
+
+    async def accept(self, seek: Seek, taker: Member) -> None:
+        if taker is seek.maker:
+            raise TurnwireError(Code.FORBIDDEN, "this seek is your own")
+        if seek.to not in (None, taker):
+            raise TurnwireError(Code.FORBIDDEN, "this challenge is to someone else")
+        for member in (taker, seek.maker):
+            self._check(seek, member)
+        seek.is_taken = True
+        self._beginning[seek.header.id] = seek.header, [seek.maker, taker]
+        await asyncio.shield(self._games.spawn(self._begin(seek, taker)))
+
+    def cancel(self, seek: Seek, cause: str) -> None:
+        del self.open[seek.header.id]
+        if seek.lasts:
+            self._games.spawn(self._games.store.jot(_forget, seek.header.id))
+        told = {*seek.watchers, *seek.maker.connections, *(seek.to.connections if seek.to else ())}
+        for listener in told:
+            listener.hear({"event": "cancelled", "id": seek.header.id, "cause": cause})
+        self._on_change()
+
+    async def withdraw(self, seek: Seek, cause: str) -> None:
+        """`cancel`, and wait until no restart can bring it back."""
+        self.cancel(seek, cause)
+        if seek.lasts and not self._games.store.trouble:
+            await self._games.store.jot(_forget, seek.header.id)
+
+    def sweep(self) -> None:
+        """A link lasts a day. Any other seek goes soon after its maker."""
+        now = monotonic()
+        for seek in [seek for seek in self.open.values() if not seek.is_taken]:
+            if seek.maker.connections:
+                seek.attended = now
+            if now - seek.attended > (DAY if seek.lasts else self._games.plan.absence):
+                self.cancel(seek, "it has lapsed")
+
+    def _check(self, seek: Seek, member: Member) -> None:
+        if seek.header.rated and member.kind == GUEST:
+            raise TurnwireError(Code.FORBIDDEN, "log in to play a rated game")
+        if member.is_bot:
+            return
+        beginning = [game for game in self._beginning.values() if member in game[1]]
+        self._games.require_room(member, len(beginning))
+        playing = [(game.header, [*game.seats.values()]) for game in self._games.of(member)]
+        is_with_house = seek.to is not None and seek.to.kind == HOUSE
+        for header, players in (*playing, *beginning):
+            has_house = any(player.kind == HOUSE for player in players)
+            could_copy = (header.rated and is_with_house) or (has_house and seek.header.rated)
+            if could_copy and header.ruleset == seek.header.ruleset:
+                cause = "a rated game and another of the same rules with a house bot at once"
+                raise TurnwireError(Code.FORBIDDEN, f"{member.name} may not play {cause}")
+
+    async def _begin(self, seek: Seek, taker: Member) -> None:
+        try:
+            game = await fresh_game(seek.header.ruleset)
+            colour = seek.colour or random.choice(game.players)
+            seats = {colour: seek.maker, game.opponent(colour): taker}
+            await self._games.begin(seek.header, game, seats)
+        except BaseException:
+            self.cancel(seek, "the game could not begin")
+            raise
+        finally:
+            del self._beginning[seek.header.id]
+        del self.open[seek.header.id]
+        for watcher in seek.watchers.keys() - seek.maker.connections - taker.connections:
+            watcher.hear({"event": "began", "id": seek.header.id})
+
+
+def _store(sql: Sql, seek: Seek) -> None:
+    """`ledger.begin` takes it out again, in the transaction that stores its game."""
+    maker, to = (one and (one.key, one.name, one.kind) for one in (seek.maker, seek.to))
+    text = json.dumps([seek.header.written(), maker, seek.colour, to, seek.after])
+    sql.execute("INSERT INTO seeks VALUES (?, ?, 0)", [seek.header.id, text])
+
+
+def _stored(sql: Sql) -> list[tuple[str, float]]:
+    return sql.execute("SELECT seek, absence FROM seeks ORDER BY rowid").fetchall()
+
+
+def _note_absences(sql: Sql, seconds_by_id: str) -> None:
+    sql.execute(
+        "INSERT INTO seeks SELECT key, seek, value FROM json_each(?) JOIN seeks ON seeks.id = key "
+        "WHERE true ON CONFLICT (id) DO UPDATE SET absence = excluded.absence",
+        [seconds_by_id],
+    )
+
+
+def _forget(sql: Sql, seek_id: str) -> None:
+    sql.execute("DELETE FROM seeks WHERE id = ?", [seek_id])

@@ -1,0 +1,1 @@
+"""The arena's SQLite file, and the ratings in it."""

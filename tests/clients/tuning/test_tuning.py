@@ -1,0 +1,83 @@
+"""`turnwire tune`"""
+
+import json
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from tests.clients.tournament.helpers import player, stuck_after, turnwire, wait_until
+from tests.support import ROOT, turnwire_after
+from turnwire.clients.tuning.spsa import Spsa, read_parameter
+
+HILL = player("Hill")
+BOLDLY = ("--param", "width=20,0,100,15,0.05", "--param", "lean=0.6,-1,1,0.3,0.05")
+
+
+def command(event, *arguments, spec=HILL):
+    terms = ("--ruleset", "chess", "--seed", 1, "--out", event.path, *arguments)
+    return ["tune", spec, *map(str, terms)]
+
+
+def test_the_schedules_are_fishtests():
+    """Its server's formulas, with its defaults."""
+    pairs, k, c_end, r_end = 5000, 37, 10, 0.002
+    c = c_end * pairs**0.101 / k**0.101
+    a = r_end * c_end**2 * (500 + pairs) ** 0.602 / (500 + k) ** 0.602
+    spsa = Spsa([read_parameter("x = 0, -100, 100")], pairs, 1)
+    (plus,), (minus,) = spsa.probe(k - 1, 1), spsa.probe(k - 1, -1)
+    assert abs(plus) == pytest.approx(c) and minus == -plus
+    spsa.learn(k - 1, 1)
+    assert spsa.values == [pytest.approx(a / c**2 * plus)]
+
+
+def test_it_finds_a_known_optimum_through_a_kill(event, tmp_path):
+    plan = command(event, *BOLDLY, "--games", 600)
+    words = [*turnwire_after(stuck_after(300)), *plan]
+    with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.DEVNULL) as tuner:
+        wait_until(lambda: event.stored > 100)
+        tuner.kill()
+    last = json.loads(turnwire(*plan, "--json", "--html", tmp_path / "page").splitlines()[-1])
+    assert event.stored == 600 and isinstance(last["values"]["width"], int)
+    assert last["values"] == {
+        "width": pytest.approx(70, abs=15),
+        "lean": pytest.approx(-0.4, abs=0.3),
+    }
+    assert event.standings["values"] == last["values"]
+    plots = re.findall('aria-label="(.*?),', (tmp_path / "page").read_text())
+    assert plots == ["width", "lean"]
+
+
+def test_it_ends_with_a_match_that_runs(event, tmp_path):
+    flags = ("--games", 20, "--nodes", 5, "--random-plies", 2, "--option", "stamina=9")
+    output = turnwire(*command(event, *BOLDLY, *flags, "--concurrency", 2, "--processes", 2))
+    words = shlex.split(output.splitlines()[-1])[1:]
+    turnwire(*words, "--games", 2)
+    report = turnwire("report", tmp_path / "event-confirm.db")
+    assert "stamina=9 width=20 lean=0.6; 5 nodes a move" in report and "2 plies at random" in report
+
+
+@pytest.mark.parametrize(
+    ("parameter", "cause"),
+    [
+        ("width", "NAME=START,MIN,MAX"),
+        ("width=5,10,20", "START from one to the other"),
+        ("width=5,0,nan", "MAX must be a number"),
+        ("width=5,0,10,0", "above 0"),
+        ("width=5,0,200", "to 100, not 200"),
+        ("claim=5,0,10", "only numbers can be tuned"),
+        ("LEAN=0,-1,1", "twice"),
+    ],
+)
+def test_a_bad_parameter_is_refused_and_leaves_nothing(event, parameter, cause):
+    plan = command(event, "--param", "lean=0,-1,1", "--param", parameter, "--games", 2)
+    assert cause in turnwire(*plan, fails=True)
+    assert not event.path.exists()
+
+
+def test_other_parameters_do_not_resume_a_run(event):
+    turnwire(*command(event, *BOLDLY, "--games", 2))
+    assert "parameters" in turnwire(*command(event, *BOLDLY[:2], "--games", 2), fails=True)
+    turnwire(*command(event, *BOLDLY, "--games", 4))
+    assert event.stored == 4

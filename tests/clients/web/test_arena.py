@@ -1,0 +1,157 @@
+"""Two people at an arena, each in a browser of their own."""
+
+import re
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import expect
+
+from tests.clients.web.visitor import SEEN_TOGETHER, Visitor
+from tests.server.arena.rig import PASSWORD, Venue
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with Venue(tmp_path) as one:
+        yield one
+    assert "Traceback" not in one.log, one.log
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def two(windows, venue):
+    """At a desktop and on a phone."""
+    visitors = [Visitor(await windows[hand].new_page(), hand) for hand in ("mouse", "touch")]
+    yield visitors
+    for visitor in visitors:
+        await visitor.page.close()
+    errors = [error for visitor in visitors for error in visitor.errors]
+    assert [error for error in errors if "WebSocket" not in error] == []
+
+
+async def choose(visitor, **fields):
+    for name, value in fields.items():
+        await visitor.dialog.locator(f"select[name={name}]").select_option(value)
+
+
+async def move(visitor, *cells):
+    await expect(visitor.headline).to_have_text("Your move")
+    for cell in cells:
+        await visitor.use(visitor.cell(cell))
+
+
+async def test_friends_play_go_by_a_link_from_serve(venue, two):
+    ann, bob = two
+    await ann.page.goto(venue.open(command="serve").web)
+    await ann.page.get_by_role("link", name="Send a friend a link").click()
+    await ann.press("Play a friend")
+    await choose(ann, game="go", colour="black")
+    await ann.dialog.locator("[name=option-size]").fill("5")
+    await ann.press("Make the link")
+    await bob.page.goto(await ann.page.get_by_label("Link", exact=True).input_value())
+    await bob.press("Accept")
+    await move(ann, "C3")
+    await move(bob, "B1")
+    await bob.press("Take back")
+    await ann.press("Accept")
+    await bob.reaches(1)
+    await move(bob, "A1")
+    await bob.reaches(2)
+    await bob.page.reload()
+    for visitor in two:
+        await move(visitor)
+        await visitor.press("Pass")
+    await ann.press("Play on")
+    await expect(bob.page.locator(".words")).to_contain_text("so play goes on")
+    await move(ann, "D4")
+    for visitor in (bob, ann):
+        await move(visitor)
+        await visitor.press("Pass")
+    await expect(ann.headline).to_have_text("Mark the dead stones")
+    advice = bob.page.locator(".words")
+    await expect(advice).to_contain_text("As marked")
+    before = await advice.text_content()
+    await ann.use(ann.cell("A1"))
+    await expect(advice).not_to_have_text(before)
+    assert await bob.page.evaluate(SEEN_TOGETHER)
+    for visitor in two:
+        await visitor.press("Accept the count")
+    await expect(bob.headline).to_have_text(re.compile("wins by .* points"))
+    await ann.press("Rematch")
+    await bob.press("Accept")
+    await expect(bob.headline).to_have_text("Your move")
+
+
+async def test_a_rated_game_outlives_a_kill_and_is_reviewed(venue, two):
+    ann, bob = two
+    venue.open()
+    for visitor, name in zip(two, ("Ann", "Bob"), strict=True):
+        await visitor.page.goto(venue.web)
+        await visitor.press("Sign up")
+        await visitor.dialog.get_by_label("Name").fill(name)
+        await visitor.dialog.get_by_label("Password").fill(PASSWORD)
+        await visitor.dialog.get_by_label("Password").press("Enter")
+        await expect(visitor.page.get_by_role("button", name="Log out")).to_be_visible()
+    await ann.page.get_by_role("button", name="Play", exact=True).first.click()
+    await choose(ann, ladder="chess", colour="white")
+    await ann.dialog.get_by_role("button", name="Play").click()
+    await expect(bob.page.get_by_role("button", name="Accept")).to_be_visible()
+    await bob.press("Accept")
+    await move(ann, "f2", "f3")
+    await move(bob, "e7", "e5")
+    await ann.reaches(2)
+    await expect(
+        ann.page.get_by_role("button", name=re.compile("Review|Analy|Hint"))
+    ).to_have_count(0)
+    venue.process.kill()
+    for visitor in two:
+        await expect(visitor.notice).to_contain_text("out of reach")
+    venue.kill_and_open()
+    for visitor in two:
+        await expect(visitor.notice).to_be_empty()
+    await move(ann, "g2", "g4")
+    await move(bob, "d8", "h4")
+    await expect(ann.headline).to_have_text("Bob wins by checkmate")
+    await expect(bob.page.locator(".near")).to_contain_text("+162")
+
+    await bob.page.get_by_role("navigation").get_by_role("link", name="Bob").tap()
+    await expect(bob.page.get_by_role("img", name="The rating after")).to_be_visible()
+    await bob.page.get_by_role("link", name="Chess", exact=True).tap()
+    await expect(bob.page.get_by_role("row").nth(1)).to_contain_text("1. Bob1662?")
+    await ann.page.reload()
+    await ann.press("Download")
+    await expect(ann.dialog.get_by_label("The game")).to_have_value(re.compile(r"2\. g4"))
+    await ann.press("Close")
+    await ann.press("Review")
+    await expect(ann.page).to_have_url(re.compile("/board#chess/"))
+    await ann.reaches(4)
+    await ann.page.goto(venue.web)
+    await expect(ann.page.get_by_text("Who is here")).to_be_visible()
+
+
+async def test_a_guest_is_watched_against_the_house_and_claims_against_a_leaver(venue, two):
+    ann, bob = two
+    venue.open("--ruleset", "chess", settings="[arena]\nabsence = 0.5")
+    for visitor in two:
+        await visitor.page.goto(venue.web)
+    await ann.page.get_by_role("button", name="Challenge").first.click()
+    await choose(ann, colour="white")
+    await ann.dialog.get_by_role("button", name="Play").click()
+    await bob.page.get_by_role("link", name="Watch").tap()
+    await move(ann, "e2", "e4")
+    await bob.reaches(2)
+    await expect(bob.page.locator(".actions button")).to_have_count(0)
+    resign = ann.page.get_by_role("button", name=re.compile("[Rr]esign"))
+    await resign.press("Enter")
+    await ann.page.get_by_role("button", name="Really resign").press("Enter")
+    await expect(bob.headline).to_have_text("house-novice wins by resignation")
+
+    leaver = venue.guest()
+    game = leaver.ask("seek", ladder="chess", colour="white")
+    await bob.page.goto(f"{venue.web}#/game/{game}")
+    await bob.press("Accept")
+    leaver.hear("began")
+    leaver.socket.close()
+    await bob.press("Claim the game")
+    await expect(bob.headline).to_have_text("Aborted")

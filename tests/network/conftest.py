@@ -1,3 +1,0 @@
-from tests.games.conftest import plugin
-
-__all__ = ["plugin"]

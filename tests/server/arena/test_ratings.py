@@ -1,0 +1,141 @@
+"""Ratings are a function of the rated games that stand."""
+
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.server.arena.rig import CHESS, MATE, begin, play, until
+from tests.support import SAMPLES
+from turnwire.engine.ratings.glicko import PERIODS_A_DAY, Glicko
+from turnwire.engine.records.arena_file import open_arena, read_finished
+from turnwire.engine.records.record import Record
+from turnwire.protocol.values import Outcome
+from turnwire.server.arena import operator
+from turnwire.server.arena.accounts.registry import add_player
+from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.plan import DAY, Ladder, Pace
+from turnwire.server.arena.store import ratings
+
+NAMES, ANCHOR = ["Ann", "Bob", "Cyd", "Dee", "house"], Glicko(1200, 50)
+
+
+def new_file(path=None):
+    sql = open_arena(path, create=True)
+    sql.execute("BEGIN")
+    operator.add_ladders(sql, [Ladder("chess", "chess", Pace("600"))])
+    for name in NAMES:
+        add_player(sql, name, "person", "")
+    ratings.seat(sql, "house", "chess", ANCHOR.rating)
+    return sql
+
+
+def finish_games(sql, numbers, monkeypatch):
+    """Game n ends on day n."""
+    for number in numbers:
+        dice = random.Random(number)
+        names = dict(zip(("white", "black"), dice.sample(NAMES, 2), strict=True))
+        cards = {colour: {"name": name, "kind": "person"} for colour, name in names.items()}
+        heading = GameHeader(str(number), "chess", "chess", True, Pace("600"), cards, {})
+        outcome = Outcome(dice.choice(["white", "black", None]), "rules")
+        with monkeypatch.context() as patch:
+            patch.setattr(ledger.time, "time", lambda: number * DAY)  # noqa: B023
+            ledger.finish(sql, heading, Record("chess", players=names), outcome)
+
+
+def expected(sql, anchors):
+    """From the table of games alone, in the plainest way."""
+    last = {}
+    for row in sql.execute("SELECT * FROM games WHERE reason != 'refused' ORDER BY finish"):
+        before = {}
+        for colour, card in GameHeader.read(row["heading"]).players.items():
+            rating, played, games = last.get(card["name"], (Glicko(), row["ended"], 0))
+            rested = rating.rested((row["ended"] - played) / DAY * PERIODS_A_DAY)
+            before[colour] = card["name"], anchors.get(card["name"], rested), games
+        for colour, other in (("white", "black"), ("black", "white")):
+            name, rating, games = before[colour]
+            score = row["winner"] == colour if row["winner"] else 0.5
+            after = anchors.get(name) or rating.after([(before[other][1], score)])
+            last[name] = after, row["ended"], games + 1
+    return {name: pytest.approx((*rating, games)) for name, (rating, _, games) in last.items()}
+
+
+def stored(sql):
+    query = "SELECT player, rating, deviation, volatility, games FROM ratings"
+    return {name: tuple(figures) for name, *figures in sql.execute(query)}
+
+
+def test_voids_and_new_games_may_come_while_games_are_rated_again(monkeypatch):
+    with closing(new_file()) as sql:
+        finish_games(sql, range(300), monkeypatch)
+        assert stored(sql) == expected(sql, {"house": ANCHOR})
+        while ratings.rate_again(sql):
+            pass
+        for step, game in enumerate((200, 0, 299, 120, 120, 301)):
+            ledger.void(sql, str(game))
+            ratings.rate_again(sql)
+            finish_games(sql, [300 + step], monkeypatch)
+        assert ratings.are_stale(sql)
+        while ratings.rate_again(sql):
+            pass
+        assert stored(sql) == expected(sql, {"house": ANCHOR})
+
+        ratings.seat(sql, "house", "chess", None)
+        while ratings.rate_again(sql):
+            pass
+        assert stored(sql) == expected(sql, {})
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_the_command_returns_once_the_later_games_are_rated_again(venue, monkeypatch, is_running):
+    with closing(new_file(venue.db)) as sql:
+        finish_games(sql, range(450), monkeypatch)
+        sql.commit()
+        if is_running:
+            venue.open(*CHESS)
+        venue.admin("void", "3")
+        assert stored(sql) == expected(sql, {"house": ANCHOR})
+    games = list(read_finished(venue.db))
+    assert [n for n, game in enumerate(games) if game.record.outcome.reason == "refused"] == [3]
+    assert [game[1:] for game in games] == [("chess", True)] * 450
+
+
+def test_a_void_reaches_every_card(venue):
+    venue.open(*CHESS)
+    two = ann, bob = venue.person("Ann"), venue.person("Bob")
+    games = []
+    for _ in range(2):
+        play(game := begin(*two, ladder="chess", rated=True), two, MATE)
+        games.append(game)
+    live, seek = begin(*two, ladder="chess"), bob.ask("seek", ladder="chess")
+
+    def shown():
+        [row] = venue.get("players?name=Bob")
+        cards = ann.ask("watch", seek)["maker"], venue.get(f"games/{live}")["players"]["black"]
+        assert [card["rating"] for card in cards] == [round(row["rating"])] * 2
+        return round(row["rating"]), round(row["deviation"]), row["games"]
+
+    venue.admin("void", games[0])
+    assert shown() == (1662, 290, 1)
+    changes = venue.get(f"games/{games[1]}")["state"]["changes"]
+    assert changes == pytest.approx({"white": -162.2, "black": 162.2}, abs=0.1)
+    assert venue.get("players/Bob")["ratings"][0]["history"] == [1662.2]
+    venue.admin("void", games[1])
+    assert shown() == (1500, 350, 0)
+
+
+@pytest.mark.parametrize("how", ["stopped", "running", "ban"])
+def test_a_game_that_cannot_be_replayed_can_be_voided(venue, how):
+    game = "36799f44b4aca783"
+    with closing(sqlite3.connect(venue.db)) as sql:
+        sql.executescript((SAMPLES / "arena/version-1.sql").read_text().replace("g2g4", "g2g5"))
+    if how != "stopped":
+        venue.open(*CHESS)
+        assert "cannot go on" in venue.log
+    venue.admin(*("ban", "Bob") if how == "ban" else ("void", game))
+    until(lambda: len(list(read_finished(venue.db))) == 2)
+    record = list(read_finished(venue.db))[1].record
+    assert (record.tags["GameId"], record.outcome.reason) == (game, "refused")
+    assert record.moves == ["f2f3", "e7e5", "g2g5"]

@@ -1,0 +1,41 @@
+"""What is synced to the disk, and when."""
+
+import asyncio
+import os
+from contextlib import closing
+
+from turnwire.engine.records.arena_file import open_arena
+from turnwire.server.arena.games import ledger
+from turnwire.server.arena.store.arena_store import ArenaStore
+
+NORMAL, FULL = 1, 2
+
+
+def synchronous(sql):
+    return sql.execute("PRAGMA synchronous").fetchone()[0]
+
+
+async def test_a_write_is_synced_by_its_own_commit(tmp_path):
+    store = ArenaStore(tmp_path / "arena.db", lambda: None)
+    assert await asyncio.gather(store.jot(synchronous), store.write(synchronous)) == [FULL, FULL]
+    assert await store.jot(synchronous) == NORMAL
+    await store.close()
+
+
+async def test_a_move_is_synced_while_a_reader_holds_a_cursor(tmp_path, monkeypatch):
+    path, synced, fsync = tmp_path / "arena.db", asyncio.Queue(), os.fsync
+    store, loop = ArenaStore(path, lambda: None), asyncio.get_running_loop()
+
+    def note(file):
+        fsync(file)
+        loop.call_soon_threadsafe(synced.put_nowait, os.path.basename(file.name))
+
+    monkeypatch.setattr(os, "fsync", note)
+    with closing(open_arena(path)) as reader:
+        cursor = reader.execute("SELECT * FROM sqlite_master")
+        await store.jot(ledger.note_alive)
+        assert await synced.get() == "arena.db-wal"
+        await store.add_step("game", 1, [])
+        assert await synced.get() == "arena.db-wal"
+        cursor.close()
+    await store.close()
