@@ -4,7 +4,7 @@ from turnwire.engine import Game, Limit
 
 
 def choose(game: Game, limit: Limit) -> str:
-    """The move that leaves the opponent the fewest replies, or that wins at once."""
+    """Returns a move that wins at once, or else the one that leaves the fewest replies."""
     player = game.turn
 
     def value(move: str) -> tuple[bool, int]:

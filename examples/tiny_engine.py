@@ -1,4 +1,4 @@
-"""The least that a `turnwire:` program must do. It borrows our rules, and moves at random."""
+"""The smallest complete `turnwire:` program. It uses Turnwire's rules, and moves at random."""
 
 import random
 import sys
@@ -7,7 +7,7 @@ from turnwire.engine import Code, Game, TurnwireError, new_game
 
 
 def obey(game: Game, words: list[str]) -> tuple[Game, str]:
-    """The game after a command, and the reply."""
+    """Carries out one command, and returns the game and the reply."""
     match words:
         case ["set-ruleset", *ruleset]:
             return new_game(" ".join(ruleset)), ""

@@ -34,8 +34,9 @@ def test_the_python_in_the_manual_runs(code, server):
 def test_the_manual_names_the_whole_public_surface():
     for name in [*turnwire.clients.__all__, *turnwire.engine.__all__]:
         assert re.search(rf"`(await )?{name}\b", PAGE), name
+    engines = (ROOT / "docs/engines.md").read_text(encoding="utf-8")
     for option in BuiltinEngine.options:
-        assert f"| `{option.name}` | {write_word(option.default)} | {option.help} |" in PAGE
+        assert f"| `{option.name}` | {write_word(option.default)} | {option.help} |" in engines
 
 
 @pytest.mark.parametrize("ruleset", ["belife size=5", "chess"])

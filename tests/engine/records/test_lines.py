@@ -74,9 +74,9 @@ def test_a_files_errors_name_it(tmp_path):
 def test_the_manuals_examples_read():
     blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/files.md").read_text(), re.DOTALL)
     assert [[len(record.moves) for record in read_records(block)] for block in blocks] == [
+        [3, 0, 2, 3],
         [1],
         [2],
-        [3, 0, 2, 3],
     ]
 
 

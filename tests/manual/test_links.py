@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and every page can be reached."""
+"""The manual's links and quoted paths lead somewhere, and every page can be reached."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import ROOT
 
-PAGES = sorted([ROOT / "README.md", ROOT / "SPEC.md", *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def prose(page):
@@ -37,3 +37,16 @@ def test_links_and_anchors_resolve(page):
 def test_every_page_and_picture_is_linked():
     linked = {target for page in PAGES for target, _ in links(page) if target != page.resolve()}
     assert {path.resolve() for path in ROOT.glob("docs/**/*.*")} - linked == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_quoted_paths_and_modules_exist(page):
+    text = page.read_text(encoding="utf-8")
+    folders = r"\.ci|bench|cli|clients|docs|engine|examples|protocol|server|tests"
+    for path in re.findall(rf"(?<![\w/.-])(?:{folders})/[\w./-]*[\w/]", text):
+        assert (ROOT / path).exists(), path
+    for module in re.findall(
+        r"(?:python -m |python:)((?:bench|examples|tests|turnwire)[\w.]+)", text
+    ):
+        path = ROOT / module.removeprefix("turnwire.").replace(".", "/")
+        assert path.with_suffix(".py").exists() or (path / "__main__.py").exists(), module

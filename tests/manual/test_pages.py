@@ -1,4 +1,4 @@
-"""The examples of the pages on GUIs, engines, games and the terminal."""
+"""The examples on the manual's reference pages work."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.plugin_game import plugin_installed
-from tests.support import ROOT, TURNWIRE
+from tests.support import ROOT, TURNWIRE, program
 
 
 def blocks(page, language):
@@ -41,6 +41,29 @@ def test_the_commands_that_play_and_check(page, tmp_path):
     shutil.copy(ROOT / "examples/connect-four/connect_four.py", tmp_path / "mygame.py")
     with plugin_installed(tmp_path):
         assert run(["sh", "-ec", script], tmp_path)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        *("statistics.md", "event-files.md", "reports.md", "results.md", "tuning.md", "search.md"),
+        *("games/go.md", "games/belife.md", "games/open-spiel.md"),
+    ],
+)
+def test_a_pages_commands_run_in_order(page, tmp_path):
+    assert run(["sh", "-ec", "".join(blocks(page, "sh"))], tmp_path)
+
+
+def test_playing_against_stockfish(tmp_path):
+    program("stockfish")
+    assert "white>" in run(["sh", "-ec", *blocks("engines.md", "sh")], tmp_path)
+
+
+def test_playing_variants(tmp_path):
+    program("fairy-stockfish")
+    page = "games/chess-variants.md"
+    (tmp_path / "mine.ini").write_text(*blocks(page, "ini"))
+    assert run(["sh", "-ec", "".join(blocks(page, "sh"))], tmp_path).count("white>") == 2
 
 
 def test_the_class(tmp_path):
