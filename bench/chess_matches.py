@@ -1,5 +1,4 @@
-"""Chess strength: against Fairy-Max or another Turnwire in the nine pairings, and against
-Fairy-Stockfish or Stockfish at chess.
+"""Plays Fairy-Max in the nine pairings, and Fairy-Stockfish or Stockfish at chess.
 
 The games are kept in --folder, so the same command resumes, and a larger --games extends.
 """
@@ -85,36 +84,27 @@ def _summary(results: Sequence[Result]) -> str:
 
 
 @click.command(help=__doc__)
-@click.argument(
-    "opponent", type=click.Choice(["fairymax", "fairy-stockfish", "stockfish", "other"])
-)
-@click.option("--other", metavar="PATH", help="Another Turnwire: `other`, or else it plays for us.")
+@click.argument("opponent", type=click.Choice(["fairymax", "fairy-stockfish", "stockfish"]))
 @click.option("--games", default=40, help="For each pairing.")
 @click.option("--time", "clock", default="5+0.1")
 @click.option("--concurrency", default=1)
 @click.option("--folder", type=click.Path(path_type=Path), default=Path("build/matches"))
-def main(
-    opponent: str, other: str | None, games: int, clock: str, concurrency: int, folder: Path
-) -> None:
+def main(opponent: str, games: int, clock: str, concurrency: int, folder: Path) -> None:
     rulesets = {
         variant: f"asymmetric-chess white={armies['white']} black={armies['black']}"
         for variant, armies in AsymmetricChess.variants.items()
     }
-    us = f"turnwire:{shlex.join([other, 'engine'])}" if other else "builtin"
-    if opponent == "other":
-        us, spec = f"turnwire:{shlex.join([TURNWIRE, 'engine'])}", us
-    elif opponent == "fairymax":
+    if opponent == "fairymax":
         spec = "cecp:" + shlex.join([peer(opponent), "20", str(FAIRY_MAX_UNITS)])
     else:
         spec, rulesets = f"uci:{shlex.quote(peer(opponent))}", {"chess": "chess"}
-    tables = ("--player", 2, "hash=16") if opponent == "other" else ()
     everything = []
     for variant, ruleset in rulesets.items():
         results = match(
             folder / f"{opponent}-{variant}.db",
             ruleset,
             games,
-            *(us, spec, "--player", 1, f"name={_US} hash=16", *tables),
+            *("builtin", spec, "--player", 1, f"name={_US} hash=16"),
             *("--time", clock, "--concurrency", concurrency),
         )
         click.echo(f"{variant}: {_summary(results)}")

@@ -56,15 +56,11 @@ def compare(title: str, ours: Callable[[], float], other: Callable[[], float], p
 
 
 @click.command(help=__doc__)
-@click.option("--other", metavar="PATH", help="Another Turnwire, to compare with too.")
-def main(other: str | None) -> None:
+def main() -> None:
     trip, start = partial(round_trip, ENGINE), partial(first_reply, ENGINE)
     gnugo = [peer("gnugo"), "--mode", "gtp"]
     compare("round trip, beside GNU Go", trip, partial(round_trip, gnugo), 9)
     compare("first reply, beside a bare Python", start, bare_start, 21)
-    if other:
-        compare("round trip, beside the other", trip, partial(round_trip, [other, "engine"]), 9)
-        compare("first reply, beside the other", start, partial(first_reply, [other, "engine"]), 21)
 
 
 if __name__ == "__main__":
