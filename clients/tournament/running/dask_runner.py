@@ -10,7 +10,7 @@ from typing import Any, Self
 from turnwire.clients.tournament.feed import Event, Listener
 from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.results import Assignment, Opening, PackedResult, Profile
-from turnwire.clients.tournament.running.local_runner import LocalRunner, RunnerConfig
+from turnwire.clients.tournament.running.game_worker import GameWorker, GameWorkerConfig
 from turnwire.engine.players.foreign.traffic import Log
 from turnwire.engine.support.redaction import conceal
 from turnwire.engine.support.system import usable_cores
@@ -29,10 +29,10 @@ class DaskRunner:
     """A venue. Dask plays a lost worker's game again elsewhere, from its first move."""
 
     def __init__(
-        self, client: Any, brief: RunnerConfig, boards: int | None, log: Writer | None
+        self, client: Any, config: GameWorkerConfig, boards: int | None, log: Writer | None
     ) -> None:
         self._client = client
-        self._brief = brief
+        self._config = config
         self._topic = f"turnwire-{uuid.uuid4().hex}"
         self._boards = boards
         self._log = log
@@ -43,7 +43,7 @@ class DaskRunner:
     async def connect(
         cls,
         address: str,
-        brief: RunnerConfig,
+        config: GameWorkerConfig,
         boards: int | None,
         listener: Listener | None,
         log: Writer | None,
@@ -59,7 +59,7 @@ class DaskRunner:
         except (OSError, ValueError) as error:
             message = conceal(f"no Dask scheduler at {address}: {error}")
             raise TurnwireError(Code.NOT_FOUND, message) from None
-        cluster = cls(client, brief, boards, log)
+        cluster = cls(client, config, boards, log)
         client.subscribe_topic(cluster._topic, hear)
         return cluster
 
@@ -78,13 +78,13 @@ class DaskRunner:
         return [(min(n, self._boards or n), len(cores[name])) for name, n in boards.items()]
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
-        profiles: list[Profile] = await self._call(LocalRunner.check, openings)
+        profiles: list[Profile] = await self._call(GameWorker.check, openings)
         return profiles
 
     async def play(self, assignment: Assignment) -> PackedResult:
         self._running.add(assignment.number)
         try:
-            packed: PackedResult = await self._call(LocalRunner.play, assignment)
+            packed: PackedResult = await self._call(GameWorker.play, assignment)
             return packed
         finally:
             self._running.remove(assignment.number)
@@ -98,7 +98,7 @@ class DaskRunner:
     async def _call(self, method: Callable[..., Any], argument: object) -> Any:
         """Also counts the cluster's threads, since workers come and go."""
         try:
-            answer, lines = await self._submit(_Sealed(self._topic, self._brief, method, argument))
+            answer, lines = await self._submit(_Sealed(self._topic, self._config, method, argument))
             self._threads = max(1, sum((await self._client.nthreads()).values()))
         except TurnwireError:
             raise
@@ -130,10 +130,10 @@ class _Sealed:
     """A task's arguments, which Dask must neither search for tasks nor print in its logs."""
 
     def __init__(
-        self, topic: str, brief: RunnerConfig, method: Callable[..., Any], argument: Any
+        self, topic: str, config: GameWorkerConfig, method: Callable[..., Any], argument: Any
     ) -> None:
         self.topic = topic
-        self.brief = brief
+        self.config = config
         self.method = method
         self.argument = argument
 
@@ -157,13 +157,13 @@ def _describe_worker(dask_worker: Any) -> tuple[str, int, list[int]]:
 class _Site:
     """One event's engines on this worker."""
 
-    def __init__(self, topic: str, brief: RunnerConfig) -> None:
+    def __init__(self, topic: str, config: GameWorkerConfig) -> None:
         def report(event: Event) -> None:
             worker.log_event(topic, event)
 
         worker = _dask().get_worker()
-        self.log = Log() if brief.log else None
-        self.venue = LocalRunner(brief, worker.state.nthreads, report, self.log)
+        self.log = Log() if config.log else None
+        self.venue = GameWorker(config, worker.state.nthreads, report, self.log)
         self.games: set[asyncio.Task[Any]] = set()
         self.expiry: asyncio.Task[None] | None = None
 
@@ -172,12 +172,12 @@ _sites: dict[str, _Site] = {}
 
 
 @contextlib.asynccontextmanager
-async def _site(topic: str, brief: RunnerConfig) -> AsyncIterator[_Site]:
+async def _site(topic: str, config: GameWorkerConfig) -> AsyncIterator[_Site]:
     async def expire() -> None:
         await asyncio.sleep(_IDLE_SECONDS)
         await _dismiss(topic)
 
-    site = _sites.get(topic) or _sites.setdefault(topic, _Site(topic, brief))
+    site = _sites.get(topic) or _sites.setdefault(topic, _Site(topic, config))
     task = asyncio.current_task()
     assert task
     if site.expiry:
@@ -195,7 +195,7 @@ async def _serve(sealed: _Sealed) -> tuple[Any, bytes]:
     """The venue's answer or refusal, and the lines for the log since the last."""
 
     async def play() -> tuple[Any, bytes]:
-        async with _site(sealed.topic, sealed.brief) as site:
+        async with _site(sealed.topic, sealed.config) as site:
             try:
                 answer = await sealed.method(site.venue, sealed.argument)
             except TurnwireError as error:

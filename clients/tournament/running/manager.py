@@ -20,7 +20,7 @@ from turnwire.clients.tournament.results import (
     Profile,
     Result,
 )
-from turnwire.clients.tournament.running.local_runner import Runner
+from turnwire.clients.tournament.running.game_worker import Runner
 from turnwire.clients.tournament.running.summary import introduce, summarise
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 from turnwire.clients.tournament.feed import Listener
 from turnwire.clients.tournament.results import Assignment, Opening, PackedResult, Profile
 from turnwire.clients.tournament.running.engine_pool import MIN_IDLE
-from turnwire.clients.tournament.running.local_runner import RunnerConfig
+from turnwire.clients.tournament.running.game_worker import GameWorkerConfig
 from turnwire.engine.support.processes.child import Child, ChildLost
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -20,7 +20,7 @@ _LEAVING_SECONDS = 10.0
 class WorkerSetup(NamedTuple):
     """What a worker is told as it starts."""
 
-    brief: RunnerConfig
+    config: GameWorkerConfig
     boards: int
     idle: int
     cores: Sequence[int]
@@ -31,16 +31,16 @@ class ProcessRunner:
 
     def __init__(
         self,
-        brief: RunnerConfig,
+        config: GameWorkerConfig,
         boards: int,
         cores: Sequence[Sequence[int]],
         listener: Listener | None,
     ) -> None:
         """There is a worker for each list of `cores`. An empty list does not pin it."""
         self.boards = boards
-        self._is_match = len(brief.plan.players) <= 2
+        self._is_match = len(config.plan.players) <= 2
         share, idle = -(-boards // len(cores)), MIN_IDLE // len(cores)
-        self._workers = [_Worker(WorkerSetup(brief, share, idle, own), listener) for own in cores]
+        self._workers = [_Worker(WorkerSetup(config, share, idle, own), listener) for own in cores]
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
         """In a match each worker will need every engine, so all start theirs at once."""

@@ -9,7 +9,7 @@ from turnwire.clients.tournament.feed import Listener
 from turnwire.clients.tournament.fingerprints.leaving import noting_outputs
 from turnwire.clients.tournament.fingerprints.machine import crowding
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.running.local_runner import LocalRunner, Runner, RunnerConfig
+from turnwire.clients.tournament.running.game_worker import GameWorker, GameWorkerConfig, Runner
 from turnwire.clients.tournament.running.process_runner import ProcessRunner
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.players.foreign.traffic import appending, logging_to
@@ -33,7 +33,7 @@ async def open_runner(
     """A venue for so many more games, under the settings that are no part of the plan."""
     boards, log = values.get("concurrency"), values.get("log")
     timeout = values.get("timeout", DEFAULT_TIMEOUT)
-    brief = RunnerConfig(plan, timeout, bool(listener), log and str(log), sources())
+    config = GameWorkerConfig(plan, timeout, bool(listener), log and str(log), sources())
     venue: Runner
     loads = [(boards or 1, len(values.get("cores") or usable_cores()))]
     async with AsyncExitStack() as stack:
@@ -41,13 +41,13 @@ async def open_runner(
         if address := values.get("scheduler"):
             from turnwire.clients.tournament.running.dask_runner import DaskRunner
 
-            venue = await DaskRunner.connect(address, brief, boards, listener, write)
+            venue = await DaskRunner.connect(address, config, boards, listener, write)
             loads = await venue.loads()
         elif cores := _cores_by_process(values, plan, boards or 1, games):
-            venue = ProcessRunner(brief, boards or 1, cores, listener)
+            venue = ProcessRunner(config, boards or 1, cores, listener)
         else:
             stack.enter_context(logging_to(log))
-            venue = LocalRunner(brief, boards or 1, listener)
+            venue = GameWorker(config, boards or 1, listener)
         stack.push_async_callback(_close, venue, store, plan)
         warnings = dict.fromkeys(crowding(plan, *load) for load in loads if games)
         yield Booking(venue, list(filter(None, warnings)))

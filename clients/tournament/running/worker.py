@@ -4,7 +4,7 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from turnwire.clients.tournament.running.local_runner import LocalRunner
+from turnwire.clients.tournament.running.game_worker import GameWorker
 from turnwire.clients.tournament.running.process_runner import WorkerSetup
 from turnwire.engine.players.foreign.traffic import logging_to
 from turnwire.engine.support import system
@@ -13,13 +13,13 @@ from turnwire.engine.support.processes.child import Notify, serve
 
 
 @asynccontextmanager
-async def _open_venue(setup: WorkerSetup, notify: Notify) -> AsyncIterator[LocalRunner]:
+async def _open_venue(setup: WorkerSetup, notify: Notify) -> AsyncIterator[GameWorker]:
     if setup.cores:
         system.pin(setup.cores)
-    if not setup.brief.plan.is_timed:
+    if not setup.config.plan.is_timed:
         system.use_batch_scheduling()  # so that an engine's every line does not interrupt it
-    with logging_to(setup.brief.log):
-        venue = LocalRunner(setup.brief, setup.boards, notify, idle=setup.idle)
+    with logging_to(setup.config.log):
+        venue = GameWorker(setup.config, setup.boards, notify, idle=setup.idle)
         try:
             yield venue
         finally:

@@ -1,4 +1,4 @@
-"""Where games are played."""
+"""The worker that plays an event's games, in whichever process a runner has put it."""
 
 import asyncio
 import logging
@@ -30,8 +30,8 @@ _MOST_STALLS = 10
 _log = logging.getLogger(__name__)
 
 
-class RunnerConfig(NamedTuple):
-    """What any venue needs to know of an event."""
+class GameWorkerConfig(NamedTuple):
+    """What a worker needs to know about its event."""
 
     plan: Plan
     timeout: float
@@ -55,21 +55,23 @@ class Runner(Protocol):
     async def close(self) -> None: ...
 
 
-class LocalRunner:
+class GameWorker:
+    """Plays several games at once, and keeps its engines running from one game to the next."""
+
     def __init__(
         self,
-        brief: RunnerConfig,
+        config: GameWorkerConfig,
         boards: int,
         listener: Listener | None = None,
         log: Log | None = None,
         idle: int = MIN_IDLE,
     ) -> None:
-        load_sources(brief.rules)
+        load_sources(config.rules)
         self.boards = boards
-        self._plan = plan = brief.plan
-        self._timeout = brief.timeout
-        self._listener = listener if brief.watched else None
-        self._entrants = [Entrant(p, brief.timeout, log, str(plan.seed)) for p in plan.players]
+        self._plan = plan = config.plan
+        self._timeout = config.timeout
+        self._listener = listener if config.watched else None
+        self._entrants = [Entrant(p, config.timeout, log, str(plan.seed)) for p in plan.players]
         self._rules = RulesWatch(plan.ruleset, str(plan.seed))
         self._colours = plan.rules.players
         self._quick = plan.rules.quick
