@@ -7,20 +7,20 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.clients.web.visitor import SEEN_TOGETHER, Visitor
-from tests.server.arena.rig import PASSWORD, Venue
+from tests.server.arena.rig import PASSWORD, ArenaProcess
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.fixture
-def venue(tmp_path):
-    with Venue(tmp_path) as one:
+def arena(tmp_path):
+    with ArenaProcess(tmp_path) as one:
         yield one
     assert "Traceback" not in one.log, one.log
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def two(windows, venue):
+async def two(windows, arena):
     """At a desktop and on a phone."""
     visitors = [Visitor(await windows[hand].new_page(), hand) for hand in ("mouse", "touch")]
     yield visitors
@@ -41,9 +41,9 @@ async def move(visitor, *cells):
         await visitor.use(visitor.cell(cell))
 
 
-async def test_friends_play_go_by_a_link_from_serve(venue, two):
+async def test_friends_play_go_by_a_link_from_serve(arena, two):
     ann, bob = two
-    await ann.page.goto(venue.open(command="serve").web)
+    await ann.page.goto(arena.open(command="serve").web)
     await ann.page.get_by_role("link", name="Send a friend a link").click()
     await ann.press("Play a friend")
     await choose(ann, game="go", colour="black")
@@ -83,11 +83,11 @@ async def test_friends_play_go_by_a_link_from_serve(venue, two):
     await expect(bob.headline).to_have_text("Your move")
 
 
-async def test_a_rated_game_outlives_a_kill_and_is_reviewed(venue, two):
+async def test_a_rated_game_outlives_a_kill_and_is_reviewed(arena, two):
     ann, bob = two
-    venue.open()
+    arena.open()
     for visitor, name in zip(two, ("Ann", "Bob"), strict=True):
-        await visitor.page.goto(venue.web)
+        await visitor.page.goto(arena.web)
         await visitor.press("Sign up")
         await visitor.dialog.get_by_label("Name").fill(name)
         await visitor.dialog.get_by_label("Password").fill(PASSWORD)
@@ -104,10 +104,10 @@ async def test_a_rated_game_outlives_a_kill_and_is_reviewed(venue, two):
     await expect(
         ann.page.get_by_role("button", name=re.compile("Review|Analy|Hint"))
     ).to_have_count(0)
-    venue.process.kill()
+    arena.process.kill()
     for visitor in two:
         await expect(visitor.notice).to_contain_text("out of reach")
-    venue.kill_and_open()
+    arena.kill_and_open()
     for visitor in two:
         await expect(visitor.notice).to_be_empty()
     await move(ann, "g2", "g4")
@@ -126,15 +126,15 @@ async def test_a_rated_game_outlives_a_kill_and_is_reviewed(venue, two):
     await ann.press("Review")
     await expect(ann.page).to_have_url(re.compile("/board#chess/"))
     await ann.reaches(4)
-    await ann.page.goto(venue.web)
+    await ann.page.goto(arena.web)
     await expect(ann.page.get_by_text("Who is here")).to_be_visible()
 
 
-async def test_a_guest_is_watched_against_the_house_and_claims_against_a_leaver(venue, two):
+async def test_a_guest_is_watched_against_the_house_and_claims_against_a_leaver(arena, two):
     ann, bob = two
-    venue.open("--ruleset", "chess", settings="[arena]\nabsence = 0.5")
+    arena.open("--ruleset", "chess", settings="[arena]\nabsence = 0.5")
     for visitor in two:
-        await visitor.page.goto(venue.web)
+        await visitor.page.goto(arena.web)
     await ann.page.get_by_role("button", name="Challenge").first.click()
     await choose(ann, colour="white")
     await ann.dialog.get_by_role("button", name="Play").click()
@@ -147,9 +147,9 @@ async def test_a_guest_is_watched_against_the_house_and_claims_against_a_leaver(
     await ann.page.get_by_role("button", name="Really resign").press("Enter")
     await expect(bob.headline).to_have_text("house-novice wins by resignation")
 
-    leaver = venue.guest()
+    leaver = arena.guest()
     game = leaver.ask("seek", ladder="chess", colour="white")
-    await bob.page.goto(f"{venue.web}#/game/{game}")
+    await bob.page.goto(f"{arena.web}#/game/{game}")
     await bob.press("Accept")
     leaver.hear("began")
     leaver.socket.close()

@@ -5,7 +5,7 @@ import pytest
 from tests.clients.tournament.helpers import Event, player
 from tests.engine.contest.test_counting import CORNER, PLAIN, UNSETTLED
 from tests.scripted_engines import scripted
-from tests.server.arena.rig import Venue, until
+from tests.server.arena.rig import ArenaProcess, until
 
 
 def played(tmp_path, position, *players):
@@ -53,9 +53,9 @@ def test_a_person_and_a_bot_play_a_doubt_out(tmp_path):
     wall = "A7 B7 C7 D7 E7 E8 E9 " + " ".join(f"{column}5" for column in "ABCDEFGHJ")
     corner = "A8,B8,C8,D8,D9," + ",".join(f"{column}4" for column in "ABCDEFGHJ")
     bot = gtp(corner + ",pass" * 9, [])
-    with Venue(tmp_path) as venue:
-        venue.open("--ruleset", "go size=9", settings=f'[arena.house.h]\nengine = "{bot}"')
-        ann = venue.person("Ann")
+    with ArenaProcess(tmp_path) as arena:
+        arena.open("--ruleset", "go size=9", settings=f'[arena.house.h]\nengine = "{bot}"')
+        ann = arena.person("Ann")
         game = ann.ask("seek", ladder="go-9", rated=True, to="h", colour="black")
         ann.hear("began")
 

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.clients.tournament.helpers import Event, player
-from tests.server.arena.rig import Venue, until
+from tests.server.arena.rig import ArenaProcess, until
 from tests.support import ROOT, TURNWIRE
 
 RACE = """
@@ -86,7 +86,7 @@ def test_rules_that_fail_only_in_a_plug_ins_process_void_the_game(event, tmp_pat
 @pytest.mark.parametrize("late", ["1 / 0", "sys.exit(0)", "import os; os._exit(0)"])
 def test_rules_that_fail_in_an_opening_are_no_success(tmp_path, late):
     line = "match", "random", "random", *race(tmp_path, late), "--random-plies", 8, "--out", "x.db"
-    done = Venue(tmp_path).run(*map(str, line))
+    done = ArenaProcess(tmp_path).run(*map(str, line))
     assert done.returncode == 1
     assert done.stderr.startswith("Error: ") and "Traceback" not in done.stderr
 
@@ -141,16 +141,16 @@ def test_a_referee_that_exits_on_a_legal_move_blames_nobody(event, tmp_path):
     script.write_text(f"#!/bin/sh\n{relay} | {shlex.join(map(str, engine))}\n")
     script.chmod(0o755)
     line = ["match", "random", "random", "--referee", f"turnwire:{script}", "--out", event.path]
-    done = Venue(tmp_path).run(*map(str, line))
+    done = ArenaProcess(tmp_path).run(*map(str, line))
     assert done.returncode == 1 and "the referee" in done.stderr
     assert event.endings == [VOID] * 2
 
 
 def test_rules_that_fail_in_the_arena_void_the_game(tmp_path):
-    with Venue(tmp_path) as venue:
+    with ArenaProcess(tmp_path) as arena:
         rules = map(str, race(tmp_path, "1 / 0"))
-        venue.open(*rules, settings="[arena.house.h]\nengine = 'random'")
-        ann = venue.person("Ann")
+        arena.open(*rules, settings="[arena.house.h]\nengine = 'random'")
+        ann = arena.person("Ann")
         [ladder] = [one["name"] for one in ann.ask("lobby")["ladders"]]
         game = ann.ask("seek", ladder=ladder, rated=True, to="h", colour="white")
         ann.hear("began")

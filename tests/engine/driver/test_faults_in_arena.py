@@ -9,7 +9,7 @@ import pytest
 
 from tests.engine.driver.faults import FAULTS, PLIES, UNHARMED, Fault, environment
 from tests.engine.driver.saboteur import Plot, speak
-from tests.server.arena.rig import Venue, until
+from tests.server.arena.rig import ArenaProcess, until
 from turnwire.protocol.errors import TurnwireError
 
 IN_ARENA = [fault for fault in FAULTS if fault.step != "pondering"]  # nobody ponders there
@@ -62,12 +62,12 @@ def challenge(person, fault, *, rated):
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     def play(fault):
-        return fault, challenge(venue.guest(), fault, rated=False)
+        return fault, challenge(arena.guest(), fault, rated=False)
 
     folder = tmp_path_factory.mktemp("sabotage")
     faults = sorted(IN_ARENA, key=lambda fault: fault.reason != "time")
-    with Venue(folder) as venue, ThreadPoolExecutor(40) as threads:
-        venue.open(settings=settings(faults, folder), env=environment(folder))
+    with ArenaProcess(folder) as arena, ThreadPoolExecutor(40) as threads:
+        arena.open(settings=settings(faults, folder), env=environment(folder))
         return dict(threads.map(play, faults))
 
 
@@ -78,7 +78,7 @@ def test_a_house_bot_forfeits(results, fault):
     assert has_won or reason == UNHARMED
 
 
-def dial_in(venue, fault):
+def dial_in(arena, fault):
     """The saboteur on a connection of its own, where to exit is to hang up."""
 
     class Dialled(Plot):
@@ -104,16 +104,16 @@ def dial_in(venue, fault):
     def say(line):
         connection.sendall(f"{line}\n".encode())
 
-    connection, has_greeted = venue.dial(), threading.Event()
-    plot = Dialled(*fault[:3], venue.folder / fault.name)
+    connection, has_greeted = arena.dial(), threading.Event()
+    plot = Dialled(*fault[:3], arena.folder / fault.name)
     threading.Thread(target=serve, daemon=True).start()
 
 
 @pytest.mark.parametrize("step", ["new-game", "told", "asked"])
 @pytest.mark.parametrize(("way", "reason"), [("refuse", "refusal"), ("exit", "abandoned")])
 def test_a_bot_that_has_dialled_in_forfeits(lobby, step, way, reason):
-    venue, person = lobby
-    dial_in(venue, fault := Fault("turnwire", step, way, reason))
+    arena, person = lobby
+    dial_in(arena, fault := Fault("turnwire", step, way, reason))
     until(lambda: fault.name in [card["name"] for card in person.ask("lobby")["here"]])
     assert challenge(person, fault, rated=True) == (reason, True, True)
 
@@ -121,5 +121,5 @@ def test_a_bot_that_has_dialled_in_forfeits(lobby, step, way, reason):
 @pytest.fixture(scope="module")
 def lobby(tmp_path_factory):
     chess = settings([Fault("turnwire", "", "", "")])
-    with Venue(tmp_path_factory.mktemp("lobby")) as venue:
-        yield venue.open("--no-house", settings=chess), venue.person("Ann")
+    with ArenaProcess(tmp_path_factory.mktemp("lobby")) as arena:
+        yield arena.open("--no-house", settings=chess), arena.person("Ann")

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from tests.clients.tournament.helpers import Event, player, wait_until
-from tests.server.arena.rig import Venue, begin, play
+from tests.server.arena.rig import ArenaProcess, begin, play
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGSTOP")
 
@@ -64,13 +64,13 @@ def test_a_player_that_hangs_is_still_late_after_a_suspension(tmp_path):
 
 
 def test_a_suspended_arena_gives_the_time_back(tmp_path):
-    with Venue(tmp_path) as venue:
-        venue.open("--no-house")
-        two = white, black = venue.guest(), venue.guest()
+    with ArenaProcess(tmp_path) as arena:
+        arena.open("--no-house")
+        two = white, black = arena.guest(), arena.guest()
         game = begin(white, black, ruleset="chess", time="600")
         began = time.monotonic()
         play(game, two, ["e2e4", "e7e5"])
-        suspend(venue.process, lambda: white.send("play", game, 3, "g1f3", number=2))
+        suspend(arena.process, lambda: white.send("play", game, 3, "g1f3", number=2))
         state = black.hear("game", plies=3)
         running = time.monotonic() - began - STALL
     assert state["last"]["seconds"] < running + BEAT

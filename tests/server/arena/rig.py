@@ -27,7 +27,7 @@ def until(probe):
     return found
 
 
-class Venue(ExitStack):
+class ArenaProcess(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.db = folder, folder / "arena.db"

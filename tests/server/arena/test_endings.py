@@ -21,10 +21,10 @@ def test_a_rated_game_that_is_resigned_before_it_begins_is_aborted(shared):
     assert shared.get("players?name=Abe") == []
 
 
-def test_a_link_that_is_accepted_while_its_maker_is_away_costs_no_rating(venue):
+def test_a_link_that_is_accepted_while_its_maker_is_away_costs_no_rating(arena):
     settings = "[arena]\nhouse = false\nabsence = 0.2\n[arena.ladders.chess]\ntime = '0.5'"
-    venue.open(settings=settings)
-    maker, taker = venue.person("Ann"), venue.person("Bob")
+    arena.open(settings=settings)
+    maker, taker = arena.person("Ann"), arena.person("Bob")
     game = maker.ask("seek", link=True, colour="white", **RATED)
     maker.socket.close()
     until(lambda: [card["name"] for card in taker.ask("lobby")["here"]] == ["Bob"])
@@ -56,10 +56,10 @@ def test_a_count_stands_when_its_winner_has_agreed_and_left(shared):
     assert ending(white, game)[:2] == ("black", "score")
 
 
-def test_a_report_rates_only_rated_games_and_each_ladder_by_itself(venue):
+def test_a_report_rates_only_rated_games_and_each_ladder_by_itself(arena):
     ladders = "[arena.ladders.quick]\nruleset = 'chess'\n[arena.ladders.slow]\nruleset = 'chess'"
-    venue.open("--no-house", settings=ladders)
-    ann, bob = venue.person("Ann"), venue.person("Bob")
+    arena.open("--no-house", settings=ladders)
+    ann, bob = arena.person("Ann"), arena.person("Bob")
     for two, terms in [
         ((ann, bob), {"ladder": "quick", "rated": True}),
         ((ann, bob), {"ladder": "quick", "rated": True}),
@@ -68,11 +68,11 @@ def test_a_report_rates_only_rated_games_and_each_ladder_by_itself(venue):
         ((bob, ann), {"ruleset": "chess", "link": True}),
     ]:
         play(begin(*two, **terms), two, MATE)
-    table = json.loads(venue.run("report", "arena.db", "--json").stdout)["table"]
+    table = json.loads(arena.run("report", "arena.db", "--json").stdout)["table"]
     assert sorted((row["ladder"], row["name"], row["wins"], row["games"]) for row in table) == [
         *(("quick", "Ann", 0, 2), ("quick", "Bob", 2, 2)),
         *(("slow", "Ann", 1, 1), ("slow", "Bob", 0, 1)),
     ]
-    text = venue.run("report", "arena.db", "--anchor", "ann=1500").stdout
+    text = arena.run("report", "arena.db", "--anchor", "ann=1500").stdout
     assert "Ratings on quick" in text and "Ratings on slow" in text
     assert "not played for rating: 2 games" in text

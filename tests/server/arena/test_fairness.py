@@ -23,15 +23,15 @@ SEARCHES = [
 ]
 
 
-def from_elsewhere(venue, port=None):
+def from_elsewhere(arena, port=None):
     """A socket from another loopback address."""
     try:
         wire = socket.create_connection(
-            ("127.0.0.1", port or venue.port), PATIENCE, ("127.0.0.2", 0)
+            ("127.0.0.1", port or arena.port), PATIENCE, ("127.0.0.2", 0)
         )
     except OSError:
         pytest.skip("this system has only one loopback address")
-    return venue.enter_context(wire)
+    return arena.enter_context(wire)
 
 
 def test_the_engine_is_closed_to_an_account_while_its_rated_game_lasts(shared):
@@ -50,9 +50,9 @@ def test_the_engine_is_closed_to_an_account_while_its_rated_game_lasts(shared):
     assert second.ask("genmove", nodes=1, prefix="")
 
 
-def test_a_house_bot_cannot_be_shown_a_rated_game(venue):
-    venue.open(settings=HOUSE)
-    two = ann, bob = venue.person("Ann"), venue.person("Bob")
+def test_a_house_bot_cannot_be_shown_a_rated_game(arena):
+    arena.open(settings=HOUSE)
+    two = ann, bob = arena.person("Ann"), arena.person("Bob")
     game = begin(*two, ladder="chess", rated=True)
     assert "may not play" in ann.refusal("seek", ladder="chess", to="h")
     ann.ask("seek", ladder="belife", to="h")
@@ -61,31 +61,31 @@ def test_a_house_bot_cannot_be_shown_a_rated_game(venue):
     assert "may not play" in ann.refusal("accept", bob.ask("seek", ladder="chess", rated=True))
 
 
-def test_no_player_and_no_crowd_of_guests_takes_every_house_bot(venue):
-    venue.open(settings=HOUSE)
+def test_no_player_and_no_crowd_of_guests_takes_every_house_bot(arena):
+    arena.open(settings=HOUSE)
     terms = {"ladder": "chess", "to": "h", "colour": "white"}
-    for guest in (venue.guest(), venue.guest()):
+    for guest in (arena.guest(), arena.guest()):
         for _ in range(2):
             guest.ask("seek", **terms)
         assert "a player may have 2" in guest.refusal("seek", **terms)
-    assert "the guests at one address" in venue.guest().refusal("seek", **terms)
-    ann = venue.person("Ann")
+    assert "the guests at one address" in arena.guest().refusal("seek", **terms)
+    ann = arena.person("Ann")
     assert ann.hear("began", id=ann.ask("seek", **terms))
 
 
-def test_guests_do_not_use_up_the_quotas_of_accounts(venue):
-    venue.open(*CHESS, settings="[arena.limits]\ngames = 1\nseeks = 2\nper-address = 2")
-    begin(venue.guest(), venue.guest(), ruleset="chess", link=True)
-    causes = [venue.guest().refusal("seek", ladder="chess") for _ in range(4)]
+def test_guests_do_not_use_up_the_quotas_of_accounts(arena):
+    arena.open(*CHESS, settings="[arena.limits]\ngames = 1\nseeks = 2\nper-address = 2")
+    begin(arena.guest(), arena.guest(), ruleset="chess", link=True)
+    causes = [arena.guest().refusal("seek", ladder="chess") for _ in range(4)]
     assert "may hold 2 seats" in causes[0] and "too many seeks for this address" in causes[3]
-    ann = venue.person("Ann")
-    game = begin(ann, venue.person("Bob"), ladder="chess")
+    ann = arena.person("Ann")
+    game = begin(ann, arena.person("Bob"), ladder="chess")
     assert ann.state(game)["phase"] == "playing"
 
 
-def test_wrong_passwords_lock_out_only_the_guesser(venue):
-    venue.open(*CHESS, settings="[arena.limits]\nwrong-passwords = 2")
-    owner, guesser = venue.stranger(), Caller(from_elsewhere(venue))
+def test_wrong_passwords_lock_out_only_the_guesser(arena):
+    arena.open(*CHESS, settings="[arena.limits]\nwrong-passwords = 2")
+    owner, guesser = arena.stranger(), Caller(from_elsewhere(arena))
     owner.ask("login", "fish", PASSWORD, bot=True)
     for _ in range(2):
         assert guesser.refusal("login", "FISH", "guess", bot=True).startswith("unauthorized")
@@ -93,12 +93,12 @@ def test_wrong_passwords_lock_out_only_the_guesser(venue):
     assert owner.ask("login", "fish", PASSWORD, bot=True)["name"] == "fish"
 
 
-def test_a_new_password_ends_every_other_login(venue):
+def test_a_new_password_ends_every_other_login(arena):
     new = "battery staple"
-    venue.open(*CHESS, "--log", "traffic", settings="[arena.limits]\nwrong-passwords = 3")
-    ann, other = venue.person("Ann"), venue.stranger()
+    arena.open(*CHESS, "--log", "traffic", settings="[arena.limits]\nwrong-passwords = 3")
+    ann, other = arena.person("Ann"), arena.stranger()
     assert other.refusal("password", PASSWORD, new).startswith("unauthorized")
-    assert venue.guest().refusal("password", PASSWORD, new).startswith("forbidden")
+    assert arena.guest().refusal("password", PASSWORD, new).startswith("forbidden")
     key = other.ask("login", "Ann", PASSWORD)["key"]
     assert "from 8" in ann.refusal("password", PASSWORD, "short")
     assert "is wrong" in ann.refusal("password", "a bad guess", new)
@@ -111,16 +111,16 @@ def test_a_new_password_ends_every_other_login(venue):
     other.ask("login", "Ann", new)
     codes = [ann.refusal("password", "a bad guess", new).split(":")[0] for _ in range(2)]
     assert codes == ["unauthorized", "limit"]
-    astray = venue.dial(venue.web_port)
+    astray = arena.dial(arena.web_port)
     astray.sendall(f"GET /\0 arena-password {PASSWORD} {new}\r\n\r\n".encode())
     assert b" 400 " in astray.recv(100)
-    written = b"".join(path.read_bytes() for path in venue.folder.iterdir())
+    written = b"".join(path.read_bytes() for path in arena.folder.iterdir())
     assert not any(secret.encode() in written for secret in (PASSWORD, new, "a bad guess"))
 
 
-def test_a_bots_new_password_sends_its_other_connections_away(venue):
-    venue.open(*CHESS)
-    entered, idle, owner = venue.join("fish"), venue.stranger(), venue.stranger()
+def test_a_bots_new_password_sends_its_other_connections_away(arena):
+    arena.open(*CHESS)
+    entered, idle, owner = arena.join("fish"), arena.stranger(), arena.stranger()
     until(lambda: owner.ask("lobby")["here"])
     for caller in (idle, owner):
         caller.ask("login", "fish", PASSWORD, bot=True)
@@ -129,34 +129,34 @@ def test_a_bots_new_password_sends_its_other_connections_away(venue):
     assert "first log in" in idle.refusal("enter")
 
 
-def test_links_and_seeks_for_games_of_days_outlive_a_restart(venue):
+def test_links_and_seeks_for_games_of_days_outlive_a_restart(arena):
     ladders = "[arena.ladders.chess]\n[arena.ladders.postal]\nruleset = 'chess'\ndays = 3"
-    venue.open("--no-house", settings=ladders)
-    two = ann, _ = venue.person("Ann"), venue.person("Bob")
+    arena.open("--no-house", settings=ladders)
+    two = ann, _ = arena.person("Ann"), arena.person("Bob")
     play(begin(*two, ladder="postal", rated=True), two, MATE)
-    guest = venue.guest()
+    guest = arena.guest()
     link, taken, withdrawn = (
         guest.ask("seek", ruleset="go size=5", time="60", colour="white", link=True) for _ in "abc"
     )
     postal, live = ann.ask("seek", ladder="postal", rated=True), ann.ask("seek", ladder="chess")
     ann.ask("accept", taken)
     guest.ask("cancel", withdrawn)
-    venue.kill_and_open()
-    friend = venue.guest()
+    arena.kill_and_open()
+    friend = arena.guest()
     [seek] = friend.ask("lobby")["seeks"]
     assert (seek["id"], seek["maker"]["rating"]) == (postal, 1338)
     for gone in (taken, withdrawn, live):
         assert friend.refusal("accept", gone).startswith("not-found")
     friend.ask("accept", link)
-    assert venue.guest(guest.key).ask("watch", link)["you"] == "white"
+    assert arena.guest(guest.key).ask("watch", link)["you"] == "white"
 
-    venue.process.terminate()
-    assert venue.process.wait() == 0
-    with closing(sqlite3.connect(venue.db)) as sql, sql:
+    arena.process.terminate()
+    assert arena.process.wait() == 0
+    with closing(sqlite3.connect(arena.db)) as sql, sql:
         [(kept, absence)] = sql.execute("SELECT id, absence FROM seeks")
         assert kept == postal and absence > 0
         sql.execute("UPDATE seeks SET absence = 86400")
-    watcher = venue.opening().stranger()
+    watcher = arena.opening().stranger()
     until(lambda: not watcher.ask("lobby")["seeks"])
 
 
@@ -176,10 +176,10 @@ class Slow(type(new_game("chess"))):
 """
 
 
-def test_downloads_are_bounded_and_end_when_their_clients_leave(venue):
-    (venue.folder / "slow.py").write_text(SLOW_RULES)
-    venue.open("--ruleset", "slow.py", "--no-house")
-    two, writing = (venue.guest(), venue.guest()), venue.folder / "writing"
+def test_downloads_are_bounded_and_end_when_their_clients_leave(arena):
+    (arena.folder / "slow.py").write_text(SLOW_RULES)
+    arena.open("--ruleset", "slow.py", "--no-house")
+    two, writing = (arena.guest(), arena.guest()), arena.folder / "writing"
     play(game := begin(*two, ladder="slow"), two, MATE)
 
     def download(ending, wire):
@@ -191,25 +191,25 @@ def test_downloads_are_bounded_and_end_when_their_clients_leave(venue):
             response.begin()
             return response.status
 
-    wires = [download("pgn", venue.dial(venue.web_port)) for _ in range(1 + 64 + 1)]
+    wires = [download("pgn", arena.dial(arena.web_port)) for _ in range(1 + 64 + 1)]
     until(writing.exists)
     [refused], _, _ = select.select(wires, [], [], PATIENCE)
     assert status(refused) == 429
     assert "too many replays" in two[0].refusal("record", prefix="")
-    assert status(download("jsonl", from_elsewhere(venue, venue.web_port))) == 200
+    assert status(download("jsonl", from_elsewhere(arena, arena.web_port))) == 200
     play(begin(*two, ladder="slow"), two, MATE)
     for wire in wires:
         wire.close()
-    until(lambda: status(download("jsonl", venue.dial(venue.web_port))) == 200)
+    until(lambda: status(download("jsonl", arena.dial(arena.web_port))) == 200)
     assert writing.read_text() == "x"
 
 
-def test_one_address_cannot_hold_every_socket_of_the_web_port(venue):
+def test_one_address_cannot_hold_every_socket_of_the_web_port(arena):
     limits = "[limits]\nconnections-per-address = 2\nhandshake-time = 600\n[arena]"
-    venue.open(*CHESS, settings=limits)
-    wires = [from_elsewhere(venue, venue.web_port) for _ in range(2 + 128 + 1)]
+    arena.open(*CHESS, settings=limits)
+    wires = [from_elsewhere(arena, arena.web_port) for _ in range(2 + 128 + 1)]
     assert wires[-1].recv(1) == b""
-    assert venue.get("games") == []
+    assert arena.get("games") == []
 
 
 async def test_trials_of_options_are_bounded_and_dropped_with_their_clients(monkeypatch):

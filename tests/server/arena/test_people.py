@@ -175,10 +175,10 @@ def test_names_and_passwords(shared):
     assert other.refusal("resume", dee.key).startswith("unauthorized")
 
 
-def test_quotas(venue):
+def test_quotas(arena):
     limits = "wrong-passwords = 2\nsign-ups = 1\nopen-seeks = 1\ngames = 1\nper-address = 2"
-    venue.open("--no-house", settings=f"[arena.limits]\n{limits}")
-    ann, other = venue.person("Ann"), venue.guest()
+    arena.open("--no-house", settings=f"[arena.limits]\n{limits}")
+    ann, other = arena.person("Ann"), arena.guest()
     assert "too many sign-ups" in other.refusal("login", "Bob", PASSWORD, new=True)
     codes = [other.refusal("login", "Ann", "guess").split(":")[0] for _ in range(3)]
     assert codes == ["unauthorized", "unauthorized", "limit"]
@@ -186,7 +186,7 @@ def test_quotas(venue):
     assert "too many seeks" in ann.refusal("seek", ladder="belife")
     other.ask("accept", seek)
     assert "1 games at once" in ann.refusal("seek", ladder="belife")
-    assert "one address" in venue.guest().refusal("seek", ladder="belife")
+    assert "one address" in arena.guest().refusal("seek", ladder="belife")
 
 
 @pytest.mark.parametrize(
@@ -215,14 +215,14 @@ def test_games_of_different_formats_are_exported_in_one(shared, two):
     assert (chess["ruleset"][:5], go["ruleset"][:2], go["reason"]) == ("chess", "go", "resign")
 
 
-def test_serve_has_games_by_link_and_no_accounts(venue):
-    venue.open(command="serve")
-    two = venue.guest(), venue.guest()
+def test_serve_has_games_by_link_and_no_accounts(arena):
+    arena.open(command="serve")
+    two = arena.guest(), arena.guest()
     assert two[0].refusal("login", "Ann", PASSWORD, new=True).startswith("unsupported")
     game = begin(*two, ruleset="chess", link=True)
     play(game, two, MATE)
     assert two[0].ask("watch", game)["moves"] == MATE
-    assert [path.name for path in venue.folder.iterdir()] == ["log"]
+    assert [path.name for path in arena.folder.iterdir()] == ["log"]
 
 
 def test_no_input_is_an_internal_error(shared, two):

@@ -89,22 +89,22 @@ def test_voids_and_new_games_may_come_while_games_are_rated_again(monkeypatch):
 
 
 @pytest.mark.parametrize("is_running", [False, True])
-def test_the_command_returns_once_the_later_games_are_rated_again(venue, monkeypatch, is_running):
-    with closing(new_file(venue.db)) as sql:
+def test_the_command_returns_once_the_later_games_are_rated_again(arena, monkeypatch, is_running):
+    with closing(new_file(arena.db)) as sql:
         finish_games(sql, range(450), monkeypatch)
         sql.commit()
         if is_running:
-            venue.open(*CHESS)
-        venue.admin("void", "3")
+            arena.open(*CHESS)
+        arena.admin("void", "3")
         assert stored(sql) == expected(sql, {"house": ANCHOR})
-    games = list(read_finished(venue.db))
+    games = list(read_finished(arena.db))
     assert [n for n, game in enumerate(games) if game.record.outcome.reason == "refused"] == [3]
     assert [game[1:] for game in games] == [("chess", True)] * 450
 
 
-def test_a_void_reaches_every_card(venue):
-    venue.open(*CHESS)
-    two = ann, bob = venue.person("Ann"), venue.person("Bob")
+def test_a_void_reaches_every_card(arena):
+    arena.open(*CHESS)
+    two = ann, bob = arena.person("Ann"), arena.person("Bob")
     games = []
     for _ in range(2):
         play(game := begin(*two, ladder="chess", rated=True), two, MATE)
@@ -112,30 +112,30 @@ def test_a_void_reaches_every_card(venue):
     live, seek = begin(*two, ladder="chess"), bob.ask("seek", ladder="chess")
 
     def shown():
-        [row] = venue.get("players?name=Bob")
-        cards = ann.ask("watch", seek)["maker"], venue.get(f"games/{live}")["players"]["black"]
+        [row] = arena.get("players?name=Bob")
+        cards = ann.ask("watch", seek)["maker"], arena.get(f"games/{live}")["players"]["black"]
         assert [card["rating"] for card in cards] == [round(row["rating"])] * 2
         return round(row["rating"]), round(row["deviation"]), row["games"]
 
-    venue.admin("void", games[0])
+    arena.admin("void", games[0])
     assert shown() == (1662, 290, 1)
-    changes = venue.get(f"games/{games[1]}")["state"]["changes"]
+    changes = arena.get(f"games/{games[1]}")["state"]["changes"]
     assert changes == pytest.approx({"white": -162.2, "black": 162.2}, abs=0.1)
-    assert venue.get("players/Bob")["ratings"][0]["history"] == [1662.2]
-    venue.admin("void", games[1])
+    assert arena.get("players/Bob")["ratings"][0]["history"] == [1662.2]
+    arena.admin("void", games[1])
     assert shown() == (1500, 350, 0)
 
 
 @pytest.mark.parametrize("how", ["stopped", "running", "ban"])
-def test_a_game_that_cannot_be_replayed_can_be_voided(venue, how):
+def test_a_game_that_cannot_be_replayed_can_be_voided(arena, how):
     game = "36799f44b4aca783"
-    with closing(sqlite3.connect(venue.db)) as sql:
+    with closing(sqlite3.connect(arena.db)) as sql:
         sql.executescript((SAMPLES / "arena/version-1.sql").read_text().replace("g2g4", "g2g5"))
     if how != "stopped":
-        venue.open(*CHESS)
-        assert "cannot go on" in venue.log
-    venue.admin(*("ban", "Bob") if how == "ban" else ("void", game))
-    until(lambda: len(list(read_finished(venue.db))) == 2)
-    record = list(read_finished(venue.db))[1].record
+        arena.open(*CHESS)
+        assert "cannot go on" in arena.log
+    arena.admin(*("ban", "Bob") if how == "ban" else ("void", game))
+    until(lambda: len(list(read_finished(arena.db))) == 2)
+    record = list(read_finished(arena.db))[1].record
     assert (record.tags["GameId"], record.outcome.reason) == (game, "refused")
     assert record.moves == ["f2f3", "e7e5", "g2g5"]
