@@ -11,8 +11,8 @@ import click
 from turnwire.cli import options
 from turnwire.cli.rules import flags_for, refereed
 from turnwire.clients.check.connection import RemoteChannel
+from turnwire.clients.check.engines import DIALECTS, run_checks
 from turnwire.clients.check.rules import check_ruleset
-from turnwire.clients.check.runner import DIALECTS, run_checks
 from turnwire.clients.check.verdict import Advice, Breach, Verdict
 from turnwire.clients.check.wire import Dial
 from turnwire.engine.players.foreign.process import Process

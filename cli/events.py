@@ -15,7 +15,7 @@ from turnwire.clients.tournament.results import RULES, VOID
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
-from turnwire.protocol.inert import without_bidi
+from turnwire.protocol.sanitize import without_bidi
 
 Command = Callable[..., None]
 

@@ -13,7 +13,7 @@ from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.errors import shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.bots.joining import Joiner, JoinSettings
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.limits import BotLimits
@@ -56,7 +56,7 @@ def command(
     if not (password := find_secret(places, "password", "TURNWIRE_PASSWORD")):
         raise click.UsageError("set TURNWIRE_PASSWORD, or give --password-file")
 
-    def tell(event: str, facts: Record) -> None:
+    def tell(event: str, facts: Fields) -> None:
         if event == "result":
             click.echo(_result_line(facts))
         elif event == "entered":
@@ -70,7 +70,7 @@ def command(
     event_loop.run(_join(JoinSettings(address, name, password, games, ladders), plan, tell))
 
 
-async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Record], None]) -> None:
+async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]) -> None:
     joining = asyncio.create_task(Joiner(entry, plan, tell).run())
     with on_signals(joining.cancel, "SIGINT", "SIGTERM"):
         await asyncio.wait([joining])
@@ -80,7 +80,7 @@ async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Record]
         raise click.ClickException("interrupted")
 
 
-def _result_line(result: Record) -> str:
+def _result_line(result: Fields) -> str:
     said = defaultdict(lambda: "?", {key: shown(value) for key, value in result.items()})
     verdict = "won" if result.get("winner") == result.get("colour") else "lost"
     said["verdict"] = verdict if "winner" in result else "no winner"

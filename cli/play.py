@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from turnwire.cli import options
-from turnwire.clients.terminal.play import Sitting
+from turnwire.clients.terminal.play import TerminalGame
 from turnwire.engine.contest.time_control import TimeControl, read_overtime, read_time
 from turnwire.engine.players.spec import open_engine
 from turnwire.engine.records.formats import read_file
@@ -76,4 +76,4 @@ async def _play(
         await open_engine(spec, settings) as engine,
         await open_engine("builtin", {"resign": False}) as adviser,
     ):
-        await Sitting(game, people, engine, adviser, limit).run()
+        await TerminalGame(game, people, engine, adviser, limit).run()

@@ -12,7 +12,7 @@ from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_e
 from turnwire.engine.rules.families import Level
 from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import on_signals
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 _VERDICTS = {
     "optimal": "Solved in {turns}, and proved the shortest",
@@ -64,7 +64,7 @@ async def _solve_all(
             solution = await _solve(engine, game, limit, control)
             if not brief:
                 _tell(console, game, solution)
-            click.echo(write_record({"status": solution.status, "moves": solution.moves}))
+            click.echo(write_fields({"status": solution.status, "moves": solution.moves}))
             if control.stopped:
                 raise SystemExit(130)
 

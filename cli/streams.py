@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from turnwire.protocol.inert import without_bidi
+from turnwire.protocol.sanitize import without_bidi
 
 
 @contextmanager

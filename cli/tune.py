@@ -33,7 +33,7 @@ from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.clients.tuning.spsa import FORM, Parameter, read_parameter
 from turnwire.clients.tuning.tuner import NAMES, Tuner, Tuning, with_tuning
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 _FOR_MATCHES = ("format", "rounds", "sprt", "model", "alpha", "beta", "sprt-on", "feed", "web-port")
 _PROGRESS_SECONDS = 5.0
@@ -124,7 +124,7 @@ def _progress(tuning: Tuning, as_json: bool) -> Listener:
             elif event["event"] == "standings" and monotonic() > due:
                 due, values = monotonic() + _PROGRESS_SECONDS, tuning.values
                 state = {key: event[key] for key in ("played", "planned")} | {"values": values}
-                line = f"{event['played']} of {event['planned']} games: {write_record(values)}"
+                line = f"{event['played']} of {event['planned']} games: {write_fields(values)}"
                 click.echo(json.dumps({"event": "progress", **state}) if as_json else line)
 
     return show

@@ -67,7 +67,7 @@ def read_value(word: str) -> Any:
     return _CONSTANTS.get(word, word)
 
 
-def read_record(text: str) -> dict[str, Any]:
+def read_fields(text: str) -> dict[str, Any]:
     """A reply's `key=value` words, typed as msgpack would carry them."""
     words = read_words(text).named
     record = {key: word if key in _TEXT_KEYS else read_value(word) for key, word in words.items()}
@@ -94,7 +94,7 @@ def write_word(value: object) -> str:
     return str(value)
 
 
-def write_record(record: Mapping[str, object]) -> str:
+def write_fields(record: Mapping[str, object]) -> str:
     return " ".join(f"{key}={write_word(value)}" for key, value in record.items())
 
 

@@ -7,13 +7,13 @@ from turnwire.engine.contest.clock import Clocks
 from turnwire.protocol.values import Clock, Limit
 
 
-class Caps(NamedTuple):
+class TimeCaps(NamedTuple):
     remaining: float = inf
     """What increments may bring a clock to."""
     move: float = inf
 
 
-_NO_CAPS = Caps()
+_NO_CAPS = TimeCaps()
 
 
 class SessionClocks(Clocks):
@@ -28,7 +28,7 @@ class SessionClocks(Clocks):
         """The seconds of all the engine's moves, on a clock or not."""
 
     def set_control(
-        self, clock: Clock | None, players: tuple[str, ...], caps: Caps = _NO_CAPS
+        self, clock: Clock | None, players: tuple[str, ...], caps: TimeCaps = _NO_CAPS
     ) -> None:
         """The time that each player begins this game and later ones with; None for no limit."""
         self._control, self._unlimited, self._caps = clock, clock is None, caps

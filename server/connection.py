@@ -39,7 +39,7 @@ _MOST_HELD = 1 << 17
 """Bytes that wait to be decoded, before reading pauses."""
 
 
-class Wire(Protocol):
+class Transport(Protocol):
     """The part of `asyncio.Transport` that a connection uses."""
 
     def write(self, data: bytes) -> None: ...
@@ -51,7 +51,7 @@ class Wire(Protocol):
 class Connection:
     """A transport calls `feed`, `end_input`, `set_writable` and, once it is lost, `close`."""
 
-    def __init__(self, session: Session, wire: Wire) -> None:
+    def __init__(self, session: Session, wire: Transport) -> None:
         self.session = session
         self.writable = True
         """False while the client is behind with reading: commands wait, progress is dropped."""
@@ -66,7 +66,7 @@ class Connection:
         self._closing: asyncio.Task[None] | None = None
         session.on_taken_over, session.connection = self.close, self
 
-    def turn_to(self, frontend: Frontend[Any]) -> None:
+    def set_frontend(self, frontend: Frontend[Any]) -> None:
         """Speak this dialect from here on, whatever the next command is."""
         self.frontend, self._picked = frontend, True
 

@@ -9,8 +9,8 @@ from turnwire.engine import Engine, Game
 from turnwire.engine.players.spec import create_engine, start_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Limit
-from turnwire.server.kept import KeptSessions
-from turnwire.server.visit import ArenaCommands
+from turnwire.server.arena_hooks import ArenaCommands
+from turnwire.server.resumable import ResumableSessions
 
 PROGRAMS = ("uci", "ugi", "usi", "ucci", "gtp", "cecp", "turnwire")
 """The schemes of the specs that start one."""
@@ -77,7 +77,7 @@ class Service:
         """Sessions start with the first."""
         self.token = token
         """What admits a client. It may hold several tokens, one a line."""
-        self.kept: KeptSessions[Any] = KeptSessions()
+        self.resumable: ResumableSessions[Any] = ResumableSessions()
         self.arena: Callable[[Any], ArenaCommands] | None = None
         """Where there is one, it makes a session's visit."""
         self.replay_in_turn: Callable[[str, Callable[[], Any]], Awaitable[Any]] | None = None

@@ -18,11 +18,11 @@ from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import RESIGN, Decision, Limit, Solution
-from turnwire.server.allowed import WITHHELD, may_send, open_form
+from turnwire.server.arena_hooks import Account, ArenaCommands
 from turnwire.server.clocks import SessionClocks
-from turnwire.server.kept import PackedGame
+from turnwire.server.permissions import WITHHELD, may_send, open_form
+from turnwire.server.resumable import PackedGame
 from turnwire.server.service import PROGRAMS, Bot, Service
-from turnwire.server.visit import Account, ArenaCommands
 
 if TYPE_CHECKING:
     from turnwire.engine.contest.contest import Contest
@@ -71,7 +71,7 @@ class Session:
         """Called if another connection resumes this session."""
         self.connection: Any = None
         """Its `Connection`, which is built above it, for as long as that is open."""
-        self.visit: ArenaCommands | None = None
+        self.arena_session: ArenaCommands | None = None
         self.accounts: set[Account] = set()
         """All that it has been logged in as. Logging out takes none away."""
         self._game: Game | None = None
@@ -332,29 +332,29 @@ class Session:
 
     async def take_over(self, key: str) -> None:
         """Continue where the session of that key stands. It is kept throughout."""
-        other: Session = self.service.kept.claim(key)
+        other: Session = self.service.resumable.claim(key)
         if other is self:
-            self.service.kept.keep(self)
+            self.service.resumable.keep(self)
             return
         if other.on_taken_over:
             other.on_taken_over()
         if self.key:
-            self.service.kept.claim(self.key)
+            self.service.resumable.claim(self.key)
         self._drop_game()
         self.bot, self._settings = other.bot, other._settings
         self._packed = other._packed if other._game is None else PackedGame.of(other._game)
         self.clocks, self.last_search, self.key = other.clocks, other.last_search, key
         self.accounts |= other.accounts
-        self.service.kept.keep(self)
+        self.service.resumable.keep(self)
         await self._close_engine()
 
     async def close(self) -> None:
-        if self.visit:
-            self.visit.close()
-        self.on_taken_over = self.connection = self.visit = None
+        if self.arena_session:
+            self.arena_session.close()
+        self.on_taken_over = self.connection = self.arena_session = None
         self.last_error = None  # whose traceback may hold a game
         (self._pack if self.key else self._drop_game)()
-        self.service.kept.park(self, self._packed.size if self._packed else 0)
+        self.service.resumable.park(self, self._packed.size if self._packed else 0)
         await self._close_engine()
 
     async def _close_engine(self) -> None:

@@ -14,7 +14,7 @@ from turnwire.engine.rules.registry import GTP_RULESET, new_game
 from turnwire.protocol.errors import shown
 from turnwire.protocol.native import rpc
 from turnwire.protocol.native.messages import Request
-from turnwire.protocol.words import read_words, write_record
+from turnwire.protocol.words import read_words, write_fields
 
 _UNKNOWN = "unknown command"
 
@@ -175,7 +175,7 @@ class Native(Framed):
         if position not in (None, game.position()):
             raise Breach(f"the position due was {game.position()}")
         outcome = await consult(game, game.outcome)
-        due = write_record({"over": outcome is not None} | (outcome._asdict() if outcome else {}))
+        due = write_fields({"over": outcome is not None} | (outcome._asdict() if outcome else {}))
         if result is not None and not set(due.split()) <= set(result.split()):
             raise Breach(f"the result due was {due}")
         return (legal, position, result) != (None, None, None)

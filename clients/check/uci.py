@@ -30,15 +30,15 @@ class Uci(Dialogue):
         *("clocks", "movetime", "bad-input", "quit", "end-of-input"),
     )
     usual_ruleset = CHESS_RULESET
-    flavour: ClassVar[uci.Flavour] = uci.UCI
+    dialect: ClassVar[uci.Dialect] = uci.UCI
 
     @staticmethod
     def plays(game: Game) -> bool:
         return isinstance(game, ChessLike)
 
     async def greet(self) -> None:
-        self.wire.send(self.flavour.hello)
-        lines = await self._until(self.flavour.ok, self.long_wait)
+        self.wire.send(self.dialect.hello)
+        lines = await self._until(self.dialect.ok, self.long_wait)
         self._greeting = [" ".join(line.split()) for line in lines]
         offered = {option.name.lower(): option for option in map(uci.read_option, lines) if option}
         self._offered = offered
@@ -53,7 +53,7 @@ class Uci(Dialogue):
 
     async def tell_game(self) -> None:
         if not self.game.history:
-            self.wire.send(self.flavour.new_game)
+            self.wire.send(self.dialect.new_game)
         words = map(self._spelling.write, self.game.moves)
         self._send(uci.write_position(self._spelling.write_start(self.game.start), words))
         await self.sync(self.long_wait)
@@ -71,7 +71,7 @@ class Uci(Dialogue):
         """Names itself, and says when it is ready."""
         for field, finding in (("name", Breach), ("author", Advice)):
             if not any(line.startswith(f"id {field} ") for line in self._greeting):
-                raise finding(f"`id {field} ...` was due before {self.flavour.ok}")
+                raise finding(f"`id {field} ...` was due before {self.dialect.ok}")
 
     async def options(self) -> None:
         """Declares its options in due form."""
@@ -145,7 +145,7 @@ class Uci(Dialogue):
     def _choose_game(self, offered: dict[str, Option]) -> dict[Option, Value]:
         """The settings that select the game. With no option for it, it is the engine's own."""
         if (
-            self.flavour == uci.UGI
+            self.dialect == uci.UGI
             and self.ruleset
             and (option := offered.get(uci.RULESET.lower()))
         ):
@@ -153,21 +153,21 @@ class Uci(Dialogue):
         if not isinstance(self.game, ChessLike):
             return {}
         if uci.VARIANT.lower() in offered or self.game.castles_onto_rook:
-            return uci_settings(self.game, offered, self.flavour.variant, "it")
+            return uci_settings(self.game, offered, self.dialect.variant, "it")
         return rule_settings(self.game, offered.values(), "it")
 
     def _clocks(self, *seconds: float) -> Limit:
         return Limit(clocks=dict(zip(self.game.players, map(Clock, seconds), strict=True)))
 
     def _send(self, line: str) -> None:
-        self.wire.send(self.flavour.from_uci(line))
+        self.wire.send(self.dialect.from_uci(line))
 
     def _go(self, limit: Limit) -> None:
-        self.wire.send(self.flavour.write_go(limit, self.game.players, self.game.turn))
+        self.wire.send(self.dialect.write_go(limit, self.game.players, self.game.turn))
 
     @property
     def _spelling(self) -> Spelling:
-        return spelling_in(self.flavour, self.game)
+        return spelling_in(self.dialect, self.game)
 
     @property
     def _is_orthodox(self) -> bool:
@@ -175,7 +175,7 @@ class Uci(Dialogue):
 
     async def _until(self, word: str, seconds: float | None = None) -> list[str]:
         """The lines, as UCI would have them."""
-        read = self.flavour.to_uci
+        read = self.dialect.to_uci
         lines = await self.wire.until(lambda line: _starts(read(line), word), word, seconds)
         return list(map(read, lines))
 
@@ -213,7 +213,7 @@ class Uci(Dialogue):
 
 class Ugi(Uci):
     checks = (*Uci.checks[:4], "query", *Uci.checks[4:])
-    flavour = uci.UGI
+    dialect = uci.UGI
 
     @staticmethod
     def plays(game: Game) -> bool:
@@ -237,13 +237,13 @@ class Ugi(Uci):
 class Usi(Uci):
     checks = tuple(name for name in Uci.checks if name != "special-moves")
     usual_ruleset = VARIANTS + usi.USI.variant
-    flavour = usi.USI
+    dialect = usi.USI
 
 
 class Ucci(Uci):
     checks = Usi.checks
     usual_ruleset = VARIANTS + ucci.UCCI.variant
-    flavour = ucci.UCCI
+    dialect = ucci.UCCI
 
     async def stop(self) -> None:
         """Holds bestmove until stop, then sends exactly one."""
@@ -254,5 +254,5 @@ class Ucci(Uci):
         return super()._choose_game(offered) | ({option: True} if option else {})
 
     def _go(self, limit: Limit) -> None:
-        line = self.flavour.write_go(limit, self.game.players, self.game.turn)
+        line = self.dialect.write_go(limit, self.game.players, self.game.turn)
         self.wire.send(line if ucci.counts_milliseconds(self._offered) else ucci.in_seconds(line))

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from turnwire.clients.reports.progress import table_of
 from turnwire.clients.reports.tables import TextTable
 from turnwire.clients.terminal.console import console_for
-from turnwire.protocol.inert import without_bidi
+from turnwire.protocol.sanitize import without_bidi
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 

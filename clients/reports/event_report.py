@@ -22,7 +22,7 @@ from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Resul
 from turnwire.clients.tournament.running.summary import summarise
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.rules.registry import UNCHECKED
-from turnwire.protocol.words import read_ruleset, write_record, write_word
+from turnwire.protocol.words import read_ruleset, write_fields, write_word
 
 _LISTED_FORFEITS = 20
 """As many forfeits are listed, and as many void games show their last lines."""
@@ -95,7 +95,7 @@ class Report:
         engines, unit = self.store.engines, "level" if self._is_solving else "move"
         for seat, player in enumerate(self.plan.players):
             engine = f"{engines[seat].name} ({player.spec})" if seat < len(engines) else player.spec
-            options = write_record(player.settings) or "its default options"
+            options = write_fields(player.settings) or "its default options"
             yield f"{player.name}: {engine}, with {options}; {wording.limit(player.control, unit)}."
 
     def _heading(self) -> list[str]:
@@ -118,7 +118,7 @@ class Report:
         name, options = read_ruleset(self.plan.ruleset)
         if self._is_solving:
             options.pop("level", None)
-            return f"{name} {write_record(options)}".rstrip()
+            return f"{name} {write_fields(options)}".rstrip()
         return name if self.plan.drawn_starts else self.plan.ruleset
 
     def _winner(self) -> str:

@@ -55,7 +55,7 @@ _HINT = Limit(time=1.0)
 """Where only the clock bounds the engine."""
 
 
-class Sitting:
+class TerminalGame:
     """`engine` plays every colour that is not among `people`; `adviser` gives the hints."""
 
     def __init__(
@@ -219,7 +219,7 @@ class Sitting:
         self._console.print(" ".join(await self._legal()) or "There are none.")
 
     async def _do_score(self) -> None:
-        self._say(words.write_record(await consult(self._game, self._game.score)))
+        self._say(words.write_fields(await consult(self._game, self._game.score)))
 
     async def _do_position(self) -> None:
         self._say(await ask(self._game, self._game.position))

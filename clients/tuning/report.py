@@ -16,7 +16,7 @@ from turnwire.clients.tournament.store.sharing import last_name
 from turnwire.clients.tuning.tuner import Tuning
 from turnwire.engine.support.redaction import HIDDEN, conceal
 from turnwire.protocol.options import Value
-from turnwire.protocol.words import write_record, write_word
+from turnwire.protocol.words import write_fields, write_word
 
 _POINTS = 300
 _KEPT_FOR_THE_MATCH = (
@@ -135,7 +135,7 @@ class TuningReport:
         yield from ["--shuffle"] if plan.openings else []
         limit = str(player.control).removeprefix("no limit")
         if shared := " ".join(
-            filter(None, [limit, _words(player.options), write_record(player.words)])
+            filter(None, [limit, _words(player.options), write_fields(player.words)])
         ):
             yield from ("--player", "all", shared)
         yield from ("--player", "1", f"name=tuned {_words(self._tuning.values)}")
@@ -148,4 +148,4 @@ def _words(options: Mapping[str, Value]) -> str:
     ours = {"name", *LIMITS, *WORDS}
     names = (name.replace(" ", "-") for name in options)
     keys = (f"option.{n}" if n.lower().replace("_", "-") in ours else n for n in names)
-    return write_record(dict(zip(keys, options.values(), strict=True)))
+    return write_fields(dict(zip(keys, options.values(), strict=True)))

@@ -6,10 +6,10 @@ from turnwire.engine.contest.clock import face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.records.record import rounded
-from turnwire.protocol.native.fields import Record, clock_record
+from turnwire.protocol.native.fields import Fields, clock_record
 
 
-def summary(contest: Contest, now: float) -> Record:
+def summary(contest: Contest, now: float) -> Fields:
     ruling, last = contest.ruling, contest.plies[-1] if contest.plies else None
     outcome = contest.outcome or (ruling and ruling.outcome)
     counted = contest.record().counted(outcome, ruling.score) if ruling else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from turnwire.engine.records.record import Evaluation
-from turnwire.protocol.inert import without_bidi
+from turnwire.protocol.sanitize import without_bidi
 
 _WIDTH = 78
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")

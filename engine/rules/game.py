@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.options import Option, read_settings
 from turnwire.protocol.values import Outcome
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 if TYPE_CHECKING:
     from turnwire.engine.support.signal import Signal
@@ -236,7 +236,7 @@ class Game(ABC):
     @property
     def ruleset(self) -> str:
         """The name and options, as `set-ruleset` and `new_game` read them."""
-        return f"{self.name} {write_record(self.settings)}".rstrip()
+        return f"{self.name} {write_fields(self.settings)}".rstrip()
 
     @classmethod
     def find_player(cls, word: str) -> str:

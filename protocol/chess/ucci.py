@@ -16,7 +16,7 @@ _SIDES = {"time": "p1time", "increment": "p1inc", "opptime": "p2time", "oppincre
 _SCORE = re.compile(r" score (cp|mate) (-?[0-9]+)")
 
 
-class _UcciFlavour(uci.Flavour):
+class _UcciDialect(uci.Dialect):
     """Its options are single words, its scores bare numbers, and its clocks the mover's first."""
 
     def to_uci(self, line: str) -> str:
@@ -74,7 +74,7 @@ class _UcciFlavour(uci.Flavour):
         return line + super().write_go(rest, players, turn).removeprefix("go")
 
 
-UCCI = _UcciFlavour("ucci", "ucciok", "setoption newgame", ("w", "b"), True, "xiangqi")
+UCCI = _UcciDialect("ucci", "ucciok", "setoption newgame", ("w", "b"), True, "xiangqi")
 
 
 def _points(kind: str, number: str) -> int:

@@ -36,7 +36,7 @@ _INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmo
 _INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
 
 
-class Flavour(NamedTuple):
+class Dialect(NamedTuple):
     """How a dialect differs from UCI, apart from its spelling of moves and positions."""
 
     hello: str
@@ -63,8 +63,8 @@ class Flavour(NamedTuple):
         return write_go(limit, players, turn, self)
 
 
-UCI = Flavour("uci", "uciok", "ucinewgame", ("w", "b"), True)
-UGI = Flavour("ugi", "ugiok", "uginewgame", ("p1", "p2"), False)
+UCI = Dialect("uci", "uciok", "ucinewgame", ("w", "b"), True)
+UGI = Dialect("ugi", "ugiok", "uginewgame", ("p1", "p2"), False)
 
 
 # What the GUI sends.
@@ -140,13 +140,13 @@ def read_go(words: list[str], players: Sequence[str]) -> GoCommand:
     )
 
 
-def write_go(limit: Limit, players: Sequence[str], turn: str, flavour: Flavour) -> str:
+def write_go(limit: Limit, players: Sequence[str], turn: str, dialect: Dialect) -> str:
     line = "go"
     if limit.clocks:
-        sides = zip(flavour.sides, players, strict=True)
+        sides = zip(dialect.sides, players, strict=True)
         clocks = {side: limit.clocks[player] for side, player in sides if player in limit.clocks}
         line += "".join(f" {side}time {millis(c.remaining)}" for side, c in clocks.items())
-        if flavour is UGI or any(clock.increment for clock in clocks.values()):
+        if dialect is UGI or any(clock.increment for clock in clocks.values()):
             line += "".join(f" {side}inc {round(c.increment * 1000)}" for side, c in clocks.items())
         if turn in limit.clocks and limit.clocks[turn].moves:
             line += f" movestogo {limit.clocks[turn].moves}"

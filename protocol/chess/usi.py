@@ -20,7 +20,7 @@ _SFEN = re.compile(r"(\S+) ([bw]) (-|(?:[0-9]{0,2}[A-Za-z])+)(?: ([0-9]{1,6}))?"
 _HAND_ORDER = "RBGSNLPrbgsnlp"
 
 
-class _UsiFlavour(uci.Flavour):
+class _UsiDialect(uci.Dialect):
     """It counts a mate in plies, and calls the first player black."""
 
     def to_uci(self, line: str) -> str:
@@ -70,7 +70,7 @@ class _UsiFlavour(uci.Flavour):
         return f"go btime {first} wtime {second} byoyomi {period}{rest.removeprefix('go')}"
 
 
-USI = _UsiFlavour("usi", "usiok", "usinewgame", ("b", "w"), True, "shogi")
+USI = _UsiDialect("usi", "usiok", "usinewgame", ("b", "w"), True, "shogi")
 
 
 def _moves(plies: int) -> int:

@@ -7,20 +7,20 @@ from typing import Any
 from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Clock, Info, Limit, Line, Outcome
 
-Record = dict[str, Any]
+Fields = dict[str, Any]
 
 
-class Broadcast(Record):
+class Broadcast(Fields):
     """A record that goes to many clients, and so keeps its text. It must not be changed."""
 
     text: str | None = None
 
 
-def _present(record: Record) -> Record:
+def _present(record: Fields) -> Fields:
     return {key: value for key, value in record.items() if value is not None and value != []}
 
 
-def info_record(info: Info, rank: int = 1) -> Record:
+def info_record(info: Info, rank: int = 1) -> Fields:
     """A search's totals, with its line of that rank."""
     line = info.lines[rank - 1] if info.lines else Line(())
     return _present(
@@ -41,7 +41,7 @@ def info_record(info: Info, rank: int = 1) -> Record:
     )
 
 
-def line_records(info: Info, count: int) -> list[Record]:
+def line_records(info: Info, count: int) -> list[Fields]:
     ranks = range(1, min(count, len(info.lines)) + 1)
     return [{"rank": rank, **info_record(info, rank)} for rank in ranks]
 
@@ -50,7 +50,7 @@ def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
     """The inverse of `line_records`, or of one `info_record`. Ill-typed values count as absent."""
     info = Info()
     for record in records:
-        numbers: Record = {k: v for k, v in record.items() if _is_number(v)}
+        numbers: Fields = {k: v for k, v in record.items() if _is_number(v)}
         get = numbers.get
         lines = info.lines
         if isinstance(pv := record.get("pv"), list) and pv:
@@ -71,7 +71,7 @@ def _shares(listed: object) -> tuple[float, ...]:
     return shares if all(isinstance(share, int | float) for share in shares) else ()
 
 
-def outcome_record(outcome: Outcome | None) -> Record:
+def outcome_record(outcome: Outcome | None) -> Fields:
     return {"over": False} if outcome is None else {"over": True, **outcome._asdict()}
 
 
@@ -79,7 +79,7 @@ def read_outcome(record: Mapping[str, Any]) -> Outcome | None:
     return Outcome(record["winner"], record["reason"]) if record["over"] else None
 
 
-def option_record(option: Option, value: Value | None = None) -> Record:
+def option_record(option: Option, value: Value | None = None) -> Fields:
     return _present(
         {
             "name": option.name,
@@ -106,11 +106,11 @@ def read_option(record: Mapping[str, Any]) -> Option:
     )
 
 
-def bounds_record(limit: Limit) -> Record:
+def bounds_record(limit: Limit) -> Fields:
     """The arguments of `genmove`."""
     return _present({"time": limit.time, "nodes": limit.nodes, "depth": limit.depth})
 
 
-def clock_record(clock: Clock) -> Record:
+def clock_record(clock: Clock) -> Fields:
     keys = ("remaining", "increment", "moves-to-go", "period", "period-moves", "periods")
     return dict(zip(keys, clock._replace(remaining=max(clock.remaining, 0)), strict=True))

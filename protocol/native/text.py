@@ -11,7 +11,7 @@ from turnwire.protocol.lines import Overlong
 from turnwire.protocol.native.fields import Broadcast
 from turnwire.protocol.native.messages import Request
 from turnwire.protocol.table import COMMANDS
-from turnwire.protocol.words import MAX_WORDS, read_words, write_record, write_word
+from turnwire.protocol.words import MAX_WORDS, read_words, write_fields, write_word
 
 UNKNOWN = "unknown command"
 
@@ -78,8 +78,8 @@ _WRITERS: dict[Shape, Callable[[Any], str]] = {
     Shape.VALUE: write_word,
     Shape.WORD: write_word,
     Shape.WORDS: lambda words: " ".join(map(write_word, words)),
-    Shape.RECORD: write_record,
-    Shape.RECORDS: lambda records: "\n".join(map(write_record, records)),
+    Shape.RECORD: write_fields,
+    Shape.RECORDS: lambda records: "\n".join(map(write_fields, records)),
     Shape.JSON: _write_json,
     Shape.TEXT: _write_text,
     Shape.LINES: lambda lines: _write_text("\n".join(lines)),
@@ -109,5 +109,5 @@ def write_stream_lines(text: str, *, last: bool = False) -> bytes:
 
 def write_stream_failure(error: TurnwireError) -> bytes:
     """Ends a reply that had opened as a success."""
-    record = write_record({"error": error.code, "message": error.message})
+    record = write_fields({"error": error.code, "message": error.message})
     return write_stream_lines(record, last=True)

@@ -12,7 +12,7 @@ from turnwire.protocol.lines import MAX_REPLY, LineReader, Overlong, too_long
 from turnwire.protocol.native.messages import Event, Reply, Request
 from turnwire.protocol.native.text import UNKNOWN
 from turnwire.protocol.table import COMMANDS
-from turnwire.protocol.words import read_record, read_value, read_words, write_record, write_word
+from turnwire.protocol.words import read_fields, read_value, read_words, write_fields, write_word
 
 _HEAD = re.compile(r"([=?])([0-9]{0,18})(?![0-9])[ \t]*(.*)", re.DOTALL)
 
@@ -62,7 +62,7 @@ def write_request(request: Request) -> bytes:
     else:
         words = [write_word(word) for word in request.plain]
     label = [] if request.id is None else [str(request.id)]
-    line = " ".join([*label, request.name, *words, write_record(request.named)]).rstrip()
+    line = " ".join([*label, request.name, *words, write_fields(request.named)]).rstrip()
     if "#" in line or not line.isprintable():
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(line)} cannot be sent as one text line")
     return line.encode() + b"\n"
@@ -79,9 +79,9 @@ def read_reply_value(shape: Shape, text: str) -> Any:
         case Shape.WORDS:
             return read_words(text).plain
         case Shape.RECORD:
-            return read_record(text)
+            return read_fields(text)
         case Shape.RECORDS:
-            return [read_record(line) for line in text.splitlines()]
+            return [read_fields(line) for line in text.splitlines()]
         case Shape.LINES:
             return text.splitlines()
         case Shape.TEXT:

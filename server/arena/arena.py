@@ -8,7 +8,7 @@ from itertools import count, islice
 from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.bots.roster import ArenaBot, Bots, HouseBot
@@ -131,8 +131,8 @@ class Arena:
             if connection:
                 connection.dismiss(cause)
 
-    def lobby(self, member: Member | None) -> Record:
-        def ladder_card(ladder: Ladder) -> Record:
+    def lobby(self, member: Member | None) -> Fields:
+        def ladder_card(ladder: Ladder) -> Fields:
             bots = [*self.bots.house, *self.bots.entrants.values()]
             cards = [bot.member.card(ladder.name) for bot in bots if ladder in bot.ladders]
             facts = {"name": ladder.name, "ruleset": ladder.ruleset, "bots": cards[:_SHOWN]}

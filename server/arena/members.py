@@ -3,13 +3,13 @@
 from typing import Protocol
 
 from turnwire.engine.ratings.glicko import Glicko
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 
 GUEST, PERSON, BOT, HOUSE = "guest", "person", "bot", "house"
 
 
 class Listener(Protocol):
-    def hear(self, event: Record) -> None: ...
+    def hear(self, event: Fields) -> None: ...
 
     def dismiss(self, cause: str) -> None: ...
 
@@ -41,14 +41,14 @@ class Member:
     def rating(self, ladder: str) -> Glicko:
         return self.ratings.get(ladder, Glicko())
 
-    def card(self, ladder: str | None = None) -> Record:
+    def card(self, ladder: str | None = None) -> Fields:
         """What anyone may know."""
-        card: Record = {"name": self.name, "kind": self.kind}
+        card: Fields = {"name": self.name, "kind": self.kind}
         if ladder and self.kind != GUEST:
             rating = self.rating(ladder)
             card |= {"rating": round(rating.rating), "provisional": rating.provisional}
         return card
 
-    def tell(self, event: Record) -> None:
+    def tell(self, event: Fields) -> None:
         for connection in list(self.connections):
             connection.hear(event)

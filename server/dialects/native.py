@@ -96,7 +96,7 @@ class NativeFrontend(Frontend[Call]):
     async def _relay(self, item: Call) -> None:
         request, command = item.request, gtp.row(item.request.name)
         [words], _ = command.bind(request.plain, request.named)
-        answer = await gtp.carry_out(self.session, item.search, [request.name, *words])
+        answer = await gtp.execute(self.session, item.search, [request.name, *words])
         self.write(self.encode(item, command, answer))
 
     def _handle_ours(self, item: Call) -> Awaitable[None] | None:

@@ -7,8 +7,8 @@ from turnwire.engine.rules.families import ChessLike
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option, Value, find_option
-from turnwire.server.allowed import WITHHELD
 from turnwire.server.dialects.variants import Variants
+from turnwire.server.permissions import WITHHELD
 from turnwire.server.session import Session
 
 _MULTI_PV = Option(uci.MULTI_PV, "int", 1, minimum=1, maximum=256)

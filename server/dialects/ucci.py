@@ -45,14 +45,14 @@ class UcciSearch(UciSearch):
 
 
 class UcciFrontend(UciFrontend):
-    flavour = ucci.UCCI
+    dialect = ucci.UCCI
     options_type: ClassVar[type[UciOptions]] = UcciOptions
     search_type: ClassVar[type[UciSearch]] = UcciSearch
     fixed_options = (_MILLISECONDS, _NEW_GAME)
 
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self.session.default_ruleset = VARIANTS + self.flavour.variant
+        self.session.default_ruleset = VARIANTS + self.dialect.variant
         self.counts_milliseconds = False
         self.banned: list[str] = []
 

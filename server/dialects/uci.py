@@ -89,7 +89,7 @@ class UciOptions(GuiOptions):
 class UciFrontend(LineFrontend):
     """Commands wait for a search, but for `stop`, `ponderhit` and `isready`, which act on it."""
 
-    flavour: ClassVar[uci.Flavour] = uci.UCI
+    dialect: ClassVar[uci.Dialect] = uci.UCI
     options_type: ClassVar[type[UciOptions]] = UciOptions
     search_type: ClassVar[type[UciSearch]] = UciSearch
     fixed_options: ClassVar[tuple[Option, ...]] = ()
@@ -109,8 +109,8 @@ class UciFrontend(LineFrontend):
     def commands(self) -> dict[str, Handler]:
         return {
             **dict.fromkeys(("debug", "register", "stop", "ponderhit", "go"), lambda _: None),
-            self.flavour.hello: self._introduce,
-            self.flavour.new_game: self._begin_game,
+            self.dialect.hello: self._introduce,
+            self.dialect.new_game: self._begin_game,
             "isready": self._get_ready,
             "setoption": self._set_option,
             "position": self._set_position,
@@ -119,14 +119,14 @@ class UciFrontend(LineFrontend):
 
     def say(self, *lines: str) -> None:
         """Takes UCI's lines."""
-        self.echo(*map(self.flavour.from_uci, lines))
+        self.echo(*map(self.dialect.from_uci, lines))
 
     def echo(self, *lines: str) -> None:
         """Takes the dialect's own."""
         super().say(*lines)
 
     def read(self, line: str) -> LineCommand:
-        if found := uci.read_command(self.flavour.to_uci(line), self.handlers):
+        if found := uci.read_command(self.dialect.to_uci(line), self.handlers):
             return LineCommand(*found)
         return LineCommand(
             "", error=TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}")
@@ -147,7 +147,7 @@ class UciFrontend(LineFrontend):
             case "go":
                 if latest:
                     latest.stop_endless()
-                self._searches[item] = self.search_type(self, self.flavour, item.words)
+                self._searches[item] = self.search_type(self, self.dialect, item.words)
             case "stop" | "quit":
                 for search in reversed(self._searches.values()):
                     if search.stopped:
@@ -184,14 +184,14 @@ class UciFrontend(LineFrontend):
             search.say_ready()
             if not search.counts:
                 self.say(uci.write_bestmove(uci.NULL_MOVE))
-        elif item.name in ("isready", self.flavour.hello):
-            self.say("readyok" if item.name == "isready" else self.flavour.ok)
+        elif item.name in ("isready", self.dialect.hello):
+            self.say("readyok" if item.name == "isready" else self.dialect.ok)
 
     async def _introduce(self, words: list[str]) -> None:
         engine, options = await self.session.engine(), await self._options.offered()
         author = engine.identity.author if engine.identity else _AUTHOR
         names = f"id name {engine.name}", f"id author {author or f'the authors of {engine.name}'}"
-        self.say(*names, *map(uci.write_option, [*self.fixed_options, *options]), self.flavour.ok)
+        self.say(*names, *map(uci.write_option, [*self.fixed_options, *options]), self.dialect.ok)
 
     async def _get_ready(self, words: list[str]) -> None:
         """Does the slow preparation. Whatever would refuse a search is left for `go` to say."""
@@ -213,7 +213,7 @@ class UciFrontend(LineFrontend):
         start, moves = uci.read_position(words)
         self._options.require_agreement()
         old = self.session.game
-        spelling = await ask_spelling(self.flavour, old)
+        spelling = await ask_spelling(self.dialect, old)
         if not isinstance(old, ChessLike | Unrefereed):
             moves = [PASS if move == uci.NULL_MOVE else move for move in moves]
         game = await self._shared_opening(start, moves)

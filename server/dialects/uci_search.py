@@ -34,9 +34,9 @@ class UciSearch:
     """Where the dialect has no word for it, the engine plays on."""
     _spelling: Spelling
 
-    def __init__(self, frontend: LineFrontend, flavour: uci.Flavour, words: list[str]) -> None:
+    def __init__(self, frontend: LineFrontend, dialect: uci.Dialect, words: list[str]) -> None:
         self._frontend = frontend
-        self._flavour = flavour
+        self._dialect = dialect
         self._session = frontend.session
         self._words = words
         self.counts = "perft" in words
@@ -105,7 +105,7 @@ class UciSearch:
             info = info._replace(lines=(Line((move,)),))
         if info != self._reported:
             say(*self._describe(info))
-        reply = expected_reply(Decision(move, info)) if self._flavour.names_reply else None
+        reply = expected_reply(Decision(move, info)) if self._dialect.names_reply else None
         write = self._spelling.write
         return say(uci.write_bestmove(write(move), reply and write(reply)))
 
@@ -116,8 +116,8 @@ class UciSearch:
         raise TurnwireError(Code.BAD_POSITION, "there is no position, since the last was refused")
 
     async def _read_go(self, game: Game) -> uci.GoCommand:
-        self._spelling = await ask_spelling(self._flavour, game)
-        return self._flavour.read_go(self._words, game.players, game.turn)
+        self._spelling = await ask_spelling(self._dialect, game)
+        return self._dialect.read_go(self._words, game.players, game.turn)
 
     async def _fitted(self, limit: Limit, game: Game) -> Limit:
         only: dict[str, None] = {}

@@ -31,7 +31,7 @@ class UgiOptions(UciOptions):
 
 
 class UgiFrontend(UciFrontend):
-    flavour = uci.UGI
+    dialect = uci.UGI
     options_type = UgiOptions
 
     def commands(self) -> dict[str, Handler]:

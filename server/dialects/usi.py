@@ -39,13 +39,13 @@ class UsiSearch(UciSearch):
 
 
 class UsiFrontend(UciFrontend):
-    flavour = usi.USI
+    dialect = usi.USI
     options_type: ClassVar[type[UciOptions]] = UsiOptions
     search_type: ClassVar[type[UciSearch]] = UsiSearch
 
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self.session.default_ruleset = VARIANTS + self.flavour.variant
+        self.session.default_ruleset = VARIANTS + self.dialect.variant
 
     def commands(self) -> dict[str, Handler]:
         return super().commands() | {"gameover": lambda _: None}

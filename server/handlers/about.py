@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.table import COMMANDS, PROTOCOL
 from turnwire.protocol.table.arena import ARENA, TO_BOTS
 from turnwire.server.handlers.registry import handles
@@ -21,7 +21,7 @@ _CAPABILITIES = [
 
 
 @handles("hello", game=False)
-async def hello(session: Session, settings: Mapping[str, object]) -> Record:
+async def hello(session: Session, settings: Mapping[str, object]) -> Fields:
     engine = await session.engine()
     author = engine.identity and engine.identity.author
     return {
@@ -73,7 +73,7 @@ def help_text(session: Session, name: str | None) -> str:
 
 
 @handles("commands", game=False)
-def commands(session: Session) -> list[Record]:
+def commands(session: Session) -> list[Fields]:
     return [
         {"name": c.name, "usage": c.usage, "reply": c.reply, "help": c.help, "errors": c.errors}
         for c in map(COMMANDS.__getitem__, _ours(session))
@@ -81,7 +81,7 @@ def commands(session: Session) -> list[Record]:
 
 
 @handles("last-error", game=False)
-def last_error(session: Session) -> Record:
+def last_error(session: Session) -> Fields:
     error = session.last_error
     return {"code": error.code, "message": error.message} if error else {}
 

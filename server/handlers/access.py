@@ -1,6 +1,6 @@
 """Commands that admit a client, and choose what it plays against."""
 
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
 
@@ -12,7 +12,7 @@ def auth(session: Session, token: str) -> None:
 
 
 @handles("bots", game=False)
-def bots(session: Session) -> list[Record]:
+def bots(session: Session) -> list[Fields]:
     return [bot.describe() for bot in session.service.bots.values()]
 
 
@@ -22,10 +22,10 @@ async def choose_bot(session: Session, name: str) -> None:
 
 
 @handles("session-key", game=False)
-def session_key(session: Session) -> Record:
+def session_key(session: Session) -> Fields:
     return {
-        "key": session.service.kept.keep(session),
-        "seconds": session.service.kept.resume_seconds,
+        "key": session.service.resumable.keep(session),
+        "seconds": session.service.resumable.resume_seconds,
     }
 
 

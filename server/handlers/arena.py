@@ -12,8 +12,8 @@ from turnwire.server.session import Session
 async def _pass_on(command: str, session: Session, /, *arguments: Any, **named: Any) -> Any:
     if not session.service.arena:
         raise TurnwireError(Code.UNSUPPORTED, "this server has no arena")
-    session.visit = session.visit or session.service.arena(session)
-    return await session.visit.carry_out(command, *arguments, **named)
+    session.arena_session = session.arena_session or session.service.arena(session)
+    return await session.arena_session.execute(command, *arguments, **named)
 
 
 for _command in ARENA:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from turnwire.engine.rules.asking import consult
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.handlers.files import within_limit
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
@@ -24,7 +24,7 @@ async def start(
     used: float = 0.0,
     marking: bool = True,
     resumed: bool = False,
-) -> Record:
+) -> Fields:
     from turnwire.engine.contest.adoption import adopt
     from turnwire.engine.records.formats import read_records
 
@@ -40,12 +40,12 @@ async def start(
 
 
 @handles("contest")
-async def state(session: Session) -> Record:
+async def state(session: Session) -> Fields:
     return await _after(session, lambda contest, now: None)
 
 
 @handles("contest-run")
-async def run(session: Session, running: bool) -> Record:
+async def run(session: Session, running: bool) -> Fields:
     def switch(contest: "Contest", now: float) -> None:
         contest.pause(now)
         if running:
@@ -55,12 +55,12 @@ async def run(session: Session, running: bool) -> Record:
 
 
 @handles("contest-play")
-async def play(session: Session, move: str) -> Record:
+async def play(session: Session, move: str) -> Fields:
     return await _after(session, lambda contest, now: contest.play(contest.game.turn, move, now))
 
 
 @handles("contest-act")
-async def act(session: Session, colour: str, act: str) -> Record:
+async def act(session: Session, colour: str, act: str) -> Fields:
     def do(contest: "Contest", now: float) -> None:
         acts = {"resign": contest.resign, "agree": contest.agree, "play-on": contest.play_on}
         acts[act](contest.game.find_player(colour), now)
@@ -69,14 +69,14 @@ async def act(session: Session, colour: str, act: str) -> Record:
 
 
 @handles("contest-mark")
-async def mark(session: Session, colour: str, cell: str) -> Record:
+async def mark(session: Session, colour: str, cell: str) -> Fields:
     game = session.game
     if not isinstance(game, Markable):
         raise TurnwireError(Code.UNSUPPORTED, f"{game.name} has no dead stones to mark")
     return await _after(session, lambda it, now: it.mark(game.find_player(colour), cell, now))
 
 
-async def _after(session: Session, change: Callable[["Contest", float], object]) -> Record:
+async def _after(session: Session, change: Callable[["Contest", float], object]) -> Fields:
     """The contest's summary, once time has passed, the change is made and any count is taken."""
     from turnwire.engine.contest.summary import summary
     from turnwire.engine.contest.terms import Phase
@@ -85,7 +85,7 @@ async def _after(session: Session, change: Callable[["Contest", float], object])
     if not contest or contest.game is not game or _has_moved(contest):
         raise TurnwireError(Code.NOT_FOUND, "this game is no contest: send contest-start first")
 
-    def step() -> Record:
+    def step() -> Fields:
         contest.tick(now)
         change(contest, now)
         if contest.phase is Phase.JUDGING:

@@ -11,7 +11,7 @@ from turnwire.engine.rules.registry import find_ruleset, rulesets
 from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record, option_record, outcome_record
+from turnwire.protocol.native.fields import Fields, option_record, outcome_record
 from turnwire.protocol.values import PASS, Limit
 from turnwire.protocol.view import View
 from turnwire.server.handlers.registry import handles
@@ -32,7 +32,7 @@ def after_forced_pass(game: Game, player: str | None) -> Game | None:
 
 
 @handles("rulesets", game=False)
-async def list_rulesets(session: Session, engine: bool = False) -> list[Record]:
+async def list_rulesets(session: Session, engine: bool = False) -> list[Fields]:
     allowed = session.bot.rulesets
     listed = await run_in_thread(rulesets, "listing the rulesets")
     offered = [ruleset for ruleset in listed if not allowed or ruleset.name in allowed]
@@ -50,7 +50,7 @@ async def list_rulesets(session: Session, engine: bool = False) -> list[Record]:
     return records
 
 
-def _described(ruleset: Ruleset) -> Record:
+def _described(ruleset: Ruleset) -> Fields:
     return {
         "name": ruleset.name,
         "title": ruleset.title,
@@ -66,7 +66,7 @@ def _samples(ruleset: Ruleset) -> list[Game]:
 
 
 @handles("ruleset")
-def current_ruleset(session: Session) -> Record:
+def current_ruleset(session: Session) -> Fields:
     return {"name": session.game.name, **session.game.settings}
 
 
@@ -133,18 +133,18 @@ async def undo(session: Session) -> None:
 
 
 @handles("history")
-async def history(session: Session) -> list[Record]:
+async def history(session: Session) -> list[Fields]:
     """Waits, as any command must whose reply may be too long to write on the loop."""
     return [{"player": player, "move": move} for player, move in session.game.history]
 
 
 @handles("score")
-async def score(session: Session) -> Record:
+async def score(session: Session) -> Fields:
     return await consult(session.game, session.game.score)
 
 
 @handles("result")
-async def result(session: Session) -> Record:
+async def result(session: Session) -> Fields:
     game = session.game
     return outcome_record(await consult(game, game.outcome) if await is_over(game) else None)
 
@@ -160,13 +160,13 @@ async def view(session: Session, ply: int | None = None) -> View:
 
 
 @handles("explain")
-def explain(session: Session) -> list[Record]:
+def explain(session: Session) -> list[Fields]:
     return session.game.explain()
 
 
 @handles("levels")
-async def levels(session: Session, text: str | None) -> list[Record]:
-    def read() -> list[Record]:
+async def levels(session: Session, text: str | None) -> list[Fields]:
+    def read() -> list[Fields]:
         if not isinstance(game, Puzzle):
             return []
         return [

@@ -12,7 +12,7 @@ from turnwire.protocol.command import LONGEST_TIME
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.go import katago
 from turnwire.protocol.values import Clock
-from turnwire.server.clocks import Caps
+from turnwire.server.clocks import TimeCaps
 from turnwire.server.handlers.files import record
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
@@ -181,7 +181,7 @@ def kata_time_settings(session: Session, system: str, numbers: list[float]) -> N
         case "fischer-capped", [main, increment, most, longest]:
             if 0 <= most < main:
                 raise TurnwireError(Code.BAD_ARGUMENT, "the main time is above its cap")
-            caps = Caps(*(inf if cap < 0 else cap for cap in (most, longest)))
+            caps = TimeCaps(*(inf if cap < 0 else cap for cap in (most, longest)))
             session.clocks.set_control(Clock(main, increment), session.game.players, caps)
         case _, times:
             kgs_time_settings(session, system.replace("byo-yomi", "byoyomi"), *times)

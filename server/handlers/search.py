@@ -5,7 +5,7 @@ from typing import Any
 
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.native.fields import (
-    Record,
+    Fields,
     clock_record,
     info_record,
     line_records,
@@ -51,7 +51,7 @@ async def analyze(
     interval: float = 0.25,
     ownership: bool = False,
     **limits: Any,
-) -> Record:
+) -> Fields:
     player = player_named(session, colour)
     limit = Limit(**limits, endless=not (limits or clock), lines=min(lines, MAX_LINES))
     limit = limit._replace(ownership=ownership)
@@ -78,7 +78,7 @@ def stream(
 
 
 @handles("search-info")
-def search_info(session: Session) -> Record:
+def search_info(session: Session) -> Fields:
     if session.last_search is None:
         return info_record(Info())
     move, info = session.last_search
@@ -86,7 +86,7 @@ def search_info(session: Session) -> Record:
 
 
 @handles("solve")
-async def solve(session: Session, call: SearchCall, **limits: Any) -> Record:
+async def solve(session: Session, call: SearchCall, **limits: Any) -> Fields:
     solution = await session.solve(Limit(**limits), call.control)
     return {"status": solution.status, "moves": list(solution.moves)}
 
@@ -97,7 +97,7 @@ async def perft(session: Session, call: SearchCall, depth: int) -> int:
 
 
 @handles("options", game=False)
-async def options(session: Session) -> list[Record]:
+async def options(session: Session) -> list[Fields]:
     engine = await session.engine()
     return [option_record(o, engine.setting(o.name)) for o in await session.options()]
 
@@ -118,5 +118,5 @@ def set_clock(session: Session, colour: str, **fields: Any) -> None:
 
 
 @handles("clocks")
-def clocks(session: Session) -> list[Record]:
+def clocks(session: Session) -> list[Fields]:
     return [{"player": p, **clock_record(clock)} for p, clock in session.clocks.now.items()]

@@ -19,7 +19,7 @@ from turnwire.server.hosting.bots import HostedBot
 from turnwire.server.hosting.limits import Limits, refusal
 from turnwire.server.service import Service
 from turnwire.server.session import Session
-from turnwire.server.transports import AbortableWire, Admit
+from turnwire.server.transports import AbortableTransport, Admit
 
 _DIALECT_SECONDS = 0.5
 """How long a client that is turned away has to show its dialect, and be told in it."""
@@ -71,7 +71,7 @@ class Gate:
             guest.dismiss(TurnwireError(Code.LIMIT, _SHUTTING_DOWN))
         await self.emptied(None)
 
-    def _admit(self, wire: AbortableWire, address: str, transport: str) -> Connection:
+    def _admit(self, wire: AbortableTransport, address: str, transport: str) -> Connection:
         network, who = _network(address), {"transport": transport, "address": address}
         if error := self._refusal(network):
             log.warning("turned away", extra=who | {"cause": error.message})
@@ -120,7 +120,7 @@ class Gate:
 class Guest(Connection):
     """A connection that was let in. It is closed if it dawdles, and refused if it floods."""
 
-    def __init__(self, gate: Gate, wire: AbortableWire, on_leave: Callable[[], None]) -> None:
+    def __init__(self, gate: Gate, wire: AbortableTransport, on_leave: Callable[[], None]) -> None:
         super().__init__(Session(gate.service), wire)
         self._gate = gate
         self._abort = wire.abort
@@ -198,7 +198,7 @@ class _TurnedAway(Connection):
     """Refuses its first command, and closes."""
 
     def __init__(
-        self, session: Session, wire: AbortableWire, error: TurnwireError, wait: float
+        self, session: Session, wire: AbortableTransport, error: TurnwireError, wait: float
     ) -> None:
         super().__init__(session, wire)
         self._error = error

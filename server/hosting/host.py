@@ -84,10 +84,10 @@ class Host:
         )
         self._gate.set_limits(deployment.limits._replace(connections=room))
         service.bots, service.token = {bot.name: bot for bot in bots}, deployment.token
-        service.kept.resume_seconds = deployment.limits.resume_time
-        service.kept.max_parked = int(room)
-        service.kept.max_per_address = deployment.limits.connections_per_address
-        service.kept.max_bytes = deployment.limits.resume_memory * 2**20
+        service.resumable.resume_seconds = deployment.limits.resume_time
+        service.resumable.max_parked = int(room)
+        service.resumable.max_per_address = deployment.limits.connections_per_address
+        service.resumable.max_bytes = deployment.limits.resume_memory * 2**20
         self._gate.dismiss_withdrawn()
         if self._mqtt:
             self._mqtt.advertise()

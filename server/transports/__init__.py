@@ -5,15 +5,15 @@ import socket
 from collections.abc import Callable
 from typing import Protocol
 
-from turnwire.server.connection import Connection, Wire
+from turnwire.server.connection import Connection, Transport
 
 
-class AbortableWire(Wire, Protocol):
+class AbortableTransport(Transport, Protocol):
     def abort(self) -> None:
         """Some time after `close`: drop whatever is still unsent."""
 
 
-Admit = Callable[[AbortableWire, str], Connection]
+Admit = Callable[[AbortableTransport, str], Connection]
 """Makes the connection of a wire and its peer's address."""
 
 PROBE_SECONDS = 0.25

@@ -78,7 +78,7 @@ def _is_ours(host: str, hosts: Collection[str]) -> bool:
 
 
 class _SocketWire:
-    """A `Wire` whose calls never wait, over a socket whose calls do."""
+    """A `Transport` whose calls never wait, over a socket whose calls do."""
 
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
         self._socket = socket

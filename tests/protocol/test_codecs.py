@@ -18,7 +18,7 @@ from turnwire.protocol.native.messages import Event, Reply, Request
 from turnwire.protocol.options import Option
 from turnwire.protocol.table import COMMANDS
 from turnwire.protocol.values import Info, Line
-from turnwire.protocol.words import read_record, write_record
+from turnwire.protocol.words import read_fields, write_fields
 
 
 def pieces(data, cuts):
@@ -59,8 +59,8 @@ def test_a_position_cannot_smuggle_a_command():
 
 def test_a_record_keeps_its_types():
     record = {"over": True, "winner": None, "n": 3, "x": -0.5, "moves": ["a", "1"], "name": "1 #"}
-    assert read_record(write_record(record)) == record
-    assert write_record({"black": 12.0, "moves": []}) == "black=12 moves="
+    assert read_fields(write_fields(record)) == record
+    assert write_fields({"black": 12.0, "moves": []}) == "black=12 moves="
 
 
 @given(st.text())

@@ -88,7 +88,7 @@ async def resumable():
     await first.set_option("seed", 7)
     first.game.play("D4")
     bot.open_engine = lambda: asyncio.sleep(0, engine)
-    return service.kept.keep(first), second, engine
+    return service.resumable.keep(first), second, engine
 
 
 async def test_an_engine_is_never_left_without_its_options(resumable):
@@ -107,7 +107,7 @@ async def test_a_game_outlives_a_connection_that_drops_while_resuming_it(resumab
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(session.take_over(key), 0.01)
     await session.close()
-    assert session.service.kept.claim(key).game.moves == ["D4"]
+    assert session.service.resumable.claim(key).game.moves == ["D4"]
 
 
 async def test_a_move_after_a_crash_gets_only_the_time_that_is_left():

@@ -189,7 +189,7 @@ async def test_a_session_lets_go_of_what_its_games_hold():
 
     session = Session(Wire().connection.session.service)
     session.game = Holder()
-    session.service.kept.keep(session)
+    session.service.resumable.keep(session)
     await session.move(Limit(), Control())
     await session.close()
     assert not held

@@ -13,7 +13,7 @@ from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Outcome
 from turnwire.protocol.view import Mark
-from turnwire.protocol.words import read_words, write_record
+from turnwire.protocol.words import read_words, write_fields
 
 R = TypeVar("R", bound=Rulebook)
 
@@ -151,7 +151,7 @@ class GobanGame(Territorial, Generic[R]):
         """Fields that are empty or zero are left out."""
         captures = list(self.captures().values())
         common = {"captures": any(captures) and captures, "passes": self.rulebook.passes}
-        record = write_record(
+        record = write_fields(
             {name: value for name, value in {**common, **fields}.items() if value}
         )
         return f"{self.grid.write(letters)} {self.turn[0]} {record}".rstrip()

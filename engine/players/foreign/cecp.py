@@ -31,8 +31,8 @@ from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
 from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import TurnwireError, illegal
-from turnwire.protocol.inert import plain_name
 from turnwire.protocol.options import Option, Value
+from turnwire.protocol.sanitize import plain_name
 from turnwire.protocol.values import RESIGN, Clock, Decision, Info, Limit, Outcome
 
 _FEATURE_SECONDS = 2.0

@@ -18,12 +18,12 @@ from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.go import katago, leela
-from turnwire.protocol.inert import plain_name
 from turnwire.protocol.native.fields import bounds_record
 from turnwire.protocol.native.text_client import Response, ResponseReader
 from turnwire.protocol.options import Option, Value
+from turnwire.protocol.sanitize import plain_name
 from turnwire.protocol.values import PASS, RESIGN, Clock, Decision, Info, Limit, Line, Outcome
-from turnwire.protocol.words import write_record, write_word
+from turnwire.protocol.words import write_fields, write_word
 
 _NO_TIME_LIMIT = "time_settings 0 1 0"
 _MOST_UNDOS = 8
@@ -400,7 +400,7 @@ class GtpEngine(ForeignEngine):
         if "gogui-interrupt" in self._commands:
             search.stop_lines = ("# interrupt",)
         if self._is_ours and (bounds := bounds_record(limit)):
-            return f"genmove {colour} {write_record(bounds)}"
+            return f"genmove {colour} {write_fields(bounds)}"
         if limit.cleanup and "kgs-genmove_cleanup" in self._commands:
             return f"kgs-genmove_cleanup {colour}"
         command = self._analyser("genmove_analyze")

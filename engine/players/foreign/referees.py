@@ -19,7 +19,7 @@ from turnwire.protocol.native.text_client import ResponseReader, read_reply_valu
 from turnwire.protocol.table import COMMANDS
 from turnwire.protocol.values import Outcome
 from turnwire.protocol.view import Gesture, View
-from turnwire.protocol.words import write_record, write_word
+from turnwire.protocol.words import write_fields, write_word
 
 _WORD = re.compile(r"[^\s#=,]+")
 
@@ -185,7 +185,7 @@ class _Native(_Refereed):
         if self._line and program.holds is self._line[-1]:
             return
         program.holds = None
-        options = write_record(self.settings)
+        options = write_fields(self.settings)
         _ask(program, "set-ruleset", f"{self.own_name} {options}", Code.BAD_OPTION)
         if self._origin is not None:
             _ask(program, "set-position", self._origin, Code.BAD_POSITION)

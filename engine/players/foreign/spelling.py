@@ -123,18 +123,18 @@ class CecpSpelling(_FromZero):
         return super().read(re.sub("(,.*[0-9])([a-z])$", r"\2\1", word.removesuffix("=")))
 
 
-_SPELLINGS: dict[uci.Flavour, type[Spelling]] = {usi.USI: _Usi, ucci.UCCI: _Ucci}
+_SPELLINGS: dict[uci.Dialect, type[Spelling]] = {usi.USI: _Usi, ucci.UCCI: _Ucci}
 
 
-def spelling_in(flavour: uci.Flavour, game: Game) -> Spelling:
+def spelling_in(dialect: uci.Dialect, game: Game) -> Spelling:
     """It may call the rules. A game that is not of chess, such as a relay's, keeps its words."""
-    kind = _SPELLINGS.get(flavour)
+    kind = _SPELLINGS.get(dialect)
     return kind(game) if kind and isinstance(game, ChessLike) else Spelling(game)
 
 
-async def ask_spelling(flavour: uci.Flavour, game: Game) -> Spelling:
+async def ask_spelling(dialect: uci.Dialect, game: Game) -> Spelling:
     """`spelling_in`, for the event loop."""
-    return await ask(game, spelling_in, flavour, game) if flavour in _SPELLINGS else Spelling(game)
+    return await ask(game, spelling_in, dialect, game) if dialect in _SPELLINGS else Spelling(game)
 
 
 def write_gtp(game: Game, move: str) -> str:

@@ -14,7 +14,7 @@ from typing import ClassVar
 
 from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.inert import without_bidi
+from turnwire.protocol.sanitize import without_bidi
 
 SENT, HEARD, STDERR, REMARK = b">", b"<", b"!", b"#"
 LAST_LINES = 20

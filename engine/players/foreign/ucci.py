@@ -13,7 +13,7 @@ _OURS = (ucci.MILLISECONDS, "newgame", "batch")
 
 
 class UcciEngine(UciEngine):
-    flavour = ucci.UCCI
+    dialect = ucci.UCCI
 
     async def _greet(self) -> None:
         await super()._greet()
@@ -22,7 +22,7 @@ class UcciEngine(UciEngine):
         self.options = tuple(option for option in self.options if option.name not in _OURS)
 
     async def _begin_game(self) -> None:
-        await self._synchronise(*[self.flavour.new_game] * ("newgame" in self._offered))
+        await self._synchronise(*[self.dialect.new_game] * ("newgame" in self._offered))
 
     async def _search_lines(
         self, game: Game, spelling: Spelling, go: str, limit: Limit

@@ -25,8 +25,8 @@ from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.control import Control
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.inert import plain_name
 from turnwire.protocol.options import Option, Settings, Value
+from turnwire.protocol.sanitize import plain_name
 from turnwire.protocol.values import PASS, Clock, Decision, Info, Limit, Outcome
 
 
@@ -37,10 +37,10 @@ class _UciSearch(SearchReader):
     must_stop = True
 
     def __init__(
-        self, control: Control, ranks: int, flavour: uci.Flavour, spelling: Spelling
+        self, control: Control, ranks: int, dialect: uci.Dialect, spelling: Spelling
     ) -> None:
         self.control = control
-        self._to_uci, self._spelling = flavour.to_uci, spelling
+        self._to_uci, self._spelling = dialect.to_uci, spelling
         self._ranks = ranks
         self._latest: dict[int, str] = {}
         self.words: list[str] = []
@@ -92,7 +92,7 @@ class _Go(NamedTuple):
 class UciEngine(ForeignEngine):
     """Each `go` follows the whole game, so there is nothing to catch up with but the rules."""
 
-    flavour: ClassVar[uci.Flavour] = uci.UCI
+    dialect: ClassVar[uci.Dialect] = uci.UCI
     awaited = "bestmove"
     can_ponder = True
     _rules: tuple[type[Game], Settings] | None
@@ -127,7 +127,7 @@ class UciEngine(ForeignEngine):
             await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
-        go, spelling, self._mover = self._go, await ask_spelling(self.flavour, game), game.turn
+        go, spelling, self._mover = self._go, await ask_spelling(self.dialect, game), game.turn
         if go is None or go.limit is not limit or limit.clocks:
             go = self._go = self._plan(game, spelling, limit)
         if self._pondered:
@@ -135,7 +135,7 @@ class UciEngine(ForeignEngine):
             self._process.send("ponderhit")
         else:
             self._process.send(*await self._search_lines(game, spelling, go.line, limit))
-        search = _UciSearch(control, go.ranks, self.flavour, spelling)
+        search = _UciSearch(control, go.ranks, self.dialect, spelling)
         move = spelling.read(await self._await_search(search, go.seconds))
         self._bestmove = search.words
         if move == uci.NULL_MOVE and PASS in await ask(game, game.legal):
@@ -148,7 +148,7 @@ class UciEngine(ForeignEngine):
         """On the reply that its `bestmove` foresaw, if that is legal and leaves it a move."""
         if len(words := self._bestmove) < 4 or words[2] != "ponder":
             return
-        foreseen, spelling = await copied(game), await ask_spelling(self.flavour, game)
+        foreseen, spelling = await copied(game), await ask_spelling(self.dialect, game)
         with suppress(TurnwireError):
             await ask(foreseen, foreseen.play, spelling.read(words[3]))
             if foreseen.turn == game.history[-1].player and not await is_over(foreseen):
@@ -171,7 +171,7 @@ class UciEngine(ForeignEngine):
         await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
-        (name, *words), spelling = order.line.split(), await ask_spelling(self.flavour, game)
+        (name, *words), spelling = order.line.split(), await ask_spelling(self.dialect, game)
         if name != "go":
             self._process.send(self._position(game, spelling), order.line, "isready")
             await self._await_search(Echo(control, order.hear, _is_ready), LONGEST_SEARCH)
@@ -198,13 +198,13 @@ class UciEngine(ForeignEngine):
             if words[:2] in (["id", "name"], ["id", "author"]):
                 ids[words[1]] = plain_name(" ".join(words[2:]))
             elif len(options) < MOST_OPTIONS and (
-                option := uci.read_option(self.flavour.to_uci(line))
+                option := uci.read_option(self.dialect.to_uci(line))
             ):
                 options[option.name.lower()] = option
-            return words == [self.flavour.ok] or None
+            return words == [self.dialect.ok] or None
 
-        self._process.send(self.flavour.hello)
-        await self._expect(read, self.flavour.ok)
+        self._process.send(self.dialect.hello)
+        await self._expect(read, self.dialect.ok)
         self.name = ids.get("name") or self.name
         self.identity = Identity(self.name, author=ids.get("author", ""))
         self.options = tuple(options.values())
@@ -224,10 +224,10 @@ class UciEngine(ForeignEngine):
             self._process.send(self._setoption(option, value))
 
     def _setoption(self, option: Option, value: Value) -> str:
-        return self.flavour.from_uci(uci.write_setoption(option, value))
+        return self.dialect.from_uci(uci.write_setoption(option, value))
 
     async def _begin_game(self) -> None:
-        await self._synchronise(self.flavour.new_game)
+        await self._synchronise(self.dialect.new_game)
 
     async def _search_lines(
         self, game: Game, spelling: Spelling, go: str, limit: Limit
@@ -249,7 +249,7 @@ class UciEngine(ForeignEngine):
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
         if limit.only:
             limit = limit._replace(only=tuple(map(spelling.write, limit.only)))
-        line = self.flavour.write_go(limit, game.players, turn)
+        line = self.dialect.write_go(limit, game.players, turn)
         movers = game.players if isinstance(game, Unrefereed) else (turn,)
         seconds = None if limit.endless else max(deadline(limit, p, self._grace) for p in movers)
         return _Go(asked, line, self._ask_for_lines(limit.lines), seconds)
@@ -274,7 +274,7 @@ class UciEngine(ForeignEngine):
             line = " ".join([line, *(spelling.write(ply.move) for ply in history[known:])])
         else:
             start, words = spelling.write_start(game.start), map(spelling.write, game.moves)
-            line = self.flavour.from_uci(uci.write_position(start, words))
+            line = self.dialect.from_uci(uci.write_position(start, words))
         self._last_position = game.start, history.copy(), line
         return line
 
@@ -296,15 +296,15 @@ class UciEngine(ForeignEngine):
         if isinstance(game, Unrefereed):
             return self._own_rules(game)
         if not isinstance(game, ChessLike):
-            need = f"{self.flavour.hello.upper()} needs a ruleset of chess"
+            need = f"{self.dialect.hello.upper()} needs a ruleset of chess"
             raise self._unsupported(f"cannot play {game.name}: {need}")
-        return uci_settings(game, self._offered, self.flavour.variant, self.name)
+        return uci_settings(game, self._offered, self.dialect.variant, self.name)
 
 
 class UgiEngine(UciEngine):
     """UGI does not say which game a program plays: unless it can be told, it is trusted."""
 
-    flavour = uci.UGI
+    dialect = uci.UGI
     can_ponder = False
 
     def _position(self, game: Game, spelling: Spelling) -> str:

@@ -15,7 +15,7 @@ _SWAPPED = {"btime": "wtime", "wtime": "btime", "binc": "winc", "winc": "binc"}
 
 
 class UsiEngine(UciEngine):
-    flavour = usi.USI
+    dialect = usi.USI
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         await super().end_game(game, outcome)
@@ -34,7 +34,7 @@ class UsiEngine(UciEngine):
     async def _begin_game(self) -> None:
         """Here `isready` comes first, and is when an engine loads its files."""
         await self._synchronise()
-        self._process.send(self.flavour.new_game)
+        self._process.send(self.dialect.new_game)
 
     async def _search_lines(
         self, game: Game, spelling: Spelling, go: str, limit: Limit

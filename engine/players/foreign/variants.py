@@ -12,7 +12,7 @@ from turnwire.protocol.chess import cecp
 from turnwire.protocol.chess.uci import CHESS960, VARIANT
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value
-from turnwire.protocol.words import write_record, write_word
+from turnwire.protocol.words import write_fields, write_word
 
 VARIANT_FILE = "VariantPath"
 """Fairy-Stockfish lists that file's variants at the next handshake."""
@@ -124,7 +124,7 @@ def _ruleset_with(name: str, value: Value) -> str:
         value = SHUFFLED if value else ORTHODOX
     for ruleset in rulesets():
         if value in ruleset.variants:
-            return f"{ruleset.name} {write_record(ruleset.variants[str(value)])}".rstrip()
+            return f"{ruleset.name} {write_fields(ruleset.variants[str(value)])}".rstrip()
         if ruleset.is_a(ChessLike) and any(
             option.name == name.lower() for option in ruleset.options
         ):

@@ -18,9 +18,9 @@ from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.search.budget import MOVES_LEFT, budget, spent
 from turnwire.engine.search.control import Control
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.inert import plain_name
 from turnwire.protocol.native.fields import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.options import find_option
+from turnwire.protocol.sanitize import plain_name
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Solution
 
 

@@ -34,7 +34,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, find_ruleset, new_game, offers
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Outcome
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 _ORTHODOX = ("standard", "normal", "chess", "fromposition")
 _OTHER_NAMES = dict.fromkeys(("fischerandom", "fischerrandom", "wild/fr", "960"), "chess960")
@@ -81,7 +81,7 @@ def _variant_ruleset(variant: str) -> str:
     for offer in offers():
         with suppress(TurnwireError):
             if not offer.provider.prefix and variant in (rules := offer.load()).variants:
-                return f"{rules.name} {write_record(rules.variants[variant])}"
+                return f"{rules.name} {write_fields(rules.variants[variant])}"
     raise refusal(f"no ruleset plays the variant {shown(variant)}")
 
 

@@ -12,7 +12,7 @@ from turnwire.engine.records.writing import decimal, known
 from turnwire.engine.rules.families import GoLike
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 _OF_THE_MOVE = {1: "TE1", 2: "BM1", 3: "TE2", 4: "BM2", 5: "IT", 6: "DO"}
 _OF_THE_POSITION = {10: "DM1", 13: "UC1", 16: "GW1", 17: "GB1", 18: "GW2", 19: "GB2"}
@@ -28,7 +28,7 @@ def write_notes(game: Game, ply: RecordedPly, colour: str) -> Iterator[str]:
         yield write_property(f"{colour}L", decimal(ply.clock))
     spent = {} if ply.seconds is None else {"seconds": ply.seconds}
     if figures := spent | known(ply.evaluation):
-        yield write_property("XE", write_record(figures))
+        yield write_property("XE", write_fields(figures))
     nags = list(ply.nags)
     for table in (_OF_THE_MOVE, _OF_THE_POSITION):
         if nag := next((nag for nag in nags if nag in table), None):

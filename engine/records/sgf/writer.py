@@ -10,7 +10,7 @@ from turnwire.engine.records.writing import decimal, one_line, wrap
 from turnwire.engine.rules.families import GoLike, Territorial
 from turnwire.engine.rules.game import Game
 from turnwire.protocol import VERSION as RELEASE
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 
 def write(record: Record) -> str:
@@ -42,7 +42,7 @@ def _rules(record: Record, game: Game, tags: dict[str, str]) -> dict[str, str]:
         ):
             stated["RU"] = tags.pop(facts.RULES)
         stated["HA"] = str(game.handicap or "")
-    return stated | {"XV": str(VERSION), "XR": f"{game.name} {write_record(settings)}".rstrip()}
+    return stated | {"XV": str(VERSION), "XR": f"{game.name} {write_fields(settings)}".rstrip()}
 
 
 def _facts(record: Record, game: Game, tags: dict[str, str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from turnwire.engine.players.remote.link import PATIENCE, token_wanted
 from turnwire.engine.players.remote.tcp import open_streams
 from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.native.messages import Reply, Request
 from turnwire.protocol.native.text_client import TextCodec
 from turnwire.protocol.words import read_value
@@ -64,7 +64,7 @@ class _Driven(TextFrontend):
     def __init__(
         self,
         connection: Channel,
-        on_result: Callable[[Record], None],
+        on_result: Callable[[Fields], None],
         on_dismissal: Callable[[str], None],
     ) -> None:
         super().__init__(connection)
@@ -106,7 +106,7 @@ class _Wire:
 
 class Joiner:
     def __init__(
-        self, entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Record], None]
+        self, entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]
     ) -> None:
         """`tell` hears that it has `entered`, of each `result`, and that the arena is `away`."""
         self._entry, self._bot, self._tell = entry, _Choosy(plan), tell
@@ -196,7 +196,7 @@ class Joiner:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = _Wire(writer)
         connection = self._gate.door("join")(wire, "")
-        connection.turn_to(_Driven(connection, self._note_result, self._note_dismissal))
+        connection.set_frontend(_Driven(connection, self._note_result, self._note_dismissal))
         connection.closed.add_done_callback(lambda _: wire.wanted.set())
         try:
             with suppress(OSError):
@@ -208,14 +208,14 @@ class Joiner:
             connection.close()
         await connection.closed
 
-    def _note_result(self, result: Record) -> None:
+    def _note_result(self, result: Fields) -> None:
         self._count({"games": read_value(result.get("games", ""))})
         self._tell("result", result)
 
     def _note_dismissal(self, cause: str) -> None:
         self._dismissal = cause
 
-    def _count(self, account: Record) -> None:
+    def _count(self, account: Fields) -> None:
         if isinstance(finished := account.get("games"), int):
             self._finished, self._first = finished, finished if self._first is None else self._first
 

@@ -78,7 +78,7 @@ class RemoteBot(ArenaBot):
         answers = Answers(connection, lambda data: self._link.received(data), self._lose)
         self._link: PeerLink = PeerLink(member.name, TextCodec(), answers.ask, self._hang_up)
         self.engine = _Dialled(self._link)
-        connection.turn_to(answers)
+        connection.set_frontend(answers)
 
     def dismiss(self, cause: str | None) -> None:
         if cause:

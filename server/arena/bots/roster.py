@@ -16,7 +16,7 @@ from turnwire.engine.players.isolated import create_player
 from turnwire.engine.players.spec import start_engine
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.bots.pairing import BotPairing, WaitingBot, opened, pair
 from turnwire.server.arena.bots.seat import PATIENCE, QUIET_SECONDS, BotDisconnected, Seat, Wakeup
 from turnwire.server.arena.games.ledger import GameHeader
@@ -47,7 +47,7 @@ class ArenaBot(WaitingBot, ABC):
         self.bell = Wakeup()
         self.lag = 0.0
 
-    def hear(self, event: Record) -> None:
+    def hear(self, event: Fields) -> None:
         self.bell.hear(event)
 
     async def connected_engine(self) -> Engine:
@@ -96,7 +96,7 @@ class HouseBot(WaitingBot):
                     found.append(ladder)
         return found
 
-    def hear(self, event: Record) -> None:
+    def hear(self, event: Fields) -> None:
         if event["event"] == "began":
             self._games.spawn(self._play(self._games.live[event["id"]]))
 

@@ -13,7 +13,7 @@ from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
 from turnwire.engine.records.record import VOID
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.games.live_game import LiveGame
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Wakeup:
     def __init__(self) -> None:
         self._rung = asyncio.Event()
 
-    def hear(self, event: Record) -> None:
+    def hear(self, event: Fields) -> None:
         self._rung.set()
 
     def dismiss(self, cause: str) -> None:
@@ -91,7 +91,7 @@ class Seat(Wakeup):
             log.warning(what, extra=who | {"cause": failure.cause[:500]})
         return failure
 
-    def hear(self, event: Record) -> None:
+    def hear(self, event: Fields) -> None:
         super().hear(event)
         if self.game.is_over:
             self.control.stop()

@@ -39,7 +39,7 @@ class _Line:
         self._stirred = asyncio.Event()
         answers = Answers(connection, self._take, self._lose)
         self.send = answers.ask
-        connection.turn_to(answers)
+        connection.set_frontend(answers)
 
     async def read(self, control: Control | None = None) -> str | None:
         """None once the search is stopped."""

@@ -11,7 +11,7 @@ from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.events import Offer
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots.remote import RemoteBot
 from turnwire.server.arena.frontends.seeking import place_seek
@@ -40,11 +40,11 @@ class ArenaSession:
         self._key = ""
         self._listened = -inf
         self._watched: dict[Listener, None] = {}
-        self._unheard: list[Record] = []
+        self._unheard: list[Fields] = []
         self._call: SearchCall | None = None
         arena.visits[self] = None
 
-    async def carry_out(self, command: str, *arguments: Any, **named: Any) -> Any:
+    async def execute(self, command: str, *arguments: Any, **named: Any) -> Any:
         """Each command takes its turn, so that no flood of them holds up a game."""
         name = command.removeprefix("arena-")
         queues, address = self._arena.queues, self._session.address
@@ -68,7 +68,7 @@ class ArenaSession:
         self._become(None)
         self._arena.visits.pop(self, None)
 
-    def hear(self, event: Record) -> None:
+    def hear(self, event: Fields) -> None:
         self._unheard.append(event)
         self._pass_on()
         if len(self._unheard) > _MOST_UNHEARD:
@@ -80,11 +80,11 @@ class ArenaSession:
 
     # Who it is.
 
-    async def do_login(self, name: str, password: str, **manner: bool) -> Record:
+    async def do_login(self, name: str, password: str, **manner: bool) -> Fields:
         address = self._session.address
         return self._greet(*await self._arena.accounts.log_in(name, password, address, **manner))
 
-    async def do_resume(self, key: str | None) -> Record:
+    async def do_resume(self, key: str | None) -> Fields:
         return self._greet(*await self._arena.accounts.resume(key))
 
     async def do_logout(self, key: str) -> None:
@@ -115,7 +115,7 @@ class ArenaSession:
 
     # Finding a game.
 
-    async def do_lobby(self) -> Record:
+    async def do_lobby(self) -> Fields:
         self._arena.in_lobby.add(self)
         return self._arena.lobby(self._member)
 
@@ -136,7 +136,7 @@ class ArenaSession:
 
     # Watching.
 
-    async def do_watch(self, game_id: str | None) -> Record:
+    async def do_watch(self, game_id: str | None) -> Fields:
         arena, key = self._arena, self._member.key if self._member else None
         self._watch({})
         if game_id is None:
@@ -160,14 +160,14 @@ class ArenaSession:
         finally:
             self._call = None
 
-    async def do_players(self, **wanted: Any) -> list[Record]:
+    async def do_players(self, **wanted: Any) -> list[Fields]:
         return await self._arena.store.read(partial(listings.players, **wanted))
 
-    async def do_games(self, **wanted: Any) -> list[Record]:
+    async def do_games(self, **wanted: Any) -> list[Fields]:
         viewer = self._member.key if self._member else None
         return await self._arena.store.read(partial(listings.games, **wanted, viewer=viewer))
 
-    async def do_player(self, name: str) -> Record:
+    async def do_player(self, name: str) -> Fields:
         return await self._arena.store.read(listings.player, name)
 
     # Playing.
@@ -233,11 +233,11 @@ class ArenaSession:
             self._arena.acting.spend(account=member.key, address=member.origin)
         return game, colour
 
-    async def _finished(self, game_id: str) -> tuple[GameHeader, Record]:
+    async def _finished(self, game_id: str) -> tuple[GameHeader, Fields]:
         read = partial(self._arena.games.finished, game_id)
         return await self._arena.queues.lists.run(self._session.address, read)
 
-    def _greet(self, member: Member, key: str) -> Record:
+    def _greet(self, member: Member, key: str) -> Fields:
         member.address, self._key = self._session.address, key
         if member.kind != GUEST:
             self._session.accounts.add(member)

@@ -11,7 +11,7 @@ from turnwire.engine.contest.contest import ABORTED
 from turnwire.engine.contest.terms import Phase, State
 from turnwire.engine.records.arena_file import finished_record, pack, unpack
 from turnwire.engine.records.record import VOID, Record, RecordedPly
-from turnwire.protocol.native.fields import Record as Fields
+from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena.accounts.registry import require_player
 from turnwire.server.arena.members import GUEST

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.registry import require_player
 from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.members import BOT, HOUSE
@@ -17,7 +17,7 @@ _END = 2**62
 
 def players(
     sql: Sql, ladder: str | None = None, name: str | None = None, page: int = 1, limit: int = PAGE
-) -> list[Record]:
+) -> list[Fields]:
     where, values = _matching({"ladder": ladder, "player": name})
     order, banned = "ORDER BY ladder, rating DESC", "SELECT name FROM players WHERE banned"
     chosen = (
@@ -46,7 +46,7 @@ def games(
     before: int = _END,
     limit: int = PAGE,
     viewer: str | None = None,
-) -> list[Record]:
+) -> list[Fields]:
     """A game by link is listed only under a player's name, and only to its own players.
 
     `viewer` is the key of the member who asks.
@@ -72,7 +72,7 @@ def games(
     ]
 
 
-def player(sql: Sql, name: str) -> Record:
+def player(sql: Sql, name: str) -> Fields:
     row = require_player(sql, name)
     query = (
         "SELECT rating FROM results INDEXED BY results_by_player WHERE player = ? AND ladder = ? "

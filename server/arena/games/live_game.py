@@ -21,8 +21,7 @@ from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.native.fields import Broadcast
-from turnwire.protocol.native.fields import Record as Fields
+from turnwire.protocol.native.fields import Broadcast, Fields
 from turnwire.server.arena.games import ledger
 from turnwire.server.arena.games.ledger import GameChange, GameHeader
 from turnwire.server.arena.members import GUEST, PERSON, Listener, Member

@@ -15,7 +15,7 @@ from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record as Fields
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.games import ledger
 from turnwire.server.arena.games.ledger import GameHeader

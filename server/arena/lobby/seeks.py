@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Record
+from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.games.live_games import LiveGames
@@ -39,7 +39,7 @@ class Seek:
         """Whether it waits a day for its maker, and outlives a restart."""
         return (self.header.private and not self.to) or not self.header.pace.is_live
 
-    def shown_to(self, member: Member | None) -> Record:
+    def shown_to(self, member: Member | None) -> Fields:
         sides = {"maker": self.maker.card(self.header.ladder), "to": self.to and self.to.card()}
         manner = {"colour": self.colour, "link": self.header.private, "mine": member is self.maker}
         return self.header.public() | sides | manner | {"after": self.after}

@@ -11,13 +11,13 @@ from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.protocol.chess import cecp, uci
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit
-from turnwire.server.allowed import checked_line
 from turnwire.server.dialects.cecp.frontend import CecpFrontend
 from turnwire.server.dialects.cecp.options import CecpOptions
 from turnwire.server.dialects.cecp.player import CecpPlayer
 from turnwire.server.dialects.cecp.search import CecpSearches
 from turnwire.server.dialects.lines import Handler, LineCommand
 from turnwire.server.dialects.relays.terms import EXTENSION, or_extension
+from turnwire.server.permissions import checked_line
 from turnwire.server.session import Session
 
 

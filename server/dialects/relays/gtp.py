@@ -12,8 +12,8 @@ from turnwire.engine.rules.asking import ask
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Limit
-from turnwire.server.allowed import LONGEST_LINE, checked_line
 from turnwire.server.handlers.search_call import SearchCall
+from turnwire.server.permissions import LONGEST_LINE, checked_line
 from turnwire.server.session import Session
 
 _LONGEST_ANALYSIS = 1 << 14
@@ -26,7 +26,7 @@ def row(name: str) -> Command:
     return Command(name, "[WORD...]", Shape.TEXT, "", searches=name in SEARCHES, streams=Shape.TEXT)
 
 
-async def carry_out(session: Session, call: SearchCall | None, words: Sequence[str]) -> str:
+async def execute(session: Session, call: SearchCall | None, words: Sequence[str]) -> str:
     """Takes one of the session's `extensions`, with its arguments."""
     name, *arguments = words
     manner = SEARCHES.get(name)

@@ -12,12 +12,12 @@ from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option, Value, find_option
 from turnwire.protocol.values import Limit
-from turnwire.server.allowed import checked_line
 from turnwire.server.dialects.lines import Handler, LineCommand
 from turnwire.server.dialects.relays.terms import EXTENSION, or_extension
 from turnwire.server.dialects.uci import UciFrontend, UciOptions
 from turnwire.server.dialects.uci_search import UciSearch
 from turnwire.server.dialects.ugi import UgiFrontend, UgiOptions
+from turnwire.server.permissions import checked_line
 from turnwire.server.session import Session
 
 _QUERIES = (["p1turn"], ["gameover"], ["result"])
@@ -128,7 +128,7 @@ class RelayedSearch(UciSearch):
         try:
             answer = await self._search(f"go mate {go.mate}" if go.mate else "go", limit)
             if is_refereed and isinstance(game, ChessLike) and not await is_stuck(game):
-                move = self._spelling.read("".join(self._flavour.to_uci(answer).split()[1:2]))
+                move = self._spelling.read("".join(self._dialect.to_uci(answer).split()[1:2]))
                 await ask(game, checked_move, (await self._session.engine()).name, game, move)
         except TurnwireError:
             await self._wait_until_wanted()

@@ -1,9 +1,9 @@
 """A USI program, for a GUI of the same dialect."""
 
 from turnwire.protocol.values import Limit
-from turnwire.server.allowed import checked_line
 from turnwire.server.dialects.relays.uci import OwnGameOptions, RelayedSearch, UciRelay
 from turnwire.server.dialects.usi import UsiFrontend, UsiSearch
+from turnwire.server.permissions import checked_line
 
 
 class _RelayedUsiSearch(UsiSearch, RelayedSearch):

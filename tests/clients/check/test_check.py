@@ -12,7 +12,7 @@ from tests.scripted_engines import scripted
 from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.cli import main
 from turnwire.clients.check.dialogue import CHESS_TRIALS
-from turnwire.clients.check.runner import run_checks
+from turnwire.clients.check.engines import run_checks
 from turnwire.clients.check.wire import EngineLine
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.rules.registry import new_game

@@ -102,10 +102,10 @@ def test_the_fields_of_info_may_come_in_any_order():
     )
 
 
-@pytest.mark.parametrize("flavour", [uci.UCI, uci.UGI])
-def test_limits_read_back(flavour):
+@pytest.mark.parametrize("dialect", [uci.UCI, uci.UGI])
+def test_limits_read_back(dialect):
     players = ("white", "black")
     clocks = {"white": Clock(1.5, 0.1, 9), "black": Clock(2, 0.2, 9)}
     for limit in (Limit(0.5, 7, 3, clocks), Limit(endless=True, only=("e2e4", "d2d4"))):
-        words = uci.write_go(limit, players, "white", flavour).split()[1:]
+        words = uci.write_go(limit, players, "white", dialect).split()[1:]
         assert uci.read_go(words, players).limit == limit

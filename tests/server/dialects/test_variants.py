@@ -128,15 +128,15 @@ async def test_a_shogi_program_is_given_a_position_and_a_byo_yomi(engine):
 
 
 @pytest.mark.parametrize(
-    ("flavour", "ruleset"), [(usi.USI, "shogi"), (ucci.UCCI, "xiangqi"), (uci.UCI, "xiangqi")]
+    ("dialect", "ruleset"), [(usi.USI, "shogi"), (ucci.UCCI, "xiangqi"), (uci.UCI, "xiangqi")]
 )
-async def test_our_spelling_is_fairy_stockfish_s(flavour, ruleset):
+async def test_our_spelling_is_fairy_stockfish_s(dialect, ruleset):
     game, chance = new_game(ruleset), Random(2)
     for _ in range(40):
         game.play(chance.choice(game.legal()))
-    spelling = spelling_in(flavour, game)
-    position = flavour.from_uci(uci.write_position(spelling.write_start(game.position()), ()))
-    script = f"{flavour.hello}\n{flavour.from_uci(f'setoption name UCI_Variant value {ruleset}')}"
+    spelling = spelling_in(dialect, game)
+    position = dialect.from_uci(uci.write_position(spelling.write_start(game.position()), ()))
+    script = f"{dialect.hello}\n{dialect.from_uci(f'setoption name UCI_Variant value {ruleset}')}"
     script += f"\n{position}\ngo perft 1\n"
     said = subprocess.check_output([program("fairy-stockfish")], input=script, text=True)
     words = [line.removesuffix(": 1") for line in said.splitlines() if line.endswith(": 1")]
@@ -164,7 +164,7 @@ def test_sfen():
 
 
 @pytest.mark.parametrize(
-    ("flavour", "limit", "line"),
+    ("dialect", "limit", "line"),
     [
         (usi.USI, Limit(2), "go btime 0 wtime 0 byoyomi 2000"),
         (usi.USI, Limit(clocks={"white": Clock(5, 1), "black": Clock(7, 1)}),
@@ -173,10 +173,10 @@ def test_sfen():
          "go time 7000 increment 2000 opptime 5000 oppincrement 1000"),
     ],
 )  # fmt: skip
-def test_the_clocks_are_the_right_players(flavour, limit, line):
+def test_the_clocks_are_the_right_players(dialect, limit, line):
     players = "white", "black"
-    assert flavour.write_go(limit, players, "black") == line
-    read = flavour.read_go(line.split()[1:], players, "black").limit
+    assert dialect.write_go(limit, players, "black") == line
+    read = dialect.read_go(line.split()[1:], players, "black").limit
     assert read.clocks == (limit.clocks or dict.fromkeys(players, Clock(0, period=2)))
 
 

@@ -138,10 +138,10 @@ async def test_a_dropped_game_can_be_resumed_for_a_time(hosted, skip_ahead):
     await second.call("resume", ticket["key"])
     assert await second.call("history") == [{"player": "white", "move": "e2e4"}]
     await second.close()
-    await until(lambda: host.host._service.kept._parked)
+    await until(lambda: host.host._service.resumable._parked)
     await third.call("name")  # so that the time to greet in is not what runs out
     skip_ahead(1001)
-    await until(lambda: not host.host._service.kept)
+    await until(lambda: not host.host._service.resumable)
     with pytest.raises(TurnwireError, match="expired"):
         await third.call("resume", ticket["key"])
 

@@ -15,7 +15,7 @@ from turnwire.engine.records import formats
 from turnwire.engine.search import pool
 from turnwire.engine.support.signal import Signal
 from turnwire.server.hosting import processes
-from turnwire.server.kept import KeptSessions, PackedGame
+from turnwire.server.resumable import PackedGame, ResumableSessions
 
 CHESS = '[bots.chess]\nruleset = "chess"\nlimits = { search-time = 1000, memory = 1 }\n'
 
@@ -125,7 +125,7 @@ def park(kept, address, size=0):
     ("limit", "most"), [("max_bytes", 3_100_000), ("max_parked", 3), ("max_per_address", 2)]
 )
 async def test_an_address_makes_room_from_its_own_kept_games(limit, most):
-    kept = KeptSessions()
+    kept = ResumableSessions()
     setattr(kept, limit, most)
     modest = park(kept, "modest", 10**6)
     *_, last_but_one, last = (park(kept, "greedy", 10**6) for _ in range(10))
@@ -137,7 +137,7 @@ async def test_an_address_makes_room_from_its_own_kept_games(limit, most):
 
 async def test_kept_games_are_packed_and_counted(hosted):
     host = await hosted("limits.resume-memory = 1\n" + RANDOM_BOT)
-    kept, client = host.host._service.kept, await host.client()
+    kept, client = host.host._service.resumable, await host.client()
     assert kept.max_bytes == 1 << 20
     await client.call("play-moves", *["g1f3", "g8f6", "f3g1", "f6g8"] * 500)
     position, key = await client.call("position"), (await client.call("session-key"))["key"]

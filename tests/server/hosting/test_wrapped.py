@@ -7,7 +7,7 @@ import pytest
 from tests.server.dialects.relays.rig import katago
 from tests.support import program
 from turnwire.protocol.options import Option
-from turnwire.server.allowed import open_form
+from turnwire.server.permissions import open_form
 
 
 def lone(spec, *allowed):

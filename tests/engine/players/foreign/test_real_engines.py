@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
-from turnwire.protocol.words import write_record
+from turnwire.protocol.words import write_fields
 
 MATE_IN_ONE = "r7/8/8/8/8/6k1/8/7K b - - 0 1"
 ELF_ORC = "asymmetric-chess white=elf black=orc"
@@ -103,7 +103,7 @@ def kill_engine(served, name):
 
 
 def in_text(wire, command, named):
-    wire.write(f"{command} {write_record(named)}\n".encode())
+    wire.write(f"{command} {write_fields(named)}\n".encode())
     reply, _ = wire.readline().decode(), wire.readline()
     assert reply.startswith("= "), reply
     return reply[2:].strip()

@@ -62,7 +62,7 @@ class _Parked(NamedTuple):
     expiry: asyncio.TimerHandle
 
 
-class KeptSessions(Generic[S]):
+class ResumableSessions(Generic[S]):
     def __init__(self) -> None:
         self.resume_seconds = 600.0
         self.max_parked = 1000
