@@ -42,7 +42,8 @@ def play(game: Belife, network: Network, nodes: int, seed: int) -> list[Deed]:
     while not game.over:
         mover, own_seed = game.turn, 2 * seed + game.players.index(game.turn)
         job = Job(game.copy(), Limit(nodes=nodes), Signal(), seed=own_seed, network=network)
-        move, info = searchers[mover].search(job._replace(may_resign=False))
+        decision = searchers[mover].search(job._replace(may_resign=False))
+        move, info = decision.move, decision.info
         kind, taken = _kind(game, move), game.captures()[mover]
         game.play(move)
         is_open = _OPEN[0] < (info.lines[0].winrate or 0) < _OPEN[1]

@@ -40,10 +40,11 @@ async def measure(threads: int = 1) -> AsyncIterator[Reading]:
             await engine.new_game(game)
             for _ in range(plies):
                 if isinstance(game, Puzzle):
-                    _, moves, info = await engine.solve(game, limit, Control())
+                    solution = await engine.solve(game, limit, Control())
+                    moves, info = solution.moves, solution.info
                 else:
-                    move, info = await engine.think(game, limit, Control())
-                    moves = (move,)
+                    decision = await engine.think(game, limit, Control())
+                    moves, info = (decision.move,), decision.info
                 for move in moves:
                     game.play(move)
                 nodes, seconds = nodes + info.nodes, seconds + info.seconds

@@ -13,6 +13,7 @@ from turnwire.engine.rules.asking import consult
 from turnwire.engine.rules.registry import GTP_RULESET, new_game
 from turnwire.protocol.errors import shown
 from turnwire.protocol.native import rpc
+from turnwire.protocol.native.fields import outcome_record
 from turnwire.protocol.native.messages import Request
 from turnwire.protocol.words import read_words, write_fields
 
@@ -175,7 +176,7 @@ class Native(Framed):
         if position not in (None, game.position()):
             raise Breach(f"the position due was {game.position()}")
         outcome = await consult(game, game.outcome)
-        due = write_fields({"over": outcome is not None} | (outcome._asdict() if outcome else {}))
+        due = write_fields(outcome_record(outcome))
         if result is not None and not set(due.split()) <= set(result.split()):
             raise Breach(f"the result due was {due}")
         return (legal, position, result) != (None, None, None)

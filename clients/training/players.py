@@ -50,7 +50,8 @@ class PlayoutPlayer:
     def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion:
         seed = int(self._dice.integers(2**31))
         job = Job(game.copy(), self._limit, Signal(), seed=seed, may_resign=False)
-        move, info = self.searcher.search(job)
+        decision = self.searcher.search(job)
+        move, info = decision.move, decision.info
         moves = np.array([self.searcher.encode(game, line.moves[0]) for line in info.lines])
         visits, best = np.array([line.visits for line in info.lines]), info.lines[0]
         return Opinion(

@@ -81,7 +81,7 @@ def lead(evaluation: Evaluation | None) -> float | None:
     """In hundredths. A win rate alone is put on Elo's scale, which is close to that of pawns."""
     if evaluation is None:
         return None
-    score, mate, winrate, _, _ = evaluation
+    score, mate, winrate = evaluation.score, evaluation.mate, evaluation.winrate
     if mate is not None:
         return math.inf if mate > 0 else -math.inf
     if score is not None or winrate is None:

@@ -44,28 +44,31 @@ def face(clock: Clock) -> float:
 
 def run_down(clock: Clock, seconds: float) -> Clock:
     """The clock so far into a move. It stops at zero: whether the flag fell is not its affair."""
-    remaining, increment, moves, period, period_moves, periods = clock
-    remaining = max(remaining, 0.0) - seconds
+    remaining = max(clock.remaining, 0.0) - seconds
+    period, moves, periods = clock.period, clock.moves, clock.periods
     if period and remaining < 0 and (ahead := _periods_ahead(clock)):
         begun = ceil(min(-remaining / period, ahead))
-        remaining, moves, periods = remaining + begun * period, period_moves, ahead - begun + 1
-    return Clock(max(remaining, 0.0), increment, moves, period, period_moves, periods)
+        remaining += begun * period
+        moves, periods = clock.period_moves, ahead - begun + 1
+    return clock._replace(remaining=max(remaining, 0.0), moves=moves, periods=periods)
 
 
 def after_move(clock: Clock, seconds: float, start: Clock | None) -> Clock:
     """The last of a session's moves earns the time and the moves of `start` again."""
     if not (clock.period or clock.moves):  # the usual kind, while the next engine is waiting
         return Clock(max(clock.remaining - seconds, 0.0) + clock.increment, *clock[1:])
-    remaining, increment, moves, period, period_moves, periods = run_down(clock, seconds)
+    clock = run_down(clock, seconds)
+    remaining, moves = clock.remaining, clock.moves
     if moves != 1:
         moves = max(moves - 1, 0)
-    elif period:
-        remaining, moves = (period, period_moves) if period_moves > 1 else (0.0, 0)
+    elif clock.period:
+        is_canadian = clock.period_moves > 1
+        remaining, moves = (clock.period, clock.period_moves) if is_canadian else (0.0, 0)
     elif start and start.moves:
         remaining, moves = remaining + start.remaining, start.moves
     else:
         moves = 0
-    return Clock(remaining + increment, increment, moves, period, period_moves, periods)
+    return clock._replace(remaining=remaining + clock.increment, moves=moves)
 
 
 def _periods_ahead(clock: Clock) -> int:

@@ -28,7 +28,8 @@ def judge(game: Game) -> Ruling:
     if outcome and not (
         outcome.winner in (None, *game.players) and isinstance(outcome.reason, str)
     ):
-        cause = f"the rules end the game with {shown(tuple(outcome))}, which names no player"
+        ending = shown((outcome.winner, outcome.reason))
+        cause = f"the rules end the game with {ending}, which names no player"
         raise RulesError(Code.INTERNAL, f"{cause} or no reason")
     score = game.score() if isinstance(game, Territorial) else {}
     leaders = [player for player, points in score.items() if points == max(score.values())]

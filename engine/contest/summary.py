@@ -6,7 +6,7 @@ from turnwire.engine.contest.clock import face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.records.record import rounded
-from turnwire.protocol.native.fields import Fields, clock_record
+from turnwire.protocol.native.fields import Fields, clock_record, outcome_fields
 
 
 def summary(contest: Contest, now: float) -> Fields:
@@ -26,7 +26,7 @@ def summary(contest: Contest, now: float) -> Fields:
         },
         "running": is_running,
         "used": rounded(contest.state(now).used),
-        "result": outcome and {**outcome._asdict(), "margin": counted and counted.margin},
+        "result": outcome and {**outcome_fields(outcome), "margin": counted and counted.margin},
         "dead": list(ruling.dead) if ruling and ruling.dead is not None else None,
         "agreed": list(contest.agreed),
     }

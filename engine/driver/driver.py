@@ -140,11 +140,11 @@ class Driver:
             if contest.has_played_on:
                 limit = limit._replace(cleanup=True)
             engine.require_alive()
-            move, info = await board.timed(engine.think(contest.game, limit, board.control))
-            if move == RESIGN:
+            decision = await board.timed(engine.think(contest.game, limit, board.control))
+            if decision.move == RESIGN:
                 await board.act(self._resign)
             else:
-                await board.play(colour, move, info)
+                await board.play(colour, decision.move, decision.info)
             if engine.ponders and contest.phase is Phase.PLAYING:
                 await engine.ponder(contest.game, board.limit(colour))
 

@@ -69,8 +69,8 @@ class _Plugin:
         game = self._own_game(update)
         if isinstance(game, Markable):  # play may go on after two passes
             game = game.facing(game.turn)
-        move, info = await self._engine.think(game, Limit(*limit), Control())
-        return move, _figures(info)
+        decision = await self._engine.think(game, Limit(*limit), Control())
+        return decision.move, _figures(decision.info)
 
     async def solve(self, update: GameUpdate | None, limit: Fields) -> tuple[Fields, Fields]:
         solution = await self._engine.solve(self._own_game(update), Limit(*limit), Control())

@@ -131,7 +131,9 @@ class _Guarded(Engine):
         seconds = deadline(limit._replace(nodes=None), game.turn, _GRACE)
         think = (await self._opened()).think
         answer: object = await self._search(think, game, limit, control, seconds)
-        move, info = answer if isinstance(answer, Decision) else (answer, Info())
+        move, info = (
+            (answer.move, answer.info) if isinstance(answer, Decision) else (answer, Info())
+        )
         if self._referees:
             move = await ask(game, checked_move, self.name, game, move)
         return Decision(str(move), info)

@@ -22,6 +22,7 @@ from turnwire.engine.records.writing import known
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.native.fields import outcome_fields
 from turnwire.protocol.values import Outcome
 
 T = TypeVar("T")
@@ -32,15 +33,13 @@ _KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
 
 
 def write(record: Record) -> str:
-    winner, reason = record.outcome or (None, None)
     fields: dict[str, object] = {
         "version": VERSION,
         "ruleset": record.ruleset,
         "start": record.start,
         "players": dict(record.players),
         "moves": record.moves,
-        "winner": winner,
-        "reason": reason,
+        **outcome_fields(record.outcome),
     }
     fields |= _present({"margin": record.margin, "tags": dict(record.tags)})
     fields |= _present({"unstated": record.unstated}) | _notes(record.head(""))

@@ -71,8 +71,14 @@ def _shares(listed: object) -> tuple[float, ...]:
     return shares if all(isinstance(share, int | float) for share in shares) else ()
 
 
+def outcome_fields(outcome: Outcome | None) -> Fields:
+    """Returns the keys that an outcome has on the wire and in JSON: null while a game lasts."""
+    return {"winner": outcome and outcome.winner, "reason": outcome and outcome.reason}
+
+
 def outcome_record(outcome: Outcome | None) -> Fields:
-    return {"over": False} if outcome is None else {"over": True, **outcome._asdict()}
+    """Returns the reply to `result`."""
+    return {"over": False} if outcome is None else {"over": True, **outcome_fields(outcome)}
 
 
 def read_outcome(record: Mapping[str, Any]) -> Outcome | None:
@@ -112,5 +118,11 @@ def bounds_record(limit: Limit) -> Fields:
 
 
 def clock_record(clock: Clock) -> Fields:
-    keys = ("remaining", "increment", "moves-to-go", "period", "period-moves", "periods")
-    return dict(zip(keys, clock._replace(remaining=max(clock.remaining, 0)), strict=True))
+    return {
+        "remaining": max(clock.remaining, 0),
+        "increment": clock.increment,
+        "moves-to-go": clock.moves,
+        "period": clock.period,
+        "period-moves": clock.period_moves,
+        "periods": clock.periods,
+    }

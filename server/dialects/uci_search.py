@@ -95,7 +95,7 @@ class UciSearch:
             outcome = await ask(game, game.outcome) if not game.judged else None
             score = "mate 0" if outcome and outcome.winner not in (None, game.turn) else "cp 0"
             return say(f"info depth 0 score {score}", uci.write_bestmove(uci.NULL_MOVE))
-        move, info = decision
+        move, info = decision.move, decision.info
         if move == RESIGN and self.resignation:
             return say(self.resignation)
         if move == RESIGN:

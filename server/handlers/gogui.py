@@ -54,7 +54,7 @@ async def place(session: Session, kind: str, vertex: str) -> None:
 
 @handles("gogui-candidates")
 async def candidates(session: Session, call: SearchCall) -> str:
-    _, info = await session.think(Limit(lines=10), call.control)
+    info = (await session.think(Limit(lines=10), call.control)).info
     board = await view(session)
     cells = {(column + row).upper() for column in board["columns"] for row in board["rows"]}
     labels = [

@@ -81,7 +81,7 @@ def stream(
 def search_info(session: Session) -> Fields:
     if session.last_search is None:
         return info_record(Info())
-    move, info = session.last_search
+    move, info = session.last_search.move, session.last_search.info
     return info_record(info) | ({"move": move} if move else {})
 
 

@@ -29,8 +29,9 @@ def arena_rows(games: Iterator[Record]) -> Iterator[Sequence[object]]:
     """The same for an arena, whose games may differ in their colours."""
     yield ["game", "began", "ruleset", "first", "second", "winner", "reason", "plies"]
     for game in games:
-        facts = game.tags["GameId"], game.began, game.ruleset, *game.players.values()
-        yield [*facts, *(game.outcome or ()), len(game.plies)]
+        assert game.outcome
+        header = game.tags["GameId"], game.began, game.ruleset, *game.players.values()
+        yield [*header, game.outcome.winner, game.outcome.reason, len(game.plies)]
 
 
 def _described(finished: FinishedGame, plan: Plan, event: str) -> Record:

@@ -100,6 +100,6 @@ def _reversed(evaluation: Evaluation | None) -> Evaluation | None:
     """From the other side: PGN's evaluations are White's."""
     if evaluation is None:
         return None
-    score, mate, winrate, *_ = evaluation
+    score, mate, winrate = evaluation.score, evaluation.mate, evaluation.winrate
     winrate = None if winrate is None else round(1 - winrate, 6)
     return evaluation._replace(score=score and -score, mate=mate and -mate, winrate=winrate)

@@ -19,7 +19,7 @@ from turnwire.engine.rules.families import GoLike, Markable
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.values import PASS
+from turnwire.protocol.values import PASS, Outcome
 
 MAX_SET_UP_POINTS = 100_000
 MAX_SET_UPS = 1000
@@ -62,7 +62,7 @@ class _Replay:
         game, stated = self._game, self._facts
         outcome, margin = terms.read_result(game, "" if self._is_cut else stated.word("RE"))
         if outcome and stated.word("XO"):
-            outcome = outcome._replace(reason=stated.word("XO"))
+            outcome = Outcome(outcome.winner, stated.word("XO"))
         names = {player: stated.word(f"P{colour}") for colour, player in self._colours.items()}
         players = {player: name for player, name in names.items() if name}
         head, *plies = self._main.entries

@@ -59,9 +59,9 @@ def _facts(record: Record, game: Game, tags: dict[str, str]) -> dict[str, str]:
 
 
 def _margin(record: Record, start: Game) -> float | None:
-    winner, reason = record.outcome or (None, None)
-    is_counted = reason == terms.SCORE and isinstance(start, Territorial)
-    if record.margin is not None or not (winner and is_counted):
+    winner = record.outcome.winner if record.outcome else None
+    is_counted = record.outcome and record.outcome.reason == terms.SCORE
+    if record.margin is not None or not (winner and is_counted and isinstance(start, Territorial)):
         return record.margin
     points = record.game().score()
     return max(points[winner] - points[start.opponent(winner)], 0) or None

@@ -8,6 +8,7 @@ from turnwire.engine.players.remote.link import PeerLink
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, too_long
+from turnwire.protocol.native.fields import outcome_fields
 from turnwire.protocol.native.text_client import TextCodec
 from turnwire.server.arena.bots.roster import ArenaBot
 from turnwire.server.arena.bots.seat import BotDisconnected, Seat
@@ -122,7 +123,7 @@ class RemoteBot(ArenaBot):
             ladder=header.ladder,
             colour=seat.colour,
             opponent=opponent.name,
-            **contest.outcome._asdict(),
+            **outcome_fields(contest.outcome),
             rating=self.member.card(header.ladder).get("rating"),
             games=self.member.finished,
         )

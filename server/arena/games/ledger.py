@@ -104,7 +104,7 @@ def finish(
 ) -> tuple[dict[str, int], ratings.Rated]:
     """Keep it and rate it. Returns, by name, the games now finished, and any rating and change."""
     ended, rated, totals = time.time(), {}, {}
-    row = [header.id, header.ladder, *outcome, len(record.plies), ended]
+    row = [header.id, header.ladder, outcome.winner, outcome.reason, len(record.plies), ended]
     row.append(outcome != ABORTED and not header.private)
     number = sql.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -150,7 +150,7 @@ def void(sql: Sql, game: str) -> None:
         finish(sql, header, replace(record, dead=None), VOID)
     query = "SELECT ladder, finish FROM games WHERE id = ? AND reason != ?"
     if row := sql.execute(query, [game, ABORTED.reason]).fetchone():
-        sql.execute("UPDATE games SET winner = ?, reason = ? WHERE id = ?", [*VOID, game])
+        sql.execute("UPDATE games SET winner = NULL, reason = ? WHERE id = ?", [VOID.reason, game])
         ratings.strike(sql, row["ladder"], row["finish"])
 
 

@@ -15,7 +15,7 @@ from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
-from turnwire.protocol.native.fields import Fields
+from turnwire.protocol.native.fields import Fields, outcome_fields
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.games import ledger
 from turnwire.server.arena.games.ledger import GameHeader
@@ -117,7 +117,7 @@ class LiveGames:
         header, record, changes = found
         assert record.outcome
         state = {"phase": "over", "plies": len(record.plies), "dead": record.dead, "clocks": {}}
-        result = {**record.outcome._asdict(), "margin": record.margin}
+        result = {**outcome_fields(record.outcome), "margin": record.margin}
         return header, whole(header, record, state | {"result": result, "changes": changes})
 
     def require_room(self, member: Member, beginning: int) -> None:

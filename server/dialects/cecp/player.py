@@ -156,7 +156,7 @@ class CecpPlayer:
         return decision, time.monotonic() - began
 
     async def make_move(self, decision: Decision, seconds: float) -> None:
-        move, info = decision
+        move, info = decision.move, decision.info
         self._clock.charge(self.game, seconds)
         self.searches.show(info)
         self._score = cecp.score_of(info.lines[0]) if info.lines else None

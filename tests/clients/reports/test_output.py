@@ -20,6 +20,7 @@ from tests.clients.tournament.helpers import player, stuck_after, turnwire, wait
 from tests.server.hosting.rig import Mosquitto
 from tests.support import TURNWIRE, program
 from turnwire.engine.records.formats import read_records
+from turnwire.protocol.values import Outcome
 
 PUPPET = player("Puppet")
 AWKWARD = 'a]b\\ "<script>[red]é'
@@ -122,7 +123,7 @@ def test_every_game_reads_back(event, ruleset, form):
     for record, game in zip(read_records(event.export(form)), event.games, strict=True):
         assert (record.ruleset, record.moves) == (game.ruleset, game.moves)
         assert record.players == game.result.players
-        assert record.outcome == (game.result.winner, game.result.reason)
+        assert record.outcome == Outcome(game.result.winner, game.result.reason)
         played = record.plies[game.book :]
         assert [ply.clock for ply in played] == pytest.approx(
             [n.clock for n in game.notes], abs=0.1

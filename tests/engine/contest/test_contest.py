@@ -74,7 +74,7 @@ def test_a_late_or_repeated_move_does_nothing():
         contest.play("white", "A1", 1)
     with pytest.raises(TurnwireError, match="over"):
         contest.play("black", "A1", 62)
-    assert (contest.game.moves, contest.outcome) == (["pass", "C3"], ("white", "time"))
+    assert (contest.game.moves, contest.outcome) == (["pass", "C3"], Outcome("white", "time"))
 
 
 def test_an_outage_and_a_pause_are_charged_to_no_one():
@@ -149,7 +149,7 @@ def test_a_person_loses_no_rating_before_both_have_moved(moves, ending):
 def test_a_bot_cannot_dodge_a_game_by_failing_early():
     contest = begin(moves="e2e4", may_abort=("white",), is_rated=True)
     contest.forfeit("black", "crash")
-    assert contest.outcome == ("white", "crash")
+    assert contest.outcome == Outcome("white", "crash")
 
 
 def test_a_game_with_no_clock_lapses_only_until_it_has_begun():
@@ -179,13 +179,13 @@ def test_a_leaver_is_claimed_against_after_a_while():
         with pytest.raises(TurnwireError, match="long enough"):
             contest.claim(player, now)
     contest.claim("white", 50)
-    assert contest.outcome == ("white", "abandoned")
+    assert contest.outcome == Outcome("white", "abandoned")
 
 
 def test_the_first_adjudicator_with_an_outcome_decides():
     outcomes = (None, Outcome("white", "tablebase"), AGREED)
     contest = begin(moves="e2e4", adjudicators=[lambda *_, o=o: o for o in outcomes])
-    assert contest.outcome == ("white", "tablebase")
+    assert contest.outcome == Outcome("white", "tablebase")
 
 
 @pytest.mark.parametrize(("rules", "result"), [("chinese", "B+1.5"), ("japanese", "B+2.5")])

@@ -7,6 +7,7 @@ from tests.support import ROOT, SAMPLES
 from turnwire.engine import new_game
 from turnwire.engine.records.formats import read_file, read_records, write_record
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.values import Outcome
 
 EPD = "rnbqkbnr/ppp2ppp/8/3Pp3/8/8/PPPP1PPP/RNBQKBNR w KQkq e6"
 KINGS = "8/8/4k3/8/4P3/4K3/8/8 b - -"
@@ -84,7 +85,7 @@ def test_the_manuals_examples_read():
 def test_files_of_version_1_still_read(format):
     go, chess = read_file(SAMPLES / f"records/version-1.{format}")
     assert (go.ruleset, go.game().handicap) == ("go size=9 komi=0.5 rules=chinese", 2)
-    assert (go.moves, go.outcome) == (["E5", "pass", "J1"], ("white", "crash"))
+    assert (go.moves, go.outcome) == (["E5", "pass", "J1"], Outcome("white", "crash"))
     assert (chess.game().variant, chess.plies[1].clock) == ("elf-orc", 3661.25)
     assert (chess.plies[1].evaluation.score, chess.tags["TimeControl"]) == (-35, "10+0.1")
 

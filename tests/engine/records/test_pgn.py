@@ -32,10 +32,10 @@ def test_a_collection_as_people_write_it():
     mate, short, drawn = read_records(UNTIDY)
     assert " ".join(mate.moves) == "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7"
     assert (mate.players, mate.tags) == ({"white": "A"}, {"Event": 'Club "open"'})
-    assert mate.outcome == ("white", "checkmate")
+    assert mate.outcome == Outcome("white", "checkmate")
     assert (mate.plies[4].clock, mate.plies[4].evaluation) == (62.5, Evaluation(-50))
     assert (short.moves, short.outcome) == (["d2d4"], None)
-    assert (drawn.moves[-2:], drawn.outcome) == (["e1g1", "e8g8"], (None, "unknown"))
+    assert (drawn.moves[-2:], drawn.outcome) == (["e1g1", "e8g8"], Outcome(None, "unknown"))
 
 
 def test_games_without_tags():

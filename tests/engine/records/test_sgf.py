@@ -52,7 +52,7 @@ def test_a_cut_game_ignores_what_follows():
 def test_games_are_read_only_when_asked_for():
     games = read_records("(;RE[B+3.5]C[a\\\nb\nc])\n(;B[zz])")
     first = next(games)
-    assert (first.outcome, first.margin, first.comment) == (("black", "score"), 3.5, "ab\nc")
+    assert (first.outcome, first.margin, first.comment) == (Outcome("black", "score"), 3.5, "ab\nc")
     with pytest.raises(TurnwireError, match=r"line 4: \[zz\] is not a point"):
         next(games)
 

@@ -113,9 +113,9 @@ class _Climb:
 
     def _solve(self, position: LevelPosition) -> tuple[str, ...]:
         """The moves of a proved solution, if any."""
-        status, moves, _ = quality.solve(position, self._limit, self._signal)
+        solution = quality.solve(position, self._limit, self._signal)
         self._mind_the_time()
-        return moves if status == "optimal" else ()
+        return solution.moves if solution.status == "optimal" else ()
 
     def _uses_idea(self, position: LevelPosition, moves: tuple[str, ...]) -> bool:
         return not self._ideas or not self._ideas.isdisjoint(quality.ideas(position, moves))

@@ -21,7 +21,8 @@ IDEAS = ("chain", "sacrifice", "drain")
 def check(level: Level, signal: Signal) -> Assessment:
     """A level with a text is a lesson, which may be as easy as it likes."""
     position = read_position(level.position)
-    status, moves, _ = solve(position, Limit(), signal)
+    solution = solve(position, Limit(), signal)
+    status, moves = solution.status, solution.moves
     par = len(moves)
     if status == "unsolvable":
         return Assessment(False, "unsolvable")

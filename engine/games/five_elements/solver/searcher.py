@@ -42,8 +42,9 @@ class Solver(Searcher):
         if (plan := self._rest_of_plan(job.game)) and not job.limit.endless:
             lines = (Line(plan, mate=len(plan)),)
             return Decision(plan[0], Info(seconds=job.signal.elapsed(), lines=lines))
-        status, moves, info = self.solve(job)
-        if status == "unsolvable":
+        solution = self.solve(job)
+        moves, info = solution.moves, solution.info
+        if solution.status == "unsolvable":
             return Decision(RESIGN if job.may_resign else PASS, info)
         return Decision(moves[0] if moves else hopeful_move(_board(job.game)), info)
 
