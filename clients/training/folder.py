@@ -11,7 +11,7 @@ from typing import Self
 
 from turnwire.clients.training.history import FORMAT_VERSION, History
 from turnwire.clients.training.samples import Samples
-from turnwire.engine.support.system import try_lock
+from turnwire.engine.support.file_lock import try_lock
 from turnwire.engine.support.text import read_bytes
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -33,11 +33,10 @@ class Folder:
             if names and HISTORY not in names:
                 cause = "it holds other files, and no training run; name a new folder"
                 raise TurnwireError(Code.BAD_FILE, f"{path}: {cause}")
-            lock = (path / _LOCK).open("ab")
         except OSError as error:
             raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None
-        with lock:
-            if not try_lock(lock.fileno()):
+        with try_lock(path / _LOCK, path) as is_ours:
+            if not is_ours:
                 raise TurnwireError(Code.FORBIDDEN, f"{path}: another trainer is using it")
             yield cls(path)
 

@@ -80,22 +80,6 @@ def on_signals(callback: Callable[[], object], *names: SignalName) -> Iterator[N
         yield
 
 
-def try_lock(descriptor: int) -> bool:
-    """Lock an open file until it is closed or we die. False if someone else holds it."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True
-
-
 def raise_descriptor_limit(wanted: int = 65536) -> int:
     """Allow up to `wanted` open files and sockets. Returns how many are allowed."""
     if sys.platform == "win32":

@@ -26,7 +26,7 @@ from turnwire.clients.tournament.results import (
 from turnwire.clients.tournament.standings import SprtDecision, Standings
 from turnwire.clients.tournament.store.migrations import FORMAT_VERSION, VERSION_1, migrate, view
 from turnwire.engine.records.record import Evaluation, Record, RecordedPly
-from turnwire.engine.support.system import try_lock
+from turnwire.engine.support.file_lock import try_lock
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Outcome
@@ -371,13 +371,7 @@ def _explained(path: Path) -> Iterator[None]:
 def _locked(path: Path) -> Iterator[None]:
     """The lock is on a file beside it, since on some systems it would hinder SQLite's own."""
     lock = Path(f"{os.path.realpath(path)}-lock")
-    try:
-        file = lock.open("ab")
-    except OSError as error:
-        raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None
-    with file:
-        # A manager that was just leaving may have removed the file that we opened.
-        held = try_lock(file.fileno()) and os.fstat(file.fileno()).st_nlink
+    with try_lock(lock, path) as held:
         if not held:
             raise TurnwireError(Code.FORBIDDEN, f"{path}: another manager is running it")
         try:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
 from turnwire.engine.records.arena_file import open_arena
-from turnwire.engine.support.system import try_lock
+from turnwire.engine.support.file_lock import try_lock
 from turnwire.protocol.errors import Code, TurnwireError
 
 T = TypeVar("T")
@@ -192,10 +192,9 @@ def claim(path: Path) -> Iterator[bool]:
 
     It also sees that a new arena's file, with its passwords, is for its owner alone.
     """
-    with ExitStack() as stack:
+    with try_lock(Path(f"{os.path.realpath(path)}-lock"), path) as is_ours:
         try:
-            lock = stack.enter_context(open(f"{os.path.realpath(path)}-lock", "ab"))
-            if (is_ours := try_lock(lock.fileno())) and not path.exists():
+            if is_ours and not path.exists():
                 path.touch(0o600)
         except OSError as error:
             raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {error.strerror}") from None

@@ -121,14 +121,6 @@ async def test_a_program_that_cannot_start_is_explained(command, cause, tmp_path
     await process.close()
 
 
-def test_a_lock_has_one_holder(tmp_path):
-    with open(tmp_path / "lock", "w") as first, open(tmp_path / "lock", "w") as second:
-        assert system.try_lock(first.fileno())
-        assert not system.try_lock(second.fileno())
-        first.close()
-        assert system.try_lock(second.fileno())
-
-
 async def test_a_signal_calls_back():
     heard = asyncio.Event()
     with system.on_signals(heard.set, "SIGHUP"):
