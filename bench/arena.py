@@ -34,8 +34,8 @@ from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import raise_descriptor_limit
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena import operator
-from turnwire.server.arena.games import ledger
-from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import Pace
 
 RULESETS = ("chess", "go size=9", "belife")
@@ -256,7 +256,7 @@ def fill(path: Path, games: int) -> None:
         for ruleset, length in _LONG_GAMES.items():
             long_game = Record.of(lasting(ruleset, length, random.Random(1)))
             heading = GameHeader(_id_of(ruleset), long_game.ruleset, None, False, Pace(), {}, {})
-            ledger.finish(sql, heading, long_game, Outcome(None, "agreement"))
+            stored_games.finish(sql, heading, long_game, Outcome(None, "agreement"))
 
 
 def _id_of(ruleset: str) -> str:

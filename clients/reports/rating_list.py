@@ -19,13 +19,13 @@ from turnwire.clients.tournament.store.event_store import EventStore, is_databas
 from turnwire.clients.tournament.store.sharing import shared_names
 from turnwire.engine.ratings.likelihood import MOST_EXACT
 from turnwire.engine.records.arena_file import is_arena, read_finished
-from turnwire.engine.records.scan import Scored, scan
+from turnwire.engine.records.scan import GameResult, scan
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _PLOTTED, _NAMED = 40, 8
 
 
-def event_games(builds: Builds, path: Path) -> Iterator[Scored]:
+def event_games(builds: Builds, path: Path) -> Iterator[GameResult]:
     with EventStore.read(path) as store:
         duels, game = store.standings().duels.values(), store.plan.ruleset.partition(" ")[0]
         repeats = {number for duel in duels for number in duel.repeats.left_out}
@@ -35,10 +35,10 @@ def event_games(builds: Builds, path: Path) -> Iterator[Scored]:
             names = tuple(builds.name(path, players[seat], n) for seat, n, _ in sides)
             halves = None if result.reason == VOID else _halves(result.winner, colours[0])
             is_new = result.number not in repeats
-            yield Scored(colours, names, halves, hash(result.course), game, is_new)
+            yield GameResult(colours, names, halves, hash(result.moves_hash), game, is_new)
 
 
-def arena_games(path: Path) -> Iterator[tuple[str | None, Scored]]:
+def arena_games(path: Path) -> Iterator[tuple[str | None, GameResult]]:
     """Each with the ladder on which it was rated, if it was."""
     for record, ladder, is_rated in read_finished(path):
         assert record.outcome
@@ -46,7 +46,7 @@ def arena_games(path: Path) -> Iterator[tuple[str | None, Scored]]:
         winner = record.outcome.winner
         halves = None if record.outcome.reason == VOID else _halves(winner, colours[0])
         course, game = hash((record.start, *record.moves)), record.ruleset.partition(" ")[0]
-        yield ladder if is_rated else None, Scored(colours, names, halves, course, game)
+        yield ladder if is_rated else None, GameResult(colours, names, halves, course, game)
 
 
 def _halves(winner: str | None, first: str) -> int:
@@ -84,11 +84,16 @@ class RatingList:
         self._ratings = {ladder: pool.rate(fixed) for ladder, pool in by_size}
         self.summary = self._summarise(has_ladders=bool(arenas))
 
-    def _add(self, ladder: str, games: Iterable[Scored]) -> int:
+    def _add(self, ladder: str, games: Iterable[GameResult]) -> int:
         count = 0
         for game in games:
             count, names = count + 1, game.names
-            if game.halves is None or len(names) != 2 or not all(names) or names[0] == names[1]:
+            if (
+                game.half_points is None
+                or len(names) != 2
+                or not all(names)
+                or names[0] == names[1]
+            ):
                 self._void += 1
             else:
                 self._pools[ladder].add(game)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from turnwire.engine.ratings.likelihood import fit
-from turnwire.engine.records.scan import Scored
+from turnwire.engine.records.scan import GameResult
 
 Row = dict[str, Any]
 
@@ -28,17 +28,17 @@ class RatingPool:
         self._rows, self._courses, self._evidence = array("i"), array("q"), bytearray()
         self._results: Counter[tuple[tuple[str, ...], int]] = Counter()
 
-    def add(self, game: Scored) -> None:
+    def add(self, game: GameResult) -> None:
         """The game must have a result, and two different names."""
-        places, names, halves = self.places, game.names, game.halves
+        places, names, halves = self.places, game.names, game.half_points
         assert halves is not None
         first = places.setdefault(names[0], len(places))
         second = places.setdefault(names[1], len(places))
         self._rows.extend((first, second, halves == 2, halves == 1, halves == 0))
-        self._courses.append(hash((first, second, game.course)))
+        self._courses.append(hash((first, second, game.moves_hash)))
         self._evidence.append(game.is_evidence)
         self._results[game.colours, halves] += 1
-        self.rulesets.add(game.game)
+        self.rulesets.add(game.ruleset)
 
     @property
     def played(self) -> int:

@@ -27,7 +27,7 @@ class Repeats:
     def add(self, *pair: Result) -> bool:
         """Whether this pair is a repeat."""
         opening = hash(pair[0].opening)
-        course = hash(frozenset((game.course, game.winner) for game in pair))
+        course = hash(frozenset((game.moves_hash, game.winner) for game in pair))
         last, self._courses[opening] = self._courses.get(opening), course
         is_repeat = last == course
         self._run = self._run + 1 if is_repeat else 0

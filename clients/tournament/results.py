@@ -113,7 +113,7 @@ class Result(NamedTuple):
     last_lines: str = ""
     """The culprit's, to and from its program."""
     opening: str = ""
-    course: bytes = b""
+    moves_hash: bytes = b""
     """The same for two games if their seats, start and moves are."""
     machine: str = ""
     """Empty for a game that is older than fingerprints."""
@@ -131,7 +131,7 @@ class Result(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         terms = self._asdict()
-        del terms["opening"], terms["course"], terms["machine"]
+        del terms["opening"], terms["moves_hash"], terms["machine"]
         versions = (side.version for side in self.contestants)
         terms["versions"] = dict(zip(self.players, versions, strict=True))
         return {"game": terms.pop("number"), "round": terms.pop("fixture").round, **terms}
@@ -185,7 +185,7 @@ class FinishedGame(NamedTuple):
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def course_of(fixture: Fixture, record: Record) -> bytes:
+def hash_moves(fixture: Fixture, record: Record) -> bytes:
     course = f"{fixture.seats} {record.start} {' '.join(record.moves)}"
     return hashlib.blake2b(course.encode(), digest_size=8).digest()
 

@@ -75,7 +75,7 @@ class _Duel:
         if other is None or halves is None:
             return
         self._pairs[halves + other] += 1
-        if result.course and self.repeats.add(first, result):
+        if result.moves_hash and self.repeats.add(first, result):
             games, pairs = self._repeated.values()
             games[halves] += 1
             games[other] += 1
@@ -137,7 +137,7 @@ class Standings:
             if result.culprit:
                 for totals in self._totals_of(sides[result.culprit]):
                     totals.forfeits[result.reason] += 1
-        self._courses.add(result.course)
+        self._courses.add(result.moves_hash)
         for colour, side in sides.items():
             self.colours[colour] = self.colours.get(colour, 0.0) + halves.get(side, 0) / 2
             self._totals_of(side)  # so that a version whose games are all void is listed too

@@ -60,24 +60,24 @@ _Tags = dict[bytes, bytes]
 """Each value still has its quotes, and each name is in lower case."""
 
 
-class Scored(NamedTuple):
+class GameResult(NamedTuple):
     """All that a rating needs of a game."""
 
     colours: tuple[str, ...]
     """The one that moves first in such a game comes first."""
     names: tuple[str, ...]
     """In the same order. One that is unknown is empty."""
-    halves: int | None
+    half_points: int | None
     """The first player's half points; None for a game with no result."""
-    course: int
+    moves_hash: int
     """A hash of its start and moves."""
-    game: str = ""
+    ruleset: str = ""
     """The name of its ruleset, where that is stated."""
     is_evidence: bool = True
     """False for one that deterministic play has only repeated, or that had a handicap."""
 
 
-def scan(path: str | os.PathLike[str]) -> Iterator[Scored]:
+def scan(path: str | os.PathLike[str]) -> Iterator[GameResult]:
     """The games of a PGN, SGF or JSON-lines file, an archive or a folder."""
     with naming(path):
         try:
@@ -111,7 +111,7 @@ def _pgn_stream(path: str | os.PathLike[str]) -> IO[bytes] | None:
     return pkgutil.resolve_name(opener)(path, "rb") if is_pgn else None
 
 
-def _pgn(file: IO[bytes]) -> Iterator[Scored]:
+def _pgn(file: IO[bytes]) -> Iterator[GameResult]:
     section: TagSection[tuple[bytes, bytes]] = TagSection()
     is_apart, charset = False, None
     for charset, (written, movetext) in _stream_games(file):
@@ -173,7 +173,7 @@ def _moves(movetext: bytes) -> bytes:
     return b"".join(movetext.translate(_BRACES_ALIKE, b" \t\r\n").split(b"{")[::2])
 
 
-def _pgn_game(tags: _Tags, moves: bytes, charset: str | None) -> Scored:
+def _pgn_game(tags: _Tags, moves: bytes, charset: str | None) -> GameResult:
     halves = _halves(tags.get(b"result", b""), charset)
     if halves is None or len(moves) < _LONGEST_RESULT:
         ending = _ENDING.search(moves[-_LONGEST_RESULT:].decode(charset or "ascii", "replace"))
@@ -183,7 +183,7 @@ def _pgn_game(tags: _Tags, moves: bytes, charset: str | None) -> Scored:
             moves = b""
     names = _value(tags.get(b"white", b""), charset), _value(tags.get(b"black", b""), charset)
     variant = _value(tags[b"variant"], charset) if b"variant" in tags else ""
-    return Scored(("white", "black"), names, halves, _course(tags.get(b"fen"), moves), variant)
+    return GameResult(("white", "black"), names, halves, _course(tags.get(b"fen"), moves), variant)
 
 
 @lru_cache(64)
@@ -208,7 +208,7 @@ def _known(name: str) -> str:
     return "" if (name := one_line(name).strip()) == "?" else name
 
 
-def _sgf(text: str) -> Iterator[Scored]:
+def _sgf(text: str) -> Iterator[GameResult]:
     for root in trees(TextSource(text), 0):
         stated = gather(root)
         course = _course(_main_line(root, "AB", "AW"), _main_line(root, "B", "W"))
@@ -216,7 +216,7 @@ def _sgf(text: str) -> Iterator[Scored]:
         names = _known(stated.word("PB")), _known(stated.word("PW"))
         is_even = stated.word("HA") in ("", "0", "1")
         game = stated.word("XR").partition(" ")[0]
-        yield Scored(("black", "white"), names, halves, course, game, is_even)
+        yield GameResult(("black", "white"), names, halves, course, game, is_even)
 
 
 def _main_line(root: Node, *names: str) -> tuple[tuple[str, ...], ...]:
@@ -225,7 +225,7 @@ def _main_line(root: Node, *names: str) -> tuple[tuple[str, ...], ...]:
     return tuple((name, *node[name]) for node in nodes for name in names if name in node)
 
 
-def _json_lines(text: str) -> Iterator[Scored]:
+def _json_lines(text: str) -> Iterator[GameResult]:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
@@ -241,7 +241,7 @@ def _json_lines(text: str) -> Iterator[Scored]:
             )
             names = tuple(map(_known, game["players"].values()))
             course = _course(game.get("start"), tuple(game["moves"]))
-            yield Scored(colours, names, halves, course, game["ruleset"].partition(" ")[0])
+            yield GameResult(colours, names, halves, course, game["ruleset"].partition(" ")[0])
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             message = f"line {number}: not a game with its players, as `export` writes them"
             raise TurnwireError(Code.BAD_FILE, message) from None

@@ -12,7 +12,7 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.bots.roster import ArenaBot, Bots, HouseBot
-from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.downloads import FileWriter
 from turnwire.server.arena.games.live_games import LiveGames
 from turnwire.server.arena.lobby.seeks import Seeks
@@ -86,7 +86,7 @@ class Arena:
         if await self.games.stop() and not self.store.trouble:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LAST_NOTE_SECONDS):
-                    await self.store.jot(ledger.note_alive)
+                    await self.store.write_unsynced(stored_games.note_alive)
                     await self.seeks.note_absences()
         await self.files.close()
 
@@ -159,7 +159,7 @@ class Arena:
 
     def _note_presence(self, member: Member) -> None:
         for game in self.games.of(member):
-            game.look()
+            game.refresh()
         self._is_stale = True
 
     def _changed(self) -> None:
@@ -183,7 +183,7 @@ class Arena:
                     visit.hear({"event": "lobby"})
             if self.plan.db and not self.store.trouble:
                 if self.games.live and not beat % _BEATS_A_NOTE:
-                    self.games.spawn(self.store.jot(ledger.note_alive))
+                    self.games.spawn(self.store.write_unsynced(stored_games.note_alive))
                 if not (beat + 1) % _BEATS_AN_ABSENCE:
                     self.games.spawn(self.seeks.note_absences())
                 if not (beat + 1) % _BEATS_A_RECALL:
@@ -202,7 +202,7 @@ class Arena:
             elif member := self.accounts.find(subject):
                 self._expel(member, is_banned=kind == operator.BAN)
             if kind == operator.BAN:
-                for game in await self.store.read(ledger.unfinished_of, subject):
+                for game in await self.store.read(stored_games.unfinished_of, subject):
                     await self.games.void(game)
                 await self._mend_ratings()
             await self.store.write(operator.drop_order, number)
@@ -217,14 +217,14 @@ class Arena:
 
     async def _mend_ratings(self) -> None:
         """Where only a few games wait, this returns when all is done. More are left to a task."""
-        if await self.store.jot(ratings.rate_again) and not self._rating:
+        if await self.store.write_unsynced(ratings.rate_again) and not self._rating:
             self._rating = self.games.spawn(self._rate_again())
         await self._show_ratings()
 
     async def _rate_again(self) -> None:
         try:
             began = monotonic()
-            while await self.store.jot(ratings.rate_again):
+            while await self.store.write_unsynced(ratings.rate_again):
                 await asyncio.sleep(min(_REST_AFTER_RATING * (monotonic() - began), _BEAT_SECONDS))
                 began = monotonic()
         finally:

@@ -11,7 +11,7 @@ from turnwire.engine.records.arena_file import explained, is_current, open_arena
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena.accounts import passwords
 from turnwire.server.arena.accounts.registry import add_player, find_player, require_player
-from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.members import HOUSE
 from turnwire.server.arena.plan import HousePlan, Ladder
 from turnwire.server.arena.store import ratings
@@ -72,7 +72,7 @@ def void(path: Path, game: str) -> None:
 
 def _void_alone(path: Path, game: str, number: int) -> None:
     with changing(path) as sql:
-        ledger.void(sql, game)
+        stored_games.void(sql, game)
         drop_order(sql, number)
     is_stale = True
     while is_stale:

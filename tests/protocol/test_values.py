@@ -30,8 +30,8 @@ from turnwire.engine.records.formats import read_records, write_record
 from turnwire.engine.records.record import Record
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.native.fields import outcome_record
-from turnwire.server.arena.games import ledger
-from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import Pace
 
 event, arena = (Path(sys.argv[1], name) for name in ("event.db", "arena.db"))
@@ -48,8 +48,8 @@ sql = new_file(arena)
 cards = {colour: {"name": name, "kind": "person"} for colour, name in names.items()}
 for game in "12":
     header = GameHeader(game, "chess", "chess", True, Pace("600"), cards, {})
-    ledger.finish(sql, header, Record("chess", players=names, tags={"GameId": game}), outcome)
-ledger.void(sql, "2")
+    stored_games.finish(sql, header, Record("chess", players=names, tags={"GameId": game}), outcome)
+stored_games.void(sql, "2")
 sql.commit()
 assert "Ann,Bob,black,resign,0" in turnwire("export", arena, "--format", "csv")
 

@@ -14,7 +14,7 @@ from turnwire.clients.tournament.results import (
     FinishedGame,
     Opening,
     Result,
-    course_of,
+    hash_moves,
     note_json,
     set_up,
 )
@@ -78,7 +78,7 @@ class Referee:
             seconds=round(sum(filter(None, map(attrgetter("seconds"), record.plies)), 0.0), 4),
             last_lines=last_lines,
             opening=str(Opening(record.start, self._assignment.opening.moves)),
-            course=course_of(fixture, record),
+            moves_hash=hash_moves(fixture, record),
         )
         return FinishedGame(result, record)
 

@@ -19,9 +19,9 @@ from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.bots.pairing import BotPairing, WaitingBot, opened, pair
 from turnwire.server.arena.bots.seat import PATIENCE, QUIET_SECONDS, BotDisconnected, Seat, Wakeup
-from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.live_games import LiveGames, new_id
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.lobby.seeks import Seek, Seeks
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import HousePlan, Ladder

@@ -9,7 +9,7 @@ from aiohttp import web
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena.arena import Arena
-from turnwire.server.arena.games import ledger, listings
+from turnwire.server.arena.games import listings, stored_games
 from turnwire.server.hosting.gate import address_of
 from turnwire.server.service import Service
 
@@ -38,12 +38,12 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
 
     async def game(request: web.Request) -> web.Response:
         if live := arena.games.live.get(game_id := request.match_info["id"]):
-            return web.json_response(live.whole())
+            return web.json_response(live.snapshot())
         return web.json_response((await arena.games.finished(game_id))[1])
 
     async def file(request: web.Request) -> web.Response:
         game_id, kind = request.match_info["id"], request.match_info["format"]
-        if not (found := await arena.store.read(ledger.finished, game_id)):
+        if not (found := await arena.store.read(stored_games.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no finished game {shown(game_id)}")
         text = await arena.files.write(found[1], kind)
         saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{kind}"'}

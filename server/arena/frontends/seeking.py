@@ -3,8 +3,8 @@
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.frontends.house import require_house_seat
-from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.games.live_games import new_id
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.lobby.seeks import Seek
 from turnwire.server.arena.members import HOUSE, Member
 from turnwire.server.arena.plan import Pace, require_two_players

@@ -16,8 +16,8 @@ from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots.remote import RemoteBot
 from turnwire.server.arena.frontends.seeking import place_seek
 from turnwire.server.arena.games import listings
-from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.games.live_game import LiveGame
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import BOT, GUEST, Listener, Member
 from turnwire.server.connection import Connection
 from turnwire.server.handlers.search_call import SearchCall
@@ -143,7 +143,7 @@ class ArenaSession:
             return {}
         if game := arena.games.live.get(game_id):
             self._watch(game.watchers)
-            return game.whole() | {"you": game.header.colour_of(key)}
+            return game.snapshot() | {"you": game.header.colour_of(key)}
         if seek := arena.seeks.open.get(game_id):
             self._watch(seek.watchers)
             return seek.shown_to(self._member)

@@ -22,8 +22,8 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Broadcast, Fields
-from turnwire.server.arena.games import ledger
-from turnwire.server.arena.games.ledger import GameChange, GameHeader
+from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.stored_games import GameChange, GameHeader
 from turnwire.server.arena.members import GUEST, PERSON, Listener, Member
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
@@ -63,7 +63,7 @@ def terms_of(header: GameHeader, plan: ArenaPlan) -> Terms:
     )
 
 
-def whole(header: GameHeader, record: Record, state: Fields) -> Fields:
+def snapshot(header: GameHeader, record: Record, state: Fields) -> Fields:
     """A game as `arena-watch` gives it."""
     plies = [{"player": p.player, "clock": p.clock, "seconds": p.seconds} for p in record.plies]
     game = {"start": record.start, "moves": record.moves, "plies": plies, "tags": record.tags}
@@ -123,12 +123,12 @@ class LiveGame:
         """A bot's engine has started and has set the game up."""
         if colour in self._unready:
             self._unready.remove(colour)
-            self.look()
+            self.refresh()
 
-    def whole(self) -> Fields:
+    def snapshot(self) -> Fields:
         state = self.state if self._lock.locked() else self._describe()
         trouble = {"trouble": self._venue.store.trouble}
-        return whole(self.header, replace(self._first, plies=tuple(self.plies)), state | trouble)
+        return snapshot(self.header, replace(self._first, plies=tuple(self.plies)), state | trouble)
 
     async def first_position(self) -> Game:
         """A game of its own, which no one else is moving in."""
@@ -140,7 +140,7 @@ class LiveGame:
         """Returns once the change is stored and told. It goes on even if its caller goes."""
         await asyncio.shield(self._venue.spawn(self._act(change, time.monotonic())))
 
-    def look(self) -> None:
+    def refresh(self) -> None:
         """See to whatever is due: by the time, by who is here, or by the state of the disk."""
         self._venue.spawn(self._act(None, time.monotonic()))
 
@@ -241,7 +241,9 @@ class LiveGame:
         kept = min(len(self.plies), len(contest.plies))
         if contest.outcome:
             record = replace(contest.record(), tags=self._first.tags, began=self._first.began)
-            totals, rated = await store.write(ledger.finish, self.header, record, contest.outcome)
+            totals, rated = await store.write(
+                stored_games.finish, self.header, record, contest.outcome
+            )
             for colour, member in self.seats.items():
                 member.finished = totals.get(member.name, member.finished)
                 if rated and self.header.ladder:
@@ -287,4 +289,4 @@ class LiveGame:
             due = min([due, *map(contest.claimable_at, self._claiming_bots())])
         if (due := min(due, self._lapses_at)) < inf:
             wait = max(due - time.monotonic(), 0) + 0.002
-            self._timer = asyncio.get_running_loop().call_later(wait, self.look)
+            self._timer = asyncio.get_running_loop().call_later(wait, self.refresh)

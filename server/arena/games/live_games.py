@@ -17,9 +17,9 @@ from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields, outcome_fields
 from turnwire.server.arena.accounts.registry import Accounts
-from turnwire.server.arena.games import ledger
-from turnwire.server.arena.games.ledger import GameHeader
-from turnwire.server.arena.games.live_game import LiveGame, terms_of, whole
+from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.live_game import LiveGame, snapshot, terms_of
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import GUEST, Member
 from turnwire.server.arena.plan import ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
@@ -57,7 +57,7 @@ class LiveGames:
 
     async def restore(self, accounts: Accounts) -> None:
         """Take up the games that were in progress. One whose rules are missing waits for them."""
-        for header, record, state, steps in await self.store.read(ledger.unfinished):
+        for header, record, state, steps in await self.store.read(stored_games.unfinished):
             seats = {
                 colour: accounts.member(header.holders[colour], card["name"], card["kind"])
                 for colour, card in header.players.items()
@@ -83,7 +83,7 @@ class LiveGames:
         record = replace(
             contest.record(), tags=tags | header.pace.tags, began=now.isoformat("T", "seconds")
         )
-        await self.store.jot(ledger.begin, header, record)
+        await self.store.write_unsynced(stored_games.begin, header, record)
         self._add(LiveGame(self, header, record, contest, seats))
         for member in seats.values():
             member.tell({"event": "began", "id": header.id})
@@ -94,14 +94,14 @@ class LiveGames:
             member.games.discard(game.header.id)
             member.rated_games.discard(game.header.id)
         if not self.plan.db:
-            self.spawn(self.store.jot(ledger.forget_all_but, _KEPT_IN_MEMORY))
+            self.spawn(self.store.write_unsynced(stored_games.forget_all_but, _KEPT_IN_MEMORY))
         self.on_change()
 
     async def void(self, game_id: str) -> None:
         """Whether it is being played, is finished, or waits for rules that are missing."""
         if game := self.live.get(game_id):
             await game.end(lambda contest: contest.end(VOID))
-        await self.store.write(ledger.void, game_id)
+        await self.store.write(stored_games.void, game_id)
 
     def are_untimed(self) -> bool:
         """Whether no game in progress has a clock that its players sit at."""
@@ -112,13 +112,13 @@ class LiveGames:
 
     async def finished(self, game_id: str) -> tuple[GameHeader, Fields]:
         """A stored game, in the form of a live one that is over."""
-        if not (found := await self.store.read(ledger.finished, game_id)):
+        if not (found := await self.store.read(stored_games.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game_id)}")
         header, record, changes = found
         assert record.outcome
         state = {"phase": "over", "plies": len(record.plies), "dead": record.dead, "clocks": {}}
         result = {**outcome_fields(record.outcome), "margin": record.margin}
-        return header, whole(header, record, state | {"result": result, "changes": changes})
+        return header, snapshot(header, record, state | {"result": result, "changes": changes})
 
     def require_room(self, member: Member, beginning: int) -> None:
         """Raise `limit` unless a person or a guest may have one more game than are `beginning`."""
@@ -153,12 +153,12 @@ class LiveGames:
             member.games.add(game.header.id)
             if game.header.rated:
                 member.rated_games.add(game.header.id)
-        game.look()
+        game.refresh()
         self.on_change()
 
     def _mind_the_disk(self) -> None:
         for game in self.live.values():
-            game.pause() if self.store.trouble else game.look()
+            game.pause() if self.store.trouble else game.refresh()
         self._on_trouble()
 
     def _reap(self, task: asyncio.Task[None]) -> None:

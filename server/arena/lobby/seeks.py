@@ -10,8 +10,8 @@ from time import monotonic
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.registry import Accounts
-from turnwire.server.arena.games.ledger import GameHeader
 from turnwire.server.arena.games.live_games import LiveGames
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import GUEST, HOUSE, Listener, Member
 from turnwire.server.arena.plan import DAY
 from turnwire.server.arena.store.arena_store import Sql
@@ -67,7 +67,7 @@ class Seeks:
         """Store how long each maker has been away, so that restarts keep no seek for ever."""
         now = monotonic()
         if away := {game: now - seek.attended for game, seek in self.open.items() if seek.lasts}:
-            await self._games.store.jot(_note_absences, json.dumps(away))
+            await self._games.store.write_unsynced(_note_absences, json.dumps(away))
 
     def find(self, seek_id: str) -> Seek:
         seek = self.open.get(seek_id)
@@ -95,7 +95,7 @@ class Seeks:
             seek.to.tell({"event": "challenge", **seek.shown_to(seek.to)})
         self._on_change()
         if seek.lasts:
-            await self._games.store.jot(_store, seek)
+            await self._games.store.write_unsynced(_store, seek)
 
     async def accept(self, seek: Seek, taker: Member) -> None:
         if taker is seek.maker:
@@ -111,7 +111,7 @@ class Seeks:
     def cancel(self, seek: Seek, cause: str) -> None:
         del self.open[seek.header.id]
         if seek.lasts:
-            self._games.spawn(self._games.store.jot(_forget, seek.header.id))
+            self._games.spawn(self._games.store.write_unsynced(_forget, seek.header.id))
         told = {*seek.watchers, *seek.maker.connections, *(seek.to.connections if seek.to else ())}
         for listener in told:
             listener.hear({"event": "cancelled", "id": seek.header.id, "cause": cause})
@@ -121,7 +121,7 @@ class Seeks:
         """`cancel`, and wait until no restart can bring it back."""
         self.cancel(seek, cause)
         if seek.lasts and not self._games.store.trouble:
-            await self._games.store.jot(_forget, seek.header.id)
+            await self._games.store.write_unsynced(_forget, seek.header.id)
 
     def sweep(self) -> None:
         """A link lasts a day. Any other seek goes soon after its maker."""
@@ -165,7 +165,7 @@ class Seeks:
 
 
 def _store(sql: Sql, seek: Seek) -> None:
-    """`ledger.begin` takes it out again, in the transaction that stores its game."""
+    """`stored_games.begin` takes it out again, in the transaction that stores its game."""
     maker, to = (one and (one.key, one.name, one.kind) for one in (seek.maker, seek.to))
     text = json.dumps([seek.header.written(), maker, seek.colour, to, seek.after])
     sql.execute("INSERT INTO seeks VALUES (?, ?, 0)", [seek.header.id, text])

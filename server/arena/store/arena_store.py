@@ -69,9 +69,11 @@ class ArenaStore:
     async def write(self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
         """All of it or none, synced before anyone can read it. It may be run more than once."""
         self._must_sync = True
-        return await self.jot(change, *arguments)
+        return await self.write_unsynced(change, *arguments)
 
-    async def jot(self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
+    async def write_unsynced(
+        self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments
+    ) -> T:
         """`write` without the wait for the disk, for what a power cut may take."""
         self._changes.append(lambda sql: change(sql, *arguments))
         value: T = await self._committed(len(self._changes) - 1)

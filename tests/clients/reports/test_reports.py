@@ -192,7 +192,7 @@ def test_pgn_as_people_save_it(tmp_path, monkeypatch, saved):
     (tmp_path / "g").write_bytes(
         saved(pgn([("Zoë", 'a \\"{b', "1-0"), ("c", "Zoë", "1/2-1/2")] * 9))
     )
-    games = [(game.names, game.halves) for game in scan.scan(tmp_path / "g")]
+    games = [(game.names, game.half_points) for game in scan.scan(tmp_path / "g")]
     assert games == [(("Zoë", 'a "{b'), 2), (("c", "Zoë"), 1)] * 9
 
 
@@ -216,6 +216,6 @@ PIECES = [
 def test_any_text_is_scanned_or_refused(tmp_path_factory, text):
     (path := tmp_path_factory.getbasetemp() / "scanned").write_text(text)
     try:
-        assert all(game.halves in (None, 0, 1, 2) for game in scan.scan(path))
+        assert all(game.half_points in (None, 0, 1, 2) for game in scan.scan(path))
     except TurnwireError as error:
         assert "scanned: " in error.message

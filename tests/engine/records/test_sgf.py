@@ -274,4 +274,4 @@ def test_facts_mean_the_same_in_any_node_of_the_main_line(tmp_path):
         assert one(text, variations=False) == expected, text
         (tmp_path / "a.sgf").write_text(text)
         [game] = scan(tmp_path / "a.sgf")
-        assert (game.names, game.halves, game.is_evidence) == (("a", "b"), 0, False), text
+        assert (game.names, game.half_points, game.is_evidence) == (("a", "b"), 0, False), text

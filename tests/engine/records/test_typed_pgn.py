@@ -23,7 +23,7 @@ def results(tmp_path):
     def read(text, charset="utf-8"):
         path = tmp_path / "games.pgn"
         path.write_bytes(text.encode(charset))
-        scanned = [(*game.names, game.halves) for game in scan.scan(path)]
+        scanned = [(*game.names, game.half_points) for game in scan.scan(path)]
         assert scanned == [
             (
                 *(game.players.get(side, "") for side in ("white", "black")),
@@ -166,7 +166,7 @@ def test_tags_alone_are_streamed(tmp_path, monkeypatch):
         monkeypatch.setattr(scan, name, size)
     games = (f'[White "{n}"]\n[Black "b"]\n[Result "1-0"]\n\n' for n in range(1000))
     (tmp_path / "long").write_text("".join(games))
-    scanned = [(game.names[0], game.halves) for game in scan.scan(tmp_path / "long")]
+    scanned = [(game.names[0], game.half_points) for game in scan.scan(tmp_path / "long")]
     assert scanned == [(str(n), 2) for n in range(1000)]
 
 
@@ -218,4 +218,4 @@ def test_any_jumble_is_read_or_refused(pieces):
 )
 def test_games_with_no_moves_are_not_copies_of_each_other(tmp_path, game, distinct):
     (tmp_path / "games").write_bytes(game.encode() * 3)
-    assert len({game.course for game in scan.scan(tmp_path / "games")}) == distinct
+    assert len({game.moves_hash for game in scan.scan(tmp_path / "games")}) == distinct

@@ -14,8 +14,8 @@ from turnwire.engine.records.record import Record
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import add_player
-from turnwire.server.arena.games import ledger
-from turnwire.server.arena.games.ledger import GameHeader
+from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import DAY, Ladder, Pace
 from turnwire.server.arena.store import ratings
 
@@ -41,8 +41,8 @@ def finish_games(sql, numbers, monkeypatch):
         heading = GameHeader(str(number), "chess", "chess", True, Pace("600"), cards, {})
         outcome = Outcome(dice.choice(["white", "black", None]), "rules")
         with monkeypatch.context() as patch:
-            patch.setattr(ledger.time, "time", lambda: number * DAY)  # noqa: B023
-            ledger.finish(sql, heading, Record("chess", players=names), outcome)
+            patch.setattr(stored_games.time, "time", lambda: number * DAY)  # noqa: B023
+            stored_games.finish(sql, heading, Record("chess", players=names), outcome)
 
 
 def expected(sql, anchors):
@@ -74,7 +74,7 @@ def test_voids_and_new_games_may_come_while_games_are_rated_again(monkeypatch):
         while ratings.rate_again(sql):
             pass
         for step, game in enumerate((200, 0, 299, 120, 120, 301)):
-            ledger.void(sql, str(game))
+            stored_games.void(sql, str(game))
             ratings.rate_again(sql)
             finish_games(sql, [300 + step], monkeypatch)
         assert ratings.are_stale(sql)

@@ -5,7 +5,7 @@ import os
 from contextlib import closing
 
 from turnwire.engine.records.arena_file import open_arena
-from turnwire.server.arena.games import ledger
+from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.store.arena_store import ArenaStore
 
 NORMAL, FULL = 1, 2
@@ -17,8 +17,11 @@ def synchronous(sql):
 
 async def test_a_write_is_synced_by_its_own_commit(tmp_path):
     store = ArenaStore(tmp_path / "arena.db", lambda: None)
-    assert await asyncio.gather(store.jot(synchronous), store.write(synchronous)) == [FULL, FULL]
-    assert await store.jot(synchronous) == NORMAL
+    assert await asyncio.gather(store.write_unsynced(synchronous), store.write(synchronous)) == [
+        FULL,
+        FULL,
+    ]
+    assert await store.write_unsynced(synchronous) == NORMAL
     await store.close()
 
 
@@ -33,7 +36,7 @@ async def test_a_move_is_synced_while_a_reader_holds_a_cursor(tmp_path, monkeypa
     monkeypatch.setattr(os, "fsync", note)
     with closing(open_arena(path)) as reader:
         cursor = reader.execute("SELECT * FROM sqlite_master")
-        await store.jot(ledger.note_alive)
+        await store.write_unsynced(stored_games.note_alive)
         assert await synced.get() == "arena.db-wal"
         await store.add_step("game", 1, [])
         assert await synced.get() == "arena.db-wal"
