@@ -24,6 +24,4 @@ def try_lock(lock: Path, guarded: Path) -> Iterator[bool]:
     with file:
         is_ours = lock_descriptor(file.fileno(), blocking=False)
         # A holder that was just leaving may have removed the file that we opened.
-        yield (
-            lock_descriptor(file.fileno(), blocking=False) and os.fstat(file.fileno()).st_nlink > 0
-        )
+        yield is_ours and os.fstat(file.fileno()).st_nlink > 0
