@@ -64,7 +64,9 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
     manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
         await _join_listeners(request.values, feed, stack, screen)
-        booking = open_runner(request.values, store, plan, manager.schedule.left, feed.commentary)
+        booking = open_runner(
+            request.values, store, plan, manager.schedule.left, feed.move_listener
+        )
         venue, warnings = await stack.enter_async_context(booking)
         warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)

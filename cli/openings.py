@@ -24,7 +24,7 @@ def command(count: int, **settings: object) -> None:
 
     async def write() -> int:
         written = 0
-        async for record in make_book(request.values).different(count):
+        async for record in make_book(request.values).distinct_openings(count):
             sys.stdout.write(write_record(record, "moves"))
             written += 1
         return written

@@ -14,7 +14,7 @@ from turnwire.cli.events import details, html, require_rules_of, save, save_page
 from turnwire.clients.reports.document import Document, as_csv
 from turnwire.clients.reports.event_report import Report
 from turnwire.clients.tournament.feed import Event
-from turnwire.clients.tournament.running.summary import introduce
+from turnwire.clients.tournament.running.summary import plan_event
 from turnwire.clients.tournament.store.event_store import EventStore, is_event
 from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
@@ -131,7 +131,7 @@ async def _show(report: Report, port: int) -> None:
 
     interrupted = asyncio.Event()
     async with watch_match(report.store.path, "127.0.0.1", port) as page:
-        page.listener(introduce(report.plan))
+        page.listener(plan_event(report.plan))
         page.listener(report.summary)
         with on_signals(interrupted.set, "SIGINT", "SIGTERM"):
             click.echo(page.url)

@@ -47,7 +47,7 @@ def _courses(store: EventStore, final: Standings, unit: str) -> tuple[Course, Co
         standings.add(result)
         games = standings.played
         if games % step == 0 or games in (decided, total):
-            elo, error, *_ = estimate(standings.duel.evidence(unit))
+            elo, error, *_ = estimate(standings.match.evidence(unit))
             if elo is not None and error and games > total // 20:  # early swings dwarf the rest
                 elos.append((games, elo, error))
             if games <= decided:

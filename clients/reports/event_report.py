@@ -17,9 +17,9 @@ from turnwire.clients.reports.tables import (
     standings_grid,
 )
 from turnwire.clients.reports.wording import counted
-from turnwire.clients.tournament.pairing.formats import Knockout, Solving, Swiss, format_of
+from turnwire.clients.tournament.pairing import Knockout, Solving, Swiss, format_of
 from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
-from turnwire.clients.tournament.running.summary import summarise
+from turnwire.clients.tournament.running.summary import standings_event
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.rules.registry import UNCHECKED
 from turnwire.protocol.words import read_ruleset, write_fields, write_word
@@ -36,7 +36,7 @@ class Report:
         self.standings = store.standings()
         self.plan = self.standings.plan
         self.schedule = format_of(self.standings)
-        self.summary = summarise(self.schedule, store.pace(self.standings.played))
+        self.summary = standings_event(self.schedule, store.pace(self.standings.played))
         self._names = self.standings.names
         sides = {name: side for side, name in self._names.items()}
         self._order = [sides[row["name"]] for row in self.summary["table"]]
@@ -148,7 +148,7 @@ class Report:
         return match_lines(self.summary, self.plan.names[0])
 
     def _explanations(self) -> Iterator[Note]:
-        is_match, ranking = self.summary["match"] and not self._is_split, self.schedule.ranking
+        is_match, ranking = self.summary["match"] and not self._is_split, self.schedule.ranked_by
         if self._is_split:
             ranking = "by levels solved" if self._is_solving else "by rating"
         notes = [f"Players are ranked {ranking}."]

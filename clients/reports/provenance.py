@@ -8,7 +8,7 @@ from typing import Any
 
 from turnwire.clients.reports.document import Note, Part
 from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint
-from turnwire.clients.tournament.fingerprints.versions import differences
+from turnwire.clients.tournament.fingerprints.versions import known_changes
 from turnwire.clients.tournament.results import RULES
 from turnwire.clients.tournament.store.event_store import EventStore
 
@@ -56,7 +56,7 @@ class Provenance:
 
     def _changes(self, seat: int, version: int) -> list[str]:
         known = self._known.get(seat, [])
-        return differences(*known[version - 2 : version]) if 1 < version <= len(known) else []
+        return known_changes(*known[version - 2 : version]) if 1 < version <= len(known) else []
 
     def _builds(self) -> Iterator[Part]:
         lines = [

@@ -27,7 +27,7 @@ _PLOTTED, _NAMED = 40, 8
 
 def event_games(builds: Builds, path: Path) -> Iterator[GameResult]:
     with EventStore.read(path) as store:
-        duels, game = store.standings().duels.values(), store.plan.ruleset.partition(" ")[0]
+        duels, game = store.standings().head_to_heads.values(), store.plan.ruleset.partition(" ")[0]
         repeats = {number for duel in duels for number in duel.repeats.left_out}
         players = store.plan.names
         for result in store.results():

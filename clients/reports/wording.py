@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from turnwire.clients.tournament.openings.polyglot import SUFFIX
-from turnwire.clients.tournament.pairing.formats import Solving
+from turnwire.clients.tournament.pairing import Solving
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import VOID
 from turnwire.engine.contest.time_control import TimeControl

@@ -1,4 +1,4 @@
-"""python-chess, which is under the GPL, and so is an extra that only books and tables import."""
+"""Imports python-chess for Polyglot books and Syzygy tables. It is an extra, under the GPL."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 
 def python_chess(wanted_by: str) -> Any:
+    """Returns the `chess` package, or raises an error that names the extra to install."""
     try:
         import chess.polyglot
         import chess.syzygy
@@ -18,7 +19,7 @@ def python_chess(wanted_by: str) -> Any:
 
 
 def require_chess(ruleset: str, what: str) -> None:
-    """Refuse a game whose men or endings are not those of chess, however it may begin."""
+    """Refuses a ruleset unless it has the pieces and endings of chess. Its start may differ."""
     game = new_game(ruleset)
     if isinstance(game, ChessLike) and not game.optional_rules:
         is_shuffled = game.castles_onto_rook and game.start_option

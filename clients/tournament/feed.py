@@ -13,13 +13,13 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 VERSION = 1
 MAX_BACKLOG = 100_000
-"""Events that a slow reader may fall behind by. Past that it misses moves, but no results."""
+"""How many events a slow reader may fall behind by. Beyond that, it is sent only results."""
 _STALLED_SECONDS = 10.0
-"""At the end, a reader that takes nothing for this long is left behind."""
+"""At the end, we stop waiting for a reader that has read nothing for this long."""
 
 Event = dict[str, Any]
 Listener = Callable[[Event], None]
-"""Called on the event loop while clocks run, so it must not block, nor change the event."""
+"""A listener runs on the event loop while clocks run. It must not block or change the event."""
 
 _log = logging.getLogger(__name__)
 
@@ -27,31 +27,31 @@ _log = logging.getLogger(__name__)
 class Feed:
     def __init__(self) -> None:
         self._listeners: list[Listener] = []
-        self._watchers: list[Listener] = []
+        self._move_listeners: list[Listener] = []
 
     def listen(self, listener: Listener, *, moves: bool = True) -> None:
-        """Without `moves` it hears no `start` or `move`, which then cost nothing."""
+        """Adds a listener. Without `moves`, it is spared the `start` and `move` events."""
         self._listeners.append(listener)
         if moves:
-            self._watchers.append(listener)
+            self._move_listeners.append(listener)
 
     def publish(self, event: Event) -> None:
         for listener in self._listeners:
             listener(event)
 
     @property
-    def commentary(self) -> Listener | None:
-        """Where a referee sends its `start` and `move` events, if anyone wants them."""
-        return self._comment if self._watchers else None
+    def move_listener(self) -> Listener | None:
+        """Where a game should send its `start` and `move` events, or None if nobody wants them."""
+        return self._publish_move if self._move_listeners else None
 
-    def _comment(self, event: Event) -> None:
-        for listener in self._watchers:
+    def _publish_move(self, event: Event) -> None:
+        for listener in self._move_listeners:
             listener(event)
 
 
 @contextmanager
 def json_lines(path: str) -> Iterator[Listener]:
-    """A listener that appends to a file, or to stdout for `-`, from a thread of its own."""
+    """Yields a listener that appends to a file, or to stdout for `-`, on its own thread."""
     backlog: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
 
     def listener(event: Event) -> None:
@@ -92,5 +92,6 @@ def _open(path: str) -> IO[str]:
     if file.seekable() and file.tell():
         with suppress(OSError), open(path, "rb") as earlier:
             earlier.seek(-1, 2)
-            file.write("" if earlier.read() == b"\n" else "\n")  # a kill cut the last line short
+            if earlier.read() != b"\n":  # The last writer was killed in the middle of a line.
+                file.write("\n")
     return file

@@ -1,4 +1,4 @@
-"""A fingerprint as a value, and how two of them differ."""
+"""A fingerprint, which identifies the build of a player or of the rules, and how two compare."""
 
 import os
 from typing import NamedTuple
@@ -6,20 +6,20 @@ from typing import NamedTuple
 from turnwire.engine.support.redaction import HIDDEN
 
 OUTPUT = "output"
-"""Stands in place of the digest of a file that the program itself writes to."""
+"""Replaces the digest of a file that the program writes to."""
 IDENTITY = "name"
-"""The label of what an engine says of itself."""
+"""The label of the name and version that an engine reports."""
 SOURCE = "source"
-"""The label of a ruleset's own file."""
+"""The label of a ruleset's source file."""
 
 
 class Part(NamedTuple):
     """One thing that decides how a program plays, such as an argument or an option."""
 
     text: str
-    """As it was given, without secrets."""
+    """The value as the user gave it, with secrets hidden."""
     digest: str = ""
-    """Of the file that it names, or of the secret that it hides."""
+    """The digest of the file that the text names, or of the secret that the text hides."""
 
     @property
     def is_secret(self) -> bool:
@@ -30,28 +30,28 @@ class Part(NamedTuple):
         return self.digest not in ("", OUTPUT) and not self.is_secret
 
     def matches(self, other: "Part") -> bool:
-        """A file is known by its contents, wherever it lies."""
+        """Returns whether the parts are equivalent. Files are compared by contents, not by path."""
         if OUTPUT in (self.digest, other.digest):
             return self.text == other.text or self.digest == other.digest
         return self == other or (self.is_file and self.digest == other.digest)
 
 
 Fingerprint = dict[str, Part]
-"""By a label that can follow "its", such as `program` or `option hash`."""
+"""The parts by label. A label can follow "its" in a message, as `program` and `option hash` do."""
 
 
-def changes(old: Fingerprint, new: Fingerprint) -> list[str]:
-    """A phrase for each difference."""
+def describe_changes(old: Fingerprint, new: Fingerprint) -> list[str]:
+    """Returns a phrase for each difference between two fingerprints."""
     pairs = ((label, old.get(label), new.get(label)) for label in old | new)
     return [
-        _change(label, then, now)
+        _describe_change(label, then, now)
         for label, then, now in pairs
         if not (then and now and then.matches(now))
     ]
 
 
 def with_outputs(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
-    """The fingerprint, less the digests of the files that the other one knows to be outputs."""
+    """Returns `fingerprint`, with the files that `other` marks as outputs marked too."""
     return fingerprint | {
         label: part
         for label, part in other.items()
@@ -60,11 +60,11 @@ def with_outputs(fingerprint: Fingerprint, other: Fingerprint) -> Fingerprint:
 
 
 def as_stored(fingerprint: Fingerprint) -> Fingerprint:
-    """An event's file never names the file of a ruleset, which only a command line may do."""
+    """Removes the name of a ruleset's file, since only a command line may name code to load."""
     return {k: part._replace(text="") if k == SOURCE else part for k, part in fingerprint.items()}
 
 
-def _change(label: str, then: Part | None, now: Part | None) -> str:
+def _describe_change(label: str, then: Part | None, now: Part | None) -> str:
     if then and now and (then.text == now.text or (then.is_file and now.is_file)):
         if now.is_secret:
             return f"its {label} has another value"

@@ -1,36 +1,36 @@
-"""Telling pairs of games that are new evidence from those that are the same games again."""
+"""Detects pairs of games that only repeat earlier ones, and so are no new evidence."""
 
 from dataclasses import dataclass, field
 
 from turnwire.clients.tournament.results import Result
 
 _MOST_VARIED = 0.05
-"""The share of replayed openings that may go another way, as by a hiccup, in deterministic play."""
-_LONGEST_RUN = 12
+"""The share of replayed openings that may go differently by accident in deterministic play."""
+_LONGEST_STREAK = 12
 
 
 @dataclass
-class Repeats:
-    """How two players' pairs went, when an opening came round again.
+class RepeatDetector:
+    """Compares each pair of games between two players with their last pair from that opening.
 
-    Players who may choose will soon take another course from the same opening, however small the
-    game, and from then on all of their pairs count. Until then, a repeat is held back.
+    Players who vary their moves will soon play an opening differently, however small the game, and
+    from then on all of their pairs count. Until then, repeats are left out of the statistics.
     """
 
     _repeated: list[int] = field(default_factory=list)
-    """The numbers of their games."""
-    _run: int = 0
+    """The numbers of the games that were repeats."""
+    _streak: int = 0
     _varied: int = 0
-    _courses: dict[int, int] = field(default_factory=dict)
-    """The last from each opening. Both are hashes."""
+    _last_pairs: dict[int, int] = field(default_factory=dict)
+    """The hash of the last pair from each opening, by the hash of the opening."""
 
     def add(self, *pair: Result) -> bool:
-        """Whether this pair is a repeat."""
+        """Records a pair of games, and returns whether it is a repeat."""
         opening = hash(pair[0].opening)
-        course = hash(frozenset((game.moves_hash, game.winner) for game in pair))
-        last, self._courses[opening] = self._courses.get(opening), course
-        is_repeat = last == course
-        self._run = self._run + 1 if is_repeat else 0
+        games = hash(frozenset((game.moves_hash, game.winner) for game in pair))
+        last, self._last_pairs[opening] = self._last_pairs.get(opening), games
+        is_repeat = last == games
+        self._streak = self._streak + 1 if is_repeat else 0
         self._repeated += [game.number for game in pair if is_repeat]
         self._varied += last is not None and not is_repeat
         return is_repeat
@@ -41,10 +41,10 @@ class Repeats:
 
     @property
     def left_out(self) -> list[int]:
-        """The numbers of the games that are no evidence."""
+        """The numbers of the games that the statistics leave out."""
         return self._repeated if self.is_deterministic else []
 
     @property
     def is_exhausted(self) -> bool:
-        """Whether there has been nothing but repeats for so long that nothing else will come."""
-        return self.is_deterministic and self._run >= _LONGEST_RUN
+        """Whether so many pairs in a row were repeats that no new game can be expected."""
+        return self.is_deterministic and self._streak >= _LONGEST_STREAK

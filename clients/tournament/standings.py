@@ -1,4 +1,4 @@
-"""The running totals of an event. Of a game they keep only a hash or two."""
+"""The running totals of an event. They keep only a hash or two for each game."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from operator import sub
 from typing import NamedTuple
 
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.repeats import Repeats
+from turnwire.clients.tournament.repeats import RepeatDetector
 from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
 from turnwire.engine.ratings import Tally
 
@@ -17,20 +17,22 @@ class SprtDecision(NamedTuple):
     """An SPRT's decision, which later games do not change."""
 
     decision: str | None
-    """None if it was given up, since the games only repeated."""
+    """"H0" or "H1", or None if the test was given up because the games only repeated."""
     llr: float
     games: int
 
 
 @dataclass
 class Totals:
+    """One player's results."""
+
     wins: int = 0
     draws: int = 0
     losses: int = 0
     forfeits: Counter[str] = field(default_factory=Counter)
-    """Its own, by reason."""
+    """The games that the player forfeited, by reason."""
     turns: int = 0
-    """Over the games that it won, as is `seconds`."""
+    """The plies in the games that the player won. `seconds` covers the same games."""
     seconds: float = 0.0
 
     @property
@@ -44,34 +46,34 @@ class Totals:
 
 @dataclass
 class PairingScore:
-    """How one pairing stands."""
+    """The score of one pairing."""
 
     played: int = 0
-    """Void games included."""
+    """The number of games, including void ones."""
     halves: Counter[int] = field(default_factory=Counter)
     """Half points, by seat."""
 
 
-class _Duel:
+class HeadToHead:
     """One player's results against another, by games and by pairs."""
 
     def __init__(self) -> None:
         self._games = [0] * 3
         self._pairs = [0] * 5
         self._repeated = {"games": [0] * 3, "pairs": [0] * 5}
-        self._waiting: dict[tuple[int, int, int], tuple[Result, int | None]] = {}
-        self.repeats = Repeats()
+        self._half_pairs: dict[tuple[int, int, int], tuple[Result, int | None]] = {}
+        self.repeats = RepeatDetector()
 
     def add(self, result: Result, halves: int | None) -> None:
-        """A void game has no `halves`, and voids its pair."""
+        """Counts a game in which the player scored `halves`. None voids the game and its pair."""
         round_, board, leg, _ = result.fixture
         pair = round_, board, leg // 2
         if halves is not None:
             self._games[halves] += 1
-        if pair not in self._waiting:
-            self._waiting[pair] = result, halves
+        if pair not in self._half_pairs:
+            self._half_pairs[pair] = result, halves
             return
-        first, other = self._waiting.pop(pair)
+        first, other = self._half_pairs.pop(pair)
         if other is None or halves is None:
             return
         self._pairs[halves + other] += 1
@@ -90,36 +92,38 @@ class _Duel:
         return Tally(tuple(self._pairs))
 
     def evidence(self, unit: str) -> Tally:
-        """The `games` or the `pairs`, less those that deterministic play has only repeated."""
+        """Returns the tally of `games` or `pairs`, without the repeats of deterministic play."""
         tally = self.pairs if unit == "pairs" else self.games
         if not self.repeats.is_deterministic:
             return tally
         counts = list(map(sub, tally.counts, self._repeated[unit]))
-        for _, halves in (
-            self._waiting.values() if unit == "games" and self.repeats.left_out else ()
-        ):
-            if halves is not None:  # half of a pair that will most likely be a repeat too
-                counts[halves] -= 1
+        if unit == "games" and self.repeats.left_out:
+            # An unfinished pair will most likely be a repeat too.
+            for _, halves in self._half_pairs.values():
+                if halves is not None:
+                    counts[halves] -= 1
         return Tally(tuple(counts))
 
 
 class Standings:
+    """The pairings of an event, and the totals of the results that have been added."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.pairings: list[Pairing] = []
         self.boards: dict[tuple[int, int], PairingScore] = defaultdict(PairingScore)
         self.totals = [Totals() for _ in plan.players]
-        """By seat, over all of its versions. Pairings are drawn from these."""
-        self._apart: dict[Contestant, Totals] = defaultdict(Totals)
+        """Each seat's totals over all of its versions. Pairings are drawn from these."""
+        self._by_version: dict[Contestant, Totals] = defaultdict(Totals)
         self.against: dict[Meeting, list[int]] = defaultdict(lambda: [0, 0, 0])
-        """One's wins, draws and losses against the other."""
-        self.duels: dict[Meeting, _Duel] = defaultdict(_Duel)
-        """From the side of the lower seat, which comes first."""
-        self.latest: Meeting = Contestant(0), Contestant(1)
+        """The wins, draws and losses of the first contestant against the second."""
+        self.head_to_heads: dict[Meeting, HeadToHead] = defaultdict(HeadToHead)
+        """The results of each meeting, from the side of the lower seat, which comes first."""
+        self.latest_meeting: Meeting = Contestant(0), Contestant(1)
         """The newest versions of the first two players that have met."""
         self.colours: dict[str, float] = {}
-        """The points that each has scored."""
-        self._courses: set[bytes] = set()
+        """The points that each colour has scored."""
+        self._game_hashes: set[bytes] = set()
         self.played = self.void = 0
         self.verdict: SprtDecision | None = None
 
@@ -137,32 +141,32 @@ class Standings:
             if result.culprit:
                 for totals in self._totals_of(sides[result.culprit]):
                     totals.forfeits[result.reason] += 1
-        self._courses.add(result.moves_hash)
+        self._game_hashes.add(result.moves_hash)
         for colour, side in sides.items():
             self.colours[colour] = self.colours.get(colour, 0.0) + halves.get(side, 0) / 2
-            self._totals_of(side)  # so that a version whose games are all void is listed too
+            self._totals_of(side)  # This lists a version even if all of its games are void.
         if len(sides) == 2:
             low, high = sorted(sides.values())
-            self.duels[low, high].add(result, halves.get(low))
+            self.head_to_heads[low, high].add(result, halves.get(low))
             if (low.seat, high.seat) == (0, 1):
-                self.latest = max(self.latest, (low, high))
+                self.latest_meeting = max(self.latest_meeting, (low, high))
 
     @property
-    def duel(self) -> _Duel:
-        """That of the first two players. An SPRT begins afresh when a version changes."""
-        return self.duels[self.latest]
+    def match(self) -> HeadToHead:
+        """The results of the `latest_meeting`. An SPRT starts again when a version changes."""
+        return self.head_to_heads[self.latest_meeting]
 
     @property
     def contestants(self) -> dict[Contestant, Totals]:
-        """Each version that has played, in the order of the seats; at least one for each seat."""
-        waiting = set(range(len(self.totals))) - {side.seat for side in self._apart}
+        """The totals of each version that has played, by seat. Every seat has at least one."""
+        unplayed = set(range(len(self.totals))) - {side.seat for side in self._by_version}
         return dict(
-            sorted((self._apart | {Contestant(seat): Totals() for seat in waiting}).items())
+            sorted((self._by_version | {Contestant(seat): Totals() for seat in unplayed}).items())
         )
 
     @property
     def names(self) -> dict[Contestant, str]:
-        """Those of the `contestants`, each with its versions where there are several."""
+        """The name of each contestant, which includes its version if it has had several."""
         sides = list(self.contestants)
         changed = {side.seat for side in sides if side.version > 1}
         have_rules_changed = any(side.rules > 1 for side in sides)
@@ -177,25 +181,25 @@ class Standings:
     @property
     def distinct(self) -> int:
         """How many games differ in their players, colours, start or moves."""
-        return len(self._courses)
+        return len(self._game_hashes)
 
     def llr(self) -> float:
-        return self.plan.sprt.llr(self.duel.evidence(self.plan.sprt_on)) if self.plan.sprt else 0.0
+        return self.plan.sprt.llr(self.match.evidence(self.plan.sprt_on)) if self.plan.sprt else 0.0
 
     def decide(self, openings: int = 1) -> None:
-        """Put the results so far to the SPRT, if there is one and it is still open.
+        """Runs the SPRT on the results so far, if there is one and it is undecided.
 
-        It is given up once all of a book's `openings` have been played, and only repeats come.
+        The test is given up if all of the book's `openings` have been played and games only repeat.
         """
         if self.plan.sprt and not self.verdict:
-            llr, duel = self.llr(), self.duel
+            llr, match = self.llr(), self.match
             if (decision := self.plan.sprt.decision(llr)) != "continue":
                 self.verdict = SprtDecision(decision, llr, self.played)
-            elif duel.repeats.is_exhausted and self.played >= 2 * openings:
+            elif match.repeats.is_exhausted and self.played >= 2 * openings:
                 self.verdict = SprtDecision(None, llr, self.played)
 
     def _totals_of(self, side: Contestant) -> tuple[Totals, Totals]:
-        return self.totals[side.seat], self._apart[side]
+        return self.totals[side.seat], self._by_version[side]
 
     def _credit(self, result: Result, halves: dict[Contestant, int]) -> None:
         for side, scored in halves.items():

@@ -14,11 +14,11 @@ from turnwire.protocol.values import Outcome
 TABLEBASE = "tablebase"
 _FIFTY_MOVES = 100
 _WIN = 2
-"""A table's value for a win within the fifty-move rule. One that the rule saves has 1."""
+"""A table's value for a win within the fifty-move rule. A win that the rule prevents has 1."""
 
 
 class Tablebase:
-    """An `Adjudicator`. Play goes on wherever the tables are missing, or too coarse to tell."""
+    """An `Adjudicator` that looks positions up. Play goes on if the tables cannot tell."""
 
     def __init__(self, folders: str) -> None:
         self._chess = chess = python_chess("syzygy")
@@ -31,19 +31,19 @@ class Tablebase:
         if not self._tables.wdl:
             raise TurnwireError(Code.BAD_FILE, f"{folders}: it holds no Syzygy table (.rtbw)")
         for table in [*self._tables.wdl.values(), *self._tables.dtz.values()]:
-            if os.path.getsize(table.path) % 64 != 16:  # as every table's size is
+            if os.path.getsize(table.path) % 64 != 16:  # This holds for every valid table.
                 raise TurnwireError(Code.BAD_FILE, f"{table.path}: it is cut short, or no table")
-        self._most_men = max(map(len, self._tables.wdl)) - len("v")
+        self._most_pieces = max(map(len, self._tables.wdl)) - len("v")
 
     def __call__(self, game: Game, plies: Sequence[RecordedPly]) -> Outcome | None:
         position = game.position()
-        if sum(map(str.isalpha, position.partition(" ")[0])) > self._most_men:
+        if sum(map(str.isalpha, position.partition(" ")[0])) > self._most_pieces:
             return None
         board = self._chess.Board(position, chess960=True)
         try:
             value = self._tables.probe_wdl(board)
             if abs(value) == _WIN and board.halfmove_clock:
-                # The plies to the next capture or pawn's move, which a table may round down by one.
+                # DTZ counts the plies to the next capture or pawn move, and may be one too few.
                 plies_in_all = board.halfmove_clock + abs(self._tables.probe_dtz(board))
                 if plies_in_all == _FIFTY_MOVES:
                     return None

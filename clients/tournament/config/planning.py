@@ -9,7 +9,7 @@ from typing import Any
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest, overridden
 from turnwire.clients.tournament.config.settings import LIMITS
 from turnwire.clients.tournament.openings.book import Book
-from turnwire.clients.tournament.pairing.formats import Solving, Swiss
+from turnwire.clients.tournament.pairing import Solving, Swiss
 from turnwire.clients.tournament.plan import Plan, Player, distinct
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.time_control import TimeControl

@@ -1,1 +1,1 @@
-"""What played each game: the builds of the players and of the rules, and the machine."""
+"""Identifies what played each game: the builds of the players and the rules, and the machine."""

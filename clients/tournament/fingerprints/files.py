@@ -1,4 +1,4 @@
-"""The digests of files, and the files that a Python program is made of."""
+"""Computes the digests of files, and finds the source files of a Python program."""
 
 import ast
 import hashlib
@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 _DIGITS = 16
 _STREAMS = ("/dev/std", "/dev/fd/", "/proc/")
-"""These look like plain files, but differ for each process."""
+"""Paths that look like regular files, but differ for each process."""
 
-_hashing = threading.Lock()
+_hashing_lock = threading.Lock()
 
 
-class Stamp(NamedTuple):
-    """What changes whenever a file is written or replaced, and costs nothing to read."""
+class FileStat(NamedTuple):
+    """A file's metadata. It is cheap to read, and changes if the file is written or replaced."""
 
     inode: int
     size: int
@@ -27,21 +27,24 @@ class Stamp(NamedTuple):
     changed: int
 
 
-def stamp_of(path: str) -> Stamp | None:
-    """None unless it is a plain file."""
+def file_stat(path: str) -> FileStat | None:
+    """Returns a regular file's metadata, or None for any other path."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):
         return None
     if not stat.S_ISREG(found.st_mode) or path.startswith(_STREAMS):
         return None
-    return Stamp(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+    return FileStat(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
 def digest_of_file(path: str) -> str:
-    """Empty if there is no such file. A process reads it again only when its stamp changes."""
-    with _hashing:  # so that boards which start together read a big file once
-        return _read(os.path.realpath(path), stamp) if (stamp := stamp_of(path)) else ""
+    """Returns the digest of a file's contents, or "" if there is no such file.
+
+    The digest is cached until the file's metadata changes.
+    """
+    with _hashing_lock:  # Games that start together should read a big file only once.
+        return _read(os.path.realpath(path), status) if (status := file_stat(path)) else ""
 
 
 def digest_of_text(text: str) -> str:
@@ -49,31 +52,31 @@ def digest_of_text(text: str) -> str:
 
 
 @cache
-def _read(path: str, stamp: Stamp) -> str:
+def _read(path: str, status: FileStat) -> str:
     try:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGITS]
-    except OSError:  # a program may be ours to run, but not to read
-        return digest_of_text(f"{stamp.size} {stamp.modified}")
+    except OSError:  # We may have permission to run a program, but not to read it.
+        return digest_of_text(f"{status.size} {status.modified}")
 
 
 def module_file(root: Path, module: str) -> Path | None:
-    """The source of a module that lies under a folder."""
+    """Returns the source file of a module under `root`, if there is one."""
     base = root.joinpath(*module.split("."))
     return next(filter(os.path.isfile, (base / "__init__.py", Path(f"{base}.py"))), None)
 
 
 def imported_files(source: Path, root: Path) -> list[Path]:
-    """The sources under `root` that this one imports, directly or not. Nothing is run.
+    """Returns the files under `root` that `source` imports, directly or not, without running it.
 
-    Among installed packages, only those of its own package count.
+    If `source` is in an installed package, only that package's files count.
     """
     is_installed = str(root) in (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"))
     within = root / source.relative_to(root).parts[0] if is_installed else root
     found = [source]
     for file in found:
         package = file.relative_to(root).parts[:-1]
-        for module in _imports(file, package, stamp_of(str(file))):
+        for module in _imports(file, package, file_stat(str(file))):
             path = module_file(root, module)
             if path and path.is_relative_to(within) and path not in found:
                 found.append(path)
@@ -81,8 +84,8 @@ def imported_files(source: Path, root: Path) -> list[Path]:
 
 
 @cache
-def _imports(file: Path, package: tuple[str, ...], stamp: Stamp | None) -> list[str]:
-    """Each name that may be a module, with the packages above it."""
+def _imports(file: Path, package: tuple[str, ...], status: FileStat | None) -> list[str]:
+    """Returns each name in a file's imports that may be a module, and its parent packages."""
 
     def names(node: ast.AST) -> Iterator[list[str]]:
         if isinstance(node, ast.Import):

@@ -1,4 +1,4 @@
-"""What a program is given, word by word, and which file each word would name."""
+"""Lists the inputs of a program: each word of its command, and the file that the word may name."""
 
 import hashlib
 import os
@@ -24,45 +24,47 @@ from turnwire.engine.support.system import split_command
 from turnwire.protocol.errors import TurnwireError
 
 _WRAPPERS = re.compile(r"(ba|da|z)?sh|env|nice|nohup|numactl|stdbuf|taskset|time(out)?|chrt|ionice")
-"""Programs that run another, which they look for on the PATH."""
+"""Programs that look for another program on the PATH and run it."""
 _CODE = (".py", ".pyz", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".lua", ".jar", ".exe", ".dll")
 _LOGS = {"log", "logs", "logfile"}
 
 
 class Input(NamedTuple):
+    """A word that is given to a program, such as an argument or an option's value."""
+
     label: str
     text: str
-    """Without secrets."""
+    """The word, with secrets hidden."""
     path: str = ""
-    """Where its file is, if it names one. Most words name none."""
+    """The path that the word would have as a file. Usually no such file exists."""
     secret: str = ""
-    """All that `text` stands for, if that hides something."""
+    """The original word, if `text` hides a secret."""
     is_log: bool = False
 
     @property
     def is_code(self) -> bool:
-        """Whether it is a program or a script, which is never taken for an output."""
+        """Whether the input is a program or a script. Code never counts as an output."""
         is_named_so = self.label == "program" or self.path.lower().endswith(_CODE)
         return is_named_so or bool(shutil.which(os.path.abspath(self.path)))
 
 
 def named_input(label: str, flag: str, value: str, folder: str | None) -> Input:
-    """A value that is given under a flag or an option's name."""
+    """Returns the input for the value of a flag or an option."""
     path = os.path.join(folder or "", os.path.expanduser(value)) if "\0" not in value else ""
     ending = words_of(value.removesuffix(".txt"))[-1:]
     return Input(label, value, path, is_log=not _LOGS.isdisjoint([*words_of(flag), *ending]))
 
 
 def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
-    """The program, its arguments, and the modules that a Python script finds beside itself."""
+    """Yields a command's program, its arguments, and the local modules of a Python script."""
     try:
         words = split_command(command)
         program = find_program(command, folder)[0]
-    except (ValueError, TurnwireError):  # starting it will say what is wrong
+    except (ValueError, TurnwireError):  # The error is reported when the program is started.
         return
     yield Input("program", conceal(words[0]), program)
     is_wrapper = bool(_WRAPPERS.fullmatch(os.path.basename(program)))
-    arguments = [part for word in words[1:] for part in _unpacked(word, folder, is_wrapper)]
+    arguments = [part for word in words[1:] for part in _split_nested(word, folder, is_wrapper)]
     for number, (before, word) in enumerate(zip(["", *arguments], arguments, strict=False), 1):
         label = f"argument {number}"
         if not conceal(f"{before} {word}").endswith(f" {word}") or conceal(word) != word:
@@ -84,7 +86,7 @@ def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
 
 
 def plugin_inputs(module: str) -> Iterator[Input]:
-    """The source of a `python:` player, and of its own modules that it imports. None is run."""
+    """Returns a `python:` player's source and the local modules it imports. None is run."""
     for root in map(Path, [*sys.path, os.getcwd()]):
         if source := module_file(root, module):
             return _module_inputs([source, *imported_files(source, root)], root)
@@ -97,8 +99,8 @@ def _module_inputs(paths: list[Path], root: Path) -> Iterator[Input]:
         yield Input(f"module {name}", name, str(path))
 
 
-def _unpacked(word: str, folder: str | None, is_wrapper: bool) -> list[str]:
-    """The words of a command that is itself an argument, as in `sh -c`."""
+def _split_nested(word: str, folder: str | None, is_wrapper: bool) -> list[str]:
+    """Splits an argument that is itself a command, as in `sh -c`, into its words."""
     if (
         is_wrapper
         and "=" not in word.partition(" ")[0]
@@ -110,18 +112,18 @@ def _unpacked(word: str, folder: str | None, is_wrapper: bool) -> list[str]:
 
 
 def _main_file(root: Path, module: str) -> Path | None:
-    """What `python -m` would run."""
+    """Returns the file that `python -m` would run."""
     return module_file(root, f"{module}.__main__") or module_file(root, module)
 
 
 def module_parts(name: str) -> Fingerprint:
-    """A module that has been imported, and those of its own that it imports."""
+    """Returns the fingerprint of an imported module and the local modules that it imports."""
     return _module_parts(sys.modules[name]) if name in sys.modules else {}
 
 
 @cache
 def _module_parts(module: ModuleType) -> Fingerprint:
-    """Taken once, since a process goes on running the code that it first imported."""
+    """Caches the fingerprint, since a process keeps running the code that it first imported."""
     if not (file := getattr(module, "__file__", None)):
         return {}
     source = Path(file)
@@ -135,7 +137,10 @@ def source_parts(source: Path, root: Path) -> Fingerprint:
 
 
 @cache
-def seal(secret: str, salt: str) -> str:
-    """Enough to notice a change. It is slow to make, and so short that many secrets share it."""
+def secret_digest(secret: str, salt: str) -> str:
+    """Returns a digest that reveals a change of the secret, but not the secret.
+
+    The digest is slow to compute, and so short that many secrets share it.
+    """
     cost = {"n": 2**14, "r": 8, "p": 1, "dklen": 2}
     return hashlib.scrypt(secret.encode(errors="replace"), salt=salt.encode(), **cost).hex()

@@ -1,4 +1,4 @@
-"""The machine that plays a game, and whether it has the cores for its clocks."""
+"""Describes the machine that plays a game, and warns if it has too few cores for timed games."""
 
 import os
 import platform
@@ -13,12 +13,12 @@ from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.options import Option
 
 _THREADS = ("threads", "cores")
-"""What engines call the option that says how many cores they use."""
+"""The names that engines give to the option for their number of threads."""
 
 
 @cache
 def machine() -> str:
-    """Its name, and after a colon, what kind of machine it is."""
+    """Returns this machine's host name, a colon, and its system, processor and number of cores."""
     facts = f"{platform.system()} {platform.machine()}", _processor(), f"{os.cpu_count()} cores"
     return f"{platform.node()}: {', '.join(filter(None, facts))}"
 
@@ -30,8 +30,8 @@ def _processor() -> str:
     return platform.processor()
 
 
-def crowding(plan: Plan, boards: int, cores: int) -> str | None:
-    """A warning, if so many timed games at once need more cores than a machine has."""
+def overload_warning(plan: Plan, boards: int, cores: int) -> str | None:
+    """Returns a warning if `boards` timed games at once may need more than `cores`."""
     if not plan.is_timed:
         return None
     needs = [(_threads(player), _ponders(player)) for player in plan.players]
@@ -54,6 +54,6 @@ def _threads(player: Player) -> int:
 
 
 def _ponders(player: Player) -> bool:
-    with suppress(TurnwireError):  # starting the player will refuse the word
+    with suppress(TurnwireError):  # A bad value is reported when the player is started.
         return bool(Option("ponder", "bool").read(player.words.get("ponder", False)))
     return False

@@ -1,4 +1,4 @@
-"""The fingerprint of each engine that plays for one player."""
+"""Takes the fingerprint of each engine that is started for a player."""
 
 import os
 import time
@@ -13,17 +13,17 @@ from turnwire.clients.tournament.fingerprint import (
     IDENTITY,
     Fingerprint,
     Part,
-    changes,
+    describe_changes,
     with_outputs,
 )
-from turnwire.clients.tournament.fingerprints.files import digest_of_file, digest_of_text, stamp_of
+from turnwire.clients.tournament.fingerprints.files import digest_of_file, digest_of_text, file_stat
 from turnwire.clients.tournament.fingerprints.inputs import (
     Input,
     command_inputs,
     named_input,
     plugin_inputs,
 )
-from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
+from turnwire.clients.tournament.fingerprints.tracker import FileStats, InputTracker
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.clients.tournament.results import full_name
 from turnwire.engine.players.foreign.command import Launched, program_name
@@ -31,77 +31,84 @@ from turnwire.engine.players.interface import Engine
 from turnwire.engine.support.redaction import conceal, conceal_traffic, is_secret
 
 _GONE = Part("")
-"""A file that vanishes as a program starts is taken to have been read as it was."""
+"""The part for a missing file. A file that vanishes as a program starts keeps its earlier digest.
+"""
 
 
-class _Start(NamedTuple):
-    """What an engine was started from."""
+class _EngineStart(NamedTuple):
+    """The inputs as they were when an engine was started."""
 
     fingerprint: Fingerprint
     runs: int
-    """How often its program had been started by then."""
+    """How many times the engine's program had been started by then."""
 
 
-class PlayerWatch:
-    """A running program stays the build that it was started as, whatever becomes of its file."""
+class PlayerFingerprinter:
+    """Keeps the fingerprints of one player's engines.
+
+    A running engine keeps the fingerprint that it started with, even if its program is replaced.
+    """
 
     def __init__(self, player: Player, salt: str, folder: Callable[[], str | None]) -> None:
         self._player = player
         self._folder = folder
-        self._watch = Watch(self._inputs, salt)
+        self._tracker = InputTracker(self._inputs, salt)
         self._defaults: dict[str, str] = {}
-        """Those of its options of text, which may name files too."""
-        self._starts = WeakKeyDictionary[Engine, _Start]()
+        """The defaults of the engine's text options, which may name files too."""
+        self._starts = WeakKeyDictionary[Engine, _EngineStart]()
         self.has_started = self._has_played = False
         self._name = ""
 
     async def start(self, open_engine: Callable[[], Awaitable[Engine]]) -> Engine:
-        """Start an engine, and once more if its files were replaced as it started."""
+        """Starts an engine. Starts it once more if its files were replaced during the start."""
         for may_retry in (True, False):
-            before, began = await self._watch.read(), time.time_ns()
-            trial = {} if self.has_started else self._watch.begin_trial()
+            before, began = await self._tracker.read(), time.time_ns()
+            stats = {} if self.has_started else self._tracker.data_stats()
             engine = await open_engine()
             try:
-                await self._watch.end_trial(trial)
+                await self._tracker.detect_outputs(stats)
                 await self._learn_defaults(engine, began)
-                after = await self._watch.read()
+                after = await self._tracker.read()
             except BaseException:
                 await engine.close()
                 raise
             self.has_started, self._name = True, full_name(engine)
             after = after | {k: p for k, p in before.items() if not after.get(k, _GONE).digest}
-            if not (may_retry and changes(before, {label: after[label] for label in before})):
+            if not (
+                may_retry and describe_changes(before, {label: after[label] for label in before})
+            ):
                 break
             await engine.close()
-        self._starts[engine] = _Start(after, _runs(engine))
+        self._starts[engine] = _EngineStart(after, _runs(engine))
         return engine
 
     async def refresh(self) -> None:
-        await self._watch.refresh()
+        await self._tracker.refresh()
 
     def is_current(self, engine: Engine) -> bool:
-        """False once a file of data has changed, since the engine may or may not read it again."""
-        return self._watch.has_same_data(self._starts[engine].fingerprint)
+        """Returns False if a data file has changed, since the engine may or may not reread it."""
+        return self._tracker.has_same_data(self._starts[engine].fingerprint)
 
-    def begin_game(self) -> Stamps:
-        return {} if self._has_played else self._watch.begin_trial()
+    def begin_game(self) -> FileStats:
+        """Returns the argument for `end_game`. Only the first game is watched for outputs."""
+        return {} if self._has_played else self._tracker.data_stats()
 
-    async def end_game(self, engine: Engine, trial: Stamps) -> Fingerprint:
-        """What played. A program that died between two games has been started again by itself."""
-        await self._watch.end_trial(trial)
-        await self._watch.refresh()
+    async def end_game(self, engine: Engine, stats: FileStats) -> Fingerprint:
+        """Returns the fingerprint of the engine that played the game."""
+        await self._tracker.detect_outputs(stats)
+        await self._tracker.refresh()
         self._has_played = True
-        if self._starts[engine].runs != _runs(engine):
-            self._starts[engine] = _Start(await self._watch.read(), _runs(engine))
+        if self._starts[engine].runs != _runs(engine):  # The program died and was restarted.
+            self._starts[engine] = _EngineStart(await self._tracker.read(), _runs(engine))
         return self.fingerprint(engine)
 
     def fingerprint(self, engine: Engine) -> Fingerprint:
-        started = with_outputs(self._starts[engine].fingerprint, self._watch.fingerprint)
+        started = with_outputs(self._starts[engine].fingerprint, self._tracker.fingerprint)
         return self._complete(started, full_name(engine))
 
     async def without_engine(self) -> Fingerprint:
-        """For a game in which it failed to start: its files as they are, under its last name."""
-        return self._complete(await self._watch.read(), self._name)
+        """Returns the fingerprint for a failed start: the current files, and the last name seen."""
+        return self._complete(await self._tracker.read(), self._name)
 
     def _complete(self, inputs: Fingerprint, name: str) -> Fingerprint:
         spec = self._player.spec
@@ -118,12 +125,12 @@ class PlayerWatch:
         paths = (
             named_input("", *default, self._folder()).path for default in self._defaults.items()
         )
-        await self._watch.add_outputs(
-            [path for path in paths if (stamp := stamp_of(path)) and stamp.modified >= began]
+        await self._tracker.add_outputs(
+            [path for path in paths if (status := file_stat(path)) and status.modified >= began]
         )
 
     def _inputs(self) -> Iterator[Input]:
-        """A file that the word `writes` names is treated as a log is."""
+        """Yields the player's inputs. Files that its `writes` word names are treated as logs."""
         folder, written = self._folder(), str(self._player.words.get("writes", ""))
         outputs = {
             os.path.realpath(named_input("", "", name, folder).path)
@@ -140,7 +147,7 @@ class PlayerWatch:
 
 
 def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
-    """Its command, its options and its words. The files of a remote engine are not ours to see."""
+    """Yields the inputs in a player's command, options and words. A remote engine has no files."""
     scheme, _, rest = player.spec.partition(":")
     if rest and not player.is_remote and scheme.lower() != "python":
         yield Input("dialect", scheme.lower())
@@ -152,7 +159,7 @@ def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
         yield from plugin_inputs(rest.strip().rpartition(":")[0])
     hidden = player.concealed().settings
     for name, raw in player.settings.items():
-        if name == "writes" and name in player.words:  # it may be added when an event is resumed
+        if name == "writes" and name in player.words:  # It may be added to a resumed event.
             continue
         label = name if name in player.words else _label(name.removeprefix("option."))
         found = named_input(label, name, str(raw), folder)
@@ -165,13 +172,16 @@ def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
 
 @lru_cache(256)
 def identity(spec: str, name: str) -> Part:
-    """What an engine says of itself. A program that says nothing is named after its command."""
+    """Returns the part for the name that an engine reports.
+
+    The part is empty for a program that reports none, and so is named after its command.
+    """
     unnamed = program_name(spec.partition(":")[2])
     return Part("" if name in (unnamed, unnamed.partition(" ")[0]) else conceal_traffic(name))
 
 
 def _label(option: str) -> str:
-    """The same for each way of spelling an option's name."""
+    """Returns an option's label, which is the same for every spelling of its name."""
     return "option " + option.lower().replace(" ", "-").replace("_", "-")
 
 

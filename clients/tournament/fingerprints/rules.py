@@ -1,4 +1,4 @@
-"""The fingerprint of an event's rules."""
+"""Takes the fingerprint of an event's rules, and checks it before stored games are replayed."""
 
 import asyncio
 import os
@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from turnwire.clients.tournament.fingerprint import SOURCE, Fingerprint, Part, changes
+from turnwire.clients.tournament.fingerprint import SOURCE, Fingerprint, Part, describe_changes
 from turnwire.clients.tournament.fingerprints.files import digest_of_text
 from turnwire.clients.tournament.fingerprints.inputs import (
     command_inputs,
     module_parts,
     source_parts,
 )
-from turnwire.clients.tournament.fingerprints.watch import Stamps, Watch
+from turnwire.clients.tournament.fingerprints.tracker import FileStats, InputTracker
 from turnwire.engine.rules.registry import find_ruleset, is_built_in, new_game
 from turnwire.engine.rules.user_rules import source_of, sources
 from turnwire.protocol import VERSION
@@ -22,17 +22,20 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.words import read_ruleset
 
 _LIBRARIES = {"fairy": "pyffish", "spiel": "open-spiel"}
-"""The package behind each prefix."""
+"""The package that provides the rulesets with each prefix."""
 
 
-class RulesWatch:
-    """Only a referee can change while an event runs, since its program is started many times."""
+class RulesFingerprinter:
+    """Keeps the fingerprint of the rules up to date.
+
+    Only a referee can change while an event runs, since its program is started many times.
+    """
 
     def __init__(self, ruleset: str, salt: str) -> None:
         self._ruleset = ruleset
         source = source_of(read_ruleset(ruleset)[0])
         command = source.where.partition(":")[2] if source and source.kind == "referee" else ""
-        self._referee = Watch(lambda: command_inputs(command, None), salt)
+        self._referee = InputTracker(lambda: command_inputs(command, None), salt)
         self._loaded: Fingerprint | None = None
         self._has_played = False
 
@@ -43,47 +46,50 @@ class RulesWatch:
         await self._referee.refresh(code=True)
         return self._loaded | self._referee.fingerprint
 
-    async def begin_game(self) -> Stamps:
+    async def begin_game(self) -> FileStats:
+        """Returns the argument for `end_game`. Only the first game is watched for outputs."""
         if self._has_played:
             return {}
         await self.fingerprint()
-        return self._referee.begin_trial()
+        return self._referee.data_stats()
 
-    async def end_game(self, trial: Stamps) -> Fingerprint:
-        await self._referee.end_trial(trial)
+    async def end_game(self, stats: FileStats) -> Fingerprint:
+        await self._referee.detect_outputs(stats)
         self._has_played = True
         return await self.fingerprint()
 
 
 def require_rules(ruleset: str, used: Sequence[Fingerprint] = ()) -> str | None:
-    """Refuse to replay stored games unless the rules that were `used` are at hand.
+    """Raises an error unless the rules that stored games `used` are available to replay them.
 
-    A bare name may lead to another ruleset than it did then. Returns a warning if the files of
-    the rules have changed since.
+    The name alone is not enough, since it may now lead to a different ruleset. Returns a warning if
+    the files of the rules have changed since the games were played.
     """
     name = read_ruleset(ruleset)[0]
     try:
-        is_at_hand = find_ruleset(name).name.lower() == name.lower()
+        is_available = find_ruleset(name).name.lower() == name.lower()
     except TurnwireError as error:
         if error.code != Code.NOT_FOUND:
             raise
-        is_at_hand = False
-    if not is_at_hand or (any(SOURCE in then for then in used) and not source_of(name)):
+        is_available = False
+    if not is_available or (any(SOURCE in then for then in used) and not source_of(name)):
         cause = (
             f"the games were played by the rules {shown(name)}, which are not installed; give "
             "the --ruleset FILE.py, --variants or --referee that they were played with"
         )
         raise TurnwireError(Code.NOT_FOUND, cause)
     now = {label: part for label, part in _loaded_parts(ruleset).items() if part.is_file}
-    unlike = [changes({k: p for k, p in then.items() if k in now}, now) for then in used if then]
-    if any(unlike):
-        listed = "; ".join(next(filter(None, unlike)))
+    differing = [
+        describe_changes({k: p for k, p in then.items() if k in now}, now) for then in used if then
+    ]
+    if any(differing):
+        listed = "; ".join(next(filter(None, differing)))
         return f"Some games were played by other rules than these: {listed}."
     return None
 
 
 def _loaded_parts(ruleset: str) -> Fingerprint:
-    """Those of the rules that run in this process."""
+    """Returns the fingerprint of the rules that run in this process, which excludes a referee."""
     name = read_ruleset(ruleset)[0]
     if source := source_of(name):
         if source.kind == "referee":

@@ -1,4 +1,4 @@
-"""The versions of each player and of the rules, as the manager numbers and admits them."""
+"""Numbers the versions of each player and of the rules, and refuses unexpected changes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from turnwire.clients.tournament.fingerprint import (
     IDENTITY,
     Fingerprint,
-    changes,
+    describe_changes,
     with_outputs,
 )
 from turnwire.clients.tournament.fingerprints.players import identity
@@ -24,7 +24,7 @@ _ADVICE = (
 
 
 class Versions:
-    """A version is numbered, from 1, when it first finishes a game."""
+    """The versions that have played in an event. Each is numbered, from 1, at its first result."""
 
     def __init__(
         self, store: EventStore, plan: Plan, standings: Standings, *, accept: bool
@@ -37,29 +37,32 @@ class Versions:
         seats = [seat for seat, totals in enumerate(standings.totals) if totals.games]
         engines = store.engines if store.begun else []
         for seat in {*seats, *([RULES] if seats else [])} - self._known.keys():
-            # Its games are older than fingerprints. At most the engine's name was kept.
+            # These games were stored before fingerprints existed, with at most the engine's name.
             name = 0 <= seat < len(engines) and identity(
                 plan.players[seat].spec, engines[seat].name
             )
             self._known[seat] = [{IDENTITY: name} if name else {}]
             self._unsaved.add(seat)
         self._oldest = {seat: len(known) - 1 for seat, known in self._known.items()}
-        """The place of the first that may play. Going back to an earlier one is a change too."""
+        """By seat, the index of the oldest version that may play. Going back is a change too."""
 
     @property
     def fingerprinted(self) -> set[int]:
         """The seats whose command and options are compared as parts of a fingerprint."""
-        return {seat for seat, known in self._known.items() if known and is_whole(known[-1])}
+        return {seat for seat, known in self._known.items() if known and is_complete(known[-1])}
 
-    def admit(self, players: Sequence[Fingerprint], rules: Fingerprint) -> None:
-        """Refuse to resume if anything has changed, unless changes are accepted."""
+    def require_unchanged(self, players: Sequence[Fingerprint], rules: Fingerprint) -> None:
+        """Refuses to resume the event if a fingerprint has changed, unless changes are accepted."""
         found = {RULES: rules, **dict(enumerate(players))}
         if not self._accept and (listed := self._list_changes(found)):
             cause = f"{self._store.path} holds games of other versions:{listed}\n{_ADVICE}"
             raise TurnwireError(Code.BAD_ARGUMENT, cause)
 
-    def number(self, game: PackedResult) -> PackedResult:
-        """The game, with its versions in its result. Refuses one that a new version played."""
+    def assign(self, game: PackedResult) -> PackedResult:
+        """Returns the game with the numbers of its versions in its result.
+
+        Refuses a game that a new version played, unless changes are accepted.
+        """
         result = game.result
         found = dict(zip((RULES, *result.fixture.seats), game.fingerprints, strict=True))
         if not self._accept and (listed := self._list_changes(found)):
@@ -79,34 +82,34 @@ class Versions:
         return "".join(
             f"\n  {self._names[seat]}: {change}"
             for seat, fingerprint in found.items()
-            if self._known[seat] and self._place(seat, fingerprint) is None
-            for change in differences(self._known[seat][-1], fingerprint)
+            if self._known[seat] and self._index(seat, fingerprint) is None
+            for change in known_changes(self._known[seat][-1], fingerprint)
         )
 
-    def _place(self, seat: int, fingerprint: Fingerprint) -> int | None:
+    def _index(self, seat: int, fingerprint: Fingerprint) -> int | None:
         known = self._known[seat]
-        for place in range(self._oldest.get(seat, 0), len(known)):
-            if known[place] == fingerprint or not differences(known[place], fingerprint):
-                return place
+        for index in range(self._oldest.get(seat, 0), len(known)):
+            if known[index] == fingerprint or not known_changes(known[index], fingerprint):
+                return index
         return None
 
     def _number(self, seat: int, fingerprint: Fingerprint) -> int:
         known = self._known[seat]
-        if (place := self._place(seat, fingerprint)) is None:
-            place = len(known)
+        if (index := self._index(seat, fingerprint)) is None:
+            index = len(known)
             known.append(with_outputs(fingerprint, known[-1]) if known else fingerprint)
             self._unsaved.add(seat)
-        elif (old := known[place]) != fingerprint:
-            known[place] = with_outputs(old, fingerprint) if is_whole(old) else fingerprint
-            self._unsaved |= {seat} if known[place] != old else set()
-        return place + 1
+        elif (old := known[index]) != fingerprint:
+            known[index] = with_outputs(old, fingerprint) if is_complete(old) else fingerprint
+            self._unsaved |= {seat} if known[index] != old else set()
+        return index + 1
 
 
-def is_whole(fingerprint: Fingerprint) -> bool:
-    """False for what stands for the games of a file that is older than fingerprints."""
+def is_complete(fingerprint: Fingerprint) -> bool:
+    """Returns False for the placeholder of games that were stored before fingerprints existed."""
     return bool(fingerprint.keys() - {IDENTITY})
 
 
-def differences(old: Fingerprint, new: Fingerprint) -> list[str]:
-    """The changes, as far as the old fingerprint can tell."""
-    return changes(old, new if is_whole(old) else {label: new[label] for label in old})
+def known_changes(old: Fingerprint, new: Fingerprint) -> list[str]:
+    """Describes the changes, leaving out the parts that an incomplete `old` never recorded."""
+    return describe_changes(old, new if is_complete(old) else {label: new[label] for label in old})

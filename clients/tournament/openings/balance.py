@@ -1,4 +1,4 @@
-"""Whether an opening leaves both sides a game, as a short search of our own sees it."""
+"""Tests whether an opening is fair to both sides, by a short search of the built-in engine."""
 
 from turnwire.engine.contest.adjudicators import lead
 from turnwire.engine.players.spec import open_engine
@@ -10,11 +10,14 @@ from turnwire.protocol.values import Limit
 
 
 async def is_balanced(game: Game, most: int, nodes: int) -> bool:
-    """The same game always gets the same answer, so that a resumed pair keeps its opening."""
-    async with await open_engine("builtin", {"resign": False}) as judge:
-        await judge.new_game(game)
-        evaluation = Evaluation.of((await judge.think(game, Limit(nodes=nodes), Control())).info)
-    # Points mean more in one game than another, but a pawn is a pawn.
+    """Returns whether a search of `nodes` nodes gives neither side a lead of more than `most`.
+
+    The answer is deterministic, so that a resumed pair of games keeps its opening.
+    """
+    async with await open_engine("builtin", {"resign": False}) as engine:
+        await engine.new_game(game)
+        evaluation = Evaluation.of((await engine.think(game, Limit(nodes=nodes), Control())).info)
+    # The worth of a point differs from game to game, so prefer the win rate, except in chess.
     if evaluation and evaluation.winrate is not None and not isinstance(game, ChessLike):
         evaluation = evaluation._replace(score=None)
     return (score := lead(evaluation)) is not None and abs(score) <= most

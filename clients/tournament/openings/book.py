@@ -1,4 +1,4 @@
-"""Where each pair of games begins: in a book, after random moves, or at a puzzle's level."""
+"""Chooses the opening of each pair of games: from a book, by random moves, or a puzzle's level."""
 
 import asyncio
 import hashlib
@@ -25,21 +25,23 @@ from turnwire.protocol.values import PASS
 from turnwire.protocol.words import read_ruleset
 
 _ALWAYS_READ = 1000
-"""Of a book that is played in order, this many openings are checked even if fewer are needed."""
+"""A book that is played in order has this many openings checked, beyond those that are needed."""
 _ATTEMPTS = 200
 _SAMPLES = 50
-_KEPT = 64
-"""Openings that were drawn, for the other games that begin with them."""
+_CACHED = 64
+"""How many drawn openings are kept for the other games that begin with them."""
 
 
 class Book:
+    """The openings of an event, in the order in which they are played."""
+
     def __init__(self, plan: Plan, ruleset: str, path: Path | None = None) -> None:
-        """`ruleset` is as the user wrote it, with only the options that were chosen."""
+        """Reads the book at `path`, if any. `ruleset` has only the options that the user gave."""
         self._plan = plan
         self._rules = rules = plan.rules
         self._chosen = read_ruleset(ruleset)[1]
         self._polyglot: polyglot.Polyglot | None = None
-        self._drawing = lru_cache(_KEPT)(lambda number: asyncio.create_task(self._draw(number)))
+        self._drawing = lru_cache(_CACHED)(lambda number: asyncio.create_task(self._draw(number)))
         self.draws_starts = not path and bool(rules.draw_start(self._chosen, random.Random()))
         self.digest: str | None = None
         self.openings = [Opening()]
@@ -59,16 +61,16 @@ class Book:
             random.Random(plan.seed).shuffle(self.openings)
 
     async def opening(self, fixture: Fixture) -> Opening:
-        """All the pairings of a round go through the same openings. The book starts over."""
+        """Returns a game's opening. A round's pairings share openings, and the book wraps round."""
         is_solo = len(fixture.seats) == 1
         return await self._nth(fixture.leg if is_solo else fixture.leg // 2 + fixture.round - 1)
 
     async def samples(self) -> list[Opening]:
-        """The first few, for the players to accept before the first game."""
+        """Returns the first few openings, which the players must accept before the first game."""
         return [await self._nth(number) for number in range(min(len(self.openings), _SAMPLES))]
 
-    async def different(self, most: int) -> AsyncIterator[Record]:
-        """Openings that end in different positions, until no new one turns up."""
+    async def distinct_openings(self, most: int) -> AsyncIterator[Record]:
+        """Yields up to `most` openings that end in different positions, while new ones turn up."""
         seen, number, last_new = set[str](), 0, 0
         while len(seen) < most and number < last_new + len(self.openings) + _ATTEMPTS:
             game = set_up(self._plan.ruleset, await self._nth(number))
@@ -105,16 +107,16 @@ class Book:
             with naming(name):
                 yield from self._read(text)
 
-    def _attempt(self, opening: Opening, dice: random.Random) -> Game | None:
-        """None if the game ends in its opening."""
+    def _attempt(self, opening: Opening, rng: random.Random) -> Game | None:
+        """Draws an opening at random and returns its game, or None if the game is already over."""
         if self.draws_starts:
-            opening = Opening(self._rules.draw_start(self._chosen, dice))
+            opening = Opening(self._rules.draw_start(self._chosen, rng))
         game = set_up(self._plan.ruleset, opening)
         if self._polyglot:
-            self._polyglot.walk(game, dice)
+            self._polyglot.walk(game, rng)
         for _ in range(self._plan.random_plies):
             if not game.over:
-                game.play(dice.choice([move for move in game.legal() if move != PASS] or [PASS]))
+                game.play(rng.choice([move for move in game.legal() if move != PASS] or [PASS]))
         return None if game.over else game
 
     def _read(self, text: str) -> Iterator[Opening]:
@@ -125,12 +127,12 @@ class Book:
         records = read_records(text, plan.ruleset, plan.opening_plies, variations=False)
         for number, record in enumerate(records, 1):
             try:
-                yield self._adopt(record)
+                yield self._opening_of(record)
             except TurnwireError as error:
                 raise TurnwireError(Code.BAD_FILE, f"opening {number}: {error}") from None
 
-    def _adopt(self, record: Record) -> Opening:
-        """A record's moves under the event's own options, such as its komi."""
+    def _opening_of(self, record: Record) -> Opening:
+        """Replays a record under the event's own options, such as its komi, to make an opening."""
         game = new_game(self._plan.ruleset, position=record.start)
         if record.ruleset != game.ruleset:
             other = new_game(record.ruleset)
@@ -150,7 +152,7 @@ class Book:
 
 
 def _digest(text: str) -> str:
-    """Of the words, so that another editor's spacing or encoding is no change."""
+    """Returns a digest of the words, so that a change of spacing or encoding does not count."""
     digest = hashlib.sha256()
     for line in text.split("\n"):
         if words := line.split():

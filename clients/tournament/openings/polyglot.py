@@ -1,4 +1,4 @@
-"""A Polyglot book, which holds weighted moves by position, and no games."""
+"""Reads a Polyglot book, which holds weighted moves for each position instead of whole games."""
 
 import hashlib
 from pathlib import Path
@@ -12,7 +12,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 SUFFIX = ".bin"
 MOST_PLIES = 60
-"""Without `opening-plies`. A book's moves may lead in a circle."""
+"""The limit if `opening-plies` is not given, since a book's moves may lead in a circle."""
 
 
 class Polyglot:
@@ -30,13 +30,13 @@ class Polyglot:
         if not self._reader.get(self._chess.Board(new_game(ruleset).position(), chess960=True)):
             raise TurnwireError(Code.BAD_FILE, "the Polyglot book has no move from the start")
 
-    def walk(self, game: Game, dice: Random) -> None:
-        """Play moves that are drawn by their weights, for as long as the book has any."""
+    def walk(self, game: Game, rng: Random) -> None:
+        """Plays moves, drawn at random by their weights, for as long as the book has any."""
         assert isinstance(game, ChessLike)
         board = self._chess.Board(game.position(), chess960=True)
         for _ in range(self._plies):
             entries = list(self._reader.find_all(board))
             if not entries or game.over:
                 return
-            (entry,) = dice.choices(entries, [entry.weight for entry in entries])
+            (entry,) = rng.choices(entries, [entry.weight for entry in entries])
             game.play(game.read_san(board.san_and_push(entry.move)))

@@ -1,4 +1,4 @@
-"""A tournament's live feed, published to an MQTT broker."""
+"""Publishes a tournament's live feed to an MQTT broker."""
 
 import json
 import logging
@@ -19,9 +19,10 @@ _log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]], None]]:
-    """A listener that never waits. `spec` is `mqtt://HOST:PORT/NAME`.
+    """Yields a listener that publishes to `mqtt://HOST:PORT/NAME`, and never blocks.
 
-    The broker must be there at first. While it is away, moves are dropped and the rest waits.
+    The broker must be reachable at the start. If it is lost later, moves are dropped, and other
+    events wait until it is back.
     """
     address = Address.read(spec)
     if not address.scheme.startswith("mqtt"):
@@ -41,7 +42,7 @@ async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]],
     def on_change() -> None:
         if broker.connected:
             for message in retained.values():
-                broker.publish(message)  # a restarted broker may have forgotten it
+                broker.publish(message)  # A restarted broker may have forgotten it.
         elif broker.failure:
             _log.warning("the feed has lost its broker %s, and the games go on", broker.name)
 

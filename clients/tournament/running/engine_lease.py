@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 from turnwire.clients.tournament.fingerprint import Fingerprint
-from turnwire.clients.tournament.fingerprints.watch import Stamps
+from turnwire.clients.tournament.fingerprints.tracker import FileStats
 from turnwire.clients.tournament.results import Assignment
 from turnwire.clients.tournament.running.engine_pool import CannotPlay, EnginePool
 from turnwire.clients.tournament.running.entrant import Entrant, transcript_of
@@ -21,7 +21,7 @@ class EngineLease:
         self._pool, self._entrant, self._seat = pool, entrant, seat
         self._assignment, self._seed = assignment, seed
         self._engine: Engine | None = None
-        self._trial: Stamps = {}
+        self._file_stats: FileStats = {}
         self._is_held = False
 
     async def start(self) -> Engine:
@@ -29,7 +29,7 @@ class EngineLease:
         await self.release()
         self._engine = None
         self._engine = engine = await self._pool.take(self._entrant)
-        self._is_held, self._trial = True, self._entrant.watch.begin_game()
+        self._is_held, self._file_stats = True, self._entrant.fingerprinter.begin_game()
         if transcript := transcript_of(engine):
             transcript.head(f"game {self._assignment.number}: ")
         await self._set_seed(engine)
@@ -47,10 +47,10 @@ class EngineLease:
 
     async def fingerprint(self) -> Fingerprint:
         """Of what has played the game, or has failed to start for it."""
-        watch = self._entrant.watch
+        fingerprinter = self._entrant.fingerprinter
         if self._engine:
-            return await watch.end_game(self._engine, self._trial)
-        return await watch.without_engine()
+            return await fingerprinter.end_game(self._engine, self._file_stats)
+        return await fingerprinter.without_engine()
 
     async def _set_seed(self, engine: Engine) -> None:
         """Vary the games of an engine that takes a seed, unless the user has chosen one."""

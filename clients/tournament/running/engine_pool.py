@@ -27,10 +27,10 @@ class EnginePool:
 
     async def take(self, entrant: Entrant) -> Engine:
         """An idle engine, or a new one. Raises the player's own failure, or else `CannotPlay`."""
-        await entrant.watch.refresh()
+        await entrant.fingerprinter.refresh()
         while idle := next((entry for entry in self._idle if entry[0] is entrant), None):
             self._idle.remove(idle)
-            if _is_alive(engine := idle[1]) and entrant.watch.is_current(engine):
+            if _is_alive(engine := idle[1]) and entrant.fingerprinter.is_current(engine):
                 return engine
             await engine.close()
         waits = iter(_RETRY_SECONDS)

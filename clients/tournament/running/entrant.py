@@ -4,7 +4,7 @@ import asyncio
 import os
 from contextlib import suppress
 
-from turnwire.clients.tournament.fingerprints.players import PlayerWatch
+from turnwire.clients.tournament.fingerprints.players import PlayerFingerprinter
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.engine.players.foreign.base import ForeignEngine
 from turnwire.engine.players.foreign.command import Launch, Launched
@@ -29,7 +29,7 @@ class Entrant:
         self._log = log
         self._words = dict(player.words)
         """Those that are ours to honour, as far as is known."""
-        self.watch = PlayerWatch(player, salt, self._folder)
+        self.fingerprinter = PlayerFingerprinter(player, salt, self._folder)
         player.learn_secrets()
 
     @property
@@ -37,7 +37,7 @@ class Entrant:
         return self._is_set("restart")
 
     async def open(self) -> Engine:
-        return await self.watch.start(self._open_in_time)
+        return await self.fingerprinter.start(self._open_in_time)
 
     def is_to_blame_for(self, error: TurnwireError) -> bool:
         """Whether a failure to start is the player's own, and so loses its game.
@@ -46,7 +46,7 @@ class Entrant:
         never run are the operator's affair.
         """
         is_within_reach = not self.player.is_remote and error.code != Code.NOT_FOUND
-        return is_within_reach and self.watch.has_started
+        return is_within_reach and self.fingerprinter.has_started
 
     async def _open_in_time(self) -> Engine:
         try:

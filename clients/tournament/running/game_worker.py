@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from turnwire.clients.tournament.feed import Listener
 from turnwire.clients.tournament.fingerprints.machine import machine
-from turnwire.clients.tournament.fingerprints.rules import RulesWatch
+from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import Assignment, Opening, PackedResult, Profile, set_up
 from turnwire.clients.tournament.running.engine_lease import EngineLease
@@ -72,7 +72,7 @@ class GameWorker:
         self._timeout = config.timeout
         self._listener = listener if config.watched else None
         self._entrants = [Entrant(p, config.timeout, log, str(plan.seed)) for p in plan.players]
-        self._rules = RulesWatch(plan.ruleset, str(plan.seed))
+        self._rules = RulesFingerprinter(plan.ruleset, str(plan.seed))
         self._colours = plan.rules.players
         self._quick = plan.rules.quick
         self._engines = EnginePool(max(idle, 4 * boards))
@@ -87,7 +87,7 @@ class GameWorker:
             limit = limit._replace(clocks=dict.fromkeys(self._colours, clock) if clock else {})
             engine = await entrant.open()
             try:
-                profiles.append(Profile.of(engine, entrant.watch.fingerprint(engine)))
+                profiles.append(Profile.of(engine, entrant.fingerprinter.fingerprint(engine)))
                 for game in games:
                     await engine.ensure(game, limit)
             except TurnwireError as error:
@@ -118,7 +118,7 @@ class GameWorker:
             colour: EngineLease(self._engines, self._entrants[seat], seat, assignment, plan.seed)
             for colour, seat in zip(self._colours, assignment.fixture.seats, strict=True)
         }
-        rules_trial = await self._rules.begin_game()
+        rules_files = await self._rules.begin_game()
         referee = await self._by_the_rules(
             partial(Referee, plan, assignment, self._timeout, self._listener)
         )
@@ -128,7 +128,7 @@ class GameWorker:
                 await leases[colour].release(is_sound=True)
         finally:
             await asyncio.gather(*(lease.release() for lease in leases.values()))
-        fingerprints = [await self._rules.end_game(rules_trial)]
+        fingerprints = [await self._rules.end_game(rules_files)]
         fingerprints += [await lease.fingerprint() for lease in leases.values()]
         result = finished.result._replace(machine=machine())
         return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))

@@ -7,10 +7,10 @@ from itertools import count, islice
 from time import monotonic
 
 from turnwire.clients.tournament.feed import Feed
-from turnwire.clients.tournament.fingerprints.rules import RulesWatch
+from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.fingerprints.versions import Versions
 from turnwire.clients.tournament.openings.book import Book
-from turnwire.clients.tournament.pairing.formats import format_of
+from turnwire.clients.tournament.pairing import format_of
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import (
     VOID,
@@ -21,7 +21,7 @@ from turnwire.clients.tournament.results import (
     Result,
 )
 from turnwire.clients.tournament.running.game_worker import Runner
-from turnwire.clients.tournament.running.summary import introduce, summarise
+from turnwire.clients.tournament.running.summary import plan_event, standings_event
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Value
@@ -60,11 +60,13 @@ class Manager:
         engines = []
         if not self.schedule.finished:
             self.admit(engines := await venue.check(await self._book.samples()))
-            rules = await RulesWatch(self._plan.ruleset, str(self._plan.seed)).fingerprint()
-            self._versions.admit([engine.fingerprint or {} for engine in engines], rules)
+            rules = await RulesFingerprinter(self._plan.ruleset, str(self._plan.seed)).fingerprint()
+            self._versions.require_unchanged(
+                [engine.fingerprint or {} for engine in engines], rules
+            )
         self._store.begin(self._plan, engines, warnings)
         self._versions.save()
-        self._feed.publish(introduce(self._plan))
+        self._feed.publish(plan_event(self._plan))
         while not self.schedule.finished:
             if pairings := self.schedule.draw():
                 self._store.add_round(pairings)
@@ -98,7 +100,7 @@ class Manager:
         async def play(number: int, fixture: Fixture) -> PackedResult:
             opening = await self._book.opening(fixture)
             assignment = Assignment(number, fixture, opening, self.options(fixture))
-            return self._versions.number(await venue.play(assignment))
+            return self._versions.assign(await venue.play(assignment))
 
         def fill_boards() -> None:
             free = max(venue.boards - len(running), 0)
@@ -157,7 +159,8 @@ class Manager:
         """An event is not `finished` while games still run, though its SPRT has decided."""
         started = monotonic()
         pace = self._store.pace(self._standings.played) if self._plan.sprt else None
-        event = await asyncio.to_thread(summarise, self.schedule, pace)  # ratings take a while
+        # Fitting the ratings takes a while.
+        event = await asyncio.to_thread(standings_event, self.schedule, pace)
         self._feed.publish(event | {"finished": idle and event["finished"]})
         self._published = self._standings.played
         pause = max(_STANDINGS_SECONDS, (monotonic() - started) / _STANDINGS_SHARE)

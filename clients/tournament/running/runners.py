@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from turnwire.clients.tournament.config.settings import DEFAULT_TIMEOUT
 from turnwire.clients.tournament.feed import Listener
-from turnwire.clients.tournament.fingerprints.leaving import noting_outputs
-from turnwire.clients.tournament.fingerprints.machine import crowding
+from turnwire.clients.tournament.fingerprints.exit_outputs import detect_exit_outputs
+from turnwire.clients.tournament.fingerprints.machine import overload_warning
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.running.game_worker import GameWorker, GameWorkerConfig, Runner
 from turnwire.clients.tournament.running.process_runner import ProcessRunner
@@ -49,12 +49,12 @@ async def open_runner(
             stack.enter_context(logging_to(log))
             venue = GameWorker(config, boards or 1, listener)
         stack.push_async_callback(_close, venue, store, plan)
-        warnings = dict.fromkeys(crowding(plan, *load) for load in loads if games)
+        warnings = dict.fromkeys(overload_warning(plan, *load) for load in loads if games)
         yield Booking(venue, list(filter(None, warnings)))
 
 
 async def _close(venue: Runner, store: EventStore, plan: Plan) -> None:
-    with noting_outputs(store, plan):
+    with detect_exit_outputs(store, plan):
         await venue.close()
 
 

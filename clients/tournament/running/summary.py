@@ -1,42 +1,45 @@
-"""The feed's `plan` and `standings` events, from which every table is drawn."""
+"""Builds the feed's `plan` and `standings` events, from which every table is drawn."""
 
 from dataclasses import asdict
 from typing import Any
 
 from turnwire.clients.tournament.feed import VERSION, Event
-from turnwire.clients.tournament.pairing.formats import Format, Solving
+from turnwire.clients.tournament.pairing import Format, Solving
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.standings import Standings
 from turnwire.engine.ratings import estimate, ratings
 from turnwire.engine.rules.registry import UNCHECKED
 
 Row = dict[str, Any]
+"""One player's figures in the `table`. `reports/standings_table.py` chooses the columns to show."""
 
 
-def introduce(plan: Plan) -> Event:
+def plan_event(plan: Plan) -> Event:
     terms = {"ruleset": plan.ruleset, "format": plan.format, "players": plan.names}
     terms |= {"legality": "unchecked"} if plan.ruleset.startswith(UNCHECKED) else {}
     return {"event": "plan", "version": VERSION, **terms}
 
 
-def summarise(schedule: Format, pace: float | None = None) -> Event:
-    """`pace` is the seconds from one game to the next."""
+def standings_event(schedule: Format, pace: float | None = None) -> Event:
+    """Returns the `standings` event. `pace` is the seconds from one game to the next."""
     standings = schedule.standings
     solving = isinstance(schedule, Solving)
     match = _match(standings) if len(standings.totals) == 2 and not solving else None
     sides, names = standings.contestants, standings.names
     is_split = len(sides) > len(standings.totals)
-    rows = _solvers(standings) if solving else _players(schedule, None if is_split else match)
-    merits = []
+    rows = (
+        _solver_rows(standings) if solving else _player_rows(schedule, None if is_split else match)
+    )
+    rank_keys = []
     for row, (side, totals) in zip(rows, sides.items(), strict=True):
         row |= {"name": names[side], "games": totals.games, "forfeits": totals.forfeits.total()}
-        # Versions have unlike numbers of games, so their points say little.
-        merit = (row.get("solved", 0),) if is_split else schedule.merit(side.seat)
-        merits.append((*merit, round(row.get("elo") or 0, 6)))
+        # Versions have played different numbers of games, so their points say little.
+        key = (row.get("solved", 0),) if is_split else schedule.rank_key(side.seat)
+        rank_keys.append((*key, round(row.get("elo") or 0, 6)))
     if match and is_split:
-        match["players"] = [names[side] for side in standings.latest]
-    for row, merit in zip(rows, merits, strict=True):
-        row["rank"] = 1 + sum(other > merit for other in merits)
+        match["players"] = [names[side] for side in standings.latest_meeting]
+    for row, key in zip(rows, rank_keys, strict=True):
+        row["rank"] = 1 + sum(other > key for other in rank_keys)
     return {
         "event": "standings",
         "played": standings.played,
@@ -48,19 +51,21 @@ def summarise(schedule: Format, pace: float | None = None) -> Event:
         "sprt": _sprt(schedule, pace),
         "colours": dict(standings.colours),
         "distinct": standings.distinct,
-        "repeats": sum(len(duel.repeats.left_out) for duel in standings.duels.values()),
+        "repeats": sum(
+            len(results.repeats.left_out) for results in standings.head_to_heads.values()
+        ),
     }
 
 
-def _solvers(standings: Standings) -> list[Row]:
+def _solver_rows(standings: Standings) -> list[Row]:
     return [
         {"solved": totals.wins, "turns": totals.turns, "seconds": round(totals.seconds, 4)}
         for totals in standings.contestants.values()
     ]
 
 
-def _players(schedule: Format, match: Row | None) -> list[Row]:
-    """Two players' Elo is against each other; that of more is against their mean."""
+def _player_rows(schedule: Format, match: Row | None) -> list[Row]:
+    """Returns each contestant's score and Elo, against the opponent in a match or else the mean."""
     standings = schedule.standings
     sides = standings.contestants
     if match:
@@ -68,12 +73,15 @@ def _players(schedule: Format, match: Row | None) -> list[Row]:
         elos = [(elo, error), (elo and -elo, error)]
     else:
         names = standings.names
-        duels = [(pair, duel) for pair, duel in standings.duels.items() if set(pair) <= set(names)]
-        met = {(names[a], names[b]): duel.evidence("games").counts[::-1] for (a, b), duel in duels}
+        met = {
+            (names[a], names[b]): results.evidence("games").counts[::-1]
+            for (a, b), results in standings.head_to_heads.items()
+            if a in names and b in names
+        }
         rated = ratings(met, names.values())
         elos = [(None, None) if rated[n].error95 is None else rated[n][:2] for n in names.values()]
     byes = {seat: schedule.points(seat) - own.points for seat, own in enumerate(standings.totals)}
-    return [  # a player's byes go to its first version
+    return [  # A player's byes go to its first version.
         {"points": totals.points + byes.pop(side.seat, 0), "elo": elo, "elo_error95": error}
         | {"wins": totals.wins, "draws": totals.draws, "losses": totals.losses}
         for (side, totals), (elo, error) in zip(sides.items(), elos, strict=True)
@@ -81,12 +89,15 @@ def _players(schedule: Format, match: Row | None) -> list[Row]:
 
 
 def _match(standings: Standings) -> Row:
-    """By pairs, whose error bar allows for lopsided openings, unless that would leave games out."""
-    games, pairs = standings.duel.games, standings.duel.pairs
+    """Returns the statistics of a two-player match.
+
+    They count pairs, whose error bar allows for lopsided openings, unless that would omit games.
+    """
+    games, pairs = standings.match.games, standings.match.pairs
     on_pairs = pairs.games and not standings.void and standings.plan.games % 2 == 0
     counts = {"wdl": list(games.counts[::-1]), "pairs": list(pairs.counts)}
     unit = "pairs" if on_pairs else "games"
-    return estimate(standings.duel.evidence(unit))._asdict() | counts | {"on": unit}
+    return estimate(standings.match.evidence(unit))._asdict() | counts | {"on": unit}
 
 
 def _sprt(schedule: Format, pace: float | None) -> Row | None:
@@ -96,7 +107,7 @@ def _sprt(schedule: Format, pace: float | None) -> Row | None:
         return None
     decision, llr, games = standings.verdict or (None, standings.llr(), standings.played)
     state = {"llr": llr, "llr_bounds": list(test.bounds), "decision": decision, "games": games}
-    left = test.games_left(standings.duel.evidence(standings.plan.sprt_on))
+    left = test.games_left(standings.match.evidence(standings.plan.sprt_on))
     left = None if schedule.finished or left is None else min(left, schedule.left)
     state |= {"games_left": left, "seconds_left": round(left * pace) if left and pace else None}
     given_up = bool(standings.verdict and not decision)

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from tests.clients.tournament.helpers import player
 from turnwire.clients.reports.tables import match_lines
-from turnwire.clients.tournament.pairing.formats import format_of
+from turnwire.clients.tournament.pairing import format_of
 from turnwire.clients.tournament.plan import Plan, Player
 from turnwire.clients.tournament.results import Fixture, Result
-from turnwire.clients.tournament.running.summary import summarise
+from turnwire.clients.tournament.running.summary import standings_event
 from turnwire.clients.tournament.standings import Standings
 from turnwire.engine.ratings import Sprt
 
@@ -49,7 +49,7 @@ def by_chance(seed):
 
 
 def ranking(standings):
-    return [row["name"] for row in summarise(format_of(standings))["table"]]
+    return [row["name"] for row in standings_event(format_of(standings))["table"]]
 
 
 @given(st.integers(2, 11), st.integers(1, 4))
@@ -119,7 +119,7 @@ def test_a_knockout_ends_with_one_champion(count, games, seed):
     standings = standings_of(count, format="knockout", games=games)
     played = play_out(standings, by_chance(seed))
     assert len({fixture[:2] for fixture in played}) == count - 1
-    assert [row["rank"] for row in summarise(format_of(standings))["table"]][:2] == [1, 2]
+    assert [row["rank"] for row in standings_event(format_of(standings))["table"]][:2] == [1, 2]
 
 
 def test_endless_draws_go_to_the_higher_seed_after_two_more_pairs():
@@ -144,7 +144,7 @@ def duel(standings, winners):
         leg = standings.played
         standings.add(result_of(Fixture(1, 1, leg, (leg % 2, 1 - leg % 2)), seat))
         standings.decide()
-    return summarise(format_of(standings))
+    return standings_event(format_of(standings))
 
 
 @pytest.mark.parametrize("model", ["logistic", "normalized"])
@@ -167,7 +167,7 @@ def test_pairs_are_matched_out_of_order_and_a_void_game_voids_its_pair():
         standings.add(result_of(Fixture(1, 1, leg, (leg % 2, 1 - leg % 2)), seat, reason))
     for leg in (1, 5):
         standings.add(result_of(Fixture(1, 1, leg, (1, 0)), 1))
-    match = summarise(format_of(standings))["match"]
+    match = standings_event(format_of(standings))["match"]
     assert (match["pairs"], match["wdl"], match["on"]) == ([0, 0, 1, 1, 0], [2, 1, 2], "games")
 
 
