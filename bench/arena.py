@@ -36,7 +36,7 @@ from turnwire.protocol.values import Outcome
 from turnwire.server.arena import operator
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameHeader
-from turnwire.server.arena.plan import Pace
+from turnwire.server.arena.plan import Timing
 
 RULESETS = ("chess", "go size=9", "belife")
 SETTINGS = """
@@ -235,7 +235,7 @@ def fill(path: Path, games: int) -> None:
     cards = {c: {"name": f"p{n}", "kind": "bot"} for n, c in enumerate(script.players)}
     plies = tuple(RecordedPly(*ply, 300.1234, 1.2345) for ply in script.history)
     record = pack(replace(Record.of(script), plies=plies))
-    heading = GameHeader("0", script.ruleset, "chess", True, Pace("300+3"), cards, {})
+    heading = GameHeader("0", script.ruleset, "chess", True, Timing("300+3"), cards, {})
     count = "WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < ?)"
     with closing(open_arena(path, create=True)) as sql:
         sql.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
@@ -255,7 +255,7 @@ def fill(path: Path, games: int) -> None:
         sql.execute(query, [time.time()])
         for ruleset, length in _LONG_GAMES.items():
             long_game = Record.of(lasting(ruleset, length, random.Random(1)))
-            heading = GameHeader(_id_of(ruleset), long_game.ruleset, None, False, Pace(), {}, {})
+            heading = GameHeader(_id_of(ruleset), long_game.ruleset, None, False, Timing(), {}, {})
             stored_games.finish(sql, heading, long_game, Outcome(None, "agreement"))
 
 

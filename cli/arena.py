@@ -12,7 +12,7 @@ from turnwire.engine.support.address import find_secret
 from turnwire.engine.support.toml import Table
 from turnwire.server.arena.config import DB, TIME, ladder_of, read_arena, usual_plan
 from turnwire.server.arena.host import ArenaHost
-from turnwire.server.arena.plan import ArenaPlan, Pace
+from turnwire.server.arena.plan import ArenaPlan, Timing
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.config import HostFile
 from turnwire.server.hosting.deployment import (
@@ -20,10 +20,10 @@ from turnwire.server.hosting.deployment import (
     TCP_PORT,
     WEB_PORT,
     Deployment,
-    Doors,
     Endpoint,
+    Listeners,
 )
-from turnwire.server.hosting.limits import ARENA_LIMITS
+from turnwire.server.hosting.limits import ARENA_HOST_LIMITS
 from turnwire.server.hosting.logs import log_as_json
 
 _PORT = click.IntRange(0, 65535)
@@ -59,10 +59,10 @@ def command(
 
     def plan(table: Table | None) -> ArenaPlan:
         stated = read_arena(table) if table else usual_plan()
-        ladders = (ladder_of(ruleset, Pace(TIME)),) if ruleset else stated.ladders
+        ladders = (ladder_of(ruleset, Timing(TIME)),) if ruleset else stated.ladders
         if time is not None:
-            Pace(time).check()
-            ladders = tuple(ladder._replace(pace=Pace(time)) for ladder in ladders)
+            Timing(time).check()
+            ladders = tuple(ladder._replace(timing=Timing(time)) for ladder in ladders)
         return stated._replace(
             db=db or stated.db,
             ladders=ladders,
@@ -70,21 +70,27 @@ def command(
             cgos_port=stated.cgos_port if cgos_port is None else cgos_port,
         )
 
-    def with_ports(doors: Doors) -> Doors:
-        return doors._replace(tcp=_moved(doors.tcp, port), web=_moved(doors.web, web_port))
+    def with_ports(listeners: Listeners) -> Listeners:
+        return listeners._replace(
+            tcp=_moved(listeners.tcp, port), web=_moved(listeners.web, web_port)
+        )
 
     def read() -> HostFile:
         assert file
         found = HostFile(file, arena=True)
-        found.deployment = found.deployment._replace(doors=with_ports(found.deployment.doors))
+        found.deployment = found.deployment._replace(
+            listeners=with_ports(found.deployment.listeners)
+        )
         return found
 
     log_as_json(log_level)
     if file:
         return event_loop.run(host_file(read, plan))
-    doors = with_ports(Doors(Endpoint(LOOPBACK, TCP_PORT), Endpoint(LOOPBACK, WEB_PORT, True)))
+    listeners = with_ports(
+        Listeners(Endpoint(LOOPBACK, TCP_PORT), Endpoint(LOOPBACK, WEB_PORT, True))
+    )
     token = find_secret({}, "token", "TURNWIRE_TOKEN")
-    deployment = Deployment([BotPlan("default")], doors, ARENA_LIMITS, token)
+    deployment = Deployment([BotPlan("default")], listeners, ARENA_HOST_LIMITS, token)
     event_loop.run(serving.run_host(ArenaHost(deployment, plan(None), add_arena)))
 
 

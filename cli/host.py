@@ -77,7 +77,7 @@ async def _reload(host: Host, read: Callable[[], HostFile]) -> None:
     try:
         file = await asyncio.to_thread(read)
         await file.try_engines(but=host.deployment.bots)
-        await host.adopt(file.deployment)
+        await host.apply(file.deployment)
     except Exception as error:
         metrics.RELOADS.labels("refused").inc()
         unexpected = not isinstance(error, TurnwireError)

@@ -14,7 +14,7 @@ from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.errors import shown
 from turnwire.protocol.native.fields import Fields
-from turnwire.server.arena.bots.joining import Joiner, JoinSettings
+from turnwire.server.arena.bots.joining import ArenaClient, JoinSettings
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.limits import BotLimits
 from turnwire.server.hosting.logs import log_as_text
@@ -71,7 +71,7 @@ def command(
 
 
 async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]) -> None:
-    joining = asyncio.create_task(Joiner(entry, plan, tell).run())
+    joining = asyncio.create_task(ArenaClient(entry, plan, tell).run())
     with on_signals(joining.cancel, "SIGINT", "SIGTERM"):
         await asyncio.wait([joining])
     if not joining.cancelled():

@@ -20,10 +20,10 @@ from turnwire.server.hosting.deployment import (
     TCP_PORT,
     WEB_PORT,
     Deployment,
-    Doors,
     Endpoint,
+    Listeners,
 )
-from turnwire.server.hosting.limits import GENEROUS, GENEROUS_BOT
+from turnwire.server.hosting.limits import SERVE_BOT_LIMITS, SERVE_HOST_LIMITS
 from turnwire.server.hosting.logs import log_as_text
 from turnwire.server.transports.tls import server_context
 
@@ -84,21 +84,27 @@ def command(
     web = Endpoint(host, web_port or 0)
     if web_port is None and port:
         web = Endpoint(host, WEB_PORT, or_any_port=True)
-    doors = Doors(Endpoint(host, port), web, web_names=web_names)
-    if doors.beyond_loopback() and not (token or allow_anonymous):
+    listeners = Listeners(Endpoint(host, port), web, web_names=web_names)
+    if listeners.beyond_loopback() and not (token or allow_anonymous):
         raise click.UsageError("beyond loopback, give a --token, or else --allow-anonymous")
-    limits = GENEROUS._replace(handshake_time=_SECONDS_FOR_TOKEN) if token else GENEROUS
-    bot = BotPlan("default", spec, ruleset, settings=settings, limits=GENEROUS_BOT, allowed=allowed)
+    limits = (
+        SERVE_HOST_LIMITS._replace(handshake_time=_SECONDS_FOR_TOKEN)
+        if token
+        else SERVE_HOST_LIMITS
+    )
+    bot = BotPlan(
+        "default", spec, ruleset, settings=settings, limits=SERVE_BOT_LIMITS, allowed=allowed
+    )
     tls = server_context(cert_file, key_file) if cert_file else None
     log_as_text()
-    deployment = Deployment([bot], doors, limits, token, tls)
+    deployment = Deployment([bot], listeners, limits, token, tls)
     server = ArenaHost(deployment, ArenaPlan(), add_board_and_links)
     meanwhile = partial(_offer_fairy_stockfish, server) if spec == "builtin" else None
     event_loop.run(serving.run_host(server, meanwhile))
 
 
 async def _offer_fairy_stockfish(server: ArenaHost) -> None:
-    """As a second bot, once the doors are open: the server neither waits for it nor needs it."""
+    """As a second bot, once the server listens: it neither waits for it nor needs it."""
     variants = [
         name for name in await asyncio.to_thread(ruleset_names) if name.startswith("fairy:")
     ]
@@ -108,11 +114,11 @@ async def _offer_fairy_stockfish(server: ArenaHost) -> None:
         "uci:fairy-stockfish",
         rulesets=("chess", *variants),
         about="The opponent in its own variants",
-        limits=GENEROUS_BOT,
+        limits=SERVE_BOT_LIMITS,
     )
     try:
         if variants:
-            await server.adopt(deployment._replace(bots=[*deployment.bots, bot]))
+            await server.apply(deployment._replace(bots=[*deployment.bots, bot]))
     except TurnwireError as error:
         if error.code != Code.NOT_FOUND:
             logging.getLogger(__name__).warning("Fairy-Stockfish is not offered: %s", error)

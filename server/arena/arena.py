@@ -11,12 +11,12 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import Accounts
-from turnwire.server.arena.bots.roster import ArenaBot, Bots, HouseBot
+from turnwire.server.arena.bots.roster import ConnectedBot, HouseBot, Matchmaker
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.downloads import FileWriter
 from turnwire.server.arena.games.live_games import LiveGames
 from turnwire.server.arena.lobby.seeks import Seeks
-from turnwire.server.arena.members import GUEST, Listener, Member
+from turnwire.server.arena.members import GUEST, Member, Subscriber
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.queues import Queues
 from turnwire.server.arena.quota import Quota
@@ -41,18 +41,18 @@ log = logging.getLogger(__name__)
 
 class Arena:
     def __init__(self, plan: ArenaPlan) -> None:
-        self.plan, quotas = plan, plan.quotas
+        self.plan, limits = plan, plan.limits
         self.games = LiveGames(plan, self._tell_trouble)
         self.store = self.games.store
         self.accounts = Accounts(self.store, plan)
         self.seeks = Seeks(self.games, self._changed)
-        self.bots = Bots(self.games, self.seeks)
-        self.seeking = Quota("seeks", quotas.seeks, 60, quotas.per_address)
-        self.acting = Quota("acts", quotas.acts, 60, quotas.per_address)
+        self.bots = Matchmaker(self.games, self.seeks)
+        self.seeking = Quota("seeks", limits.seeks, 60, limits.per_address)
+        self.acting = Quota("acts", limits.acts, 60, limits.per_address)
         self.queues, self.files = Queues(), FileWriter()
-        self.visits: dict[Listener, Member | None] = {}
+        self.visits: dict[Subscriber, Member | None] = {}
         """Each connection, and whom it is logged in as."""
-        self.in_lobby: set[Listener] = set()
+        self.in_lobby: set[Subscriber] = set()
         """Those who have seen the lobby, and have not yet been told that it has changed."""
         self.games.on_change = self._changed
         self._here: dict[Member, None] = {}
@@ -77,7 +77,7 @@ class Arena:
             self.bots.house.append(bot)
             self.arrive(bot.member, bot)
             for game in bot.member.games:
-                bot.hear({"event": "began", "id": game})
+                bot.notify({"event": "began", "id": game})
         await self._mend_ratings()
         self.games.spawn(self._beat())
 
@@ -99,19 +99,19 @@ class Arena:
 
     # Coming and going.
 
-    def arrive(self, member: Member, connection: Listener) -> None:
+    def arrive(self, member: Member, connection: Subscriber) -> None:
         member.connections.add(connection)
         if member not in self._here:
             self._here[member] = None
             self._note_presence(member)
 
-    def leave(self, member: Member, connection: Listener) -> None:
+    def leave(self, member: Member, connection: Subscriber) -> None:
         member.connections.discard(connection)
         if not member.connections and member in self._here:
             del self._here[member]
             self._note_presence(member)
 
-    def enter(self, entrant: ArenaBot, ladders: Sequence[Ladder]) -> None:
+    def enter(self, entrant: ConnectedBot, ladders: Sequence[Ladder]) -> None:
         """A bot is here, and its clock may run, only once it is ready to play."""
 
         async def serve() -> None:
@@ -124,7 +124,7 @@ class Arena:
 
         self.games.spawn(serve())
 
-    def end_logins(self, member: Member, cause: str, but: Listener | None = None) -> None:
+    def end_logins(self, member: Member, cause: str, but: Subscriber | None = None) -> None:
         """Dismiss their connections, whether those have entered as a bot or only logged in."""
         visits = {visit for visit, whose in self.visits.items() if whose is member}
         for connection in {*visits, *member.connections, self.bots.entrants.get(member)} - {but}:
@@ -134,9 +134,9 @@ class Arena:
     def lobby(self, member: Member | None) -> Fields:
         def ladder_card(ladder: Ladder) -> Fields:
             bots = [*self.bots.house, *self.bots.entrants.values()]
-            cards = [bot.member.card(ladder.name) for bot in bots if ladder in bot.ladders]
-            facts = {"name": ladder.name, "ruleset": ladder.ruleset, "bots": cards[:_SHOWN]}
-            return facts | ladder.pace._asdict()
+            profiles = [bot.member.profile(ladder.name) for bot in bots if ladder in bot.ladders]
+            facts = {"name": ladder.name, "ruleset": ladder.ruleset, "bots": profiles[:_SHOWN]}
+            return facts | ladder.timing._asdict()
 
         seeks = [seek for seek in self.seeks.open.values() if not seek.is_taken]
         own = [seek for seek in seeks if seek.maker is member]
@@ -149,7 +149,9 @@ class Arena:
             "ladders": list(map(ladder_card, self.plan.ladders)),
             "seeks": [seek.shown_to(member) for seek in (*own, *islice(public, _SHOWN))],
             "games": list(islice((one.public() for one in live if not one.private), _SHOWN)),
-            "here": list(islice((one.card() for one in self._here if one.kind != GUEST), _SHOWN)),
+            "here": list(
+                islice((one.profile() for one in self._here if one.kind != GUEST), _SHOWN)
+            ),
             "counts": {"games": len(self.games.live), "here": len(self._here)},
             "mine": [
                 game.header.public() | {"yours": game.seats[game.state["turn"]] is member}
@@ -168,7 +170,7 @@ class Arena:
 
     def _tell_trouble(self) -> None:
         for visit in list(self.visits):
-            visit.hear({"event": "trouble", "trouble": self.store.trouble})
+            visit.notify({"event": "trouble", "trouble": self.store.trouble})
         self._changed()
 
     # What is done by the clock.
@@ -180,7 +182,7 @@ class Arena:
             if self._is_stale:
                 told, self.in_lobby, self._is_stale = self.in_lobby, set(), False
                 for visit in told:
-                    visit.hear({"event": "lobby"})
+                    visit.notify({"event": "lobby"})
             if self.plan.db and not self.store.trouble:
                 if self.games.live and not beat % _BEATS_A_NOTE:
                     self.games.spawn(self.store.write_unsynced(stored_games.note_alive))
@@ -232,11 +234,11 @@ class Arena:
         await self._show_ratings()
 
     async def _show_ratings(self) -> None:
-        """Bring every card up to the file's ratings."""
+        """Bring every profile up to the file's ratings."""
         await self.accounts.recall_ratings()
         for game in self.games.live.values():
             for colour, member in game.seats.items():
-                game.header.players[colour] = member.card(game.header.ladder)
+                game.header.players[colour] = member.profile(game.header.ladder)
         self._changed()
 
 

@@ -18,11 +18,11 @@ from turnwire.server.arena.plan import (
     DAY,
     HOUSE,
     MOST_DAYS,
+    ArenaLimits,
     ArenaPlan,
     HousePlan,
     Ladder,
-    Pace,
-    Quotas,
+    Timing,
     require_two_players,
 )
 from turnwire.server.hosting.config import blaming
@@ -42,21 +42,21 @@ _MOVE_TIME = Option("move-time", "float", minimum=0.001, maximum=3600)
 _RATING = Option("rating", "float", minimum=-5000, maximum=10000)
 
 
-def ladder_of(ruleset: str, pace: Pace, name: str | None = None) -> Ladder:
+def ladder_of(ruleset: str, timing: Timing, name: str | None = None) -> Ladder:
     """Without a name it is named for its ruleset, as that was written."""
     game = new_game(ruleset)
     require_two_players(game)
-    pace.check()
-    if not (pace.is_live or pace.days):
+    timing.check()
+    if not (timing.is_live or timing.days):
         raise TurnwireError(Code.BAD_ARGUMENT, "a ladder needs a time")
     chosen = read_ruleset(ruleset)[1]
     words = " ".join([game.name, *chosen.values()]).lower()
     name = name or "-".join(re.findall(r"[a-z0-9.]+", words))[:32]
-    return Ladder(name, game.ruleset, pace, chosen=chosen)
+    return Ladder(name, game.ruleset, timing, chosen=chosen)
 
 
 def usual_ladders(time: str = TIME) -> tuple[Ladder, ...]:
-    return tuple(ladder_of(ruleset, Pace(time)) for ruleset in ARENA_RULESETS)
+    return tuple(ladder_of(ruleset, Timing(time)) for ruleset in ARENA_RULESETS)
 
 
 def usual_plan() -> ArenaPlan:
@@ -65,14 +65,16 @@ def usual_plan() -> ArenaPlan:
 
 def read_arena(table: Table) -> ArenaPlan:
     table.allow(["db", "ladders", "house", "limits", *(option.name for option in _SETTINGS)])
-    limits = table.table("limits").allow(Quotas._fields)
-    counts = (Option(f.replace("_", "-"), "int", minimum=1, maximum=10**9) for f in Quotas._fields)
+    limits = table.table("limits").allow(ArenaLimits._fields)
+    counts = (
+        Option(f.replace("_", "-"), "int", minimum=1, maximum=10**9) for f in ArenaLimits._fields
+    )
     ladders = table.table("ladders")
     return ArenaPlan(
         table.file("db") or table.path.with_name(DB),
         tuple(_read_ladder(name, ladders) for name in _names(ladders)) or usual_ladders(),
         _read_house(table),
-        quotas=Quotas(**_given(limits, counts)),
+        limits=ArenaLimits(**_given(limits, counts)),
         **_given(table, _SETTINGS),
     )
 
@@ -92,13 +94,13 @@ def _read_ladder(name: str, ladders: Table) -> Ladder:
     table = ladders.table(name).allow(_LADDER_KEYS)
     days = _given(table, [Option("days", "int", minimum=1, maximum=MOST_DAYS)]).get("days")
     time = str(table.raw("time")) if "time" in table else None
-    pace = Pace(time, table.text("byo-yomi"), days)
+    timing = Timing(time, table.text("byo-yomi"), days)
     with blaming(table, next((key for key in ("time", "byo-yomi") if key in table), "days")):
-        pace.check()
+        timing.check()
     refereed = load_rules_settings(table)
     with blaming(table, "ruleset"):
         ruleset = load_ruleset(table.text("ruleset") or refereed or name, table.path.parent)
-        ladder = ladder_of(ruleset, pace if any(pace) else Pace(TIME), name)
+        ladder = ladder_of(ruleset, timing if any(timing) else Timing(TIME), name)
     return ladder._replace(**_given(table, [_OPENING]))
 
 

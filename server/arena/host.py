@@ -53,9 +53,9 @@ class ArenaHost(Host):
         if ladder:
             await self._open_cgos(arena, ladder)
 
-    async def adopt(self, deployment: Deployment) -> None:
+    async def apply(self, deployment: Deployment) -> None:
         self._require_fit(deployment)
-        await super().adopt(deployment)
+        await super().apply(deployment)
 
     async def drain(self) -> None:
         await self._stop_play()
@@ -80,19 +80,19 @@ class ArenaHost(Host):
 
     @property
     def _cgos_endpoint(self) -> Endpoint:
-        tcp = self.deployment.doors.tcp
+        tcp = self.deployment.listeners.tcp
         return Endpoint(tcp.host if tcp else LOOPBACK, self.plan.cgos_port or 0)
 
     def _require_fit(self, deployment: Deployment) -> None:
-        plan, doors = self.plan, deployment.doors
+        plan, listeners = self.plan, deployment.listeners
         first = deployment.bots[0]
         for ladder in plan.ladders if first.rulesets else ():
             if (name := ladder.ruleset.partition(" ")[0]) not in first.rulesets:
                 message = f"the page draws its games by the first bot: add {name} to its rulesets"
                 raise TurnwireError(Code.BAD_ARGUMENT, message)
-        is_secured = {"mqtt": doors.broker and doors.broker.scheme == "mqtts"}
+        is_secured = {"mqtt": listeners.broker and listeners.broker.scheme == "mqtts"}
         bare = [
-            door for door in doors.beyond_loopback() if not is_secured.get(door, deployment.tls)
+            door for door in listeners.beyond_loopback() if not is_secured.get(door, deployment.tls)
         ]
         if plan.cgos_port is not None:
             if deployment.token:
@@ -109,12 +109,12 @@ class ArenaHost(Host):
             return None
         for ladder in self.plan.ladders:
             game = await fresh_game(ladder.ruleset)
-            if isinstance(game, GoLike) and ladder.pace.time and not game.handicap:
+            if isinstance(game, GoLike) and ladder.timing.time and not game.handicap:
                 return ladder
         raise TurnwireError(Code.BAD_ARGUMENT, "CGOS needs a ladder of Go, with a time")
 
     async def _open_cgos(self, arena: Arena, ladder: Ladder) -> None:
-        door = self._gate.door("cgos")
+        door = self._admission.for_transport("cgos")
 
         def accept() -> TcpClient:
             return TcpClient(

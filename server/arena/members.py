@@ -8,8 +8,8 @@ from turnwire.protocol.native.fields import Fields
 GUEST, PERSON, BOT, HOUSE = "guest", "person", "bot", "house"
 
 
-class Listener(Protocol):
-    def hear(self, event: Fields) -> None: ...
+class Subscriber(Protocol):
+    def notify(self, event: Fields) -> None: ...
 
     def dismiss(self, cause: str) -> None: ...
 
@@ -27,7 +27,7 @@ class Member:
         """The ids of those in progress."""
         self.rated_games: set[str] = set()
         """The ids of those among them that are rated."""
-        self.connections: set[Listener] = set()
+        self.connections: set[Subscriber] = set()
 
     @property
     def is_bot(self) -> bool:
@@ -41,14 +41,14 @@ class Member:
     def rating(self, ladder: str) -> Glicko:
         return self.ratings.get(ladder, Glicko())
 
-    def card(self, ladder: str | None = None) -> Fields:
+    def profile(self, ladder: str | None = None) -> Fields:
         """What anyone may know."""
-        card: Fields = {"name": self.name, "kind": self.kind}
+        profile: Fields = {"name": self.name, "kind": self.kind}
         if ladder and self.kind != GUEST:
             rating = self.rating(ladder)
-            card |= {"rating": round(rating.rating), "provisional": rating.provisional}
-        return card
+            profile |= {"rating": round(rating.rating), "provisional": rating.provisional}
+        return profile
 
-    def tell(self, event: Fields) -> None:
+    def notify(self, event: Fields) -> None:
         for connection in list(self.connections):
-            connection.hear(event)
+            connection.notify(event)

@@ -14,7 +14,7 @@ MOST_DAYS = 30
 """For one move, with or without a clock."""
 
 
-class Pace(NamedTuple):
+class Timing(NamedTuple):
     """A game's clock, as people write it. With nothing set there is none."""
 
     time: str | None = None
@@ -52,7 +52,7 @@ class Ladder(NamedTuple):
     name: str
     ruleset: str
     """With all of its options."""
-    pace: Pace
+    timing: Timing
     opening_plies: int = 2
     """Random moves that begin a game between bots."""
     chosen: Mapping[str, object] = {}
@@ -75,7 +75,7 @@ HOUSE = (
 )
 
 
-class Quotas(NamedTuple):
+class ArenaLimits(NamedTuple):
     """Each down to `acts` is for one account or guest. An address has `per_address` times as
     much, except for sign-ups, which only an address has. What its guests do never counts
     against its accounts."""
@@ -107,7 +107,7 @@ class ArenaPlan(NamedTuple):
     ladders: tuple[Ladder, ...] = ()
     house: tuple[HousePlan, ...] = ()
     cgos_port: int | None = None
-    quotas: Quotas = Quotas()
+    limits: ArenaLimits = ArenaLimits()
     sign_up: bool = True
     plain_passwords: bool = False
     """The operator's consent to passwords without TLS, beyond loopback."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from turnwire.server.hosting.turns import Turns
+from turnwire.server.hosting.fair_queue import FairQueue
 
 T = TypeVar("T")
 
@@ -22,13 +22,13 @@ class Queues:
     """They are separate so that nothing quick waits behind something slow."""
 
     def __init__(self) -> None:
-        self.commands = Turns("commands", share=0.25)
+        self.commands = FairQueue("commands", share=0.25)
         """For finding, joining and watching games."""
-        self.lists = Turns("lists", share=0.15)
+        self.lists = FairQueue("lists", share=0.15)
         """For the lobby, and for what is read from the file."""
         self._replaying = asyncio.Semaphore(_REPLAYS_AT_ONCE)
         self._replays_of = lru_cache(_ADDRESSES_KEPT)(
-            lambda address: Turns("replays", share=0.25, most_waiting=_MOST_WAITING)
+            lambda address: FairQueue("replays", share=0.25, most_waiting=_MOST_WAITING)
         )
 
     async def replay(self, address: str, work: Callable[[], Awaitable[T]]) -> T:

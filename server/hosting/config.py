@@ -22,19 +22,19 @@ from turnwire.server.hosting.deployment import (
     TCP_PORT,
     WEB_PORT,
     Deployment,
-    Doors,
     Endpoint,
+    Listeners,
 )
 from turnwire.server.hosting.limits import (
-    ARENA_LIMITS,
+    ARENA_HOST_LIMITS,
     BotLimits,
-    Limits,
+    HostLimits,
     bounding_field,
     limit_option,
 )
 from turnwire.server.transports.tls import server_context
 
-SomeLimits = TypeVar("SomeLimits", Limits, BotLimits)
+SomeLimits = TypeVar("SomeLimits", HostLimits, BotLimits)
 
 VERSION = 1
 _TOP_KEYS = ("version", "token-file", "token-env", "allow-anonymous")
@@ -53,16 +53,16 @@ class HostFile:
         top.allow(_TOP_KEYS + _TABLES)
         if top.value(Option("version", "int", VERSION)) != VERSION:
             raise top.error("version", f"version must be {VERSION}, the only one known here")
-        shared = top.table("limits").allow(Limits._fields + BotLimits._fields)
+        shared = top.table("limits").allow(HostLimits._fields + BotLimits._fields)
         if self.arena and "bots" not in top:
             bots = [BotPlan("default", limits=_read_limits(shared, BotLimits()))]
         else:
             bots = _read_bots(top, shared)
-        doors = _read_doors(top, with_web=bool(self.arena))
-        limits = _read_limits(shared, ARENA_LIMITS if self.arena else Limits())
-        self.deployment = Deployment(bots, doors, limits, _read_token(top), _read_tls(top))
+        listeners = _read_listeners(top, with_web=bool(self.arena))
+        limits = _read_limits(shared, ARENA_HOST_LIMITS if self.arena else HostLimits())
+        self.deployment = Deployment(bots, listeners, limits, _read_token(top), _read_tls(top))
         anonymous = top.value(Option("allow-anonymous", "bool")) or allow_anonymous or self.arena
-        for door in doors.beyond_loopback() if not (self.deployment.token or anonymous) else ():
+        for door in listeners.beyond_loopback() if not (self.deployment.token or anonymous) else ():
             remedy = "set token-file or token-env, or allow-anonymous = true"
             raise top.error(door, f"{door} reaches beyond this machine with no token: {remedy}")
 
@@ -131,10 +131,10 @@ def _read_tls(top: Table) -> ssl.SSLContext | None:
         return server_context(certificate, table.file("key-file"))
 
 
-def _read_doors(top: Table, *, with_web: bool) -> Doors:
+def _read_listeners(top: Table, *, with_web: bool) -> Listeners:
     tcp = top.table("tcp").allow(["host", "port"])
     web = top.table("web").allow(["host", "port", "names"])
-    return Doors(
+    return Listeners(
         _read_endpoint(tcp, TCP_PORT) if "tcp" in top or "mqtt" not in top else None,
         _read_endpoint(web, WEB_PORT) if with_web or "web" in top else None,
         _read_broker(top.table("mqtt")) if "mqtt" in top else None,

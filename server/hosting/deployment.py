@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turnwire.engine.support.address import DEFAULT_PORTS, Address
 from turnwire.server.hosting.bots import BotPlan
-from turnwire.server.hosting.limits import Limits
+from turnwire.server.hosting.limits import HostLimits
 
 LOOPBACK = "127.0.0.1"
 TCP_PORT = DEFAULT_PORTS["tcp"]
@@ -24,7 +24,7 @@ class Endpoint(NamedTuple):
         return str(Address(scheme, self.host, self.port, "", {}))
 
 
-class Doors(NamedTuple):
+class Listeners(NamedTuple):
     """The ways in. Only a restart changes them."""
 
     tcp: Endpoint | None = None
@@ -35,20 +35,20 @@ class Doors(NamedTuple):
 
     def beyond_loopback(self) -> list[str]:
         """The names of those that other machines may reach."""
-        doors = {"tcp": self.tcp, "web": self.web, "mqtt": self.broker}
-        return [name for name, door in doors.items() if door and not is_loopback(door.host)]
+        listeners = {"tcp": self.tcp, "web": self.web, "mqtt": self.broker}
+        return [name for name, door in listeners.items() if door and not is_loopback(door.host)]
 
 
 class Deployment(NamedTuple):
     bots: Sequence[BotPlan]
-    doors: Doors
-    limits: Limits = Limits()
+    listeners: Listeners
+    limits: HostLimits = HostLimits()
     token: str | None = None
     """One token, or several, one a line."""
     tls: ssl.SSLContext | None = None
 
     def __repr__(self) -> str:
-        return f"Deployment({self.bots}, {self.doors})"  # never the token
+        return f"Deployment({self.bots}, {self.listeners})"  # never the token
 
 
 def is_loopback(host: str) -> bool:

@@ -1,4 +1,4 @@
-"""A running host: it opens its doors, takes new plans, and drains."""
+"""A running host: it opens its listeners, takes new plans, and drains."""
 
 import asyncio
 import errno
@@ -17,12 +17,12 @@ from turnwire.engine.support.system import raise_descriptor_limit, return_big_bl
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.hosting import metrics
+from turnwire.server.hosting.admission import Admission
 from turnwire.server.hosting.bots import BotPlan, HostedBot
 from turnwire.server.hosting.deployment import Deployment, Endpoint
-from turnwire.server.hosting.gate import Gate
 from turnwire.server.hosting.processes import ProcessPool
 from turnwire.server.hosting.sockets import REQUEST_SECONDS
-from turnwire.server.hosting.web import Routes, WebDoor
+from turnwire.server.hosting.web import Routes, WebListener
 from turnwire.server.service import Service
 from turnwire.server.transports.mqtt import MqttListener
 from turnwire.server.transports.tcp import TcpClient
@@ -43,12 +43,12 @@ class Host:
         self.deployment = deployment
         self._routes = routes
         self._service = Service([])
-        self._gate = Gate(self._service, deployment.limits)
+        self._admission = Admission(self._service, deployment.limits)
         self._bots: list[HostedBot] = []
         self._pools: WeakSet[ProcessPool] = WeakSet()  # with those of bots since reloaded
         self._closing = Control()
         self._tcp: asyncio.Server | None = None
-        self._web: tuple[WebDoor, asyncio.Server] | None = None
+        self._web: tuple[WebListener, asyncio.Server] | None = None
         self._mqtt: MqttListener | None = None
         self._broker: Broker | None = None
         self._signpost = "This port speaks the Turnwire protocol, not HTTP."
@@ -57,20 +57,20 @@ class Host:
         """Call `close` even if this fails."""
         POOL.share()
         return_big_blocks()
-        await self.adopt(self.deployment)
-        doors = self.deployment.doors
-        if doors.tcp:
-            await self._open_tcp(doors.tcp)
-        if doors.web:
-            await self._open_web(doors.web, [doors.web.host, *doors.web_names])
-        if doors.broker:
-            await self._dial(doors.broker)
+        await self.apply(self.deployment)
+        listeners = self.deployment.listeners
+        if listeners.tcp:
+            await self._open_tcp(listeners.tcp)
+        if listeners.web:
+            await self._open_web(listeners.web, [listeners.web.host, *listeners.web_names])
+        if listeners.broker:
+            await self._dial(listeners.broker)
         log.info("started", extra={"version": VERSION, "urls": self.urls})
 
-    async def adopt(self, deployment: Deployment) -> None:
+    async def apply(self, deployment: Deployment) -> None:
         """Take on all of a deployment, or none. Open sessions keep the bots that they have."""
         before = self.deployment
-        if deployment.doors != before.doors or bool(deployment.tls) != bool(before.tls):
+        if deployment.listeners != before.listeners or bool(deployment.tls) != bool(before.tls):
             message = "only a restart can change [tcp], [web] or [mqtt], or turn TLS on or off"
             raise TurnwireError(Code.UNSUPPORTED, message)
         bots = await self._prepare(deployment.bots)
@@ -82,35 +82,35 @@ class Host:
         room = min(
             deployment.limits.connections, max(descriptors - _SPARE_DESCRIPTORS, descriptors // 2)
         )
-        self._gate.set_limits(deployment.limits._replace(connections=room))
+        self._admission.set_limits(deployment.limits._replace(connections=room))
         service.bots, service.token = {bot.name: bot for bot in bots}, deployment.token
         service.resumable.resume_seconds = deployment.limits.resume_time
         service.resumable.max_parked = int(room)
         service.resumable.max_per_address = deployment.limits.connections_per_address
         service.resumable.max_bytes = deployment.limits.resume_memory * 2**20
-        self._gate.dismiss_withdrawn()
+        self._admission.dismiss_withdrawn()
         if self._mqtt:
             self._mqtt.advertise()
 
     async def drain(self) -> None:
         """Take no more input, and answer what has been read, for at most the drain time."""
-        log.info("draining", extra={"connections": len(self._gate.guests)})
-        self._gate.draining = True
+        log.info("draining", extra={"connections": len(self._admission.connections)})
+        self._admission.draining = True
         if self._tcp:
             self._tcp.close()
         if self._mqtt:
             self._mqtt.withdraw()
-        for guest in list(self._gate.guests):
+        for guest in list(self._admission.connections):
             guest.end_input()
-        await self._gate.emptied(self.deployment.limits.drain_time)
+        await self._admission.emptied(self.deployment.limits.drain_time)
         self._closing.stop()
-        await self._gate.emptied(_LAST_ANSWER_SECONDS)
+        await self._admission.emptied(_LAST_ANSWER_SECONDS)
 
     async def close(self) -> None:
         """Drop whoever is left, and end every engine."""
         if self._tcp:
             self._tcp.close()
-        await self._gate.close()
+        await self._admission.close()
         closing = [pool.close() for pool in self._pools]
         if self._mqtt:
             closing.append(self._mqtt.close())
@@ -139,8 +139,8 @@ class Host:
 
     def _health(self) -> dict[str, Any]:
         away = self._broker and not self._broker.connected
-        status = "draining" if self._gate.draining else "no-broker" if away else "ok"
-        return {"status": status, "connections": len(self._gate.guests)}
+        status = "draining" if self._admission.draining else "no-broker" if away else "ok"
+        return {"status": status, "connections": len(self._admission.connections)}
 
     def _directions(self) -> dict[str, Any]:
         """How a GUI comes in. The port is None if there is none."""
@@ -153,7 +153,7 @@ class Host:
         }
 
     async def _open_tcp(self, endpoint: Endpoint) -> None:
-        admit = self._gate.door("tcp")
+        admit = self._admission.for_transport("tcp")
         self._tcp, endpoint = await listen(
             lambda: TcpClient(admit, self.deployment.tls, lambda: self._signpost), endpoint
         )
@@ -163,7 +163,10 @@ class Host:
         def use_latest(socket: ssl.SSLObject, *_: object) -> None:
             socket.context = self.deployment.tls or socket.context
 
-        door, tls = WebDoor(self._gate, self._health, self._directions, names, self._routes), {}
+        door, tls = (
+            WebListener(self._admission, self._health, self._directions, names, self._routes),
+            {},
+        )
         await door.runner.setup()
         if context := self.deployment.tls:
             context.sni_callback = use_latest
@@ -178,7 +181,9 @@ class Host:
         """A broker that is away is waited for, but one that refuses us is the operator's to see."""
         self._broker = broker = Broker(address)
         metrics.BROKER.set_function(lambda: broker.connected)
-        self._mqtt = MqttListener(broker, self._gate.door("mqtt"), lambda: [*self._service.bots])
+        self._mqtt = MqttListener(
+            broker, self._admission.for_transport("mqtt"), lambda: [*self._service.bots]
+        )
         self._mqtt.start()
         try:
             await broker.first_attempt()

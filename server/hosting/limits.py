@@ -13,7 +13,7 @@ _BOUNDED_OPTIONS = {"hash": "memory", "memory": "memory", "threads": "threads", 
 _BOUNDED_OPTIONS |= {"usi_hash": "memory", "hashsize": "memory"}
 
 
-class Limits(NamedTuple):
+class HostLimits(NamedTuple):
     """For the whole host. Times are in seconds."""
 
     connections: float = 1024
@@ -38,11 +38,11 @@ class BotLimits(NamedTuple):
     """Copies of a program that may run at once."""
 
 
-ARENA_LIMITS = Limits(connections=8192, connections_per_address=256)
+ARENA_HOST_LIMITS = HostLimits(connections=8192, connections_per_address=256)
 """Each open page takes two."""
-GENEROUS = Limits(16384, 16384, inf, inf, inf, drain_time=3)
+SERVE_HOST_LIMITS = HostLimits(16384, 16384, inf, inf, inf, drain_time=3)
 """For `serve`, whose clients are mostly its operator's own."""
-GENEROUS_BOT = BotLimits(inf, 512, max(os.cpu_count() or 1, 4), 16)
+SERVE_BOT_LIMITS = BotLimits(inf, 512, max(os.cpu_count() or 1, 4), 16)
 """Even so, no client may ask for all of the memory."""
 
 
@@ -59,7 +59,7 @@ def bounding_field(option: str) -> str | None:
     return _BOUNDED_OPTIONS.get(option.strip().lower())
 
 
-def stated(limits: Limits | BotLimits) -> dict[str, float]:
+def stated(limits: HostLimits | BotLimits) -> dict[str, float]:
     """The limits that are set, by their keys."""
     fields = limits._asdict().items()
     return {limit_option(field).name: value for field, value in fields if value < inf}

@@ -9,9 +9,9 @@ from typing import cast
 
 from aiohttp import web
 
-from turnwire.server.hosting.gate import address_of
-from turnwire.server.hosting.limits import Limits
-from turnwire.server.hosting.turns import Turns
+from turnwire.server.hosting.admission import address_of
+from turnwire.server.hosting.fair_queue import FairQueue
+from turnwire.server.hosting.limits import HostLimits
 
 REQUEST_SECONDS = 30.0
 """How long an HTTP connection may stand with no request, if the handshake time is no shorter."""
@@ -30,7 +30,7 @@ class HttpSockets:
         self._count = 0
         self._by_address: Counter[str] = Counter()
 
-    def has_room(self, address: str, limits: Limits) -> bool:
+    def has_room(self, address: str, limits: HostLimits) -> bool:
         return (
             self._count < limits.connections + _SPARE_CONNECTIONS
             and self._by_address[address] < limits.connections_per_address + _SPARE_CONNECTIONS
@@ -51,7 +51,7 @@ class HttpSocket(asyncio.Protocol):
     """It is handed to aiohttp in its turn, so one that is abandoned sooner costs little."""
 
     def __init__(
-        self, sockets: HttpSockets, limits: Limits, turns: Turns, server: web.Server
+        self, sockets: HttpSockets, limits: HostLimits, turns: FairQueue, server: web.Server
     ) -> None:
         self._sockets, self._limits, self._turns, self._server = sockets, limits, turns, server
         self._held = b""

@@ -13,9 +13,9 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from turnwire.protocol.errors import TurnwireError
-from turnwire.server.hosting.gate import Gate, address_of
+from turnwire.server.hosting.admission import Admission, address_of
+from turnwire.server.hosting.fair_queue import FairQueue
 from turnwire.server.hosting.sockets import REQUEST_SECONDS, HttpSocket, HttpSockets
-from turnwire.server.hosting.turns import Turns
 from turnwire.server.transports.websocket import add_websocket
 
 Routes = Callable[[web.Application], None]
@@ -34,29 +34,29 @@ log = logging.getLogger(__name__)
 log.addFilter(_is_our_fault)
 
 
-class WebDoor:
+class WebListener:
     def __init__(
         self,
-        gate: Gate,
+        admission: Admission,
         health: Callable[[], Mapping[str, Any]],
         directions: Callable[[], Mapping[str, Any]],
         names: Sequence[str],
         routes: Routes | None,
     ) -> None:
-        self._gate = gate
+        self._admission = admission
         self._health, self._directions = health, directions
         app = web.Application(middlewares=[self._take_turn])
         app.router.add_get("/health", self._report_health)
         app.router.add_get("/metrics", self._report_metrics)
         app.router.add_get("/connect.json", self._give_directions)
-        add_websocket(app, gate.door("websocket"), names)
+        add_websocket(app, admission.for_transport("websocket"), names)
         if routes:
             routes(app)
         self._sockets = HttpSockets()
-        self._requests = Turns("requests", share=0.25)
-        self._large_bodies = Turns("uploads", share=0.01)
-        self._small_uploads = Turns("uploads", share=0.25, most_waiting=64)
-        self._large_uploads = Turns("uploads", share=0.02, most_waiting=64)
+        self._requests = FairQueue("requests", share=0.25)
+        self._large_bodies = FairQueue("uploads", share=0.01)
+        self._small_uploads = FairQueue("uploads", share=0.25, most_waiting=64)
+        self._large_uploads = FairQueue("uploads", share=0.02, most_waiting=64)
         self.runner = web.AppRunner(
             app,
             access_log=None,
@@ -69,7 +69,7 @@ class WebDoor:
 
     def accept(self) -> asyncio.Protocol:
         assert self.runner.server
-        return HttpSocket(self._sockets, self._gate.limits, self._requests, self.runner.server)
+        return HttpSocket(self._sockets, self._admission.limits, self._requests, self.runner.server)
 
     @web.middleware
     async def _take_turn(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -90,14 +90,16 @@ class WebDoor:
             raise web.HTTPTooManyRequests(text=f"{error.message}\n") from None
 
     async def _report_health(self, request: web.Request) -> web.Response:
-        return web.json_response(self._health(), status=503 if self._gate.draining else 200)
+        return web.json_response(self._health(), status=503 if self._admission.draining else 200)
 
     async def _give_directions(self, request: web.Request) -> web.Response:
         return web.json_response(self._directions())
 
     async def _report_metrics(self, request: web.Request) -> web.Response:
         try:
-            self._gate.service.verify(request.headers.get("Authorization", "").partition(" ")[2])
+            self._admission.service.verify(
+                request.headers.get("Authorization", "").partition(" ")[2]
+            )
         except TurnwireError:
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": "Bearer"}, text="send the token as a bearer token\n"

@@ -73,7 +73,7 @@ class TcpClient(asyncio.Protocol):
         self._connection.close()
         if self._probing:
             self._probing.cancel()
-        del self._connection  # the gate keeps us a while, to abort us
+        del self._connection  # admission holds on to us for a while, to abort us
         self._tls = None
 
     def write(self, data: bytes) -> None:

@@ -17,7 +17,7 @@ from turnwire.server.arena.plan import ArenaPlan
 from turnwire.server.arena.quota import Quota
 from turnwire.server.arena.store import ratings
 from turnwire.server.arena.store.arena_store import ArenaStore, Sql
-from turnwire.server.hosting.turns import Turns
+from turnwire.server.hosting.fair_queue import FairQueue
 
 T = TypeVar("T")
 
@@ -40,11 +40,11 @@ class Accounts:
     def __init__(self, store: ArenaStore, plan: ArenaPlan) -> None:
         self._store, self._plan = store, plan
         self._members: WeakValueDictionary[str, Member] = WeakValueDictionary()
-        quotas = plan.quotas
-        self._logins = Quota("logins", quotas.logins, 60, quotas.per_address)
-        self._guesses = Quota("wrong passwords", quotas.wrong_passwords, 600, quotas.per_address)
-        self._sign_ups = Quota("sign-ups", quotas.sign_ups, 3600, 1)
-        self._hashing = Turns("passwords", share=1)
+        limits = plan.limits
+        self._logins = Quota("logins", limits.logins, 60, limits.per_address)
+        self._guesses = Quota("wrong passwords", limits.wrong_passwords, 600, limits.per_address)
+        self._sign_ups = Quota("sign-ups", limits.sign_ups, 3600, 1)
+        self._hashing = FairQueue("passwords", share=1)
 
     def member(self, key: str, name: str, kind: str) -> Member:
         """The one object for them, for as long as anything refers to it."""

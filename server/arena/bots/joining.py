@@ -20,9 +20,9 @@ from turnwire.protocol.words import read_value
 from turnwire.server.dialects.native import Call
 from turnwire.server.dialects.text import TextFrontend
 from turnwire.server.frontend import Channel
+from turnwire.server.hosting.admission import Admission
 from turnwire.server.hosting.bots import BotPlan, HostedBot
-from turnwire.server.hosting.gate import Gate
-from turnwire.server.hosting.limits import Limits
+from turnwire.server.hosting.limits import HostLimits
 from turnwire.server.service import Service
 
 _ANSWERED = frozenset(
@@ -34,7 +34,7 @@ _ANSWERED = frozenset(
 )
 """All that an arena needs. None of them reaches a file, an option or a program's own commands."""
 _REFUSALS = (Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND, Code.BAD_ARGUMENT, Code.UNSUPPORTED)
-_LIMITS = Limits(handshake_time=PATIENCE, idle_time=120)
+_LIMITS = HostLimits(handshake_time=PATIENCE, idle_time=120)
 """An arena is never silent for so long."""
 _FIRST_DIAL_SECONDS = 30.0
 """After so long, an arena that has never answered is taken for a wrong address."""
@@ -104,13 +104,13 @@ class _Wire:
             self._transport.write(data)
 
 
-class Joiner:
+class ArenaClient:
     def __init__(
         self, entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]
     ) -> None:
         """`tell` hears that it has `entered`, of each `result`, and that the arena is `away`."""
         self._entry, self._bot, self._tell = entry, _Choosy(plan), tell
-        self._gate = Gate(Service([self._bot]), _LIMITS)
+        self._admission = Admission(Service([self._bot]), _LIMITS)
         self._first: int | None = None  # the account's games when it first logged in
         self._finished = 0
         self._dismissal: str | None = None
@@ -122,7 +122,7 @@ class Joiner:
             async with await self._bot.open_engine() as self._bot.judge:
                 await self._keep_dialling()
         finally:
-            await self._gate.close()
+            await self._admission.close()
             await self._bot.pool.close()
 
     @property
@@ -195,7 +195,7 @@ class Joiner:
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = _Wire(writer)
-        connection = self._gate.door("join")(wire, "")
+        connection = self._admission.for_transport("join")(wire, "")
         connection.set_frontend(_Driven(connection, self._note_result, self._note_dismissal))
         connection.closed.add_done_callback(lambda _: wire.wanted.set())
         try:

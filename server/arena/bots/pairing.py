@@ -18,7 +18,7 @@ _REMEMBERED = 6
 _TRIES = 20
 
 
-class WaitingBot:
+class PairableBot:
     """A bot, as pairing sees it."""
 
     def __init__(self, member: Member) -> None:
@@ -29,20 +29,20 @@ class WaitingBot:
         self.firsts: Counter[str] = Counter()
         """By ladder, how many more games it has begun than its opponents have."""
 
-    def met(self, ladder: Ladder, other: "WaitingBot", *, first: bool) -> None:
+    def met(self, ladder: Ladder, other: "PairableBot", *, first: bool) -> None:
         self.recent.append((ladder.name, other.member.key))
         self.firsts[ladder.name] += 1 if first else -1
 
 
 class BotPairing(NamedTuple):
     ladder: Ladder
-    first: WaitingBot
-    second: WaitingBot
+    first: PairableBot
+    second: PairableBot
 
 
 def pair(
-    waiting: Sequence[WaitingBot],
-    house: Sequence[WaitingBot],
+    waiting: Sequence[PairableBot],
+    house: Sequence[PairableBot],
     house_seats: int,
     dice: random.Random,
 ) -> Iterator[BotPairing]:
@@ -72,7 +72,7 @@ def pair(
         yield BotPairing(ladder, first, second)
 
 
-def _cost(one: WaitingBot, other: WaitingBot, ladder: Ladder) -> float:
+def _cost(one: PairableBot, other: PairableBot, ladder: Ladder) -> float:
     """A rating that is still unsure is no reason to keep two apart."""
     ours, theirs = one.member.rating(ladder.name), other.member.rating(ladder.name)
     gap = max(abs(ours.rating - theirs.rating) - (ours.deviation + theirs.deviation) / 2, 0)

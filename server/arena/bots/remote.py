@@ -10,7 +10,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, too_long
 from turnwire.protocol.native.fields import outcome_fields
 from turnwire.protocol.native.text_client import TextCodec
-from turnwire.server.arena.bots.roster import ArenaBot
+from turnwire.server.arena.bots.roster import ConnectedBot
 from turnwire.server.arena.bots.seat import BotDisconnected, Seat
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import Ladder
@@ -22,7 +22,7 @@ _ROUND_TRIPS = 2
 """To ask for a move, and then for what the search found."""
 
 
-class Answers(Frontend[bytes]):
+class ReplyReader(Frontend[bytes]):
     """A bot may send one message's worth of bytes for each thing that it is sent."""
 
     def __init__(
@@ -72,11 +72,11 @@ class _Dialled(NativeEngine):
         return None
 
 
-class RemoteBot(ArenaBot):
+class RemoteBot(ConnectedBot):
     def __init__(self, member: Member, connection: Connection, games: float) -> None:
         super().__init__(member, games)
         self._connection = connection
-        answers = Answers(connection, lambda data: self._link.received(data), self._lose)
+        answers = ReplyReader(connection, lambda data: self._link.received(data), self._lose)
         self._link: PeerLink = PeerLink(member.name, TextCodec(), answers.ask, self._hang_up)
         self.engine = _Dialled(self._link)
         connection.set_frontend(answers)
@@ -124,7 +124,7 @@ class RemoteBot(ArenaBot):
             colour=seat.colour,
             opponent=opponent.name,
             **outcome_fields(contest.outcome),
-            rating=self.member.card(header.ladder).get("rating"),
+            rating=self.member.profile(header.ladder).get("rating"),
             games=self.member.finished,
         )
 
@@ -137,7 +137,7 @@ class RemoteBot(ArenaBot):
 
     def _lose(self) -> None:
         self._link.lost(TurnwireError(Code.ENGINE_CRASH, "the connection was closed"))
-        self.bell.hear({})
+        self.wakeup.notify({})
 
     async def _hang_up(self) -> None:
         self._connection.close()

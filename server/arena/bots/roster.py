@@ -17,7 +17,7 @@ from turnwire.engine.players.spec import start_engine
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.native.fields import Fields
-from turnwire.server.arena.bots.pairing import BotPairing, WaitingBot, opened, pair
+from turnwire.server.arena.bots.pairing import BotPairing, PairableBot, opened, pair
 from turnwire.server.arena.bots.seat import PATIENCE, QUIET_SECONDS, BotDisconnected, Seat, Wakeup
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.live_games import LiveGames, new_id
@@ -35,7 +35,7 @@ _GATHERING_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
 
-class ArenaBot(WaitingBot, ABC):
+class ConnectedBot(PairableBot, ABC):
     """A bot at the far end of a connection. It plays one game at a time."""
 
     engine: Engine
@@ -44,11 +44,11 @@ class ArenaBot(WaitingBot, ABC):
         super().__init__(member)
         self.last_game = member.finished + games
         """How many its account will have finished when it leaves."""
-        self.bell = Wakeup()
+        self.wakeup = Wakeup()
         self.lag = 0.0
 
-    def hear(self, event: Fields) -> None:
-        self.bell.hear(event)
+    def notify(self, event: Fields) -> None:
+        self.wakeup.notify(event)
 
     async def connected_engine(self) -> Engine:
         self.check()
@@ -76,7 +76,7 @@ class ArenaBot(WaitingBot, ABC):
         """The game has ended. Returns once the bot is ready for another."""
 
 
-class HouseBot(WaitingBot):
+class HouseBot(PairableBot):
     """It has an engine only for as long as it has a game."""
 
     def __init__(
@@ -89,14 +89,14 @@ class HouseBot(WaitingBot):
     async def playable(plan: HousePlan, ladders: Sequence[Ladder]) -> list[Ladder]:
         found = []
         async with await _start(plan) as engine:
-            for ladder in filter(lambda one: one.pace.is_live, ladders):
+            for ladder in filter(lambda one: one.timing.is_live, ladders):
                 game = await fresh_game(ladder.ruleset)
                 with suppress(TurnwireError):
                     await engine.ensure(game, Limit())
                     found.append(ladder)
         return found
 
-    def hear(self, event: Fields) -> None:
+    def notify(self, event: Fields) -> None:
         if event["event"] == "began":
             self._games.spawn(self._play(self._games.live[event["id"]]))
 
@@ -121,12 +121,12 @@ async def _start(plan: HousePlan) -> Engine:
     return await start_engine(create_player(plan.spec), plan.settings)
 
 
-class Bots:
+class Matchmaker:
     def __init__(self, games: LiveGames, seeks: Seeks) -> None:
         self.house: list[HouseBot] = []
-        self.entrants: dict[Member, ArenaBot] = {}
+        self.entrants: dict[Member, ConnectedBot] = {}
         self._games, self._seeks = games, seeks
-        self._waiting: dict[ArenaBot, None] = {}
+        self._waiting: dict[ConnectedBot, None] = {}
         self._pairing: asyncio.TimerHandle | None = None
         self._promised: list[Member] = []
         self._dice = random.Random()
@@ -134,15 +134,15 @@ class Bots:
     @property
     def house_seats(self) -> int:
         taken = sum(len(b.member.games) + self._promised.count(b.member) for b in self.house)
-        return self._games.plan.quotas.house_games - taken
+        return self._games.plan.limits.house_games - taken
 
-    def find(self, member: Member) -> WaitingBot | None:
+    def find(self, member: Member) -> PairableBot | None:
         return self.entrants.get(member) or next(
             (b for b in self.house if b.member is member), None
         )
 
     async def serve(
-        self, entrant: ArenaBot, ladders: Sequence[Ladder], on_ready: Callable[[], None]
+        self, entrant: ConnectedBot, ladders: Sequence[Ladder], on_ready: Callable[[], None]
     ) -> None:
         """Drive a bot until it has played its games, or its connection is lost."""
         member = entrant.member
@@ -169,7 +169,7 @@ class Bots:
         if self._waiting and not self._pairing:
             self._pairing = asyncio.get_running_loop().call_later(_GATHERING_SECONDS, self._pair)
 
-    async def _play_games(self, entrant: ArenaBot) -> str | None:
+    async def _play_games(self, entrant: ConnectedBot) -> str | None:
         """Returns why it cannot stay, unless it has played all that it came for."""
         faults, cause = 0, "your engine plays none of this arena's ladders"
         while game := await self._next_game(entrant):
@@ -187,7 +187,7 @@ class Bots:
             await entrant.report(seat)
         return cause if entrant.member.finished < entrant.last_game else None
 
-    async def _next_game(self, entrant: ArenaBot) -> LiveGame | None:
+    async def _next_game(self, entrant: ConnectedBot) -> LiveGame | None:
         """One that it has already, or a challenge, or else whatever pairing gives it."""
         member = entrant.member
         while not member.games:
@@ -196,10 +196,10 @@ class Bots:
                 return None
             if member not in self._promised:
                 self._find_game(entrant)
-            await entrant.bell.wait(entrant.ping)
+            await entrant.wakeup.wait(entrant.ping)
         return self._games.of(member)[0]
 
-    def _find_game(self, entrant: ArenaBot) -> None:
+    def _find_game(self, entrant: ConnectedBot) -> None:
         member = entrant.member
         if seek := next((seek for seek in self._seeks.open.values() if seek.to is member), None):
             self._waiting.pop(entrant, None)
@@ -210,7 +210,7 @@ class Bots:
 
     def _pair(self) -> None:
         self._pairing, games = None, self._games
-        if games.store.trouble or len(games.live) >= games.plan.quotas.all_games:
+        if games.store.trouble or len(games.live) >= games.plan.limits.all_games:
             return
         waiting = [e for e in self._waiting if self.entrants.get(e.member) is e]
         for pairing in pair(waiting, self.house, self.house_seats, self._dice):
@@ -224,7 +224,7 @@ class Bots:
         def release(_: object) -> None:
             for member in members:
                 self._promised.remove(member)
-                member.tell({"event": "free"})
+                member.notify({"event": "free"})
 
         self._promised += members
         self._games.spawn(beginning).add_done_callback(release)
@@ -246,6 +246,6 @@ class Bots:
             log.exception("the rules failed", extra={"ladder": ladder.name})
             await asyncio.sleep(QUIET_SECONDS)
             return
-        header = GameHeader(new_id(), ladder.ruleset, ladder.name, True, ladder.pace, {}, {})
+        header = GameHeader(new_id(), ladder.ruleset, ladder.name, True, ladder.timing, {}, {})
         seats = dict(zip(game.players, (pairing.first.member, pairing.second.member), strict=True))
         await self._games.begin(header, game, seats)

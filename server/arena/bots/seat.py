@@ -33,12 +33,12 @@ class BotDisconnected(GameInterrupted):
 
 
 class Wakeup:
-    """A `Listener` that wakes a task."""
+    """A `Subscriber` that wakes a task."""
 
     def __init__(self) -> None:
         self._rung = asyncio.Event()
 
-    def hear(self, event: Fields) -> None:
+    def notify(self, event: Fields) -> None:
         self._rung.set()
 
     def dismiss(self, cause: str) -> None:
@@ -69,7 +69,7 @@ class Seat(Wakeup):
         self.game, self.colour, self.control = game, colour, Control()
         self.lag = 0.0
         """What a move is thought to lose on its way."""
-        self._move_time = move_time or (None if game.header.pace.is_live else _LONGEST_THOUGHT)
+        self._move_time = move_time or (None if game.header.timing.is_live else _LONGEST_THOUGHT)
         self._require_bot, self._if_quiet = require_bot, if_quiet
         self._ply = 0  # the number of the move that the bot was last asked for
 
@@ -91,8 +91,8 @@ class Seat(Wakeup):
             log.warning(what, extra=who | {"cause": failure.cause[:500]})
         return failure
 
-    def hear(self, event: Fields) -> None:
-        super().hear(event)
+    def notify(self, event: Fields) -> None:
+        super().notify(event)
         if self.game.is_over:
             self.control.stop()
 
@@ -114,7 +114,7 @@ class Seat(Wakeup):
         return None if game.is_over else self.colour
 
     def limit(self, colour: str) -> Limit:
-        clocks = self.contest.clocks_at(monotonic()) if self.game.header.pace.is_live else {}
+        clocks = self.contest.clocks_at(monotonic()) if self.game.header.timing.is_live else {}
         return Limit(self._move_time, clocks=clocks)
 
     def timed(self, search: Awaitable[T]) -> Awaitable[T]:

@@ -15,8 +15,8 @@ from turnwire.protocol.go import cgos
 from turnwire.protocol.lines import LineReader, Overlong
 from turnwire.protocol.values import RESIGN
 from turnwire.server.arena.arena import Arena
-from turnwire.server.arena.bots.remote import Answers
-from turnwire.server.arena.bots.roster import ArenaBot
+from turnwire.server.arena.bots.remote import ReplyReader
+from turnwire.server.arena.bots.roster import ConnectedBot
 from turnwire.server.arena.bots.seat import BotDisconnected, Seat
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import Ladder
@@ -37,7 +37,7 @@ class _Line:
         self._reader = LineReader(cgos.LONGEST_LINE)
         self._unread: deque[str] = deque()
         self._stirred = asyncio.Event()
-        answers = Answers(connection, self._take, self._lose)
+        answers = ReplyReader(connection, self._take, self._lose)
         self.send = answers.ask
         connection.set_frontend(answers)
 
@@ -74,14 +74,14 @@ class _Line:
         self.on_lost()
 
 
-class CgosBot(ArenaBot, Engine):
+class CgosBot(ConnectedBot, Engine):
     def __init__(self, member: Member, line: _Line) -> None:
-        ArenaBot.__init__(self, member)
+        ConnectedBot.__init__(self, member)
         Engine.__init__(self)
         self.engine, self._line = self, line
         self._seat: Seat | None = None
         self._known = 0  # the plies that its board has
-        line.on_lost = lambda: self.bell.hear({})
+        line.on_lost = lambda: self.wakeup.notify({})
 
     def dismiss(self, cause: str | None) -> None:
         self._line.close(cause)
@@ -102,7 +102,7 @@ class CgosBot(ArenaBot, Engine):
         if header.ladder not in [ladder.name for ladder in self.ladders]:
             self.dismiss(f"{self.member.name} has a game of {header.ruleset} to finish first")
             self.check()
-        self._seat, base = seat, header.pace.control.base or 0.0
+        self._seat, base = seat, header.timing.control.base or 0.0
         white, black = (
             cgos.write_player(c["name"], c.get("rating"), provisional=c.get("provisional", True))
             for c in map(header.players.__getitem__, ("white", "black"))

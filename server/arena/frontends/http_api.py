@@ -10,7 +10,7 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.games import listings, stored_games
-from turnwire.server.hosting.gate import address_of
+from turnwire.server.hosting.admission import address_of
 from turnwire.server.service import Service
 
 _Handler = Callable[[web.Request], Awaitable[web.Response]]

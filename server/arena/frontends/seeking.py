@@ -7,7 +7,7 @@ from turnwire.server.arena.games.live_games import new_id
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.lobby.seeks import Seek
 from turnwire.server.arena.members import HOUSE, Member
-from turnwire.server.arena.plan import Pace, require_two_players
+from turnwire.server.arena.plan import Timing, require_two_players
 from turnwire.server.service import Bot
 from turnwire.server.session import fresh_game
 
@@ -38,14 +38,14 @@ async def place_seek(
     if ladder:
         if ruleset or time or days:
             raise _bad("a ladder has its own ruleset and time")
-        ladder, ruleset, pace, *_ = arena.ladder(ladder)
+        ladder, ruleset, timing, *_ = arena.ladder(ladder)
     elif rated or not ruleset:
         raise _bad("name a ladder, or for an unrated game a ruleset")
     elif len(time or "") > _LONGEST_TIME:
         raise _bad(f"time is at most {_LONGEST_TIME} characters")
     else:
-        pace = Pace(time, days=days)
-    pace.check()
+        timing = Timing(time, days=days)
+    timing.check()
     game = await fresh_game(ruleset)
     require_two_players(game)
     if not ladder:
@@ -53,7 +53,7 @@ async def place_seek(
     opponent = None if to is None else arena.accounts.find(to)
     if to is not None and not (opponent and opponent.connections):
         raise TurnwireError(Code.NOT_FOUND, f"{shown(to)} is not here")
-    header = GameHeader(new_id(), game.ruleset, ladder, rated, pace, {}, {}, link)
+    header = GameHeader(new_id(), game.ruleset, ladder, rated, timing, {}, {}, link)
     return await _place(arena, Seek(header, maker, colour and game.find_player(colour), opponent))
 
 
@@ -67,8 +67,8 @@ async def _rematch(arena: Arena, maker: Member, game_id: str) -> str:
             if seek.to is maker and not seek.is_taken:
                 await arena.seeks.accept(seek, maker)
             return seek.header.id
-    [(colour, card)] = [seat for seat in header.players.items() if seat[0] != own]
-    opponent = arena.accounts.member(header.holders[colour], card["name"], card["kind"])
+    [(colour, profile)] = [seat for seat in header.players.items() if seat[0] != own]
+    opponent = arena.accounts.member(header.holders[colour], profile["name"], profile["kind"])
     if not opponent.connections:
         raise TurnwireError(Code.NOT_FOUND, f"{opponent.name} has left")
     if header.ladder:

@@ -18,7 +18,7 @@ from turnwire.server.arena.frontends.seeking import place_seek
 from turnwire.server.arena.games import listings
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.stored_games import GameHeader
-from turnwire.server.arena.members import BOT, GUEST, Listener, Member
+from turnwire.server.arena.members import BOT, GUEST, Member, Subscriber
 from turnwire.server.connection import Connection
 from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
@@ -39,7 +39,7 @@ class ArenaSession:
         self._connection: Connection = session.connection
         self._key = ""
         self._listened = -inf
-        self._watched: dict[Listener, None] = {}
+        self._watched: dict[Subscriber, None] = {}
         self._unheard: list[Fields] = []
         self._call: SearchCall | None = None
         arena.visits[self] = None
@@ -68,7 +68,7 @@ class ArenaSession:
         self._become(None)
         self._arena.visits.pop(self, None)
 
-    def hear(self, event: Fields) -> None:
+    def notify(self, event: Fields) -> None:
         self._unheard.append(event)
         self._pass_on()
         if len(self._unheard) > _MOST_UNHEARD:
@@ -76,7 +76,7 @@ class ArenaSession:
 
     def dismiss(self, cause: str) -> None:
         self._become(None)
-        self.hear({"event": "dismissed", "cause": cause})
+        self.notify({"event": "dismissed", "cause": cause})
 
     # Who it is.
 
@@ -110,7 +110,9 @@ class ArenaSession:
         if self._member is not member:
             raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
         self.close()
-        live = [ladder for ladder in arena.plan.ladders if ladder in chosen and ladder.pace.is_live]
+        live = [
+            ladder for ladder in arena.plan.ladders if ladder in chosen and ladder.timing.is_live
+        ]
         arena.enter(RemoteBot(member, self._connection, games), live)
 
     # Finding a game.
@@ -242,7 +244,7 @@ class ArenaSession:
         if member.kind != GUEST:
             self._session.accounts.add(member)
         self._become(member)
-        return member.card() | {"games": member.finished, "key": key}
+        return member.profile() | {"games": member.finished, "key": key}
 
     def _become(self, member: Member | None) -> None:
         """A bot is here only once it has entered."""
@@ -252,7 +254,7 @@ class ArenaSession:
         if member and not member.is_bot:
             self._arena.arrive(member, self)
 
-    def _watch(self, watchers: dict[Listener, None]) -> None:
+    def _watch(self, watchers: dict[Subscriber, None]) -> None:
         self._watched.pop(self, None)
         self._watched, watchers[self] = watchers, None
         self._unheard = [event for event in self._unheard if event["event"] != "game"]

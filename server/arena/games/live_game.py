@@ -24,7 +24,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Broadcast, Fields
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameChange, GameHeader
-from turnwire.server.arena.members import GUEST, PERSON, Listener, Member
+from turnwire.server.arena.members import GUEST, PERSON, Member, Subscriber
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
 
@@ -46,20 +46,20 @@ class GameServices(Protocol):
 
 def terms_of(header: GameHeader, plan: ArenaPlan) -> Terms:
     """A person may back out until both have moved. A bot has entered to play whoever comes."""
-    pace, clock, colours = header.pace, header.pace.control.clock, header.players
-    people = [colour for colour, card in colours.items() if card["kind"] in (GUEST, PERSON)]
-    marking = _MARKING_SECONDS if pace.is_live else (pace.days or MOST_DAYS) * DAY
+    timing, clock, colours = header.timing, header.timing.control.clock, header.players
+    people = [colour for colour, profile in colours.items() if profile["kind"] in (GUEST, PERSON)]
+    marking = _MARKING_SECONDS if timing.is_live else (timing.days or MOST_DAYS) * DAY
     return Terms(
         clocks=dict.fromkeys(colours, clock) if clock else {},
         move_times=dict.fromkeys(colours, MOST_DAYS * DAY),
         margin=plan.lag,
         max_plies=plan.max_plies,
         marking=marking,
-        absence=plan.absence if pace.is_live else inf,
+        absence=plan.absence if timing.is_live else inf,
         marks_only_doubts=len(people) < len(colours),
         may_abort=people,
         is_rated=header.rated,
-        first_move_time=inf if pace.days else DAY,
+        first_move_time=inf if timing.days else DAY,
     )
 
 
@@ -86,7 +86,7 @@ class LiveGame:
         steps: int = 0,
     ) -> None:
         self.header, self.contest, self.seats = header, contest, seats
-        self.watchers: dict[Listener, None] = {}
+        self.watchers: dict[Subscriber, None] = {}
         self.changes: dict[str, float] = {}
         """Of the ratings, by colour, once it is over."""
         self._venue, self._steps = venue, steps
@@ -218,7 +218,7 @@ class LiveGame:
     def _mind_desertion(self, now: float) -> None:
         """Abort a game that two people have met for, and have both left without a move."""
         contest, everyone = self.contest, self.seats.keys()
-        is_unplayed = self._have_met and not (contest.plies or self.header.pace.days)
+        is_unplayed = self._have_met and not (contest.plies or self.header.timing.days)
         if is_unplayed and everyone == self._away == set(contest.terms.may_abort):
             self._lapses_at = min(self._lapses_at, now + self._venue.plan.absence)
         else:
@@ -278,7 +278,7 @@ class LiveGame:
             self._venue.ended(self)
         event = Broadcast(event="game", id=self.header.id, **self.state)
         for watcher in list(self.watchers):
-            watcher.hear(event)
+            watcher.notify(event)
 
     def _set_timer(self) -> None:
         contest = self.contest

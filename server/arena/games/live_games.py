@@ -59,8 +59,8 @@ class LiveGames:
         """Take up the games that were in progress. One whose rules are missing waits for them."""
         for header, record, state, steps in await self.store.read(stored_games.unfinished):
             seats = {
-                colour: accounts.member(header.holders[colour], card["name"], card["kind"])
-                for colour, card in header.players.items()
+                colour: accounts.member(header.holders[colour], profile["name"], profile["kind"])
+                for colour, profile in header.players.items()
             }
             replay = partial(Contest.restore, record, terms_of(header, self.plan), state)
             try:
@@ -72,21 +72,21 @@ class LiveGames:
 
     async def begin(self, header: GameHeader, game: Game, seats: Mapping[str, Member]) -> None:
         """`header` still lacks its players. Moves that `game` has are its opening."""
-        cards = {colour: seats[colour].card(header.ladder) for colour in game.players}
+        profiles = {colour: seats[colour].profile(header.ladder) for colour in game.players}
         holders = {colour: member.key for colour, member in seats.items()}
-        header = header._replace(players=cards, holders=holders)
-        names = {colour: card["name"] for colour, card in cards.items()}
+        header = header._replace(players=profiles, holders=holders)
+        names = {colour: profile["name"] for colour, profile in profiles.items()}
         contest = await ask(game, Contest, game, terms_of(header, self.plan), names)
         now = datetime.now(UTC)
         event = f"{'Rated' if header.rated else 'Unrated'} {header.ladder or 'game'}"
         tags = {"Event": event, "Date": f"{now:%Y.%m.%d}", "GameId": header.id}
         record = replace(
-            contest.record(), tags=tags | header.pace.tags, began=now.isoformat("T", "seconds")
+            contest.record(), tags=tags | header.timing.tags, began=now.isoformat("T", "seconds")
         )
         await self.store.write_unsynced(stored_games.begin, header, record)
         self._add(LiveGame(self, header, record, contest, seats))
         for member in seats.values():
-            member.tell({"event": "began", "id": header.id})
+            member.notify({"event": "began", "id": header.id})
 
     def ended(self, game: LiveGame) -> None:
         del self.live[game.header.id]
@@ -105,7 +105,7 @@ class LiveGames:
 
     def are_untimed(self) -> bool:
         """Whether no game in progress has a clock that its players sit at."""
-        return not any(game.header.pace.is_live for game in self.live.values())
+        return not any(game.header.timing.is_live for game in self.live.values())
 
     def of(self, member: Member) -> list[LiveGame]:
         return [self.live[game] for game in member.games]
@@ -122,14 +122,14 @@ class LiveGames:
 
     def require_room(self, member: Member, beginning: int) -> None:
         """Raise `limit` unless a person or a guest may have one more game than are `beginning`."""
-        quotas = self.plan.quotas
+        limits = self.plan.limits
         self.store.require_room()
-        if len(self.live) >= quotas.all_games:
-            raise TurnwireError(Code.LIMIT, f"the arena is full, with {quotas.all_games} games")
-        if len(member.games) + beginning >= quotas.games:
+        if len(self.live) >= limits.all_games:
+            raise TurnwireError(Code.LIMIT, f"the arena is full, with {limits.all_games} games")
+        if len(member.games) + beginning >= limits.games:
             who = "a guest" if member.kind == GUEST else member.name
-            raise TurnwireError(Code.LIMIT, f"{who} may play {quotas.games} games at once")
-        most = quotas.games * quotas.per_address
+            raise TurnwireError(Code.LIMIT, f"{who} may play {limits.games} games at once")
+        most = limits.games * limits.per_address
         if member.address and 2 * len(self.live) >= most:
             seated = (other for game in self.live.values() for other in game.seats.values())
             neighbours = (other for other in seated if other.address == member.address)

@@ -15,7 +15,7 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena.accounts.registry import require_player
 from turnwire.server.arena.members import GUEST
-from turnwire.server.arena.plan import Pace
+from turnwire.server.arena.plan import Timing
 from turnwire.server.arena.store import ratings
 from turnwire.server.arena.store.arena_store import Sql
 
@@ -27,9 +27,9 @@ class GameHeader(NamedTuple):
     ruleset: str
     ladder: str | None
     rated: bool
-    pace: Pace
+    timing: Timing
     players: dict[str, Fields]
-    """Their cards, by colour."""
+    """Their profiles, by colour."""
     holders: dict[str, str]
     """Their keys."""
     private: bool = False
@@ -38,16 +38,18 @@ class GameHeader(NamedTuple):
     @classmethod
     def read(cls, text: str) -> Self:
         fields = json.loads(text)
-        return cls(**fields | {"pace": Pace(*fields["pace"])})
+        return cls(timing=Timing(*fields.pop("pace")), **fields)
 
     def written(self) -> str:
-        return json.dumps(self._asdict())
+        fields = self._asdict()
+        fields["pace"] = fields.pop("timing")  # the key that arena files use
+        return json.dumps(fields)
 
     def public(self) -> Fields:
         fields = {
             key: getattr(self, key) for key in ("id", "ruleset", "ladder", "rated", "players")
         }
-        return fields | self.pace._asdict()
+        return fields | self.timing._asdict()
 
     def colour_of(self, key: str | None) -> str | None:
         return next((colour for colour, holder in self.holders.items() if holder == key), None)
@@ -117,9 +119,9 @@ def finish(
             for colour, name in record.players.items()
         }
         rated = ratings.rate(sql, header.ladder, number, ended, scores)
-    for card in header.players.values():
-        if card["kind"] != GUEST and outcome != ABORTED:
-            name = card["name"]
+    for profile in header.players.values():
+        if profile["kind"] != GUEST and outcome != ABORTED:
+            name = profile["name"]
             sql.execute("INSERT INTO seats VALUES (?, ?, ?)", [name, number, header.ladder])
             sql.execute("UPDATE players SET games = games + 1 WHERE name = ?", [name])
             totals[name] = require_player(sql, name)["games"]

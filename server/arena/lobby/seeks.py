@@ -12,7 +12,7 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.registry import Accounts
 from turnwire.server.arena.games.live_games import LiveGames
 from turnwire.server.arena.games.stored_games import GameHeader
-from turnwire.server.arena.members import GUEST, HOUSE, Listener, Member
+from turnwire.server.arena.members import GUEST, HOUSE, Member, Subscriber
 from turnwire.server.arena.plan import DAY
 from turnwire.server.arena.store.arena_store import Sql
 from turnwire.server.session import fresh_game
@@ -28,7 +28,7 @@ class Seek:
     to: Member | None = None
     after: str | None = None
     """The game of which it is a rematch."""
-    watchers: dict[Listener, None] = field(default_factory=dict)
+    watchers: dict[Subscriber, None] = field(default_factory=dict)
     made: float = field(default_factory=monotonic)
     attended: float = field(default_factory=monotonic)
     """When its maker was last here."""
@@ -37,10 +37,13 @@ class Seek:
     @property
     def lasts(self) -> bool:
         """Whether it waits a day for its maker, and outlives a restart."""
-        return (self.header.private and not self.to) or not self.header.pace.is_live
+        return (self.header.private and not self.to) or not self.header.timing.is_live
 
     def shown_to(self, member: Member | None) -> Fields:
-        sides = {"maker": self.maker.card(self.header.ladder), "to": self.to and self.to.card()}
+        sides = {
+            "maker": self.maker.profile(self.header.ladder),
+            "to": self.to and self.to.profile(),
+        }
         manner = {"colour": self.colour, "link": self.header.private, "mine": member is self.maker}
         return self.header.public() | sides | manner | {"after": self.after}
 
@@ -53,14 +56,14 @@ class Seeks:
 
     async def restore(self, accounts: Accounts) -> None:
         """Take up the seeks that last. The time that the arena was down is nobody's absence."""
-        ladders = {ladder.name: ladder.pace for ladder in self._games.plan.ladders}
+        ladders = {ladder.name: ladder.timing for ladder in self._games.plan.ladders}
         for text, absence in await self._games.store.read(_stored):
             header, maker, colour, to, after = json.loads(text)
             header, to = GameHeader.read(header), to and accounts.member(*to)
             seek = Seek(header, accounts.member(*maker), colour, to, after)
             seek.attended -= absence
             self.open[header.id] = seek
-            if header.ladder and ladders.get(header.ladder) != header.pace:
+            if header.ladder and ladders.get(header.ladder) != header.timing:
                 self.cancel(seek, "its ladder has changed")
 
     async def note_absences(self) -> None:
@@ -77,7 +80,7 @@ class Seeks:
 
     async def add(self, seek: Seek) -> None:
         """It waits only for one that lasts, which is stored."""
-        quotas, maker = self._games.plan.quotas, seek.maker
+        limits, maker = self._games.plan.limits, seek.maker
         self._check(seek, maker)
         if seek.to is maker:
             raise TurnwireError(Code.FORBIDDEN, "you cannot play yourself")
@@ -85,14 +88,14 @@ class Seeks:
             raise TurnwireError(Code.FORBIDDEN, "a guest plays no rated game")
         neighbours = [s.maker for s in self.open.values() if s.maker.origin == maker.origin]
         if (
-            neighbours.count(maker) >= quotas.open_seeks
-            or len(neighbours) >= quotas.open_seeks * quotas.per_address
-            or len(self.open) >= quotas.all_games
+            neighbours.count(maker) >= limits.open_seeks
+            or len(neighbours) >= limits.open_seeks * limits.per_address
+            or len(self.open) >= limits.all_games
         ):
             raise TurnwireError(Code.LIMIT, "too many seeks are open: cancel one first")
         self.open[seek.header.id] = seek
         if seek.to:
-            seek.to.tell({"event": "challenge", **seek.shown_to(seek.to)})
+            seek.to.notify({"event": "challenge", **seek.shown_to(seek.to)})
         self._on_change()
         if seek.lasts:
             await self._games.store.write_unsynced(_store, seek)
@@ -114,7 +117,7 @@ class Seeks:
             self._games.spawn(self._games.store.write_unsynced(_forget, seek.header.id))
         told = {*seek.watchers, *seek.maker.connections, *(seek.to.connections if seek.to else ())}
         for listener in told:
-            listener.hear({"event": "cancelled", "id": seek.header.id, "cause": cause})
+            listener.notify({"event": "cancelled", "id": seek.header.id, "cause": cause})
         self._on_change()
 
     async def withdraw(self, seek: Seek, cause: str) -> None:
@@ -161,7 +164,7 @@ class Seeks:
             del self._beginning[seek.header.id]
         del self.open[seek.header.id]
         for watcher in seek.watchers.keys() - seek.maker.connections - taker.connections:
-            watcher.hear({"event": "began", "id": seek.header.id})
+            watcher.notify({"event": "began", "id": seek.header.id})
 
 
 def _store(sql: Sql, seek: Seek) -> None:

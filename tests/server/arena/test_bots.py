@@ -11,9 +11,9 @@ from tests.server.arena.rig import PATIENCE, until
 from tests.support import ROOT, program
 from turnwire.engine import new_game
 from turnwire.engine.ratings.glicko import Glicko
-from turnwire.server.arena.bots.pairing import WaitingBot, pair
+from turnwire.server.arena.bots.pairing import PairableBot, pair
 from turnwire.server.arena.members import Member
-from turnwire.server.arena.plan import Ladder, Pace
+from turnwire.server.arena.plan import Ladder, Timing
 
 SMALL = ("--ruleset", "belife size=5", "--time", "600")
 
@@ -182,9 +182,9 @@ def test_a_cgos_client_plays_and_comes_back_to_its_game(arena):
 
 
 def test_pairing_is_by_rating_with_few_rematches_and_balanced_colours():
-    ladder, bots = Ladder("l", "chess", Pace("1")), []
+    ladder, bots = Ladder("l", "chess", Timing("1")), []
     for number in range(12):
-        bots.append(WaitingBot(Member(str(number), str(number), "bot")))
+        bots.append(PairableBot(Member(str(number), str(number), "bot")))
         bots[-1].ladders, bots[-1].member.ratings = [ladder], {"l": Glicko(1000 + 100 * number, 60)}
     dice, gaps, rematches, last = random.Random(1), [], 0, set()
     for _ in range(100):

@@ -16,7 +16,7 @@ from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import add_player
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameHeader
-from turnwire.server.arena.plan import DAY, Ladder, Pace
+from turnwire.server.arena.plan import DAY, Ladder, Timing
 from turnwire.server.arena.store import ratings
 
 NAMES, ANCHOR = ["Ann", "Bob", "Cyd", "Dee", "house"], Glicko(1200, 50)
@@ -25,7 +25,7 @@ NAMES, ANCHOR = ["Ann", "Bob", "Cyd", "Dee", "house"], Glicko(1200, 50)
 def new_file(path=None):
     sql = open_arena(path, create=True)
     sql.execute("BEGIN")
-    operator.add_ladders(sql, [Ladder("chess", "chess", Pace("600"))])
+    operator.add_ladders(sql, [Ladder("chess", "chess", Timing("600"))])
     for name in NAMES:
         add_player(sql, name, "person", "")
     ratings.seat(sql, "house", "chess", ANCHOR.rating)
@@ -38,7 +38,7 @@ def finish_games(sql, numbers, monkeypatch):
         dice = random.Random(number)
         names = dict(zip(("white", "black"), dice.sample(NAMES, 2), strict=True))
         cards = {colour: {"name": name, "kind": "person"} for colour, name in names.items()}
-        heading = GameHeader(str(number), "chess", "chess", True, Pace("600"), cards, {})
+        heading = GameHeader(str(number), "chess", "chess", True, Timing("600"), cards, {})
         outcome = Outcome(dice.choice(["white", "black", None]), "rules")
         with monkeypatch.context() as patch:
             patch.setattr(stored_games.time, "time", lambda: number * DAY)  # noqa: B023

@@ -149,11 +149,11 @@ async def test_a_silent_client_is_given_up(hosted, broker, monkeypatch):
     async with stranger(broker) as peer:
         await peer.find_host()
         await peer.ask(1, "name\n")
-        assert host.host._gate.guests
+        assert host.host._admission.connections
         later = SimpleNamespace(monotonic=lambda: time.monotonic() + mqtt.SILENCE)
         monkeypatch.setattr("turnwire.server.transports.mqtt.time", later)
         assert await peer.reply() == ("reset", b"silent for 60 s")
-    assert not host.host._gate.guests
+    assert not host.host._admission.connections
 
 
 async def test_hosts_behind_one_broker_share_the_clients(hosted, broker, monkeypatch):
@@ -172,7 +172,7 @@ async def test_hosts_behind_one_broker_share_the_clients(hosted, broker, monkeyp
                 topic, payload = await peer.next()
                 advertised[topic] = json.loads(payload)["sessions"]
             await hosts[0].client("/dice")
-    assert [len(running.host._gate.guests) for running in hosts] == [2, 2]
+    assert [len(running.host._admission.connections) for running in hosts] == [2, 2]
 
 
 def test_connect_gives_a_chess_gui_the_bot(broker, tmp_path):

@@ -61,7 +61,7 @@ async def test_a_client_that_has_closed_is_found_out(hosted, monkeypatch, comman
     with socket.create_connection(("127.0.0.1", host.port)) as client:
         client.sendall(f"{command}\n".encode())
         await until(lambda: pool.POOL._sharers)
-    await until(lambda: not (host.host._gate.guests or pool.POOL._sharers))
+    await until(lambda: not (host.host._admission.connections or pool.POOL._sharers))
 
 
 async def test_a_half_closed_client_gets_just_its_answers(hosted):
@@ -167,6 +167,6 @@ async def test_a_withdrawn_token_closes_its_sessions(hosted, tmp_path):
     assert await ann.ask("auth ann") == await bob.ask("auth bob") == "="
     ann.send("genmove")
     await until(searching)
-    await host.host.adopt(host.host.deployment._replace(token="bob"))
+    await host.host.apply(host.host.deployment._replace(token="bob"))
     assert await ann.rest() == "? the token has been withdrawn"
     assert await bob.ask("name") == "= Scripted"

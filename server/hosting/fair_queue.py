@@ -23,7 +23,7 @@ _LOAD_SECONDS = 0.5
 """The shortest span over which the loop's work is measured. Loading a page takes less."""
 
 
-class Turns:
+class FairQueue:
     """A queue that gives one turn at a time, to each waiting address in rotation.
 
     The event loop serves everyone else between two turns. The queue also rests, so that its turns

@@ -13,8 +13,8 @@ import pytest
 
 from tests.server.hosting.rig import RANDOM_BOT, WEB, bot, tls_table, until
 from turnwire.protocol.errors import TurnwireError
-from turnwire.server.hosting import gate
-from turnwire.server.hosting.gate import _network
+from turnwire.server.hosting import admission
+from turnwire.server.hosting.admission import _network
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ async def test_a_client_may_read_the_hosts_own_token_file(hosted, guarded, tmp_p
 
 
 async def test_connections_are_limited_and_told_in_their_dialect(hosted, monkeypatch, skip_ahead):
-    monkeypatch.setattr(gate, "_DIALECT_SECONDS", 1000)
+    monkeypatch.setattr(admission, "_DIALECT_SECONDS", 1000)
     host = await hosted("limits.connections = 1\n" + RANDOM_BOT)
     first = await host.typist()
     await first.ask("name")
@@ -71,7 +71,7 @@ async def test_an_address_is_limited_across_transports_even_before_tls(hosted, c
     host = await hosted(limit + RANDOM_BOT + WEB + tls_table(certificates[0]))
     context = ssl.create_default_context(cafile=certificates[0][0])
     await host.typist()  # never begins its handshake
-    await until(lambda: host.host._gate.guests)
+    await until(lambda: host.host._admission.connections)
     async with (
         aiohttp.ClientSession() as http,
         http.ws_connect(host.host.urls[1] + "/ws", ssl=context) as ws,
@@ -112,13 +112,13 @@ async def test_a_client_that_reads_nothing_is_idle(hosted):
     host = await hosted("limits.idle-time = 0.3\nlimits.command-rate = 99999\n" + RANDOM_BOT)
     with socket.create_connection(("127.0.0.1", host.port)) as deaf:
         deaf.sendall(b"commands\n" * 4000)
-        await until(lambda: host.host._gate.guests)
-        await until(lambda: not host.host._gate.guests)
+        await until(lambda: host.host._admission.connections)
+        await until(lambda: not host.host._admission.connections)
 
 
 async def test_a_flood_is_refused_and_the_session_goes_on(hosted, monkeypatch):
     now = time.monotonic()
-    monkeypatch.setattr(gate, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(admission, "time", SimpleNamespace(monotonic=lambda: now))
     typist = await (await hosted("limits.command-rate = 5\n" + RANDOM_BOT)).typist()
     typist.send("name\n" * 50)
     replies = [await typist.reply() for _ in range(50)]
@@ -189,5 +189,5 @@ async def test_a_client_that_exits_does_not_keep_its_search(hosted, monkeypatch)
     with socket.create_connection(("127.0.0.1", host.port)) as client:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_LINGER2, -1)  # its system forgets at once
         client.sendall(b"perft 20\n")
-    await until(lambda: host.host._gate.guests)
-    await until(lambda: not host.host._gate.guests)
+    await until(lambda: host.host._admission.connections)
+    await until(lambda: not host.host._admission.connections)

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from turnwire.protocol.errors import TurnwireError
-from turnwire.server.hosting import turns
-from turnwire.server.hosting.turns import Turns
+from turnwire.server.hosting import fair_queue
+from turnwire.server.hosting.fair_queue import FairQueue
 
 
 async def started(*coroutines):
@@ -16,7 +16,7 @@ async def started(*coroutines):
 
 
 async def test_addresses_are_served_in_rotation():
-    queue, served = Turns("things", share=1), []
+    queue, served = FairQueue("things", share=1), []
 
     async def ask(address):
         await queue.wait(address)
@@ -27,7 +27,7 @@ async def test_addresses_are_served_in_rotation():
 
 
 async def test_a_waiter_that_leaves_costs_nothing_and_too_many_are_refused():
-    queue, opened, done = Turns("things", share=1, most_waiting=3), asyncio.Event(), []
+    queue, opened, done = FairQueue("things", share=1, most_waiting=3), asyncio.Event(), []
 
     async def work(number):
         await opened.wait()
@@ -44,7 +44,7 @@ async def test_a_waiter_that_leaves_costs_nothing_and_too_many_are_refused():
 
 
 async def test_work_is_cancelled_after_its_grace_and_keeps_its_turn_until_then():
-    queue, steps = Turns("things", share=1), []
+    queue, steps = FairQueue("things", share=1), []
 
     async def endless():
         try:
@@ -59,7 +59,7 @@ async def test_work_is_cancelled_after_its_grace_and_keeps_its_turn_until_then()
 
 
 async def test_a_turn_given_to_someone_who_is_just_leaving_passes_on():
-    queue, opened = Turns("things", share=1), asyncio.Event()
+    queue, opened = FairQueue("things", share=1), asyncio.Event()
     first, second, third = await started(queue.run("a", opened.wait), *map(queue.wait, "bc"))
     opened.set()
     await asyncio.sleep(0)
@@ -78,9 +78,9 @@ async def test_it_rests_to_keep_to_its_share(monkeypatch):
         clock[0] += seconds
         go_on()
 
-    queue = Turns("things", share=0.25)
+    queue = FairQueue("things", share=0.25)
     with monkeypatch.context() as patch:
-        patch.setattr(turns, "monotonic", lambda: clock[0])
+        patch.setattr(fair_queue, "monotonic", lambda: clock[0])
         patch.setattr(loop, "call_later", rest)
         for _ in range(5):
             await queue.run("a", work)

@@ -16,7 +16,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.connection import Connection
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.bots import HostedBot
-from turnwire.server.hosting.limits import Limits, refusal
+from turnwire.server.hosting.limits import HostLimits, refusal
 from turnwire.server.service import Service
 from turnwire.server.session import Session
 from turnwire.server.transports import AbortableTransport, Admit
@@ -34,30 +34,30 @@ _SHUTTING_DOWN = "the server is shutting down"
 log = logging.getLogger(__name__)
 
 
-class Gate:
-    def __init__(self, service: Service, limits: Limits) -> None:
+class Admission:
+    def __init__(self, service: Service, limits: HostLimits) -> None:
         self.service = service
         self.limits = limits
-        self.guests: set[Guest] = set()
+        self.connections: set[AdmittedConnection] = set()
         self.draining = False
         self._by_address: Counter[str] = Counter()
         self._turned_away: set[Connection] = set()
         self._unreleased: set[asyncio.Future[None]] = set()
         self._resting: asyncio.TimerHandle | None = None
 
-    def door(self, transport: str) -> Admit:
+    def for_transport(self, transport: str) -> Admit:
         return lambda wire, address: self._admit(wire, address, transport)
 
-    def set_limits(self, limits: Limits) -> None:
+    def set_limits(self, limits: HostLimits) -> None:
         self.limits = limits
-        for guest in self.guests:
+        for guest in self.connections:
             guest.watch()
 
     def dismiss_withdrawn(self) -> None:
         """Close the sessions whose tokens no longer admit."""
-        tokens = {guest.session.token for guest in self.guests}
+        tokens = {guest.session.token for guest in self.connections}
         withdrawn = {token for token in tokens if token and not self.service.admits(token)}
-        for guest in [guest for guest in self.guests if guest.session.token in withdrawn]:
+        for guest in [guest for guest in self.connections if guest.session.token in withdrawn]:
             guest.dismiss(TurnwireError(Code.UNAUTHORIZED, "the token has been withdrawn"))
 
     async def emptied(self, seconds: float | None) -> None:
@@ -67,7 +67,7 @@ class Gate:
 
     async def close(self) -> None:
         self.draining = True
-        for guest in list(self.guests):
+        for guest in list(self.connections):
             guest.dismiss(TurnwireError(Code.LIMIT, _SHUTTING_DOWN))
         await self.emptied(None)
 
@@ -82,20 +82,20 @@ class Gate:
             return unwanted
 
         def leave() -> None:
-            self.guests.remove(guest)
+            self.connections.remove(guest)
             self._by_address[network] -= 1
             if not self._by_address[network]:
                 del self._by_address[network]
             metrics.CONNECTIONS.labels(transport).dec()
             log.info("disconnected", extra=who | guest.summary())
-            if not self.guests:
+            if not self.connections:
                 self._resting = asyncio.get_running_loop().call_later(_REST_SECONDS, _tidy)
 
         if self._resting:
             self._resting.cancel()
-        guest = Guest(self, wire, leave)
+        guest = AdmittedConnection(self, wire, leave)
         guest.session.address = network
-        self.guests.add(guest)
+        self.connections.add(guest)
         self._unreleased.add(guest.closed)
         guest.closed.add_done_callback(self._unreleased.remove)
         self._by_address[network] += 1
@@ -109,7 +109,7 @@ class Gate:
         total, each = self.limits.connections, self.limits.connections_per_address
         if self.draining:
             return TurnwireError(Code.LIMIT, _SHUTTING_DOWN)
-        if len(self.guests) >= total:
+        if len(self.connections) >= total:
             return refusal("connections", f"too many connections: the limit is {total:g}")
         if self._by_address[network] >= each:
             message = f"too many connections from your address: the limit is {each:g}"
@@ -117,22 +117,24 @@ class Gate:
         return None
 
 
-class Guest(Connection):
+class AdmittedConnection(Connection):
     """A connection that was let in. It is closed if it dawdles, and refused if it floods."""
 
-    def __init__(self, gate: Gate, wire: AbortableTransport, on_leave: Callable[[], None]) -> None:
-        super().__init__(Session(gate.service), wire)
-        self._gate = gate
+    def __init__(
+        self, admission: Admission, wire: AbortableTransport, on_leave: Callable[[], None]
+    ) -> None:
+        super().__init__(Session(admission.service), wire)
+        self._admission = admission
         self._abort = wire.abort
         self._on_leave: Callable[[], None] | None = on_leave
         self._opened = self._active = self._refilled = time.monotonic()
-        self._allowance = gate.limits.command_rate
+        self._allowance = admission.limits.command_rate
         self._commands = 0
         self._cause: str | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     def admit(self) -> None:
-        now, rate = time.monotonic(), self._gate.limits.command_rate
+        now, rate = time.monotonic(), self._admission.limits.command_rate
         if rate < inf:
             self._allowance = min(self._allowance + (now - self._refilled) * rate, rate)
             self._refilled = now
@@ -174,7 +176,7 @@ class Guest(Connection):
         """Close it if it is overdue, or else look again when it first could be."""
         if self._timer:
             self._timer.cancel()
-        now, limits = time.monotonic(), self._gate.limits
+        now, limits = time.monotonic(), self._admission.limits
         greeted = self.session.authorized and self._commands
         handshake_left = inf if greeted else self._opened + limits.handshake_time - now
         idle_left = self._active + limits.idle_time + self._search_allowance() - now
