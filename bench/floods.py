@@ -26,7 +26,7 @@ class Flood(NamedTuple):
 def floods(live: str, stored: str, long_games: list[str]) -> Iterator[Flood]:
     """One for each HTTP endpoint, and for commands that need no login. Games are given by id."""
     for path in (
-        *("/", "/assets/arena/main.js", "/connect.py", "/games/", "/games/go/view.js"),
+        *("/", "/assets/pages/arena/main.js", "/connect.py", "/games/", "/games/go/view.js"),
         *("/missing-extras", "/health", "/metrics", "/connect.json", "/no-such-page"),
         *("/api/players?limit=500", "/api/players/p0", "/api/games?limit=500"),
         *("/api/games?player=p0&limit=500", f"/api/games/{live}", f"/api/games/{stored}"),

@@ -58,7 +58,7 @@ class MatchPage:
 
     def add_routes(self, app: web.Application) -> None:
         """Serve the page at `/`. It needs the protocol at `/ws`, to draw its boards."""
-        add_page(app, "match.html")
+        add_page(app, "match")
         app.router.add_get("/match/live", self._live)
         app.router.add_get("/match/results/{page:[0-9]{1,9}}", self._results)
         app.router.add_get("/match/games/{number:[0-9]{1,15}}", self._game)

@@ -1,4 +1,4 @@
-"""The routes of the pages, their assets, and each ruleset's own `web` folder."""
+"""Serves the browser's pages, their assets, and each ruleset's own `web` folder."""
 
 import asyncio
 from functools import cache, partial
@@ -11,7 +11,14 @@ from turnwire.engine.rules.registry import offers, rulesets
 from turnwire.protocol.errors import TurnwireError
 
 _ASSETS = Path(__file__).with_name("assets")
-# Stated here because a machine's own table may call a module plain text, which browsers refuse.
+# The title and style sheets of each page, by the name of its folder in `assets/pages/`.
+_PAGES = {
+    "play": ("Turnwire", "base board panels play layout"),
+    "arena": ("Turnwire arena", "base board panels play layout arena"),
+    "match": ("Turnwire", "base board panels match"),
+}
+# The system's own table of types is not used: it may call a script plain text, which a browser
+# then refuses to run.
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -32,44 +39,48 @@ HEADERS = {
 
 
 def add_board(app: web.Application) -> None:
-    """Serve the board at `/`. It needs the protocol at `/ws`."""
-    add_page(app, "board.html")
+    """Serves the board at `/`. The page needs the protocol at `/ws`."""
+    add_page(app, "play")
     app.router.add_post("/decode", _decode)
+
+
+def add_arena(app: web.Application, home: str = "arena") -> None:
+    """Serves the arena at `/arena`, the board at `/board`, and the page `home` at `/`."""
+    add_page(app, home)
+    app.router.add_post("/decode", _decode)
+    app.router.add_get("/arena", partial(_page, "arena"))
+    app.router.add_get("/board", partial(_page, "play"))
 
 
 def add_board_and_links(app: web.Application) -> None:
-    """Serve the board at `/`, for a server that also keeps games between friends."""
-    _add_both(app, "board.html")
-
-
-def add_arena(app: web.Application) -> None:
-    """Serve the arena at `/`."""
-    _add_both(app, "arena.html")
-
-
-def _add_both(app: web.Application, first: str) -> None:
-    add_page(app, first)
-    app.router.add_post("/decode", _decode)
-    for name in ("arena", "board"):
-        app.router.add_get(f"/{name}", partial(_page, f"{name}.html"))
-
-
-async def _page(name: str, request: web.Request) -> web.FileResponse:
-    return _send(_ASSETS, name)
+    """Serves the board at `/`, for a server whose arena only holds games between friends."""
+    add_arena(app, home="play")
 
 
 def add_page(app: web.Application, name: str) -> None:
-    """Serve one of the assets at `/`, and all that a page may load."""
+    """Serves one of the pages at `/`, together with everything that a page may load."""
     app.router.add_get("/", partial(_page, name))
-    app.router.add_get("/connect.py", _connect)
+    app.router.add_get("/connect.py", _bridge_script)
     app.router.add_get("/assets/{file:.+}", _asset)
     app.router.add_get("/missing-extras", _missing_extras)
     app.router.add_get("/games/", _game_index)
     app.router.add_get("/games/{ruleset}/{file:.+}", _game_asset)
 
 
-async def _connect(request: web.Request) -> web.FileResponse:
-    """`turnwire connect`, for a machine that has only Python."""
+async def _page(name: str, request: web.Request) -> web.Response:
+    return web.Response(text=_html(name), content_type="text/html", headers=HEADERS)
+
+
+@cache
+def _html(name: str) -> str:
+    title, sheets = _PAGES[name]
+    links = (f'<link rel="stylesheet" href="assets/css/{sheet}.css">' for sheet in sheets.split())
+    template = (_ASSETS / "page.html").read_text(encoding="utf-8")
+    return template.format(title=title, styles="\n  ".join(links), page=name)
+
+
+async def _bridge_script(request: web.Request) -> web.FileResponse:
+    """Sends the script behind `turnwire connect`, for a machine that has only Python."""
     headers = {**HEADERS, "Content-Type": "text/x-python; charset=utf-8"}
     return web.FileResponse(_ASSETS.parent.with_name("bridge.py"), headers=headers)
 
@@ -100,7 +111,7 @@ async def _missing_extras(request: web.Request) -> web.Response:
 
 
 async def _decode(request: web.Request) -> web.Response:
-    """A file's bytes as text, so that the page reads encodings as every other command does."""
+    """Decodes an uploaded file, so that the page reads encodings as every command does."""
     data = await request.read()
     try:
         text = await asyncio.to_thread(decode_record, data)
@@ -110,7 +121,7 @@ async def _decode(request: web.Request) -> web.Response:
 
 
 def _send(folder: Path, name: str) -> web.FileResponse:
-    """A name is looked up, never joined to a path, so none leads out of the folder."""
+    """Sends a file. Its name is looked up, not joined to a path, so it cannot escape the folder."""
     path = _files(folder).get(name)
     if path is None:
         raise web.HTTPNotFound
@@ -125,7 +136,7 @@ def _files(folder: Path) -> dict[str, Path]:
 
 @cache
 def _game_folders() -> dict[str, Path]:
-    """By a ruleset's name, or by the prefix of a library, whose games share one."""
+    """Returns each `web` folder by its ruleset's name, or by its library's prefix."""
     found = {ruleset.name: ruleset for ruleset in rulesets(libraries=False)}
     for prefix, offer in {offer.provider.prefix: offer for offer in offers()}.items():
         if prefix and not offer.provider.missing_extra:

@@ -1,38 +1,58 @@
-// Building and updating elements. Strings become text nodes, so no one's text is ever markup.
+// Builds elements, including the common buttons, tables and charts, and updates them in place.
+// Strings always become text nodes, so no text is ever read as markup.
 
 const SVG = "http://www.w3.org/2000/svg";
 const BIDI_CONTROLS = /\p{Bidi_Control}/gu;
-const handlers = new WeakMap();
+const handlersByNode = new WeakMap();
 
-/** An HTML element. `onNAME` attributes are handlers, and `vars` holds CSS custom properties. */
+/** Builds an HTML element. An attribute `onNAME` is a handler, and `vars` holds CSS variables. */
 export const h = (tag, attributes, ...children) =>
   build(document.createElement(tag), attributes, children);
 
-/** An SVG element, as `h`. */
+/** Builds an SVG element, in the same way as `h`. */
 export const s = (tag, attributes, ...children) =>
   build(document.createElementNS(SVG, tag), attributes, children);
+
+export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const icon = (name) =>
   s("svg", { class: "icon", "aria-hidden": "true" }, s("use", { href: `#icon--${name}` }));
 
-/** A button with an icon. Its label is hidden, though still read out, if `bare`. */
-export const button = (label, picture, onclick, { bare, ...attributes } = {}) =>
-  h(
-    "button",
-    { type: "button", onclick, title: bare && label, "aria-label": label, ...attributes },
-    picture && icon(picture),
-    !bare && h("span", {}, label),
-  );
+export const plainButton = (attributes, ...children) =>
+  h("button", { type: "button", ...attributes }, children);
 
-export const classes = (...names) => names.filter(Boolean).join(" ");
+/** Builds a button that shows its label, and an icon if one is named. */
+export function button(label, iconName, onclick, attributes) {
+  const content = [iconName && icon(iconName), h("span", {}, label)];
+  return plainButton({ onclick, "aria-label": label, ...attributes }, content);
+}
 
-export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+/** Builds a button that shows only an icon. Its label is the tooltip, and is read out. */
+export const iconButton = (label, iconName, onclick, attributes = { class: "quiet" }) =>
+  plainButton({ onclick, title: label, "aria-label": label, ...attributes }, icon(iconName));
 
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** Builds the paragraph in which a refusal is shown. It takes up no room while it is empty. */
+export const noticeBox = (text) => h("p", { class: "notice", role: "alert" }, text);
 
-/** Give `parent` these children. Nodes are reused, so focus and scrolling survive a redraw. */
+/** Builds a table from the names of its columns and, for each row, an array of cells. */
+export function table(attributes, columns, rows) {
+  const headings = columns.map((name) => h("th", { scope: "col" }, name));
+  const body = rows.map((cells) => h("tr", {}, cells));
+  return h("table", attributes, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, body));
+}
+
+/** Builds a line chart. `paths` has path data by CSS class; `top` and `bottom` label the y axis. */
+export function chart({ width, height = 100, paths, label, top, bottom, onclick }) {
+  const box = { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" };
+  const shapes = Object.entries(paths).map(([name, d]) => d && s("path", { class: name, d }));
+  const svg = s("svg", { ...box, role: "img", "aria-label": label, onclick }, shapes);
+  const axisLabels = [h("span", { class: "top" }, top), h("span", { class: "bottom" }, bottom)];
+  return h("figure", { class: "graph" }, svg, axisLabels);
+}
+
+/** Gives `parent` these children. Old nodes are reused, so focus and scrolling survive a redraw. */
 export function patch(parent, ...children) {
-  const wanted = nodes(children);
+  const wanted = toNodes(children);
   const present = [...parent.childNodes];
   wanted.forEach((node, index) => {
     const old = present[index];
@@ -54,35 +74,35 @@ function update(old, node) {
     if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
   }
-  for (const name of Object.keys(handlers.get(old) ?? {})) old[name] = null;
-  listen(old, handlers.get(node) ?? {});
+  for (const name of Object.keys(handlersByNode.get(old) ?? {})) old[name] = null;
+  setHandlers(old, handlersByNode.get(node) ?? {});
   patch(old, ...node.childNodes);
 }
 
 function build(node, attributes, children) {
-  const listeners = {};
+  const handlers = {};
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value === undefined || value === null || value === false) continue;
-    if (name.startsWith("on")) listeners[name] = value;
-    else if (name === "title") node.setAttribute(name, inert(value));
+    if (name.startsWith("on")) handlers[name] = value;
+    else if (name === "title") node.setAttribute(name, safeText(value));
     else if (name !== "vars") node.setAttribute(name, value === true ? "" : value);
     else for (const key in value) node.style.setProperty(`--${key}`, value[key]);
   }
-  listen(node, listeners);
-  for (const child of nodes(children)) node.append(child);
+  setHandlers(node, handlers);
+  for (const child of toNodes(children)) node.append(child);
   return node;
 }
 
-function listen(node, listeners) {
-  handlers.set(node, listeners);
-  Object.assign(node, listeners);
+function setHandlers(node, handlers) {
+  handlersByNode.set(node, handlers);
+  Object.assign(node, handlers);
 }
 
-const nodes = (children) =>
+const toNodes = (children) =>
   children
     .flat(Infinity)
     .filter((child) => child || child === 0)
-    .map((child) => (child instanceof Node ? child : document.createTextNode(inert(child))));
+    .map((child) => (child instanceof Node ? child : document.createTextNode(safeText(child))));
 
-/** Without the invisible characters that would reorder the rest of a line. */
-const inert = (text) => String(text).replace(BIDI_CONTROLS, "");
+/** Removes the invisible characters that would reorder the rest of a line. */
+const safeText = (text) => String(text).replace(BIDI_CONTROLS, "");

@@ -1,13 +1,14 @@
-// What the browser keeps between visits. Each value carries the version of its format.
+// Reads and writes what the browser stores between visits. Each value carries its format's version.
 
 const VERSION = 2;
 const PREFIX = "turnwire.";
 
+/** The area of storage that all tabs share. */
 export const SHARED = "localStorage";
-/** What is kept here lasts only as long as the tab. */
+/** The area that belongs to one tab, and lasts only as long as that tab. */
 export const TAB = "sessionStorage";
 
-/** Storage may be barred, full or damaged: the page works without it. */
+/** Runs an action and ignores its errors, because storage may be blocked, full or damaged. */
 function attempt(action) {
   try {
     return action();
@@ -16,31 +17,28 @@ function attempt(action) {
   }
 }
 
-/** The value kept under a name. Only games changed their form, and their names, with version 2. */
-export function recall(name, area = SHARED) {
-  const kept = attempt(() => JSON.parse(window[area].getItem(PREFIX + name)));
-  return kept?.version <= VERSION ? kept.value : undefined;
+/** Returns a stored value. Version 1 is accepted: only games changed, and they have new names. */
+export function read(name, area = SHARED) {
+  const stored = attempt(() => JSON.parse(window[area].getItem(PREFIX + name)));
+  return stored?.version <= VERSION ? stored.value : undefined;
 }
 
-/** Keep a value, and tell whether the browser took it. */
-export function keep(name, value, area = SHARED) {
+/** Stores a value, and returns whether the browser accepted it. */
+export function write(name, value, area = SHARED) {
   const text = JSON.stringify({ version: VERSION, value });
   return attempt(() => window[area].setItem(PREFIX + name, text) ?? true) ?? false;
 }
 
-export const forget = (name, area = SHARED) =>
+export const remove = (name, area = SHARED) =>
   attempt(() => window[area].removeItem(PREFIX + name));
 
-/** The names that begin so. */
-export const namesUnder = (start, area = SHARED) =>
+export const namesStartingWith = (start, area = SHARED) =>
   (attempt(() => Object.keys(window[area])) ?? [])
     .filter((key) => key.startsWith(PREFIX + start))
     .map((key) => key.slice(PREFIX.length));
 
-/** Call `listener(name)` when another tab changes what is kept. */
+/** Calls `listener(name)` whenever another tab changes a stored value. */
 export function watch(listener) {
-  addEventListener(
-    "storage",
-    ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length)),
-  );
+  const onStorage = ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length));
+  addEventListener("storage", onStorage);
 }

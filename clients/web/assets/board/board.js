@@ -1,14 +1,14 @@
-// Draws the protocol's `view`, for any ruleset. It knows no rules.
+// Draws the protocol's `view` of a position, for any ruleset. It knows no rules.
 
 import { classes, h, patch, s } from "../dom.js";
 import { drawDiagram } from "./diagram.js";
 import { CELL, Geometry } from "./geometry.js";
 import { drawGrid, isKnownGrid } from "./grid.js";
 import { isSlot, withHands } from "./hands.js";
-import { drawArrows, drawHints, drawLinks, marksOver, marksUnder } from "./marks.js";
+import { marksOverPieces, marksUnderPieces } from "./marks.js";
 import { Pieces } from "./pieces.js";
-import { drawSigns } from "./signs.js";
 
+/** What a screen reader says for each type of mark. */
 const MARK_WORDS = {
   last: "last move",
   dead: "dead",
@@ -19,21 +19,21 @@ const MARK_WORDS = {
   selected: "chosen",
 };
 
-let boards = 0;
+let boardCount = 0;
 
 export class Board {
   pieces = new Pieces();
-  /** Its width over its height. */
+  /** The board's width divided by its height. */
   aspect = 1;
   #notice = h("p", { class: "notice" });
   #diagram = s("svg", { class: "lettering", role: "img" });
-  #id = `board${++boards}`;
+  #id = `board${++boardCount}`;
   #layers = { grid: s("g"), under: s("g"), ghost: s("g", { class: "ghost" }), over: s("g") };
   #cells = s("g", { class: "cells" });
   #cellElements = new Map();
   #look = null;
 
-  /** Only a board with `cells` is read out cell by cell. Another is one picture. */
+  /** With `cells`, a screen reader reads the board cell by cell. Without, it is one picture. */
   constructor({ label, cells = true, coordinates = true }) {
     const { grid, under, ghost, over } = this.#layers;
     const art = s("g", { "aria-hidden": "true" }, grid, under, this.pieces.element, ghost, over);
@@ -42,8 +42,8 @@ export class Board {
     this.element = h("div", { class: "board" }, this.svg, this.#notice);
   }
 
-  /** `marks`, `hints`, `arrows` and a record's `signs` are drawn besides the view's own. */
-  draw(given, look, { flipped, marks = [], hints = [], arrows = [], signs = [] } = {}) {
+  /** Draws a view. Options add `marks`, `arrows`, legal `targets` and a file's `annotations`. */
+  draw(given, look, { flipped, marks = [], arrows = [], targets = [], annotations = [] } = {}) {
     const isKnown = isKnownGrid(given.grid);
     const hasCells = isKnown && given.columns.length > 0;
     this.svg.toggleAttribute("hidden", !hasCells);
@@ -53,37 +53,32 @@ export class Board {
     if (!hasCells) return this.#drawDiagram(given.diagram ?? "");
     const view = withHands(given, look.ruleset.players);
     const geometry = new Geometry(view, { flipped, coordinates: this.options.coordinates });
-    const fresh = geometry.key !== this.geometry?.key || look !== this.#look;
-    if (fresh) this.#lay(geometry, look, view);
-    const scene = { geometry, look, pieces: new Map(view.pieces.map((p) => [p.cell, p])) };
-    const all = [...(view.marks ?? []), ...marks];
-    const dead = new Set(all.filter(({ type }) => type === "dead").map(({ cell }) => cell));
-    patch(this.#layers.under, marksUnder(all, scene), drawLinks(view.links ?? [], scene));
-    this.pieces.draw(view, scene, { fresh, dead });
-    patch(
-      this.#layers.over,
-      marksOver(all, scene),
-      drawSigns(signs, scene),
-      drawHints(hints, scene),
-      drawArrows([...(view.arrows ?? []), ...arrows], scene),
-    );
-    if (this.options.cells) this.#label(view, all, hints, scene);
+    const isNewBoard = geometry.key !== this.geometry?.key || look !== this.#look;
+    if (isNewBoard) this.#drawEmptyBoard(geometry, look, view);
+    const scene = {
+      ...{ geometry, look, targets, annotations, links: view.links ?? [] },
+      pieces: new Map(view.pieces.map((piece) => [piece.cell, piece])),
+      marks: [...(view.marks ?? []), ...marks],
+      arrows: [...(view.arrows ?? []), ...arrows],
+    };
+    const dead = new Set(scene.marks.filter(({ type }) => type === "dead").map(({ cell }) => cell));
+    patch(this.#layers.under, marksUnderPieces(scene));
+    this.pieces.draw(view, scene, { isNewBoard, dead });
+    patch(this.#layers.over, marksOverPieces(scene));
+    if (this.options.cells) this.#describeCells(view, scene);
   }
 
-  /** Show faintly the piece that a click would place, or none. */
+  /** Draws a piece faintly on its cell. With no piece, the last one is removed. */
   drawGhost(piece, view) {
-    const ghost = piece && this.#look.picture(piece, view);
-    patch(
-      this.#layers.ghost,
-      ghost && s("g", { transform: this.geometry.onto(piece.cell) }, ghost),
-    );
+    const place = piece && { transform: this.geometry.onto(piece.cell) };
+    patch(this.#layers.ghost, piece && s("g", place, this.#look.picture(piece, view)));
   }
 
   cellElement(cell) {
     return this.#cellElements.get(cell);
   }
 
-  /** A pointer's place in the board's own units. */
+  /** Converts a pointer event's place to the board's own units. */
   pointOf({ clientX, clientY }) {
     return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
   }
@@ -91,13 +86,13 @@ export class Board {
   #drawDiagram(text) {
     const { box, nodes } = drawDiagram(text);
     this.#look = null;
-    this.#fit(this.#diagram, box);
+    this.#resize(this.#diagram, box);
     this.#diagram.setAttribute("aria-label", text);
     patch(this.#diagram, nodes);
     this.element.prepend(this.#diagram);
   }
 
-  #fit(svg, box, ...styles) {
+  #resize(svg, box, ...styles) {
     const [, , width, height] = box;
     svg.setAttribute("viewBox", box.join(" "));
     this.element.className = classes("board", ...styles);
@@ -106,36 +101,29 @@ export class Board {
     this.element.style.setProperty("--span", width / CELL);
   }
 
-  #lay(geometry, look, view) {
+  #drawEmptyBoard(geometry, look, view) {
     const { style, underlay, overlay } = look.hooks;
-    const { box, grid, flipped, hands, table } = geometry;
-    const own = typeof style === "function" ? style(view) : style;
-    const art = [geometry, view, look];
+    const { box, grid, flipped, hands, cellRows } = geometry;
+    const ownStyle = typeof style === "function" ? style(view) : style;
+    const art = [underlay, overlay].map((hook) => hook?.(geometry, view, look));
     this.geometry = geometry;
     this.#look = look;
-    this.#fit(this.svg, box, grid, flipped && "flipped", hands.length && "open", own);
-    patch(
-      this.#layers.grid,
-      drawGrid(geometry, { underlay: underlay?.(...art), overlay: overlay?.(...art) }),
-    );
+    this.#resize(this.svg, box, grid, flipped && "flipped", hands.length && "open", ownStyle);
+    patch(this.#layers.grid, drawGrid(geometry, ...art));
     patch(this.#layers.ghost);
     if (!this.options.cells) return;
-    const cell = (name) =>
-      s("rect", {
-        role: "gridcell",
-        id: `${this.#id}-${name}`,
-        "data-cell": name,
-        width: CELL,
-        height: CELL,
-        ...geometry.corner(name),
-      });
-    const names = table.flat().filter(Boolean);
-    this.#cellElements = new Map(names.map((name) => [name, cell(name)]));
-    const row = (some) => s("g", { role: "row" }, some.map(this.cellElement, this));
-    this.#cells.replaceChildren(...table.map(row));
+    const cell = (name) => {
+      const names = { role: "gridcell", id: `${this.#id}-${name}`, "data-cell": name };
+      return s("rect", { ...names, width: CELL, height: CELL, ...geometry.corner(name) });
+    };
+    const cells = cellRows.flat().filter(Boolean);
+    this.#cellElements = new Map(cells.map((name) => [name, cell(name)]));
+    const row = (names) => s("g", { role: "row" }, names.map(this.cellElement, this));
+    this.#cells.replaceChildren(...cellRows.map(row));
   }
 
-  #label(view, marks, hints, { look, pieces }) {
+  /** Gives each cell the words that a screen reader says for it. */
+  #describeCells(view, { look, pieces, marks, targets }) {
     const named = (cell) => [cell, [isSlot(cell) ? "in hand" : cell]];
     const words = new Map([...this.#cellElements.keys()].map(named));
     for (const [cell, piece] of pieces) words.get(cell)?.push(look.describe(piece, view));
@@ -143,7 +131,7 @@ export class Board {
       const word = look.hooks.markWords?.[type] ?? MARK_WORDS[type];
       if (word) words.get(cell)?.push(player && !pieces.has(cell) ? `${player} ${word}` : word);
     }
-    for (const { cell, label } of hints) words.get(cell)?.push(`legal ${label ?? "move"}`);
+    for (const { cell, label } of targets) words.get(cell)?.push(`legal ${label ?? "move"}`);
     for (const [cell, parts] of words) {
       this.cellElement(cell).setAttribute("aria-label", parts.join(", "));
     }

@@ -1,33 +1,45 @@
-// Where cells lie. A cell is a square of side 100, and the first has its corner at the origin.
-// Those of hexagons overlap. A hand is a row of slots, beyond the board on its player's side.
+// Works out where cells lie. A cell is a square of side 100, and the first has its corner at the
+// origin. On a hex grid these squares overlap. A hand is a row of slots on its player's side.
 
 import { slotNames } from "./hands.js";
 
 export const CELL = 100;
-const HEX_ROW = 86.6;
+export const ARROW_KEYS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const HEX_ROW_HEIGHT = 86.6;
 const HAND_GAP = 12;
+
+export const distance = (a, b) => Math.hypot(b.x - a.x, b.y - a.y);
+
+/** Returns the `transform` that puts a drawing's origin at `from`, with its x axis towards `to`. */
+export function pointing(from, to) {
+  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  return `translate(${from.x} ${from.y}) rotate(${angle})`;
+}
 
 export class Geometry {
   /** The names of the cells and slots, row by row, with null where the board has none. */
-  table;
-  /** By cell of the board, its column `x` and row `y`. */
+  cellRows;
+  /** The column `x` and the row `y` of each cell of the board. */
   places = new Map();
   #corners = new Map();
 
   constructor(view, { flipped = false, coordinates = true } = {}) {
     const ordered = (names) => (flipped ? [...names].reverse() : names);
     const missing = new Set(view.missing);
-    this.grid = view.grid;
-    this.flipped = flipped;
-    this.coordinates = coordinates;
+    Object.assign(this, { grid: view.grid, flipped, coordinates });
     this.columns = ordered(view.columns);
     this.rows = ordered(view.rows);
     this.width = this.columns.length * CELL;
     this.height = this.rows.length * CELL;
-    /** The size of coordinates, which grows with the board so that they stay legible. */
-    this.type = 12 + 1.3 * Math.max(this.columns.length, this.rows.length);
-    this.margin = coordinates && view.grid !== "checkers" ? Math.round(this.type * 1.7) : 0;
-    this.table = this.rows.map((row, y) =>
+    /** The font size of the coordinates, which grows with the board so that they stay legible. */
+    this.fontSize = 12 + 1.3 * Math.max(this.columns.length, this.rows.length);
+    this.margin = coordinates && view.grid !== "checkers" ? Math.round(this.fontSize * 1.7) : 0;
+    this.cellRows = this.rows.map((row, y) =>
       this.columns.map((column, x) => {
         const cell = column + row;
         if (missing.has(cell)) return null;
@@ -36,10 +48,10 @@ export class Geometry {
         return cell;
       }),
     );
-    /** The board's own `[x, y, width, height]`, and those of its hands. */
-    this.ground = this.#measure();
+    /** The `[x, y, width, height]` of the board itself. `hands` has one for each hand. */
+    this.ground = this.#measureGround();
     this.hands = view.hands ? this.#addHands(ordered([1, 0].map((n) => slotNames(view, n)))) : [];
-    this.key = JSON.stringify([this.grid, this.table, coordinates]);
+    this.key = JSON.stringify([this.grid, this.cellRows, coordinates]);
   }
 
   get box() {
@@ -56,10 +68,10 @@ export class Geometry {
     return this.#corners.get(cell);
   }
 
-  /** The corner at a column and a row, which may lie off the board. */
+  /** Returns the top left corner at a column and a row, which may lie off the board. */
   cornerAt(x, y) {
     if (this.grid !== "hex") return { x: x * CELL, y: y * CELL };
-    return { x: (x + y / 2) * CELL, y: y * HEX_ROW };
+    return { x: (x + y / 2) * CELL, y: y * HEX_ROW_HEIGHT };
   }
 
   centre(cell) {
@@ -67,7 +79,7 @@ export class Geometry {
     return { x: x + CELL / 2, y: y + CELL / 2 };
   }
 
-  /** The `transform` that moves a drawing onto a cell. */
+  /** Returns the `transform` that moves a drawing onto a cell. */
   onto(cell) {
     const { x, y } = this.corner(cell);
     return `translate(${x} ${y})`;
@@ -80,23 +92,20 @@ export class Geometry {
   }
 
   nearest(point) {
-    const distance = (cell) => {
-      const { x, y } = this.centre(cell);
-      return Math.hypot(x - point.x, y - point.y);
-    };
-    return [...this.#corners.keys()].reduce((a, b) => (distance(a) < distance(b) ? a : b));
+    const howFar = (cell) => distance(this.centre(cell), point);
+    return [...this.#corners.keys()].reduce((a, b) => (howFar(a) < howFar(b) ? a : b));
   }
 
-  /** The next cell in a direction, over any that are missing, or null beyond the edge. */
-  beside(cell, [right, down]) {
-    let y = this.table.findIndex((row) => row.includes(cell));
-    let x = this.table[y].indexOf(cell);
+  /** Returns the next cell in a direction, skipping missing cells, or null at the edge. */
+  neighbour(cell, [right, down]) {
+    let y = this.cellRows.findIndex((row) => row.includes(cell));
+    let x = this.cellRows[y].indexOf(cell);
     do [x, y] = [x + right, y + down];
-    while (this.table[y]?.[x] === null);
-    return this.table[y]?.[x] ?? null;
+    while (this.cellRows[y]?.[x] === null);
+    return this.cellRows[y]?.[x] ?? null;
   }
 
-  #measure() {
+  #measureGround() {
     if (this.grid !== "hex") {
       const { margin, width, height } = this;
       return [-margin, -margin, width + 2 * margin, height + 2 * margin];
@@ -110,7 +119,7 @@ export class Geometry {
 
   #addHands([far, near]) {
     const [x, top, width, height] = this.ground;
-    this.table = [far, ...this.table, near];
+    this.cellRows = [far, ...this.cellRows, near];
     return [top - HAND_GAP - CELL, top + height + HAND_GAP].map((y, side) => {
       const slots = side ? near : far;
       const step = this.width / slots.length;
@@ -119,10 +128,3 @@ export class Geometry {
     });
   }
 }
-
-export const ARROW_KEYS = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};

@@ -1,21 +1,21 @@
-// The empty board: its ground, its lines or squares, and its coordinates.
+// Draws the empty board: its background, its lines or squares, and its coordinates.
 
-import { s } from "../dom.js";
+import { classes, s } from "../dom.js";
 import { CELL } from "./geometry.js";
 
 const GRIDS = { lines, checkers, squares, hex };
 
 export const isKnownGrid = (name) => Object.hasOwn(GRIDS, name);
 
-/** A ruleset's own `underlay` and `overlay` go under and over the lines or squares. */
-export function drawGrid(geometry, { underlay, overlay } = {}) {
+/** Draws the grid, with a ruleset's own `underlay` and `overlay` under and over its lines. */
+export function drawGrid(geometry, underlay, overlay) {
   const { grid, ground, hands, coordinates } = geometry;
-  const slab = (name, [x, y, width, height]) =>
+  const background = (name, [x, y, width, height]) =>
     s("rect", { class: name, x, y, width, height, rx: name === "hand" && 8 });
   const labels = { hex: hexLabels, checkers: innerLabels }[grid] ?? outerLabels;
   return [
-    slab("ground", ground),
-    hands.map((box) => slab("hand", box)),
+    background("ground", ground),
+    hands.map((box) => background("hand", box)),
     underlay,
     GRIDS[grid](geometry),
     overlay,
@@ -40,30 +40,31 @@ function hex(geometry) {
   return s("path", { class: "hexagon", d: [...geometry.places.keys()].map(hexagon).join("") });
 }
 
-/** Each label stands where its column or row would have one more cell: below, or to the left. */
+/** Puts each label where its column would have one more cell below, or its row one to the left. */
 function hexLabels(geometry) {
-  const { columns, rows, places, type } = geometry;
+  const { columns, rows, places, fontSize } = geometry;
   const label = (text, cells, left, down) => {
     const end = places.get(cells.find((cell) => places.has(cell)));
     if (!end) return null;
     const { x, y } = geometry.cornerAt(end.x - left, end.y + down);
-    return s("text", { class: "coordinate", x: x + 50, y: y + 50, "font-size": type * 1.2 }, text);
+    return coordinate(text, x + 50, y + 50, fontSize * 1.2);
   };
-  const cellsOf = (some, others) => others.flatMap((row) => some.map((column) => column + row));
+  const cellsUp = (column) => rows.map((row) => column + row).reverse();
+  const cellsAcross = (row) => columns.map((column) => column + row);
   return [
-    columns.map((column) => label(column, cellsOf([column], rows).reverse(), 0, 1.2)),
-    rows.map((row) => label(row, cellsOf(columns, [row]), 1.1, 0)),
+    columns.map((column) => label(column, cellsUp(column), 0, 1.2)),
+    rows.map((row) => label(row, cellsAcross(row), 1.1, 0)),
   ];
 }
 
 function lines({ columns, rows, width, height, coordinates }) {
   const half = CELL / 2;
   const end = coordinates ? half : 0;
-  const upright = columns.map((_, x) => `M${x * CELL + half} ${end}V${height - end}`);
-  const level = rows.map((_, y) => `M${end} ${y * CELL + half}H${width - end}`);
+  const vertical = columns.map((_, x) => `M${x * CELL + half} ${end}V${height - end}`);
+  const horizontal = rows.map((_, y) => `M${end} ${y * CELL + half}H${width - end}`);
   const edge = { x: half, y: half, width: width - CELL, height: height - CELL };
   return [
-    s("path", { class: "rule", d: [...upright, ...level].join("") }),
+    s("path", { class: "rule", d: [...vertical, ...horizontal].join("") }),
     coordinates && s("rect", { class: "rule edge", ...edge }),
   ];
 }
@@ -81,21 +82,19 @@ function squares(geometry) {
   );
 }
 
-function outerLabels({ columns, rows, height, margin, type }) {
-  const label = (text, x, y) => s("text", { class: "coordinate", x, y, "font-size": type }, text);
+const coordinate = (text, x, y, fontSize, style) =>
+  s("text", { class: classes("coordinate", style), x, y, "font-size": fontSize }, text);
+
+function outerLabels({ columns, rows, height, margin, fontSize }) {
   return [
-    columns.map((name, x) => label(name, (x + 0.5) * CELL, height + margin * 0.42)),
-    rows.map((name, y) => label(name, -margin * 0.42, (y + 0.5) * CELL)),
+    columns.map((name, x) => coordinate(name, (x + 0.5) * CELL, height + margin * 0.42, fontSize)),
+    rows.map((name, y) => coordinate(name, -margin * 0.42, (y + 0.5) * CELL, fontSize)),
   ];
 }
 
-function innerLabels(geometry) {
-  const { columns, rows } = geometry;
-  const label = (text, x, y, left, top) => {
-    const shade = isDark(x, y) ? "on-dark" : "on-light";
-    const at = { x: x * CELL + left, y: y * CELL + top };
-    return s("text", { class: `coordinate ${shade}`, "font-size": 16, ...at }, text);
-  };
+function innerLabels({ columns, rows }) {
+  const label = (text, x, y, left, top) =>
+    coordinate(text, x * CELL + left, y * CELL + top, 16, isDark(x, y) ? "on-dark" : "on-light");
   return [
     columns.map((name, x) => label(name, x, rows.length - 1, 92, 89)),
     rows.map((name, y) => label(name, 0, y, 8, 12)),

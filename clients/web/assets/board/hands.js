@@ -1,7 +1,7 @@
-// Pieces in hand. Each kind stands in a slot, which is a cell to the rest of the page, so that a
-// drop is picked or dragged as any other move is.
+// Shows the pieces that players hold in hand. Each kind of piece stands in a slot. The rest of the
+// page treats a slot as a cell, so that a drop is picked or dragged like any other move.
 
-/** `side` is the player's place in the order of play. */
+/** Names a slot. `side` is the player's index in the order of play. */
 export const slotName = (side, index) => `hand-${side}-${index}`;
 
 export const isSlot = (cell) => Boolean(cell?.startsWith("hand-"));
@@ -12,20 +12,20 @@ export function slotNames({ columns, hands }, side) {
   return Array.from({ length }, (_, index) => slotName(side, index));
 }
 
-/** The view with its hands among its pieces. Given the `turn`, drops begin at their slots. */
+/** Adds the pieces in hand to a view's pieces. If `turn` is given, each drop starts at its slot. */
 export function withHands(view, players, turn) {
   if (!view.hands) return view;
   const kinds = Object.keys(view.kinds);
   const held = players.flatMap((owner, side) =>
     view.hands
       .filter(({ player }) => player === owner)
-      .sort((one, other) => kinds.indexOf(one.kind) - kinds.indexOf(other.kind))
+      .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind))
       .map((hand, index) => ({ ...hand, cell: slotName(side, index) })),
   );
-  const drop = (gesture) => {
+  const fromSlot = (gesture) => {
     const slot = held.find(({ player, kind }) => player === turn && kind === gesture.kind);
     return slot && gesture.target && !gesture.origin ? { ...gesture, origin: slot.cell } : gesture;
   };
   const pieces = [...view.pieces.filter(({ cell }) => !isSlot(cell)), ...held];
-  return { ...view, pieces, gestures: view.gestures.map(drop) };
+  return { ...view, pieces, gestures: view.gestures.map(fromSlot) };
 }

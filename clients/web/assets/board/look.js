@@ -1,95 +1,86 @@
-// How a ruleset looks: the generic board, refined by whatever its `web` folder holds.
+// A ruleset's look is how the page draws it: the generic board, refined by the pictures, styles and
+// hooks in the ruleset's `web` folder. The hooks are those of `view.js`, the ruleset's view module.
 
-import { capital, classes, h, s } from "../dom.js";
-import { loadSprites } from "./sprites.js";
+import { classes, h, s } from "../dom.js";
+import { loadSprites } from "../ui/sprites.js";
+import { capital, fetchJson } from "../util.js";
 
-/** By folder, the promise of what it holds. A library's games share one, named by their prefix. */
-const folders = new Map();
+/** The promise of `[symbols, hooks]` for each folder. All of a library's games share one folder. */
+const loadedFolders = new Map();
 
-/** The looks of the rulesets that `rulesets` describes, by name. One that `waits` must be loaded. */
-export async function loadLooks(rulesets, waits = () => false) {
-  const index = await (await fetch("games/")).json();
-  const looks = rulesets.map((ruleset) => new Look(ruleset, index));
-  await Promise.all(looks.map((look) => waits(look.ruleset) || look.load()));
+/** Returns the rulesets' looks, by name. A deferred look needs `load()` before it is used. */
+export async function loadLooks(rulesets, isDeferred = () => false) {
+  const filesByFolder = await fetchJson("games/");
+  const looks = rulesets.map((ruleset) => new Look(ruleset, filesByFolder));
+  await Promise.all(looks.map((look) => isDeferred(look.ruleset) || look.load()));
   return new Map(looks.map((look) => [look.ruleset.name, look]));
 }
 
 class Look {
+  hooks = {};
   #folder;
   #files;
   #symbols = new Set();
 
-  constructor(ruleset, index) {
+  constructor(ruleset, filesByFolder) {
     const { name } = ruleset;
     this.ruleset = ruleset;
-    this.#folder = Object.hasOwn(index, name) ? name : name.replace(/:.*/, ":");
-    this.#files = Object.hasOwn(index, this.#folder) ? index[this.#folder] : [];
-    /** The default export of the ruleset's view module. */
-    this.hooks = {};
+    this.#folder = Object.hasOwn(filesByFolder, name) ? name : name.replace(/:.*/, ":");
+    this.#files = Object.hasOwn(filesByFolder, this.#folder) ? filesByFolder[this.#folder] : [];
   }
 
   async load() {
-    if (!folders.has(this.#folder)) folders.set(this.#folder, this.#fetch().catch(console.error));
-    const [symbols = this.#symbols, hooks = {}] = (await folders.get(this.#folder)) ?? [];
+    const folder = this.#folder;
+    if (!loadedFolders.has(folder)) loadedFolders.set(folder, this.#fetch().catch(console.error));
+    const [symbols = this.#symbols, hooks = {}] = (await loadedFolders.get(folder)) ?? [];
     this.#symbols = symbols;
     this.hooks = typeof hooks === "function" ? hooks(this.ruleset) : hooks;
   }
 
-  #fetch() {
-    const [style, pieces, module] = ["style.css", "pieces.svg", "view.js"].map(this.#url, this);
-    if (style) document.head.append(h("link", { rel: "stylesheet", href: style }));
-    return Promise.all([
-      pieces && loadSprites(pieces, this.#folder),
-      module && import(module).then((found) => found.default),
-    ]);
-  }
-
-  /** The address of the rules page, if there is one. */
-  get rules() {
+  get rulesUrl() {
     return this.#url(`${this.ruleset.name}.html`) ?? this.#url("rules.html");
   }
 
-  /** Its course, which may be empty. */
   get lessons() {
     return this.hooks.lessons?.(this.ruleset) ?? [];
   }
 
+  /** Whether the ruleset is a puzzle, for one player. */
   get solo() {
     return this.ruleset.players.length === 1;
   }
 
-  /** The attributes that give an element a player's colours. */
-  paint(player, ...names) {
+  /** Returns the attributes that give an element a player's colours, and any other classes. */
+  paint(player, ...classNames) {
     const order = this.ruleset.players.indexOf(player);
-    const plain = { black: "dark", white: "light" }[player];
-    const tone = plain ?? ["dark", "light"][order] ?? "neutral";
-    const tinted = !plain && player && CSS.supports("color", player);
-    return {
-      class: classes(...names, `tone-${tone}`, tinted && "tinted"),
-      vars: tinted && { tint: player },
-    };
+    const blackOrWhite = { black: "dark", white: "light" }[player];
+    const tone = blackOrWhite ?? ["dark", "light"][order] ?? "neutral";
+    const isTinted = !blackOrWhite && player && CSS.supports("color", player);
+    const style = classes(...classNames, `tone-${tone}`, isTinted && "tinted");
+    return { class: style, vars: isTinted && { tint: player } };
   }
 
-  /** A piece, drawn in a square of side 100. */
+  /** Draws a piece in a square of side 100. */
   picture(piece, view) {
     const plain = () => (this.#symbols.has(piece.kind) ? this.use(piece.kind) : disc(piece, view));
-    const parts = this.hooks.picture?.(piece, view, this) ?? [plain(), label(piece)];
-    const count = piece.count > 1 && label({ label: String(piece.count) });
+    const parts = this.hooks.picture?.(piece, view, this) ?? [plain(), badge(piece.label)];
+    const count = piece.count > 1 && badge(String(piece.count));
     return s("g", this.paint(piece.player, "picture"), parts, count);
   }
 
+  /** Draws a symbol from the ruleset's `pieces.svg`. */
   use(symbol) {
     return s("use", { href: `#${this.#folder}--${symbol}`, width: 100, height: 100 });
   }
 
-  /** A piece as a small picture among text. */
+  /** Draws a piece as a small picture that can stand among text. */
   figure(piece, view) {
     const box = { class: "figure", viewBox: "0 0 100 100", "aria-hidden": "true" };
     return s("svg", box, this.picture(piece, view));
   }
 
-  /** A view as it is drawn where no one can move. */
-  still(view, turn) {
+  /** Returns the view to draw on a board where no one can move. */
+  staticView(view, turn) {
     return this.hooks.refine?.({ view, turn, look: this, active: false, memo: {} }) ?? view;
   }
 
@@ -99,9 +90,11 @@ class Look {
     return this.hooks.describe?.(piece, view) ?? capital(words.filter(Boolean).join(" "));
   }
 
-  /** A move as people write it, given the view before it. */
-  name(move, view) {
-    return this.hooks.name?.(move, view) ?? move;
+  #fetch() {
+    const [style, pieces, module] = ["style.css", "pieces.svg", "view.js"].map(this.#url, this);
+    if (style) document.head.append(h("link", { rel: "stylesheet", href: style }));
+    const hooks = module && import(module).then((exports) => exports.default);
+    return Promise.all([pieces && loadSprites(pieces, this.#folder), hooks]);
   }
 
   #url(file) {
@@ -111,21 +104,17 @@ class Look {
 }
 
 function disc(piece, view) {
-  const lettered = Object.keys(view.kinds).length > 1;
+  const hasLetter = Object.keys(view.kinds).length > 1;
   return [
     s("circle", { class: "shadow", cx: 52, cy: 54, r: 44 }),
     s("circle", { class: "disc", cx: 50, cy: 50, r: 44 }),
     s("circle", { fill: "url(#sheen)", cx: 50, cy: 50, r: 44 }),
     s("circle", { class: "disc-ring", cx: 50, cy: 50, r: 32 }),
-    lettered && s("text", { class: "letter", x: 50, y: 50 }, view.kinds[piece.kind]?.letter),
+    hasLetter && s("text", { class: "letter", x: 50, y: 50 }, view.kinds[piece.kind]?.letter),
   ];
 }
 
-const label = (piece) =>
-  piece.label &&
-  s(
-    "g",
-    { class: "badge" },
-    s("circle", { cx: 80, cy: 80, r: 17 }),
-    s("text", { x: 80, y: 80 }, piece.label),
-  );
+/** Draws a short text in a small circle, by default at a piece's lower right corner. */
+export const badge = (text, at = 80, r = 17) =>
+  text &&
+  s("g", { class: "badge" }, s("circle", { cx: at, cy: at, r }), s("text", { x: at, y: at }, text));

@@ -1,35 +1,37 @@
-// The pieces of a board. Each keeps its element, so that CSS can slide it and fade it.
+// Draws the pieces of a board. Each piece keeps its element, so that CSS can slide it and fade it.
 
 import { patch, s } from "../dom.js";
+import { distance } from "./geometry.js";
 
 const FADE_MS = 300;
-/** More changes than a move makes are a jump to another position, and nothing slides. */
+/** If more pieces than this arrive at once, it is a jump to another position, and none slides. */
 const MAX_SLIDES = 4;
 
 export class Pieces {
   element = s("g", { class: "pieces" });
+  /** The `{ node, piece, drawn }` on each cell. */
   #shown = new Map();
 
-  /** `view.gather` names a cell that vanishing pieces fly to. */
-  draw(view, { geometry, look }, { fresh, dead }) {
-    if (fresh) {
+  /** Animates the change to a view. Pieces that vanish fly to any cell in `view.gather`. */
+  draw(view, { geometry, look }, { isNewBoard, dead }) {
+    if (isNewBoard) {
       this.#shown.clear();
       this.element.replaceChildren();
     }
-    const left = this.#shown;
+    const unmatched = this.#shown;
     const arrivals = [];
     this.#shown = new Map();
     for (const piece of view.pieces.filter(({ cell }) => geometry.has(cell))) {
-      const old = left.get(piece.cell);
-      if (old && alike(old.piece, piece)) this.#take(left, old, piece);
+      const old = unmatched.get(piece.cell);
+      if (old && alike(old.piece, piece)) this.#reuse(unmatched, old, piece);
       else arrivals.push(piece);
     }
     for (const piece of arrivals) {
-      const old = arrivals.length <= MAX_SLIDES && nearest(left, piece, geometry);
-      if (old) this.#take(left, old, piece);
-      else this.#add(piece, fresh);
+      const old = arrivals.length <= MAX_SLIDES && nearestAlike(unmatched, piece, geometry);
+      if (old) this.#reuse(unmatched, old, piece);
+      else this.#add(piece, isNewBoard);
     }
-    for (const { node } of left.values()) {
+    for (const { node } of unmatched.values()) {
       if (view.gather) place(node, geometry.corner(view.gather));
       node.classList.add("leaving");
       setTimeout(() => node.remove(), FADE_MS);
@@ -43,7 +45,7 @@ export class Pieces {
     }
   }
 
-  /** Hold a piece above the others, with its corner at a point. */
+  /** Holds a piece above the others, with its corner at a point. */
   lift(cell, point) {
     const node = this.#shown.get(cell)?.node;
     if (!node) return;
@@ -53,39 +55,35 @@ export class Pieces {
     place(node, point);
   }
 
-  /** Let go of a lifted piece. The next drawing puts it where it belongs. */
+  /** Lets go of a lifted piece. The next `draw` puts it where it belongs. */
   drop(point) {
     for (const node of this.element.querySelectorAll(".dragged")) {
       place(node, point);
-      node.getBoundingClientRect(); // settles it there before it may slide again
+      node.getBoundingClientRect(); // This forces a layout, so the piece slides on from here.
       node.classList.remove("dragged");
     }
   }
 
-  #take(left, old, piece) {
-    left.delete(old.piece.cell);
+  #reuse(unmatched, old, piece) {
+    unmatched.delete(old.piece.cell);
     this.#shown.set(piece.cell, { ...old, piece });
   }
 
-  #add(piece, fresh) {
-    const node = s("g", { class: fresh ? "piece" : "piece arriving" });
+  #add(piece, isNewBoard) {
+    const node = s("g", { class: isNewBoard ? "piece" : "piece arriving" });
     this.element.append(node);
     this.#shown.set(piece.cell, { node, piece });
   }
 }
 
-const alike = (one, other) => one.kind === other.kind && one.player === other.player;
+const alike = (a, b) => a.kind === b.kind && a.player === b.player;
 
 function place(node, { x, y }) {
   node.style.transform = `translate(${x}px, ${y}px)`;
 }
 
-function nearest(left, piece, geometry) {
-  const to = geometry.corner(piece.cell);
-  const distance = (old) => {
-    const from = geometry.corner(old.piece.cell);
-    return Math.hypot(from.x - to.x, from.y - to.y);
-  };
-  const candidates = [...left.values()].filter((old) => alike(old.piece, piece));
-  return candidates.sort((one, other) => distance(one) - distance(other))[0];
+function nearestAlike(unmatched, piece, geometry) {
+  const howFar = (old) => distance(geometry.corner(old.piece.cell), geometry.corner(piece.cell));
+  const candidates = [...unmatched.values()].filter((old) => alike(old.piece, piece));
+  return candidates.sort((a, b) => howFar(a) - howFar(b))[0];
 }

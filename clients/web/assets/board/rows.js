@@ -1,6 +1,6 @@
-// A board's rows as most positions write them, for a view module's `editor`.
+// Writes a board's rows as a FEN does. Rulesets' view modules import this file for their `editor`.
 
-/** Rows of pieces, joined by `/`, with a number for each run of empty cells. */
+/** Joins rows of pieces with `/`, and writes each run of empty cells as a number. */
 export const writeRows = (rows, letterOf) =>
   rows
     .map((row) => row.map((piece) => (piece ? letterOf(piece) : ".")).join(""))

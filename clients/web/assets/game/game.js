@@ -1,17 +1,16 @@
-// A game as the page holds it.
+// Makes and copies games. A game is a plain object, which is stored with these same keys:
 //
-//   id                         its address, and its name in the browser's storage
-//   ruleset, settings, start   what it began from
-//   root, tip                  its tree, and the end of the main line, where play goes on
-//   seats, engine              by player, an index of STRENGTHS, absent for a person; its name
+//   id                         the game's name in its address and in the browser's storage
+//   ruleset, settings, start   the ruleset's name, its options, and any starting position as text
+//   root, tip                  the tree of moves, and the end of the main line, where play goes on
+//   seats, engine              the index in STRENGTHS for each side the engine plays, and its name
 //   names, tags, unstated      as in a file. The tags hold the date and the time control.
-//   level                      { name, text, par }, for a puzzle that is not of the pack
-//   result                     { winner, reason, margin }, from the server's referee or a file
-//   used, dead, resumed        what the referee must be told again after a reload
-//   counted                    it ended on the board under version 1, which kept no result
-//   lesson                     in a course, what is asked
+//   level                      `{ name, text, par }` of a puzzle that is not in the ruleset's pack
+//   result                     `{ winner, reason, margin }`, from the server or from a file
+//   used, dead, resumed        the state that the referee must be told again after a reload
+//   counted                    true if it ended on the board in version 1, which stored no result
+//   lesson                     the task, if the game is a lesson of a tutorial
 
-import { readRecord } from "../protocol/words.js";
 import { flatten, newRoot, unflatten, walk } from "./tree.js";
 
 export const STRENGTHS = [
@@ -24,10 +23,10 @@ export const STRENGTHS = [
 
 export const CLOCK_TAG = /(TimeControl|MainTime|Overtime)$/;
 
-export const newId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => (byte % 36).toString(36)).join(
-    "",
-  );
+export function newId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  return Array.from(bytes, (byte) => (byte % 36).toString(36)).join("");
+}
 
 export function newGame(ruleset, fields = {}) {
   const root = fields.root ?? newRoot();
@@ -35,43 +34,39 @@ export function newGame(ruleset, fields = {}) {
   return { id: newId(), ruleset, ...blank, root, tip: root, ...fields };
 }
 
-/** A game that begins today. `clock` holds the tags of its time control. */
-export function freshGame(ruleset, { clock, ...fields }) {
+/** Makes a game that is tagged with today's date. `clock` holds the tags of its time control. */
+export function newDatedGame(ruleset, { clock, ...fields }) {
   const now = new Date();
   const day = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
   const date = day.map((part) => String(part).padStart(2, "0")).join(".");
   return newGame(ruleset, { ...fields, tags: { Date: date, ...clock } });
 }
 
-/** What a newcomer gets: the first move, against a gentle engine. */
-export function firstGame({ ruleset, hooks }) {
+/** Makes the game that a newcomer gets, with the first move against a gentle engine. */
+export function defaultGame({ ruleset, hooks }) {
   const engines = ruleset.unplayable ? [] : ruleset.players.slice(1);
   const seats = Object.fromEntries(engines.map((player) => [player, 1]));
-  return freshGame(ruleset.name, { settings: { ...hooks.settings?.(ruleset) }, seats });
+  return newDatedGame(ruleset.name, { settings: { ...hooks.settings?.(ruleset) }, seats });
 }
 
-export const clockOf = ({ tags }) =>
-  Object.fromEntries(Object.entries(tags).filter(([name]) => CLOCK_TAG.test(name)));
-
-/** The same game from its start. */
-export function rematch(game) {
-  const { ruleset, settings, start, seats, level } = game;
-  return freshGame(ruleset, { settings, start, seats, level, clock: clockOf(game) });
+/** Makes a new game with the same rules, start, players and clock. */
+export function rematch({ ruleset, settings, start, seats, level, tags }) {
+  const clock = Object.fromEntries(Object.entries(tags).filter(([name]) => CLOCK_TAG.test(name)));
+  return newDatedGame(ruleset, { settings, start, seats, level, clock });
 }
 
-/** A copy under a new address, with its tip at the copy of a node. */
-export const fork = (game, node) => ({
-  ...unpack(structuredClone(pack({ ...game, tip: node }))),
-  id: newId(),
-});
+/** Copies a game under a new id. The copy's main line ends at `node`. */
+export function fork(game, node) {
+  return { ...deserialize(structuredClone(serialize({ ...game, tip: node }))), id: newId() };
+}
 
-/** A game as plain data. */
-export function pack({ root, tip, ...rest }) {
+/** Converts a game to data that JSON can hold. */
+export function serialize({ root, tip, ...rest }) {
   const nodes = walk(root);
   return { ...rest, nodes: flatten(nodes), tip: nodes.indexOf(tip) };
 }
 
-export function unpack({ nodes: list, tip, ...rest }) {
+export function deserialize({ nodes: list, tip, ...rest }) {
   const nodes = unflatten(list);
   return { ...rest, root: nodes[0], tip: nodes[tip] };
 }
@@ -80,17 +75,19 @@ export const hasEnded = ({ result, counted }) => Boolean(result || counted);
 
 export const isEngine = (game, player) => game.seats[player] !== undefined;
 
-export function nameOf(game, player, players) {
-  const people = players.filter((other) => !isEngine(game, other));
-  if (isEngine(game, player)) {
-    return `${game.engine ?? "Engine"}, ${STRENGTHS[game.seats[player]].name}`;
-  }
-  if (game.names[player]) return game.names[player];
-  return people.length === 1 ? "You" : `Player ${people.indexOf(player) + 1}`;
+/** Returns those of a ruleset's `players` who are played by people in this game. */
+export const humansIn = (game, players) => players.filter((player) => !isEngine(game, player));
+
+export function playerName(game, player, players) {
+  const strength = STRENGTHS[game.seats[player]];
+  if (strength) return `${game.engine ?? "Engine"}, ${strength.name}`;
+  const humans = humansIn(game, players);
+  const unnamed = humans.length === 1 ? "You" : `Player ${humans.indexOf(player) + 1}`;
+  return game.names[player] || unnamed;
 }
 
-/** The inverse of `nameOf`, so that a saved game goes on with the same players. */
-export function readNames(written) {
+/** Reverses `playerName`, so that a game from a file goes on with the same players. */
+export function parsePlayerNames(written) {
   const found = { seats: {}, names: {} };
   for (const [player, name] of Object.entries(written ?? {})) {
     const seat = STRENGTHS.findIndex((strength) => name.endsWith(`, ${strength.name}`));
@@ -99,6 +96,3 @@ export function readNames(written) {
   }
   return found;
 }
-
-/** The name and options in `NAME key=value ...`. */
-export const readRuleset = (line) => ({ ruleset: line.split(" ")[0], settings: readRecord(line) });

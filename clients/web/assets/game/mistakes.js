@@ -1,47 +1,54 @@
-// The moves that lost a game. They are read from the tree, so a saved review shows them again.
+// Finds a game's mistakes. They are read from the tree, so a saved review shows them again.
 
-import { judgesMove } from "./labels.js";
-import { alternatives, grow, lineTo } from "./tree.js";
-import { chance, noteValue, valueFor } from "./values.js";
+import { evaluationFor, expectedResult, setEvaluation } from "./evaluation.js";
+import { isMoveNag } from "./notation.js";
+import { addChild, lineTo, siblings } from "./tree.js";
 
-/** Losses are in the expected result, from 0 to 1. */
-const LEAST_LOSS = 0.03;
-const NAGS_BY_LOSS = [
-  [0.3, 4],
-  [0.2, 2],
-  [0.1, 6],
+/** A loss is a fall in the expected result, which runs from 0 to 1. */
+const MIN_LOSS = 0.03;
+const NAGS = [
+  { minLoss: 0.3, nag: 4 },
+  { minLoss: 0.2, nag: 2 },
+  { minLoss: 0.1, nag: 6 },
 ];
-const MOST_EACH = 4;
+const MAX_PER_PLAYER = 4;
 
-/** `{ node, better, from, to }` if a move has a better one beside it, with the mover's chances. */
-export function mistakeAt(node) {
-  const to = chance(node.notes);
-  const value = (other) => chance(valueFor(other, node.player)) ?? 0;
-  const [better] = alternatives(node).sort((one, other) => value(other) - value(one));
-  const isWorse = better && to !== null && value(better) - to >= LEAST_LOSS;
+/**
+ * Returns `{ node, better, from, to }` if the tree has a better move in place of this one.
+ * `from` and `to` are the mover's expected results after the better move and after this one.
+ */
+function mistakeAt(node) {
+  const to = expectedResult(node.notes);
+  const value = (other) => expectedResult(evaluationFor(other, node.player)) ?? 0;
+  const [better] = siblings(node).sort((a, b) => value(b) - value(a));
+  const isWorse = better && to !== null && value(better) - to >= MIN_LOSS;
   return isWorse ? { node, better, from: value(better), to } : null;
 }
 
-export const mistakes = (game) => lineTo(game.tip).map(mistakeAt).filter(Boolean);
+export const findMistakes = (game) => lineTo(game.tip).map(mistakeAt).filter(Boolean);
 
-/** Each player's worst moves, as `{ node, info, loss }`. `found` has a search for each node. */
-export function worstMoves(game, found) {
+/** Returns the mistake that the main line makes in the position that a navigator shows, if any. */
+export const mistakeAhead = ({ node, onMainLine, atTip }) =>
+  onMainLine && !atTip ? mistakeAt(node.children[0]) : null;
+
+/** Returns each player's worst moves as `{ node, info, loss }`, given a search's info by node. */
+export function worstMoves(game, searches) {
   const losses = lineTo(game.tip).flatMap((node) => {
-    const info = found.get(node.parent);
-    const [from, to] = [chance(info ?? {}), chance(node.notes)];
+    const info = searches.get(node.parent);
+    const [from, to] = [expectedResult(info ?? {}), expectedResult(node.notes)];
     const isKnown = info?.pv?.length && info.pv[0] !== node.move && from !== null && to !== null;
-    return isKnown && from - to >= LEAST_LOSS ? [{ node, info, loss: from - to }] : [];
+    return isKnown && from - to >= MIN_LOSS ? [{ node, info, loss: from - to }] : [];
   });
-  losses.sort((one, other) => other.loss - one.loss);
+  losses.sort((a, b) => b.loss - a.loss);
   const byPlayer = Map.groupBy(losses, ({ node }) => node.player);
-  return [...byPlayer.values()].flatMap((own) => own.slice(0, MOST_EACH));
+  return [...byPlayer.values()].flatMap((own) => own.slice(0, MAX_PER_PLAYER));
 }
 
-/** Give one of those its sign, and put beside it the `plies` that were better. */
-export function annotate({ node, info, loss }, plies) {
-  const [, nag] = NAGS_BY_LOSS.find(([least]) => loss >= least) ?? [];
+/** Marks one of `worstMoves` with `?!`, `?` or `??`, and adds the better `plies` as a variation. */
+export function annotateMistake({ node, info, loss }, plies) {
+  const nag = NAGS.find(({ minLoss }) => loss >= minLoss)?.nag;
   const { nags = [] } = node.notes;
-  if (nag && !nags.some(judgesMove)) node.notes.nags = [nag, ...nags];
-  plies.reduce(grow, node.parent);
-  noteValue(grow(node.parent, plies[0]), info, node.player);
+  if (nag && !nags.some(isMoveNag)) node.notes.nags = [nag, ...nags];
+  plies.reduce(addChild, node.parent);
+  setEvaluation(addChild(node.parent, plies[0]), info, node.player);
 }

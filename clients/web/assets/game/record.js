@@ -1,87 +1,87 @@
-// Between a game and an object of the format `jsonl`. The server reads and writes all the others.
+// Converts between a game and a record in the format `jsonl`. The server handles the other formats.
 
-import { writeRecord } from "../protocol/words.js";
-import { newGame, readNames, readRuleset } from "./game.js";
-import { alternatives, grow, lineFrom, lineTo, newRoot } from "./tree.js";
-import { VALUE_KEYS } from "./values.js";
+import { formatRuleset, parseRuleset } from "../protocol/syntax.js";
+import { EVALUATION_KEYS } from "./evaluation.js";
+import { newGame, parsePlayerNames } from "./game.js";
+import { addChild, lineFrom, lineTo, newRoot, siblings } from "./tree.js";
 
-const HEAD_KEYS = ["comment", "marks", ...VALUE_KEYS];
+/** The keys of a record that describe its starting position, and so become the root's notes. */
+const ROOT_KEYS = ["comment", "marks", ...EVALUATION_KEYS];
 
 export function fromRecord(record) {
-  const { ruleset, settings } = readRuleset(record.ruleset);
+  const { ruleset, settings } = parseRuleset(record.ruleset);
   const { start, tags = {}, unstated, dead, winner, reason, margin } = record;
-  const head = HEAD_KEYS.filter((key) => key in record).map((key) => [key, record[key]]);
-  const root = newRoot(Object.fromEntries(head));
+  const notes = ROOT_KEYS.filter((key) => key in record).map((key) => [key, record[key]]);
+  const root = newRoot(Object.fromEntries(notes));
   return newGame(ruleset, {
-    ...{ settings, start, tags, unstated, dead, root, ...readNames(record.players) },
-    tip: graft(root, record),
+    ...{ settings, start, tags, unstated, dead, root, ...parsePlayerNames(record.players) },
+    tip: addLine(root, record),
     result: reason ? { winner, reason, margin } : null,
   });
 }
 
-/** Add a line and its variations to a tree, and return the line's end. */
-function graft(from, { moves, plies = [] }, preface) {
+/** Adds a line and its variations to a tree, and returns the line's last node. */
+function addLine(from, { moves, plies = [] }, preface) {
   const branches = [];
   const end = moves.reduce((parent, move, index) => {
     const { player, variations = [], ...notes } = plies[index] ?? {};
-    const node = grow(parent, { player, move });
-    node.notes = joined(node.notes, index || !preface ? notes : { ...notes, preface });
+    const node = addChild(parent, { player, move });
+    node.notes = mergeNotes(node.notes, index || !preface ? notes : { ...notes, preface });
     branches.push(...variations.map((line) => [parent, line]));
     return node;
   }, from);
-  for (const [parent, line] of branches) graft(parent, line, line.comment);
+  for (const [parent, line] of branches) addLine(parent, line, line.comment);
   return end;
 }
 
-/** Two lines of a file may begin with one move, and each say something of it. */
-function joined(first, second) {
+/** Merges the notes of two lines in a file that begin with the same move. */
+function mergeNotes(first, second) {
   const comments = new Set([first.comment, second.comment].filter(Boolean));
   return { ...second, ...first, comment: [...comments].join("\n") || undefined };
 }
 
-/** `players` are names, by colour. */
+/** Converts a whole game to a record. `players` holds the players' names, by colour. */
 export function toRecord(game, players) {
   const { root, tip, result } = game;
   const line = writeLine(tip === root ? lineFrom(root).slice(1) : lineTo(tip));
-  // A variation stands in place of a move. So moves that were taken back repeat the last one.
-  const beyond = tip === root ? [] : tip.children.map(variation);
-  for (const { moves, plies } of beyond) {
-    const again = { moves: [tip.move, ...moves], plies: [{ player: tip.player }, ...plies] };
-    line.plies.at(-1).variations.push(again);
+  // A variation must replace a move, so a line that was taken back repeats the last move first.
+  const takenBack = tip === root ? [] : tip.children.map(writeVariation);
+  for (const { moves, plies } of takenBack) {
+    const variation = { moves: [tip.move, ...moves], plies: [{ player: tip.player }, ...plies] };
+    line.plies.at(-1).variations.push(variation);
   }
   return {
-    ...heading(game),
+    ...writeHeader(game),
     ...{ players, unstated: game.unstated, ...root.notes, ...line },
     ...{ winner: null, reason: null, ...result },
   };
 }
 
-/** The main line alone, with its times: all that a referee needs. */
-export function toBareRecord(game) {
+/** Converts only the main line and its times to a record, which is all that the referee needs. */
+export function toMainLineRecord(game) {
   const line = lineTo(game.tip);
   return {
-    ...heading(game),
+    ...writeHeader(game),
     moves: line.map(({ move }) => move),
     plies: line.map(({ player, notes: { clock, seconds } }) => ({ player, clock, seconds })),
   };
 }
 
-const heading = ({ ruleset, settings, start, tags, dead }) => ({
-  version: 1,
-  ruleset: `${ruleset} ${writeRecord(settings)}`.trim(),
-  ...{ start, tags, dead },
-});
-
-function writeLine(nodes) {
-  const ply = (node) => {
-    const { preface, ...notes } = node.notes;
-    const others = node === node.parent.children[0] ? alternatives(node) : [];
-    return { player: node.player, ...notes, variations: others.map(variation) };
-  };
-  return { moves: nodes.map(({ move }) => move), plies: nodes.map(ply) };
+function writeHeader(game) {
+  const { start, tags, dead } = game;
+  return { version: 1, ruleset: formatRuleset(game), start, tags, dead };
 }
 
-function variation(first) {
+function writeLine(nodes) {
+  const writePly = (node) => {
+    const { preface, ...notes } = node.notes;
+    const others = node === node.parent.children[0] ? siblings(node) : [];
+    return { player: node.player, ...notes, variations: others.map(writeVariation) };
+  };
+  return { moves: nodes.map(({ move }) => move), plies: nodes.map(writePly) };
+}
+
+function writeVariation(first) {
   const line = writeLine(lineFrom(first));
   line.plies[0].variations = [];
   return { ...line, comment: first.notes.preface };

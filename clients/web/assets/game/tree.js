@@ -1,15 +1,15 @@
-// A game's moves, as a tree. Each node is a position, and holds the move that led to it.
+// A game's moves as a tree. Each node stands for a position, and holds the move that led to it.
 //
-//   parent, children   the first child goes on with the node's own line
-//   ply                how many moves it is from the root
-//   player, move       the root has no move, and its player is the one to move
+//   parent, children   the first child continues the node's own line, and the rest are variations
+//   ply                the number of moves from the root
+//   player, move       who moved, and the move. The root has no move, and its player is to move.
 //   name, number       the move as people write it, and its number
-//   notes              as in a ply of JSON lines: clock, comment, nags, marks, score, ...
+//   notes              the same keys as a ply of `jsonl`: clock, comment, nags, marks, score, ...
 
 export const newRoot = (notes = {}) => ({ parent: null, children: [], ply: 0, notes });
 
-/** The child that a move leads to, which is added if it is new. */
-export function grow(parent, { player, move }) {
+/** Returns the child that a move leads to, and adds that child first if it is new. */
+export function addChild(parent, { player, move }) {
   const known = parent.children.find((child) => child.move === move && child.player === player);
   if (known) return known;
   const node = { parent, children: [], ply: parent.ply + 1, player, move, notes: {} };
@@ -18,49 +18,45 @@ export function grow(parent, { player, move }) {
   return node;
 }
 
-/** The moves that lead to a node. */
+/** Returns the nodes from the first move up to and including this one. */
 export function lineTo(node) {
   const line = [];
   for (let at = node; at.parent; at = at.parent) line.push(at);
   return line.reverse();
 }
 
-/** A node, and the line that goes on from it. */
+/** Returns a node and the nodes that continue its line. */
 export function lineFrom(node) {
   const line = [];
   for (let at = node; at; at = at.children[0]) line.push(at);
   return line;
 }
 
-/** Whether a node is another, or lies on the way to it. */
+/** Returns whether `node` is `other`, or one of its ancestors. */
 export const leadsTo = (node, other) => !node.parent || lineTo(other)[node.ply - 1] === node;
 
-export const alternatives = (node) => node.parent?.children.filter((one) => one !== node) ?? [];
+export const siblings = (node) => node.parent?.children.filter((child) => child !== node) ?? [];
 
-/** Make the way to a node the first line. */
+/** Makes the line that leads to a node the first at every branch. */
 export function promote(node) {
-  for (const step of lineTo(node)) step.parent.children = [step, ...alternatives(step)];
+  for (const step of lineTo(node)) step.parent.children = [step, ...siblings(step)];
 }
 
-export function prune(node) {
-  node.parent.children = alternatives(node);
-}
-
-/** Every node, each after its parent and with its own line first. */
+/** Returns every node, depth first, with a node's own line before its variations. */
 export function walk(root) {
-  const [nodes, waiting] = [[], [root]];
-  while (waiting.length) {
-    nodes.push(waiting.pop());
-    waiting.push(...nodes.at(-1).children.toReversed());
+  const [nodes, stack] = [[], [root]];
+  while (stack.length) {
+    nodes.push(stack.pop());
+    stack.push(...nodes.at(-1).children.toReversed());
   }
   return nodes;
 }
 
-/** The nodes of `walk` as a flat list, which JSON can hold however long the game is. */
+/** Converts the nodes of `walk` to a flat list, which JSON can hold however long the game is. */
 export function flatten(nodes) {
-  const places = new Map(nodes.map((node, index) => [node, index]));
+  const index = new Map(nodes.map((node, n) => [node, n]));
   return nodes.map(({ parent, children, ply, ...rest }) => ({
-    parent: places.get(parent),
+    parent: index.get(parent),
     ...rest,
   }));
 }
@@ -68,7 +64,7 @@ export function flatten(nodes) {
 export function unflatten(list) {
   const nodes = [];
   for (const { parent, ...rest } of list) {
-    nodes.push(Object.assign(nodes.length ? grow(nodes[parent], rest) : newRoot(), rest));
+    nodes.push(Object.assign(nodes.length ? addChild(nodes[parent], rest) : newRoot(), rest));
   }
   return nodes;
 }

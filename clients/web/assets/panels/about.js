@@ -1,23 +1,24 @@
-// The card beside the board: the ruleset, its own panel or the view's notes, and the last steps.
+// The panel beside the board, with the ruleset's own panel or notes, and the last move's steps.
+// Rulesets' view modules import `factList` from this file, as the manual shows.
 
-import { capital, h } from "../dom.js";
+import { h } from "../dom.js";
+import { capital } from "../util.js";
 
-/** `current` is the step that is being animated, if any. */
-export function aboutPanel(context, steps, current) {
+export function aboutPanel(context, steps, animatedStep) {
   const { look, view, settings } = context;
   const { title, summary } = look.ruleset;
   const facts = Object.entries({ ...settings, ...view.notes });
-  const step = (one) => h("li", { "aria-current": one === current && "step" }, one.text);
+  const item = (step) => h("li", { "aria-current": step === animatedStep && "step" }, step.text);
   return [
     h("h1", {}, title),
     look.hooks.panel?.(context) ?? [h("p", {}, summary), factList(facts)],
-    steps.length > 0 && h("ol", { class: "steps", "aria-label": "Last move" }, steps.map(step)),
+    steps.length > 0 && h("ol", { class: "steps", "aria-label": "Last move" }, steps.map(item)),
   ];
 }
 
-export const factList = (pairs) =>
-  h(
-    "dl",
-    { class: "facts" },
-    pairs.map(([name, value]) => [h("dt", {}, capital(name.replaceAll("_", " "))), h("dd", {}, String(value))]),
-  );
+/** Builds a list from pairs of a name and a value. */
+export function factList(pairs) {
+  const term = (name) => h("dt", {}, capital(name.replaceAll("_", " ")));
+  const items = pairs.map(([name, value]) => [term(name), h("dd", {}, String(value))]);
+  return h("dl", { class: "facts" }, items);
+}

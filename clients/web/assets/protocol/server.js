@@ -1,47 +1,50 @@
-// The server as a page sees it: whether it can be reached, and the token that it may want.
+// Opens a page's connections to the server, holds their token, and tracks whether they are up.
 
 import { Connection, Refusal } from "./connection.js";
 import { Session } from "./session.js";
-import { writeWord } from "./words.js";
+import { formatWords } from "./syntax.js";
 
 export class Server {
-  /** Held in memory only. */
+  /** The token is held only in memory, and is never stored. */
   #token = null;
-  #asking = null;
-  #lost = new Set();
+  #tokenPrompt = null;
+  #lostSessions = new Set();
 
-  /** `trace(session, direction, line)`; `askToken(wasWrong)` promises what the user types. */
-  constructor({ trace = () => {}, askToken, onchange = () => {} }) {
-    Object.assign(this, { trace, askToken, onchange });
+  /**
+   * `trace(sessionName, direction, line)` sees every line. `askToken(wasWrong)` resolves to what
+   * the user types. `onChange()` is called whenever `online` changes.
+   */
+  constructor({ trace = () => {}, askToken, onChange = () => {} } = {}) {
+    Object.assign(this, { trace, askToken, onChange });
   }
 
   get online() {
-    return !this.#lost.size;
+    return !this.#lostSessions.size;
   }
 
   session(name, options) {
     return new Session(this, name, options);
   }
 
-  reaches(session) {
-    return !this.#lost.has(session);
+  isLost(session) {
+    return this.#lostSessions.has(session);
   }
 
-  report(session, reachable) {
-    const before = this.online;
-    if (reachable) this.#lost.delete(session);
-    else this.#lost.add(session);
-    if (this.online !== before) this.onchange();
+  setLost(session, isLost) {
+    const wasOnline = this.online;
+    if (isLost) this.#lostSessions.add(session);
+    else this.#lostSessions.delete(session);
+    if (this.online !== wasOnline) this.onChange();
   }
 
-  /** A connection that the server has admitted. */
-  async connect(name, onclose) {
+  /** Opens a connection, and asks the user for the token until the server accepts it. */
+  async connect(name, onClose) {
     const trace = (direction, line) => this.trace(name, direction, line);
-    const connection = new Connection(trace, onclose);
+    const connection = new Connection(trace, onClose);
     for (;;) {
       const token = this.#token;
       try {
-        await connection.ask(token === null ? "protocol_version" : `auth ${writeWord(token)}`);
+        await connection.ask(token === null ? "protocol_version" : formatWords("auth", token));
         return connection;
       } catch (error) {
         if (!(error instanceof Refusal && /token/i.test(error.message))) throw error;
@@ -51,8 +54,8 @@ export class Server {
   }
 
   async #renewToken() {
-    this.#asking ??= this.askToken(this.#token !== null);
-    this.#token = await this.#asking;
-    this.#asking = null;
+    this.#tokenPrompt ??= this.askToken(this.#token !== null);
+    this.#token = await this.#tokenPrompt;
+    this.#tokenPrompt = null;
   }
 }

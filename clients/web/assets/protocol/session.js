@@ -1,50 +1,60 @@
-// A session on the server, kept in step with a game that the page holds.
+// A session on the server, which runs jobs one at a time and follows a game that the page holds.
 //
-// The page's copy is the true one. So after a dropped connection, or a restart of the server,
-// a job simply runs again, and `follow` replays the game.
+// The page's copy of the game is the true one. After a lost connection or a restart of the server,
+// the job simply runs again, and `syncTo` replays the game.
 
-import { Dropped } from "./connection.js";
-import { readRecord, readWord, writeRecord, writeWord } from "./words.js";
+import { sleep } from "../util.js";
+import { ConnectionLost } from "./connection.js";
+import { formatRuleset, formatWords, parseFields, unquote } from "./syntax.js";
 
+/** To go back further than this, the game is replayed from its start. */
 const MAX_UNDOS = 8;
-const MOVES_A_LINE = 2000;
+const MAX_MOVES_PER_LINE = 2000;
 
 export class Session {
-  /** A job's own notes on what the server holds. They go when that is no longer known. */
-  memo = {};
-  /** The bot that it has chosen, if any. */
+  /** The game for which the server is running a contest in this session, if any. */
+  contestGame = null;
+  /** The name of the bot that this session has chosen, if any. */
   bot = null;
   #server;
   #connection = null;
   #jobs = Promise.resolve();
   #closed = false;
-  /** What the server holds: `{ opening, plies }`, or null where that is not known. */
-  #held = null;
+  /** The server's game as `{ setup, plies }`, or null if it is not known. */
+  #remoteGame = null;
 
   /**
-   * It connects when it has a job. A `standing` one also reconnects as soon as it is dropped.
-   * `botFor(ruleset)` may promise the name of the bot to play that with.
+   * A session connects when it has a job. With `keepAlive`, it also reconnects as soon as its
+   * connection is lost. `botFor(ruleset)` may resolve to the name of the bot for that ruleset.
    */
-  constructor(server, name, { standing = false, botFor } = {}) {
+  constructor(server, name, { keepAlive = false, botFor } = {}) {
     this.#server = server;
-    this.name = name;
-    this.standing = standing;
-    this.botFor = botFor;
+    Object.assign(this, { name, keepAlive, botFor });
   }
 
-  /** Run an async `job` once earlier ones have ended, and again as often as the line drops. */
+  /** Runs `job(session)` after the earlier jobs, and again whenever the connection is lost. */
   run(job) {
-    const result = this.#jobs.then(() => this.#persist(job));
+    const result = this.#jobs.then(() => this.#runWithRetries(job));
     this.#jobs = result.catch(() => {});
     return result;
   }
 
-  /** Send one line. For use inside a job. */
-  ask(line, progress) {
-    return this.#connection.ask(line, progress);
+  /** Runs a job in the position that these plies of a game lead to. */
+  runAt(game, plies, job) {
+    return this.run(() => this.syncTo(game, plies).then(() => job(this)));
   }
 
-  /** Make a running search answer now. */
+  /** Sends one line as a job of its own, and resolves to the reply. */
+  request(line) {
+    return this.run(() => this.ask(line));
+  }
+
+  /** Sends one line from inside a job, and resolves to the reply. */
+  ask(line, onStream) {
+    return this.#connection.ask(line, onStream);
+  }
+
+  /** Makes a running search answer now. */
   stop() {
     this.#connection?.ask("stop").catch(() => {});
   }
@@ -52,98 +62,96 @@ export class Session {
   close() {
     this.#closed = true;
     this.#connection?.close();
-    this.#server.report(this, true);
+    this.#server.setLost(this, false);
   }
 
-  /** The server's game is about to change in a way that this session cannot track. */
-  forget() {
-    this.#held = null;
-    this.memo = {};
+  /** Forgets the server's game. Call this before a command changes it in an untracked way. */
+  invalidate() {
+    this.#remoteGame = this.contestGame = null;
   }
 
-  /** Bring the server to the position after these plies from a game's start, in few commands. */
-  async follow(game, plies) {
-    if (this.botFor) await this.#choose(await this.botFor(game.ruleset));
-    const opening = [`set-ruleset ${game.ruleset} ${writeRecord(game.settings)}`.trim()];
-    if (game.start) opening.push(`set-position ${game.start.replace(/[\r\n]/g, " ")}`);
-    const held = this.#held?.opening === opening.join("\n") ? this.#held.plies : null;
-    const shared = held ? sharedLength(held, plies) : 0;
+  /** Brings the server to the position after these plies of a game, in few commands. */
+  async syncTo(game, plies) {
+    if (this.botFor) await this.#chooseBot(await this.botFor(game.ruleset));
+    const setup = [`set-ruleset ${formatRuleset(game)}`];
+    if (game.start) setup.push(`set-position ${game.start.replace(/[\r\n]/g, " ")}`);
+    const remote = this.#remoteGame?.setup === setup.join("\n") ? this.#remoteGame.plies : null;
+    const shared = remote ? sharedLength(remote, plies) : 0;
     const lines =
-      held && held.length - shared <= MAX_UNDOS
-        ? [...held.slice(shared).map(() => "undo"), ...playLines(plies.slice(shared))]
-        : [...opening, ...playLines(plies)];
-    this.forget();
+      remote && remote.length - shared <= MAX_UNDOS
+        ? [...remote.slice(shared).map(() => "undo"), ...playCommands(plies.slice(shared))]
+        : [...setup, ...playCommands(plies)];
+    this.invalidate();
     await Promise.all(lines.map((line) => this.ask(line)));
-    this.#held = { opening: opening.join("\n"), plies: [...plies] };
+    this.#remoteGame = { setup: setup.join("\n"), plies: [...plies] };
   }
 
-  /** Note a move that the server has made by itself. */
-  played(player, move) {
-    this.#held?.plies.push({ player, move });
+  /** Records a move that the server has played by itself, as it does after `genmove`. */
+  recordMove(player, move) {
+    this.#remoteGame?.plies.push({ player, move });
   }
 
-  /** All that is needed to show the position where `follow` led. */
-  async frame() {
-    const asked = ["view", "turn", "result", "explain"].map((line) => this.ask(line));
-    const [view, turn, result, steps] = await Promise.all(asked);
+  /** Fetches all that is needed to show the server's position: `{ view, turn, result, steps }`. */
+  async fetchPosition() {
+    const replies = ["view", "turn", "result", "explain"].map((line) => this.ask(line));
+    const [view, turn, result, steps] = await Promise.all(replies);
     return {
       view: JSON.parse(view),
-      turn: readWord(turn),
-      result: readRecord(result),
+      turn: unquote(turn),
+      result: parseFields(result),
       steps: JSON.parse(steps),
     };
   }
 
-  async #choose(bot) {
+  async #chooseBot(bot) {
     if (!bot || bot === this.bot) return;
-    this.forget();
-    await this.ask(`bot ${writeWord(bot)}`);
+    this.invalidate();
+    await this.ask(formatWords("bot", bot));
     this.bot = bot;
   }
 
-  #dropped() {
-    if (!this.standing || this.#closed || !this.#server.reaches(this)) return;
-    this.#server.report(this, false);
+  #onClose() {
+    if (!this.keepAlive || this.#closed || this.#server.isLost(this)) return;
+    this.#server.setLost(this, true);
     this.run(() => {}).catch(() => {});
   }
 
-  async #persist(job) {
+  async #runWithRetries(job) {
     for (let pause = 200; !this.#closed; pause = Math.min(pause * 2, 2000)) {
       try {
         if (!this.#connection || this.#connection.closed) {
-          this.forget();
+          this.invalidate();
           this.bot = null;
-          this.#connection = await this.#server.connect(this.name, () => this.#dropped());
+          this.#connection = await this.#server.connect(this.name, () => this.#onClose());
           if (this.#closed) this.#connection.close();
-          this.#server.report(this, true);
+          this.#server.setLost(this, false);
         }
         return await job(this);
       } catch (error) {
-        if (!(error instanceof Dropped)) throw error;
-        this.#server.report(this, this.#closed);
-        await new Promise((resolve) => setTimeout(resolve, pause));
+        if (!(error instanceof ConnectionLost)) throw error;
+        this.#server.setLost(this, !this.#closed);
+        await sleep(pause);
       }
     }
-    return undefined;
   }
 }
 
-function sharedLength(one, other) {
-  const differs = (ply, index) =>
-    ply.move !== other[index]?.move || ply.player !== other[index].player;
-  const index = one.findIndex(differs);
-  return index < 0 ? one.length : index;
+function sharedLength(plies, others) {
+  const differs = ({ move, player }, index) =>
+    move !== others[index]?.move || player !== others[index].player;
+  const index = plies.findIndex(differs);
+  return index < 0 ? plies.length : index;
 }
 
-/** Plies that alternate share a line. The others name their player, if known: it may be out of turn. */
-function playLines(plies) {
+/** Writes plies as commands. One that may be out of turn names its player; others share a line. */
+function playCommands(plies) {
   const lines = [];
   plies.forEach(({ player, move }, index) => {
     const last = lines.at(-1);
-    if (player && (!index || player === plies[index - 1].player))
-      lines.push(["play", player, move]);
-    else if (last?.[0] === "play-moves" && last.length < MOVES_A_LINE) last.push(move);
+    const mayBeOutOfTurn = player && (!index || player === plies[index - 1].player);
+    if (mayBeOutOfTurn) lines.push(["play", player, move]);
+    else if (last?.[0] === "play-moves" && last.length < MAX_MOVES_PER_LINE) last.push(move);
     else lines.push(["play-moves", move]);
   });
-  return lines.map((words) => words.map(writeWord).join(" "));
+  return lines.map((words) => formatWords(...words));
 }

@@ -1,6 +1,6 @@
-// Belife's course. A lesson is done by any move that it `wants`; `move` is the one that is hinted.
+// Belife's tutorial. Any move that matches `wants` completes a lesson, and a hint shows its `move`.
 
-const FIRM = "4e/1C3/2WE1/1GM2/5 b";
+const ENTERPRISE = "4e/1C3/2WE1/1GM2/5 b";
 
 export const lessons = [
   {
@@ -23,7 +23,7 @@ export const lessons = [
   },
   {
     title: "Move the Worker",
-    start: FIRM,
+    start: ENTERPRISE,
     text: "In an enterprise, the Worker moves along a row or column. The five must still touch. Pick the Worker, then a dot.",
     wants: /^c3/,
     move: "c3a3",
@@ -32,7 +32,7 @@ export const lessons = [
   },
   {
     title: "Move the Goods",
-    start: FIRM,
+    start: ENTERPRISE,
     text: "Goods move along a diagonal, and like every mover they jump over anything. Pick the Goods, then a dot.",
     wants: /^b2/,
     move: "b2d4",
@@ -41,7 +41,7 @@ export const lessons = [
   },
   {
     title: "Move the Manager",
-    start: FIRM,
+    start: ENTERPRISE,
     text: "The Manager moves along a row, a column or a diagonal. Equipment never moves at all. Move the Manager.",
     wants: /^c2/,
     move: "c2e4",
@@ -50,7 +50,7 @@ export const lessons = [
   },
   {
     title: "Swap",
-    start: FIRM,
+    start: ENTERPRISE,
     text: "Money changes places with the Worker, Manager or Goods of its enterprise. Pick the Money, then one of those.",
     wants: /^b4/,
     move: "b4c3",

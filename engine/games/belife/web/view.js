@@ -1,42 +1,31 @@
-// Belife on the generic board.
+// Belife's hooks for the browser's board.
 
 import { writeRows } from "../../assets/board/rows.js";
-import { capital, h } from "../../assets/dom.js";
+import { h } from "../../assets/dom.js";
+import { capital } from "../../assets/util.js";
 import { lessons } from "./lessons.js";
 
 const ENTERPRISE_POINTS = 3;
-/** Only swaps and hires need naming on the board. */
-const PLAIN_LABELS = ["place", "move"];
+/** These labels are left off the board, so that only swaps and hires are named there. */
+const HIDDEN_LABELS = ["place", "move"];
 
-const signed = (points) => (points < 0 ? `−${-points}` : String(points));
+const pointsText = (points) => (points < 0 ? `−${-points}` : String(points));
 
 function scoreTable({ extra: { score } }) {
-  const row = (name, points) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, name),
-      Object.values(score).map((parts) => h("td", {}, signed(points(parts)))),
-    );
-  const heads = Object.keys(score).map((player) => h("th", { scope: "col" }, capital(player)));
-  return h(
-    "table",
-    { "aria-label": "Score" },
-    h("thead", {}, h("tr", {}, h("td"), heads)),
-    h(
-      "tbody",
-      {},
-      row("Territory", ({ enclosed }) => enclosed),
-      row("Enterprises × 3", ({ enterprises }) => ENTERPRISE_POINTS * enterprises),
-      row("Pieces lost", ({ captured }) => -captured),
-      score.white.komi !== 0 && row("Komi", ({ komi }) => komi),
-    ),
-    h(
-      "tfoot",
-      {},
-      row("Score", ({ total }) => total),
-    ),
-  );
+  const row = (name, points) => {
+    const cells = Object.values(score).map((parts) => h("td", {}, pointsText(points(parts))));
+    return h("tr", {}, h("th", { scope: "row" }, name), cells);
+  };
+  const headings = Object.keys(score).map((player) => h("th", { scope: "col" }, capital(player)));
+  const rows = [
+    row("Territory", ({ enclosed }) => enclosed),
+    row("Enterprises × 3", ({ enterprises }) => ENTERPRISE_POINTS * enterprises),
+    row("Pieces lost", ({ captured }) => -captured),
+    score.white.komi !== 0 && row("Komi", ({ komi }) => komi),
+  ];
+  const totals = row("Score", ({ total }) => total);
+  const head = h("thead", {}, h("tr", {}, h("td"), headings));
+  return h("table", { "aria-label": "Score" }, head, h("tbody", {}, rows), h("tfoot", {}, totals));
 }
 
 function panel({ view, selected, pointed }) {
@@ -50,42 +39,36 @@ function panel({ view, selected, pointed }) {
 }
 
 function refine({ view }) {
-  const plain = (gesture) => PLAIN_LABELS.includes(gesture.label);
-  return {
-    ...view,
-    gestures: view.gestures.map((g) => (plain(g) ? { ...g, label: undefined } : g)),
-  };
+  const hideLabel = (g) => (HIDDEN_LABELS.includes(g.label) ? { ...g, label: undefined } : g);
+  return { ...view, gestures: view.gestures.map(hideLabel) };
 }
 
-/** The move that is meant by picking a piece, so that the server can name the rule that it breaks. */
+/** Returns the illegal hire or swap that the user meant, so that the server can name the rule. */
 function guess({ origin, target }, { view, turn }) {
-  const [from, to] = [origin, target].map((place) =>
-    view.pieces.find(({ cell }) => cell === place),
-  );
+  const [from, to] = [origin, target].map((at) => view.pieces.find(({ cell }) => cell === at));
   if (!from) return to && to.player !== turn && { move: `H@${target}` };
   const isChoosingAnother = view.gestures.some((gesture) => gesture.origin === target);
   return from.kind === "C" && !isChoosingAnother && { move: origin + target };
 }
 
+const letterOf = ({ kind, player }) => (player === "black" ? kind : kind.toLowerCase());
+
 const editor = {
-  pieces: (view) =>
-    ["black", "white"].flatMap((player) =>
-      Object.keys(view.kinds).map((kind) => ({ kind, player })),
-    ),
-  write: (rows, { turn }) =>
-    `${writeRows(rows, ({ kind, player }) => (player === "black" ? kind : kind.toLowerCase()))} ${turn}`,
+  pieces: ({ kinds }) =>
+    ["black", "white"].flatMap((player) => Object.keys(kinds).map((kind) => ({ kind, player }))),
+  write: (rows, { turn }) => `${writeRows(rows, letterOf)} ${turn}`,
 };
 
 function cover() {
   const side = (player, pieces) =>
     pieces.split(" ").map((piece) => ({ cell: piece.slice(1), kind: piece[0], player }));
-  const firm = side("black", "Ca3 Wb4 Eb2 Mc3 Ga1");
+  const enterprise = side("black", "Ca3 Wb4 Eb2 Mc3 Ga1");
   return {
     grid: "squares",
     columns: [..."abcd"],
     rows: [..."4321"],
-    pieces: [...firm, ...side("white", "Md4 Cd2 Wc1")],
-    marks: firm.map(({ cell, player }) => ({ cell, player, type: "highlight" })),
+    pieces: [...enterprise, ...side("white", "Md4 Cd2 Wc1")],
+    marks: enterprise.map(({ cell, player }) => ({ cell, player, type: "highlight" })),
     links: [{ cells: ["a1", "b2", "a3", "b4", "c3"], player: "black" }],
   };
 }
@@ -100,5 +83,5 @@ export default {
   lessons: () => lessons,
   style: "belife",
   markWords: { highlight: "in an enterprise" },
-  caption: (player, view) => `score ${signed(view.extra.score[player].total)}`,
+  caption: (player, view) => `score ${pointsText(view.extra.score[player].total)}`,
 };

@@ -1,4 +1,5 @@
-// The course on the elves' and orcs' units: a capture with each.
+// Asymmetric Chess's tutorial, which has one capture with each of the elves' and orcs' units.
+// Each entry has the unit's name, the board's ranks, the move to find, and the unit's rule.
 
 const ELVES = [
   [
@@ -50,10 +51,9 @@ const ORCS = [
   ["Dragon", "4r3/8/3Q4/8", "d3e5", "The orcs' queen moves as a rook or as a knight."],
 ];
 
-/** `ranks` end with the second. The kings stand in two corners. */
-const lesson =
-  (army) =>
-  ([unit, ranks, move, rule]) => ({
+/** Makes an army's lessons. `ranks` ends with the second rank, and the kings go in two corners. */
+const lessonsFor = (army, entries) =>
+  entries.map(([unit, ranks, move, rule]) => ({
     title: `The ${unit}`,
     settings: { white: army },
     start: `7k/${"8/".repeat(6 - ranks.split("/").length)}${ranks}/K7 w - - 0 1`,
@@ -62,6 +62,6 @@ const lesson =
     move,
     help: `Take the ${unit} from ${move.slice(0, 2)} to ${move.slice(2)}.`,
     done: `That is the ${unit}. In a game, pick any unit to see its moves.`,
-  });
+  }));
 
-export const lessons = [...ELVES.map(lesson("elf")), ...ORCS.map(lesson("orc"))];
+export const lessons = [...lessonsFor("elf", ELVES), ...lessonsFor("orc", ORCS)];

@@ -1,15 +1,15 @@
-// Chess and Asymmetric Chess on the generic board.
+// The hooks of Chess, Chess960 and Asymmetric Chess for the browser's board.
 
 import { writeRows } from "../../assets/board/rows.js";
 import { factList } from "../../assets/panels/about.js";
-import { arrangeTray, withDraft } from "./arrange.js";
+import { backRankButtons, withDraftRank } from "./back-rank.js";
 import { lessons } from "./lessons.js";
-import { diagram, unitPanel } from "./units.js";
+import { moveDiagram, unitPanel } from "./units.js";
 
 const hasArmies = (ruleset) => ruleset.options.some(({ name }) => name === "white");
 
-/** A line of play with each unit's letter. Only its first move is known in full notation. */
-function line(moves, view) {
+/** Names an engine's line of moves. The view has exact notation only for the first of them. */
+function lineNames(moves, view) {
   const letters = new Map(view.pieces.map(({ cell, kind }) => [cell, view.kinds[kind].letter]));
   return moves.map((move, index) => {
     const [origin, target, promotion] = [move.slice(0, 2), move.slice(2, 4), move.slice(4)];
@@ -45,22 +45,21 @@ const editor = {
 };
 
 function guess({ origin, target }, { view: { extra } }) {
-  const isAstray = origin && extra.setup && !target.endsWith(extra.setup.row);
-  return isAstray && { refusal: "First arrange your back rank: its units change places." };
+  const leavesRank = origin && extra.setup && !target.endsWith(extra.setup.row);
+  return leavesRank && { refusal: "First arrange your back rank: its units change places." };
 }
 
 function cover(ruleset) {
   const [far, near] = hasArmies(ruleset) ? ["orc", "elf"] : ["human", "human"];
   const side = (player, army, units) =>
     units.split(" ").map((unit) => ({ cell: unit.slice(1), kind: `${army}-${unit[0]}`, player }));
+  const black = side("black", far, "ra4 qc4 kd4 nb3 pd3");
+  const white = side("white", near, "ka1 qb1 bd1 pa2 nc2");
   return {
     grid: "checkers",
     columns: [..."abcd"],
     rows: [..."4321"],
-    pieces: [
-      ...side("black", far, "ra4 qc4 kd4 nb3 pd3"),
-      ...side("white", near, "ka1 qb1 bd1 pa2 nc2"),
-    ],
+    pieces: [...black, ...white],
   };
 }
 
@@ -69,16 +68,16 @@ export default {
   optionNames: { white: "White's army", black: "Black's army", setup: "Set-up" },
   settings: (ruleset) => (hasArmies(ruleset) ? { white: "elf", black: "orc" } : {}),
   cover,
-  diagram,
   editor,
   guess,
-  line,
+  lineNames,
+  moveDiagram,
   lessons: (ruleset) => (hasArmies(ruleset) ? lessons : []),
   number: ({ extra }) => extra.number,
   name: (move, view) => view.extra.san?.[move] ?? move,
   caption: (player, { extra: { armies } }) =>
     Object.values(armies).some((army) => army !== "human") && `${armies[player]} army`,
-  refine: (context) => context.view.extra.setup && withDraft(context),
-  tray: (context) => context.view.extra.setup && arrangeTray(context),
+  refine: (context) => context.view.extra.setup && withDraftRank(context),
+  moveBar: (context) => context.view.extra.setup && backRankButtons(context),
   panel: (context) => [unitPanel(context), optionalRules(context)],
 };

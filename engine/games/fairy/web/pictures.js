@@ -1,18 +1,18 @@
-// The pieces of each family of variants. One that has no picture carries its letter.
+// Draws the pieces of each family of variants. A piece that has no picture shows its letter.
 
-import { loadSprites } from "../../assets/board/sprites.js";
 import { classes, s } from "../../assets/dom.js";
+import { loadSprites } from "../../assets/ui/sprites.js";
 import { STROKES } from "./characters.js";
 
 const chessmen = await loadSprites(new URL("../chess/pieces.svg", import.meta.url), "chessman");
 
-/** By kind, its character, and the second player's where that differs. */
+/** The character of each kind of piece, followed by the second player's if that is different. */
 const SHOGI = {
   ...{ p: "歩", l: "香", n: "桂", s: "銀", g: "金", b: "角", r: "飛", k: "玉王" },
   ...{ "+p": "と", "+l": "杏", "+n": "圭", "+s": "全", "+b": "馬", "+r": "竜" },
 };
 const XIANGQI = { k: "帥將", a: "仕士", b: "相象", n: "馬", r: "車", c: "炮砲", p: "兵卒" };
-/** In these the usual letters, or their promotions, stand for other pieces. */
+/** In these variants, the usual letters or their promotions stand for other pieces. */
 const UNUSUAL = /dobutsu|tori|yari|kyoto|micro/;
 
 const letter = (kind, y = 50) => s("text", { class: "letter", x: 50, y }, kind.toUpperCase());

@@ -1,10 +1,11 @@
-// Fairy-Stockfish's variants on the generic board. A view's `extra.look` names the family.
+// The hooks of Fairy-Stockfish's variants for the browser's board. A view's `extra.look` names the
+// variant's family: chess, shogi or xiangqi.
 
 import { CELL } from "../../assets/board/geometry.js";
 import { s } from "../../assets/dom.js";
 import { PICTURES } from "./pictures.js";
 
-/** The palaces and, but in janggi, the river. */
+/** Draws the palaces, and the river unless the game is janggi. */
 function xiangqiLines({ width, height, rows }, { name }) {
   const [left, right] = [width / 2 - CELL, width / 2 + CELL];
   const palace = (y) => `M${left} ${y}l200 200M${right} ${y}l-200 200`;
@@ -15,7 +16,7 @@ function xiangqiLines({ width, height, rows }, { name }) {
   ];
 }
 
-/** Each move says what its piece will be, for the chooser to show. A duck is a piece. */
+/** Gives each move the kind that its piece becomes, for the chooser, and makes the duck a piece. */
 function refine({ view, look }) {
   const kinds = new Map(view.pieces.map(({ cell, kind }) => [cell, kind]));
   const becomes = ({ origin, label }) => {

@@ -1,10 +1,11 @@
-// The two cycles as one picture: generating runs round the ring, and control across it.
+// Draws the two cycles in one picture. Generating runs round the ring, and control runs across it.
 
+import { distance, pointing } from "../../assets/board/geometry.js";
 import { h, s } from "../../assets/dom.js";
 
 const RADIUS = 150;
 
-/** With an element in `focus`, the arrows that do not touch it are faint. */
+/** Builds the picture and its key. If `focus` is an element, the arrows that miss it are faint. */
 export function cycles(view, look, focus) {
   const { generates, controls } = view.extra.cycles;
   const ring = [Object.keys(generates)[0]];
@@ -20,40 +21,21 @@ export function cycles(view, look, focus) {
     });
   const element = (kind) => {
     const { x, y } = at(kind);
+    const transform = `translate(${x - 38} ${y - 38}) scale(.76)`;
     return [
-      s(
-        "g",
-        { transform: `translate(${x - 38} ${y - 38}) scale(.76)` },
-        look.picture({ kind }, view),
-      ),
+      s("g", { transform }, look.picture({ kind }, view)),
       s("text", { x, y: y + (y < 0 ? -46 : 62) }, view.kinds[kind].name),
     ];
   };
   const words = ring.map((kind) => `${view.kinds[kind].name}: ${view.kinds[kind].help}`).join(" ");
-  return [
-    s(
-      "svg",
-      { class: "cycles", viewBox: "-200 -222 400 414", role: "img", "aria-label": words },
-      arrows("generates", generates),
-      arrows("controls", controls),
-      ring.map(element),
-    ),
-    h(
-      "div",
-      { class: "cycle-key" },
-      h("span", {}, "generates"),
-      h("span", { class: "controls" }, "controls"),
-    ),
-  ];
+  const box = { class: "cycles", viewBox: "-200 -222 400 414", role: "img", "aria-label": words };
+  const parts = [arrows("generates", generates), arrows("controls", controls), ring.map(element)];
+  const key = [h("span", {}, "generates"), h("span", { class: "controls" }, "controls")];
+  return [s("svg", box, parts), h("div", { class: "cycle-key" }, key)];
 }
 
 function arrow(from, to, style) {
-  const end = Math.hypot(to.x - from.x, to.y - from.y) - 50;
-  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-  return s(
-    "g",
-    { class: style, transform: `translate(${from.x} ${from.y}) rotate(${angle})` },
-    s("line", { x1: 50, x2: end - 16 }),
-    s("path", { d: `M${end} 0l-20 -10v20z` }),
-  );
+  const end = distance(from, to) - 50;
+  const parts = [s("line", { x1: 50, x2: end - 16 }), s("path", { d: `M${end} 0l-20 -10v20z` })];
+  return s("g", { class: style, transform: pointing(from, to) }, parts);
 }

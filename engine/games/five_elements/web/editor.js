@@ -1,6 +1,6 @@
-// What the page's editor needs to draw a level.
+// The hooks with which the page's position editor draws and writes a level.
 
-import { detailed } from "./stills.js";
+import { piecesWithLevels } from "./reactions.js";
 
 const WALL = "wall";
 const MAX_SIDE = 16;
@@ -24,11 +24,8 @@ export const editor = {
     number("drain", "Drain", 0, 255),
   ],
 
-  pieces: (view, { level }) => [
-    ...Object.keys(view.extra.cycles.generates).map((kind) => ({
-      kind,
-      level: Number(level) || 1,
-    })),
+  pieces: ({ extra: { cycles } }, { level }) => [
+    ...Object.keys(cycles.generates).map((kind) => ({ kind, level: Number(level) || 1 })),
     { kind: WALL },
     { kind: "keeper", single: true },
   ],
@@ -39,7 +36,7 @@ export const editor = {
     const size = { width: view.columns.length, height: view.rows.length };
     return {
       kinds: { ...view.kinds, [WALL]: { name: "Wall" } },
-      pieces: [...detailed(view), ...walls.map(({ cell }) => ({ cell, kind: WALL }))],
+      pieces: [...piecesWithLevels(view), ...walls.map(({ cell }) => ({ cell, kind: WALL }))],
       fields: { ...size, level: 1, hand: hand.replace("-", ""), goal, drain },
     };
   },

@@ -1,10 +1,11 @@
-// The keeper's walk. It takes no time and is no move, so only the page keeps track of it.
+// Lets the keeper, who pushes the pieces as in Sokoban, walk about the level. A walk takes no turn
+// and is not a move, so only the page keeps track of it.
 
 import { ARROW_KEYS, Geometry } from "../../assets/board/geometry.js";
 
 const KEEPER = "keeper";
 
-const place = ({ view, memo }) => memo.keeper ?? view.extra.keeper;
+const keeperCell = ({ view, memo }) => memo.keeper ?? view.extra.keeper;
 
 function floor(view) {
   const geometry = new Geometry(view);
@@ -14,14 +15,14 @@ function floor(view) {
   return { geometry, pieces, isFree: (cell) => Boolean(cell) && !taken.has(cell) };
 }
 
-/** The view with the keeper where it has walked to, and a gesture for each cell in its reach. */
+/** Returns the view with the keeper where it has walked to, and a gesture for each walk. */
 export function withWalks(context) {
   const { view, memo } = context;
   const { geometry, isFree } = floor(view);
-  const cell = place(context);
+  const cell = keeperCell(context);
   const reach = new Set([cell]);
   for (const from of reach) {
-    const around = Object.values(ARROW_KEYS).map((step) => geometry.beside(from, step));
+    const around = Object.values(ARROW_KEYS).map((step) => geometry.neighbour(from, step));
     for (const next of around.filter(isFree)) reach.add(next);
   }
   const walks = [...reach].slice(1).flatMap((target) => {
@@ -35,13 +36,13 @@ export function withWalks(context) {
   };
 }
 
-/** An arrow key walks onto floor, or pushes the piece that is in the way. */
+/** Returns the actions of the arrow keys. Each walks one cell, or pushes the piece in the way. */
 export function walkKeys(context) {
   const { geometry, pieces, isFree } = floor(context.view);
   const go = (step) => () => {
     if (!context.active) return null;
-    const next = geometry.beside(place(context), step);
-    const beyond = pieces.some(({ cell }) => cell === next) && geometry.beside(next, step);
+    const next = geometry.neighbour(keeperCell(context), step);
+    const beyond = pieces.some(({ cell }) => cell === next) && geometry.neighbour(next, step);
     if (isFree(next)) context.memo.keeper = next;
     return beyond && context.play(next + beyond);
   };

@@ -1,13 +1,15 @@
-// Five Elements on the generic board.
+// The hooks of Five Elements for the browser's board.
 
+import { badge } from "../../assets/board/look.js";
 import { h, s } from "../../assets/dom.js";
 import { cycles } from "./cycles.js";
 import { editor } from "./editor.js";
 import { walkKeys, withWalks } from "./keeper.js";
-import { detailed, stills } from "./stills.js";
+import { piecesWithLevels, stills } from "./reactions.js";
 
-/** Each element has so many pictures. Above that level a gilt frame thickens round the last. */
+/** Each element has a picture for this many levels. Higher levels add a thickening gilt border. */
 const STAGES = 3;
+/** Wear is shown as a row of dots, unless that would need more than this many. */
 const MAX_PIPS = 5;
 
 function picture({ kind, level, wear }, view, look) {
@@ -18,16 +20,13 @@ function picture({ kind, level, wear }, view, look) {
     s("rect", { class: `element-tile element-${kind}`, ...tile }),
     level > STAGES && s("rect", { class: "gilt", ...tile, "stroke-width": level + 1 }),
     look.use(kind + Math.min(level ?? STAGES, STAGES)),
-    level && badge(level, 82, 82),
+    badge(level, 82, 15),
     wear > 0 && pips(wear, view.extra.drain),
   ];
 }
 
-const badge = (text, x, y) =>
-  s("g", { class: "badge" }, s("circle", { cx: x, cy: y, r: 15 }), s("text", { x, y }, text));
-
 function pips(wear, drain) {
-  if (drain > MAX_PIPS) return badge(`−${wear}`, 18, 18);
+  if (drain > MAX_PIPS) return badge(`−${wear}`, 18, 15);
   const pip = (_, n) => s("circle", { class: n < wear && "worn", cx: 16 + 13 * n, cy: 15, r: 5.5 });
   return s("g", { class: "wear" }, Array.from({ length: drain }, pip));
 }
@@ -37,7 +36,7 @@ function describe({ kind, level, wear }, view) {
   return [view.kinds[kind].name, level && `level ${level}`, worn].filter(Boolean).join(", ");
 }
 
-/** One tool for each sort of piece in the hand. */
+/** Returns a tool for each element and level in the hand. */
 function tools(view) {
   const sorts = Map.groupBy(view.extra.hand, ({ kind, level }) => kind + level);
   return [...sorts].map(([id, [piece, ...others]]) => ({
@@ -51,11 +50,12 @@ function tools(view) {
 
 function refine(context) {
   const { extra, kinds, gestures } = context.view;
-  const told = (gesture) => {
+  const explain = (gesture) => {
     const { kind, level, cell } = extra.makes[gesture.move] ?? {};
     return kind ? { ...gesture, detail: `makes ${kinds[kind].name} ${level} on ${cell}` } : gesture;
   };
-  const view = { ...context.view, pieces: detailed(context.view), gestures: gestures.map(told) };
+  const pieces = piecesWithLevels(context.view);
+  const view = { ...context.view, pieces, gestures: gestures.map(explain) };
   return view.extra.keeper ? withWalks({ ...context, view }) : view;
 }
 
@@ -68,15 +68,14 @@ function panel({ view, look, pointed, selected }) {
   return [cycles(view, look, focus), h("p", {}, how, wear)];
 }
 
-/** Refusals of what is no move, and so cannot be put to the server. */
+/** Refuses the attempts that cannot be written as a move, and so cannot be sent to the server. */
 function guess({ origin, target }, { view }) {
   const kindAt = (place) => view.pieces.find(({ cell }) => cell === place)?.kind;
   const { keeper, hand } = view.extra;
   if (!keeper) return !hand.length && { refusal: "The hand is empty: wait, undo or restart." };
   const walks = !kindAt(target) && (!origin || kindAt(origin) === "keeper");
-  return (
-    walks && { refusal: `The keeper walks only over empty floor, and none leads to ${target}.` }
-  );
+  const refusal = `The keeper walks only over empty floor, and none leads to ${target}.`;
+  return walks && { refusal };
 }
 
 function caption(_, { extra: { goal, sums } }) {
@@ -84,28 +83,29 @@ function caption(_, { extra: { goal, sums } }) {
   return `Goal: ${goal.text}${now.length ? `. Now ${now.join(", ")}` : ""}`;
 }
 
-function advice({ origin, target, label }) {
+function hintText({ origin, target, label }) {
   if (origin) return `push ${origin} to ${target}`;
   return target ? `on ${target}, ${label}` : "wait";
 }
 
 function cover() {
-  const pieces = ["a3W3", "c3F2", "b2A3", "a1E3", "c1M3"].map(([x, y, kind, level]) => ({
-    cell: x + y,
+  const element = ([column, row, kind, level]) => ({
+    cell: column + row,
     kind,
     level: Number(level),
-  }));
+  });
+  const pieces = ["a3W3", "c3F2", "b2A3", "a1E3", "c1M3"].map(element);
   pieces.push({ cell: "a2", kind: "keeper" });
   return { grid: "squares", columns: [..."abc"], rows: [..."321"], pieces };
 }
 
 export default {
-  advice,
   caption,
   cover,
   describe,
   editor,
   guess,
+  hintText,
   panel,
   picture,
   refine,

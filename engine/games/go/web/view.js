@@ -1,4 +1,4 @@
-// Go on the generic board.
+// Go's hooks for the browser's board.
 
 import { writeRows } from "../../assets/board/rows.js";
 import { h } from "../../assets/dom.js";

@@ -1,15 +1,13 @@
-// OpenSpiel's games on the generic board.
+// The hooks of OpenSpiel's games for the browser's board.
 
 import { CELL } from "../../assets/board/geometry.js";
 import { s } from "../../assets/dom.js";
 
-/** Hex's four sides, each in the colour of the player who must reach it. */
-function shores(geometry, _, look) {
+/** Draws the four sides of a Hex board, each in the colour of the player who must reach it. */
+function hexSides(geometry, _, look) {
   const [start, right, bottom] = [-0.4, geometry.columns.length - 0.6, geometry.rows.length - 0.6];
-  const [xs, ys] = [
-    [start, right, right, start],
-    [start, start, bottom, bottom],
-  ];
+  const xs = [start, right, right, start];
+  const ys = [start, start, bottom, bottom];
   const point = (n) => {
     const { x, y } = geometry.cornerAt(xs[n % 4], ys[n % 4]);
     return `${x + CELL / 2} ${y + CELL / 2}`;
@@ -21,7 +19,7 @@ function shores(geometry, _, look) {
 
 const STAGES = { from: "pick an amazon", to: "move it", shoot: "shoot its arrow" };
 
-/** A turn is three of the library's moves, and the amazon is off the board after the first. */
+/** The library splits a turn into three moves, and lifts the amazon off the board in the first. */
 const amazons = {
   turns: true,
   holds: true,
@@ -60,7 +58,7 @@ const GAMES = {
   amazons,
   breakthrough: {
     ...men,
-    /** The library has the first player at the top. */
+    /** Turns the board round, because the library has the first player at the top. */
     refine: ({ view }) => ({
       ...view,
       rows: view.rows.toReversed(),
@@ -75,7 +73,7 @@ const GAMES = {
         refusal: "That column is full.",
       },
   },
-  hex: { underlay: shores },
+  hex: { underlay: hexSides },
   lines_of_action: { ...men, turns: false },
   mnk: noughts,
   othello: {

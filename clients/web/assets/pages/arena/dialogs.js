@@ -1,0 +1,111 @@
+// The arena's dialogs: logging in, and asking for a game with a friend or on a ladder.
+
+import { h } from "../../dom.js";
+import { ifRefused } from "../../protocol/connection.js";
+import { formatRuleset, parseRuleset } from "../../protocol/syntax.js";
+import { field, select, showFormDialog, submitButton } from "../../ui/dialog.js";
+import { optionFields, readOptionFields } from "../../ui/option-fields.js";
+import { capital } from "../../util.js";
+import { address, isBot, ratingText, rulesText, timeControlText } from "./listings.js";
+
+const TIME_CONTROLS = [
+  ...["60", "180+2", "300+3", "600+5", "1800+20"].map((time) => ({ time })),
+  ...[1, 3, 7].map((days) => ({ days })),
+  {},
+];
+const DEFAULT_TIME_CONTROL = 3;
+/** These stand in the list of opponents. They begin with a space, which no account's name does. */
+const [ANYONE, BY_LINK] = [" anyone", " link"];
+
+/** Opens a form whose button is disabled while the arena answers `send(values)`. */
+function showRequestDialog(title, label, send, fields) {
+  const button = submitButton(label);
+  const submit = (values) => {
+    button.disabled = true;
+    const refusal = send(values).catch(ifRefused(capital));
+    return refusal.finally(() => (button.disabled = false));
+  };
+  showFormDialog(title, button, submit, fields);
+}
+
+export function showLogin(client, { isNew }) {
+  const title = isNew ? "Sign up" : "Log in";
+  const name = { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true };
+  const password = { name: "password", autocomplete: isNew ? "new-password" : "current-password" };
+  const help = isNew && "At least 8 characters. Only the arena's operator can reset it.";
+  const logIn = (values) => client.logIn(values.name.trim(), values.password, isNew);
+  showRequestDialog(title, title, logIn, [
+    field("Name", h("input", { ...name, required: true, maxlength: 32 })),
+    field("Password", h("input", { ...password, type: "password", required: true }), help),
+  ]);
+}
+
+/** Asks the arena for a game, and goes to the page of the seek. */
+export async function postSeek(client, terms) {
+  location.hash = address("game", await client.send("seek", [], terms));
+}
+
+/** Opens the dialog for an unrated game of any ruleset, which anyone with its link can accept. */
+export function showFriendGame({ client, looks }) {
+  const games = [...looks.values()].filter((look) => !look.solo);
+  const choices = games.map(({ ruleset }) => [ruleset.name, ruleset.title]);
+  const gameList = select("game", choices);
+  const details = fieldsThatFollow(gameList, (name) => {
+    const look = looks.get(name);
+    return [colourField(look), ...optionFields(look, look.hooks.settings?.(look.ruleset))];
+  });
+  const send = ({ game, clock, colour, ...values }) => {
+    const settings = readOptionFields(looks.get(game), values);
+    const ruleset = formatRuleset({ ruleset: game, settings });
+    return postSeek(client, { ruleset, ...TIME_CONTROLS[clock], colour, link: true });
+  };
+  const clocks = TIME_CONTROLS.map((control, index) => [index, timeControlText(control)]);
+  const clock = field("Clock", select("clock", clocks, DEFAULT_TIME_CONTROL));
+  showRequestDialog("Play a friend", "Make the link", send, [
+    field("Game", gameList),
+    clock,
+    details,
+  ]);
+}
+
+/** Opens the dialog for a game on a ladder. `chosen` may name the `ladder` or an opponent, `to`. */
+export function showLadderGame({ client, looks }, { ladders, here }, chosen) {
+  const people = here.filter((account) => !isBot(account) && account.name !== client.user.name);
+  const offered = ladders.filter(
+    ({ bots }) => !chosen.to || [...people, ...bots].some(({ name }) => name === chosen.to),
+  );
+  const title = (ladder) => `${rulesText(ladder.ruleset, looks)} · ${timeControlText(ladder)}`;
+  const choices = offered.map((ladder) => [ladder.name, title(ladder)]);
+  const ladderList = select("ladder", choices, chosen.ladder);
+  const details = fieldsThatFollow(ladderList, (ladderName) => {
+    const { ruleset, bots } = ladders.find(({ name }) => name === ladderName);
+    const opponents = [
+      [ANYONE, "Anyone"],
+      [BY_LINK, "A friend, by link"],
+      ...bots.map((bot) => [bot.name, `${bot.name} (bot, ${ratingText(bot)})`]),
+      ...people.map(({ name }) => [name, name]),
+    ];
+    const colour = colourField(looks.get(parseRuleset(ruleset).ruleset));
+    return [field("Opponent", select("to", opponents, chosen.to)), colour];
+  });
+  const send = ({ to, ...terms }) => {
+    const opponent = [ANYONE, BY_LINK].includes(to) ? null : to;
+    return postSeek(client, { ...terms, link: to === BY_LINK, to: opponent });
+  };
+  const isGuest = client.user.kind === "guest";
+  const stakes = [...(isGuest ? [] : [["true", "Rated"]]), ["false", "Unrated"]];
+  const rating = field("Rating", select("rated", stakes), isGuest && "Log in to play rated games.");
+  showRequestDialog("New game", "Play", send, [field("Ladder", ladderList), details, rating]);
+}
+
+/** Returns an element that holds `buildFields(value)` for whichever value a list has chosen. */
+function fieldsThatFollow(list, buildFields) {
+  const details = h("div", { class: "details" }, buildFields(list.value));
+  list.onchange = () => details.replaceChildren(...buildFields(list.value));
+  return details;
+}
+
+function colourField({ ruleset: { players } }) {
+  const choices = [["", "By lot"], ...players.map((player) => [player, capital(player)])];
+  return field("Your colour", select("colour", choices));
+}

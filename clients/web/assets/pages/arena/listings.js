@@ -1,0 +1,74 @@
+// Writes the arena's accounts, terms and games, and builds the lists that show them.
+
+import { h } from "../../dom.js";
+import { resultText } from "../../game/notation.js";
+import { parseRuleset } from "../../protocol/syntax.js";
+import { dotted, plural } from "../../util.js";
+
+export const address = (kind, name) => `#/${kind}/${encodeURIComponent(name)}`;
+
+export const isBot = ({ kind }) => kind === "bot" || kind === "house";
+
+export const ratingText = ({ rating, provisional }) =>
+  rating === undefined ? "" : `${Math.round(rating)}${provisional ? "?" : ""}`;
+
+export const botTag = (account) => isBot(account) && h("b", { class: "tag" }, "BOT");
+
+export const nameLink = ({ name, kind }) => [
+  kind === "guest" ? name : h("a", { href: address("player", name) }, name),
+  botTag({ kind }),
+];
+
+export const ratedName = (account) => [
+  nameLink(account),
+  h("small", {}, ` ${ratingText(account)}`),
+];
+
+/** Builds the two names of a game's players, with their ratings. */
+export function pairing({ players }) {
+  const [first, second] = Object.values(players).map(ratedName);
+  return [first, " – ", second];
+}
+
+export const playerNames = ({ players }) =>
+  Object.fromEntries(Object.entries(players).map(([colour, { name }]) => [colour, name]));
+
+export function timeControlText({ time, byo_yomi: overtime, days }) {
+  if (days) return `${plural(days, "day")} a move`;
+  const [, base, increment] = /^([\d.]+)(?:\+([\d.]+))?$/.exec(time ?? "") ?? [];
+  const main = base >= 60 && base % 30 === 0 ? `${base / 60} min` : `${base} s`;
+  const parts = [base ? main + (increment ? ` + ${increment} s` : "") : time, overtime];
+  return parts.filter(Boolean).join(", then ") || "No clock";
+}
+
+/** Writes a ruleset's title, followed by the settings that differ from their defaults. */
+export function rulesText(line, looks) {
+  const { ruleset, settings } = parseRuleset(line);
+  const { title = ruleset, options = [] } = looks.get(ruleset)?.ruleset ?? {};
+  const changed = options.filter(({ name, default: usual }) => (settings[name] ?? usual) !== usual);
+  return [title, ...changed.map(({ name }) => `${name} ${settings[name]}`)].join(", ");
+}
+
+export const termsText = (game, looks) =>
+  dotted(rulesText(game.ruleset, looks), timeControlText(game), game.rated ? "rated" : "unrated");
+
+export const listItem = (title, details, ...buttons) =>
+  h("li", {}, h("div", {}, h("p", {}, title), h("small", {}, details)), buttons);
+
+export function gameItem(game, looks, label = game.reason ? "View" : "Watch") {
+  const result = game.reason && resultText(game, { names: playerNames(game) });
+  const link = { class: game.yours ? "button primary" : "button", href: address("game", game.id) };
+  return listItem(pairing(game), dotted(result, termsText(game, looks)), h("a", link, label));
+}
+
+/** Builds a card that shows its items, or else `emptyText`. `wrap` builds the list's element. */
+export function listPanel(
+  title,
+  items,
+  emptyText,
+  { footer, wrap = (all) => h("ul", {}, all) } = {},
+) {
+  const body = items.length ? wrap(items) : h("p", { class: "empty" }, emptyText);
+  const card = { class: "card listing", "aria-label": title, "data-key": title };
+  return h("section", card, h("h2", {}, title), body, footer);
+}

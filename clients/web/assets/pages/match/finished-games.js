@@ -1,0 +1,62 @@
+// The list of finished games, shown a page at a time with the latest first.
+
+import { h, iconButton, patch, plainButton } from "../../dom.js";
+import { resultText } from "../../game/notation.js";
+
+export class FinishedGames {
+  element = h("section", { class: "card results", "aria-label": "Finished games" });
+  /** The page that the user has turned to, or null to stay on the latest page. */
+  #page = null;
+  #lastPage = 0;
+  #count = -1;
+
+  /** A click on a game calls `showReplay(number)`. */
+  constructor(showReplay) {
+    this.showReplay = showReplay;
+  }
+
+  async update(count, pageSize, look, { level = 1 }) {
+    if (count === this.#count) return;
+    this.#lastPage = Math.max(0, Math.ceil(count / pageSize) - 1);
+    Object.assign(this, { look, firstLevel: level });
+    if (await this.#load()) this.#count = count;
+  }
+
+  /** Fetches and draws the current page, and returns whether that succeeded. */
+  async #load() {
+    const page = this.#page ?? this.#lastPage;
+    const response = await fetch(`match/results/${page}`).catch(() => null);
+    if (!response?.ok) return false;
+    const rows = (await response.json()).reverse().map((result) => this.#row(result));
+    const pageButton = (label, iconName, to) => {
+      const turn = () => {
+        this.#page = to === this.#lastPage ? null : to;
+        this.#load();
+      };
+      return iconButton(label, iconName, turn, { disabled: to < 0 || to > this.#lastPage });
+    };
+    const buttons = [
+      pageButton("Later", "back", page + 1),
+      pageButton("Earlier", "forward", page - 1),
+    ];
+    const pager = this.#lastPage > 0 && h("div", { class: "row" }, buttons);
+    const list = rows.length
+      ? h("ol", {}, rows)
+      : h("p", { class: "empty" }, "None has ended yet.");
+    patch(this.element, h("header", {}, h("h2", {}, "Games"), pager), list);
+    return true;
+  }
+
+  #row(result) {
+    const { ruleset, solo } = this.look;
+    const names = ruleset.players.map((player) => result.players[player]);
+    const level = solo ? `Level ${this.firstLevel + result.leg}: ` : "";
+    const link = plainButton(
+      { onclick: () => this.showReplay(result.game) },
+      h("small", {}, result.game),
+      h("span", {}, level + names.join(" v ")),
+      h("small", {}, resultText(result, { names: result.players, solo })),
+    );
+    return h("li", {}, link);
+  }
+}

@@ -1,0 +1,55 @@
+// The table of standings and, for a match between two players, their difference in Elo.
+
+import { h, table } from "../../dom.js";
+import { isNumber, percent, plural, signed } from "../../util.js";
+
+/** The heading and the cell of each column. A column is shown if the rows have its key. */
+const COLUMNS = {
+  games: ["Games", (row) => row.games],
+  points: ["Points", (row) => row.points],
+  wins: ["W–D–L", (row) => `${row.wins}–${row.draws}–${row.losses}`],
+  elo: ["Elo", eloText],
+  solved: ["Solved", (row) => row.solved],
+  turns: ["Turns", (row) => row.turns],
+};
+
+export function standingsPanel({ table: rows, match }, { format, players }) {
+  const isShown = (key) => key in (rows[0] ?? {}) && !(key === "elo" && match && !match.players);
+  const columns = Object.entries(COLUMNS).flatMap(([key, column]) =>
+    isShown(key) ? [column] : [],
+  );
+  const forfeits = (row) => row.forfeits > 0 && h("small", {}, ` ${row.forfeits} forfeited`);
+  const cells = (row) => [
+    h("td", {}, row.rank),
+    h("th", { scope: "row" }, row.name, forfeits(row)),
+    columns.map(([, value]) => h("td", {}, value(row))),
+  ];
+  const headings = ["#", "Player", ...columns.map(([heading]) => heading)];
+  return [
+    h("h2", {}, "Table"),
+    table({ class: "standings" }, headings, rows.map(cells)),
+    isNumber(match?.elo) && eloDifference(match.players?.join(" against ") ?? players[0], match),
+    byesNote(rows, format, players.length),
+  ];
+}
+
+function eloText({ elo, elo_error95: error }) {
+  return isNumber(elo) ? signed(elo) + (error ? ` ± ${Math.round(error)}` : "") : "–";
+}
+
+function eloDifference(name, match) {
+  const likelihood = isNumber(match.los) ? `; ${percent(match.los)} likely to be stronger` : "";
+  return h("p", {}, `${name}: ${eloText(match)} Elo${likelihood}.`);
+}
+
+/** Explains why some players have fewer games, or more points than their games gave them. */
+function byesNote(rows, format, playerCount) {
+  const extra = ({ points, wins, draws }) => points - wins - draws / 2;
+  const given = rows.filter(extra).map((row) => `${row.name} has ${plural(extra(row), "point")}`);
+  if (format === "swiss" && given.length) {
+    const rule = "With an odd number of players, one sits out each round, and counts as winning.";
+    return h("p", {}, `${rule} From such byes, ${given.join(", ")}.`);
+  }
+  const isUneven = format === "knockout" && !Number.isInteger(Math.log2(playerCount));
+  return isUneven && h("p", {}, "The top seeds have a bye: they skip the first round.");
+}

@@ -1,0 +1,85 @@
+// The analysis panel: the engine's candidate moves, the evaluation graph, and a review's mistakes.
+
+import { button, h, plainButton } from "../../../dom.js";
+import { evaluationText, expectedResult } from "../../../game/evaluation.js";
+import { isEngine } from "../../../game/game.js";
+import { findMistakes } from "../../../game/mistakes.js";
+import { moveText, numberedMoveText } from "../../../game/notation.js";
+import { lineTo } from "../../../game/tree.js";
+import { evaluationGraph } from "../../../panels/evaluation-graph.js";
+import { capital, dotted, isNumber, percent, signed } from "../../../util.js";
+
+const MAX_LINE_PLIES = 8;
+const PRIOR_HELP = "The chance that the network gives this move before any search";
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** Returns whether to show evaluations. An opponent's own stay hidden in play, unless asked for. */
+export function showsEvaluations({ analysis, nav: { game } }) {
+  const isPublic = (node) => game.result || !isEngine(game, node.player);
+  const isShown = (node) => expectedResult(node.notes) !== null && isPublic(node);
+  return Boolean(analysis.live || analysis.review) || lineTo(game.tip).some(isShown);
+}
+
+export function analysisPanel(controller) {
+  const { analysis, nav, performGoTo: goTo } = controller;
+  const { game, position } = nav;
+  const onclick = () => controller.perform(() => (analysis.live = !analysis.live));
+  const toggle = {
+    role: "switch",
+    "aria-checked": String(analysis.live),
+    class: "switch",
+    onclick,
+  };
+  const review = button(
+    analysis.review ? "Stop the review" : "Review game",
+    null,
+    () => controller.perform(() => analysis.toggleReview()),
+    { class: "quiet", disabled: !game.tip.ply },
+  );
+  const candidateItem = (info) => h("li", {}, candidateButton(info, controller));
+  return [
+    h("header", {}, plainButton(toggle, "Analysis"), review),
+    analysis.live && [
+      h("small", {}, position.result.over ? "The game is over here." : searchSummary(position)),
+      h("ol", { class: "candidates" }, position.candidates?.map(candidateItem)),
+    ],
+    showsEvaluations(controller) && [evaluationGraph(nav, goTo), mistakeList(nav, goTo)],
+  ];
+}
+
+function searchSummary({ turn, candidates: [best] = [] }) {
+  const { score, winrate, visits, depth, nodes } = best ?? {};
+  // A Monte Carlo search's candidates show their win rates, so its expected score is given here.
+  const lead = [score, winrate, visits].every(isNumber) && `${signed(score / 100, 1)} points`;
+  const depthText = depth && visits === undefined && `depth ${depth}`;
+  const nodesText = best && `${compact.format(nodes ?? 0)} nodes`;
+  return dotted(`For ${capital(turn)}`, lead, depthText, nodesText);
+}
+
+function candidateButton(info, controller) {
+  const { position, look } = controller.nav;
+  const moves = info.pv?.slice(0, MAX_LINE_PLIES) ?? [];
+  const [first, ...rest] = look.hooks.lineNames?.(moves, position.view) ?? moves;
+  const play = () => position === controller.nav.position && controller.play(moves[0]);
+  const prior = isNumber(info.prior) && `prior ${percent(info.prior)}`;
+  return plainButton(
+    { onclick: () => controller.perform(play), disabled: !controller.canMove || !first },
+    h("span", { class: "value" }, evaluationText(info)),
+    h("span", { class: "line" }, h("b", {}, first), " ", rest.join(" ")),
+    prior && h("small", { class: "prior", title: PRIOR_HELP }, prior),
+  );
+}
+
+/** Lists a game's mistakes. A click goes to the position in which the mistake was made. */
+function mistakeList({ game, look, node: shown }, goTo) {
+  const items = findMistakes(game).map(({ node, better, from, to }) => {
+    const link = plainButton(
+      { "aria-current": node.parent === shown && "true", onclick: () => goTo(node.parent) },
+      h("b", {}, numberedMoveText(node, look)),
+      h("small", {}, `${percent(from)} → ${percent(to)}`),
+      h("span", {}, `better ${moveText(better)}`),
+    );
+    return h("li", {}, link);
+  });
+  return items.length > 0 && h("ol", { class: "mistakes", "aria-label": "Mistakes" }, items);
+}

@@ -1,0 +1,96 @@
+// The move list, with its variations and comments, and the buttons that step through it.
+
+import { h, iconButton, patch, plainButton } from "../dom.js";
+import { evaluationFor, evaluationText } from "../game/evaluation.js";
+import { moveText, numberedMoveText } from "../game/notation.js";
+import { lineFrom, lineTo, siblings } from "../game/tree.js";
+
+export class MoveList {
+  element = h("div", { class: "moves", "data-repeats": true });
+  /** The shown node, the tip and the list's height when the list last scrolled. */
+  #scrolledFor = [];
+
+  /** A click on a move calls `goTo(node)`. */
+  constructor(goTo) {
+    this.goTo = goTo;
+  }
+
+  /** Draws a navigator's game. Any evaluations are those of the main line, for the first player. */
+  draw({ game, look, node: shown }, showsEvaluations = false) {
+    const { players } = look.ruleset;
+    const link = (node, text, attributes) => {
+      const state = { "aria-current": node === shown && "true", tabindex: -1, ...attributes };
+      return plainButton({ onclick: () => this.goTo(node), ...state }, text);
+    };
+    const cell = (node) => {
+      if (!node) return h("span", { class: "gap" }, "…");
+      const value = showsEvaluations && evaluationText(evaluationFor(node, players[0]));
+      return link(node, moveText(node), { "data-value": value || undefined });
+    };
+    const commentary = (node) => {
+      const branches = [...siblings(node), ...(node === game.tip ? node.children : [])];
+      const comment = node.notes.comment && h("p", {}, node.notes.comment);
+      const parts = [comment, ...branches.map((first) => h("p", {}, variation(first, look, link)))];
+      return parts.some(Boolean) && h("li", { class: "aside" }, parts);
+    };
+    const row = (nodes) => [
+      h("li", {}, h("span", { class: "number" }, nodes.at(-1).number), Array.from(nodes, cell)),
+      commentary(nodes.at(-1)),
+    ];
+    const items = [commentary(game.root), splitIntoRows(lineTo(game.tip), players).map(row)];
+    const list = h("ol", { "aria-label": "Moves", vars: { players: players.length } }, items);
+    patch(this.element, list.firstChild ? list : h("p", { class: "empty" }, "No moves yet."));
+    const now = [shown, game.tip, this.element.clientHeight];
+    if (now.some((part, index) => part !== this.#scrolledFor[index])) this.#scrollToShownMove();
+    this.#scrolledFor = now;
+  }
+
+  /** Scrolls only the list. `scrollIntoView` would move the page too. */
+  #scrollToShownMove() {
+    const top = this.element.querySelector("[aria-current]")?.offsetTop ?? 0;
+    this.element.scrollTop = top - this.element.clientHeight / 2;
+  }
+}
+
+/** Puts moves in a column for each player. A row ends early after a comment or a variation. */
+function splitIntoRows(line, players) {
+  const rows = [];
+  for (const node of line) {
+    const column = Math.max(0, players.indexOf(node.player));
+    const isInterrupted = node.parent.notes.comment || siblings(node.parent).length;
+    if (!rows.length || isInterrupted || column < rows.at(-1).length) rows.push([]);
+    rows.at(-1)[column] = node;
+  }
+  return rows;
+}
+
+/** Writes a variation as running text, with its own variations in brackets. Tab stops at each. */
+function variation(first, look, link) {
+  const comment = (text) => text && h("i", {}, `${text} `);
+  return lineFrom(first).map((node) => {
+    const isFirst = node === first;
+    const isNumbered = isFirst || node.player === look.ruleset.players[0];
+    const text = isNumbered ? numberedMoveText(node, look) : moveText(node);
+    const others = isFirst ? [] : siblings(node);
+    return [
+      [comment(node.notes.preface), link(node, text, isFirst && { tabindex: 0 }), " "],
+      comment(node.notes.comment),
+      others.map((other) => h("span", {}, "(", variation(other, look, link), ") ")),
+    ];
+  });
+}
+
+/** Builds the four step buttons. Each calls `step(plies)`, with a negative number to go back. */
+export function stepButtons(nav, step) {
+  const stepButton = (label, iconName, plies) => {
+    const isAtEnd = nav.nodeAtOffset(plies) === nav.node;
+    const state = { "data-repeats": true, "aria-disabled": isAtEnd && "true" };
+    return iconButton(label, iconName, () => step(plies), state);
+  };
+  return [
+    stepButton("First position", "first", -Infinity),
+    stepButton("Previous move", "back", -1),
+    stepButton("Next move", "forward", 1),
+    stepButton("Last position", "last", Infinity),
+  ];
+}

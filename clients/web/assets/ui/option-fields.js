@@ -1,0 +1,47 @@
+// The form fields with which a ruleset's options are set for a new game.
+
+import { h } from "../dom.js";
+import { capital } from "../util.js";
+import { field, select } from "./dialog.js";
+
+/** An option with more choices than this gets a drop-down list in place of radio buttons. */
+const MAX_RADIO_BUTTONS = 4;
+
+/** Builds a field for each option, filled in from `settings` or else with its default. */
+export const optionFields = (look, settings) =>
+  look.ruleset.options.map((option) =>
+    optionField(option, settings?.[option.name] ?? option.default, look),
+  );
+
+/** Returns the settings among a submitted form's values. Empty fields are left out. */
+export function readOptionFields(look, values) {
+  const settings = look.ruleset.options.map(({ name }) => [name, values[`option-${name}`]]);
+  return Object.fromEntries(settings.filter(([, value]) => value));
+}
+
+function optionField(option, value, look) {
+  const name = `option-${option.name}`;
+  const label = look.hooks.optionNames?.[option.name] ?? capital(option.name.replace(/[-_]/g, " "));
+  const help = option.help !== label && option.help;
+  const words = option.type === "bool" ? ["false", "true"] : option.choices;
+  if (words?.length <= MAX_RADIO_BUTTONS) return radioGroup(name, label, words, value, help);
+  const choices = words?.map((word) => [word, word]);
+  if (choices) return field(label, select(name, choices, value), help);
+  const step = { int: 1, float: "any" }[option.type];
+  const limits = step && { type: "number", step, min: option.min, max: option.max };
+  return field(label, h("input", { name, value, placeholder: "default", ...limits }), help);
+}
+
+function radioGroup(name, label, words, chosen, help) {
+  const radio = (value) => {
+    const input = h("input", { type: "radio", name, value, checked: value === String(chosen) });
+    return h("label", {}, input, h("span", {}, capital(value)));
+  };
+  return h(
+    "div",
+    { class: "field", role: "radiogroup", "aria-label": label },
+    h("span", {}, label),
+    h("div", { class: "segments" }, words.map(radio)),
+    help && h("small", {}, help),
+  );
+}

@@ -1,0 +1,19 @@
+// Small helpers that every part uses: for writing words and numbers, for waiting, and for fetching.
+
+export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+export const signed = (number, digits = 0) =>
+  `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
+
+/** Joins the parts that are not empty, as in `Go · 12 moves`. */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+export const isNumber = (value) => typeof value === "number";
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export const fetchJson = async (url) => (await fetch(url)).json();
