@@ -7,17 +7,13 @@ import chess
 import chess.polyglot
 import pytest
 
-from tests.clients.tournament.helpers import turnwire
-from tests.support import ROOT
+from tests.clients.tournament.helpers import player, turnwire
+from tests.clients.tournament.syzygy import write_tables
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine import new_game
 from turnwire.engine.records.formats import read_records
 
 TWO = ("random", "random")
-TABLES = next(
-    (p / "shared/tables" for p in ROOT.parents[:2] if (p / "shared/tables").is_dir()), None
-)
-needs_tables = pytest.mark.skipif(not TABLES, reason="no Syzygy tables in ../shared/tables")
 
 
 def polyglot(path, lines):
@@ -96,36 +92,48 @@ def test_each_pair_draws_its_own_start_unless_one_is_chosen(event, ruleset, star
     assert played[::2] == played[1::2] and len(set(played)) == starts
 
 
-@needs_tables
 @pytest.mark.parametrize(
-    ("position", "winner"),
+    ("position", "wdl", "dtz", "winner"),
     [
-        ("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "white"),
-        ("8/8/8/4k3/8/8/8/R3K3 b - - 60 90", "white"),
-        ("8/8/8/4k3/8/8/8/R3K3 w - - 90 90", None),
-        ("4k3/8/4K3/8/8/8/8/R7 w - - 98 90", "white"),
-        ("8/8/8/8/8/1k6/p7/7K w - - 99 90", None),
-        ("8/8/8/8/8/1k6/p7/7K b - - 98 90", "black"),
-        ("k7/8/K7/P7/8/8/8/8 w - - 0 1", None),
+        ("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", 2, 27, "white"),
+        ("8/8/8/4k3/8/8/8/R3K3 b - - 60 90", 2, 27, "white"),
+        ("8/8/8/4k3/8/8/8/R3K3 w - - 72 90", 2, 27, "white"),
+        ("8/8/8/4k3/8/8/8/R3K3 w - - 74 90", 2, 27, None),
+        ("8/8/8/4k3/8/8/8/R3K3 w - - 90 90", 2, 27, None),
+        ("4k3/8/4K3/8/8/8/8/R7 w - - 98 90", 2, 1, "white"),
+        ("8/8/8/8/8/1k6/p7/7K w - - 99 90", 2, 1, None),
+        ("8/8/8/8/8/1k6/p7/7K b - - 98 90", 2, 1, "black"),
+        ("k7/8/K7/P7/8/8/8/8 w - - 0 1", 0, None, None),
     ],
 )
-def test_the_tables_mind_the_fifty_move_rule(position, winner):
-    game = new_game("chess", position=position)
-    assert tablebase(str(TABLES), "chess")(game, []) == (winner, "tablebase")
+def test_the_tables_mind_the_fifty_move_rule(tmp_path, position, wdl, dtz, winner):
+    adjudicate = tablebase(write_tables(tmp_path, wdl, dtz), "chess")
+    assert adjudicate(new_game("chess", position=position), []) == (winner, "tablebase")
 
 
-@needs_tables
+def test_a_win_that_the_fifty_move_rule_always_prevents_is_a_draw(tmp_path):
+    game = new_game("chess", position="8/8/8/4k3/8/8/8/R3K3 w - - 0 1")
+    assert tablebase(write_tables(tmp_path, wdl=1), "chess")(game, []) == (None, "tablebase")
+
+
+@pytest.mark.parametrize(
+    ("position", "dtz"),
+    [
+        pytest.param("8/8/8/4k3/8/8/8/R3K3 w - - 73 90", 27, id="too close to call"),
+        pytest.param("8/8/8/4k3/8/8/8/R3K3 w - - 10 90", None, id="no DTZ table"),
+        pytest.param("8/8/8/4k3/8/8/8/N3K3 w - - 0 1", 27, id="no table"),
+        pytest.param("8/8/8/4k3/8/8/8/RR2K3 w - - 0 1", 27, id="too many pieces"),
+    ],
+)
+def test_play_goes_on_where_the_tables_cannot_tell(tmp_path, position, dtz):
+    adjudicate = tablebase(write_tables(tmp_path, dtz=dtz), "chess")
+    assert adjudicate(new_game("chess", position=position), []) is None
+
+
 def test_the_tables_end_a_game_once_it_is_in_them(event, tmp_path):
     (tmp_path / "book").write_text("7k/8/8/8/8/8/1r6/K5Q1 w - - 0 1\n")
-    scripted = (
-        "python:tests.clients.tournament.players:Puppet",
-        "--player",
-        1,
-        "name=a moves=a1b2",
-    )
-    event.run(
-        *scripted, "random", "--openings", tmp_path / "book", "--syzygy", TABLES, "--games", 1
-    )
+    flags = ("--openings", tmp_path / "book", "--syzygy", write_tables(tmp_path), "--games", 1)
+    event.run(player("Puppet"), "random", "--player", 1, "name=a moves=a1b2", *flags)
     assert event.endings == [("a", "tablebase")] and event.games[0].moves == ["a1b2"]
 
 
