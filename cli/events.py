@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.html_page import write_page
+from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.results import RULES, VOID
@@ -75,15 +74,12 @@ def run_event(event: Coroutine[Any, Any, None]) -> None:
         raise click.ClickException("interrupted; the same command resumes the event") from None
 
 
-def require_results(store: EventStore) -> None:
-    """Exit with an error if the rules failed in any game, after its report has been printed."""
-    if void := [r for r in store.results() if r.reason == VOID and not r.culprit]:
+def require_results(report: EventReport) -> None:
+    """Exits with an error if the rules failed in any game."""
+    results = report.store.results() if report.standings.void else ()
+    if void := [result for result in results if result.reason == VOID and not result.culprit]:
         games = "1 game is" if len(void) == 1 else f"{len(void)} games are"
         raise click.ClickException(f"{games} void. In game {void[0].number}, {void[0].detail}")
-
-
-def save_page(path: Path, document: Document, sources: Iterable[Path]) -> None:
-    save(path, write_page(document), sources)
 
 
 def save(path: Path, text: str, sources: Iterable[Path]) -> None:

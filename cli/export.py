@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from turnwire.cli.events import require_rules_of
-from turnwire.clients.reports.document import as_csv
+from turnwire.clients.reports.document.csv_form import as_csv
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tournament.store.export import arena_rows, records, rows

@@ -7,7 +7,7 @@ from typing import IO, Any
 import click
 
 from turnwire.cli.events import flags, given, require_results, run_event, warn
-from turnwire.clients.reports.event_report import Report
+from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.progress import progress
 from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest, read_request
@@ -48,8 +48,9 @@ def command(
     with EventStore.manage(request.values["out"]) as store:
         run_event(_manage(request, store, screen))
         click.echo(file=screen)
-        Report(store).brief().print(screen)
-        require_results(store)
+        report = EventReport(store)
+        report.brief().print(screen)
+        require_results(report)
 
 
 def _is_spec(word: str) -> bool:

@@ -3,20 +3,17 @@
 import asyncio
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 import click
 
-from turnwire.cli.events import details, html, require_rules_of, save, save_page
-from turnwire.clients.reports.document import Document, as_csv
-from turnwire.clients.reports.event_report import Report
-from turnwire.clients.tournament.feed import Event
+from turnwire.cli.events import details, html, require_rules_of, save
+from turnwire.clients.reports.document import Report
+from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.tournament.running.summary import plan_event
 from turnwire.clients.tournament.store.event_store import EventStore, is_event
-from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals
@@ -76,57 +73,40 @@ def command(
 
     The files may be events, arenas, PGN, SGF or JSON lines.
     """
-    files, report = [file, *more], None
+    files = [file, *more]
     if as_json and sheet == "-":
         raise click.UsageError("--json and --csv cannot both print; give --csv a FILE")
     is_one_event = not more and not anchors and is_event(file)
     if web_port is not None and not is_one_event:
         raise click.UsageError("--web-port shows one event, and no rating list")
-    document: Callable[[], Document]
+    report: Report
     with ExitStack() as stack:
-        if not is_one_event:
-            from turnwire.clients.reports.rating_list import RatingList  # slow to import
-
-            ratings = RatingList(files, anchors)
-            summary, document = ratings.summary, ratings.document
-            for_page = partial(ratings.document, shared=not details)
-        else:
-            report = Report(store := stack.enter_context(EventStore.read(file)))
-            summary, document = report.summary, report.document
-            for_page = partial(_event_page, store if details else SharedStore(store))
+        if is_one_event:
+            store = stack.enter_context(EventStore.read(file))
             if web_port is not None:
                 require_rules_of(store)
-            if report.plan.tuning:
-                tuning = TuningReport(store)
-                summary, document = tuning.summary, tuning.document
-        if page:
-            save_page(page, for_page(), files)
-        if sheet and sheet != "-":
-            save(Path(sheet), "\ufeff" + _as_csv(summary), files)  # by which Excel knows UTF-8
-        if sheet == "-":
-            click.echo(_as_csv(summary).encode(errors="replace"), nl=False)
-        elif as_json:
-            click.echo(json.dumps(summary))
+            event = EventReport(store)
+            report = TuningReport(event) if event.plan.tuning else event
         else:
-            document().print(sys.stdout)
-    if report and web_port is not None:
-        run(_show(report, web_port))
+            from turnwire.clients.reports.rating_list.report import RatingList  # It needs numpy.
+
+            report = RatingList(files, anchors)
+        if page:
+            save(page, report.page(details=details).as_html(), files)
+        if sheet and sheet != "-":
+            # The byte order mark tells Excel that the file is UTF-8.
+            save(Path(sheet), "\ufeff" + report.document().as_csv(), files)
+        if sheet == "-":
+            click.echo(report.document().as_csv().encode(errors="replace"), nl=False)
+        elif as_json:
+            click.echo(json.dumps(report.summary))
+        else:
+            report.document().print(sys.stdout)
+    if web_port is not None:
+        run(_show(event, web_port))
 
 
-def _event_page(store: EventStore) -> Document:
-    if store.plan.tuning:
-        return TuningReport(store).document()
-    return Report(store).document(plotted=True)
-
-
-def _as_csv(summary: Event) -> str:
-    keys = list(
-        dict.fromkeys([*{"rank"} & summary["table"][0].keys(), "name", *summary["table"][0]])
-    )
-    return as_csv([keys, *([row[key] for key in keys] for row in summary["table"])])
-
-
-async def _show(report: Report, port: int) -> None:
+async def _show(report: EventReport, port: int) -> None:
     from turnwire.cli.watch import watch_match
 
     interrupted = asyncio.Event()

@@ -18,18 +18,18 @@ from turnwire.cli.events import (
     html,
     require_results,
     run_event,
-    save_page,
+    save,
     warn,
 )
 from turnwire.cli.rules import flags_for
-from turnwire.clients.reports.tables import result_line
+from turnwire.clients.reports.event.report import EventReport
+from turnwire.clients.reports.lines import result_line
 from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Event, Feed, Listener
 from turnwire.clients.tournament.running.runners import open_runner
 from turnwire.clients.tournament.store.event_store import EventStore
-from turnwire.clients.tournament.store.sharing import SharedStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.clients.tuning.spsa import FORM, Parameter, read_parameter
 from turnwire.clients.tuning.tuner import NAMES, Tuner, Tuning, with_tuning
@@ -86,15 +86,14 @@ def command(
         run_event(_tune(request, parameters, store, as_json))
         book = ["--openings", str(path)] if (path := request.values.get("openings")) else []
         sources = [*flags_for(request.values["ruleset"]), *book]
-        report = TuningReport(store, sources)
+        report = TuningReport(event := EventReport(store), sources)
         if page:
-            shown = report if details else TuningReport(SharedStore(store), sources)
-            save_page(page, shown.document(), [store.path])
+            save(page, report.page(details=details).as_html(), [store.path])
         if as_json:
             click.echo(json.dumps(report.summary))
         else:
             report.document().print(sys.stdout)
-        require_results(store)
+        require_results(event)
 
 
 async def _tune(

@@ -27,6 +27,7 @@ TIERS = {
         *("operator config", "arena", "frontends", "host"),
     ],
     "clients": ["* terminal check runners", "tournament", "reports", "training tuning web"],
+    "clients.reports": ["document", "*", "event rating_list"],
     "clients.tournament": ["*", "pairing openings store", "fingerprints", "config", "running"],
 }
 FOLDERS = " ".join(TIERS[""]).split()

@@ -1,11 +1,10 @@
-"""An event's progress: a live table on a terminal, and plain lines elsewhere."""
+"""Shows an event's progress: a live table on a terminal, and plain lines elsewhere."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import IO
 
-from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress import (
@@ -15,42 +14,30 @@ from rich.progress import (
     TimeElapsedColumn,
     TimeRemainingColumn,
 )
-from rich.table import Column, Table
 from rich.text import Text
 
-from turnwire.clients.reports.tables import TextTable, match_lines, result_line, standings_grid
+from turnwire.clients.reports.document.text_form import rich_table
+from turnwire.clients.reports.lines import match_lines, result_line
+from turnwire.clients.reports.standings_table import standings_table
 from turnwire.clients.terminal.console import console_for
 from turnwire.clients.tournament.feed import Event, Listener
 
 _PLAIN_STANDINGS_SECONDS = 30.0
 
 
-def table_of(grid: TextTable) -> Table:
-    columns = (
-        Column(head, overflow="fold")
-        if n in grid.words
-        else Column(head, justify="right", no_wrap=True)
-        for n, head in enumerate(grid.heads)
-    )
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
-    for row in grid.rows:
-        table.add_row(*map(Text, row))
-    return table
-
-
 @contextmanager
 def progress(file: IO[str], first: str) -> Iterator[Listener]:
-    """A listener that shows the event. A match is told from the side of the player `first`."""
+    """Yields a listener that shows the event. A match is shown from the side of `first`."""
     console = console_for(file)
     if not file.isatty() or console.is_dumb_terminal:
-        yield _Lines(file, first)
+        yield _PlainProgress(file, first)
         return
-    screen = _Screen(console, first)
+    screen = _LiveProgress(console, first)
     with Live(get_renderable=screen.draw, console=console, transient=True, refresh_per_second=2):
         yield screen
 
 
-class _Lines:
+class _PlainProgress:
     def __init__(self, file: IO[str], first: str) -> None:
         self._file = file
         self._first = first
@@ -65,12 +52,12 @@ class _Lines:
             self._write("; ".join([count, *match_lines(event, self._first)]))
 
     def _write(self, line: str) -> None:
-        with suppress(OSError):  # the games matter more than a reader who has left
+        with suppress(OSError):  # The games go on even if the reader has gone.
             print(line, file=self._file, flush=True)
 
 
-class _Screen:
-    """Only keeps the events: rich draws them on a thread of its own, off the clocks."""
+class _LiveProgress:
+    """Stores the latest events, which rich draws on its own thread while the clocks run."""
 
     def __init__(self, console: Console, first: str) -> None:
         self._console = console
@@ -97,4 +84,4 @@ class _Screen:
         if not self._standings:
             return Text("Starting the engines")
         lines = map(Text, [*match_lines(self._standings, self._first), self._latest])
-        return Group(self._bar, table_of(standings_grid(self._standings)), *lines)
+        return Group(self._bar, rich_table(standings_table(self._standings["table"])), *lines)

@@ -183,6 +183,11 @@ class Standings:
         """How many games differ in their players, colours, start or moves."""
         return len(self._game_hashes)
 
+    @property
+    def left_out(self) -> list[int]:
+        """The numbers of the games that the statistics leave out, as deterministic repeats."""
+        return [n for results in self.head_to_heads.values() for n in results.repeats.left_out]
+
     def llr(self) -> float:
         return self.plan.sprt.llr(self.match.evidence(self.plan.sprt_on)) if self.plan.sprt else 0.0
 

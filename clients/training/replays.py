@@ -1,8 +1,5 @@
-"""Games of any ruleset, to step through in a page."""
+"""Describes games of any ruleset for the report's page, where a reader can step through them."""
 
-import json
-from html import escape
-from pathlib import Path
 from typing import Any
 
 from turnwire.clients.training.games import Summary
@@ -12,17 +9,8 @@ from turnwire.engine.rules.registry import new_game
 _MOST_PLIES = 400
 
 
-def write_replays(games: list[Summary]) -> str:
-    """The games go in an attribute, so that no text of a ruleset's can end the script."""
-    data = escape(json.dumps(list(map(_replay, games)), separators=(",", ":")))
-    style, script = (
-        Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js")
-    )
-    holder = f'<div id="replays" data-games="{data}"></div>'
-    return f'<style>{style}</style>{holder}<script type="module">{script}</script>'
-
-
-def _replay(summary: Summary) -> dict[str, Any]:
+def replay(summary: Summary) -> dict[str, Any]:
+    """Returns a game's title, board, moves, and a frame for each position."""
     game = new_game(summary.ruleset)
     view, frames = game.view(), [_frame(game)]
     for move in summary.moves[:_MOST_PLIES]:
@@ -36,7 +24,10 @@ def _replay(summary: Summary) -> dict[str, Any]:
 
 
 def _frame(game: Game) -> dict[str, str]:
-    """By cell: `d` or `l` for a dark or light piece, a capital if it is marked, and its letter."""
+    """Returns the piece on each cell, as its shade and its letter.
+
+    The shade is `d` for dark or `l` for light, and is a capital if the cell is highlighted.
+    """
     view = game.view()
     dark = "black" if "black" in game.players else game.players[0]
     marked = {mark["cell"] for mark in view.get("marks", []) if mark["type"] == "highlight"}

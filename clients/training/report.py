@@ -1,20 +1,24 @@
-"""A run's report: one HTML page that loads nothing."""
+"""The report on a training run."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from html import escape
 
-from turnwire.clients.reports.html_page import paragraphs, table, whole_page
-from turnwire.clients.reports.plots import course_plot
-from turnwire.clients.reports.tables import TextTable
+from turnwire.clients.reports.document import Document
+from turnwire.clients.reports.document.blocks import (
+    Block,
+    Replays,
+    Section,
+    TextTable,
+)
+from turnwire.clients.reports.document.plots import SeriesPlot
 from turnwire.clients.tournament.store.sharing import without_rooted_folders
 from turnwire.clients.training.games import DUEL
 from turnwire.clients.training.history import History, Round
-from turnwire.clients.training.replays import write_replays
+from turnwire.clients.training.replays import replay
 from turnwire.engine.rules.registry import new_game
 
 _LATEST = 0.25
-"""The share of the rounds whose games stand for how it plays now."""
+"""The share of the rounds, counted from the end, that show how the network plays now."""
 _MOST_KINDS = 30
 _LOSSES = {
     "policy": "It is how far its first thoughts are from what its search then chooses.",
@@ -24,18 +28,17 @@ _LOSSES = {
 }
 
 
-def write_report(history: History) -> str:
+def training_report(history: History) -> Document:
     blocks, channels = history.size
-    heading = [
+    heading = (
         f"{history.games:,} games against itself in {history.seconds / 60:,.1f} minutes, for a "
         f"network of {blocks} blocks and {channels} channels."
-    ]
-    return whole_page(
-        f"Training at {without_rooted_folders(history.ruleset)}", heading, dict(_sections(history))
     )
+    title = f"Training at {without_rooted_folders(history.ruleset)}"
+    return Document(title, [heading], lambda: _sections(history))
 
 
-def _sections(history: History) -> Iterator[tuple[str, str]]:
+def _sections(history: History) -> Iterator[Section]:
     played = [each for each in history.rounds if each.games]
     latest = played[-1 - int(_LATEST * len(played)) :]
     yield "Strength", _strength(history)
@@ -43,13 +46,13 @@ def _sections(history: History) -> Iterator[tuple[str, str]]:
     games = sum(each.games for each in latest)
     length = f"Its latest games last {sum(r.plies for r in latest) / games:.1f} plies on average."
     plot = _plot(history, "Plies in a game", lambda r: r.plies / r.games if r.games else None)
-    yield "Length", paragraphs([length]) + plot
+    yield "Length", [length, *plot]
     yield "Kinds of move", _kinds(played[0], latest)
-    yield "Games to replay", write_replays(history.replays)
-    yield "Losses", "".join(_loss(history, name) for name in history.rounds[-1].losses)
+    yield "Games to replay", [Replays(list(map(replay, history.replays)))]
+    yield "Losses", [block for name in history.rounds[-1].losses for block in _loss(history, name)]
 
 
-def _strength(history: History) -> str:
+def _strength(history: History) -> list[Block]:
     text = (
         f"With {DUEL.evaluations} evaluations a move, the best network plays the plain search, "
         "whose playouts grow when it loses and shrink when it wins."
@@ -64,12 +67,12 @@ def _strength(history: History) -> str:
         for r in history.rounds
         if r.trial
     ]
-    heads = ["Minutes", "Playouts", "Games", "The network's score"]
+    headings = ["Minutes", "Playouts", "Games", "The network's score"]
     plot = _plot(history, "Playouts matched", lambda r: r.trial.playouts if r.trial else None)
-    return paragraphs([text]) + plot + table(TextTable("", heads, rows[-8:], ()))
+    return [text, *plot, TextTable(headings, rows[-8:], left_aligned=())]
 
 
-def _balance(history: History, latest: list[Round]) -> str:
+def _balance(history: History, latest: list[Round]) -> list[Block]:
     game, games = new_game(history.ruleset), sum(each.games for each in latest)
     first = game.players[0].capitalize()
     wins, draws = sum(r.first_wins for r in latest) / games, sum(r.draws for r in latest) / games
@@ -90,30 +93,30 @@ def _balance(history: History, latest: list[Round]) -> str:
             "follows it."
         )
         plots += _plot(history, "Median lead", lambda r: r.margins[0] if r.margins else None)
-    return paragraphs(lines) + plots
+    return [*lines, *plots]
 
 
-def _kinds(first: Round, latest: list[Round]) -> str:
+def _kinds(first: Round, latest: list[Round]) -> list[Block]:
     then, now = Counter(first.kinds), sum((Counter(r.kinds) for r in latest), Counter[str]())
     rows = [
         [kind, *(f"{counts[kind] / max(counts.total(), 1):.1%}" for counts in (then, now))]
         for kind, _ in (now + then).most_common(_MOST_KINDS)
     ]
     text = "Shares of the moves in a sample of its games. A kind that is not here was never played."
-    return paragraphs([text]) + table(TextTable("", ["Move", "At first", "Now"], rows, (0,)))
+    return [text, TextTable(["Move", "At first", "Now"], rows)]
 
 
-def _loss(history: History, name: str) -> str:
+def _loss(history: History, name: str) -> list[Block]:
     plot = _plot(history, f"The {name} loss", lambda r: r.losses.get(name))
     latest = history.rounds[-1].losses[name]
-    return plot + paragraphs([f"The {name} loss is now {latest:.3f}. {_LOSSES[name]}"])
+    return [*plot, f"The {name} loss is now {latest:.3f}. {_LOSSES[name]}"]
 
 
-def _plot(history: History, title: str, value: Callable[[Round], float | None]) -> str:
-    """By the games played when each round ended."""
+def _plot(history: History, title: str, value: Callable[[Round], float | None]) -> list[Block]:
+    """Plots a value of each round against the games played so far, if there are two values."""
     games, points = 0, []
     for each in history.rounds:
         games += each.games
         if (found := value(each)) is not None:
             points.append((games, found, 0.0))
-    return f"<h3>{escape(title)}</h3>{course_plot(title, points, {})}" if len(points) > 1 else ""
+    return [SeriesPlot(title, points, shows_title=True)] if len(points) > 1 else []

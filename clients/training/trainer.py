@@ -14,7 +14,7 @@ from turnwire.clients.training.history import History, Trial
 from turnwire.clients.training.inheritance import weights_in
 from turnwire.clients.training.learner import BATCH, Learner
 from turnwire.clients.training.model import Size, Weights
-from turnwire.clients.training.report import write_report
+from turnwire.clients.training.report import training_report
 from turnwire.clients.training.samples import Drill, Samples
 from turnwire.clients.training.workers import Workers
 from turnwire.engine.rules.families import Territorial
@@ -86,7 +86,7 @@ class Trainer:
                 self._try(min(end - monotonic(), _LONGEST_FIT))
             history.end_round()
             self._save()
-            self._folder.write(REPORT, write_report(history).encode())
+            self._folder.write(REPORT, training_report(history).as_html().encode())
             if end - monotonic() < (monotonic() - began) / 3:
                 return
 

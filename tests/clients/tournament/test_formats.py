@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.clients.tournament.helpers import player
-from turnwire.clients.reports.tables import match_lines
+from turnwire.clients.reports.lines import match_lines
 from turnwire.clients.tournament.pairing import format_of
 from turnwire.clients.tournament.plan import Plan, Player
 from turnwire.clients.tournament.results import Fixture, Result

@@ -1,22 +1,25 @@
-"""An event's games by colour, by opening, by length and by the time that they took."""
+"""Breaks an event's games down by colour, by opening, by length and by time used."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate
 
-from turnwire.clients.reports import wording
-from turnwire.clients.reports.document import Note, Part
-from turnwire.clients.reports.tables import TextTable, duration
+from turnwire.clients.reports.document.blocks import (
+    Block,
+    Note,
+    TextTable,
+)
+from turnwire.clients.reports.formatting import duration, plural
 from turnwire.clients.tournament.results import VOID
 from turnwire.clients.tournament.store.event_store import EventStore
 
-_OPENINGS = 20
+_SHOWN_OPENINGS = 20
 Score = list[int]
 """Wins, draws and losses."""
 
 
 @dataclass
-class _Time:
+class _TimeUsed:
     moves: int = 0
     seconds: float = 0.0
     longest: float = 0.0
@@ -24,45 +27,45 @@ class _Time:
 
 class Breakdown:
     def __init__(self, store: EventStore, names: list[str]) -> None:
-        """`names` are in the order in which they are shown."""
+        """Reads every game. The tables list the players in the order of `names`."""
         self._names = names
         self._colours: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(_score))
         self._openings: dict[str, Score] = defaultdict(_score)
         self._lengths: Counter[int] = Counter()
-        self._times: dict[str, _Time] = defaultdict(_Time)
+        self._times: dict[str, _TimeUsed] = defaultdict(_TimeUsed)
         for result, times in store.times():
             if result.reason == VOID:
                 continue
             self._lengths[result.plies] += 1
             for place, (colour, name) in enumerate(result.players.items()):
-                ending = 2 * (result.winner != colour) if result.winner else 1
-                self._colours[colour][name][ending] += 1
-                self._openings[result.opening][ending] += place == 0
+                outcome = 2 * (result.winner != colour) if result.winner else 1
+                self._colours[colour][name][outcome] += 1
+                self._openings[result.opening][outcome] += place == 0
             for colour, (moves, seconds, longest) in times.items():
                 own = self._times[result.players[colour]]
                 own.moves, own.seconds = own.moves + moves, own.seconds + seconds
                 own.longest = max(own.longest, longest)
 
-    def by_colour(self) -> list[Part]:
+    def by_colour(self) -> list[Block]:
         rows = [
             [name, *(_wdl(own[name]) for own in self._colours.values())] for name in self._names
         ]
-        heads = ["Player", *(f"As {colour}" for colour in self._colours)]
-        return [TextTable("", heads, rows, (0,)), Note("Games won (+), drawn (=) and lost (-).")]
+        headings = ["Player", *(f"As {colour}" for colour in self._colours)]
+        return [TextTable(headings, rows), Note("Games won (+), drawn (=) and lost (-).")]
 
-    def by_opening(self) -> list[Part]:
+    def by_opening(self) -> list[Block]:
         def bias(opening: str) -> tuple[int, int]:
             wins, _, losses = score = self._openings[opening]
             return abs(wins - losses), sum(score)
 
         colour = next(iter(self._colours))
-        shown = sorted(self._openings, key=bias, reverse=True)[:_OPENINGS]
+        shown = sorted(self._openings, key=bias, reverse=True)[:_SHOWN_OPENINGS]
         rows = [[line or "The usual start", _wdl(self._openings[line])] for line in shown]
-        note = f"{wording.counted(len(self._openings), 'opening')}, the most one-sided first"
+        note = f"{plural(len(self._openings), 'opening')}, the most one-sided first"
         note += f"; {len(shown)} are shown." if len(shown) < len(self._openings) else "."
-        return [TextTable("", ["Opening", f"For {colour}"], rows, (0,)), Note(note)]
+        return [TextTable(["Opening", f"For {colour}"], rows), Note(note)]
 
-    def lengths(self) -> list[Part]:
+    def lengths(self) -> list[Block]:
         lengths, games = sorted(self._lengths), self._lengths.total()
         so_far = zip(lengths, accumulate(map(self._lengths.__getitem__, lengths)), strict=True)
         median = next(length for length, count in so_far if 2 * count >= games)
@@ -73,15 +76,13 @@ class Breakdown:
             Note("A ply is one move by one player. Those of the opening count."),
         ]
 
-    def time_used(self) -> list[Part]:
+    def time_used(self) -> list[Block]:
         rows = [
             [name, *map(duration, (own.seconds, own.seconds / own.moves, own.longest))]
             for name in self._names
             if (own := self._times.get(name))
         ]
-        return (
-            [TextTable("", ["Player", "In all", "A move", "Longest"], rows, (0,))] if rows else []
-        )
+        return [TextTable(["Player", "In all", "A move", "Longest"], rows)] if rows else []
 
 
 def _score() -> Score:

@@ -1,4 +1,4 @@
-"""What a report says of the builds and the machines that played an event's games."""
+"""Describes the builds and the machines that played an event's games."""
 
 import os
 from collections import defaultdict
@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from turnwire.clients.reports.document import Note, Part
+from turnwire.clients.reports.document.blocks import (
+    Block,
+    Note,
+    Section,
+)
 from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint
 from turnwire.clients.tournament.fingerprints.versions import known_changes
 from turnwire.clients.tournament.results import RULES
@@ -21,7 +25,7 @@ class Provenance:
         self._names = {**dict(enumerate(store.plan.names)), RULES: "The rules"}
         self._known = store.versions()
         self._games: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        """Their numbers, by seat and version."""
+        """The numbers of the games, by seat and version."""
         self._machines: dict[str, list[int]] = defaultdict(list)
         for result in store.results():
             self._machines[result.machine].append(result.number)
@@ -30,7 +34,7 @@ class Provenance:
                 self._games[seat][version].append(result.number)
 
     def versions(self) -> list[dict[str, Any]]:
-        """Those of each player that has had several, and of the rules, whose `player` is None."""
+        """Lists the versions of everything that has had several. The rules' `player` is None."""
         return [
             {
                 "player": None if seat == RULES else name,
@@ -43,11 +47,12 @@ class Provenance:
             for version, games in sorted(self._games[seat].items())
         ]
 
-    def sections(self) -> dict[str, list[Part]]:
-        return {"Versions": self.version_lines(), "Builds and machines": list(self._builds())}
+    def sections(self) -> Iterator[Section]:
+        yield "Versions", self.version_lines()
+        yield "Builds and machines", list(self._builds())
 
-    def version_lines(self) -> list[Part]:
-        lines: list[Part] = []
+    def version_lines(self) -> list[Block]:
+        lines: list[Block] = []
         for row in self.versions():
             changed = f" Since the version before, {'; '.join(row['changes'])}."
             line = f"{row['player'] or self._names[RULES]}, version {row['version']}: "
@@ -58,7 +63,7 @@ class Provenance:
         known = self._known.get(seat, [])
         return known_changes(*known[version - 2 : version]) if 1 < version <= len(known) else []
 
-    def _builds(self) -> Iterator[Part]:
+    def _builds(self) -> Iterator[Block]:
         lines = [
             f"{name}{f', version {number}' if len(known) > 1 else ''}: {files}."
             for seat, name in self._names.items()
@@ -87,7 +92,7 @@ def _files(fingerprint: Fingerprint) -> str:
 
 
 def _spans(games: list[int]) -> str:
-    """Such as `games 1-6, 9`."""
+    """Writes game numbers as ranges, such as `games 1-6, 9`."""
     spans = []
     for _, run in groupby(enumerate(sorted(games)), lambda entry: entry[1] - entry[0]):
         first, *rest = (number for _, number in run)

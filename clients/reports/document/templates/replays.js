@@ -1,4 +1,4 @@
-// Draws the games that replays.py wrote, each with a slider through its moves.
+// Draws the games that training/replays.py describes, each with a slider through its moves.
 
 const holder = document.getElementById("replays");
 

@@ -1,9 +1,11 @@
-"""An event's plots: its ratings, and in a match the Elo and the LLR as they stood."""
+"""The plots of an event: its ratings and, for a match, the Elo and the LLR game by game."""
 
 from collections.abc import Iterator
 
-from turnwire.clients.reports.document import Plot
-from turnwire.clients.reports.plots import course_plot, rating_plot
+from turnwire.clients.reports.document.blocks import (
+    Section,
+)
+from turnwire.clients.reports.document.plots import RatingPlot, Series, SeriesPlot
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore
@@ -11,44 +13,40 @@ from turnwire.engine.ratings import estimate
 
 _POINTS = 300
 
-Course = list[tuple[int, float, float]]
 
-
-def plots(store: EventStore, standings: Standings, summary: Event) -> Iterator[tuple[str, Plot]]:
-    """Each with its title."""
+def plot_sections(store: EventStore, standings: Standings, summary: Event) -> Iterator[Section]:
     plan, match = standings.plan, summary["match"]
     if rows := [row for row in summary["table"] if row.get("elo") is not None]:
         ratings = [(row["name"], row["elo"], row["elo_error95"] or 0.0) for row in rows]
-        if (
-            match and "players" not in match
-        ):  # each is rated against the other, so one must stand at zero
+        if match and "players" not in match:
+            # Each of the two is rated against the other, so one of them must stand at zero.
             ratings[1] = ratings[1][0], 0.0, 0.0
-        yield "Ratings, with 95% error bars", Plot(rating_plot(ratings))
+        yield "Ratings, with 95% error bars", [RatingPlot(ratings)]
     if not match:
         return
-    elos, llrs = _courses(store, standings, match["on"])
+    elos, llrs = _series(store, standings, match["on"])
     if len(elos) > 1:
         title = f"Elo of {plan.names[0]}, game by game"
-        yield title, Plot(course_plot(title, elos, {}))
+        yield title, [SeriesPlot(title, elos)]
     if (test := plan.sprt) and llrs:
         title = f"LLR, {test.model} Elo {test.elo0:g} to {test.elo1:g}"
-        marks = dict(zip(("H0", "H1"), test.bounds, strict=True))
-        yield title, Plot(course_plot(title, [(0, 0.0, 0.0), *llrs], marks))
+        marks = list(zip(("H0", "H1"), test.bounds, strict=True))
+        yield title, [SeriesPlot(title, [(0, 0.0, 0.0), *llrs], marks)]
 
 
-def _courses(store: EventStore, final: Standings, unit: str) -> tuple[Course, Course]:
-    """The LLR's course ends at the decision."""
+def _series(store: EventStore, final: Standings, unit: str) -> tuple[Series, Series]:
+    """Replays the results to get the series of Elo and of the LLR, which ends at the decision."""
     total = final.played
     decided = final.verdict.games if final.verdict else total
     step = 1 + total // _POINTS
     standings = Standings(final.plan)
-    elos, llrs = Course(), Course()
+    elos, llrs = Series(), Series()
     for result in store.results():
         standings.add(result)
         games = standings.played
         if games % step == 0 or games in (decided, total):
             elo, error, *_ = estimate(standings.match.evidence(unit))
-            if elo is not None and error and games > total // 20:  # early swings dwarf the rest
+            if elo is not None and error and games > total // 20:  # Early swings dwarf the rest.
                 elos.append((games, elo, error))
             if games <= decided:
                 llrs.append((games, standings.llr(), 0.0))

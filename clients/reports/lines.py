@@ -1,49 +1,17 @@
-"""The feed's events as words and cells, for the terminal and for the page alike."""
+"""The lines that describe a result or a match, in reports and while an event runs."""
 
-from typing import NamedTuple
-
+from turnwire.clients.reports.formatting import duration, interval
 from turnwire.clients.tournament.feed import Event
 from turnwire.clients.tournament.results import VOID
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.ratings.elo import percentage
-from turnwire.protocol.words import write_word
 
 ADVICE = "For games that differ, use --random-plies or a larger book of --openings"
 _DECISIONS = {None: "undecided", "H0": "H0 accepted", "H1": "H1 accepted"}
 
 
-class TextTable(NamedTuple):
-    """A table of text."""
-
-    title: str
-    heads: list[str]
-    rows: list[list[str]]
-    words: tuple[int, ...] = (1,)
-    """The columns that hold words rather than numbers."""
-
-
-def standings_grid(standings: Event) -> TextTable:
-    table = standings["table"]
-    if "solved" in table[0]:
-        heads = ["Levels", "Solved", "Turns", "Seconds"]
-        cells = [[r["games"], r["solved"], r["turns"], f"{r['seconds']:.2f}"] for r in table]
-    else:
-        heads = ["Elo", "Games", "Points", "W", "D", "L"]
-        counts = ("games", "points", "wins", "draws", "losses")
-        cells = [
-            [interval(row["elo"], row["elo_error95"]), *(write_word(row[key]) for key in counts)]
-            for row in table
-        ]
-    last = ["forfeits"] if "forfeits" in table[0] else []
-    rows = [
-        [str(cell) for cell in (row["rank"], row["name"], *middle, *map(row.get, last))]
-        for row, middle in zip(table, cells, strict=True)
-    ]
-    return TextTable("Standings", ["#", "Player", *heads, *map(str.title, last)], rows)
-
-
 def match_lines(standings: Event, first: str) -> list[str]:
-    """A match of two from its `first` player's side, and its SPRT."""
+    """Describes a two-player match from the side of the player named `first`, and its SPRT."""
     lines = []
     if match := standings["match"]:
         first = " against ".join(match.get("players", [first]))
@@ -80,22 +48,3 @@ def result_line(result: Event) -> str:
     remarks = [result["detail"], result["dispute"] and f"disputed: {result['dispute']}"]
     seated = " - ".join(players.values())
     return "; ".join(filter(None, [f"Game {result['game']}: {seated}: {ending}", *remarks]))
-
-
-def duration(seconds: float) -> str:
-    for unit, length, most in (
-        ("ms", 0.001, 1),
-        ("s", 1, 120),
-        ("min", 60, 7200),
-        ("h", 3600, 172_800),
-    ):
-        if seconds < most * 0.9995:
-            return f"{seconds / length:.3g} {unit}"
-    return f"{seconds / 86_400:.1f} days"
-
-
-def interval(value: float | None, error: float | None) -> str:
-    """Results that are all alike have no spread, which must not pass for certainty."""
-    if value is None:
-        return "-"
-    return f"{value:+z.1f} +/- {error:.1f}" if error else f"{value:+z.1f}"

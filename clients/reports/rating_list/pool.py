@@ -1,41 +1,40 @@
-"""Games that are rated on one scale, and the ratings that fit them."""
+"""A pool of games that are rated on one scale, and the ratings that fit them."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from turnwire.clients.tournament.running.summary import Row
 from turnwire.engine.ratings.likelihood import fit
 from turnwire.engine.records.scan import GameResult
-
-Row = dict[str, Any]
 
 
 class Ratings(NamedTuple):
     groups: list[list[Row]]
-    """Of players whom games connect. The largest comes first, and within each the strongest."""
+    """The groups of players that games connect, largest first. Each is sorted by rating."""
     advantage: Mapping[str, float | None]
     """What moving first is worth: `elo` and `elo_error95`."""
 
 
 class RatingPool:
     def __init__(self) -> None:
-        self.places: dict[str, int] = {}
+        self.numbers: dict[str, int] = {}
         """Each player's number, by name."""
         self.rulesets: set[str] = set()
-        self._rows, self._courses, self._evidence = array("i"), array("q"), bytearray()
+        self._rows, self._game_hashes, self._evidence = array("i"), array("q"), bytearray()
         self._results: Counter[tuple[tuple[str, ...], int]] = Counter()
 
     def add(self, game: GameResult) -> None:
-        """The game must have a result, and two different names."""
-        places, names, halves = self.places, game.names, game.half_points
+        """Adds a game, which must have a result and two different players."""
+        numbers, names, halves = self.numbers, game.names, game.half_points
         assert halves is not None
-        first = places.setdefault(names[0], len(places))
-        second = places.setdefault(names[1], len(places))
+        first = numbers.setdefault(names[0], len(numbers))
+        second = numbers.setdefault(names[1], len(numbers))
         self._rows.extend((first, second, halves == 2, halves == 1, halves == 0))
-        self._courses.append(hash((first, second, game.moves_hash)))
+        self._game_hashes.append(hash((first, second, game.moves_hash)))
         self._evidence.append(game.is_evidence)
         self._results[game.colours, halves] += 1
         self.rulesets.add(game.ruleset)
@@ -51,7 +50,7 @@ class RatingPool:
 
     @property
     def distinct(self) -> int:
-        return len(np.unique(np.frombuffer(self._courses, np.int64)))
+        return len(np.unique(np.frombuffer(self._game_hashes, np.int64)))
 
     @property
     def colours(self) -> dict[str, float]:
@@ -63,21 +62,17 @@ class RatingPool:
         return dict(points)
 
     def rate(self, anchors: Mapping[str, float]) -> Ratings:
-        """`anchors` are fixed ratings, by name. Those of players who are not here are ignored."""
-        fixed = {self.places[name]: elo for name, elo in anchors.items() if name in self.places}
-        size, rows = len(self.places), np.frombuffer(self._rows, np.intc).reshape(-1, 5)
+        """Fits the ratings. `anchors` fixes ratings by name. Names of other pools are ignored."""
+        fixed = {self.numbers[name]: elo for name, elo in anchors.items() if name in self.numbers}
+        size, rows = len(self.numbers), np.frombuffer(self._rows, np.intc).reshape(-1, 5)
         fitted = fit(size, rows[np.frombuffer(self._evidence, bool)], fixed, advantage=True)
+        first, second, won, drawn, lost = rows.T
         wins, draws, losses = (
-            (
-                np.bincount(rows[:, 0], rows[:, own], size)
-                + np.bincount(rows[:, 1], rows[:, 6 - own], size)
-            )
-            .astype(int)
-            .tolist()
-            for own in (2, 3, 4)
+            (np.bincount(first, own, size) + np.bincount(second, other, size)).astype(int).tolist()
+            for own, other in ((won, lost), (drawn, drawn), (lost, won))
         )
         groups: dict[int, list[Row]] = defaultdict(list)
-        for name, n in sorted(self.places.items(), key=lambda p: -round(fitted.elos[p[1]], 6)):
+        for name, n in sorted(self.numbers.items(), key=lambda p: -round(fitted.elos[p[1]], 6)):
             error, is_anchor = fitted.errors[n], n in fixed
             elo = fitted.elos[n] if is_anchor or error is not None else None
             groups[fitted.groups[n]].append(

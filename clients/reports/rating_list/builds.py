@@ -1,4 +1,4 @@
-"""Telling apart the builds that have played under one name in several events."""
+"""Tells apart the builds that have played under one name in several events."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ class Builds:
         self._numbers: dict[tuple[Path, str, int], int] = {}
         self._rules: dict[str, set[frozenset[str]]] = defaultdict(set)
         self._settings: dict[tuple[str, int], set[object]] = defaultdict(set)
-        """How each build of a name was started and set."""
+        """The specs and options that each build of a name has played with."""
         for path in events:
             with EventStore.read(path) as store:
                 plan, versions = store.plan, store.versions()
@@ -30,22 +30,22 @@ class Builds:
                 self._settings[player.name, latest].add(given)
 
     @property
-    def split(self) -> list[str]:
+    def with_several_builds(self) -> list[str]:
         """The names under which several builds have played."""
         return [name for name, builds in self._builds.items() if len(builds) > 1]
 
     @property
-    def mixed(self) -> list[str]:
-        """The names of which one build has played with several commands or options."""
+    def with_several_settings(self) -> list[str]:
+        """The names under which one build has played with different commands or options."""
         return list({name: None for (name, _), own in self._settings.items() if len(own) > 1})
 
     @property
     def changed_rules(self) -> list[str]:
-        """The rulesets whose own files differ from game to game."""
+        """The rulesets whose files differ between games."""
         return [name for name, own in self._rules.items() if len(own - {frozenset()}) > 1]
 
     def name(self, path: Path, name: str, version: int) -> str:
-        """A player of a file without fingerprints keeps its bare name."""
+        """Returns the name to list a version under. Without fingerprints, it is the bare name."""
         number = self._numbers.get((path, name, version))
         return versioned(name, number) if number and len(self._builds[name]) > 1 else name
 
@@ -56,7 +56,7 @@ class Builds:
             number = next((n for n in alike if n not in taken), len(builds) + 1)
             if number > len(builds):
                 builds.append(fingerprint)
-            taken.add(number)  # what an event keeps apart stays apart
+            taken.add(number)  # Versions that one event keeps apart must stay apart.
             self._numbers[path, name, version] = number
 
 
@@ -65,7 +65,7 @@ def versioned(name: str, number: int) -> str:
 
 
 def _is_same_build(one: Fingerprint, other: Fingerprint) -> bool:
-    """By its files and by what it says of itself. Two events may well word a command unalike."""
+    """Compares files and reported names, but not commands, which events may word differently."""
     outputs = {k for own in (one, other) for k, part in own.items() if part.digest == OUTPUT}
     first, second = ({k: p for k, p in own.items() if k not in outputs} for own in (one, other))
     return one.get(IDENTITY) == other.get(IDENTITY) and _digests(first) == _digests(second)

@@ -1,0 +1,1 @@
+"""The report on one event. `report.py` puts its sections together."""

@@ -1,0 +1,1 @@
+"""A rating list, fitted to the games of any number of files."""
