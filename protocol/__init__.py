@@ -1,7 +1,5 @@
-"""Bytes to typed messages and back, for each dialect and both ends. No I/O, no games."""
+"""Converts between bytes and typed messages, for every dialect. It does no I/O."""
 
 VERSION = "0.17.0"
-"""Lizzie takes GTP's `version` for Leela Zero's, and warns if the second number is below 15.
-
-LizzieYzy holds features back until 17.
-"""
+"""Lizzie reads GTP's `version` as Leela Zero's, and warns if the second number is below 15.
+LizzieYzy disables some features if it is below 17."""

@@ -1,4 +1,4 @@
-"""What a row of the command table is, and how arguments are checked against it."""
+"""Defines a row of the command table, and checks a request's arguments against its row."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -11,12 +11,12 @@ from turnwire.protocol.options import Option
 from turnwire.protocol.words import MAX_WORDS, too_many_words
 
 LONGEST_TIME = 86400 * 366
-DEEDS = (
+_ARENA_ACTIONS = (
     *("resign", "abort", "claim", "agree", "play-on"),
     *("offer-draw", "accept-draw", "decline-draw"),
     *("offer-take-back", "accept-take-back", "decline-take-back"),
 )
-# The type of each placeholder in a usage. Any other is a word.
+# The type of each placeholder in `Command.usage`. A placeholder that is not listed is free text.
 _TYPES = {
     "N": Option("", "int", minimum=0, maximum=2**62),
     "COUNT": Option("", "int", minimum=1, maximum=2**62),
@@ -25,62 +25,62 @@ _TYPES = {
     "BOOL": Option("", "bool"),
     "STATUS": Option("", "choice", choices=("alive", "dead", "seki")),
     "ACT": Option("", "choice", choices=("resign", "agree", "play-on")),
-    "DEED": Option("", "choice", choices=DEEDS),
+    "DEED": Option("", "choice", choices=_ARENA_ACTIONS),
     "FORMAT": Option("", "choice", choices=("sgf", "pgn", "jsonl")),
 }
 _WORD = Option("", "text")
 
 
 class Shape(StrEnum):
-    """What a reply is, and so how text writes it."""
+    """The type of a reply, which decides how the text dialect writes it."""
 
     EMPTY = "empty"
     VALUE = "value"
-    """A number or a truth value."""
+    """A number or a boolean."""
     WORD = "word"
     WORDS = "words"
     RECORD = "record"
     RECORDS = "records"
     JSON = "json"
     TEXT = "text"
-    """A string, written as it is."""
+    """A string, written without quotes."""
     LINES = "lines"
-    """A list of strings, one a line."""
+    """A list of strings, each written on its own line."""
 
 
 class Command(NamedTuple):
     name: str
     usage: str
-    """The arguments: `WORD`, `[OPTIONAL]`, `MANY...`, `[key=TYPE]`, `[key=value...]`.
+    """The arguments, as `WORD`, `[OPTIONAL]`, `MANY...`, `[key=TYPE]` or `[key=value...]`.
 
-    `POSITION` and `RULES` are the rest of a text line. A key's `MOVES` is a list.
+    `POSITION` and `RULES` take the rest of a text line. `[key=MOVES]` takes a list.
     """
     reply: Shape
     help: str
     errors: Sequence[Code] = ()
-    """Beyond those that any command may give."""
+    """The errors that this command adds to those that any command may give."""
     fixed: Mapping[str, str] = MappingProxyType({})
-    """By code, the error texts that GTP prescribes."""
+    """The error texts that GTP prescribes, by error code."""
     searches: bool = False
-    """Whether it runs on the pool, and `stop` ends it."""
+    """Whether the command runs a search, which `stop` can end."""
     streams: Shape | None = None
-    """The shape of the events that it sends before its reply."""
+    """The shape of the events that the command sends before its reply."""
     local: bool = False
-    """It names a file, so it works on stdin only."""
+    """Whether the command names a file, and so is allowed only on stdin."""
 
     @property
     def synopsis(self) -> str:
         return f"{self.name} {self.usage}".rstrip()
 
     def bind(
-        self, plain: Sequence[object], named: Mapping[str, object]
+        self, positional: Sequence[object], named: Mapping[str, object]
     ) -> tuple[list[Any], dict[str, Any]]:
-        """The typed arguments. An optional word that is left out becomes None."""
-        if not (self.usage or plain or named):
+        """Returns the arguments, checked and typed. A missing optional word becomes None."""
+        if not (self.usage or positional or named):
             return [], {}
         signature = _signature(self.usage)
         try:
-            return signature.bind_plain(plain), signature.bind_named(named)
+            return signature.bind_positional(positional), signature.bind_named(named)
         except TurnwireError as error:
             if error.code == Code.LIMIT:
                 raise
@@ -88,7 +88,7 @@ class Command(NamedTuple):
             raise TurnwireError(Code.BAD_ARGUMENT, message) from None
 
 
-class _Slot(NamedTuple):
+class _Parameter(NamedTuple):
     option: Option
     optional: bool
     many: bool
@@ -101,25 +101,30 @@ class _Slot(NamedTuple):
 
 
 class _Signature(NamedTuple):
-    slots: list[_Slot]
-    keys: dict[str, _Slot]
+    parameters: list[_Parameter]
+    keys: dict[str, _Parameter]
     any_keys: bool
 
-    def bind_plain(self, plain: Sequence[object]) -> list[Any]:
-        words = list(plain)
-        if len(words) == 1 and isinstance(words[0], list) and self.slots and self.slots[0].many:
+    def bind_positional(self, positional: Sequence[object]) -> list[Any]:
+        words = list(positional)
+        if (
+            len(words) == 1
+            and isinstance(words[0], list)
+            and self.parameters
+            and self.parameters[0].many
+        ):
             words = list(words[0])
-        spare = len(words) - sum(not slot.optional for slot in self.slots)
-        if spare < 0:
+        surplus = len(words) - sum(not parameter.optional for parameter in self.parameters)
+        if surplus < 0:
             raise TurnwireError(Code.BAD_ARGUMENT, "an argument is missing")
         values: list[Any] = []
-        for slot in self.slots:
-            if slot.many:
-                values.append(slot.read_all(words))
+        for parameter in self.parameters:
+            if parameter.many:
+                values.append(parameter.read_all(words))
                 return values
-            absent = slot.optional and not spare
-            spare -= slot.optional and not absent
-            values.append(None if absent else slot.option.read(words.pop(0)))
+            absent = parameter.optional and not surplus
+            surplus -= parameter.optional and not absent
+            values.append(None if absent else parameter.option.read(words.pop(0)))
         if words:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(words[0])} is one argument too many")
         return values
@@ -129,27 +134,29 @@ class _Signature(NamedTuple):
             return {"settings": named}
         values: dict[str, Any] = {}
         for key, raw in named.items():
-            slot = self.keys.get(key.lower())
-            if slot is None:
+            parameter = self.keys.get(key.lower())
+            if parameter is None:
                 raise TurnwireError(Code.BAD_ARGUMENT, f"there is no argument {shown(key)}")
-            name = slot.option.name.replace("-", "_")
-            if slot.many:
+            name = parameter.option.name.replace("-", "_")
+            if parameter.many:
                 items = raw if isinstance(raw, list) else str(_WORD.read(raw)).split(",")
-                values[name] = slot.read_all(items)
+                values[name] = parameter.read_all(items)
             elif raw is not None:
-                values[name] = slot.option.read(raw)
+                values[name] = parameter.option.read(raw)
         return values
 
 
 @cache
 def _signature(usage: str) -> _Signature:
-    slots, keys = [], {}
+    parameters, keys = [], {}
     for word in usage.replace("[key=value...]", "").split():
         key, _, placeholder = word.strip("[].").rpartition("=")
         option = _TYPES.get(placeholder, _WORD)._replace(name=key or placeholder)
-        slot = _Slot(option, word.startswith("["), "..." in word or placeholder == "MOVES")
+        parameter = _Parameter(
+            option, word.startswith("["), "..." in word or placeholder == "MOVES"
+        )
         if key:
-            keys[key] = slot
+            keys[key] = parameter
         else:
-            slots.append(slot)
-    return _Signature(slots, keys, "[key=value...]" in usage)
+            parameters.append(parameter)
+    return _Signature(parameters, keys, "[key=value...]" in usage)

@@ -1,4 +1,4 @@
-"""The one error type, and its stable codes."""
+"""Turnwire's only error type, and its stable codes."""
 
 import reprlib
 from enum import StrEnum
@@ -27,7 +27,7 @@ class Code(StrEnum):
 
 
 class TurnwireError(Exception):
-    """A refusal. `code` is stable; `message` names the cause and may be reworded."""
+    """A refused request. `code` is stable, while `message` gives the cause and may be reworded."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -39,12 +39,12 @@ class TurnwireError(Exception):
 
 
 def illegal(move: str, rule: str) -> TurnwireError:
-    """The refusal of a move, naming the rule that it breaks."""
+    """Returns the error for an illegal move, which names the rule that the move breaks."""
     return TurnwireError(Code.ILLEGAL_MOVE, f"{shown(move)} is illegal: {rule}")
 
 
 def shown(value: object, width: int = 60) -> str:
-    """Someone's input as a message may quote it: short, and on one line."""
+    """Returns untrusted input in a form that an error message can quote: short, on one line."""
     text = value if isinstance(value, str) else reprlib.repr(value)
     clipped = text if len(text) <= width else text[:width] + "..."
     return clipped if clipped.isprintable() and clipped.strip() else ascii(clipped)

@@ -1,19 +1,19 @@
-"""Bytes to lines, for every text dialect and both ends."""
+"""Splits bytes into lines, for the servers and clients of every text dialect."""
 
 from typing import NamedTuple
 
 from turnwire.protocol.errors import Code, TurnwireError
 
 MAX_MESSAGE = 1 << 20
-"""The longest line or msgpack message that a server takes, in bytes."""
+"""The longest line or msgpack message that a server accepts, in bytes."""
 MAX_REPLY = 1 << 26
-"""The longest that a client takes."""
+"""The longest reply that a client accepts, in bytes."""
 END_OF_INPUT = b"\xc1\x04end of input\x04\xc1"
-"""Stands for a half-close where the transport has none (TLS). No UTF-8 text holds 0xC1."""
+"""Replaces a half-close on TLS, which has none. UTF-8 text never contains the byte 0xC1."""
 
 
 class Overlong(NamedTuple):
-    """Stands for a line past the limit, of which only the beginning was kept."""
+    """A line that was longer than the limit. Only its beginning was kept."""
 
     head: str
     limit: int
@@ -28,7 +28,7 @@ def too_long(limit: int) -> TurnwireError:
 
 
 class LineReader:
-    """Splits at LF, wherever the input was cut. A line loses its CR and byte order mark."""
+    """Splits a stream at each LF, and strips a line's CR and byte order mark."""
 
     def __init__(self, limit: int = MAX_MESSAGE) -> None:
         self._limit = limit
@@ -43,25 +43,25 @@ class LineReader:
                 self._skipping = False
             elif self._partial:
                 self._partial += end
-                lines.append(self._take())
+                lines.append(self._take_partial())
             else:
-                lines.append(self._read(end))
+                lines.append(self._decode(end))
         if tail and not self._skipping:
             self._partial += tail
             if len(self._partial) > self._limit:
                 self._skipping = True
-                lines.append(self._take())
+                lines.append(self._take_partial())
         return lines
 
     def finish(self) -> list[str | Overlong]:
-        """At the end of input: the last line, if it had no LF."""
-        return [self._take()] if self._partial else []
+        """Returns the last line of the input, if no LF ended it."""
+        return [self._take_partial()] if self._partial else []
 
-    def _take(self) -> str | Overlong:
+    def _take_partial(self) -> str | Overlong:
         line, self._partial = self._partial, bytearray()
-        return self._read(line)
+        return self._decode(line)
 
-    def _read(self, line: bytes | bytearray) -> str | Overlong:
+    def _decode(self, line: bytes | bytearray) -> str | Overlong:
         if len(line) > self._limit:
             return Overlong(line[:64].decode(errors="replace"), self._limit)
         return line.decode(errors="replace").rstrip("\r").lstrip("\ufeff")

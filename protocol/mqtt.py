@@ -1,4 +1,4 @@
-"""Sessions over MQTT: the topics, and a numbered stream that survives loss and repetition."""
+"""The topics of sessions over MQTT, and a numbered stream that survives loss and duplicates."""
 
 import json
 import re
@@ -11,16 +11,16 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 VERSION = 1
 PREFIX = "turnwire"
 ANONYMOUS = "anonymous"
-"""Stands for the user name of a client or host that has none."""
+"""The user name of a client or host that has none."""
 REQUEST, REPLY = "request", "reply"
 ACK, AGAIN, RESET = "ack", "again", "reset"
 
 SILENCE = 60.0
-"""Either end gives a session up when it has heard nothing for this many seconds."""
+"""Either end gives up a session after hearing nothing for this many seconds."""
 WINDOW = 256
-"""The most messages that an end sends beyond the last one acknowledged."""
+"""The most messages that an end may have sent without an acknowledgement."""
 CHUNK = 1 << 14
-"""The most bytes that we put in a message."""
+"""The most bytes that we put in one message."""
 
 _ACK_EVERY = 16
 _FULL_BYTES = 1 << 18
@@ -29,7 +29,7 @@ _NUMBER = re.compile(rb"[0-9]{1,18}")
 
 
 def level(name: str, what: str) -> str:
-    """A name that may stand as one level of a topic, and can match no other."""
+    """Returns the name if it is valid as one level of a topic, with no wildcard. Raises if not."""
     if not (_LEVEL.fullmatch(name) and name.isprintable()):
         rule = "1 to 128 characters without spaces, /, + or #, and not begin with $"
         raise TurnwireError(Code.BAD_ARGUMENT, f"{what} must be {rule}: {shown(name)}")
@@ -37,13 +37,15 @@ def level(name: str, what: str) -> str:
 
 
 class End(NamedTuple):
-    """A host for one run, or a client for one session."""
+    """One end of a session. `id` names a host's run, or a client's session."""
 
     user: str
     id: str
 
 
 class Presence(NamedTuple):
+    """What a host publishes about itself: its bots, and how many sessions it has."""
+
     bots: Sequence[str]
     sessions: int
 
@@ -52,19 +54,19 @@ class Presence(NamedTuple):
 
 
 def read_presence(payload: bytes) -> Presence | None:
-    """None if the host is gone, or of another version."""
+    """Parses a presence. Returns None if the host has gone, or speaks another version."""
     try:
-        record = json.loads(payload)
+        fields = json.loads(payload)
     except (ValueError, RecursionError):
         return None
-    match record:
+    match fields:
         case {"version": version, "bots": list(bots), "sessions": int(count)} if version == VERSION:
             return Presence(bots, count)
     return None
 
 
 class Topics:
-    """Builds topics, and reads those that a subscription made with it has matched."""
+    """Builds the topics under one prefix, and parses those that our subscriptions match."""
 
     def __init__(self, prefix: str = PREFIX) -> None:
         self._levels = [level(part, "each part of the prefix") for part in prefix.split("/")]
@@ -72,22 +74,22 @@ class Topics:
     def presence(self, host: Sequence[str] = "++") -> str:
         return self._join("hosts", *host)
 
-    def session(self, way: str, host: Sequence[str], client: Sequence[str], mark: str) -> str:
-        return self._join(way, *host, *client, mark)
+    def session(self, direction: str, host: Sequence[str], client: Sequence[str], mark: str) -> str:
+        return self._join(direction, *host, *client, mark)
 
     def feed(self, name: str, event: str) -> str:
         return self._join("feed", name, event)
 
     def read_presence(self, topic: str) -> End | None:
         match topic.split("/")[len(self._levels) :]:
-            case ["hosts", user, run] if _fit(user, run):
+            case ["hosts", user, run] if _are_levels(user, run):
                 return End(user, run)
         return None
 
     def read_session(self, topic: str) -> tuple[End, End, str] | None:
-        """The host, the client and the mark."""
+        """Returns a topic's host, client and mark, which is a number, `ack`, `again` or `reset`."""
         match topic.split("/")[len(self._levels) :]:
-            case [_, owner, run, user, session, mark] if _fit(owner, run, user, session):
+            case [_, owner, run, user, session, mark] if _are_levels(owner, run, user, session):
                 return End(owner, run), End(user, session), mark
         return None
 
@@ -95,7 +97,7 @@ class Topics:
         return "/".join([*self._levels, *levels])
 
 
-def _fit(*names: str) -> bool:
+def _are_levels(*names: str) -> bool:
     return all(map(_LEVEL.fullmatch, names))
 
 
@@ -104,43 +106,43 @@ def read_number(word: bytes) -> int | None:
 
 
 class Stream:
-    """One end of a session: each message is taken once and in order, whatever the broker does.
+    """One end of a session. It delivers each message once and in order, whatever the broker does.
 
-    It sends by calling `publish(mark, payload)`. An empty message ends its direction.
+    It sends by calling `publish(mark, payload)`. An empty message ends the sender's direction.
     """
 
     def __init__(self, publish: Callable[[str, bytes], None]) -> None:
         self.taken = 0
-        """The number of the last message taken."""
+        """The number of the last message that was accepted."""
         self._publish = publish
         self._paused = False
-        self._asked = False
+        self._has_asked_again = False
         self._acknowledged = 0
         self._in_flight: deque[bytes] = deque()
-        self._held: deque[bytes] = deque()
-        self._bytes = 0
-        self._unconfirmed_bytes = 0
+        self._unsent: deque[bytes] = deque()
+        self._buffered_bytes = 0
+        self._unacknowledged_input = 0
 
     @property
     def full(self) -> bool:
-        """Whether the writer should wait for the other end."""
-        return bool(self._held) or self._bytes >= _FULL_BYTES
+        """Whether the writer should wait for the other end to catch up."""
+        return bool(self._unsent) or self._buffered_bytes >= _FULL_BYTES
 
     @property
     def delivered(self) -> bool:
         return not self._in_flight
 
     def write(self, data: bytes) -> None:
-        self._bytes += len(data)
-        self._held += (data[start : start + CHUNK] for start in range(0, len(data), CHUNK))
+        self._buffered_bytes += len(data)
+        self._unsent += (data[start : start + CHUNK] for start in range(0, len(data), CHUNK))
         self._flush()
 
     def end(self) -> None:
-        self._held.append(b"")
+        self._unsent.append(b"")
         self._flush()
 
     def pause(self) -> None:
-        """Take no messages. The other end keeps them."""
+        """Ignores incoming messages until `resume`, which asks the other end to repeat them."""
         self._paused = True
 
     def resume(self) -> None:
@@ -148,7 +150,7 @@ class Stream:
         self.ask_again()
 
     def ask_again(self) -> None:
-        self._asked = True
+        self._has_asked_again = True
         self._publish(AGAIN, b"%d" % self.taken)
 
     def send_again(self) -> None:
@@ -156,13 +158,13 @@ class Stream:
             self._publish(str(number), message)
 
     def acknowledge(self, number: int) -> None:
-        """The other end has taken every message up to this one."""
+        """Notes that the other end has accepted every message up to this number."""
         while self._acknowledged < number and self._in_flight:
-            self._bytes -= len(self._in_flight.popleft())
+            self._buffered_bytes -= len(self._in_flight.popleft())
             self._acknowledged += 1
 
     def receive(self, mark: str, payload: bytes) -> bytes | None:
-        """The payload, if this is the next message."""
+        """Handles one message. Returns its payload if it is the next in order, and else None."""
         if mark in (ACK, AGAIN):
             number = read_number(payload)
             if number is not None and number >= self._acknowledged:
@@ -174,19 +176,19 @@ class Stream:
             if number == self.taken + 1:
                 self._take(payload)
                 return payload
-            if number > self.taken and not self._asked:
+            if number > self.taken and not self._has_asked_again:
                 self.ask_again()
         return None
 
     def _take(self, payload: bytes) -> None:
         self.taken += 1
-        self._asked = False
-        self._unconfirmed_bytes += len(payload)
-        if self.taken % _ACK_EVERY == 0 or self._unconfirmed_bytes >= _FULL_BYTES // 4:
-            self._unconfirmed_bytes = 0
+        self._has_asked_again = False
+        self._unacknowledged_input += len(payload)
+        if self.taken % _ACK_EVERY == 0 or self._unacknowledged_input >= _FULL_BYTES // 4:
+            self._unacknowledged_input = 0
             self._publish(ACK, b"%d" % self.taken)
 
     def _flush(self) -> None:
-        while self._held and len(self._in_flight) < WINDOW:
-            self._in_flight.append(message := self._held.popleft())
+        while self._unsent and len(self._in_flight) < WINDOW:
+            self._in_flight.append(message := self._unsent.popleft())
             self._publish(str(self._acknowledged + len(self._in_flight)), message)

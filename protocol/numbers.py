@@ -1,4 +1,4 @@
-"""Numbers as the chess dialects carry them."""
+"""Converts numbers and scores to the forms that the dialects of chess and Go use."""
 
 from math import log10
 
@@ -9,7 +9,7 @@ _LARGEST = 2**53
 
 
 def read_integer(word: str | None) -> int | None:
-    """None unless the word is a number. It is cut to a size that every dialect can carry."""
+    """Returns a word's number, clamped to a size that every dialect can carry, or else None."""
     if word is None:
         return None
     try:
@@ -19,11 +19,11 @@ def read_integer(word: str | None) -> int | None:
             number = int(float(word))
         except (ValueError, OverflowError):
             return None
-    return number if -_LARGEST < number < _LARGEST else _LARGEST if number > 0 else -_LARGEST
+    return max(-_LARGEST, min(number, _LARGEST))
 
 
 def centipawns(line: Line) -> int:
-    """A line's score, or else its win rate on the Elo scale."""
+    """Returns a line's score, or else its win rate converted on the Elo scale."""
     if line.score is not None or line.winrate is None:
         return line.score or 0
     winrate = min(max(line.winrate, 0.001), 0.999)
@@ -31,7 +31,7 @@ def centipawns(line: Line) -> int:
 
 
 def expected_result(line: Line) -> float:
-    """A line's win rate. Where a dialect must have one, its score on the Elo scale stands in."""
+    """Returns a line's win rate, or else an estimate from its mate or its score."""
     if line.winrate is not None:
         return line.winrate
     if line.mate is not None:
@@ -40,7 +40,7 @@ def expected_result(line: Line) -> float:
 
 
 def chances(line: Line) -> tuple[int, int, int] | None:
-    """A win, a draw and a loss, in thousandths. None if the engine gave no more than a score."""
+    """Returns the chances to win, draw and lose, in thousandths. A bare score gives None."""
     if line.winrate is None and line.mate is None:
         return None
     result, drawn = expected_result(line), line.drawrate or 0.0
@@ -50,7 +50,7 @@ def chances(line: Line) -> tuple[int, int, int] | None:
 
 
 def spin_range(option: Option) -> tuple[int, int, int]:
-    """The default, minimum and maximum that a GUI's spin box must be given."""
+    """Returns an option's default, minimum and maximum. A GUI's spin box needs all three."""
     least = -(2**31) if option.minimum is None else int(option.minimum)
     most = 2**31 - 1 if option.maximum is None else int(option.maximum)
     return max(least, 0) if option.default is None else int(option.default), least, most

@@ -17,14 +17,14 @@ class Option(NamedTuple):
     name: str
     kind: Literal["int", "float", "bool", "choice", "text", "button"]
     default: Value | None = None
-    """None where the value is absent or derived unless given."""
+    """None if the option has no value, or a derived one, until it is set."""
     help: str = ""
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[str, ...] = ()
 
     def read(self, raw: object, code: Code = Code.BAD_OPTION) -> Value:
-        """The value that a word or a typed value stands for, or an error that says what fits."""
+        """Converts a word or a typed value to this option's type, or raises with what would fit."""
         value = self._convert(raw)
         if value is None:
             raise TurnwireError(code, f"{self.name} must be {self.expects()}, not {shown(raw)}")
@@ -44,7 +44,7 @@ class Option(NamedTuple):
         if self.kind in ("text", "button"):
             return str(raw)
         if self.kind == "int" and isinstance(raw, float) and raw.is_integer():
-            raw = int(raw)  # some languages have no other numbers
+            raw = int(raw)  # JavaScript, for one, has only floats.
         word = str(raw).strip().lower()
         if self.kind == "bool":
             return _TRUTH.get(word)
@@ -61,7 +61,7 @@ class Option(NamedTuple):
 
 
 def find_option(options: Iterable[Option], name: str) -> Option:
-    """The option of that name. Letter case is ignored, and a space, `_` and `-` are alike."""
+    """Returns the option with that name, ignoring case and treating space, `_` and `-` alike."""
     by_key = {_key(option.name): option for option in options}
     if _key(name) not in by_key:
         known = ", ".join(option.name for option in by_key.values()) or "none"
@@ -70,7 +70,7 @@ def find_option(options: Iterable[Option], name: str) -> Option:
 
 
 def read_settings(options: Iterable[Option], given: Mapping[str, object]) -> dict[str, Value]:
-    """The defaults, overlaid with the given values once those are checked."""
+    """Checks the given values, and returns them with the defaults of the other options."""
     options = tuple(options)
     settings = {option.name: option.default for option in options if option.default is not None}
     for name, raw in given.items():

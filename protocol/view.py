@@ -1,4 +1,4 @@
-"""The drawable description of a board: all that a GUI needs, with no rules in it."""
+"""Describes a board as data, from which a GUI can draw it without knowing the rules."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -14,7 +14,7 @@ class Kind(TypedDict):
 
     name: str
     letter: str
-    """One or two characters, for terminals and as the fallback picture."""
+    """One or two characters, shown in terminals and wherever the piece has no picture."""
     help: NotRequired[str]
 
 
@@ -38,7 +38,7 @@ class Hand(TypedDict):
 class Mark(TypedDict):
     cell: str
     type: str
-    """`last`, `territory`, `dead`, `check`, `highlight`, `star` or `wall`; others are ignored."""
+    """`last`, `territory`, `dead`, `check`, `highlight`, `star` or `wall`. Others are ignored."""
     player: NotRequired[str]
 
 
@@ -50,35 +50,35 @@ class Link(TypedDict):
 
 
 class Gesture(TypedDict):
-    """How a legal move is made on the board. With no cell, it is a button."""
+    """The clicks that make one legal move. A gesture with no cell is shown as a button."""
 
     move: str
     origin: NotRequired[str]
-    """The cell of the piece that moves; absent for a placement."""
+    """The cell of the piece that moves. A placement has none."""
     target: NotRequired[str]
     then: NotRequired[str]
     """A third cell, chosen last, such as where an arrow lands."""
     kind: NotRequired[str]
-    """The kind of piece placed or promoted to."""
+    """The kind of piece that is placed, or that a piece is promoted to."""
     label: NotRequired[str]
-    """Tells the move from others with the same cells and kind, or names a special move."""
+    """Distinguishes moves that have the same cells and kind, or names a special move."""
 
 
 class View(TypedDict):
     grid: Grid
     columns: list[str]
-    """Left to right. A cell's name is its column's, then its row's."""
+    """The columns' names, from left to right. A cell is named by its column, then its row."""
     rows: list[str]
-    """Top to bottom."""
+    """The rows' names, from top to bottom."""
     kinds: dict[str, Kind]
     pieces: list[Piece]
     gestures: list[Gesture]
-    """One for each legal move."""
+    """There is one gesture for each legal move."""
     missing: NotRequired[list[str]]
-    """Cells of the grid that are no part of the board."""
+    """Cells of the grid that are not part of the board."""
     hands: NotRequired[list[Hand]]
     diagram: NotRequired[str]
-    """Lines to show in a fixed-width font, where there are no columns and rows."""
+    """Lines to show in a fixed-width font, for a game that has no columns and rows."""
     marks: NotRequired[list[Mark]]
     links: NotRequired[list[Link]]
     notes: NotRequired[dict[str, str]]
@@ -88,7 +88,7 @@ class View(TypedDict):
 
 
 def captions(view: View) -> dict[str, str]:
-    """The notes and each player's hand, for those who draw in text."""
+    """Returns the view's notes and each player's hand as labelled text."""
     held: dict[str, list[str]] = {}
     for hand in view.get("hands", ()):
         pieces = f"{view['kinds'][hand['kind']]['letter']}×{hand['count']}"

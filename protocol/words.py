@@ -1,4 +1,4 @@
-"""Words and `key=value` records, as the text dialect writes them."""
+"""Reads and writes the text dialect's words and `key=value` fields."""
 
 import json
 import re
@@ -8,29 +8,29 @@ from typing import Any, NamedTuple
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 MAX_WORDS = 1 << 17
-"""In one request: more than the longest game has moves."""
+"""The most words in one request. It is more than the longest game has moves."""
 
 _WORD = re.compile(r'(?=\S)(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
 _NEEDS_QUOTES = re.compile('[ #"=]')
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 _CONSTANTS = {"true": True, "false": False, "none": None}
-# Text does not mark types, so the keys of replies that hold lists or free text are known here.
+# Text carries no types, so the keys whose values are lists or free text have to be named here.
 _LIST_KEYS = frozenset(["capabilities", "choices", "moves", "only", "pv", "rulesets"])
 _TEXT_KEYS = frozenset(
     ["about", "engine", "help", "key", "message", "move", "name", "text", "version"]
 )
 
 
-class Words(NamedTuple):
-    plain: list[str]
+class SplitWords(NamedTuple):
+    positional: list[str]
     named: dict[str, str]
 
 
-def read_words(text: str) -> Words:
-    """Split a line into its plain words and its `key=value` words."""
+def read_words(text: str) -> SplitWords:
+    """Splits a line into its positional words and its `key=value` words."""
     if '"' not in text and "=" not in text:
-        return Words(text.split(), {})
-    words = Words([], {})
+        return SplitWords(text.split(), {})
+    words = SplitWords([], {})
     for count, match in enumerate(_WORD.finditer(text)):
         if count == MAX_WORDS:
             raise too_many_words()
@@ -39,7 +39,7 @@ def read_words(text: str) -> Words:
         if word.startswith('"'):
             word = _unquote(word)
         if key is None:
-            words.plain.append(word)
+            words.positional.append(word)
         elif key in words.named:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(key)} is given twice")
         else:
@@ -52,32 +52,32 @@ def too_many_words() -> TurnwireError:
 
 
 def read_ruleset(text: str) -> tuple[str, dict[str, str]]:
-    """The name and options in `NAME [key=value ...]`."""
-    plain, named = read_words(text)
-    if len(plain) != 1:
+    """Parses `NAME [key=value ...]` into the name and the options."""
+    positional, named = read_words(text)
+    if len(positional) != 1:
         message = f"a ruleset is written NAME [key=value ...], not {shown(text)}"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    return plain[0], named
+    return positional[0], named
 
 
 def read_value(word: str) -> Any:
-    """The number, truth value or `none` that a word spells, or else the word."""
+    """Returns the number, boolean or None that a word spells, or else the word itself."""
     if number := _NUMBER.fullmatch(word):
         return float(word) if any(number.groups()) else int(word)
     return _CONSTANTS.get(word, word)
 
 
 def read_fields(text: str) -> dict[str, Any]:
-    """A reply's `key=value` words, typed as msgpack would carry them."""
+    """Parses a reply's `key=value` words, with the types that msgpack would have carried."""
     words = read_words(text).named
-    record = {key: word if key in _TEXT_KEYS else read_value(word) for key, word in words.items()}
+    fields = {key: word if key in _TEXT_KEYS else read_value(word) for key, word in words.items()}
     for key in _LIST_KEYS.intersection(words):
-        record[key] = words[key].split(",") if words[key] else []
-    return record
+        fields[key] = words[key].split(",") if words[key] else []
+    return fields
 
 
 def write_word(value: object) -> str:
-    """One value as one word. A list is joined by commas, and a whole number has no point."""
+    """Writes a value as one word. A list is joined by commas, and a whole number has no point."""
     if isinstance(value, str):
         if value and value.isprintable() and not _NEEDS_QUOTES.search(value):
             return value
@@ -94,14 +94,14 @@ def write_word(value: object) -> str:
     return str(value)
 
 
-def write_fields(record: Mapping[str, object]) -> str:
-    return " ".join(f"{key}={write_word(value)}" for key, value in record.items())
+def write_fields(fields: Mapping[str, object]) -> str:
+    return " ".join(f"{key}={write_word(value)}" for key, value in fields.items())
 
 
 def _unquote(word: str) -> str:
     try:
         text: str = json.loads(word)
-        text.encode()  # a lone surrogate could never be sent on
+        text.encode()  # Refuses a lone surrogate, which could never be passed on.
     except ValueError:
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(word)} is not a JSON string") from None
     return text

@@ -1,1 +1,1 @@
-"""The dialects of chess and its kin: UCI, UGI, USI, UCCI and CECP."""
+"""The dialects of chess and related games: UCI, UGI, USI, UCCI and CECP."""

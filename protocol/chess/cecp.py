@@ -1,4 +1,4 @@
-"""CECP 2, XBoard's protocol: lines to values and back, for both ends."""
+"""Reads and writes the lines of CECP 2, XBoard's protocol, for GUIs and engines."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,14 +11,14 @@ from turnwire.protocol.options import Option, Value
 from turnwire.protocol.values import Clock, Info, Line, Outcome
 
 ORTHODOX = "normal"
-"""The variant name of orthodox chess."""
+"""CECP's name for orthodox chess."""
 NAMES = {"chess": ORTHODOX, "chess960": "fischerandom"}
-"""Its names for the variants that UCI calls otherwise."""
+"""CECP's names for the variants that UCI names differently."""
 _KNOWN = """3check asean atomic berolina capablanca caparandom courier crazyhouse fischerandom
     giveaway gothic grand janus knightmate losers makruk nocastle normal seirawan shatranj shogi
     spartan suicide xiangqi"""
 KNOWN = frozenset(_KNOWN.split())
-"""The variants whose rules XBoard has, and which take no `setup`."""
+"""The variants whose rules XBoard knows, and which therefore need no `setup` line."""
 PASS = "@@@@"
 
 _MATE = 100_000
@@ -41,17 +41,17 @@ _BAD_POSITION = re.compile(r"tellusererror illegal position", re.IGNORECASE)
 
 
 def looks_like_move(word: str) -> bool:
-    """Whether a word that is no command may be a move sent without `usermove`."""
+    """Tells whether a word that is not a command may be a move sent without `usermove`."""
     return _BARE_MOVE.fullmatch(word) is not None
 
 
 def join_legs(move: str) -> str:
-    """A move of several legs, as one from its origin to its end."""
+    """Rewrites a move of several legs as a single move from its origin to its last square."""
     return move[:2] + move.rpartition(",")[2][2:] if "," in move else move
 
 
 def read_level(text: str) -> Clock:
-    """The clock at the start of a session, from the arguments of `level`."""
+    """Parses the arguments of `level`, and returns the clock at the start of the time control."""
     match = _LEVEL.fullmatch(" ".join(text.split()))
     if not match:
         raise TurnwireError(Code.BAD_ARGUMENT, "level takes MOVES MINUTES[:SECONDS] INCREMENT")
@@ -75,14 +75,14 @@ def write_setting(option: Option, value: Value) -> str:
 
 
 def write_fen(fen: str, variant: str) -> str:
-    """XBoard's horse is `H`, and its elephant `E`."""
+    """Rewrites a FEN in XBoard's letters. In xiangqi the horse is `H`, and the elephant `E`."""
     board, space, rest = fen.partition(" ")
     letters = str.maketrans("NBnb", "HEhe") if variant == "xiangqi" else {}
     return board.translate(letters) + space + rest
 
 
 def write_edit(fen: str) -> list[str]:
-    """The pieces on a FEN's board, for an engine that lacks `setboard`."""
+    """Returns the `edit` commands that set up a FEN, for an engine that lacks `setboard`."""
     ranks = fen.split()[0].partition("[")[0].split("/")
     top = 9 if len(ranks) == 10 else len(ranks)
     pieces = [
@@ -101,11 +101,11 @@ def write_edit(fen: str) -> list[str]:
 class CecpReply(NamedTuple):
     kind: Literal["move", "resign", "result", "refusal", "pong"]
     text: str
-    """The move, the result's code, the pong's number, or else the whole line."""
+    """The move, the result's code or the pong's number. For other kinds, the whole line."""
 
 
 def read_reply(line: str) -> CecpReply | None:
-    """None for thinking output, and for all that a referee has no use for."""
+    """Parses an engine's line. Returns None for thinking and for lines that a referee ignores."""
     line = line.strip()
     first, _, rest = line.partition(" ")
     if match := _MOVE.match(line):
@@ -120,30 +120,30 @@ def read_reply(line: str) -> CecpReply | None:
 
 
 def read_error(line: str) -> list[str]:
-    """The words of the command that an `Error (TYPE): COMMAND` line refuses; none on any other."""
+    """Returns the words of the command that `Error (TYPE): COMMAND` refuses, or else no words."""
     match = _ERROR.match(line.strip())
     return match[1].split() if match else []
 
 
 def refuses_position(line: str) -> bool:
-    """Whether a line is the answer that the specification gives to an unplayable `setboard`."""
+    """Tells whether a line is the specification's answer to an unplayable `setboard`."""
     return _BAD_POSITION.match(line.strip()) is not None
 
 
 def is_claim(line: str) -> bool:
-    """Whether a line ends the game."""
+    """Tells whether a line ends the game, by claiming a result or by resigning."""
     reply = read_reply(line)
     return reply is not None and reply.kind in ("result", "resign")
 
 
 def moved(lines: Iterable[str]) -> str:
-    """The move that these lines make, with all its legs. Empty if there is none."""
+    """Returns the move that these lines announce, with all its legs, or an empty string."""
     replies = filter(None, map(read_reply, lines))
     return "".join(reply.text for reply in replies if reply.kind == "move")
 
 
 def read_features(line: str) -> list[tuple[str, str]]:
-    """The names and values on a `feature` line; none on any other."""
+    """Returns the names and values on a `feature` line, and nothing for any other line."""
     if not line.lstrip().startswith("feature"):
         return []
     return [(name, quoted or bare) for name, quoted, bare in _FEATURE.findall(line)]
@@ -157,14 +157,14 @@ def write_features(features: Mapping[str, int | str]) -> str:
 
 
 def read_option(text: str) -> Option | None:
-    """The option that the value of an `option` feature declares."""
+    """Parses the value of an `option` feature."""
     match = _OPTION.match(text)
     if not match:
         return None
     name, kind, rest = match.groups()
     if kind in ("spin", "slider"):
-        usual, least, most = map(read_integer, [*rest.split(), "", "", ""][:3])
-        return Option(name, "int", usual, minimum=least, maximum=most)
+        default, minimum, maximum = map(read_integer, [*rest.split(), "", "", ""][:3])
+        return Option(name, "int", default, minimum=minimum, maximum=maximum)
     if kind == "check":
         return Option(name, "bool", rest.strip() == "1")
     if kind == "combo":
@@ -177,7 +177,7 @@ def read_option(text: str) -> Option | None:
 
 
 def write_option(option: Option, *, spaces: bool = False) -> str:
-    """Unless `spaces` are kept they become hyphens, since python-chess reads one word."""
+    """Declares an option. Unless `spaces`, its name is hyphenated: python-chess reads one word."""
     match option.kind:
         case "int":
             control = "spin {} {} {}".format(*spin_range(option))
@@ -195,7 +195,7 @@ def write_option(option: Option, *, spaces: bool = False) -> str:
 
 
 def read_thinking(line: str) -> Info | None:
-    """The variation's words are as the engine wrote them: SAN, move numbers and all."""
+    """Parses thinking output. The variation is left as written, with any SAN and move numbers."""
     match = _THINKING.match(line)
     if not match:
         return None
@@ -209,14 +209,14 @@ def read_thinking(line: str) -> Info | None:
 
 
 def score_of(line: Line) -> int:
-    """In hundredths of a pawn, with mates beyond all others."""
+    """Returns a line's score in centipawns. A mate lies beyond every other score."""
     if line.mate is None:
         return centipawns(line)
     return line.mate + (_MATE if line.mate > 0 else -_MATE)
 
 
 def write_thinking(info: Info) -> list[str]:
-    """One line for each variation, the best last."""
+    """Returns a line of thinking output for each variation, with the best one last."""
     work = f"{int(info.seconds * 100)} {info.nodes}"
     return [
         f"{info.depth or 1} {score_of(line)} {work} {' '.join(line.moves)}"
@@ -226,13 +226,13 @@ def write_thinking(info: Info) -> list[str]:
 
 
 def write_result(outcome: Outcome) -> str:
-    """The claim of a result. The GUI passes one on with `result` before it."""
+    """Returns an engine's claim of a result. A GUI sends the same text after `result`."""
     how = f"{outcome.winner.capitalize()} wins" if outcome.winner else "Draw"
     return f"{_RESULTS[outcome.winner]} {{{how} by {outcome.reason}}}"
 
 
 def write_move(move: str, via: str | None = None) -> list[str]:
-    """A line for each leg. With `via`, there are two, of which the first captures there."""
+    """Returns a line for each leg of a move. With `via`, a first leg captures on that square."""
     legs = f"{move[:2]}{via},{via}{move[2:]}" if via else move
     return [f"move {leg}" for leg in legs.replace(",", ", ").split()]
 
@@ -240,13 +240,13 @@ def write_move(move: str, via: str | None = None) -> list[str]:
 def write_setup(
     pictures: str, board: str, fen: str, pieces: Iterable[tuple[str, str]]
 ) -> list[str]:
-    """The definition of a variant. `board` is its size and parent, such as `8x8+0_fairy`."""
+    """Returns the lines that define a variant. `board` is its size and parent: `8x8+0_fairy`."""
     setup = f"setup ({pictures}) {board} {fen}"
     return [setup, *(f"piece {letter} {moves}" for letter, moves in pieces)]
 
 
 def write_highlight(colours: Mapping[str, str], columns: Sequence[str], rows: Sequence[str]) -> str:
-    """Marks squares with XBoard's colour letters. `rows` go from the top."""
+    """Returns the line that marks squares with XBoard's colour letters. `rows` start at the top."""
 
     def rank(row: str) -> str:
         runs = groupby(colours.get(column + row) for column in columns)

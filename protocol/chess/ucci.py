@@ -7,17 +7,17 @@ from turnwire.protocol.chess import uci
 from turnwire.protocol.values import RESIGN, Clock, Limit
 
 MILLISECONDS = "usemillisec"
-"""The option without which times are in seconds."""
+"""The option that switches times from seconds to milliseconds."""
 NO_MOVE = "nobestmove"
 
 _MATE = 10_000
-"""ElephantEye's score for a mate, from which the plies to it are taken."""
+"""ElephantEye's score for a mate. The number of plies to the mate is subtracted from it."""
 _SIDES = {"time": "p1time", "increment": "p1inc", "opptime": "p2time", "oppincrement": "p2inc"}
 _SCORE = re.compile(r" score (cp|mate) (-?[0-9]+)")
 
 
 class _UcciDialect(uci.Dialect):
-    """Its options are single words, its scores bare numbers, and its clocks the mover's first."""
+    """UCCI's option names are single words, its scores are bare, and the mover's clock is first."""
 
     def to_uci(self, line: str) -> str:
         match line.split():
@@ -30,7 +30,7 @@ class _UcciDialect(uci.Dialect):
             case ["setoption", name, *value]:
                 return " ".join(["setoption", "name", name, "value", *value])
             case ["option", name, "type", kind, *rest]:
-                at = rest.index("default") if "default" in rest else 0  # which comes last
+                at = rest.index("default") if "default" in rest else 0  # UCCI puts it last.
                 return " ".join(["option", "name", name, "type", kind, *rest[at:], *rest[:at]])
             case ["info", "message", *rest]:
                 return uci.write_string(" ".join(rest))
@@ -51,17 +51,17 @@ class _UcciDialect(uci.Dialect):
             case ["info", "depth", depth, *_] if score := _SCORE.search(line):
                 work = "".join(re.findall(" time [0-9]+", line) + re.findall(" nodes [0-9]+", line))
                 moves = "".join(line.partition(" pv ")[1:])
-                return f"info{work}\ninfo depth {depth} score {_points(*score.groups())}{moves}"
+                return f"info{work}\ninfo depth {depth} score {_score(*score.groups())}{moves}"
         return line
 
     def read_go(self, words: list[str], players: Sequence[str], turn: str) -> uci.GoCommand:
-        """Of one in milliseconds."""
+        """Parses a `go` whose times are in milliseconds."""
         plain = " ".join(words).replace("depth infinite", "infinite").split()
         mover_first = sorted(players, key=lambda player: player != turn)
         return uci.read_go([_SIDES.get(word, word) for word in plain], mover_first)
 
     def write_go(self, limit: Limit, players: Sequence[str], turn: str) -> str:
-        """In milliseconds. A time for one move is a clock that must last for one."""
+        """Writes a `go` in milliseconds. A time for one move becomes a clock for one move."""
         clocks = dict(limit.clocks)
         if limit.time is not None:
             clocks = {turn: Clock(min(limit.time, clocks.get(turn, Clock(limit.time))[0]), moves=1)}
@@ -77,26 +77,27 @@ class _UcciDialect(uci.Dialect):
 UCCI = _UcciDialect("ucci", "ucciok", "setoption newgame", ("w", "b"), True, "xiangqi")
 
 
-def _points(kind: str, number: str) -> int:
+def _score(kind: str, number: str) -> int:
     if kind == "cp":
         return int(number)
     return _MATE + 1 - 2 * int(number) if int(number) > 0 else -_MATE - 2 * int(number)
 
 
 def in_seconds(go: str) -> str:
-    """A `go`, for an engine that lacks `usemillisec`."""
+    """Converts a `go` to seconds, for an engine that lacks `usemillisec`."""
 
-    def whole(time: re.Match[str]) -> str:
+    def to_seconds(time: re.Match[str]) -> str:
         return f"{time[1]} {max(int(time[2]) // 1000, time[1] == 'time'):d}"
 
-    return re.sub("(time|increment) ([0-9]+)", whole, go)
+    return re.sub("(time|increment) ([0-9]+)", to_seconds, go)
 
 
 def in_milliseconds(go: str) -> str:
-    """A `go` from a GUI that has not set `usemillisec`."""
+    """Converts a `go` to milliseconds, for a GUI that has not set `usemillisec`."""
     return re.sub("(?:time|increment) [0-9]+", r"\g<0>000", go)
 
 
 def counts_milliseconds(options: Container[str]) -> bool:
-    """By its options' names in lower case. Fairy-Stockfish did so before it had the option."""
+    """Tells whether an engine with these lower-case option names counts in milliseconds."""
+    # Fairy-Stockfish did so before it had the option, and is recognised by its variants.
     return MILLISECONDS in options or uci.VARIANT.lower() in options

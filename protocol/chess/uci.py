@@ -1,4 +1,4 @@
-"""UCI, and UGI, which is UCI for any two-player game: lines to values and back, for both ends."""
+"""Reads and writes the lines of UCI, and of UGI, which is UCI for any two-player game."""
 
 import re
 from collections.abc import Container, Iterable, Sequence
@@ -14,11 +14,11 @@ NULL_MOVE = "0000"
 VARIANT = "UCI_Variant"
 CHESS960 = "UCI_Chess960"
 RULESET = "Ruleset"
-"""Our own UGI option: a ruleset and its options, as `set-ruleset` takes them."""
+"""Our own UGI option. Its value is a ruleset and its options, as `set-ruleset` takes them."""
 MULTI_PV = "MultiPV"
 
-_PRUNED = 8
-"""Plies added to a search for a mate, since a selective search sees it late."""
+_EXTRA_MATE_PLIES = 8
+"""The plies added to the depth of `go mate`, since a selective search finds a mate late."""
 _EMPTY = "<empty>"
 _KINDS = {"int": "spin", "bool": "check", "choice": "combo", "button": "button"}
 _OPTION = re.compile(r"option name (.+?) type (spin|check|combo|button|string)(?: (.*))?$")
@@ -37,23 +37,27 @@ _INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "cur
 
 
 class Dialect(NamedTuple):
-    """How a dialect differs from UCI, apart from its spelling of moves and positions."""
+    """UCI or a relative of it. A subclass translates its own lines to and from UCI's.
+
+    Moves and positions are spelt separately, in `engine/players/foreign/spelling.py`.
+    """
 
     hello: str
     ok: str
     new_game: str
     sides: tuple[str, str]
+    """The players' prefixes in the clocks of `go`, such as the `w` of `wtime`."""
     names_reply: bool
-    """Whether `bestmove` may go on with the move to ponder on."""
+    """Whether `bestmove` may also name the move to ponder on."""
     variant: str = "chess"
-    """What its engines play, unless they are told otherwise."""
+    """The game that the dialect's engines play unless they are told otherwise."""
 
     def to_uci(self, line: str) -> str:
-        """A line of either end's, other than `go`, as UCI would have it."""
+        """Translates any line other than `go`, from a GUI or an engine, into UCI."""
         return line
 
     def from_uci(self, line: str) -> str:
-        """The reverse of `to_uci`, which may take two lines."""
+        """Translates a UCI line into this dialect, where it may become two lines."""
         return line
 
     def read_go(self, words: list[str], players: Sequence[str], turn: str) -> "GoCommand":
@@ -72,7 +76,7 @@ UGI = Dialect("ugi", "ugiok", "uginewgame", ("p1", "p2"), False)
 
 class PositionCommand(NamedTuple):
     start: str | None
-    """None for `startpos`."""
+    """The FEN, or None for `startpos`."""
     moves: list[str]
 
 
@@ -81,13 +85,13 @@ class GoCommand(NamedTuple):
     ponder: bool = False
     perft: int | None = None
     faults: tuple[str, ...] = ()
-    """What was left out as unreadable: even a faulty `go` is owed its `bestmove`."""
+    """Describes each argument that could not be read. A faulty `go` still gets a `bestmove`."""
     mate: int | None = None
-    """The moves to a mate that was asked for. `limit` holds a depth in its place."""
+    """The argument of `go mate`, in moves. `limit` holds a depth in its place."""
 
 
 def read_command(line: str, known: Container[str]) -> tuple[str, list[str]] | None:
-    """The first known word and those after it. Unknown leading words are skipped."""
+    """Returns the first known word and the words after it. UCI skips unknown leading words."""
     words = line.split()
     return next(((word, words[at + 1 :]) for at, word in enumerate(words) if word in known), None)
 
@@ -109,7 +113,7 @@ def write_position(start: str | None, moves: Iterable[str]) -> str:
 
 
 def read_go(words: list[str], players: Sequence[str]) -> GoCommand:
-    """Takes either dialect's clocks. A spent or overdrawn limit becomes the smallest one."""
+    """Parses `go`, with UCI's or UGI's clocks. A limit of zero or less becomes the smallest one."""
     given = {word: value for word, value in pairwise([*words, ""]) if word in _GO_NUMBERS}
     numbers = {word: n for word, value in given.items() if (n := read_integer(value)) is not None}
     ends = players[0], players[-1]
@@ -129,7 +133,8 @@ def read_go(words: list[str], players: Sequence[str]) -> GoCommand:
     limit = Limit(
         time=bounds["movetime"] / 1000 if "movetime" in bounds else None,
         nodes=bounds.get("nodes"),
-        depth=bounds.get("depth") or (2 * bounds["mate"] + _PRUNED if "mate" in bounds else None),
+        depth=bounds.get("depth")
+        or (2 * bounds["mate"] + _EXTRA_MATE_PLIES if "mate" in bounds else None),
         clocks=clocks,
         endless="infinite" in words,
         only=tuple(takewhile(lambda word: word not in _GO_WORDS, listed)),
@@ -162,12 +167,12 @@ def write_go(limit: Limit, players: Sequence[str], turn: str, dialect: Dialect) 
 
 
 def millis(seconds: float) -> int:
-    """At least 1, since engines take 0 for no limit, and within their 32 bits."""
+    """Returns milliseconds that fit 32 bits, and at least 1, since engines take 0 for no limit."""
     return max(1, min(round(seconds * 1000), 2**31 - 1))
 
 
 def read_setoption(words: list[str]) -> tuple[str, str]:
-    """The name and value, which is empty for a button."""
+    """Returns the option's name and its value, which is empty for a button."""
     at = words.index("value") if "value" in words else len(words)
     if at < 2 or words[0] != "name":
         raise TurnwireError(Code.BAD_ARGUMENT, "setoption takes name NAME [value VALUE]")
@@ -190,7 +195,7 @@ def _write_value(value: Value | None) -> str:
 
 
 def read_option(line: str) -> Option | None:
-    """The option that a line declares, if it declares one."""
+    """Returns the option that a line declares, or None."""
     match = _OPTION.match(" ".join(line.split()))
     if not match:
         return None
@@ -198,8 +203,8 @@ def read_option(line: str) -> Option | None:
     fields = dict(pairwise(rest.split()))
     default = rest.removeprefix("default").strip()
     if kind == "spin":
-        usual, least, most = (read_integer(fields.get(key)) for key in ("default", "min", "max"))
-        return Option(name, "int", usual, minimum=least, maximum=most)
+        start, low, high = (read_integer(fields.get(key)) for key in ("default", "min", "max"))
+        return Option(name, "int", start, minimum=low, maximum=high)
     if kind == "check":
         return Option(name, "bool", default.lower() == "true")
     if kind == "combo":
@@ -215,21 +220,20 @@ def write_option(option: Option) -> str:
     if option.kind == "button":
         return line
     if option.kind == "int":
-        usual, least, most = spin_range(option)
-        return f"{line} default {usual} min {least} max {most}"
+        return line + " default {} min {} max {}".format(*spin_range(option))
     choices = "".join(f" var {choice}" for choice in option.choices)
     return f"{line} default {_write_value(option.default)}{choices}"
 
 
 def read_info(line: str) -> tuple[int, Info]:
-    """The rank, from 1, of an `info` line's variation, and what the line says."""
-    if usual := _USUAL_INFO.fullmatch(line):  # a fast match reads one of these for every move
+    """Parses an `info` line. Returns its variation's rank, from 1, and what the line reports."""
+    if usual := _USUAL_INFO.fullmatch(line):  # A fast path: a match reads one for every move.
         depth, seldepth, rank, cp, nodes, time, pv = usual.groups()
         best = Line(tuple(pv.split()), int(cp))
         return int(rank), Info(int(nodes), int(time) / 1000, int(depth), int(seldepth), (best,))
     head, _, tail = line.partition(" string ")[0].partition(" pv ")
     moves = tuple(tail.split())
-    if not _INFO_WORDS.isdisjoint(moves):  # few engines put anything after the variation
+    if not _INFO_WORDS.isdisjoint(moves):  # A few engines put fields after the variation.
         head = f"{head} {tail}"
         moves = tuple(takewhile(lambda word: word not in _INFO_WORDS, moves))
     field = {name: int(number) for name, number in _INFO_NUMBER.findall(head)}.get
@@ -243,14 +247,14 @@ def read_info(line: str) -> tuple[int, Info]:
 
 
 def _rates(line: str) -> tuple[float, float] | tuple[None, None]:
-    """The expected result and the chance of a draw, by the line's `wdl`."""
+    """Returns the expected result and the chance of a draw, according to the line's `wdl`."""
     wins, draws, losses = map(int, wdl.groups()) if (wdl := _WDL.search(line)) else (0, 0, 0)
     total = wins + draws + losses
     return ((wins + draws / 2) / total, draws / total) if total else (None, None)
 
 
 def write_info(info: Info, *, wdl: bool = False) -> list[str]:
-    """One line for each variation."""
+    """Returns an `info` line for each variation."""
     depth = f"depth {1 if info.depth is None else info.depth}"
     if info.seldepth is not None:
         depth += f" seldepth {info.seldepth}"

@@ -21,7 +21,7 @@ _HAND_ORDER = "RBGSNLPrbgsnlp"
 
 
 class _UsiDialect(uci.Dialect):
-    """It counts a mate in plies, and calls the first player black."""
+    """USI counts a mate in plies, and calls the first player black."""
 
     def to_uci(self, line: str) -> str:
         match line.split():
@@ -31,7 +31,7 @@ class _UsiDialect(uci.Dialect):
                 return " ".join(["option", "name", name, "type", "string", *rest])
             case ["option" | "setoption", *_]:
                 return line.replace(_VARIANT, uci.VARIANT, 1)
-        return _MATE.sub(lambda plies: str(_moves(int(plies[0]))), line)
+        return _MATE.sub(lambda plies: str(_plies_to_moves(int(plies[0]))), line)
 
     def from_uci(self, line: str) -> str:
         if line == uci.write_bestmove(uci.NULL_MOVE):
@@ -54,7 +54,7 @@ class _UsiDialect(uci.Dialect):
         return go._replace(limit=go.limit._replace(clocks=clocks))
 
     def write_go(self, limit: Limit, players: Sequence[str], turn: str) -> str:
-        """Few engines know `movetime`, so a time for one move is a byo-yomi with no main time."""
+        """Writes `go`. Few engines know `movetime`, so it becomes byo-yomi with no main time."""
         clock = limit.clocks.get(turn)
         if limit.time is not None:
             seconds = min(limit.time, clock.remaining + clock.period) if clock else limit.time
@@ -73,12 +73,12 @@ class _UsiDialect(uci.Dialect):
 USI = _UsiDialect("usi", "usiok", "usinewgame", ("b", "w"), True, "shogi")
 
 
-def _moves(plies: int) -> int:
+def _plies_to_moves(plies: int) -> int:
     return (plies + 1) // 2 if plies > 0 else plies // 2
 
 
 def write_move(move: str, files: int, ranks: int) -> str:
-    """Files are numbered from the right, and ranks lettered from the top."""
+    """Spells a move in USI, which numbers files from the right and letters ranks from the top."""
 
     def square(cell: re.Match[str]) -> str:
         return f"{files - ascii_lowercase.index(cell[1])}{ascii_lowercase[ranks - int(cell[2])]}"
@@ -104,7 +104,7 @@ def write_sfen(fen: str) -> str:
 
 
 def read_sfen(sfen: str) -> str:
-    """As a FEN."""
+    """Converts an SFEN to a FEN."""
     if not (fields := _SFEN.fullmatch(sfen)):
         message = f"an SFEN is the board, b or w, the hands and a number, not {shown(sfen, 120)}"
         raise TurnwireError(Code.BAD_POSITION, message)

@@ -1,4 +1,4 @@
-"""The lines of CGOS, the Computer Go Server, at the server's end. Times are in milliseconds."""
+"""The lines that a Computer Go Server (CGOS) sends. Their times are in milliseconds."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ _ENDINGS = {"resign": "Resign", "time": "Time", "abandoned": "Time"}
 
 
 def is_player(greeting: str) -> bool:
-    """Whether the answer to `protocol` is an engine's, and not a viewer's."""
+    """Tells whether a client's answer to `protocol` is an engine's, rather than a viewer's."""
     return greeting.startswith("e1")
 
 
@@ -31,7 +31,7 @@ def write_setup(
     black: str,
     moves: Iterable[tuple[str, float]],
 ) -> bytes:
-    """`moves` alternate from Black's, each with the seconds that it left."""
+    """Starts or resumes a game. `moves` begin with Black's, each with the seconds left after it."""
     played = (word for move, left in moves for word in (move, _milliseconds(left)))
     time = _milliseconds(seconds)
     return write_line("setup", number, size, write_word(komi), time, white, black, *played)

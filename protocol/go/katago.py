@@ -1,4 +1,4 @@
-"""KataGo's extensions to GTP, for both ends: its analysis, and its account of Go's rules."""
+"""Reads and writes KataGo's extensions to GTP: its analysis, and its description of Go's rules."""
 
 import json
 from collections.abc import Container, Mapping
@@ -21,7 +21,7 @@ RULES = {
         "new-zealand": ("SITUATIONAL", "AREA", "NONE", True, "0", False, True),
     }.items()
 }
-"""Each value of Go's option `rules`, in KataGo's terms."""
+"""KataGo's fields for each value of Go's `rules` option."""
 _OTHER_NAMES = {
     "chinese-kgs": "chinese",
     "chinese-ogs": "chinese",
@@ -35,9 +35,9 @@ _OTHER_NAMES = {
 # Analysis.
 
 
-def write_info(info: Info, most: int | None = None, extras: Container[str] = ()) -> str:
-    """One report of `kata-analyze`. Sabaki knows a fraction by its point, so each has one."""
-    candidates = leela.candidates(info, most)
+def write_info(info: Info, max_moves: int | None = None, extras: Container[str] = ()) -> str:
+    """Writes a report of `kata-analyze`. Sabaki recognises a fraction by its decimal point."""
+    candidates = leela.candidates(info, max_moves)
     parts = [
         f"info move {c.moves[0]} visits {c.visits} {_values(c)} prior {c.prior:.6f} "
         f"lcb {c.winrate:.6f} order {order} pv {' '.join(c.moves)}"
@@ -58,14 +58,14 @@ def _values(candidate: leela.CandidateMove) -> str:
 
 
 def read_info(text: str) -> Info:
-    """One report of `kata-analyze`. A candidate or an ownership that is garbled is left out."""
+    """Parses a report of `kata-analyze`, and leaves out a garbled candidate or ownership."""
     lines = []
     for moves, fields in leela.entries(text):
         with suppress(KeyError, ValueError, OverflowError):
-            visits, winrate = int(fields["visits"]), _real(fields["winrate"])
+            visits, winrate = int(fields["visits"]), _finite(fields["winrate"])
             lead = fields.get("scoreLead") or fields.get("scoreMean")
-            score = None if lead is None else round(100 * _real(lead))
-            prior = _real(fields["prior"]) if "prior" in fields else None
+            score = None if lead is None else round(100 * _finite(lead))
+            prior = _finite(fields["prior"]) if "prior" in fields else None
             lines.append(Line(moves, score, winrate=winrate, visits=visits, prior=prior))
     info = Info(nodes=sum(line.visits or 0 for line in lines), lines=tuple(lines))
     with suppress(ValueError, IndexError):
@@ -75,11 +75,11 @@ def read_info(text: str) -> Info:
         shares = takewhile(
             lambda word: not word.isalpha(), text.partition(" ownership ")[2].split()
         )
-        info = info._replace(ownership=tuple(map(_real, shares)))
+        info = info._replace(ownership=tuple(map(_finite, shares)))
     return info
 
 
-def _real(word: str) -> float:
+def _finite(word: str) -> float:
     if not isfinite(number := float(word)):
         raise ValueError(word)
     return number
@@ -89,7 +89,7 @@ def _real(word: str) -> float:
 
 
 def read_rules(text: str, current: str) -> str:
-    """The key of `RULES` for a name of KataGo's or KGS's, or for a JSON object of fields."""
+    """Returns the key of `RULES` for one of KataGo's or KGS's names, or for a JSON object."""
     if text.startswith("{"):
         try:
             return find_rules(json.loads(text), current)
@@ -98,14 +98,14 @@ def read_rules(text: str, current: str) -> str:
     name = "-".join(text.strip('"').lower().replace("_", " ").split())
     name = _OTHER_NAMES.get(name, name)
     if name not in RULES:
-        raise _unplayed(shown(text))
+        raise _no_such_rules(shown(text))
     return name
 
 
 def find_rules(fields: Mapping[str, object], current: str) -> str:
-    """The rules that have all these fields: the current ones, if they do.
+    """Returns the name of the rules that have all these fields, preferring the current rules.
 
-    `friendlyPassOk` is advice on manners, which GUIs pass back whatever else they change.
+    `friendlyPassOk` is ignored: it is only etiquette, and GUIs send it back whatever they change.
     """
     for key in fields.keys() - _FIELDS:
         raise TurnwireError(Code.BAD_ARGUMENT, f"the rules have no field {shown(key)}")
@@ -113,8 +113,10 @@ def find_rules(fields: Mapping[str, object], current: str) -> str:
     for name in (current, *RULES):
         if all(str(RULES[name][key]).upper() == value for key, value in wanted.items()):
             return name
-    raise _unplayed("with " + ", ".join(f"{key} {shown(value)}" for key, value in wanted.items()))
+    raise _no_such_rules(
+        "with " + ", ".join(f"{key} {shown(value)}" for key, value in wanted.items())
+    )
 
 
-def _unplayed(which: str) -> TurnwireError:
+def _no_such_rules(which: str) -> TurnwireError:
     return TurnwireError(Code.BAD_OPTION, f"there are no rules {which}, only {', '.join(RULES)}")

@@ -1,4 +1,4 @@
-"""Leela Zero's analysis extension to GTP, for both ends. KataGo's builds on it."""
+"""Reads and writes Leela Zero's analysis extension to GTP, on which KataGo's builds."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -22,34 +22,34 @@ _SWITCHES = {
 
 class MoveFilter(NamedTuple):
     allow: bool
-    """Whether the moves are the only ones to search, or ones to leave out."""
+    """True if only these moves are to be searched, and False if they are to be avoided."""
     colour: str
     moves: list[str]
 
 
-class Analysis(NamedTuple):
+class AnalysisRequest(NamedTuple):
     colour: str | None
     interval: float
     filters: list[MoveFilter]
-    least: int = 0
-    most: int | None = None
-    """How many candidates a report may hold."""
+    min_moves: int = 0
+    max_moves: int | None = None
+    """The most candidates that a report may hold."""
     extras: frozenset[str] = frozenset()
-    """Those of KataGo's further fields that are wanted, such as `ownership`."""
+    """The optional fields of KataGo's that are wanted, such as `ownership`."""
 
 
 class CandidateMove(NamedTuple):
-    """A line as Go GUIs need it: with every figure, if only an estimate."""
+    """A line with every figure that Go GUIs need. A figure that the engine lacks is estimated."""
 
     moves: tuple[str, ...]
     visits: int
     winrate: float
     prior: float
     lead: float | None
-    """In points."""
+    """The expected lead, in points."""
 
 
-def read_arguments(words: Sequence[str]) -> Analysis:
+def read_arguments(words: Sequence[str]) -> AnalysisRequest:
     colour, filters, extras = None, [], {}
     numbers = {"interval": 100, "minmoves": 0}
     rest = list(reversed(words))
@@ -58,7 +58,7 @@ def read_arguments(words: Sequence[str]) -> Analysis:
             word = rest.pop().lower()
             if word in ("avoid", "allow"):
                 filters.append(MoveFilter(word == "allow", rest.pop(), rest.pop().split(",")))
-                _number(rest.pop())  # for how many plies: filters apply to the first alone
+                _number(rest.pop())  # The number of plies. We filter only the first ply.
             elif word in ("interval", "minmoves", "maxmoves"):
                 numbers[word] = _number(rest.pop())
             elif word.isdigit():
@@ -72,16 +72,16 @@ def read_arguments(words: Sequence[str]) -> Analysis:
     except IndexError:
         raise TurnwireError(Code.BAD_ARGUMENT, "syntax error: an argument is missing") from None
     wanted = frozenset(name for name, is_wanted in extras.items() if is_wanted)
-    least, most = numbers["minmoves"], numbers.get("maxmoves")
-    return Analysis(colour, numbers["interval"] / 100, filters, least, most, wanted)
+    counts = numbers["minmoves"], numbers.get("maxmoves")
+    return AnalysisRequest(colour, numbers["interval"] / 100, filters, *counts, wanted)
 
 
 def _number(word: str) -> int:
     return int(_NUMBER.read(word, Code.BAD_ARGUMENT))
 
 
-def candidates(info: Info, most: int | None = None) -> list[CandidateMove]:
-    """Where the engine has no policy, a move's prior is its share of the visits."""
+def candidates(info: Info, max_moves: int | None = None) -> list[CandidateMove]:
+    """Returns the candidates. With no policy, a move's prior is its share of the visits."""
     lines = [line for line in info.lines if line.moves]
     total = sum(line.visits or 0 for line in lines) or 1
     return [
@@ -92,14 +92,14 @@ def candidates(info: Info, most: int | None = None) -> list[CandidateMove]:
             (line.visits or 0) / total if line.prior is None else line.prior,
             None if line.score is None else line.score / 100,
         )
-        for line in lines[:most]
+        for line in lines[:max_moves]
     ]
 
 
-def write_info(info: Info, most: int | None = None, *, leads: bool = False) -> str:
-    """All candidates on one line. With `leads`, each has KataGo's `scoreLead` too."""
+def write_info(info: Info, max_moves: int | None = None, *, leads: bool = False) -> str:
+    """Writes all candidates on one line. With `leads`, each also has KataGo's `scoreLead`."""
     entries = []
-    for order, (moves, visits, winrate, prior, lead) in enumerate(candidates(info, most)):
+    for order, (moves, visits, winrate, prior, lead) in enumerate(candidates(info, max_moves)):
         wins = round(_SCALE * winrate)
         score = f" scoreLead {lead:.2f}" if leads and lead is not None else ""
         entries.append(
@@ -110,7 +110,7 @@ def write_info(info: Info, most: int | None = None, *, leads: bool = False) -> s
 
 
 def entries(text: str) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
-    """The moves and the other fields of each candidate on an `info` line."""
+    """Yields the moves and the other fields of each candidate on an `info` line."""
     for entry in f" {text}".split(" info ")[1:]:
         head, _, pv = entry.partition(" pv ")
         words = head.split()
@@ -121,7 +121,7 @@ def entries(text: str) -> Iterator[tuple[tuple[str, ...], dict[str, str]]]:
 
 
 def read_info(text: str) -> Info:
-    """The candidates of one `info` line; none if it is no such line."""
+    """Parses the candidates on an `info` line. Any other line has none."""
     lines = []
     for moves, fields in entries(text):
         try:

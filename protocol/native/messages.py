@@ -1,4 +1,4 @@
-"""What the native dialects carry, whichever the encoding."""
+"""The messages of the native dialect, which are the same in text and in msgpack."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -9,10 +9,10 @@ from turnwire.protocol.errors import TurnwireError
 class Request(NamedTuple):
     id: int | None
     name: str
-    plain: Sequence[object] = ()
+    positional: Sequence[object] = ()
     named: Mapping[str, object] = {}
     error: TurnwireError | None = None
-    """Set where the request could not be read, and is to be refused."""
+    """Set if the request could not be parsed. The server then refuses it with this error."""
 
 
 class Reply(NamedTuple):
@@ -22,18 +22,18 @@ class Reply(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Progress of the oldest request that has no reply yet."""
+    """A progress report for the oldest request that has no reply yet."""
 
     value: Any
 
 
 class ClientCodec(Protocol):
-    """The client's end of a native dialect."""
+    """The client's end of the native dialect, in either encoding."""
 
     coded_errors: bool
-    """False where a failure's code and cause must be fetched with `last-error`."""
+    """Whether a failure carries its code and cause. If not, `last-error` fetches them."""
 
     def encode(self, request: Request) -> bytes: ...
 
     def feed(self, data: bytes) -> Iterable[Reply | Event]:
-        """Raises `TurnwireError` if the stream is beyond repair."""
+        """Returns the messages that the bytes complete. Raises if the stream is beyond repair."""

@@ -1,4 +1,4 @@
-"""The msgpack dialect: msgpack-rpc, for both ends."""
+"""The native dialect in msgpack-rpc, for servers and clients."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +27,7 @@ class MessageReader:
         self._scanner = msgpack.Unpacker(read_size=256, max_buffer_size=limit + 2 * _CHUNK)
 
     def feed(self, data: bytes) -> Iterator[Any]:
-        """Raises `TurnwireError` at a fault, past which no message boundary can be found."""
+        """Yields complete messages. Raises at a fault, after which no boundary can be found."""
         for start in range(0, len(data), _CHUNK):
             chunk = data[start : start + _CHUNK]
             self._pending += chunk
@@ -56,7 +56,7 @@ class MessageReader:
 
 
 def read_request(message: object) -> Request:
-    """A request. A notification is one with no id, which is carried out and not answered."""
+    """Parses a request. A notification has no id, and is carried out but not answered."""
     match message:
         case [0, float(given), name, params] if given.is_integer() and 0 <= given < 2**53:
             return read_request([REQUEST, int(given), name, params])
@@ -74,18 +74,18 @@ def read_request(message: object) -> Request:
 
 def _request(number: int | None, name: str | bytes, params: list[Any]) -> Request:
     if len(params) > MAX_WORDS:
-        return Request(number, _text(name), error=too_many_words())
+        return Request(number, _as_text(name), error=too_many_words())
     named = params.pop() if params and isinstance(params[-1], dict) else {}
     return Request(
         number,
-        _text(name),
-        [_text(param) for param in params],
-        {str(_text(key)): _text(value) for key, value in named.items()},
+        _as_text(name),
+        [_as_text(param) for param in params],
+        {str(_as_text(key)): _as_text(value) for key, value in named.items()},
     )
 
 
-def _text(value: Any) -> Any:
-    """Older msgpack libraries send strings as bytes."""
+def _as_text(value: Any) -> Any:
+    """Decodes bytes, since some msgpack libraries send strings as bytes."""
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
@@ -107,7 +107,7 @@ def _pack(message: list[object]) -> bytes:
 
 
 class RpcCodec:
-    """A `ClientCodec`."""
+    """The `ClientCodec` for msgpack."""
 
     coded_errors = True
 
@@ -115,12 +115,16 @@ class RpcCodec:
         self._reader = MessageReader(MAX_REPLY)
 
     def encode(self, request: Request) -> bytes:
-        params = [*request.plain, dict(request.named)] if request.named else list(request.plain)
+        params = (
+            [*request.positional, dict(request.named)]
+            if request.named
+            else list(request.positional)
+        )
         try:
             data = _pack([REQUEST, request.id, request.name, params])
         except (TypeError, OverflowError) as error:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{request.name}: {error}") from None
-        if len(data) > MAX_MESSAGE:  # the server would have to close the connection
+        if len(data) > MAX_MESSAGE:  # The server would have to close the connection.
             raise too_long(MAX_MESSAGE)
         return data
 
@@ -134,6 +138,6 @@ class RpcCodec:
                 case [2, "info", list(params)]:
                     yield Event(params)
                 case [2, str(), _]:
-                    pass  # an event of a later version
+                    pass  # A later version of the protocol may add events.
                 case _:
                     raise TurnwireError(Code.BAD_ARGUMENT, "the peer does not speak msgpack-rpc")

@@ -1,4 +1,4 @@
-"""The text dialect, which is GTP 2 framing, at the server's end."""
+"""The native dialect in text, at the server's end. Its framing is that of GTP 2."""
 
 import json
 import re
@@ -15,18 +15,18 @@ from turnwire.protocol.words import MAX_WORDS, read_words, write_fields, write_w
 
 UNKNOWN = "unknown command"
 
-_SABAKI = re.compile(r" *[A-Za-z]+ +[0-9]+")
-"""The arguments with which Sabaki takes `analyze` for a command of its own."""
+_SABAKI_ARGUMENTS = re.compile(r" *[A-Za-z]+ +[0-9]+")
+"""Sabaki has its own `analyze COLOUR CENTISECONDS`, which these arguments tell from ours."""
 _CONTROL = dict.fromkeys([*range(9), *range(10, 32), 127]) | {9: " "}
 
 
 def is_interrupt(line: str) -> bool:
-    """GoGui's request to stop, which to GTP is a comment."""
+    """Tells whether a line is GoGui's request to stop, which GTP treats as a comment."""
     return line.startswith("#") and line[1:].strip() == "interrupt"
 
 
 def read_request(line: str | Overlong) -> Request | None:
-    """None for a line with no command on it, which gets no reply."""
+    """Parses a line. Returns None for a line with no command, which gets no reply."""
     if isinstance(line, Overlong):
         head = read_request(line.head)
         return Request(head.id if head else None, "", error=line.error)
@@ -40,13 +40,13 @@ def read_request(line: str | Overlong) -> Request | None:
         number = int(name)
         name, _, rest = rest.lstrip().partition(" ")
     command = COMMANDS.get(name)
-    if not rest or command is None:  # which a wrapped program may know
+    if not rest or command is None:  # A wrapped program may know a command that we do not.
         return Request(number, name, rest.split(maxsplit=MAX_WORDS) if rest else ())
     if command.usage in ("POSITION", "RULES"):
         return Request(number, name, [rest.strip()])
-    if command.usage == "TOKEN" and '"' not in rest:  # base64 ends in `=`
+    if command.usage == "TOKEN" and '"' not in rest:  # A base64 token may end in `=`.
         return Request(number, name, rest.split())
-    if name == "analyze" and _SABAKI.fullmatch(rest):
+    if name == "analyze" and _SABAKI_ARGUMENTS.fullmatch(rest):
         return Request(number, "sabaki-analyze", rest.split())
     try:
         return Request(number, name, *read_words(rest))
@@ -55,7 +55,7 @@ def read_request(line: str | Overlong) -> Request | None:
 
 
 def write_value(shape: Shape, value: Any) -> str:
-    """A reply's text. It holds no empty line, since one would end the reply."""
+    """Returns the text of a reply. It has no empty line, since that would end the reply."""
     return _WRITERS[shape](value)
 
 
@@ -79,7 +79,7 @@ _WRITERS: dict[Shape, Callable[[Any], str]] = {
     Shape.WORD: write_word,
     Shape.WORDS: lambda words: " ".join(map(write_word, words)),
     Shape.RECORD: write_fields,
-    Shape.RECORDS: lambda records: "\n".join(map(write_fields, records)),
+    Shape.RECORDS: lambda rows: "\n".join(map(write_fields, rows)),
     Shape.JSON: _write_json,
     Shape.TEXT: _write_text,
     Shape.LINES: lambda lines: _write_text("\n".join(lines)),
@@ -99,7 +99,7 @@ def write_failure(number: int | None, command: Command | None, error: TurnwireEr
 
 
 def write_stream_head(number: int | None) -> bytes:
-    """Opens a reply whose lines follow one by one."""
+    """Opens a reply whose lines will follow one by one."""
     return b"=\n" if number is None else b"=%d\n" % number
 
 
@@ -108,6 +108,6 @@ def write_stream_lines(text: str, *, last: bool = False) -> bytes:
 
 
 def write_stream_failure(error: TurnwireError) -> bytes:
-    """Ends a reply that had opened as a success."""
-    record = write_fields({"error": error.code, "message": error.message})
-    return write_stream_lines(record, last=True)
+    """Ends a streamed reply with an error, although it opened as a success."""
+    fields = write_fields({"error": error.code, "message": error.message})
+    return write_stream_lines(fields, last=True)

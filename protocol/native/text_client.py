@@ -1,4 +1,4 @@
-"""The text dialect, and so GTP, at the controller's end."""
+"""The native dialect in text, and therefore also GTP, at the client's end."""
 
 import json
 import re
@@ -24,7 +24,7 @@ class Response(NamedTuple):
 
 
 class ResponseReader:
-    """Assembles GTP responses from lines, which come without their line ends."""
+    """Assembles GTP responses from lines that have lost their line ends."""
 
     def __init__(self) -> None:
         self._head: re.Match[str] | None = None
@@ -33,11 +33,11 @@ class ResponseReader:
 
     @property
     def inside(self) -> bool:
-        """Whether a response has opened. Any other line is chatter, and is ignored."""
+        """Whether a response is open. Lines outside any response are ignored."""
         return self._head is not None
 
     def feed(self, line: str, *, keep: bool = True) -> Response | None:
-        """The response that this line completes. Of lines not kept, only the last remains."""
+        """Returns the response that the line completes. Unless `keep`, earlier lines are lost."""
         if self._head is None:
             self._head = _HEAD.match(line)
             self._lines, self._size = [self._head[3]] if self._head else [], 0
@@ -58,9 +58,9 @@ class ResponseReader:
 def write_request(request: Request) -> bytes:
     command = COMMANDS.get(request.name)
     if command and command.usage == "POSITION":
-        words = [str(word) for word in request.plain]
+        words = [str(word) for word in request.positional]
     else:
-        words = [write_word(word) for word in request.plain]
+        words = [write_word(word) for word in request.positional]
     label = [] if request.id is None else [str(request.id)]
     line = " ".join([*label, request.name, *words, write_fields(request.named)]).rstrip()
     if "#" in line or not line.isprintable():
@@ -75,9 +75,9 @@ def read_reply_value(shape: Shape, text: str) -> Any:
         case Shape.VALUE:
             return read_value(text)
         case Shape.WORD:
-            return "".join(read_words(text).plain[:1])
+            return "".join(read_words(text).positional[:1])
         case Shape.WORDS:
-            return read_words(text).plain
+            return read_words(text).positional
         case Shape.RECORD:
             return read_fields(text)
         case Shape.RECORDS:
@@ -93,7 +93,7 @@ def read_reply_value(shape: Shape, text: str) -> Any:
 
 
 class TextCodec:
-    """A `ClientCodec`. Replies are matched to requests by their order."""
+    """The `ClientCodec` for text. It matches replies to requests by their order."""
 
     coded_errors = False
 
@@ -127,6 +127,6 @@ def _reply(number: int | None, command: Command | None, response: Response) -> R
         code = (fixed | {UNKNOWN: Code.UNKNOWN_COMMAND}).get(response.text, Code.ENGINE_REFUSED)
         return Reply(number, error=TurnwireError(code, response.text))
     if command and command.streams and response.text.startswith("error="):
-        record = read_words(response.text).named
-        return Reply(number, error=TurnwireError(record["error"], record.get("message", "")))
+        fields = read_words(response.text).named
+        return Reply(number, error=TurnwireError(fields["error"], fields.get("message", "")))
     return Reply(number, read_reply_value(command.reply if command else Shape.TEXT, response.text))

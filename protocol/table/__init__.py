@@ -1,11 +1,15 @@
-"""The command table. Text, msgpack, `help`, the browser and SPEC.md all come from it."""
+"""The command table, from which text, msgpack, `help`, the browser and SPEC.md all work.
+
+To add a command, add its row here and its handler in `server/handlers/`. Then run `./run python -m
+tests.protocol.reference`, which rewrites the reference in SPEC.md.
+"""
 
 from turnwire.protocol.command import Command
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import arena, contest, gtp, native
 
 PROTOCOL = 1
-"""Rises only if a command changes its meaning. Additions are announced as capabilities."""
+"""Rises only if a command changes its meaning. New commands are announced as capabilities."""
 
 SECTIONS: dict[str, tuple[Command, ...]] = {
     "Session": native.SESSION,

@@ -3,51 +3,50 @@
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
 
-_AT_A_SEAT = (Code.NOT_FOUND, Code.FORBIDDEN, Code.GAME_OVER)
-_PAGE = "[limit=COUNT]"
+_GAME_ERRORS = (Code.NOT_FOUND, Code.FORBIDDEN, Code.GAME_OVER)
 
 ARENA = (
     Command(
         "arena-login",
         "NAME PASSWORD [new=BOOL] [bot=BOOL]",
         Shape.RECORD,
-        "Log in: your `name`, `kind`, finished `games`, and a `key` for `arena-resume`. "
-        "`new=true` signs a person up. A bot's first login takes its name.",
+        "Log in, and get your `name`, `kind`, finished `games`, and a `key` for `arena-resume`. "
+        "`new=true` signs a person up. A bot's first login registers its name.",
         [Code.FORBIDDEN],
     ),
     Command(
         "arena-resume",
         "[KEY]",
         Shape.RECORD,
-        "Be whom a key stands for, or with none a new guest. It replies as `arena-login` does.",
+        "Log in with a key, or as a new guest if none is given. Replies as `arena-login` does.",
         [Code.FORBIDDEN],
     ),
-    Command("arena-logout", "KEY", Shape.EMPTY, "Withdraw a key, and be nobody."),
+    Command("arena-logout", "KEY", Shape.EMPTY, "Log out, and revoke the key."),
     Command(
         "arena-password",
         "OLD NEW",
         Shape.EMPTY,
-        "Change your account's password. Its other keys are withdrawn, and its other connections "
-        "are `dismissed`.",
+        "Change your password. Your other keys are revoked, and your other connections get a "
+        "`dismissed` event.",
         [Code.FORBIDDEN],
     ),
     Command(
         "arena-lobby",
         "",
         Shape.JSON,
-        "The `ladders`, `seeks`, live `games`, who is `here`, and your own games, `mine`. "
-        "One `lobby` event then tells when to ask again.",
+        "List the `ladders`, `seeks` and live `games`, who is `here`, and your own games as "
+        "`mine`. A single `lobby` event later tells you when to ask again.",
     ),
     Command(
         "arena-seek",
         "[ladder=NAME] [ruleset=TEXT] [time=TEXT] [days=COUNT] [rated=BOOL] [colour=COLOUR] "
         "[to=NAME] [link=BOOL] [rematch=ID]",
         Shape.WORD,
-        "Ask for a game on a ladder, or an unrated one at any ruleset: of anyone, of one player, "
-        "of whoever has the link, or of a finished game's opponent. Replies with the game's id.",
+        "Offer a game on a ladder, or an unrated game of any ruleset, and get its id. The offer "
+        "is open to anyone, unless it is `to` one player, by `link`, or a `rematch`.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
     ),
-    Command("arena-accept", "ID", Shape.EMPTY, "Take up a seek.", [Code.NOT_FOUND, Code.FORBIDDEN]),
+    Command("arena-accept", "ID", Shape.EMPTY, "Accept a seek.", [Code.NOT_FOUND, Code.FORBIDDEN]),
     Command(
         "arena-cancel",
         "ID",
@@ -59,14 +58,14 @@ ARENA = (
         "arena-watch",
         "[ID]",
         Shape.JSON,
-        "A seek or a game, whole. Its events follow, in place of those of the last one watched.",
+        "Get a snapshot of a seek or game, and its events instead of the last one watched.",
         [Code.NOT_FOUND],
     ),
     Command(
         "arena-listen",
         "",
         Shape.EMPTY,
-        "Hear the events that have waited, and new ones, until the next input.",
+        "Stream the events that are waiting, and then new ones, until the next input.",
         searches=True,
         streams=Shape.JSON,
     ),
@@ -74,30 +73,32 @@ ARENA = (
         "arena-play",
         "ID COUNT MOVE [thought=SECONDS]",
         Shape.EMPTY,
-        "Play the move of that number, counted from 1. It is stored before the reply. Time "
-        "beyond `thought` is lag, and is forgiven up to the arena's allowance.",
-        [*_AT_A_SEAT, Code.ILLEGAL_MOVE],
+        "Play ply number COUNT, counting from 1. The move is stored before the reply. Any time "
+        "beyond `thought` counts as lag, which is forgiven up to the arena's allowance.",
+        [*_GAME_ERRORS, Code.ILLEGAL_MOVE],
     ),
     Command(
         "arena-act",
         "ID DEED [dead=MOVES]",
         Shape.EMPTY,
-        "`resign`, `abort`, `claim`; `offer-`, `accept-` or `decline-` and then `draw` or "
-        "`take-back`; `play-on`, or `agree` to the marks if they are still `dead`.",
-        [*_AT_A_SEAT, Code.CANNOT_UNDO],
+        "DEED is `resign`, `abort`, `claim`, `play-on`, `agree`, or else `offer-`, `accept-` or "
+        "`decline-` and then `draw` or `take-back`. `agree` holds if the marks are still `dead`.",
+        [*_GAME_ERRORS, Code.CANNOT_UNDO],
     ),
-    Command("arena-mark", "ID CELL", Shape.EMPTY, "Mark a group dead, or alive again.", _AT_A_SEAT),
+    Command(
+        "arena-mark", "ID CELL", Shape.EMPTY, "Mark a group dead, or alive again.", _GAME_ERRORS
+    ),
     Command(
         "arena-players",
-        f"[ladder=NAME] [name=NAME] [page=COUNT] {_PAGE}",
+        "[ladder=NAME] [name=NAME] [page=COUNT] [limit=COUNT]",
         Shape.JSON,
-        "Ratings, by ladder and from the highest.",
+        "List the ratings by ladder, highest first.",
     ),
     Command(
         "arena-games",
-        f"[ladder=NAME] [player=NAME] [before=COUNT] {_PAGE}",
+        "[ladder=NAME] [player=NAME] [before=COUNT] [limit=COUNT]",
         Shape.JSON,
-        "Finished games, from the latest whose `number` is below `before`. A game by link is "
+        "List finished games whose `number` is below `before`, latest first. A game by link is "
         "listed only under a `player`, and only to those who played it.",
     ),
     Command(
@@ -111,7 +112,7 @@ ARENA = (
         "arena-enter",
         "[games=COUNT] [ladders=MOVES]",
         Shape.EMPTY,
-        "For a bot: be paired, for so many games. After the reply, the arena sends the commands.",
+        "As a bot, ask to be paired for that many games. After that, the arena sends the commands.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
     ),
 )
@@ -121,13 +122,13 @@ TO_BOTS = (
         "arena-result",
         "[key=value...]",
         Shape.EMPTY,
-        "To a bot: a game has ended. It has its `id`, `ladder`, the bot's `colour`, `opponent`, "
-        "`winner`, `reason`, any new `rating`, and the bot's finished `games`.",
+        "Tells a bot that a game has ended, with its `id`, `ladder`, `winner` and `reason`, and "
+        "the bot's `colour`, `opponent`, finished `games` and any new `rating`.",
     ),
     Command(
         "arena-dismiss",
         "TEXT",
         Shape.EMPTY,
-        "To a bot: why it is sent away, and should not dial again.",
+        "Tells a bot why it is sent away. It should not reconnect.",
     ),
 )

@@ -1,4 +1,4 @@
-"""The commands that referee a session's game. Each replies with where the contest stands."""
+"""The commands that referee a session's game. Each replies with the state of the contest."""
 
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
@@ -10,12 +10,13 @@ CONTEST = (
         "contest-start",
         "TEXT [used=SECONDS] [marking=BOOL] [resumed=BOOL]",
         Shape.JSON,
-        "Referee the first game of a file's text from here on. `used` is the time gone of the next "
-        "move. With `marking=false` our guess at dead stones decides. After two passes, the "
-        "file's dead stones are the marks so far, unless `resumed` says that the players play on.",
+        "Load the first game in a file's text, and referee it from there. `used` is the time "
+        "already spent on the next move. With `marking=false`, the judge alone decides which "
+        "stones are dead. After two passes the file's dead stones are the marks so far, unless "
+        "`resumed` says that play has resumed.",
         [Code.BAD_FILE, Code.FORBIDDEN],
     ),
-    Command("contest", "", Shape.JSON, "Where the contest stands now.", [Code.NOT_FOUND]),
+    Command("contest", "", Shape.JSON, "The contest's current state.", [Code.NOT_FOUND]),
     Command("contest-run", "BOOL", Shape.JSON, "Run the clocks, or stop them.", [Code.NOT_FOUND]),
     Command(
         "contest-play",
@@ -28,14 +29,14 @@ CONTEST = (
         "contest-act",
         "COLOUR ACT",
         Shape.JSON,
-        "`resign`; or, while dead stones are marked, `agree` to the marks or `play-on`.",
+        "ACT is `resign`. While dead stones are being marked, it may be `agree` or `play-on`.",
         _REFUSALS,
     ),
     Command(
         "contest-mark",
         "COLOUR CELL",
         Shape.JSON,
-        "Mark a living group dead, or a dead one alive. Nobody then agrees.",
+        "Mark a living group dead, or a dead group alive. Both players must then agree again.",
         [*_REFUSALS, Code.UNSUPPORTED],
     ),
 )

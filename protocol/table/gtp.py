@@ -2,15 +2,15 @@
 
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
-from turnwire.protocol.table.native import LIMITS, THINKING
+from turnwire.protocol.table.native import LIMITS, SEARCH_ERRORS
 
-_PLACING = (Code.UNSUPPORTED, Code.BAD_POSITION)
-_RULES = (Code.UNSUPPORTED, Code.BAD_OPTION)
+_SETUP_ERRORS = (Code.UNSUPPORTED, Code.BAD_POSITION)
+_RULES_ERRORS = (Code.UNSUPPORTED, Code.BAD_OPTION)
 
 
-def _analysis(name: str, meaning: str) -> Command:
+def _analysis(name: str, help_text: str) -> Command:
     return Command(
-        name, "[WORD...]", Shape.TEXT, meaning, THINKING, searches=True, streams=Shape.TEXT
+        name, "[WORD...]", Shape.TEXT, help_text, SEARCH_ERRORS, searches=True, streams=Shape.TEXT
     )
 
 
@@ -31,26 +31,26 @@ STANDARD = (
     ),
     Command("clear_board", "", Shape.EMPTY, "Start a new game under the same options and times."),
     Command("komi", "NUMBER", Shape.EMPTY, "Change `komi`, and keep the moves.", [Code.BAD_OPTION]),
-    Command("fixed_handicap", "N", Shape.WORDS, "Place GTP's standard handicap.", _PLACING),
-    Command("place_free_handicap", "N", Shape.WORDS, "Choose and place a handicap.", _PLACING),
-    Command("set_free_handicap", "VERTEX...", Shape.EMPTY, "Place these stones.", _PLACING),
+    Command("fixed_handicap", "N", Shape.WORDS, "Place GTP's standard handicap.", _SETUP_ERRORS),
+    Command("place_free_handicap", "N", Shape.WORDS, "Choose and place a handicap.", _SETUP_ERRORS),
+    Command("set_free_handicap", "VERTEX...", Shape.EMPTY, "Place these stones.", _SETUP_ERRORS),
     Command(
         "time_settings",
         "SECONDS SECONDS N",
         Shape.EMPTY,
-        "Main time, and Canadian overtime for N stones. Overtime for 0 stones means no limit.",
+        "Set the main time, and Canadian overtime for N stones. Overtime for 0 means no limit.",
     ),
     Command(
         "time_left",
         "COLOUR NUMBER N",
         Shape.EMPTY,
-        "The seconds left, and the stones or periods; 0 in main time.",
+        "Set a player's seconds left, and its stones or periods left. N is 0 in main time.",
     ),
     Command(
         "final_score",
         "",
         Shape.WORD,
-        "`B+3.5`, `W+2` or `0`.",
+        "The score, such as `B+3.5`, `W+2` or `0`.",
         [Code.UNSUPPORTED],
         {Code.UNSUPPORTED: "cannot score"},
     ),
@@ -58,14 +58,14 @@ STANDARD = (
         "final_status_list",
         "STATUS",
         Shape.LINES,
-        "The `alive`, `dead` or `seki` stones, one group a line.",
+        "The `alive`, `dead` or `seki` stones, one group on each line.",
         [Code.UNSUPPORTED],
     ),
     Command(
         "loadsgf",
         "FILE [COUNT]",
         Shape.EMPTY,
-        "Load a game, up to but not including that move. On stdin only.",
+        "Load a game, up to but not including move COUNT. Allowed only on stdin.",
         [Code.BAD_FILE, Code.FORBIDDEN],
         {Code.BAD_FILE: "cannot load file", Code.FORBIDDEN: "cannot load file"},
         local=True,
@@ -75,7 +75,7 @@ STANDARD = (
         f"[COLOUR] {LIMITS}",
         Shape.WORD,
         "As `genmove`, but play nothing.",
-        THINKING,
+        SEARCH_ERRORS,
         searches=True,
     ),
     Command("showboard", "", Shape.TEXT, "A diagram of the board, for people."),
@@ -93,15 +93,15 @@ EXTENSIONS = (
         f"[COLOUR] {LIMITS}",
         Shape.WORD,
         "As `genmove`, but capture all dead stones before passing.",
-        THINKING,
+        SEARCH_ERRORS,
         searches=True,
     ),
     Command(
         "kgs-rules",
         "RULES",
         Shape.EMPTY,
-        "`chinese`, `japanese`, `aga` or `new_zealand`: change Go's `rules`, and keep the moves.",
-        _RULES,
+        "Change Go's `rules` to `chinese`, `japanese`, `aga` or `new_zealand`, and keep the moves.",
+        _RULES_ERRORS,
     ),
     Command("kgs-game_over", "", Shape.EMPTY, "Says that a game has ended. Nothing changes."),
     Command("cputime", "", Shape.VALUE, "The seconds that the engine's moves have taken so far."),
@@ -109,7 +109,7 @@ EXTENSIONS = (
         "printsgf",
         "[FILE]",
         Shape.TEXT,
-        "The game as SGF. With a file other than `-`, save it there instead: on stdin only.",
+        "The game as SGF. A FILE other than `-` saves it instead, which is allowed only on stdin.",
         [Code.BAD_FILE, Code.FORBIDDEN],
     ),
     _analysis(
@@ -130,13 +130,13 @@ EXTENSIONS = (
         "[WORD...]",
         Shape.EMPTY,
         "`COLOUR VERTEX ...`: add these stones, and start from that position.",
-        _PLACING,
+        _SETUP_ERRORS,
     ),
     Command(
         "gogui-setup_player",
         "COLOUR",
         Shape.EMPTY,
-        "Start from the present stones, with that player to move.",
+        "Start from the current stones, with that player to move.",
         [Code.UNSUPPORTED],
     ),
     Command("gogui-interrupt", "", Shape.EMPTY, "Announces that `# interrupt` acts as `stop`."),
@@ -146,7 +146,7 @@ EXTENSIONS = (
         "",
         Shape.TEXT,
         "Search, and give the best moves' win rates as GoGui graphics.",
-        THINKING,
+        SEARCH_ERRORS,
         searches=True,
     ),
     Command("gogui-territory", "", Shape.TEXT, "Territory and dead stones, as GoGui graphics."),
@@ -154,12 +154,12 @@ EXTENSIONS = (
         "gogui-place",
         "KIND VERTEX",
         Shape.EMPTY,
-        "Place a piece of that kind, in a game where a point alone is no move.",
+        "Place a piece of that kind, in a game where a point alone does not name a move.",
         [Code.ILLEGAL_MOVE],
     ),
     Command("gogui-rules_game_id", "", Shape.WORD, "The ruleset, as one capitalised word."),
     Command("gogui-rules_board_size", "", Shape.VALUE, "The number of columns."),
-    Command("gogui-rules_board", "", Shape.TEXT, "Rows of `X`, `O`, `.` and `?`, the top first."),
+    Command("gogui-rules_board", "", Shape.TEXT, "Rows of `X`, `O`, `.` and `?`, from the top."),
     Command("gogui-rules_board_gfx", "", Shape.TEXT, "Piece kinds, as GoGui graphics."),
     Command("gogui-rules_legal_moves", "", Shape.WORDS, "The points to play on, and `pass`."),
     Command("gogui-rules_side_to_move", "", Shape.WORD, "The player to move."),
@@ -187,13 +187,15 @@ KATAGO = (
         "kata-search_analyze_cancellable",
         "As `kata-search_analyze`, but any input ends it, with `play cancelled`.",
     ),
-    Command("kata-search", "[COLOUR]", Shape.WORD, "As `reg_genmove`.", THINKING, searches=True),
+    Command(
+        "kata-search", "[COLOUR]", Shape.WORD, "As `reg_genmove`.", SEARCH_ERRORS, searches=True
+    ),
     Command(
         "kata-search_cancellable",
         "[COLOUR]",
         Shape.WORD,
         "As `kata-search`, but any input ends it, with `cancelled`.",
-        THINKING,
+        SEARCH_ERRORS,
         searches=True,
     ),
     Command("kata-get-rules", "", Shape.JSON, "Go's `rules`, as fields.", [Code.UNSUPPORTED]),
@@ -201,22 +203,22 @@ KATAGO = (
         "kata-set-rules",
         "RULES",
         Shape.EMPTY,
-        "As `kgs-rules`, by any of KataGo's names for our rules, or a JSON object of fields.",
-        _RULES,
+        "As `kgs-rules`, but with any of KataGo's names for the rules, or a JSON object of fields.",
+        _RULES_ERRORS,
     ),
     Command(
         "kata-set-rule",
         "FIELD VALUE",
         Shape.EMPTY,
-        "Change one field, if the result is still among our rules.",
-        _RULES,
+        "Change one field, if the result is still one of the rules that Turnwire plays.",
+        _RULES_ERRORS,
     ),
     Command(
         "kata-time_settings",
         "SYSTEM [NUMBER...]",
         Shape.EMPTY,
         "As `kgs-time_settings`, or `fischer MAIN INCREMENT`, or `fischer-capped MAIN INCREMENT "
-        "MOST-MAIN MOST-A-MOVE`, where a negative cap is none.",
+        "MOST-MAIN MOST-A-MOVE`, where a negative cap means no cap.",
     ),
     Command("kata-list_time_settings", "", Shape.WORDS, "The systems of `kata-time_settings`."),
     Command("get_komi", "", Shape.VALUE, "The `komi`.", [Code.UNSUPPORTED]),
@@ -225,6 +227,6 @@ KATAGO = (
         "[WORD...]",
         Shape.EMPTY,
         "`COLOUR VERTEX ...`: start a new game from just these stones, with Black to move.",
-        _PLACING,
+        _SETUP_ERRORS,
     ),
 )

@@ -1,10 +1,10 @@
-"""The commands that serve every ruleset."""
+"""The commands that work in every ruleset."""
 
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
 
-ILLEGAL = {Code.ILLEGAL_MOVE.value: "illegal move"}
-THINKING = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
+_ILLEGAL = {Code.ILLEGAL_MOVE.value: "illegal move"}
+SEARCH_ERRORS = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
 LIMITS = "[time=SECONDS] [nodes=COUNT] [depth=COUNT]"
 
 SESSION = (
@@ -12,23 +12,15 @@ SESSION = (
         "hello",
         "[key=value...]",
         Shape.RECORD,
-        "Exchange versions: `protocol`, `name`, `version`, `engine`, `capabilities` and a wrapped "
-        "engine's `author`. A client may give its own `protocol` and `name`; unknown keys are "
-        "ignored.",
+        "Get the `protocol`, `name`, `version`, `engine`, `capabilities` and a wrapped engine's "
+        "`author`. A client may give its own `protocol` and `name`. Unknown keys are ignored.",
     ),
     Command(
-        "help",
-        "[COMMAND]",
-        Shape.TEXT,
-        "List the commands, or explain one.",
-        [Code.NOT_FOUND],
+        "help", "[COMMAND]", Shape.TEXT, "List the commands, or explain one.", [Code.NOT_FOUND]
     ),
     Command("commands", "", Shape.JSON, "This table: `name`, `usage`, `reply`, `help`, `errors`."),
     Command(
-        "last-error",
-        "",
-        Shape.RECORD,
-        "The `code` and `message` of the last failure; empty if there was none.",
+        "last-error", "", Shape.RECORD, "The `code` and `message` of the last failure, if any."
     ),
     Command("auth", "TOKEN", Shape.EMPTY, "Present the server's token."),
     Command(
@@ -38,19 +30,18 @@ SESSION = (
         "The hosted bots: `name`, `rulesets`, `about` and, where they are limited, `search-time`, "
         "`memory`, `threads` and `processes`.",
     ),
-    Command("bot", "NAME", Shape.EMPTY, "Choose a bot, and start afresh.", [Code.NOT_FOUND]),
+    Command("bot", "NAME", Shape.EMPTY, "Choose a bot, and reset the session.", [Code.NOT_FOUND]),
     Command(
         "session-key",
         "",
         Shape.RECORD,
-        "Keep this game if the connection drops: the `key` that resumes it, and for how many "
-        "`seconds`.",
+        "Keep this game if the connection drops. The `key` resumes it for that many `seconds`.",
     ),
     Command(
         "resume",
         "KEY",
         Shape.EMPTY,
-        "Take over the bot, game, clocks and options that a key stands for.",
+        "Take over the bot, game, clocks and options of the session with that key.",
         [Code.NOT_FOUND],
     ),
 )
@@ -85,16 +76,16 @@ GAME = (
         "read-move",
         "TEXT",
         Shape.WORD,
-        "The legal move that a text stands for, written as in any file: `Nf3`, `0-0`, `e2-e4`.",
+        "Translate a move as files write it, such as `Nf3`, `0-0` or `e2-e4`, into a legal move.",
         [Code.ILLEGAL_MOVE],
     ),
-    Command("play", "[COLOUR] MOVE", Shape.EMPTY, "Play a move.", [Code.ILLEGAL_MOVE], ILLEGAL),
-    Command("pass", "", Shape.EMPTY, "The same as `play pass`.", [Code.ILLEGAL_MOVE], ILLEGAL),
+    Command("play", "[COLOUR] MOVE", Shape.EMPTY, "Play a move.", [Code.ILLEGAL_MOVE], _ILLEGAL),
+    Command("pass", "", Shape.EMPTY, "The same as `play pass`.", [Code.ILLEGAL_MOVE], _ILLEGAL),
     Command(
         "play-moves",
         "[MOVE...]",
         Shape.EMPTY,
-        "Play several moves: all of them, or none.",
+        "Play several moves. If any is illegal, none is played.",
         [Code.ILLEGAL_MOVE],
     ),
     Command(
@@ -113,19 +104,14 @@ GAME = (
         Shape.RECORD,
         "Whether the game is `over`, and then the `winner` (`none` for a draw) and `reason`.",
     ),
-    Command(
-        "view",
-        "[ply=N]",
-        Shape.JSON,
-        "The board as data to draw: now, or after that many plies.",
-    ),
-    Command("explain", "", Shape.JSON, "What the last move set off, as a list of steps."),
+    Command("view", "[ply=N]", Shape.JSON, "The board as data to draw, now or after `ply` plies."),
+    Command("explain", "", Shape.JSON, "The last move's effects, as a list of steps."),
     Command(
         "levels",
         "[TEXT]",
         Shape.RECORDS,
-        "A puzzle's levels: `level`, `name`, `par`, `text`. Empty for other rulesets. With the "
-        "text of a level file, its levels instead, each with its `position`.",
+        "List a puzzle's levels, with `level`, `name`, `par` and `text`. Other rulesets have none. "
+        "Given a level file's text, list that file's levels, each also with its `position`.",
         [Code.BAD_FILE],
     ),
     Command(
@@ -138,14 +124,14 @@ GAME = (
         "load-record",
         "TEXT",
         Shape.EMPTY,
-        "Start a new game from the first in a file's text: SGF, PGN, EPD, JSON lines or moves.",
+        "Load the first game in a file's text, which may be SGF, PGN, EPD, JSON lines or moves.",
         [Code.BAD_FILE, Code.FORBIDDEN],
     ),
     Command(
         "convert-record",
         "TEXT [FORMAT]",
         Shape.WORD,
-        "The first game of a file's text in another format, with its names, comments and result.",
+        "Convert the first game in a file's text, keeping its names, comments and result.",
         [Code.BAD_FILE],
     ),
 )
@@ -155,8 +141,8 @@ SEARCH = (
         "genmove",
         f"[COLOUR] {LIMITS}",
         Shape.WORD,
-        "Search, and play the move found; or reply `resign` and play nothing.",
-        THINKING,
+        "Search, and play the move found. The reply may be `resign`, and then nothing is played.",
+        SEARCH_ERRORS,
         searches=True,
     ),
     Command(
@@ -166,16 +152,11 @@ SEARCH = (
         Shape.RECORD,
         "Search without playing, and stream the best `lines`. With no limit it runs until the "
         "next input; `clock=true` limits it as `genmove` would. Ends with `search-info`'s record.",
-        THINKING,
+        SEARCH_ERRORS,
         searches=True,
         streams=Shape.RECORDS,
     ),
-    Command(
-        "stop",
-        "",
-        Shape.EMPTY,
-        "Make the last search asked for answer now. Does nothing if it has ended.",
-    ),
+    Command("stop", "", Shape.EMPTY, "Make the latest search answer now, if it has not ended."),
     Command(
         "search-info",
         "",
@@ -219,7 +200,7 @@ SEARCH = (
         "COLOUR [remaining=SECONDS] [increment=SECONDS] [moves-to-go=N] [period=SECONDS] "
         "[period-moves=COUNT] [periods=COUNT]",
         Shape.EMPTY,
-        "Set a player's clock, which then bounds and pays for its moves. With no key, remove it.",
+        "Set a player's clock, which the engine then uses up. With no keys, remove the clock.",
     ),
     Command("clocks", "", Shape.RECORDS, "Each clock: `player`, and the keys of `set-clock`."),
 )

@@ -95,7 +95,7 @@ class NativeFrontend(Frontend[Call]):
 
     async def _relay(self, item: Call) -> None:
         request, command = item.request, gtp.row(item.request.name)
-        [words], _ = command.bind(request.plain, request.named)
+        [words], _ = command.bind(request.positional, request.named)
         answer = await gtp.execute(self.session, item.search, [request.name, *words])
         self.write(self.encode(item, command, answer))
 
@@ -104,7 +104,7 @@ class NativeFrontend(Frontend[Call]):
         command = item.command or find_command(request.name)
         if command.local and not session.local:
             raise TurnwireError(Code.FORBIDDEN, f"{command.name} reads a file, so it needs stdin")
-        arguments, named = command.bind(request.plain, request.named)
+        arguments, named = command.bind(request.positional, request.named)
         if item.search:
             arguments.insert(0, item.search)
         handler = HANDLERS[command.name]

@@ -20,7 +20,7 @@ _CANCELLED = "cancelled"
 class _Reports:
     """The commands of one family, which differ from another's in how a report is written."""
 
-    def __init__(self, write: Callable[[Info, leela.Analysis], str]) -> None:
+    def __init__(self, write: Callable[[Info, leela.AnalysisRequest], str]) -> None:
         self._write = write
 
     async def analyze(self, session: Session, call: SearchCall, words: list[str]) -> str:
@@ -38,11 +38,11 @@ class _Reports:
         return f"play {decision.move}"
 
     async def _start(
-        self, session: Session, call: SearchCall, asked: leela.Analysis, limit: Limit
+        self, session: Session, call: SearchCall, asked: leela.AnalysisRequest, limit: Limit
     ) -> tuple[Limit, str]:
         game = await session.prepare(limit, player_named(session, asked.colour))
         limit = limit._replace(
-            lines=min(asked.most or max(asked.least, _USUAL_LINES), MAX_LINES),
+            lines=min(asked.max_moves or max(asked.min_moves, _USUAL_LINES), MAX_LINES),
             only=await ask(game, _filtered, game, asked.filters),
             ownership="ownership" in asked.extras,
         )
@@ -51,18 +51,18 @@ class _Reports:
         return limit, game.turn
 
 
-def _tried(info: Info, asked: leela.Analysis) -> Info:
+def _tried(info: Info, asked: leela.AnalysisRequest) -> Info:
     """A move with no visits has no values to show, so only `minmoves` brings it in."""
-    lines = (line for n, line in enumerate(info.lines) if line.visits != 0 or n < asked.least)
+    lines = (line for n, line in enumerate(info.lines) if line.visits != 0 or n < asked.min_moves)
     return info._replace(lines=tuple(lines))
 
 
-_LEELA = _Reports(lambda info, asked: leela.write_info(info, asked.most))
+_LEELA = _Reports(lambda info, asked: leela.write_info(info, asked.max_moves))
 _SABAKI = _Reports(
-    lambda info, asked: leela.write_info(_tried(info, asked), asked.most, leads=True)
+    lambda info, asked: leela.write_info(_tried(info, asked), asked.max_moves, leads=True)
 )
 _KATAGO = _Reports(
-    lambda info, asked: katago.write_info(_tried(info, asked), asked.most, asked.extras)
+    lambda info, asked: katago.write_info(_tried(info, asked), asked.max_moves, asked.extras)
 )
 
 handles("lz-analyze")(_LEELA.analyze)

@@ -46,10 +46,10 @@ def test_a_request_is_read_as_gtp_says(line, request_):
 
 
 @given(st.lists(st.text(), max_size=3), st.dictionaries(st.sampled_from(["a", "b-c"]), st.text()))
-def test_any_words_survive_a_line(plain, named):
-    (line,) = LineReader().feed(text_client.write_request(Request(1, "play", plain, named)))
+def test_any_words_survive_a_line(positional, named):
+    (line,) = LineReader().feed(text_client.write_request(Request(1, "play", positional, named)))
     request = text.read_request(line)
-    assert (list(request.plain), request.named, request.error) == (plain, named, None)
+    assert (list(request.positional), request.named, request.error) == (positional, named, None)
 
 
 def test_a_position_cannot_smuggle_a_command():

@@ -40,7 +40,7 @@ def test_fields_that_we_lack_are_read_past():
 
 def test_arguments():
     words = "B 50 maxmoves 5 minmoves 2 ownership true rootInfo false pvVisits true"
-    asked = leela.Analysis("b", 0.5, [], 2, 5, frozenset(["ownership", "pvVisits"]))
+    asked = leela.AnalysisRequest("b", 0.5, [], 2, 5, frozenset(["ownership", "pvVisits"]))
     assert leela.read_arguments(words.split()) == asked
 
 

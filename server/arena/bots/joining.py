@@ -73,7 +73,7 @@ class _Driven(TextFrontend):
     def notice(self, item: Call) -> bool:
         """A dismissal counts even if it comes during a search, which the close then cancels."""
         if item.request.name == "arena-dismiss":
-            self._on_dismissal(" ".join(map(str, item.request.plain)))
+            self._on_dismissal(" ".join(map(str, item.request.positional)))
         return False
 
     def handle(self, item: Call) -> Awaitable[None] | None:
