@@ -31,6 +31,6 @@ async def run_session(bot: Bot) -> None:
     logging.basicConfig(format="turnwire: %(message)s")
     stdio, session = Stdio(), Session(Service([bot]), local=True)
     if bot.spec != "builtin" or bot.settings:
-        await session.engine()  # so is a bad engine or option
+        await session.engine.open()  # so is a bad engine or option
     await serve_stdio(session, stdio)
     stdio.check()

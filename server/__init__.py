@@ -1,1 +1,1 @@
-"""Sessions, the front end of each dialect, transports and hosting."""
+"""The server: sessions, a front end for each dialect, transports, hosting and the arena."""

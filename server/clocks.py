@@ -1,4 +1,4 @@
-"""The clocks of a session: as a client set them, and run down by the engine's own moves."""
+"""A session's clocks, which the client sets and the engine's own moves run down."""
 
 from math import inf
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from turnwire.protocol.values import Clock, Limit
 
 class TimeCaps(NamedTuple):
     remaining: float = inf
-    """What increments may bring a clock to."""
+    """The most time that increments may build up on a clock."""
     move: float = inf
 
 
@@ -17,7 +17,7 @@ _NO_CAPS = TimeCaps()
 
 
 class SessionClocks(Clocks):
-    """With GTP's time settings, which outlast a game."""
+    """Adds GTP's time settings, which carry over from one game to the next."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,12 +25,12 @@ class SessionClocks(Clocks):
         self._unlimited = False
         self._caps = _NO_CAPS
         self.charged = 0.0
-        """The seconds of all the engine's moves, on a clock or not."""
+        """The seconds that all the engine's moves have taken, with or without a clock."""
 
     def set_control(
         self, clock: Clock | None, players: tuple[str, ...], caps: TimeCaps = _NO_CAPS
     ) -> None:
-        """The time that each player begins this game and later ones with; None for no limit."""
+        """Sets the time that each player starts every game with. None means no limit."""
         self._control, self._unlimited, self._caps = clock, clock is None, caps
         self.reset(players)
 
@@ -38,8 +38,8 @@ class SessionClocks(Clocks):
         self.starts = dict.fromkeys(players, self._control) if self._control else {}
         self.now = dict(self.starts)
 
-    def bounding(self, limit: Limit) -> Limit:
-        """A limit with these clocks, and the cap on a move."""
+    def add_to(self, limit: Limit) -> Limit:
+        """Adds these clocks, and the cap on one move, to a limit."""
         if self._caps.move < (inf if limit.time is None else limit.time):
             limit = limit._replace(time=self._caps.move)
         return limit._replace(clocks=dict(self.now))
@@ -51,7 +51,7 @@ class SessionClocks(Clocks):
         return clock
 
     def set_left(self, player: str, seconds: float, count: int) -> None:
-        """GTP's `time_left`: `count` is 0 in main time, else the stones or periods left."""
+        """Applies GTP's `time_left`. `count` is the stones or periods left, or 0 in main time."""
         if self._unlimited:
             return
         clock = self._control or Clock(0)

@@ -1,6 +1,4 @@
-"""What every dialect's front end shares: commands are taken in order, one at a time."""
-
-from __future__ import annotations
+"""The base of every dialect's front end, which handles commands in order, one at a time."""
 
 import asyncio
 import logging
@@ -17,13 +15,13 @@ from turnwire.server.session import Session
 Item = TypeVar("Item")
 
 _READ_AHEAD = 1 << 16
-"""Bytes read while commands wait, before reading pauses."""
+"""The bytes that may be read while commands are waiting, before reading pauses."""
 
 log = logging.getLogger(__name__)
 
 
 class Channel(Protocol):
-    """What a front end uses of its connection."""
+    """The part of a `Connection` that a front end uses."""
 
     session: Session
     writable: bool
@@ -35,7 +33,11 @@ class Channel(Protocol):
 
 
 class Frontend(ABC, Generic[Item]):
-    """A dialect decodes bytes into items, may notice each as it arrives, and handles it in turn."""
+    """Translates one dialect onto a session.
+
+    `decode` turns bytes into items, which are the dialect's commands. Each item is shown to
+    `notice` at once, then queued, and then passed to `handle` in its turn.
+    """
 
     def __init__(self, connection: Channel) -> None:
         self.connection = connection
@@ -43,40 +45,40 @@ class Frontend(ABC, Generic[Item]):
         self.write = connection.write
         self.queue: deque[Item] = deque()
         self.task: asyncio.Task[None] | None = None
-        """The command that is running, if it had to wait for something."""
+        """The running command, if it has had to wait for something."""
         self.ended = False
         """Whether the input has ended."""
         self.on_idle: Callable[[], None] | None = None
-        """Called once, when it is next not busy."""
+        """Called once, the next time that the front end is not busy."""
         self._read_ahead = 0
-        self._resting = False
+        self._yielding = False
 
-    # What a dialect states.
+    # What a dialect implements.
 
     @abstractmethod
     def decode(self, data: bytes) -> Iterable[Item]:
-        """The items that these bytes complete. Empty bytes mark the end of input."""
+        """Returns the items that these bytes complete. Empty bytes mark the end of input."""
 
     @abstractmethod
     def handle(self, item: Item) -> Awaitable[None] | None:
-        """Carry out a command. Later ones wait for what it returns. Errors go to `refuse`."""
+        """Carries out a command. Later commands wait for its result, and errors go to `refuse`."""
 
     @abstractmethod
     def refuse(self, item: Item, error: TurnwireError) -> None:
-        """Tell the client that a command failed."""
+        """Tells the client that a command failed."""
 
     def notice(self, item: Item) -> bool:
-        """See an item on arrival, even during a search. True if that is all it needs."""
+        """Sees an item as it arrives, even during a search. If True, the item is not queued."""
         return False
 
     def announce(self, error: TurnwireError) -> None:
-        """Tell the client, unasked, why the connection is about to close."""
+        """Tells the client, unasked, why the connection is about to close."""
 
     def stop_endless(self) -> None:
-        """The input has ended: stop endless searches, running or queued."""
+        """Stops the endless searches, running or queued, because the input has ended."""
 
     def cancel(self) -> None:
-        """The connection is closing: drop all work. Extend it to cancel tasks of your own."""
+        """Drops all work, as the connection is closing. Extend it to cancel a dialect's tasks."""
         self.queue.clear()
         if self.task and self.task is not asyncio.current_task():
             self.task.cancel()
@@ -85,7 +87,6 @@ class Frontend(ABC, Generic[Item]):
 
     @property
     def busy(self) -> bool:
-        """Whether work is under way."""
         return bool(self.task or self.queue)
 
     def feed(self, data: bytes) -> None:
@@ -98,7 +99,7 @@ class Frontend(ABC, Generic[Item]):
             self.connection.set_reading(self._read_ahead < _READ_AHEAD)
 
     def end_input(self) -> None:
-        """Finish and answer the bounded work already read, then close."""
+        """Finishes and answers the bounded work that has been read, and then closes."""
         self.feed(b"")
         self.ended = True
         self.on_idle = self.connection.close
@@ -106,13 +107,13 @@ class Frontend(ABC, Generic[Item]):
         self.pump()
 
     def pump(self) -> None:
-        """Handle waiting commands, as far as the client keeps up with the replies."""
+        """Handles queued commands, as long as the client keeps up with reading the replies."""
         connection, until = self.connection, monotonic() + TURN_SECONDS
-        while self.queue and connection.writable and not (self.task or self._resting):
+        while self.queue and connection.writable and not (self.task or self._yielding):
             self._start(self.queue.popleft())
             if self.queue and monotonic() > until:
-                self._resting = True
-                asyncio.get_running_loop().call_soon(self._go_on)
+                self._yielding = True
+                asyncio.get_running_loop().call_soon(self._resume_pumping)
         if self._read_ahead and not self.queue:
             self._read_ahead = 0
             connection.set_reading(True)
@@ -120,8 +121,8 @@ class Frontend(ABC, Generic[Item]):
             callback, self.on_idle = self.on_idle, None
             callback()
 
-    def _go_on(self) -> None:
-        self._resting = False
+    def _resume_pumping(self) -> None:
+        self._yielding = False
         self.pump()
 
     def _start(self, item: Item) -> None:
@@ -142,7 +143,7 @@ class Frontend(ABC, Generic[Item]):
         self.pump()
 
     def fail(self, item: Item, error: BaseException) -> None:
-        """Refuse a command for any exception. A fault of the server's is for its operator."""
+        """Refuses a command for any exception. A remote client is not told of our own faults."""
         hidden = () if self.session.local else (Code.INTERNAL,)
         if not isinstance(error, TurnwireError) or error.code in hidden:
             log.error("a command failed", exc_info=error)

@@ -1,4 +1,4 @@
-"""What a remote client may reach of an engine, beyond what the operator allows by name."""
+"""Decides which of an engine's options and commands a remote client may use by default."""
 
 import re
 
@@ -7,12 +7,12 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option
 
 WITHHELD = frozenset(["uci_chess960", "uci_variant", "protocol", "ponder", "usi_ponder"])
-"""Options of a wrapped engine that would change how it speaks to us."""
+"""The options of a wrapped engine that would change how it speaks to us."""
 LONGEST_LINE = 900
-"""In bytes. GNU Go reads 1,000 at a time, and takes what follows for another command."""
+"""In bytes. GNU Go reads 1,000 bytes at a time, and takes any more for another command."""
 
-_OPEN_COMMANDS = extensions.QUESTIONS | extensions.SETTERS | extensions.SEARCHES.keys()
-_HARMLESS = frozenset(
+_SAFE_COMMANDS = extensions.QUESTIONS | extensions.SETTERS | extensions.SEARCHES.keys()
+_HARMLESS_OPTIONS = frozenset(
     re.split(
         r",\s+",
         """allowresignation, analysisignorepreroothistory, clear hash, clearhash,
@@ -21,7 +21,7 @@ _HARMLESS = frozenset(
         uci_showrefutations, uci_showwdl, use nnue, verbosemovestats""",
     )
 )
-_OF_FILES = re.compile(
+_FILE_WORDS = re.compile(
     r"file|path|dir|folder|log|debug|trace|save|load|dump|write|export|learn|exp\b|experience"
     r"|persist",
     re.IGNORECASE,
@@ -29,25 +29,23 @@ _OF_FILES = re.compile(
 
 
 def may_send(name: str, *, trusted: bool) -> bool:
-    """Whether a GTP program's own command is passed on."""
-    if trusted:
-        return name not in extensions.OFF_THE_RECORD
-    return name in _OPEN_COMMANDS
+    """Tells whether a client may send one of a GTP program's own commands."""
+    return name not in extensions.OFF_THE_RECORD if trusted else name in _SAFE_COMMANDS
 
 
-def open_form(option: Option, *, of_program: bool) -> Option | None:
-    """The option as a remote client may set it, if at all.
+def remote_form(option: Option, *, of_program: bool) -> Option | None:
+    """Returns the option as a remote client may set it, or None if it may not.
 
-    Text may name a file. In another's program, any switch or button may save or load one.
+    Free text may name a file. In an outside program, any switch or button may save or load one.
     """
     name = option.name.lower()
     if name in WITHHELD:
         return None
     if option.kind == "text":
         return option._replace(kind="choice") if option.choices else None
-    if not of_program or name in _HARMLESS:
+    if not of_program or name in _HARMLESS_OPTIONS:
         return option
-    return None if option.kind in ("bool", "button") or _OF_FILES.search(name) else option
+    return None if option.kind in ("bool", "button") or _FILE_WORDS.search(name) else option
 
 
 def checked_line(line: str, longest: int = LONGEST_LINE) -> str:

@@ -1,11 +1,11 @@
-"""Sessions that a client may resume, by their keys."""
+"""Keeps sessions by their keys, so that a client can resume its game after a lost connection."""
 
 import asyncio
 import sys
 from collections import Counter
 from collections.abc import Mapping
 from math import inf
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self
 
 from turnwire.engine import Game
 from turnwire.engine.rules.game import Ply
@@ -13,11 +13,11 @@ from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.protocol.errors import Code, TurnwireError
 
 _SESSION_BYTES = 4096
-"""More than a parked session takes, beside its game."""
+"""An upper bound on the memory of a parked session, without its game."""
 
 
 class PackedGame(NamedTuple):
-    """A game as a few bytes for each ply. It holds nothing else, and its size is known."""
+    """A game stored in a few bytes for each ply, so that its size in memory is known."""
 
     ruleset: Ruleset
     settings: Mapping[str, object]
@@ -49,12 +49,9 @@ class PackedGame(NamedTuple):
         return list(map(Ply, players, self.moves.split("\n")))
 
 
-class Keyed(Protocol):
+class Resumable(Protocol):
     key: str | None
     address: str
-
-
-S = TypeVar("S", bound=Keyed)
 
 
 class _Parked(NamedTuple):
@@ -62,31 +59,31 @@ class _Parked(NamedTuple):
     expiry: asyncio.TimerHandle
 
 
-class ResumableSessions(Generic[S]):
+class ResumableSessions:
     def __init__(self) -> None:
         self.resume_seconds = 600.0
         self.max_parked = 1000
         self.max_per_address = inf
         self.max_bytes: float = 64 << 20
-        self._sessions: dict[str, S] = {}
-        self._parked: dict[str, dict[str, _Parked]] = {}  # by address and key, the oldest first
+        self._sessions: dict[str, Resumable] = {}
+        self._parked: dict[str, dict[str, _Parked]] = {}  # By address and key, oldest first.
         self._bytes: Counter[str] = Counter()
 
     def __len__(self) -> int:
         return len(self._sessions)
 
-    def keep(self, session: S) -> str:
-        """The key under which a session can be resumed."""
+    def keep(self, session: Resumable) -> str:
+        """Makes a session resumable, and returns its key."""
         import secrets
 
         session.key = session.key or secrets.token_hex(16)
         self._sessions[session.key] = session
         return session.key
 
-    def park(self, session: S, size: int) -> None:
-        """Start a closed session's time to be resumed in. Its game takes `size` bytes.
+    def park(self, session: Resumable, size: int) -> None:
+        """Holds a closed session until it expires. Its game takes `size` bytes.
 
-        Room is made by the oldest game of the address that has the most.
+        When a limit is passed, the address that holds the most loses its oldest session.
         """
         key, parked = session.key, self._parked
         if not key or self._sessions.get(key) is not session:
@@ -103,8 +100,8 @@ class ResumableSessions(Generic[S]):
         while sum(map(len, parked.values())) > self.max_parked:
             self._forget_oldest(max(parked, key=lambda address: len(parked[address])))
 
-    def claim(self, key: str) -> S:
-        """Take the session of a key, parked or still open, out of keeping."""
+    def claim(self, key: str) -> Any:
+        """Removes and returns the session that has this key, whether parked or still open."""
         if key not in self._sessions:
             raise TurnwireError(Code.NOT_FOUND, "no game has that key, or it has expired")
         address = self._sessions[key].address

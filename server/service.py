@@ -1,6 +1,4 @@
-"""What a server offers its clients, and on what terms."""
-
-from __future__ import annotations
+"""What a server offers its clients: its bots, and the tokens that give access to them."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
@@ -12,12 +10,9 @@ from turnwire.protocol.values import Limit
 from turnwire.server.arena_hooks import ArenaCommands
 from turnwire.server.resumable import ResumableSessions
 
-PROGRAMS = ("uci", "ugi", "usi", "ucci", "gtp", "cecp", "turnwire")
-"""The schemes of the specs that start one."""
-
 
 class Bot:
-    """An engine on offer. Hosting refines it with limits and pooling."""
+    """An engine that a server offers. Hosting subclasses it to add limits and a process pool."""
 
     def __init__(
         self,
@@ -29,36 +24,37 @@ class Bot:
         self.name = name
         self.spec = spec
         self.ruleset = ruleset
-        """Where sessions start, with options. None leaves it to the dialect."""
+        """The ruleset, with options, that sessions start in. None leaves that to the dialect."""
         self.settings = settings or {}
         self.rulesets: Sequence[str] = ()
-        """The names that clients may choose. Empty for all."""
+        """The rulesets that clients may choose. If it is empty, they may choose any."""
         self.about = ""
         self.allowed: Sequence[str] = ()
         """The engine's commands and options that the operator opens to remote clients."""
         self.scheme = spec.partition(":")[0].lower()
-        """For a program, its dialect."""
+        """The spec up to its colon. For a program, this is its dialect."""
         self.wraps = self.scheme not in ("builtin", "random", "python")
-        """Whether its engine has an identity of its own."""
+        """Whether the engine is a program or a remote bot, and so has its own name."""
+        self.is_program = self.wraps and self.scheme not in ("tcp", "tls", "mqtt", "mqtts")
 
     @property
     def plays_anything(self) -> bool:
-        """Whether its engine need not be asked which games it knows."""
+        """Whether the engine plays every ruleset, and so need not be asked which it knows."""
         return self.scheme in ("builtin", "random")
 
     def allows(self, name: str) -> bool:
         return name.lower() in map(str.lower, self.allowed)
 
     def first_ruleset(self, preferred: str) -> str:
-        """Where a session starts, given its dialect's choice."""
+        """Returns the ruleset that a session starts in, given its dialect's usual one."""
         return self.ruleset or preferred
 
     def describe(self) -> dict[str, Any]:
-        """Its record in the list of bots."""
+        """Returns the bot's entry in the reply to `bots`."""
         return {"name": self.name, "rulesets": list(self.rulesets), "about": self.about}
 
     async def open_engine(self) -> Engine:
-        """An engine for one session, which closes it."""
+        """Opens an engine for one session, which must close it."""
         return await start_engine(create_engine(self.spec), self.settings)
 
     def check_game(self, game: Game) -> None:
@@ -67,40 +63,39 @@ class Bot:
             raise TurnwireError(Code.FORBIDDEN, f"{self.name} plays only {allowed}")
 
     def cap(self, limit: Limit) -> Limit:
-        """The limit that a search, a solve or a perft really gets."""
+        """Returns the limit that a search, a solve or a perft really gets."""
         return limit
 
 
 class Service:
     def __init__(self, bots: Sequence[Bot], token: str | None = None) -> None:
         self.bots = {bot.name: bot for bot in bots}
-        """Sessions start with the first."""
+        """The bots by name. Sessions start with the first."""
         self.token = token
-        """What admits a client. It may hold several tokens, one a line."""
-        self.resumable: ResumableSessions[Any] = ResumableSessions()
+        """The tokens that admit a client, one on each line."""
+        self.resumable = ResumableSessions()
         self.arena: Callable[[Any], ArenaCommands] | None = None
-        """Where there is one, it makes a session's visit."""
+        """If the server has an arena, this makes a session's handler of the arena's commands."""
         self.replay_in_turn: Callable[[str, Callable[[], Any]], Awaitable[Any]] | None = None
-        """Where rated games share the server, it queues each address's replays of records."""
+        """If rated games share the server, this queues each address's replays of records."""
 
     def first_bot(self) -> Bot:
         return next(iter(self.bots.values()))
 
     def find_bot(self, name: str) -> Bot:
         if name not in self.bots:
-            raise TurnwireError(
-                Code.NOT_FOUND, f"no bot {shown(name)}; bots: {', '.join(self.bots)}"
-            )
+            known = ", ".join(self.bots)
+            raise TurnwireError(Code.NOT_FOUND, f"no bot {shown(name)}; bots: {known}")
         return self.bots[name]
 
     def verify(self, token: str) -> bytes:
-        """The digest of a token that admits."""
+        """Returns the token's digest, or raises if the token is wrong."""
         if not self.admits(digest := _digest(token)):
             raise TurnwireError(Code.UNAUTHORIZED, "the token is wrong")
         return digest
 
     def admits(self, digest: bytes) -> bool:
-        """Takes the same time wherever a wrong token differs, and whatever its length."""
+        """Checks a token's digest, in a time that does not depend on how wrong the token is."""
         from hmac import compare_digest
 
         known = list(filter(None, map(str.strip, (self.token or "").splitlines())))

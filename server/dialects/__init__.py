@@ -1,1 +1,27 @@
-"""The front end of each dialect: a translation onto the session."""
+"""The front end of each dialect, which translates its commands onto the session.
+
+Each is imported only when a client speaks its dialect. The default is `text.TextFrontend`.
+"""
+
+import pkgutil
+from typing import Any
+
+MSGPACK = "rpc:RpcFrontend"
+_DIALECTS = {
+    # The client's first word: (the scheme of programs in that dialect, its front end, its relay)
+    b"uci": ("uci", "uci:UciFrontend", "relays.uci:UciRelay"),
+    b"ugi": ("ugi", "ugi:UgiFrontend", "relays.uci:UgiRelay"),
+    b"usi": ("usi", "usi:UsiFrontend", "relays.usi:UsiRelay"),
+    b"ucci": ("ucci", "ucci:UcciFrontend", "relays.ucci:UcciRelay"),
+    b"xboard": ("cecp", "cecp.frontend:CecpFrontend", "relays.cecp:CecpRelay"),
+}
+
+
+def find_frontend(first_word: bytes, bot_scheme: str) -> str | None:
+    """Names the front end for a first word. It is the relay if the bot speaks the same dialect."""
+    scheme, frontend, relay = _DIALECTS.get(first_word, (None, None, None))
+    return relay if scheme == bot_scheme else frontend
+
+
+def load_frontend(name: str) -> Any:
+    return pkgutil.resolve_name(f"{__name__}.{name}")

@@ -1,9 +1,8 @@
-"""What text and msgpack share: requests are looked up in the command table and answered."""
+"""What the text and msgpack front ends share: each request goes to the handler of its command."""
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 from functools import partial
-from inspect import iscoroutinefunction
 from typing import Any
 
 from turnwire.engine.players.foreign.extensions import SEARCHES
@@ -15,12 +14,11 @@ from turnwire.protocol.native.messages import Request
 from turnwire.protocol.table import COMMANDS, find_command
 from turnwire.server.dialects.relays import gtp
 from turnwire.server.frontend import Channel, Frontend
-from turnwire.server.handlers import GAMELESS, HANDLERS
-from turnwire.server.handlers.about import OF_THE_ENGINE
+from turnwire.server.handlers.about import ABOUT_THE_ENGINE
+from turnwire.server.handlers.registry import HANDLERS, Handler
 from turnwire.server.handlers.search_call import SearchCall
 
 _LONG_LIST = 2000
-_WAITING = frozenset(name for name, handler in HANDLERS.items() if iscoroutinefunction(handler))
 
 
 class Call:
@@ -37,11 +35,11 @@ class Call:
 class NativeFrontend(Frontend[Call]):
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self._latest: SearchCall | None = None
+        self._latest_search: SearchCall | None = None
 
     @abstractmethod
     def encode(self, call: Call, command: Command, value: Any) -> bytes:
-        """A reply. A long list is encoded off the loop."""
+        """Encodes a reply. For a long list, this is called on a thread."""
 
     @abstractmethod
     def open_stream(self, call: Call) -> None: ...
@@ -50,18 +48,18 @@ class NativeFrontend(Frontend[Call]):
     def send_event(self, command: Command, value: Any) -> None: ...
 
     def arrived(self, request: Request | None, *, stop: bool = False) -> Call | None:
-        """Any input ends an endless analysis before it, and a stop ends the last search."""
-        if self._latest:
-            self._latest.follow()
+        """Returns the request's call. Any input ends an endless search, and a stop ends any."""
+        if self._latest_search:
+            self._latest_search.note_input()
             if stop or (request and request.name == "stop"):
-                self._latest.control.stop()
+                self._latest_search.control.stop()
         if request is None:
             return None
         call = Call(request)
         command = call.command or (gtp.row(request.name) if request.name in SEARCHES else None)
         if command and command.searches:
-            call.search = self._latest = SearchCall(
-                lambda: self.open_stream(call), lambda value: self._offer(command, value)
+            call.search = self._latest_search = SearchCall(
+                lambda: self.open_stream(call), lambda value: self._emit(command, value)
             )
         return call
 
@@ -77,19 +75,17 @@ class NativeFrontend(Frontend[Call]):
         return self._handle_wrapped(item) if session.bot.wraps else self._handle_ours(item)
 
     def _handle_wrapped(self, item: Call) -> Awaitable[None] | None:
-        """Our commands win a clash of names, but a program's analysis is its own."""
+        """Prefers our command to a program's of the same name, except for analysis commands."""
         session, name = self.session, item.request.name
-        may_be_its = session.bot.scheme == "gtp" and (item.command is None or name in SEARCHES)
-        if (may_be_its or name in OF_THE_ENGINE) and not session.has_engine:
+        may_relay = session.bot.scheme == "gtp" and (item.command is None or name in SEARCHES)
+        if (may_relay or name in ABOUT_THE_ENGINE) and not session.engine.is_open:
             return self._handle_once_open(item)
-        return (
-            self._relay(item)
-            if may_be_its and name in session.extensions()
-            else self._handle_ours(item)
-        )
+        if may_relay and name in session.engine.extensions():
+            return self._relay(item)
+        return self._handle_ours(item)
 
     async def _handle_once_open(self, item: Call) -> None:
-        await self.session.engine()
+        await self.session.engine.open()
         if waiting := self._handle_wrapped(item):
             await waiting
 
@@ -108,23 +104,25 @@ class NativeFrontend(Frontend[Call]):
         if item.search:
             arguments.insert(0, item.search)
         handler = HANDLERS[command.name]
-        if command.name in _WAITING or not (command.name in GAMELESS or session.is_quick):
-            return self._reply_later(item, command, partial(handler, session, *arguments, **named))
-        self.write(self.encode(item, command, handler(session, *arguments, **named)))
+        if handler.is_async or (handler.needs_game and not session.is_quick):
+            run = partial(handler.function, session, *arguments, **named)
+            return self._reply_later(item, command, handler, run)
+        self.write(self.encode(item, command, handler.function(session, *arguments, **named)))
         if command.name == "quit":
             self.connection.close()
         return None
 
-    async def _reply_later(self, call: Call, command: Command, handler: Callable[[], Any]) -> None:
-        session = self.session
-        if command.name not in GAMELESS:
-            await session.ready()
-        value = await (handler() if command.name in _WAITING else ask(session.game, handler))
-        call.search = None  # which refers to the call: the collector need not find them
+    async def _reply_later(
+        self, call: Call, command: Command, handler: Handler, run: Callable[[], Any]
+    ) -> None:
+        if handler.needs_game:
+            await self.session.ready()
+        value = await (run() if handler.is_async else ask(self.session.game, run))
+        call.search = None  # Breaks a reference cycle, which would be left to the collector.
         encode = partial(self.encode, call, command, value)
         is_long = isinstance(value, list) and len(value) > _LONG_LIST
         self.write(await run_in_thread(encode, "writing the reply") if is_long else encode())
 
-    def _offer(self, command: Command, value: Any) -> None:
+    def _emit(self, command: Command, value: Any) -> None:
         if value and self.connection.writable:
             self.send_event(command, value)

@@ -28,7 +28,7 @@ class GuiOptions:
         """Those that are not the engine's. A dialect extends this and `set_own`."""
         options = [_MULTI_PV._replace(default=self.multi_pv)]
         if isinstance(self.session.game, ChessLike):
-            options += await self.variants.options(await self.session.engine())
+            options += await self.variants.options(await self.session.engine.open())
         return options
 
     async def set_own(self, name: str, value: Value) -> None:
@@ -39,18 +39,18 @@ class GuiOptions:
 
     async def offered(self) -> list[Option]:
         """All of them, as labelled, with their present values as defaults."""
-        engine, own = await self.session.engine(), await self.own()
+        engine, own = await self.session.engine.open(), await self.own()
         taken = WITHHELD | {option.name.lower() for option in own}
         engines = [
             option._replace(default=engine.settings.get(option.name, option.default))
-            for option in await self.session.options()
+            for option in await self.session.engine.options()
             if option.name.lower() not in taken
         ]
         return [self.label(option) for option in engines + own]
 
     async def set(self, name: str, value: str) -> None:
         """Takes an option's label or its name."""
-        own, engine = await self.own(), await self.session.engine()
+        own, engine = await self.own(), await self.session.engine.open()
         options = [*engine.options, *own]
         names = {self.label(option): option.name for option in options}
         with suppress(TurnwireError):
@@ -59,7 +59,7 @@ class GuiOptions:
         if option in own:
             await self.set_own(option.name, option.read(value))
         elif option.name.lower() not in WITHHELD:
-            await self.session.set_option(option.name, value)
+            await self.session.engine.set_option(option.name, value)
 
     def label(self, option: Option) -> Option:
         """The option under the name that chess GUIs know: `move-overhead` is `Move Overhead`."""

@@ -45,10 +45,12 @@ class UciOptions(GuiOptions):
 
     async def own(self) -> list[Option]:
         options = [_PONDER, *await super().own()]
-        if all(option.name != _SHOW_WDL.name for option in (await self.session.engine()).options):
+        if all(
+            option.name != _SHOW_WDL.name for option in (await self.session.engine.open()).options
+        ):
             options.append(_SHOW_WDL._replace(default=self.shows_wdl))
         if isinstance(self.session.game, ChessLike):
-            names = tuple(await self.variants.playable(await self.session.engine()))
+            names = tuple(await self.variants.playable(await self.session.engine.open()))
             if SHUFFLED in names:
                 options.append(Option(uci.CHESS960, "bool", self.chess960))
                 names = tuple(dict.fromkeys([ORTHODOX, *names]))
@@ -188,7 +190,7 @@ class UciFrontend(LineFrontend):
             self.say("readyok" if item.name == "isready" else self.dialect.ok)
 
     async def _introduce(self, words: list[str]) -> None:
-        engine, options = await self.session.engine(), await self._options.offered()
+        engine, options = await self.session.engine.open(), await self._options.offered()
         author = engine.identity.author if engine.identity else _AUTHOR
         names = f"id name {engine.name}", f"id author {author or f'the authors of {engine.name}'}"
         self.say(*names, *map(uci.write_option, [*self.fixed_options, *options]), self.dialect.ok)

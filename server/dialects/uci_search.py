@@ -10,6 +10,7 @@ from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line
 from turnwire.server.dialects.lines import LineFrontend, expected_reply
+from turnwire.server.handlers.search import count_leaves
 
 _MOST_FAULTS = 256
 """Illegal `searchmoves`, after which the rest are not read."""
@@ -152,9 +153,9 @@ class UciSearch:
 
     async def _count(self, game: Game, depth: int) -> None:
         """The leaves under each move, then their sum."""
-        total = 0 if depth > 0 else await self._session.perft(depth, self._control)
+        total = 0 if depth > 0 else await count_leaves(self._session, depth, self._control)
         for move in await ask(game, game.legal) if depth > 0 else ():
-            leaves = await self._session.perft(depth - 1, self._control, move)
+            leaves = await count_leaves(self._session, depth - 1, self._control, move)
             total += leaves
             self._frontend.say(f"{self._spelling.write(move)}: {leaves}")
         self._frontend.say("", f"Nodes searched: {total}", "")

@@ -1,6 +1,6 @@
-"""What each command of the table does."""
+"""The handler of each command in the table. Importing a module here registers its handlers."""
 
-from turnwire.server.handlers import (
+from turnwire.server.handlers import (  # noqa: F401
     about,
     access,
     analysis,
@@ -13,20 +13,3 @@ from turnwire.server.handlers import (
     gtp,
     search,
 )
-from turnwire.server.handlers.registry import GAMELESS, HANDLERS
-
-__all__ = [
-    "GAMELESS",
-    "HANDLERS",
-    "about",
-    "access",
-    "analysis",
-    "arena",
-    "contest",
-    "diagram",
-    "files",
-    "game",
-    "gogui",
-    "gtp",
-    "search",
-]

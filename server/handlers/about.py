@@ -10,8 +10,8 @@ from turnwire.protocol.table.arena import ARENA, TO_BOTS
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
 
-OF_THE_ENGINE = frozenset(["name", "version", "list_commands", "known_command"])
-"""These speak of a wrapped engine, which must be open by then."""
+ABOUT_THE_ENGINE = frozenset(["name", "version", "list_commands", "known_command"])
+"""The commands that describe a wrapped engine, which must be opened before they run."""
 
 _NAME = "Turnwire"
 _CAPABILITIES = [
@@ -22,7 +22,7 @@ _CAPABILITIES = [
 
 @handles("hello", game=False)
 async def hello(session: Session, settings: Mapping[str, object]) -> Fields:
-    engine = await session.engine()
+    engine = await session.engine.open()
     author = engine.identity and engine.identity.author
     return {
         "protocol": PROTOCOL,
@@ -40,22 +40,22 @@ def protocol_version(session: Session) -> int:
 
 @handles("name", game=False)
 def name(session: Session) -> str:
-    return session.identity.name if session.identity else _NAME
+    return session.engine.identity.name if session.engine.identity else _NAME
 
 
 @handles("version", game=False)
 def version(session: Session) -> str:
-    return session.identity.version if session.identity else VERSION
+    return session.engine.identity.version if session.engine.identity else VERSION
 
 
 @handles("list_commands", game=False)
 def list_commands(session: Session) -> list[str]:
-    return list(dict.fromkeys([*_ours(session), *session.extensions()]))
+    return list(dict.fromkeys([*_own_commands(session), *session.engine.extensions()]))
 
 
-def _ours(session: Session) -> list[str]:
-    absent = TO_BOTS + (() if session.service.arena else ARENA)
-    return [n for n, c in COMMANDS.items() if (session.local or not c.local) and c not in absent]
+def _own_commands(session: Session) -> list[str]:
+    hidden = TO_BOTS + (() if session.service.arena else ARENA)
+    return [n for n, c in COMMANDS.items() if (session.local or not c.local) and c not in hidden]
 
 
 @handles("known_command", game=False)
@@ -66,7 +66,7 @@ def known_command(session: Session, name: str) -> bool:
 @handles("help", game=False)
 def help_text(session: Session, name: str | None) -> str:
     if name is None:
-        return "\n".join(COMMANDS[name].synopsis for name in _ours(session))
+        return "\n".join(COMMANDS[name].synopsis for name in _own_commands(session))
     if name not in COMMANDS:
         raise TurnwireError(Code.NOT_FOUND, f"there is no command {shown(name)}")
     return f"{COMMANDS[name].synopsis}\n{COMMANDS[name].help}"
@@ -76,7 +76,7 @@ def help_text(session: Session, name: str | None) -> str:
 def commands(session: Session) -> list[Fields]:
     return [
         {"name": c.name, "usage": c.usage, "reply": c.reply, "help": c.help, "errors": c.errors}
-        for c in map(COMMANDS.__getitem__, _ours(session))
+        for c in map(COMMANDS.__getitem__, _own_commands(session))
     ]
 
 
@@ -88,4 +88,4 @@ def last_error(session: Session) -> Fields:
 
 @handles("quit", "stop", "gogui-interrupt", game=False)
 def acknowledge(session: Session) -> None:
-    """The front end acts on these."""
+    """Only replies: the front end itself acts on these commands."""

@@ -1,4 +1,4 @@
-"""Commands that admit a client, and choose what it plays against."""
+"""Commands that authorize a client, choose its bot and resume its session."""
 
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.handlers.registry import handles
@@ -18,15 +18,13 @@ def bots(session: Session) -> list[Fields]:
 
 @handles("bot", game=False)
 async def choose_bot(session: Session, name: str) -> None:
-    await session.choose(session.service.find_bot(name))
+    await session.choose_bot(session.service.find_bot(name))
 
 
 @handles("session-key", game=False)
 def session_key(session: Session) -> Fields:
-    return {
-        "key": session.service.resumable.keep(session),
-        "seconds": session.service.resumable.resume_seconds,
-    }
+    resumable = session.service.resumable
+    return {"key": resumable.keep(session), "seconds": resumable.resume_seconds}
 
 
 @handles("resume", game=False)

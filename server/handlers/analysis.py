@@ -1,4 +1,4 @@
-"""The searches of Leela Zero and KataGo, as Go GUIs ask for them."""
+"""The analysis commands of Leela Zero and KataGo, which Go GUIs use."""
 
 from collections.abc import Callable
 
@@ -17,53 +17,49 @@ _USUAL_LINES = 30
 _CANCELLED = "cancelled"
 
 
-class _Reports:
-    """The commands of one family, which differ from another's in how a report is written."""
+class _Analyzer:
+    """One family of analysis commands. The families differ only in how they write a report."""
 
     def __init__(self, write: Callable[[Info, leela.AnalysisRequest], str]) -> None:
         self._write = write
 
     async def analyze(self, session: Session, call: SearchCall, words: list[str]) -> str:
-        asked = leela.read_arguments(words)
-        limit, player = await self._start(session, call, asked, Limit(endless=True))
-        return self._write((await session.think(limit, call.control, player)).info, asked)
+        request = leela.read_arguments(words)
+        limit, player = await self._start(session, call, request, Limit(endless=True))
+        return self._write((await session.think(limit, call.control, player)).info, request)
 
     async def genmove(
         self, session: Session, call: SearchCall, words: list[str], *, plays: bool = True
     ) -> str:
-        asked = leela.read_arguments(words)
-        limit, player = await self._start(session, call, asked, session.on_clock(Limit()))
+        request = leela.read_arguments(words)
+        limit, player = await self._start(session, call, request, session.on_clock(Limit()))
         decision = await (session.move if plays else session.think)(limit, call.control, player)
         call.control.report(decision.info)
         return f"play {decision.move}"
 
     async def _start(
-        self, session: Session, call: SearchCall, asked: leela.AnalysisRequest, limit: Limit
+        self, session: Session, call: SearchCall, request: leela.AnalysisRequest, limit: Limit
     ) -> tuple[Limit, str]:
-        game = await session.prepare(limit, player_named(session, asked.colour))
+        game = await session.prepare(limit, player_named(session, request.colour))
         limit = limit._replace(
-            lines=min(asked.max_moves or max(asked.min_moves, _USUAL_LINES), MAX_LINES),
-            only=await ask(game, _filtered, game, asked.filters),
-            ownership="ownership" in asked.extras,
+            lines=min(request.max_moves or max(request.min_moves, _USUAL_LINES), MAX_LINES),
+            only=await ask(game, _apply_filters, game, request.filters),
+            ownership="ownership" in request.extras,
         )
         await session.prepare(limit, game.turn)
-        stream(call, limit, asked.interval, lambda info: self._write(info, asked))
+        stream(call, limit, request.interval, lambda info: self._write(info, request))
         return limit, game.turn
 
 
-def _tried(info: Info, asked: leela.AnalysisRequest) -> Info:
-    """A move with no visits has no values to show, so only `minmoves` brings it in."""
-    lines = (line for n, line in enumerate(info.lines) if line.visits != 0 or n < asked.min_moves)
+def _visited(info: Info, request: leela.AnalysisRequest) -> Info:
+    """Drops the moves with no visits, which have no values, unless `minmoves` asks for them."""
+    lines = (line for n, line in enumerate(info.lines) if line.visits != 0 or n < request.min_moves)
     return info._replace(lines=tuple(lines))
 
 
-_LEELA = _Reports(lambda info, asked: leela.write_info(info, asked.max_moves))
-_SABAKI = _Reports(
-    lambda info, asked: leela.write_info(_tried(info, asked), asked.max_moves, leads=True)
-)
-_KATAGO = _Reports(
-    lambda info, asked: katago.write_info(_tried(info, asked), asked.max_moves, asked.extras)
-)
+_LEELA = _Analyzer(lambda info, r: leela.write_info(info, r.max_moves))
+_SABAKI = _Analyzer(lambda info, r: leela.write_info(_visited(info, r), r.max_moves, leads=True))
+_KATAGO = _Analyzer(lambda info, r: katago.write_info(_visited(info, r), r.max_moves, r.extras))
 
 handles("lz-analyze")(_LEELA.analyze)
 handles("lz-genmove_analyze")(_LEELA.genmove)
@@ -92,8 +88,8 @@ async def search_cancellable(session: Session, call: SearchCall, colour: str | N
     return _CANCELLED if call.control.stopped else move
 
 
-def _filtered(game: Game, filters: list[leela.MoveFilter]) -> tuple[str, ...]:
-    """The moves that the filters leave; none if they take none away."""
+def _apply_filters(game: Game, filters: list[leela.MoveFilter]) -> tuple[str, ...]:
+    """Returns the legal moves that the filters leave, or no moves if they leave them all."""
     legal = game.legal()
     left = {move.lower() for move in legal}
     for allow, whose, listed in filters:

@@ -1,4 +1,4 @@
-"""The arena's commands, which a server that has one passes on to it."""
+"""Passes the arena's commands on to the server's arena, if it has one."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""Commands that referee a session's game for a client that holds every seat, as the page does."""
+"""Commands that referee a session's game for a client that plays both sides, like the browser."""
 
 from collections.abc import Callable
 from math import inf
@@ -19,11 +19,7 @@ if TYPE_CHECKING:
 
 @handles("contest-start")
 async def start(
-    session: Session,
-    text: str,
-    used: float = 0.0,
-    marking: bool = True,
-    resumed: bool = False,
+    session: Session, text: str, used: float = 0.0, marking: bool = True, resumed: bool = False
 ) -> Fields:
     from turnwire.engine.contest.adoption import adopt
     from turnwire.engine.records.formats import read_records
@@ -41,7 +37,7 @@ async def start(
 
 @handles("contest")
 async def state(session: Session) -> Fields:
-    return await _after(session, lambda contest, now: None)
+    return await _update(session, lambda contest, now: None)
 
 
 @handles("contest-run")
@@ -51,12 +47,12 @@ async def run(session: Session, running: bool) -> Fields:
         if running:
             contest.start(now)
 
-    return await _after(session, switch)
+    return await _update(session, switch)
 
 
 @handles("contest-play")
 async def play(session: Session, move: str) -> Fields:
-    return await _after(session, lambda contest, now: contest.play(contest.game.turn, move, now))
+    return await _update(session, lambda contest, now: contest.play(contest.game.turn, move, now))
 
 
 @handles("contest-act")
@@ -65,7 +61,7 @@ async def act(session: Session, colour: str, act: str) -> Fields:
         acts = {"resign": contest.resign, "agree": contest.agree, "play-on": contest.play_on}
         acts[act](contest.game.find_player(colour), now)
 
-    return await _after(session, do)
+    return await _update(session, do)
 
 
 @handles("contest-mark")
@@ -73,11 +69,11 @@ async def mark(session: Session, colour: str, cell: str) -> Fields:
     game = session.game
     if not isinstance(game, Markable):
         raise TurnwireError(Code.UNSUPPORTED, f"{game.name} has no dead stones to mark")
-    return await _after(session, lambda it, now: it.mark(game.find_player(colour), cell, now))
+    return await _update(session, lambda it, now: it.mark(game.find_player(colour), cell, now))
 
 
-async def _after(session: Session, change: Callable[["Contest", float], object]) -> Fields:
-    """The contest's summary, once time has passed, the change is made and any count is taken."""
+async def _update(session: Session, change: Callable[["Contest", float], object]) -> Fields:
+    """Advances the clock, makes the change, judges the game if due, and returns the summary."""
     from turnwire.engine.contest.summary import summary
     from turnwire.engine.contest.terms import Phase
 
@@ -98,5 +94,5 @@ async def _after(session: Session, change: Callable[["Contest", float], object])
 
 
 def _has_moved(contest: "Contest") -> bool:
-    """Whether another command has played or undone in its game."""
+    """Tells whether a command outside the contest has played or undone a move in its game."""
     return [ply[:2] for ply in contest.plies] != contest.game.history

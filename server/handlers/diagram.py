@@ -1,4 +1,4 @@
-"""The board of any ruleset, in text for people."""
+"""Draws the board of any ruleset as text, for `showboard`."""
 
 from turnwire.engine.rules.asking import consult
 from turnwire.protocol.view import View, captions
@@ -26,12 +26,12 @@ async def showboard(session: Session) -> str:
     ]
     diagram = view.get("diagram", "").splitlines()
     notes = [f"{label}: {text}" for label, text in captions(view).items()]
-    lines = filter(str.strip, [*board, *diagram])  # an empty line would end the reply
+    lines = filter(str.strip, [*board, *diagram])  # An empty line would end the reply.
     return "\n".join(["", *lines, f"To move: {game.turn}", *notes])
 
 
 def _cell_texts(view: View, players: tuple[str, ...]) -> dict[str, str]:
-    """`X` and `O` where pieces are all alike; else letters, in lower case for the second player."""
+    """Returns `X` and `O` if all pieces are alike, or else letters, whose case gives the player."""
     cells = {mark["cell"]: "x" for mark in view.get("marks", []) if mark["type"] == "wall"}
     cells |= dict.fromkeys(view.get("missing", ()), "")
     for piece in view["pieces"]:

@@ -1,4 +1,4 @@
-"""Commands that load and save games. The readers are imported when first needed."""
+"""Commands that load and save games. The file formats are imported only when first needed."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -71,7 +71,7 @@ async def _load(session: Session, records: Iterator["Record"]) -> None:
 
 
 async def within_limit(session: Session, work: Callable[[], T]) -> T:
-    """Reading or writing a record replays it, and may take as long as a search."""
+    """Runs work on a thread, with a search's time limit. Reading or writing a record replays it."""
     seconds = session.bot.cap(Limit(time=DEFAULT_SECONDS)).time or DEFAULT_SECONDS
     replay = partial(run_in_thread, work, "replaying the record", max(seconds, _LEAST_SECONDS))
     in_turn = session.service.replay_in_turn

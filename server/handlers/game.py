@@ -23,7 +23,7 @@ def player_named(session: Session, colour: str | None) -> str | None:
 
 
 def after_forced_pass(game: Game, player: str | None) -> Game | None:
-    """A copy in which the other side has passed, if it must: Othello's GUIs leave that unsaid."""
+    """Returns a copy after the opponent's forced pass, if any. Othello's GUIs do not send it."""
     if player in (None, game.turn) or isinstance(game, Territorial) or game.legal() != [PASS]:
         return None
     after = game.copy()
@@ -36,18 +36,17 @@ async def list_rulesets(session: Session, engine: bool = False) -> list[Fields]:
     allowed = session.bot.rulesets
     listed = await run_in_thread(rulesets, "listing the rulesets")
     offered = [ruleset for ruleset in listed if not allowed or ruleset.name in allowed]
-    records = list(map(_described, offered))
+    entries = list(map(_described, offered))
     if engine and not session.bot.plays_anything:
-        player = await session.engine()
-        for record, ruleset in zip(records, offered, strict=True):
+        player = await session.engine.open()
+        for entry, ruleset in zip(entries, offered, strict=True):
             try:
-                for game in await run_in_thread(
-                    partial(_samples, ruleset), ruleset.name, RULES_SECONDS
-                ):
+                games = await run_in_thread(partial(_samples, ruleset), ruleset.name, RULES_SECONDS)
+                for game in games:
                     player.require(game, Limit())
             except TurnwireError as error:
-                record["unplayable"] = error.message
-    return records
+                entry["unplayable"] = error.message
+    return entries
 
 
 def _described(ruleset: Ruleset) -> Fields:
@@ -61,7 +60,7 @@ def _described(ruleset: Ruleset) -> Fields:
 
 
 def _samples(ruleset: Ruleset) -> list[Game]:
-    """A game of each variant: an engine that knows just one of them does not play the ruleset."""
+    """Returns a game of each variant, since an engine must know them all to play the ruleset."""
     return [ruleset.new_game(settings) for settings in list(ruleset.variants.values()) or [{}]]
 
 
@@ -134,7 +133,7 @@ async def undo(session: Session) -> None:
 
 @handles("history")
 async def history(session: Session) -> list[Fields]:
-    """Waits, as any command must whose reply may be too long to write on the loop."""
+    """Is a coroutine, since only a coroutine's long reply is encoded off the event loop."""
     return [{"player": player, "move": move} for player, move in session.game.history]
 
 
@@ -169,12 +168,11 @@ async def levels(session: Session, text: str | None) -> list[Fields]:
     def read() -> list[Fields]:
         if not isinstance(game, Puzzle):
             return []
+        levels = game.levels() if text is None else game.read_levels(text)
         return [
             {"level": number, "name": level.name, "par": level.par, "text": level.text}
             | ({} if text is None else {"position": level.position})
-            for number, level in enumerate(
-                game.levels() if text is None else game.read_levels(text), 1
-            )
+            for number, level in enumerate(levels, 1)
         ]
 
     game = session.game

@@ -1,4 +1,4 @@
-"""GoGui's analyze window and `gogui-rules_*`, all drawn from the game's view."""
+"""The commands of GoGui's analyze window, and `gogui-rules_*`. They work from the game's view."""
 
 from turnwire.engine.rules.asking import ask, consult
 from turnwire.engine.rules.families import Territorial, score_text
@@ -26,27 +26,22 @@ _ANALYZE_COMMANDS = [
 @handles("gogui-analyze_commands")
 async def analyze_commands(session: Session) -> list[str]:
     board = await view(session)
-    kinds = board["kinds"] if _placed_kinds(board) > 1 else {}
+    placed = {gesture.get("kind") for gesture in _placements(board)}
+    kinds = board["kinds"] if len(placed) > 1 else {}
     return _ANALYZE_COMMANDS + [
         f"none/Place {kind['name']}/gogui-place {key} %p" for key, kind in kinds.items()
     ]
 
 
-def _placed_kinds(board: View) -> int:
-    return len({gesture.get("kind") for gesture in board["gestures"] if _is_point(gesture)})
-
-
-def _is_point(gesture: Gesture) -> bool:
-    return "target" in gesture and "origin" not in gesture
+def _placements(board: View) -> list[Gesture]:
+    return [g for g in board["gestures"] if "target" in g and "origin" not in g]
 
 
 @handles("gogui-place")
 async def place(session: Session, kind: str, vertex: str) -> None:
-    for gesture in filter(_is_point, (await view(session))["gestures"]):
-        if (gesture.get("kind", "").lower(), gesture["target"].lower()) == (
-            kind.lower(),
-            vertex.lower(),
-        ):
+    wanted = kind.lower(), vertex.lower()
+    for gesture in _placements(await view(session)):
+        if (gesture.get("kind", "").lower(), gesture["target"].lower()) == wanted:
             await ask(session.game, session.game.play, gesture["move"])
             return
     raise illegal(f"{kind} on {vertex}", "no such piece can be placed there")
@@ -115,9 +110,9 @@ async def board_gfx(session: Session) -> str:
 
 @handles("gogui-rules_legal_moves")
 async def legal_moves(session: Session) -> list[str]:
-    gestures = (await view(session))["gestures"]
-    points = dict.fromkeys(gesture["target"].upper() for gesture in filter(_is_point, gestures))
-    return [*points, *(gesture["move"] for gesture in gestures if gesture["move"] == PASS)]
+    board = await view(session)
+    points = dict.fromkeys(gesture["target"].upper() for gesture in _placements(board))
+    return [*points, *(PASS for gesture in board["gestures"] if gesture["move"] == PASS)]
 
 
 @handles("gogui-rules_captured_count")

@@ -1,4 +1,4 @@
-"""GTP's commands for the board, its setup, the rules, the clocks and the count."""
+"""GTP's commands for the board, its setup, the rules, the clocks and the score."""
 
 from math import inf
 from pathlib import Path
@@ -26,15 +26,15 @@ def territorial(session: Session) -> Territorial:
     return session.game
 
 
-def _go_like(session: Session, lack: str) -> GoLike:
+def _go_like(session: Session, feature: str) -> GoLike:
     if not isinstance(session.game, GoLike):
-        raise TurnwireError(Code.UNSUPPORTED, f"{session.game.name} has no {lack}")
+        raise TurnwireError(Code.UNSUPPORTED, f"{session.game.name} has no {feature}")
     return session.game
 
 
 @handles("boardsize")
 def boardsize(session: Session, size: int, rows: int | None = None) -> None:
-    """Hex's GUIs give both sides, and Othello's give the one size that it has."""
+    """Resets the board. Hex's GUIs give both sides, and Othello's give its only size."""
     game, name = session.game, size_option(session.game)
     if rows not in (None, size):
         raise TurnwireError(Code.BAD_OPTION, "the board must be square")
@@ -82,9 +82,8 @@ async def set_rules(session: Session, text: str) -> None:
 
 @handles("kata-set-rule")
 async def set_rule(session: Session, field: str, value: str) -> None:
-    await set_rules(
-        session, katago.find_rules(get_rules(session) | {field: value}, _rules(session))
-    )
+    fields = get_rules(session) | {field: value}
+    await set_rules(session, katago.find_rules(fields, _rules(session)))
 
 
 @handles("set_position")
@@ -194,7 +193,7 @@ def list_time_settings(session: Session) -> list[str]:
 
 @handles("cputime", game=False)
 def cputime(session: Session) -> float:
-    """By the wall clock, as KataGo has it: a process may be shared, or the engine elsewhere."""
+    """Counts wall-clock time, as KataGo does, since the engine may be shared or remote."""
     return round(session.clocks.charged, 3)
 
 
@@ -218,7 +217,7 @@ async def final_status_list(session: Session, status: StoneStatus) -> list[str]:
 
 @handles("kgs-game_over", game=False)
 def game_over(session: Session) -> None:
-    """The board stays, since kgsGtp may yet ask about it."""
+    """Leaves the board as it is, since kgsGtp may still ask about it."""
 
 
 @handles("printsgf")

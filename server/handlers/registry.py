@@ -1,23 +1,31 @@
-"""Joins a function to its command."""
+"""Maps the name of each command to the function that handles it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from inspect import iscoroutinefunction
+from typing import Any, NamedTuple, TypeVar
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
-HANDLERS: dict[str, Callable[..., Any]] = {}
-"""Each takes the session, a `SearchCall` if the command searches, and the bound arguments."""
-GAMELESS: set[str] = set()
+F = TypeVar("F", bound=Callable[..., Any])
 
 
-def handles(*names: str, game: bool = True) -> Callable[[Handler], Handler]:
-    """Unless it has no use for the `game`, a handler finds that ready. Where the rules are not
-    quick, a plain function is run off the loop, and a coroutine has to `ask` them.
+class Handler(NamedTuple):
+    function: Callable[..., Any]
+    is_async: bool
+    needs_game: bool
+
+
+HANDLERS: dict[str, Handler] = {}
+
+
+def handles(*names: str, game: bool = True) -> Callable[[F], F]:
+    """Registers a function of the session, a `SearchCall` if it searches, and the arguments.
+
+    `session.game` is ready when the function is called, unless `game` is False. If the rules are
+    not quick, a plain function runs on a thread, while a coroutine must call them through `ask`.
     """
 
-    def register(handler: Handler) -> Handler:
+    def register(function: F) -> F:
+        handler = Handler(function, iscoroutinefunction(function), game)
         HANDLERS.update(dict.fromkeys(names, handler))
-        GAMELESS.update(() if game else names)
-        return handler
+        return function
 
     return register

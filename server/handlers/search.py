@@ -1,9 +1,12 @@
 """Commands that search, and that set the engine's options and clocks."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
+from turnwire.engine import Control, Game
 from turnwire.engine.rules.asking import ask
+from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import (
     Fields,
     clock_record,
@@ -18,6 +21,7 @@ from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
 
 _MIN_INTERVAL = 0.01
+_MAX_PERFT = 32
 MAX_LINES = 256
 
 
@@ -69,7 +73,7 @@ async def analyze(
 def stream(
     call: SearchCall, limit: Limit, interval: float, describe: Callable[[Info], object]
 ) -> None:
-    """Open the reply. Whatever may refuse the search must have been tried before."""
+    """Opens a streamed reply. Call `session.prepare` first, as a refusal cannot follow this."""
     call.control.listener = lambda info: call.emit(describe(info))
     call.control.interval = max(interval, _MIN_INTERVAL)
     call.open_stream()
@@ -93,18 +97,41 @@ async def solve(session: Session, call: SearchCall, **limits: Any) -> Fields:
 
 @handles("perft")
 async def perft(session: Session, call: SearchCall, depth: int) -> int:
-    return await session.perft(depth, call.control)
+    return await count_leaves(session, depth, call.control)
+
+
+async def count_leaves(session: Session, depth: int, control: Control, move: str = "") -> int:
+    """Counts the leaves `depth` plies below the position, or below one of its moves."""
+    from turnwire.engine.search.pool import POOL
+    from turnwire.engine.support.signal import Signal
+
+    def count(game: Game, turn: Signal) -> int:
+        if move:
+            game.play(move)
+        return game.perft(depth, turn)
+
+    if not 0 <= depth <= _MAX_PERFT:
+        message = f"the depth must be from 0 to {_MAX_PERFT}, not {shown(depth)}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
+    seconds = session.bot.cap(Limit(depth=depth)).time
+    signal = Signal(hard=inf if seconds is None else seconds)
+    leaves = await POOL.in_turns(count, session.game, signal, control)
+    if signal.stopped:
+        raise TurnwireError(Code.STOPPED, "the count was stopped")
+    if signal.expired():
+        raise TurnwireError(Code.LIMIT, f"the count did not end within {seconds} seconds")
+    return leaves
 
 
 @handles("options", game=False)
 async def options(session: Session) -> list[Fields]:
-    engine = await session.engine()
-    return [option_record(o, engine.setting(o.name)) for o in await session.options()]
+    engine = await session.engine.open()
+    return [option_record(o, engine.setting(o.name)) for o in await session.engine.options()]
 
 
 @handles("set-option", game=False)
 async def set_option(session: Session, name: str, value: str | None) -> None:
-    await session.set_option(name, value or "")
+    await session.engine.set_option(name, value or "")
 
 
 @handles("set-clock")

@@ -1,4 +1,4 @@
-"""A searching command's line to its client."""
+"""Connects the handler of a searching command to its client."""
 
 from collections.abc import Callable
 
@@ -6,23 +6,23 @@ from turnwire.engine import Control
 
 
 class SearchCall:
-    """Made when the request arrives, so that input behind it counts before it starts."""
+    """Created as the request arrives, so that a `stop` counts even before the search starts."""
 
     def __init__(self, open_stream: Callable[[], None], emit: Callable[[object], None]) -> None:
         self.control = Control()
         self.open_stream = open_stream
-        """Commit to success: from here on, events may be sent."""
+        """Commits the reply to success. Events may be sent with `emit` from then on."""
         self.emit = emit
-        self._followed = False
-        self._endless = False
+        self._has_input = False
+        self._ends_on_input = False
 
-    def follow(self) -> None:
-        """More input, or its end, has come."""
-        self._followed = True
-        if self._endless:
+    def note_input(self) -> None:
+        """Notes that more input, or the end of input, has come after the request."""
+        self._has_input = True
+        if self._ends_on_input:
             self.control.stop()
 
     def end_on_input(self) -> None:
-        self._endless = True
-        if self._followed:
+        self._ends_on_input = True
+        if self._has_input:
             self.control.stop()

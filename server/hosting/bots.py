@@ -11,7 +11,7 @@ from turnwire.server.hosting.bounded import BoundedEngine
 from turnwire.server.hosting.limits import BotLimits, stated
 from turnwire.server.hosting.pooled import PooledEngine
 from turnwire.server.hosting.processes import Claim, ProcessPool, Rank
-from turnwire.server.service import PROGRAMS, Bot
+from turnwire.server.service import Bot
 
 
 class BotPlan(NamedTuple):
@@ -41,7 +41,7 @@ class HostedBot(Bot):
 
     async def prepare(self) -> None:
         """Raise now whatever would keep the engine from starting."""
-        if self.scheme in PROGRAMS:
+        if self.is_program:
             async with self.pool.lend(Claim(self, Rank.BOUNDED, None)) as worker:
                 self._model = worker.engine, dict(worker.engine.settings)
         await (await self.open_engine()).close()

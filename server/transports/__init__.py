@@ -1,4 +1,4 @@
-"""The ways that bytes reach a connection."""
+"""The transports, which carry bytes between a client and its `Connection`."""
 
 import asyncio
 import socket
@@ -10,20 +10,19 @@ from turnwire.server.connection import Connection, Transport
 
 class AbortableTransport(Transport, Protocol):
     def abort(self) -> None:
-        """Some time after `close`: drop whatever is still unsent."""
+        """Drops whatever is still unsent. It is called some time after `close`."""
 
 
 Admit = Callable[[AbortableTransport, str], Connection]
-"""Makes the connection of a wire and its peer's address."""
+"""Creates the connection for a transport and its peer's address."""
 
 PROBE_SECONDS = 0.25
 
 
 def is_lost(transport: asyncio.Transport) -> bool:
-    """A socket that is not being read shows a reset only to those who ask."""
+    """Tells whether the peer has reset the socket, which goes unnoticed while reading is paused."""
     try:
-        return bool(
-            transport.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
-        )
-    except (OSError, AttributeError):  # it has been closed
+        sock = transport.get_extra_info("socket")
+        return bool(sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR))
+    except (OSError, AttributeError):  # The socket has been closed.
         return True

@@ -1,4 +1,4 @@
-"""Connections through an MQTT broker, which the host dials."""
+"""Connections through an MQTT broker, to which the host connects as a client."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from turnwire.protocol import mqtt
 from turnwire.server.transports import Admit
 
 _REMEMBERED = 4096
-"""Ended sessions whose names cannot start another, should a first message come again."""
+"""How many ended sessions are remembered, so that a repeated first message cannot restart one."""
 _SWEEP_SECONDS = 5.0
 _PRESENCE_DELAY = 0.1
 _ECHO_SECONDS = 5.0
@@ -27,13 +27,13 @@ class MqttListener:
         self._broker = broker
         self._admit = admit
         self._bots = bots
-        self._sessions: dict[mqtt.End, _MqttWire] = {}
+        self._sessions: dict[mqtt.End, _MqttTransport] = {}
         self._ended: OrderedDict[mqtt.End, None] = OrderedDict()
         self._presence = broker.topics.presence(broker.me)
         self._offering = True
-        self._sweeping: asyncio.TimerHandle | None = None
-        self._advertising: asyncio.TimerHandle | None = None
-        self._doubting: asyncio.TimerHandle | None = None
+        self._sweep_timer: asyncio.TimerHandle | None = None
+        self._presence_timer: asyncio.TimerHandle | None = None
+        self._echo_timer: asyncio.TimerHandle | None = None
 
     def start(self) -> None:
         broker = self._broker
@@ -43,18 +43,18 @@ class MqttListener:
         self._sweep()
 
     def advertise(self) -> None:
-        """Bring the retained presence up to date. Changes that come together go together."""
-        if not self._advertising:
+        """Updates the retained presence soon, so that changes close together share a message."""
+        if not self._presence_timer:
             loop = asyncio.get_running_loop()
-            self._advertising = loop.call_later(_PRESENCE_DELAY, self._publish_presence)
+            self._presence_timer = loop.call_later(_PRESENCE_DELAY, self._publish_presence)
 
     def withdraw(self) -> None:
-        """Offer no bots, and go on with the sessions that there are."""
+        """Stops offering bots, but goes on serving the existing sessions."""
         self._offering = False
         self._publish_presence()
 
     async def close(self) -> None:
-        for timer in (self._sweeping, self._advertising, self._doubting):
+        for timer in (self._sweep_timer, self._presence_timer, self._echo_timer):
             if timer:
                 timer.cancel()
         self._broker.on_change = lambda: None
@@ -63,26 +63,28 @@ class MqttListener:
         await self._broker.close()
 
     def _publish_presence(self) -> None:
-        if self._advertising:
-            self._advertising.cancel()
-        self._advertising = None
+        if self._presence_timer:
+            self._presence_timer.cancel()
+        self._presence_timer = None
         if self._broker.connected:
             presence = mqtt.Presence(self._bots() if self._offering else [], len(self._sessions))
             self._broker.publish(Message(self._presence, presence.encode(), qos=1, retain=True))
 
     def _broker_changed(self) -> None:
-        if self._doubting:
-            self._doubting.cancel()
+        if self._echo_timer:
+            self._echo_timer.cancel()
         if self._broker.connected:
-            self._doubting = asyncio.get_running_loop().call_later(_ECHO_SECONDS, self._doubt)
+            self._echo_timer = asyncio.get_running_loop().call_later(
+                _ECHO_SECONDS, self._warn_of_no_echo
+            )
             for session in self._sessions.values():
-                session.heard = time.monotonic()
+                session.last_heard = time.monotonic()
                 session.stream.send_again()
                 session.stream.ask_again()
             self._publish_presence()
 
-    def _doubt(self) -> None:
-        """A broker drops what its access list forbids without a word."""
+    def _warn_of_no_echo(self) -> None:
+        """Warns that our presence never came back. A broker drops forbidden topics silently."""
         cause = f"the broker's access list may not let {self._broker.me.user} write this topic"
         log.warning("presence unseen", extra={"cause": cause, "topic": self._presence})
 
@@ -92,10 +94,10 @@ class MqttListener:
 
     def _receive(self, message: Message) -> None:
         if message.topic == self._presence:
-            if not message.payload:  # the will of a connection that we have since replaced
+            if not message.payload:  # This is the will of our own earlier connection.
                 self.advertise()
-            elif self._doubting:
-                self._doubting.cancel()
+            elif self._echo_timer:
+                self._echo_timer.cancel()
         elif not message.retain and (route := self._broker.topics.read_session(message.topic)):
             _, client, mark = route
             if mark == mqtt.RESET:
@@ -103,8 +105,8 @@ class MqttListener:
             elif session := self._sessions.get(client) or self._open(client, mark, message.payload):
                 session.receive(mark, message.payload)
 
-    def _open(self, client: mqtt.End, mark: str, payload: bytes) -> _MqttWire | None:
-        """Only a first message makes a session. Any other is answered, and leaves no trace."""
+    def _open(self, client: mqtt.End, mark: str, payload: bytes) -> _MqttTransport | None:
+        """Opens a session for a first message. Any other is answered, and nothing is stored."""
         claims_replies = mark in (mqtt.ACK, mqtt.AGAIN) and mqtt.read_number(payload)
         if claims_replies or client in self._ended:
             self._publish(client, mqtt.RESET, b"there is no such session")
@@ -112,7 +114,7 @@ class MqttListener:
             self._publish(client, mqtt.AGAIN, b"0")
         else:
             publish, end = partial(self._publish, client), partial(self._end, client)
-            self._sessions[client] = _MqttWire(publish, end, self._admit, client.user)
+            self._sessions[client] = _MqttTransport(publish, end, self._admit, client.user)
             self.advertise()
         return self._sessions.get(client)
 
@@ -125,17 +127,17 @@ class MqttListener:
             self.advertise()
 
     def _sweep(self) -> None:
-        """While we have no broker, the clients' silence is not theirs."""
+        """Ends silent sessions. Silence does not count while the broker is unreachable."""
         deadline = time.monotonic() - mqtt.SILENCE
         for client, session in list(self._sessions.items()):
-            if self._broker.connected and session.heard < deadline:
+            if self._broker.connected and session.last_heard < deadline:
                 self._publish(client, mqtt.RESET, b"silent for %d s" % mqtt.SILENCE)
                 self._end(client)
-        self._sweeping = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
+        self._sweep_timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
 
 
-class _MqttWire:
-    """A connection's wire. It outlives the connection until the client has had the last reply."""
+class _MqttTransport:
+    """Carries one connection, and outlives it until the client has received the last reply."""
 
     def __init__(
         self,
@@ -145,13 +147,13 @@ class _MqttWire:
         user: str,
     ) -> None:
         self.stream = mqtt.Stream(publish)
-        self.heard = time.monotonic()
+        self.last_heard = time.monotonic()
         self._end = end
         self._closed = False
         self._connection = admit(self, f"mqtt:{user}")
 
     def receive(self, mark: str, payload: bytes) -> None:
-        self.heard = time.monotonic()
+        self.last_heard = time.monotonic()
         data = self.stream.receive(mark, payload)
         if data:
             self._connection.feed(data)

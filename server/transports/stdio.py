@@ -8,7 +8,7 @@ from turnwire.server.session import Session
 
 
 async def serve_stdio(session: Session, stdio: Stdio) -> None:
-    """Returns once the connection has closed."""
+    """Serves the session until its connection closes."""
     connection = Connection(session, stdio)
     stdio.start(connection.feed, connection.end_input, connection.close)
     try:

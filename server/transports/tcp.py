@@ -1,4 +1,4 @@
-"""Connections over TCP, plain or in TLS."""
+"""Connections over TCP, with or without TLS."""
 
 import asyncio
 import socket
@@ -13,29 +13,29 @@ from turnwire.server.transports.tls import TlsLayer
 _HTTP_METHODS = (b"GET", b"POST", b"PUT", b"HEAD", b"OPTIONS", b"DELETE", b"PATCH", b"CONNECT")
 _HTTP = tuple(method + b" " for method in _HTTP_METHODS)
 _TLS_HELLO = b"\x16\x03"
-_STRANGERS = (*_HTTP, _TLS_HELLO)
+_WRONG_OPENINGS = (*_HTTP, _TLS_HELLO)
 _KEEP_ALIVE_SECONDS = 10
 
 
 class TcpClient(asyncio.Protocol):
-    """A connection's wire. One that opens as HTTP is dropped: any web page can send that here."""
+    """Carries one connection. It drops a client that speaks HTTP, as any web page can do that."""
 
     def __init__(
-        self, admit: Admit, context: ssl.SSLContext | None, signpost: Callable[[], str]
+        self, admit: Admit, context: ssl.SSLContext | None, browser_hint: Callable[[], str]
     ) -> None:
-        """`signpost` tells a browser where it should have gone."""
+        """`browser_hint` returns the text that tells a browser where it should have gone."""
         self._admit = admit
         self._context = context
-        self._signpost = signpost
+        self._browser_hint = browser_hint
         self._tls: TlsLayer | None = None
-        self._heard = self._ended = self._poked = False
-        self._opening: bytes | None = b""  # held while it may yet be a stranger's
-        self._probing: asyncio.TimerHandle | None = None
+        self._saw_tls = self._ended = self._sent_urgent = False
+        self._opening: bytes | None = b""  # Held while it may still be HTTP or TLS.
+        self._probe_timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._socket: socket.socket = transport.get_extra_info("socket")
-        with suppress(OSError):  # finds peers that vanish where there is no idle time
+        with suppress(OSError):  # Finds vanished peers, even if there is no idle limit.
             self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         if self._context:
             self._tls = TlsLayer(self._context, self._send)
@@ -43,13 +43,13 @@ class TcpClient(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if self._tls is None:
-            return self._take(data)
-        if not self._heard and data[:1] != _TLS_HELLO[:1]:
+            return self._feed(data)
+        if not self._saw_tls and data[:1] != _TLS_HELLO[:1]:
             self._send(b"? this port needs TLS: use tls://\n\n")
             return self._connection.close()
-        self._heard = True
+        self._saw_tls = True
         try:
-            self._take(self._tls.decrypt(data))
+            self._feed(self._tls.decrypt(data))
         except ssl.SSLError:
             self._connection.close()
         if self._tls.ended:
@@ -59,9 +59,9 @@ class TcpClient(asyncio.Protocol):
         self._connection.feed(self._opening or b"")
         self._connection.end_input()
         self._ended = True
-        if not self._probing:
+        if not self._probe_timer:
             self._probe()
-        return True  # stay open for the replies
+        return True  # Stay open for the replies.
 
     def pause_writing(self) -> None:
         self._connection.set_writable(False)
@@ -71,8 +71,8 @@ class TcpClient(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connection.close()
-        if self._probing:
-            self._probing.cancel()
+        if self._probe_timer:
+            self._probe_timer.cancel()
         del self._connection  # admission holds on to us for a while, to abort us
         self._tls = None
 
@@ -82,7 +82,7 @@ class TcpClient(asyncio.Protocol):
     def pause_reading(self) -> None:
         if not self._transport.is_closing():
             self._transport.pause_reading()
-            if not self._probing:
+            if not self._probe_timer:
                 self._probe()
 
     def resume_reading(self) -> None:
@@ -90,7 +90,7 @@ class TcpClient(asyncio.Protocol):
             self._transport.resume_reading()
 
     def close(self) -> None:
-        if self._tls and self._heard:
+        if self._tls and self._saw_tls:
             self._tls.close()
         self._transport.close()
 
@@ -99,39 +99,40 @@ class TcpClient(asyncio.Protocol):
             self._transport.abort()
 
     def _probe(self) -> None:
-        """A client that has exited looks like one that awaits its replies, until it is sent to."""
+        """Checks, on a timer, whether a client that is no longer being read has gone."""
         if is_lost(self._transport):
             return self._transport.abort()
-        if self._probing and self._ended and not self._poked:
-            self._poke()
-        if not self._probing and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
+        if self._probe_timer and self._ended and not self._sent_urgent:
+            self._send_urgent()
+        if not self._probe_timer and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
             with suppress(OSError):
                 self._socket.setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
-        self._probing = asyncio.get_running_loop().call_later(PROBE_SECONDS, self._probe)
+        self._probe_timer = asyncio.get_running_loop().call_later(PROBE_SECONDS, self._probe)
 
-    def _poke(self) -> None:
-        """Send a byte of urgent data: a closed socket answers with a reset, and no reader sees it.
+    def _send_urgent(self) -> None:
+        """Tells a client that has exited from one that is waiting for its replies.
 
-        Only once, since a second would turn an unread first into plain data. Keep-alives find
-        a client that exits later.
+        No reader sees a byte of urgent data, but a closed socket answers it with a reset. It is
+        sent only once, since a second byte would turn an unread first into plain data. Keep-alives
+        find a client that exits later.
         """
-        self._poked = True
-        with suppress(OSError), self._socket.dup() as twin:
-            twin.setblocking(False)
-            twin.send(b"\n", socket.MSG_OOB)
+        self._sent_urgent = True
+        with suppress(OSError), self._socket.dup() as duplicate:
+            duplicate.setblocking(False)
+            duplicate.send(b"\n", socket.MSG_OOB)
 
     def _send(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.write(data)
 
-    def _take(self, data: bytes) -> None:
+    def _feed(self, data: bytes) -> None:
         if self._opening is not None:
             data = self._opening = self._opening + data
-            if data.startswith(_STRANGERS):
+            if data.startswith(_WRONG_OPENINGS):
                 head = "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close"
-                self.write(f"{head}\r\n\r\n{self._signpost()}\n".encode())
+                self.write(f"{head}\r\n\r\n{self._browser_hint()}\n".encode())
                 return self._connection.close()
-            if any(opening.startswith(data) for opening in _STRANGERS):
+            if any(opening.startswith(data) for opening in _WRONG_OPENINGS):
                 return
             self._opening = None
         self._connection.feed(data)

@@ -1,7 +1,7 @@
-"""TLS for one connection, apart from any socket.
+"""TLS for one connection, independent of any socket.
 
-asyncio's own layer shows a peer only after its handshake, too late to count it against the limits
-on connections, and gives each a buffer of 256 KiB.
+asyncio's own TLS reveals a peer only after the handshake, which is too late to count it against the
+limits on connections. It also gives each connection a buffer of 256 KiB.
 """
 
 import ssl
@@ -35,7 +35,7 @@ class TlsLayer:
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
 
     def decrypt(self, data: bytes) -> bytes:
-        """Also carries the handshake on. Raises `ssl.SSLError`."""
+        """Returns the plain bytes, and advances the handshake. Raises `ssl.SSLError`."""
         self._incoming.write(data)
         chunks = []
         try:
@@ -49,7 +49,7 @@ class TlsLayer:
         return b"".join(chunks)
 
     def write(self, data: bytes) -> None:
-        """Lost if the handshake has not ended, or has failed."""
+        """Encrypts and sends the data, or drops it if the handshake is unfinished or has failed."""
         with suppress(ssl.SSLError):
             self._tls.write(data)
         self._flush()

@@ -1,33 +1,30 @@
 """Connections over WebSocket, in every dialect.
 
-A text frame holds whole lines, and its last line end may be left out. Binary frames are a byte
-stream, which an empty one ends. Replies come in frames of the kind last received.
+A text frame holds whole lines, and may omit its last line end. Binary frames form a byte stream,
+which an empty frame ends. Replies are sent in frames of the kind that was last received.
 """
 
 import asyncio
 import ipaddress
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 from urllib.parse import urlsplit
 
 from aiohttp import WSMsgType, web
 
 from turnwire.protocol.lines import MAX_MESSAGE
 from turnwire.server.connection import Connection
-from turnwire.server.transports import PROBE_SECONDS, is_lost
+from turnwire.server.transports import PROBE_SECONDS, Admit, is_lost
 
 MAX_FRAME = 4 * MAX_MESSAGE
-"""A longer frame closes the connection. Below it, an overlong line gets its dialect's refusal."""
+"""A longer frame closes the connection. An overlong line in a shorter one is merely refused."""
 _HIGH_WATER = 1 << 16
 _CLOSE_SECONDS = 2.0
 
 
-def add_websocket(
-    app: web.Application, admit: Callable[[Any, str], Connection], hosts: Collection[str] = ()
-) -> None:
-    """Serve `/ws`. `admit` makes the connection of a wire and its peer's address."""
-    wires: set[_SocketWire] = set()
+def add_websocket(app: web.Application, admit: Admit, hosts: Collection[str] = ()) -> None:
+    """Serves `/ws`. `admit` creates the connection for a transport and its peer's address."""
+    clients: set[_WebSocketTransport] = set()
 
     async def serve(request: web.Request) -> web.WebSocketResponse:
         check_site(request, hosts)
@@ -35,29 +32,29 @@ def add_websocket(
             timeout=_CLOSE_SECONDS, max_msg_size=MAX_FRAME, compress=False
         )
         await socket.prepare(request)
-        wire = _SocketWire(socket, request.transport)
-        wires.add(wire)
+        client = _WebSocketTransport(socket, request.transport)
+        clients.add(client)
         try:
-            await wire.run(admit(wire, request.remote or ""))
+            await client.run(admit(client, request.remote or ""))
         finally:
-            wires.discard(wire)
+            clients.discard(client)
         return socket
 
     async def shut_down(app: web.Application) -> None:
-        for wire in wires:
-            wire.close()
-            asyncio.get_running_loop().call_later(_CLOSE_SECONDS, wire.abort)
+        for client in clients:
+            client.close()
+            asyncio.get_running_loop().call_later(_CLOSE_SECONDS, client.abort)
 
     app.router.add_get("/ws", serve)
     app.on_shutdown.append(shut_down)
 
 
 def check_site(request: web.Request, hosts: Collection[str] = ()) -> None:
-    """Refuse a request that another site's page made a browser send.
+    """Refuses a request that another site's page made a browser send.
 
-    Such a page either shows in Origin, or has pointed its own name at us (DNS rebinding), and
-    that shows in Host. So Host must be an address, `localhost` or one of `hosts`. Programs send
-    no Origin, and need none.
+    Such a page either shows in the Origin header, or has pointed its own name at us (DNS
+    rebinding), which shows in Host. So Host must be an address, `localhost` or one of `hosts`.
+    Programs send no Origin, and need none.
     """
     host = request.headers.get("Host", "").lower()
     if not _is_ours(host, hosts):
@@ -77,8 +74,8 @@ def _is_ours(host: str, hosts: Collection[str]) -> bool:
     return "@" not in host
 
 
-class _SocketWire:
-    """A `Transport` whose calls never wait, over a socket whose calls do."""
+class _WebSocketTransport:
+    """A `Transport`, whose methods never wait, on top of aiohttp's socket, whose methods do."""
 
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
         self._socket = socket
@@ -113,7 +110,7 @@ class _SocketWire:
             self._transport.abort()
 
     async def run(self, connection: Connection) -> None:
-        """Carry the connection until either end closes it."""
+        """Carries the connection until either end closes it."""
         self._connection = connection
         receiving = asyncio.create_task(self._receive(connection))
         try:

@@ -12,7 +12,7 @@ from tests.support import TURNWIRE, converse
 from turnwire.engine.rules.registry import find_ruleset
 from turnwire.protocol.errors import Code
 from turnwire.protocol.table import COMMANDS
-from turnwire.server.handlers import HANDLERS
+from turnwire.server.handlers.registry import HANDLERS
 
 TEXT = SPEC.read_text(encoding="utf-8")
 

@@ -41,7 +41,7 @@ async def test_only_the_operator_learns_why_an_engine_failed(spec, caplog):
     told = await refusal(Session(service).think(Limit(), Control()))
     assert told.code == Code.ENGINE_CRASH and "private" not in told.message
     assert "private" in caplog.records[-1].cause
-    assert "private" in str(await refusal(Session(service, local=True).engine()))
+    assert "private" in str(await refusal(Session(service, local=True).engine.open()))
 
 
 async def test_only_the_operator_learns_why_a_ruleset_does_not_load(monkeypatch, caplog):
@@ -59,8 +59,8 @@ async def test_a_nameless_program_is_not_called_by_its_command(tmp_path):
 
 async def test_a_remote_client_cannot_change_a_wrapped_engine_s_dialect():
     session = Session(Service([Bot(f"uci:{program('stockfish')}")]))
-    assert (await refusal(session.set_option("uci_chess960", True))).code == Code.FORBIDDEN
-    assert "UCI_Chess960" not in [option.name for option in await session.options()]
+    assert (await refusal(session.engine.set_option("uci_chess960", True))).code == Code.FORBIDDEN
+    assert "UCI_Chess960" not in [option.name for option in await session.engine.options()]
     await session.close()
 
 
@@ -85,7 +85,7 @@ async def resumable():
     """A session's key, a second session, and the engine that the second will get."""
     bot, engine = Bot("random"), Slow()
     first, second = Session(service := Service([bot])), Session(service)
-    await first.set_option("seed", 7)
+    await first.engine.set_option("seed", 7)
     first.game.play("D4")
     bot.open_engine = lambda: asyncio.sleep(0, engine)
     return service.resumable.keep(first), second, engine
@@ -96,14 +96,14 @@ async def test_an_engine_is_never_left_without_its_options(resumable):
     await session.take_over(key)
     engine.refuses = True
     engine.may_close.set()
-    await refusal(session.engine())
+    await refusal(session.engine.open())
     engine.refuses = False
-    assert (await session.engine()).settings == {"seed": 7}
+    assert (await session.engine.open()).settings == {"seed": 7}
 
 
 async def test_a_game_outlives_a_connection_that_drops_while_resuming_it(resumable):
     key, session, _ = resumable
-    await session.engine()
+    await session.engine.open()
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(session.take_over(key), 0.01)
     await session.close()

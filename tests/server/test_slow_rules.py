@@ -15,7 +15,7 @@ from turnwire.engine.rules import asking
 from turnwire.engine.search import pool
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.table import COMMANDS
-from turnwire.server.handlers import GAMELESS
+from turnwire.server.handlers.registry import HANDLERS
 from turnwire.server.service import Bot
 from turnwire.server.session import Session
 
@@ -71,7 +71,7 @@ UCI += "go perft 2\nposition startpos moves f2f3 e7e5 g2g4 d8h4\ngo depth 1\n"
 UGI = "ugi\nposition startpos moves e2e4\nquery gameover\nquery result\ngo nodes 5\n"
 CECP = "xboard\nprotover 2\npost\nhard\nsd 1\nusermove e2e4\nping 1\nhint\nforce\nremove\nlift e2\n"
 CECP += "exclude e2e4\nanalyze\ninclude all\nexit\nsetboard 7k/8/6K1/8/8/8/8/R7 w - - 0 1\ngo\n"
-BARE = [name for name, c in COMMANDS.items() if not (c.searches or name in GAMELESS)]
+BARE = [name for name, c in COMMANDS.items() if HANDLERS[name].needs_game and not c.searches]
 
 
 @pytest.mark.parametrize(

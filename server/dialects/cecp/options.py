@@ -21,7 +21,7 @@ FEATURES |= {"highlight": 1, "nps": 1, "debug": 1, "sigint": 0, "colors": 0}
 class CecpOptions(GuiOptions):
     async def describe(self) -> list[str]:
         """The `feature` lines that depend on the engine."""
-        engine = await self.session.engine()
+        engine = await self.session.engine.open()
         variants = ",".join(await self.variant_names(engine))
         options = await self.offered()
         memory, cores = (_resource(options, command) for command in RESOURCES)
@@ -51,9 +51,11 @@ class CecpOptions(GuiOptions):
         amount = read_integer(word)
         if amount is None:
             raise TurnwireError(Code.BAD_ARGUMENT, "it takes a number")
-        if option := _resource(await self.session.options(), command):
+        if option := _resource(await self.session.engine.options(), command):
             with suppress(TurnwireError):
-                await self.session.set_option(option.name, min(amount, option.maximum or amount))
+                await self.session.engine.set_option(
+                    option.name, min(amount, option.maximum or amount)
+                )
 
 
 def _resource(options: list[Option], command: str) -> Option | None:

@@ -22,7 +22,7 @@ from turnwire.server.session import Session
 
 
 def _relays(session: Session) -> bool:
-    return bool(session.identity and session.identity.relays)
+    return bool(session.engine.identity and session.engine.identity.relays)
 
 
 def _is_unrefereed(session: Session) -> bool:
@@ -75,7 +75,7 @@ class RelayedSearches(CecpSearches):
             if is_wanted and self._frontend.connection.writable:
                 self._frontend.say(line)
 
-        engine, game = await self._session.engine(), await self._session.ready()
+        engine, game = await self._session.engine.open(), await self._session.ready()
         if not _relays(self._session):
             return await super()._search(limit, control)
         if limit.only:
@@ -101,7 +101,7 @@ class RelayedPlayer(CecpPlayer):
     _options: RelayedCecpOptions
 
     async def set_variant(self, words: list[str]) -> None:
-        name, engine = " ".join(words), await self._session.engine()
+        name, engine = " ".join(words), await self._session.engine.open()
         variant = ORTHODOX if name == cecp.ORTHODOX else name
         is_ours = await self._options.variants.is_plain(variant, engine)
         if is_ours or name not in self._options.own_variants(engine):

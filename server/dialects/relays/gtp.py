@@ -36,7 +36,7 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
         return await _search(session, call, line, manner)
     if name in extensions.SETTERS:
         for option, value in _settings(name, arguments).items():
-            await session.set_option(option, value)
+            await session.engine.set_option(option, value)
         return ""
     return await session.relay(
         RelayedCommand(line, marks=name not in QUESTIONS), Limit(), Control()

@@ -32,8 +32,8 @@ class RelayedUciOptions(UciOptions):
         self._is_started = bool(session.bot.ruleset or session.bot.rulesets)
 
     async def offered(self) -> list[Option]:
-        engine, own = await self.session.engine(), await self.own()
-        kept = {option.name: option for option in (*await self.session.options(), *own)}
+        engine, own = await self.session.engine.open(), await self.own()
+        kept = {option.name: option for option in (*await self.session.engine.options(), *own)}
         return [
             option if option in own else option._replace(default=engine.setting(option.name))
             for option in (kept.get(declared.name) for declared in engine.options)
@@ -41,7 +41,7 @@ class RelayedUciOptions(UciOptions):
         ]
 
     async def own(self) -> list[Option]:
-        engine = await self.session.engine()
+        engine = await self.session.engine.open()
         if not self._is_started:
             self._is_started = True
             await self._start(engine)
@@ -71,15 +71,15 @@ class RelayedUciOptions(UciOptions):
         return ours
 
     async def set(self, name: str, value: str) -> None:
-        option = find_option((await self.session.engine()).options, name)
+        option = find_option((await self.session.engine.open()).options, name)
         if own := next((o for o in await self.own() if o.name == option.name), None):
             await self.set_own(own.name, own.read(value))
         else:
-            await self.session.set_option(option.name, value)
+            await self.session.engine.set_option(option.name, value)
 
     async def set_own(self, name: str, value: Value) -> None:
         if name == uci.MULTI_PV:
-            await self.session.set_option(name, value)
+            await self.session.engine.set_option(name, value)
         elif name != "Protocol":
             await super().set_own(name, value)
 
@@ -90,7 +90,7 @@ class RelayedUciOptions(UciOptions):
     async def _choose(self, variant: str, chess960: bool) -> None:
         if self.session.bot.rulesets:
             return await super()._choose(variant, chess960)
-        if not chess960 and await self.variants.is_plain(variant, await self.session.engine()):
+        if not chess960 and await self.variants.is_plain(variant, await self.session.engine.open()):
             await self.variants.begin(variant)
         else:
             self.session.begin(Unrefereed({"variant": variant, "chess960": chess960}))
@@ -129,7 +129,7 @@ class RelayedSearch(UciSearch):
             answer = await self._search(f"go mate {go.mate}" if go.mate else "go", limit)
             if is_refereed and isinstance(game, ChessLike) and not await is_stuck(game):
                 move = self._spelling.read("".join(self._dialect.to_uci(answer).split()[1:2]))
-                await ask(game, checked_move, (await self._session.engine()).name, game, move)
+                await ask(game, checked_move, (await self._session.engine.open()).name, game, move)
         except TurnwireError:
             await self._wait_until_wanted()
             raise

@@ -9,7 +9,7 @@ from tests.server.peer import TextPeer
 from tests.support import converse
 from turnwire.engine import Clock, Limit
 from turnwire.protocol.go import katago, leela
-from turnwire.server.clocks import Caps, SessionClocks
+from turnwire.server.clocks import TimeCaps, SessionClocks
 
 KO = ["boardsize 5", "set_position b A2 b B1 b B3 w C1 w C3 w D2 w B2", "play b C2"]
 
@@ -198,5 +198,5 @@ def test_bad_time_settings_leave_the_clocks(words):
 
 def test_a_cap_on_a_move_bounds_the_search():
     clocks = SessionClocks()
-    clocks.set_control(Clock(600, 5), ("black", "white"), Caps(move=2))
-    assert [clocks.bounding(Limit(time=time)).time for time in (None, 1, 3)] == [2, 1, 2]
+    clocks.set_control(Clock(600, 5), ("black", "white"), TimeCaps(move=2))
+    assert [clocks.add_to(Limit(time=time)).time for time in (None, 1, 3)] == [2, 1, 2]
