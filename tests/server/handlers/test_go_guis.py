@@ -9,7 +9,7 @@ from tests.server.peer import TextPeer
 from tests.support import converse
 from turnwire.engine import Clock, Limit
 from turnwire.protocol.go import katago, leela
-from turnwire.server.clocks import TimeCaps, SessionClocks
+from turnwire.server.clocks import SessionClocks, TimeCaps
 
 KO = ["boardsize 5", "set_position b A2 b B1 b B3 w C1 w C3 w D2 w B2", "play b C2"]
 
