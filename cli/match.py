@@ -13,8 +13,8 @@ from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest, read_request
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Feed, json_lines
+from turnwire.clients.tournament.running.game_runner import open_game_runner
 from turnwire.clients.tournament.running.manager import Manager
-from turnwire.clients.tournament.running.runners import open_runner
 from turnwire.clients.tournament.store.event_store import EventStore
 
 
@@ -65,13 +65,12 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
     manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
         await _join_listeners(request.values, feed, stack, screen)
-        booking = open_runner(
-            request.values, store, plan, manager.schedule.left, feed.move_listener
+        runner, warnings = await stack.enter_async_context(
+            open_game_runner(request.values, store, plan, manager.schedule.left, feed.move_listener)
         )
-        venue, warnings = await stack.enter_async_context(booking)
         warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)
-        await manager.run(venue, warnings)
+        await manager.run(runner, warnings)
 
 
 async def _join_listeners(

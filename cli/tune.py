@@ -28,7 +28,7 @@ from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Event, Feed, Listener
-from turnwire.clients.tournament.running.runners import open_runner
+from turnwire.clients.tournament.running.game_runner import open_game_runner
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.clients.tuning.spsa import FORM, Parameter, read_parameter
@@ -104,12 +104,10 @@ async def _tune(
     plan = with_tuning(plan, parameters, stored)
     tuner = Tuner(store, plan, book, feed, accept_changes=request.accepts_changes)
     feed.listen(_progress(tuner.tuning, as_json), moves=False)
-    async with open_runner(request.values, store, plan, tuner.schedule.left, None) as (
-        venue,
-        warnings,
-    ):
+    games = tuner.schedule.left
+    async with open_game_runner(request.values, store, plan, games, None) as (runner, warnings):
         warn(warnings)
-        await tuner.run(venue, warnings)
+        await tuner.run(runner, warnings)
 
 
 def _progress(tuning: Tuning, as_json: bool) -> Listener:

@@ -4,9 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TypeVar
 
-from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.runners import WorkerContext
 from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.plan import Plan
@@ -16,9 +16,7 @@ from turnwire.clients.tournament.running.engine_pool import MIN_IDLE, CannotPlay
 from turnwire.clients.tournament.running.entrant import Entrant
 from turnwire.clients.tournament.running.referee import Referee
 from turnwire.engine.driver.blame import Stalled
-from turnwire.engine.players.foreign.traffic import Log
 from turnwire.engine.rules.faults import blaming_the_rules
-from turnwire.engine.rules.user_rules import RulesSource, load_sources
 from turnwire.engine.search.pool import POOL
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError
@@ -30,52 +28,19 @@ _MOST_STALLS = 10
 _log = logging.getLogger(__name__)
 
 
-class GameWorkerConfig(NamedTuple):
-    """What a worker needs to know about its event."""
-
-    plan: Plan
-    timeout: float
-    watched: bool = False
-    """Whether anyone listens to its moves."""
-    log: str | None = None
-    rules: tuple[RulesSource, ...] = ()
-    """What the operator has brought, which another process does not have yet."""
-
-
-class Runner(Protocol):
-    @property
-    def boards(self) -> int:
-        """How many games it plays at once."""
-
-    async def check(self, openings: list[Opening]) -> list[Profile]:
-        """Start each player, and refuse one that cannot play these openings under its limit."""
-
-    async def play(self, assignment: Assignment) -> PackedResult: ...
-
-    async def close(self) -> None: ...
-
-
 class GameWorker:
     """Plays several games at once, and keeps its engines running from one game to the next."""
 
-    def __init__(
-        self,
-        config: GameWorkerConfig,
-        boards: int,
-        listener: Listener | None = None,
-        log: Log | None = None,
-        idle: int = MIN_IDLE,
-    ) -> None:
-        load_sources(config.rules)
-        self.boards = boards
-        self._plan = plan = config.plan
-        self._timeout = config.timeout
-        self._listener = listener if config.watched else None
-        self._entrants = [Entrant(p, config.timeout, log, str(plan.seed)) for p in plan.players]
+    def __init__(self, plan: Plan, timeout: float, context: WorkerContext) -> None:
+        boards = context.concurrency
+        self._plan = plan
+        self._timeout = timeout
+        self._listener = context.notify
+        self._entrants = [Entrant(p, timeout, context.log, str(plan.seed)) for p in plan.players]
         self._rules = RulesFingerprinter(plan.ruleset, str(plan.seed))
         self._colours = plan.rules.players
         self._quick = plan.rules.quick
-        self._engines = EnginePool(max(idle, 4 * boards))
+        self._engines = EnginePool(max(MIN_IDLE // context.processes, 4 * boards))
         POOL.reserve(boards, 2 * boards)
 
     async def check(self, openings: list[Opening]) -> list[Profile]:

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count, islice
 from time import monotonic
 
+from turnwire.clients.runners import Runner
 from turnwire.clients.tournament.feed import Feed
 from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.fingerprints.versions import Versions
@@ -20,7 +21,7 @@ from turnwire.clients.tournament.results import (
     Profile,
     Result,
 )
-from turnwire.clients.tournament.running.game_worker import Runner
+from turnwire.clients.tournament.running.game_worker import GameWorker
 from turnwire.clients.tournament.running.summary import plan_event, standings_event
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError
@@ -52,14 +53,19 @@ class Manager:
         self._standings_due = 0.0
         self._void_in_a_row = 0
 
-    async def run(self, venue: Runner, warnings: Sequence[str] = ()) -> None:
+    async def run(self, runner: Runner[GameWorker], warnings: Sequence[str] = ()) -> None:
         """Nothing is stored until every player has started and accepted its limit.
 
         The `warnings` are kept for the event's reports.
         """
         engines = []
         if not self.schedule.finished:
-            self.admit(engines := await venue.check(await self._book.samples()))
+            # In a match, every worker will need both engines, so all start theirs now.
+            call = runner.call_all if len(self._plan.players) <= 2 else runner.call
+            engines = await call(
+                GameWorker.check, await self._book.samples(), "the trial of the engines"
+            )
+            self.admit(engines)
             rules = await RulesFingerprinter(self._plan.ruleset, str(self._plan.seed)).fingerprint()
             self._versions.require_unchanged(
                 [engine.fingerprint or {} for engine in engines], rules
@@ -71,7 +77,7 @@ class Manager:
             if pairings := self.schedule.draw():
                 self._store.add_round(pairings)
                 self._standings.pairings += pairings
-            await self._play(self._unplayed(), venue)
+            await self._play(self._unplayed(), runner)
         await self._publish_standings(idle=True)
 
     def admit(self, engines: list[Profile]) -> None:
@@ -96,14 +102,17 @@ class Manager:
             if fixture[:3] not in stored:
                 yield next(numbers), fixture
 
-    async def _play(self, unplayed: Iterator[tuple[int, Fixture]], venue: Runner) -> None:
+    async def _play(
+        self, unplayed: Iterator[tuple[int, Fixture]], runner: Runner[GameWorker]
+    ) -> None:
         async def play(number: int, fixture: Fixture) -> PackedResult:
             opening = await self._book.opening(fixture)
             assignment = Assignment(number, fixture, opening, self.options(fixture))
-            return self._versions.assign(await venue.play(assignment))
+            game = await runner.call(GameWorker.play, assignment, f"game {number}")
+            return self._versions.assign(game)
 
         def fill_boards() -> None:
-            free = max(venue.boards - len(running), 0)
+            free = max(runner.concurrency - len(running), 0)
             running.update(asyncio.create_task(play(*game)) for game in islice(unplayed, free))
 
         running: set[asyncio.Task[PackedResult]] = set()
@@ -121,7 +130,7 @@ class Manager:
                     failure = failure or self._check_rules(game.result)
                 if not failure:
                     fill_boards()  # so that no board waits for the disk
-                await self._record(games, alone=venue.boards == 1)
+                await self._record(games, alone=runner.concurrency == 1)
                 if failure:  # last, so that no finished game is lost with it
                     raise failure
         finally:

@@ -18,31 +18,31 @@ from turnwire.engine.support.stdio import Stdio
 from turnwire.protocol.errors import TurnwireError
 
 Notify = Callable[[Any], None]
-"""Takes a message that the child sends unasked."""
+"""A function that takes a notification, which is a message that the child sends unasked."""
 
-_NOTICE = 0
-"""The call number of such a message."""
+_NOTIFICATION = 0
+"""The call number that marks a notification."""
 
 
 class ChildLost(Exception):
-    """The child has ended. The text says how, as in "exited with status 3"."""
+    """The child process has ended. The text says how, as in "exited with status 3"."""
 
 
 class Child(asyncio.SubprocessProtocol):
-    """One run of a child process, in a process group that dies with us."""
+    """One run of a child process, in a process group that dies with this process."""
 
     def __init__(self, setup: object, notify: Notify | None) -> None:
         self.ending: str | None = None
-        """How it ended, once it has."""
+        """How the process ended, or None while it runs."""
         self._setup, self._notify = setup, notify
         self._ended = asyncio.Event()
         self._messages = _MessageReader()
-        self._numbers = count(_NOTICE + 1)
+        self._numbers = count(_NOTIFICATION + 1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}
 
     @classmethod
     async def start(cls, module: str, setup: object, notify: Notify | None = None) -> Self:
-        """Run a module, whose `serve` is given `setup`. Raises OSError."""
+        """Starts `python -m module`, and sends `setup` to its `serve`. Raises OSError."""
         child, command = cls(setup, notify), (sys.executable, "-P", "-m", module)
         await asyncio.get_running_loop().subprocess_exec(
             lambda: child, *command, stderr=None, **system.own_group()
@@ -50,9 +50,9 @@ class Child(asyncio.SubprocessProtocol):
         return child
 
     async def call(self, method: str, *arguments: object) -> Any:
-        """Await a method of the child's object. Raises its `TurnwireError`, or `ChildLost`.
+        """Calls a method of the child's object. Raises its `TurnwireError`, or `ChildLost`.
 
-        If this is cancelled, so is the method.
+        Cancelling the call also cancels the method in the child.
         """
         if self.ending:
             raise ChildLost(self.ending)
@@ -67,7 +67,7 @@ class Child(asyncio.SubprocessProtocol):
             raise
 
     async def close(self, seconds: float) -> None:
-        """End its input, and kill it unless it leaves within so many seconds."""
+        """Closes the child's input, and kills it if it has not exited within `seconds`."""
         self._stdin.close()
         try:
             with suppress(TimeoutError):
@@ -90,14 +90,14 @@ class Child(asyncio.SubprocessProtocol):
         self._send(self._setup)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        for number, value in self._messages.feed(data):
-            if number == _NOTICE and self._notify:
+        for number, value in map(pickle.loads, self._messages.feed(data)):
+            if number == _NOTIFICATION and self._notify:
                 self._notify(value)
             elif (answer := self._waiting.pop(number, None)) and not answer.done():
                 (answer.set_exception if isinstance(value, Exception) else answer.set_result)(value)
 
     def process_exited(self) -> None:
-        self.kill()  # whatever it has started
+        self.kill()  # this ends any programs that the child has started
         self.ending = system.describe_exit(self._transport.get_returncode() or 0)
         self._ended.set()
         self._transport.close()
@@ -110,8 +110,39 @@ class Child(asyncio.SubprocessProtocol):
             self._stdin.write(_message(value))
 
 
+class RestartingChild:
+    """A `Child` that is started by its first call, and by the first call after it has ended."""
+
+    def __init__(
+        self, module: str, make_setup: Callable[[], object], notify: Notify | None = None
+    ) -> None:
+        self.open_calls = 0
+        self._module, self._make_setup, self._notify = module, make_setup, notify
+        self._child: Child | None = None
+        self._starting = asyncio.Lock()
+
+    async def call(self, method: str, *arguments: object) -> Any:
+        """Calls `Child.call`, once. Also raises OSError if the process cannot be started."""
+        self.open_calls += 1
+        try:
+            async with self._starting:
+                if self._child is None or self._child.ending:
+                    self._child = await Child.start(self._module, self._make_setup(), self._notify)
+            return await self._child.call(method, *arguments)
+        finally:
+            self.open_calls -= 1
+
+    async def close(self, seconds: float) -> None:
+        if self._child:
+            await self._child.close(seconds)
+
+
 async def serve(open_object: Callable[[Any, Notify], AbstractAsyncContextManager[object]]) -> None:
-    """In the child: make the object from the parent's setup, and answer calls until it leaves."""
+    """Runs in the child. Opens the object with the parent's setup, and answers calls to it.
+
+    Returns when the parent closes the child's input, after cancelling any unfinished calls. Any
+    exception but a `TurnwireError` ends the child, with a traceback on stderr.
+    """
 
     def receive(data: bytes) -> None:
         for message in reader.feed(data):
@@ -121,7 +152,7 @@ async def serve(open_object: Callable[[Any, Notify], AbstractAsyncContextManager
         inbox.put_nowait(None)
 
     def notify(value: object) -> None:
-        stdio.write(_message((_NOTICE, value)))
+        stdio.write(_message((_NOTIFICATION, value)))
 
     async def answer(number: int, method: str, arguments: tuple[object, ...]) -> None:
         try:
@@ -130,36 +161,36 @@ async def serve(open_object: Callable[[Any, Notify], AbstractAsyncContextManager
             value = TurnwireError(error.code, error.message)
         stdio.write(_message((number, value)))
 
-    stdio, reader, inbox = Stdio(), _MessageReader(), asyncio.Queue[Any]()
+    stdio, reader, inbox = Stdio(), _MessageReader(), asyncio.Queue[bytearray | None]()
     running = WeakValueDictionary[int, asyncio.Task[None]]()
     stdio.start(receive, leave, leave)
     if (setup := await inbox.get()) is None:
         return
-    async with open_object(setup, notify) as target:
+    async with open_object(pickle.loads(setup), notify) as target:
         with suppress(asyncio.CancelledError):
             async with asyncio.TaskGroup() as calls:
-                while call := await inbox.get():
-                    number, method, _ = call
+                while message := await inbox.get():
+                    number, method, arguments = pickle.loads(message)
                     if method:
-                        running[number] = calls.create_task(answer(*call))
-                    elif task := running.get(number):
+                        running[number] = calls.create_task(answer(number, method, arguments))
+                    elif task := running.get(number):  # a call with no method is a cancellation
                         task.cancel()
                 raise asyncio.CancelledError
 
 
 class _MessageReader:
-    """Each message is a pickle, after four bytes that give its length."""
+    """Splits a stream into messages. Each is a pickle, after four bytes that give its length."""
 
     def __init__(self) -> None:
         self._unread = bytearray()
 
-    def feed(self, data: bytes) -> Iterator[Any]:
+    def feed(self, data: bytes) -> Iterator[bytearray]:
         unread = self._unread
         unread += data
         while len(unread) >= (end := 4 + int.from_bytes(unread[:4])):
-            value = pickle.loads(unread[4:end])
+            message = unread[4:end]
             del unread[:end]
-            yield value
+            yield message
 
 
 def _message(value: object) -> bytes:

@@ -15,7 +15,7 @@ from turnwire.engine.rules.asking import RULES_SECONDS
 from turnwire.engine.rules.faults import blaming_the_rules
 from turnwire.engine.rules.registry import is_built_in
 from turnwire.engine.rules.user_rules import RulesSource, load_sources, sources
-from turnwire.engine.support.processes.child import Child, ChildLost, Notify, serve
+from turnwire.engine.support.processes.child import ChildLost, Notify, RestartingChild, serve
 from turnwire.engine.support.system import lower_thread_priority
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError
@@ -30,27 +30,19 @@ class FileWriter:
     """Its process is started when it is first needed, and again if it has been lost."""
 
     def __init__(self) -> None:
-        self._child: Child | None = None
-        self._starting = asyncio.Lock()
+        self._child = RestartingChild(__name__, sources)
 
     async def write(self, record: Record, kind: str) -> str:
         if len(record.plies) <= _SHORT_GAME and is_built_in(read_ruleset(record.ruleset)[0]):
             return await _Work().write(record, kind)
         try:
-            text: str = await (await self._running_child()).call("write", record, kind)
+            text: str = await self._child.call("write", record, kind)
         except (ChildLost, OSError) as error:
             raise TurnwireError(Code.INTERNAL, f"the game could not be written: {error}") from None
         return text
 
     async def close(self) -> None:
-        if self._child:
-            await self._child.close(0)
-
-    async def _running_child(self) -> Child:
-        async with self._starting:
-            if self._child is None or self._child.ending:
-                self._child = await Child.start(__name__, sources())
-            return self._child
+        await self._child.close(0)
 
 
 class _Work:

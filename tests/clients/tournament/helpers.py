@@ -50,10 +50,13 @@ def stuck_after(games):
 import asyncio
 from turnwire.clients.tournament.running.manager import Manager
 
-def run(manager, venue, warnings, run=Manager.run):
-    play = venue.play
-    venue.play = lambda game: play(game) if game.number <= {games} else asyncio.sleep(600)
-    return run(manager, venue, warnings)
+def run(manager, runner, warnings, run=Manager.run):
+    def call(method, job, name, call=runner.call):
+        is_stuck = method.__name__ == "play" and job.number > {games}
+        return asyncio.sleep(600) if is_stuck else call(method, job, name)
+
+    runner.call = call
+    return run(manager, runner, warnings)
 
 Manager.run = run
 """

@@ -211,7 +211,7 @@ def test_an_older_file_still_knows_its_engines_names(event):
     ],
 )
 def test_timed_games_on_too_few_cores_are_warned_of(event, monkeypatch, flags, wanted):
-    monkeypatch.setattr("turnwire.clients.tournament.running.runners.usable_cores", lambda: [0, 1])
+    monkeypatch.setattr("turnwire.clients.runners.runner.usable_cores", lambda: [0, 1])
     build()
     result = CliRunner().invoke(main, event.command(*DEV, *flags))
     assert result.exit_code == 0, result.output

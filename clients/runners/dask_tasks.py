@@ -1,0 +1,110 @@
+"""What a `DaskRunner` runs in the cluster's processes, on their own event loops."""
+
+import asyncio
+import platform
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from turnwire.clients.runners.runner import Worker, WorkerContext
+from turnwire.engine.players.foreign.traffic import Log
+from turnwire.engine.rules.user_rules import RulesSource, load_sources
+from turnwire.engine.support.system import usable_cores
+from turnwire.protocol.errors import Code, TurnwireError
+
+_IDLE_SECONDS = 30.0
+"""How long a worker is kept without a job. Its runner may have died without closing it."""
+
+
+class DaskSetup(NamedTuple):
+    """How to make a runner's worker. Every job carries it, since any may be a process's first."""
+
+    topic: str
+    """Identifies the runner, and is the Dask topic of its workers' notifications."""
+    make_worker: Callable[[WorkerContext], Worker]
+    has_listener: bool
+    has_log: bool
+    rules: tuple[RulesSource, ...]
+
+
+class DaskJob:
+    """A job's arguments. Dask would search a tuple or a dataclass for tasks, and log its fields."""
+
+    def __init__(self, setup: DaskSetup, method: Callable[..., Any], argument: object) -> None:
+        self.setup, self.method, self.argument = setup, method, argument
+
+
+class _HostedWorker:
+    """One runner's worker in this process, with the jobs that it is running."""
+
+    def __init__(self, setup: DaskSetup) -> None:
+        process = import_dask().get_worker()
+        notify = partial(process.log_event, setup.topic) if setup.has_listener else None
+        self._topic = setup.topic
+        self._log = Log() if setup.has_log else None
+        load_sources(setup.rules)
+        self._worker = setup.make_worker(
+            WorkerContext(process.state.nthreads, notify, 1, self._log)
+        )
+        self._jobs: set[asyncio.Task[Any]] = set()
+        self._expiry: asyncio.Task[None] | None = None
+
+    async def run(self, job: DaskJob) -> tuple[Any, bytes]:
+        if self._expiry:
+            self._expiry.cancel()
+        # The job gets a task of its own, because Dask's task must never be cancelled.
+        task = asyncio.create_task(job.method(self._worker, job.argument))
+        self._jobs.add(task)
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._jobs.remove(task)
+            if not self._jobs and self._topic in _workers:
+                self._expiry = asyncio.create_task(self._close_when_idle())
+        if task.cancelled():
+            raise TurnwireError(Code.STOPPED, "the runner has left")
+        try:
+            result = task.result()
+        except TurnwireError as error:  # the runner's process may not know a subclass
+            result = TurnwireError(error.code, error.message)
+        return result, self._log.take() if self._log else b""
+
+    async def close(self) -> None:
+        for task in self._jobs:
+            task.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+        await self._worker.close()
+
+    async def _close_when_idle(self) -> None:
+        await asyncio.sleep(_IDLE_SECONDS)
+        await close_worker(self._topic)
+
+
+_workers: dict[str, _HostedWorker] = {}
+"""The workers in this process, by their runners' topics."""
+
+
+async def run_job(job: DaskJob) -> tuple[Any, bytes]:
+    """Returns the job's result or its `TurnwireError`, and the log's lines since the last job."""
+    if job.setup.topic not in _workers:
+        _workers[job.setup.topic] = _HostedWorker(job.setup)
+    return await _workers[job.setup.topic].run(job)
+
+
+async def close_worker(topic: str) -> None:
+    if worker := _workers.pop(topic, None):
+        await worker.close()
+
+
+def describe_process(dask_worker: Any) -> tuple[str, int, list[int]]:
+    """Returns the name of its machine, its number of threads, and the cores that it may use."""
+    return platform.node(), dask_worker.state.nthreads, usable_cores()
+
+
+def import_dask() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        message = "--scheduler needs the Dask extra: install turnwire[dask]"
+        raise TurnwireError(Code.UNSUPPORTED, message) from None
+    return distributed

@@ -1,0 +1,58 @@
+"""Choosing the runner for an event's games, from the settings that are no part of its plan."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Any
+
+from turnwire.clients.runners import Runner, RunnerConfig, open_runner
+from turnwire.clients.tournament.config.settings import DEFAULT_TIMEOUT
+from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.exit_outputs import detect_exit_outputs
+from turnwire.clients.tournament.fingerprints.machine import overload_warning
+from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.running.game_worker import GameWorker
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.engine.support.system import usable_cores
+
+_GAMES_PER_PROCESS = 8
+"""A process that plays fewer games than this saves less time than it takes to start."""
+
+
+@asynccontextmanager
+async def open_game_runner(
+    values: dict[str, Any], store: EventStore, plan: Plan, games: int, listener: Listener | None
+) -> AsyncIterator[tuple[Runner[GameWorker], list[str]]]:
+    """Yields a runner for the `games` that are left, and warnings if they may be unfair."""
+    config = RunnerConfig(
+        concurrency=values.get("concurrency"),
+        scheduler=values.get("scheduler"),
+        processes=_count_processes(values, plan, games),
+        cores=values.get("cores") or (),
+        batch_scheduling=not plan.is_timed,  # or each line of an engine would interrupt that engine
+        log=values.get("log"),
+        resume_advice="the same command resumes the event",
+        start_advice="try fewer --processes",
+    )
+    make_worker = partial(GameWorker, plan, values.get("timeout", DEFAULT_TIMEOUT))
+    stack = AsyncExitStack()
+    runner = await stack.enter_async_context(open_runner(config, make_worker, listener))
+    try:
+        warnings = [overload_warning(plan, *load) for load in await runner.loads()] if games else []
+        yield runner, list(dict.fromkeys(filter(None, warnings)))
+    finally:
+        with detect_exit_outputs(store, plan):
+            await stack.aclose()
+
+
+def _count_processes(values: dict[str, Any], plan: Plan, games: int) -> int:
+    """Returns how many processes should play the games, or 0 if the manager's own will do."""
+    concurrency: int = values.get("concurrency") or 1
+    if values.get("cores"):
+        return concurrency  # each game is pinned through a process of its own
+    if plan.is_timed and not plan.rules.quick:
+        wanted = games  # slow rules hold Python's lock, while the clocks of other games would run
+    else:
+        wanted = min(len(usable_cores()), games // _GAMES_PER_PROCESS)
+    processes: int = min(values.get("processes", wanted), concurrency)
+    return processes if processes > 1 else 0
