@@ -13,7 +13,7 @@ import click
 
 from bench.programs import TURNWIRE
 from bench.served import server
-from turnwire.engine.players.foreign.command import find_program
+from turnwire.engine.support.processes.programs import find_program
 
 POSITION = "position startpos moves e2e4 c7c5 g1f3 d7d6"
 _THINKING = 0.02

@@ -93,7 +93,7 @@ class Session:
         game = self._game
         if game is None:
             return self.is_ready
-        return game.quick is True and not needs_replay(game)
+        return game.quick and not needs_replay(game)
 
     async def ready(self) -> Game:
         """Returns the game, after any setting up or replaying that would block the event loop."""
@@ -119,7 +119,7 @@ class Session:
 
     def _drop_game(self) -> None:
         if self._game is not None:
-            Game.close(self._game)
+            self._game.close()
         self._game = self.contest = self.loaded = None
 
     def begin(self, game: Game) -> None:

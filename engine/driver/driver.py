@@ -1,8 +1,9 @@
 """The driver: it starts engines, asks them for moves, and tells them the result."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from turnwire.engine.contest.contest import TIME, Contest
 from turnwire.engine.contest.terms import Phase
@@ -18,76 +19,45 @@ from turnwire.protocol.values import RESIGN, Info, Limit
 T = TypeVar("T")
 
 Change = Callable[[Contest, float], object]
-"""An input to a contest, at the moment that it came."""
+"""A function that changes a contest. Its second argument is the present time."""
 Starter = Callable[[], Awaitable[Engine]]
-"""Gives a player's engine, running and with its options set.
+"""A function that returns a player's engine, running and with its options set.
 
-It is called again if that engine fails before play. The driver closes no engine.
+It is called a second time if that engine fails before play. The driver closes no engine.
 """
 
 _MARKING = Phase.MARKING
 
 
-class DrivenGame(Protocol):
-    """Where a driver's game is played: on a tournament's board, or at a seat in an arena."""
-
-    @property
-    def contest(self) -> Contest: ...
-
-    control: Control
-    """It is stopped if the game ends while an engine thinks."""
-
-    async def starting_game(self) -> Game:
-        """The game at its start or after its opening, in which nobody moves meanwhile."""
-
-    async def next_turn(self) -> str | None:
-        """Wait until one of the driver's engines is to act, and name it. None at the end."""
-
-    def limit(self, colour: str) -> Limit:
-        """What bounds that player's next search."""
-
-    def timed(self, search: Awaitable[T]) -> Awaitable[T]:
-        """Await a search on the mover's clock. It may raise `engine-timeout`, or `Stalled`."""
-
-    async def play(self, colour: str, move: str, info: Info) -> None:
-        """Make a move that has been checked, unless the game has ended meanwhile."""
-
-    async def act(self, change: Change) -> None:
-        """Make any other change to the contest, unless the game has ended meanwhile."""
-
-    async def void(self) -> None:
-        """End the game for nobody. The rules have failed, so this must not rely on them."""
-
-    def require_players(self) -> None:
-        """Raise `GameInterrupted` if a player is out of reach, and may yet come back."""
-
-
-class Driver:
+class Driver(ABC):
     """Plays one game with the engines of one or both players.
 
-    Every failure goes to `blame`, and ends the game. The caller sees only `GameInterrupted`.
+    A subclass connects it to the game: `LocalDriver` in a tournament, and `Seat` in the arena.
+    Every failure goes to `blame` and ends the game, so `run` raises only `GameInterrupted`.
     """
 
-    def __init__(self, board: DrivenGame, starters: Mapping[str, Starter], timeout: float) -> None:
-        """`starters` are by colour. `timeout` bounds each wait that no clock does."""
+    contest: Contest
+
+    def __init__(self, timeout: float) -> None:
+        """`timeout` is the longest wait for an engine when no clock is running."""
+        self.control = Control()
+        """A subclass stops this if the game ends while an engine is thinking."""
         self.engines: dict[str, Engine] = {}
-        """By colour, those that have started."""
+        """The engines that have started, by colour."""
         self.failure: Failure | None = None
         self.claims: dict[str, str] = {}
-        """By colour, each engine's own count of the finished game."""
+        """Each engine's own count of the finished game, by colour."""
         self.needs_restart: set[str] = set()
         """The colours whose engines must not be trusted with another game."""
-        self._board, self._starters, self._timeout = board, starters, timeout
+        self._timeout = timeout
         self._heartbeat = Heartbeat.of_this_loop()
-        self._long_stalls = self._heartbeat.long_stalls  # when the present step began
-        self._colour = next(iter(starters))  # whom the present step waits for
+
+    async def run(self, starters: Mapping[str, Starter]) -> None:
+        """Plays the colours in `starters` to the end. After an interruption it may run again."""
+        self._starters, self.engines, self.needs_restart = starters, {}, set()
+        self._long_stalls = self._heartbeat.long_stalls  # as the present step began
+        self._awaited = next(iter(starters))  # the colour that the present step waits for
         self._declared: set[tuple[str, int]] = set()  # who has named dead stones, at which ply
-
-    @property
-    def contest(self) -> Contest:
-        return self._board.contest
-
-    async def run(self) -> None:
         try:
             await self._prepare_all()
             await self._play()
@@ -97,8 +67,43 @@ class Driver:
             await self._fail(error)
         await self._tell_result()
 
+    # What a subclass provides.
+
+    @abstractmethod
+    async def _next_turn(self) -> str | None:
+        """Waits until one of our engines has to act, and returns its colour; None at the end."""
+
+    @abstractmethod
+    def _limit(self, colour: str) -> Limit:
+        """Returns the limit for that player's next search."""
+
+    @abstractmethod
+    async def _make_move(self, colour: str, move: str, info: Info) -> None:
+        """Makes a move that has been checked, unless the game has ended meanwhile."""
+
+    @abstractmethod
+    async def _change(self, change: Change) -> None:
+        """Makes any other change to the contest, unless the game has ended meanwhile."""
+
+    @abstractmethod
+    async def _void(self) -> None:
+        """Ends the game as void. The rules have failed, so this must not rely on them."""
+
+    async def _starting_game(self) -> Game:
+        """Returns the game as it stood after its opening. Nobody else may move in it."""
+        return self.contest.game
+
+    def _timed(self, search: Awaitable[T]) -> Awaitable[T]:
+        """Runs the mover's clock during a search, unless the game runs its own clocks."""
+        return search
+
+    def _require_players(self) -> None:  # noqa: B027
+        """Raises `GameInterrupted` if a player is out of reach and may still come back."""
+
+    # The steps of a game, in their order.
+
     async def _prepare_all(self) -> None:
-        """The engines start and clear their tables side by side, before any clock runs."""
+        """Starts the engines and lets them clear their tables, together and off the clock."""
 
         async def attempt(colour: str) -> BaseException | None:
             try:
@@ -109,11 +114,10 @@ class Driver:
             return None
 
         errors = await asyncio.gather(*map(attempt, self._starters))
-        failed = [pair for pair in zip(self._starters, errors, strict=True) if pair[1]]
+        failed = {c: error for c, error in zip(self._starters, errors, strict=True) if error}
         if failed:
-            self._colour, error = max(failed, key=lambda pair: isinstance(pair[1], GameInterrupted))
-            assert error
-            raise error
+            self._awaited = max(failed, key=lambda c: isinstance(failed[c], GameInterrupted))
+            raise failed[self._awaited]
 
     async def _prepare(self, colour: str) -> None:
         try:
@@ -121,84 +125,78 @@ class Driver:
         except TurnwireError as error:
             if error.code != Code.ENGINE_CRASH:
                 raise
-            await self._begin_game(colour)  # it may have died since its last game
+            await self._begin_game(colour)  # It may have died since its last game.
 
     async def _begin_game(self, colour: str) -> None:
         self.engines[colour] = engine = await self._starters[colour]()
-        await self._bounded(engine.new_game(await self._board.starting_game()))
+        await within(self._timeout, engine.new_game(await self._starting_game()))
 
     async def _play(self) -> None:
-        """Two engines wait on each line of this loop, so it does as little as it can."""
-        board, contest, heartbeat = self._board, self.contest, self._heartbeat
-        while colour := await board.next_turn():
-            self._colour, self._long_stalls = colour, heartbeat.long_stalls
-            engine = self.engines[colour]
+        """Asks for move after move. Both engines wait on this loop, so it does little else."""
+        contest = self.contest
+        while colour := await self._next_turn():
+            self._awaited, self._long_stalls = colour, self._heartbeat.long_stalls
             if contest.phase is _MARKING:
                 await self._declare_dead(colour)
                 continue
-            limit = board.limit(colour)
+            engine, limit = self.engines[colour], self._limit(colour)
             if contest.has_played_on:
                 limit = limit._replace(cleanup=True)
             engine.require_alive()
-            decision = await board.timed(engine.think(contest.game, limit, board.control))
+            decision = await self._timed(engine.think(contest.game, limit, self.control))
             if decision.move == RESIGN:
-                await board.act(self._resign)
+                await self._change(lambda contest, now: contest.resign(self._awaited, now))
             else:
-                await board.play(colour, decision.move, decision.info)
+                await self._make_move(colour, decision.move, decision.info)
             if engine.ponders and contest.phase is Phase.PLAYING:
-                await engine.ponder(contest.game, board.limit(colour))
-
-    def _resign(self, contest: Contest, now: float) -> None:
-        contest.resign(self._colour, now)
+                await engine.ponder(contest.game, self._limit(colour))
 
     async def _declare_dead(self, colour: str) -> None:
-        """The count is in doubt, so ask the engine for its dead stones, once at each stop.
+        """Asks an engine for its dead stones, once each time that play stops with a doubtful count.
 
-        One that fails here has only given no opinion, which gains it nothing.
+        An engine that fails here is taken to have no opinion, which gains it nothing.
         """
         contest, dead = self.contest, None
         if (occasion := (colour, len(contest.plies))) not in self._declared:
             self._declared.add(occasion)
             try:
-                dead = await self._bounded(self.engines[colour].dead_stones(contest.game))
+                dead = await within(self._timeout, self.engines[colour].dead_stones(contest.game))
             except TurnwireError:
                 await self._prepare(colour)
-        await self._board.act(lambda contest, now: contest.declare(colour, dead, now))
+        await self._change(lambda contest, now: contest.declare(colour, dead, now))
 
     async def _fail(self, error: BaseException) -> None:
-        board, colour = self._board, self._colour
-        board.require_players()
+        """Ends the game by a forfeit or as void, as `blame` decides."""
+        colour = self._awaited
+        self._require_players()
         failure = await blame(error, colour, self.engines.get(colour), self.contest.game)
         self.needs_restart |= {colour} if failure.culprit else self._starters.keys()
         self._heartbeat.check()
         if failure.reason == TIME and self._heartbeat.long_stalls > self._long_stalls:
             raise Stalled
 
-        def end(contest: Contest, now: float) -> None:
+        def forfeit(contest: Contest, now: float) -> None:
             if contest.outcome is None:
                 contest.forfeit(colour, failure.reason)
                 self.failure = failure
 
         try:
             if failure.culprit:
-                return await board.act(end)
-        except (Exception, SystemExit) as flaw:  # a forfeit asks the rules who can still win
+                return await self._change(forfeit)
+        except (Exception, SystemExit) as flaw:  # A forfeit asks the rules who can still win.
             failure = Failure.of_rules(flaw)
         if self.contest.outcome is None:
             self.failure = failure
-        await board.void()
+        await self._void()
 
     async def _tell_result(self) -> None:
-        """Nothing that an engine does now can change the result."""
-        contest = self.contest
-        assert contest.outcome
+        """Tells each working engine the result, which nothing that it does now can change."""
+        game, outcome = self.contest.game, self.contest.outcome
+        assert outcome
         for colour, engine in self.engines.items():
             if colour not in self.needs_restart:
                 try:
-                    if claim := await self._bounded(engine.end_game(contest.game, contest.outcome)):
+                    if claim := await within(self._timeout, engine.end_game(game, outcome)):
                         self.claims[colour] = shown(claim)
                 except (Exception, SystemExit):
                     self.needs_restart.add(colour)
-
-    def _bounded(self, call: Awaitable[T]) -> Awaitable[T]:
-        return within(self._timeout, call)

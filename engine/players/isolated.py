@@ -107,7 +107,7 @@ class IsolatedEngine(Engine):
         plies = [(player, move) for player, move in game.history[known if goes_on else 0 :]]
         update: GameUpdate = None if goes_on else (game.ruleset, game.start), plies
         self._game, self._plies = None, game.history.copy()
-        if game.quick is True:
+        if game.quick:
             answer = await self._call(method, update, *arguments)
         else:
             await self._catch_up(game, update)

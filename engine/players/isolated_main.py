@@ -39,7 +39,7 @@ class _Plugin:
         sys.path[:] = self._setup.import_path
         load_sources(self._setup.rules)
         try:
-            plugin = load_plugin(self._setup.spec, apart=False, referees=False)
+            plugin = load_plugin(self._setup.spec, is_isolated=True)
             self.engine = engine = await start_engine(plugin, settings)
         except TurnwireError as error:  # code that will not load has crashed, as a program would
             code = Code.ENGINE_CRASH if error.code == Code.NOT_FOUND else error.code

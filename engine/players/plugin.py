@@ -34,7 +34,7 @@ _GRACE = 5.0
 _log = logging.getLogger(__name__)
 
 
-def load_plugin(spec: str, *, apart: bool, referees: bool = True) -> Engine:
+def load_plugin(spec: str, *, is_isolated: bool = False) -> Engine:
     """Import the plug-in, from the current directory if it is nowhere else.
 
     Unless it `referees`, the caller must give each call a copy of the game, and check the moves.
@@ -50,12 +50,14 @@ def load_plugin(spec: str, *, apart: bool, referees: bool = True) -> Engine:
     except (Exception, SystemExit) as error:
         raise _not_loaded(spec, error) from error
     if inspect.isclass(found) and issubclass(found, Engine):
-        return _Guarded(found, spec, apart=apart, referees=referees)
+        return _Guarded(found, spec, is_isolated=is_isolated, is_async=True)
     if inspect.isclass(found) or not callable(found):
         message = f"{shown(spec, 200)} is neither an Engine subclass nor a function"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    apart = apart and inspect.iscoroutinefunction(found)
-    return _Guarded(lambda: _Function(found, spec), spec, apart=apart, referees=referees)
+    is_async = inspect.iscoroutinefunction(found)
+    return _Guarded(
+        lambda: _Function(found, spec), spec, is_isolated=is_isolated, is_async=is_async
+    )
 
 
 def _not_loaded(spec: str, error: BaseException) -> TurnwireError:
@@ -90,12 +92,12 @@ class _Guarded(Engine):
     """
 
     def __init__(
-        self, make: Callable[[], Engine], spec: str, *, apart: bool, referees: bool
+        self, make: Callable[[], Engine], spec: str, *, is_isolated: bool, is_async: bool
     ) -> None:
         super().__init__()
         self.name = spec.rpartition(":")[2].strip()
-        self._make, self._spec, self._apart = make, spec, apart
-        self._referees = referees
+        self._make, self._spec, self._is_isolated = make, spec, is_isolated
+        self._needs_loop = is_async and not is_isolated
         self._engine: Engine | None = None
         self._loop: LoopThread | None = None
 
@@ -131,12 +133,11 @@ class _Guarded(Engine):
         seconds = deadline(limit._replace(nodes=None), game.turn, _GRACE)
         think = (await self._opened()).think
         answer: object = await self._search(think, game, limit, control, seconds)
-        move, info = (
-            (answer.move, answer.info) if isinstance(answer, Decision) else (answer, Info())
-        )
-        if self._referees:
+        decision = answer if isinstance(answer, Decision) else Decision(str(answer))
+        move = str(decision.move)
+        if not self._is_isolated:
             move = await ask(game, checked_move, self.name, game, move)
-        return Decision(str(move), info)
+        return Decision(move, decision.info)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         seconds = None if limit.time is None else limit.time + _GRACE
@@ -147,7 +148,7 @@ class _Guarded(Engine):
         return await self._call(lambda: engine.end_game(own, outcome))
 
     async def _copy(self, game: Game) -> Game:
-        return await copied(game) if self._referees else game
+        return game if self._is_isolated else await copied(game)
 
     async def _is_sound(self) -> bool:
         return not self._loop or await self._loop.is_sound()
@@ -156,7 +157,7 @@ class _Guarded(Engine):
         if self._engine and await self._is_sound():
             return self._engine
         await self.close()
-        self._loop = LoopThread(self._spec) if self._apart else None
+        self._loop = LoopThread(self._spec) if self._needs_loop else None
         try:
             self._engine = engine = await self._call(self._create)
             await self._call(lambda: _start(engine, dict(self.settings)))

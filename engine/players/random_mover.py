@@ -27,8 +27,7 @@ class RandomMover(Engine):
         self._random.seed(self.settings["seed"])
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        if not (moves := list(limit.only)):
-            moves = game.legal() if game.quick is True else await ask(game, game.legal)
+        moves = list(limit.only) or await ask(game, game.legal)
         return _decision(self._random.choice(moves))
 
 

@@ -31,7 +31,7 @@ _FORMS = (
 )
 
 
-def create_engine(spec: str, *, apart: bool = True) -> Engine:
+def create_engine(spec: str) -> Engine:
     """The engine that a spec names, not yet opened: no program is started, nothing dialled.
 
     `apart` gives a plug-in's coroutines a loop of their own, where they hold up nobody else.
@@ -41,8 +41,7 @@ def create_engine(spec: str, *, apart: bool = True) -> Engine:
     if path is None or (colon and not rest.strip()):
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(spec)} names no engine; use {_FORMS}")
     factory = pkgutil.resolve_name(f"turnwire.engine.players.{path}")
-    how = {"apart": apart} if scheme.lower() == "python" else {}
-    engine: Engine = factory(spec, **how) if colon else factory()
+    engine: Engine = factory(spec) if colon else factory()
     return engine
 
 
@@ -51,7 +50,7 @@ async def open_engine(spec: str, settings: Mapping[str, object] | None = None) -
 
     A plug-in runs on the caller's loop, and so may share that loop's queues and locks.
     """
-    return await start_engine(create_engine(spec, apart=False), settings or {})
+    return await start_engine(create_engine(spec), settings or {})
 
 
 async def start_engine(engine: Engine, settings: Mapping[str, object]) -> Engine:

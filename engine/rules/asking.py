@@ -40,7 +40,7 @@ async def ask(game: Game, question: Callable[[*Arguments], T], *arguments: *Argu
 
     A game is asked one question at a time. One that is late raises `limit`.
     """
-    if game.quick is True:  # a plug-in may mean something else by the name
+    if game.quick:
         return question(*arguments)
     return await _ask_apart(game, lambda: question(*arguments))
 

@@ -96,7 +96,7 @@ class Ruleset:
 
     @property
     def quick(self) -> bool:
-        return self._kind.quick is True
+        return self._kind.quick
 
     @property
     def web_folder(self) -> Path | None:

@@ -4,7 +4,6 @@ Only a command line or a settings file may lead here. Everything else knows rule
 """
 
 import os
-import pkgutil
 import re
 import sys
 from collections.abc import Callable, Iterable
@@ -118,8 +117,9 @@ def _bring(source: RulesSource) -> str:
         if source.kind == "ruleset":
             ruleset, origin = _load(Path(source.where), source.text), source.where
         else:
-            meet = pkgutil.resolve_name("turnwire.engine.players.foreign.referees:meet")
-            ruleset, origin = meet(source.where), "a referee"
+            from turnwire.engine.rules.referees import start_referee
+
+            ruleset, origin = start_referee(source.where), "a referee"
         registry.register(ruleset, origin)
         name = ruleset.name
     for earlier in [other for other in _names if other[:2] == source[:2]]:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from turnwire.engine.players.foreign.extensions import SEARCHES
+from turnwire.engine.players.foreign.gtp_extensions import SEARCHES
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.command import Command

@@ -229,7 +229,7 @@ class UciFrontend(LineFrontend):
     async def _shared_opening(self, start: str | None, moves: list[str]) -> Game | None:
         """The last position, or the one before a wrong guess: slow rules cannot replay a game."""
         game = self.session.game
-        if game.quick is True or not self._last_position or self._last_position[0]() is not game:
+        if game.quick or not self._last_position or self._last_position[0]() is not game:
             return None
         last = self._last_position[1]
         if last.start != start or last.moves[:-1] != moves[: max(len(last.moves) - 1, 0)]:

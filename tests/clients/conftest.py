@@ -1,7 +1,7 @@
 import pytest
 
 from tests.clients.tournament.helpers import Event
-from turnwire.clients.tournament.running.board import LocalBoard
+from turnwire.engine.driver.local import LocalDriver
 
 
 @pytest.fixture
@@ -13,18 +13,16 @@ def event(tmp_path):
 def move_times(monkeypatch, skip_ahead):
     """The seconds that each move takes, by its player's name, for a test to fill in.
 
-    The boards of this process see no other time pass, however long an engine really takes.
+    The drivers of this process see no other time pass, however long an engine really takes.
     """
-    seconds, spent, timed = {}, [], LocalBoard.timed
+    seconds, spent, timed = {}, [], LocalDriver._timed
 
-    async def charged(board, search):
-        spent.append(seconds.get(board.contest.players[board.contest.turn], 0))
+    async def charged(driver, search):
+        spent.append(seconds.get(driver.contest.players[driver.contest.turn], 0))
         skip_ahead(spent[-1])
         return await search
 
-    monkeypatch.setattr(LocalBoard, "timed", lambda b, search: timed(b, charged(b, search)))
-    for module in ("board", "flag"):
-        name = f"turnwire.clients.tournament.running.{module}.perf_counter"
-        monkeypatch.setattr(name, lambda: sum(spent, 1.0))
+    monkeypatch.setattr(LocalDriver, "_timed", lambda d, search: timed(d, charged(d, search)))
+    monkeypatch.setattr("turnwire.engine.driver.local.perf_counter", lambda: sum(spent, 1.0))
     monkeypatch.setattr("turnwire.engine.driver.stalls.perf_counter", lambda: 1.0)
     return seconds

@@ -18,7 +18,7 @@ from turnwire.clients.tournament.fingerprints.files import (
     imported_files,
     module_file,
 )
-from turnwire.engine.players.foreign.command import find_program
+from turnwire.engine.support.processes.programs import find_program
 from turnwire.engine.support.redaction import HIDDEN, conceal, words_of
 from turnwire.engine.support.system import split_command
 from turnwire.protocol.errors import TurnwireError

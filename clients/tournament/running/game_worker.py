@@ -14,7 +14,7 @@ from turnwire.clients.tournament.results import Assignment, Opening, PackedResul
 from turnwire.clients.tournament.running.engine_lease import EngineLease
 from turnwire.clients.tournament.running.engine_pool import MIN_IDLE, CannotPlay, EnginePool
 from turnwire.clients.tournament.running.entrant import Entrant
-from turnwire.clients.tournament.running.referee import Referee
+from turnwire.clients.tournament.running.event_game import EventGame
 from turnwire.engine.driver.blame import Stalled
 from turnwire.engine.rules.faults import blaming_the_rules
 from turnwire.engine.search.pool import POOL
@@ -84,12 +84,12 @@ class GameWorker:
             for colour, seat in zip(self._colours, assignment.fixture.seats, strict=True)
         }
         rules_files = await self._rules.begin_game()
-        referee = await self._by_the_rules(
-            partial(Referee, plan, assignment, self._timeout, self._listener)
+        game = await self._by_the_rules(
+            partial(EventGame, plan, assignment, self._timeout, self._listener)
         )
         try:
-            finished = await referee.run({colour: lease.start for colour, lease in leases.items()})
-            for colour in leases.keys() - referee.needs_restart:
+            finished = await game.run({colour: lease.start for colour, lease in leases.items()})
+            for colour in leases.keys() - game.needs_restart:
                 await leases[colour].release(is_sound=True)
         finally:
             await asyncio.gather(*(lease.release() for lease in leases.values()))

@@ -7,12 +7,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
-from turnwire.engine.players.foreign.command import Launched, program_name
+from turnwire.engine.players.foreign.launch import Launched
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.engine.search.control import Control
+from turnwire.engine.support.processes.programs import program_name
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value, find_option
 from turnwire.protocol.values import Clock, Info

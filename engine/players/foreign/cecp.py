@@ -144,7 +144,7 @@ class _CecpSearch(SearchReader):
 
     def report(self) -> None:
         """Its lines are read by the rules. While slow ones read one, the next are passed over."""
-        if self._game.quick is True:
+        if self._game.quick:
             super().report()
         elif self.control.listener and (not self._reporting or self._reporting.done()):
             self._reporting = asyncio.create_task(self._report_later())

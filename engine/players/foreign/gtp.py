@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
-from turnwire.engine.players.foreign import extensions
+from turnwire.engine.players.foreign import gtp_extensions
 from turnwire.engine.players.foreign.base import MOST_OPTIONS, ForeignEngine, Origin, SearchReader
 from turnwire.engine.players.foreign.spelling import write_gtp
 from turnwire.engine.players.interface import Identity, RelayedCommand
@@ -74,7 +74,9 @@ class _GtpSearch(SearchReader):
 class _GtpEcho(SearchReader):
     """Reads the response to a relayed order. A stream is heard from its opening, as ``."""
 
-    def __init__(self, control: Control, order: RelayedCommand, manner: extensions.Manner) -> None:
+    def __init__(
+        self, control: Control, order: RelayedCommand, manner: gtp_extensions.Manner
+    ) -> None:
         super().__init__(control)
         self.refused = False
         if manner.interruptible:
@@ -163,11 +165,11 @@ class GtpEngine(ForeignEngine):
         await self._catch_up(game)
         await self._set_visits(None)
         player, seconds = order.player or game.turn, LONGEST_SEARCH
-        if manner := extensions.SEARCHES.get(order.line.split()[0]):
+        if manner := gtp_extensions.SEARCHES.get(order.line.split()[0]):
             limit = limit if self._takes_time else _untimed(limit)
             await self._set_clock(limit, player)
             seconds = deadline(limit, player, self._grace)
-        manner = manner or extensions.Manner()
+        manner = manner or gtp_extensions.Manner()
         search = _GtpEcho(control, order, manner)
         origin, self._origin = self._origin, None  # unknown, unless it ends well
         self._process.send(order.line)
@@ -207,7 +209,7 @@ class GtpEngine(ForeignEngine):
         if name.ok and name.text:
             self.name = plain_name(f"{name.text} {version.text * version.ok}")
         commands = tuple(listed.text.split()) if listed.ok else ()
-        commands += extensions.UNLISTED * ("kata-list-params" in commands)
+        commands += gtp_extensions.UNLISTED * ("kata-list-params" in commands)
         self._commands = set(commands)
         own_name = plain_name(name.text * name.ok) or self.name
         self.identity = Identity(own_name, plain_name(version.text * version.ok), extras=commands)
@@ -218,11 +220,11 @@ class GtpEngine(ForeignEngine):
             self._commands.add("time_settings")  # known, though not listed
 
     async def _find_options(self) -> list[Option]:
-        options = [extensions.LEVEL] * (extensions.LEVEL.name in self._commands)
+        options = [gtp_extensions.LEVEL] * (gtp_extensions.LEVEL.name in self._commands)
         if "kata-list-params" in self._commands:
             for name in (await self._order("kata-list-params")).split()[:MOST_OPTIONS]:
-                option = extensions.parameter(name)
-                if name in extensions.UNDOABLE:
+                option = gtp_extensions.parameter(name)
+                if name in gtp_extensions.UNDOABLE:
                     with suppress(TurnwireError):
                         value = option.read(await self._order(f"kata-get-param {name}"))
                         option = option._replace(default=value)
@@ -231,7 +233,7 @@ class GtpEngine(ForeignEngine):
 
     async def _set(self, option: Option, value: Value) -> None:
         await self._set_visits(None)
-        prefix = "" if option == extensions.LEVEL else f"{extensions.SET_PARAMETER} "
+        prefix = "" if option == gtp_extensions.LEVEL else f"{gtp_extensions.SET_PARAMETER} "
         word = value if isinstance(value, str) else write_word(value)
         response = await self._ask(f"{prefix}{option.name} {word}")
         if not response.ok:
@@ -239,12 +241,14 @@ class GtpEngine(ForeignEngine):
 
     @property
     def _takes_visits(self) -> bool:
-        return any(o.name == extensions.VISITS and o.default for o in self.options)
+        return any(o.name == gtp_extensions.VISITS and o.default for o in self.options)
 
     async def _set_visits(self, nodes: int | None) -> None:
         if nodes != self._visits and self._takes_visits:
-            visits = min(nodes or int(self.setting(extensions.VISITS) or 1), extensions.MOST_VISITS)
-            await self._order(f"{extensions.SET_PARAMETER} {extensions.VISITS} {visits}")
+            visits = min(
+                nodes or int(self.setting(gtp_extensions.VISITS) or 1), gtp_extensions.MOST_VISITS
+            )
+            await self._order(f"{gtp_extensions.SET_PARAMETER} {gtp_extensions.VISITS} {visits}")
             self._visits = nodes
 
     async def _ask(self, command: str) -> Response:

@@ -9,9 +9,11 @@ from math import inf
 from time import monotonic
 from typing import Any, TypeVar, cast
 
-from turnwire.engine.players.foreign.command import Launch, find_program, program_name
+from turnwire.engine.players.foreign.launch import Launch
 from turnwire.engine.players.foreign.traffic import HEARD, REMARK, SENT, STDERR, Log, Transcript
 from turnwire.engine.support import system
+from turnwire.engine.support.alarm import Alarm
+from turnwire.engine.support.processes.programs import find_program, program_name
 from turnwire.engine.support.redaction import conceal_traffic, learn_secrets
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
@@ -52,8 +54,7 @@ class Process(asyncio.SubprocessProtocol):
         self._lines: deque[str] = deque()
         self._reader: tuple[Callable[[str], Any], asyncio.Future[Any]] | None = None
         self._awaited, self._allowed = "", 0.0
-        self._deadline = self._rings = inf
-        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm = Alarm(self._time_out, monotonic)
         self._killed = False
         self._loop = asyncio.get_running_loop()
         self._ended = asyncio.Event()
@@ -105,7 +106,7 @@ class Process(asyncio.SubprocessProtocol):
             self._deliver()
         if self._ended.is_set() and not answer.done():
             answer.set_exception(self.crash())
-        self._deadline = inf
+        self._alarm.deadline = inf
         if seconds is not None:
             self.hurry(seconds)
         try:
@@ -124,10 +125,9 @@ class Process(asyncio.SubprocessProtocol):
     def hurry(self, seconds: float) -> None:
         """Let the `expect` that now waits, if any, wait this much longer at most."""
         deadline = monotonic() + seconds
-        if deadline < self._deadline:
-            self._deadline, self._allowed = deadline, seconds
-            if deadline < self._rings:
-                self._set_alarm()
+        if deadline < self._alarm.deadline:
+            self._allowed = seconds
+            self._alarm.set(deadline)
 
     @property
     def stderr(self) -> str:
@@ -220,23 +220,11 @@ class Process(asyncio.SubprocessProtocol):
                 if result is not None:
                     answer.set_result(result)
 
-    def _set_alarm(self) -> None:
-        """One timer serves many waits, since setting it costs as much as reading a move."""
-        if self._alarm:
-            self._alarm.cancel()
-        self._rings = self._deadline
-        self._alarm = self._loop.call_later(self._rings - monotonic(), self._ring)
-
-    def _ring(self) -> None:
-        self._rings = inf
-        if self._reader is None or self._reader[1].done():
-            return
-        if monotonic() >= self._deadline:
+    def _time_out(self) -> None:
+        if self._reader and not self._reader[1].done():
             late = f"{self.name} did not send {self._awaited} within {self._allowed:.3g} s"
             error = TurnwireError(Code.ENGINE_TIMEOUT, late + self._last_words())
             self._reader[1].set_exception(error)
-        elif self._deadline < inf:
-            self._set_alarm()
 
     def _end(self) -> None:
         if self._ended.is_set():
@@ -244,8 +232,7 @@ class Process(asyncio.SubprocessProtocol):
         self._ended.set()
         self._remark("killed" if self.status is None else system.describe_exit(self.status))
         self._transport.close()
-        if self._alarm:
-            self._alarm.cancel()
+        self._alarm.close()
         if self._reader and not self._reader[1].done():
             self._reader[1].set_exception(self.crash())
         if self._on_exit:

@@ -140,8 +140,6 @@ class UciEngine(ForeignEngine):
         self._bestmove = search.words
         if move == uci.NULL_MOVE and PASS in await ask(game, game.legal):
             move = PASS
-        if game.quick is True:
-            return Decision(checked_move(self.name, game, move), search.info())
         return Decision(await ask(game, checked_move, self.name, game, move), search.info())
 
     async def ponder(self, game: Game, limit: Limit) -> None:

@@ -5,18 +5,14 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
-from typing import TypeVar
 
-from turnwire.engine import Control, Game, Info, Limit
-from turnwire.engine.contest.contest import Contest
+from turnwire.engine import Game, Info, Limit
 from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
 from turnwire.engine.records.record import VOID
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.games.live_game import LiveGame
-
-T = TypeVar("T")
 
 QUIET_SECONDS = 20.0
 """How long a bot is left in silence, before it is asked whether it is still there."""
@@ -53,7 +49,7 @@ class Wakeup:
         self._rung.clear()
 
 
-class Seat(Wakeup):
+class Seat(Driver, Wakeup):
     """The `Board` of a driver that plays one side. The game itself keeps the clocks."""
 
     def __init__(
@@ -65,8 +61,9 @@ class Seat(Wakeup):
         if_quiet: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """`require_bot` raises `BotDisconnected` if the bot's connection is gone."""
-        super().__init__()
-        self.game, self.colour, self.control = game, colour, Control()
+        Driver.__init__(self, PATIENCE)
+        Wakeup.__init__(self)
+        self.game, self.contest, self.colour = game, game.contest, colour
         self.lag = 0.0
         """What a move is thought to lose on its way."""
         self._move_time = move_time or (None if game.header.timing.is_live else _LONGEST_THOUGHT)
@@ -80,12 +77,11 @@ class Seat(Wakeup):
         try:
             while True:
                 with suppress(Stalled):  # the game gives the time back, and the bot is asked again
-                    driver = Driver(self, {self.colour: starter}, PATIENCE)
-                    await driver.run()
+                    await self.run({self.colour: starter})
                     break
         finally:
             del game.watchers[self]
-        if failure := driver.failure:
+        if failure := self.failure:
             who = {"game": game.header.id, "bot": game.seats[self.colour].name}
             what = "a bot failed" if failure.culprit else "the rules failed"
             log.warning(what, extra=who | {"cause": failure.cause[:500]})
@@ -96,16 +92,10 @@ class Seat(Wakeup):
         if self.game.is_over:
             self.control.stop()
 
-    # What the driver asks of a board.
-
-    @property
-    def contest(self) -> Contest:
-        return self.game.contest
-
-    async def starting_game(self) -> Game:
+    async def _starting_game(self) -> Game:
         return await self.game.first_position()
 
-    async def next_turn(self) -> str | None:
+    async def _next_turn(self) -> str | None:
         game = self.game
         game.note_ready(self.colour)
         while not (game.is_over or game.awaits(self.colour)):
@@ -113,22 +103,19 @@ class Seat(Wakeup):
         self._ply = len(game.plies) + 1
         return None if game.is_over else self.colour
 
-    def limit(self, colour: str) -> Limit:
+    def _limit(self, colour: str) -> Limit:
         clocks = self.contest.clocks_at(monotonic()) if self.game.header.timing.is_live else {}
         return Limit(self._move_time, clocks=clocks)
 
-    def timed(self, search: Awaitable[T]) -> Awaitable[T]:
-        return search
+    async def _make_move(self, colour: str, move: str, info: Info) -> None:
+        await self._change(lambda c, now: c.play(colour, move, now, ply=self._ply, lag=self.lag))
 
-    async def play(self, colour: str, move: str, info: Info) -> None:
-        await self.act(lambda it, now: it.play(colour, move, now, ply=self._ply, lag=self.lag))
-
-    async def act(self, change: Change) -> None:
+    async def _change(self, change: Change) -> None:
         with suppress(TurnwireError):  # the game has ended, or has moved on
             await self.game.act(change)
 
-    async def void(self) -> None:
+    async def _void(self) -> None:
         await self.game.end(lambda contest: contest.end(VOID))
 
-    def require_players(self) -> None:
+    def _require_players(self) -> None:
         self._require_bot()

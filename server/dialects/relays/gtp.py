@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 
 from turnwire.engine import Control
-from turnwire.engine.players.foreign import extensions
-from turnwire.engine.players.foreign.extensions import QUESTIONS, SEARCHES, SET_PARAMETER
+from turnwire.engine.players.foreign import gtp_extensions
+from turnwire.engine.players.foreign.gtp_extensions import QUESTIONS, SEARCHES, SET_PARAMETER
 from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.command import Command, Shape
@@ -34,7 +34,7 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
     line = checked_line(" ".join(words), longest)
     if manner and call:
         return await _search(session, call, line, manner)
-    if name in extensions.SETTERS:
+    if name in gtp_extensions.SETTERS:
         for option, value in _settings(name, arguments).items():
             await session.engine.set_option(option, value)
         return ""
@@ -45,7 +45,7 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
 
 def _settings(name: str, words: list[str]) -> dict[str, object]:
     """These are options, so that they are the session's own, and outlast a restart."""
-    if name == extensions.LEVEL.name:
+    if name == gtp_extensions.LEVEL.name:
         return {name: " ".join(words)}
     if name == SET_PARAMETER and len(words) in (1, 2):
         return {words[0]: "".join(words[1:])}
@@ -56,7 +56,9 @@ def _settings(name: str, words: list[str]) -> dict[str, object]:
         raise TurnwireError(Code.BAD_ARGUMENT, f"syntax error: {name} takes {usage}") from None
 
 
-async def _search(session: Session, call: SearchCall, line: str, manner: extensions.Manner) -> str:
+async def _search(
+    session: Session, call: SearchCall, line: str, manner: gtp_extensions.Manner
+) -> str:
     game, (name, *words), is_open = await session.ready(), line.split(), False
 
     def hear(line: str) -> None:

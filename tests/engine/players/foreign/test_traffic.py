@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.scripted_engines import scripted
 from tests.support import TURNWIRE
-from turnwire.engine.players.foreign.command import Launch
+from turnwire.engine.players.foreign.launch import Launch
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.players.foreign.traffic import HEARD, REMARK, SENT, Log, Transcript
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tests.support import TURNWIRE, missing, program, serving
-from turnwire.engine.players.foreign.command import find_program
+from turnwire.engine.support.processes.programs import find_program
 
 WAYS = ("engine", "connect")
 KATAGO_SETTINGS = """\

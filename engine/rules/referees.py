@@ -7,11 +7,11 @@ from abc import abstractmethod
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self
 
-from turnwire.engine.players.foreign.command import find_program, program_name
 from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import UNCHECKED, is_built_in
 from turnwire.engine.rules.ruleset import Ruleset
+from turnwire.engine.support.processes.programs import find_program, program_name
 from turnwire.engine.support.processes.sidecar import Sidecar, Sidecars
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.native.fields import read_option
@@ -33,7 +33,7 @@ class _Facts(NamedTuple):
     legal: tuple[str, ...] = ()
 
 
-def meet(spec: str) -> Ruleset:
+def start_referee(spec: str) -> Ruleset:
     """Start a referee, and learn what game it keeps."""
     scheme, _, command = spec.partition(":")
     kinds: dict[str, Any] = {"turnwire": _Native, "ugi": _Ugi}

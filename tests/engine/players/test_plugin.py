@@ -1,4 +1,3 @@
-import asyncio
 import sys
 import threading
 
@@ -8,7 +7,6 @@ from tests.support import ROOT
 from turnwire.engine import Control, Limit, TurnwireError, new_game, open_engine
 
 MODULE = """
-import asyncio
 import threading
 from turnwire.engine import Decision, Engine, Option
 
@@ -31,12 +29,10 @@ class Nth(Engine):
     async def think(self, game, limit, control):
         return Decision(game.legal()[self.setting("n")])
 
-moves = asyncio.Queue()
-
 class Puppet(Engine):
     async def think(self, game, limit, control):
         threads.append(threading.current_thread())
-        return await moves.get()
+        return "d2d4"
 
 number = 7
 """
@@ -63,12 +59,10 @@ async def test_a_function_runs_off_the_loop_on_a_copy():
     assert sys.modules["my_bots"].threads != [threading.current_thread()]
 
 
-async def test_a_class_shares_the_loop_of_a_program_that_opens_it():
-    async with await open_engine("python:my_bots:Puppet") as engine:
-        bots = sys.modules["my_bots"]
-        asyncio.get_running_loop().call_later(0.01, bots.moves.put_nowait, "d2d4")
-        assert (await engine.think(new_game("chess"), Limit(), Control())).move == "d2d4"
-    assert bots.threads == [threading.current_thread()]
+async def test_a_class_runs_on_a_loop_of_its_own():
+    assert await move_of("python:my_bots:Puppet", new_game("chess")) == "d2d4"
+    [thread] = sys.modules["my_bots"].threads
+    assert thread is not threading.current_thread()
 
 
 async def test_a_class_has_options():

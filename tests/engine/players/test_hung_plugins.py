@@ -23,7 +23,7 @@ from turnwire.engine.players.spec import create_engine, start_engine
 from turnwire.engine.support.threads import background, loop_thread
 
 HERE = f"python:{__name__}"
-SLEEPERS = "python:tests.engine.players.foreign.sleepers"
+SLEEPERS = "python:tests.engine.players.sleepers"
 let_go = threading.Event()
 inside = []
 

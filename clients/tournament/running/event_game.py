@@ -1,8 +1,6 @@
 """One game of an event, from its assignment to its result. The driver plays it."""
 
-import asyncio
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from operator import attrgetter
@@ -18,15 +16,15 @@ from turnwire.clients.tournament.results import (
     note_json,
     set_up,
 )
-from turnwire.clients.tournament.running.board import LocalBoard
 from turnwire.clients.tournament.running.entrant import transcript_of
-from turnwire.clients.tournament.running.solving import SolverDriver
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.adjudicators import Adjudicator, DrawByScore, WinByScore
 from turnwire.engine.contest.clock import face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Terms
-from turnwire.engine.driver.driver import Driver, Starter
+from turnwire.engine.driver.driver import Starter
+from turnwire.engine.driver.local import LocalDriver
+from turnwire.engine.driver.solver import SolverDriver
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.game import MAX_PLIES
@@ -35,7 +33,7 @@ from turnwire.engine.support.redaction import conceal_traffic
 _PUZZLE_PLIES = 1000
 
 
-class Referee:
+class EventGame:
     def __init__(
         self, plan: Plan, assignment: Assignment, timeout: float, listener: Listener | None = None
     ) -> None:
@@ -54,8 +52,15 @@ class Referee:
         """`starters` are by colour. Raises `Interrupted` if the game has to be played again."""
         began = datetime.now(UTC).isoformat(timespec="seconds")
         self._announce_start()
-        driver = await asyncio.create_task(self._drive(starters))  # so no move wakes our callers
+        limits = {colour: player.control.limit for colour, player in self._players.items()}
+        on_move = self._announce_move if self._listener else None
+        driver_class = LocalDriver if len(starters) > 1 else SolverDriver
+        driver = driver_class(self._contest, limits, self._timeout, on_move)
+        await driver.run(starters)
         self.needs_restart = driver.needs_restart
+        return self._finish(driver, began)
+
+    def _finish(self, driver: LocalDriver, began: str) -> FinishedGame:
         record = replace(driver.contest.record(), began=began, claims=driver.claims)
         assert record.outcome
         fixture, failure = self._assignment.fixture, driver.failure
@@ -81,15 +86,6 @@ class Referee:
             moves_hash=hash_moves(fixture, record),
         )
         return FinishedGame(result, record)
-
-    async def _drive(self, starters: Mapping[str, Starter]) -> Driver:
-        limits = {colour: player.control.limit for colour, player in self._players.items()}
-        on_move = self._announce_move if self._listener else None
-        with closing(LocalBoard(self._contest, limits, on_move)) as board:
-            kind = Driver if len(starters) > 1 else SolverDriver
-            driver = kind(board, starters, self._timeout)
-            await driver.run()
-        return driver
 
     def _terms(self) -> Terms:
         plan = self._plan

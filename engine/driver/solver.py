@@ -1,21 +1,18 @@
-"""One solver's attempt at one level."""
+"""The driver of one solver's attempt at one level of a puzzle."""
 
-from turnwire.clients.tournament.running.board import LocalBoard
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
-from turnwire.engine.driver.driver import Driver
+from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.players.answers import checked_move
-from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.asking import ask, is_over
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Clock, Info, Outcome
 
 UNSOLVED = "unsolved"
 
 
-class SolverDriver(Driver):
+class SolverDriver(LocalDriver):
     """Replays a solver's solution. An engine with no solver plays the level move by move."""
-
-    _board: LocalBoard
 
     async def _play(self) -> None:
         try:
@@ -23,28 +20,27 @@ class SolverDriver(Driver):
         except TurnwireError as error:
             if error.code != Code.UNSUPPORTED:
                 raise
-            await ask(self.contest.game, self._share_the_time)
+            await ask(self.contest.game, self._switch_to_a_clock)
         await super()._play()
 
     async def _solve(self) -> None:
-        board, contest = self._board, self.contest
+        contest = self.contest
         game, engine = contest.game, self.engines[contest.turn]
-        limit = board.limits[contest.turn]
-        solution = await board.timed(engine.solve(game, limit, board.control))
+        solution = await self._timed(engine.solve(game, self._limits[contest.turn], self.control))
         info = Info(solution.info.nodes)
         for move in solution.moves[: max(contest.terms.max_plies - contest.book, 0)]:
             if (checked := await ask(game, checked_move, engine.name, game, move)) == RESIGN:
                 break
-            await board.play(contest.turn, checked, info)
+            await self._make_move(contest.turn, checked, info)
             info = Info()
-        if contest.phase is Phase.PLAYING or not await ask(game, lambda: game.over):
-            await board.act(lambda it, now: it.end(Outcome(None, UNSOLVED)))
+        if contest.phase is Phase.PLAYING or not await is_over(game):
+            await self._change(lambda contest, now: contest.end(Outcome(None, UNSOLVED)))
 
-    def _share_the_time(self) -> None:
-        """The time for the whole level becomes a clock, which each move runs down."""
-        board, contest = self._board, self.contest
+    def _switch_to_a_clock(self) -> None:
+        """Turns the time for the whole level into a clock, which each move runs down."""
+        contest = self.contest
         colour, terms = contest.turn, contest.terms
-        if seconds := board.limits[colour].time:
+        if seconds := self._limits[colour].time:
             terms = terms._replace(clocks={colour: Clock(seconds)}, move_times={})
-            board.limits = {colour: board.limits[colour]._replace(time=None)}
-        board.contest = Contest(contest.game, terms, contest.players)
+            self._limits = {colour: self._limits[colour]._replace(time=None)}
+        self.contest = Contest(contest.game, terms, contest.players)

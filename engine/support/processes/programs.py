@@ -1,30 +1,11 @@
-"""The command of a spec: which program it runs, where, and what to call that."""
+"""Finding the program that a command names."""
 
 import os
 import shutil
 import sys
-from collections.abc import Mapping
-from types import MappingProxyType
-from typing import NamedTuple
 
-from turnwire.engine.players.foreign.traffic import Transcript
 from turnwire.engine.support import system
 from turnwire.protocol.errors import Code, TurnwireError, shown
-
-
-class Launch(NamedTuple):
-    """How a program is run, beyond its command."""
-
-    folder: str | None = None
-    environment: Mapping[str, str] = MappingProxyType({})
-    """Added to ours."""
-    transcript: Transcript | None = None
-
-
-class Launched:
-    """An engine that is a program. Its owner may set `launch` before opening it."""
-
-    launch = Launch()
 
 
 def find_program(command: str, folder: str | None = None) -> list[str]:

@@ -9,7 +9,7 @@ import pytest
 from tests.clients.tournament.helpers import is_gone, pids, player, turnwire, wait_until
 from tests.scripted_engines import behind_a_script, scripted
 from tests.server.hosting.rig import until
-from turnwire.clients.tournament.running.board import LocalBoard
+from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.players.foreign.process import Process
 
 PUPPET = player("Puppet")
@@ -156,13 +156,13 @@ def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path, monkeyp
         await start(process)
         started.append(process)
 
-    async def play(*arguments, play=LocalBoard.play):
+    async def play(*arguments, play=LocalDriver._make_move):
         """The game goes on only once the manager has seen the engine die."""
         await play(*arguments)
         await until(lambda: not started[-1].alive)
 
     monkeypatch.setattr(Process, "start", start)
-    monkeypatch.setattr(LocalBoard, "play", play)
+    monkeypatch.setattr(LocalDriver, "_make_move", play)
     event.run(frail(tmp_path, "go"), "random", *NAMED, *SHORT)
     assert event.endings == [("second", "crash")] and len(event.games[0].moves) == 2
 
