@@ -1,4 +1,4 @@
-"""Ending a game early. These two do so where both engines agree on how it stands."""
+"""Adjudicators, which end a game early when both engines agree on how it stands."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,13 +12,15 @@ from turnwire.protocol.values import Outcome
 ADJUDICATION = "adjudication"
 
 Adjudicator = Callable[[Game, Sequence[RecordedPly]], Outcome | None]
-"""Asked after each move that does not end the game. It keeps nothing between calls, and so is
-right after a take-back or a restart, and can serve any number of games."""
+"""A function that may give an outcome, and is called after each move that does not end the game.
+
+It keeps no state, so it stays right after a take-back or a restart, and can serve many games.
+"""
 
 
 @dataclass(frozen=True)
 class WinByScore:
-    """Both players saw the same side lead by `least`, for `moves` moves each.
+    """Awards a win when both players saw the same side lead by `least`, for `moves` moves each.
 
     The game ends only after a move of the loser's, as a resignation would. This is the two-sided
     `-resign` of fastchess and Cute Chess.
@@ -40,10 +42,11 @@ class WinByScore:
 
 @dataclass(frozen=True)
 class DrawByScore:
-    """Both players stayed within `most` of zero for `moves` moves each, at `first_ply` or later.
+    """Awards a draw when both scores stayed within `most` of zero, for `moves` moves each.
 
-    In a game like chess, a capture or a pawn move starts the count again, and is itself the first
-    ply of the new count. This is the `-draw` of fastchess and Cute Chess.
+    It does nothing before `first_ply`. In a game like chess, a capture or a pawn move starts the
+    count again, and is itself the first ply of the new count. This is the `-draw` of fastchess and
+    Cute Chess.
     """
 
     most: int
@@ -62,10 +65,10 @@ class DrawByScore:
 def _agreement(
     game: Game, plies: Sequence[RecordedPly], moves: int, agrees: Callable[[str, float], bool]
 ) -> int | None:
-    """How many of the last plies it takes to find `moves` moves of each player.
+    """Returns how many of the last plies it takes to find `moves` moves of each player.
 
-    It is None unless each of those plies has a score that `agrees`. Moves are counted by player,
-    since some games give one player several in a row.
+    Returns None unless each of those plies has a score that `agrees`. Moves are counted by player,
+    since some games give one player several moves in a row.
     """
     wanted = dict.fromkeys(game.players, moves)
     for length, ply in enumerate(reversed(plies), 1):
@@ -78,7 +81,10 @@ def _agreement(
 
 
 def lead(evaluation: Evaluation | None) -> float | None:
-    """In hundredths. A win rate alone is put on Elo's scale, which is close to that of pawns."""
+    """Returns the mover's lead in hundredths of a pawn or point, if the evaluation gives one.
+
+    A win rate with no score is put on Elo's scale, which is close to that of centipawns.
+    """
     if evaluation is None:
         return None
     score, mate, winrate = evaluation.score, evaluation.mate, evaluation.winrate

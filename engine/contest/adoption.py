@@ -1,4 +1,4 @@
-"""Taking up a game that comes as a file, where it stands."""
+"""Making a contest from a saved game, so that play can go on from its last move."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,10 +15,11 @@ from turnwire.protocol.values import Clock
 
 
 def adopt(record: Record, used: float, *, marking: float | None, resumed: bool) -> Contest:
-    """The contest that goes on after the last ply, whatever result the record has. It may think.
+    """Returns a contest that goes on after the last ply, whatever result the record has.
 
-    `used` is the time gone of the next move. After two passes, the record's `dead` are the marks
-    so far, and `resumed` says that the players chose to play on.
+    `used` is the time that the next move has already taken. After two passes, the record's `dead`
+    are the marks so far, and `resumed` says that the players chose to play on. This may run Go's
+    judge, so call it off the event loop.
     """
     game = record.game()
     can_mark = game.over and isinstance(game, Markable) and game.markable
@@ -35,7 +36,7 @@ def adopt(record: Record, used: float, *, marking: float | None, resumed: bool) 
 
 
 def _control(tags: Mapping[str, str], player: str) -> TimeControl:
-    """Files describe time in free words too. Those give no clock."""
+    """Reads a player's time control from the tags. A description in free words gives no clock."""
 
     def tag(name: str) -> str:
         return tags.get(player.title() + name) or tags.get(name, "")
@@ -49,7 +50,7 @@ def _control(tags: Mapping[str, str], player: str) -> TimeControl:
 
 
 def _timed(record: Record, starts: Mapping[str, Clock]) -> Iterator[RecordedPly]:
-    """Most files give only the time left after a move, from which follows what it took."""
+    """Works out how long each move took, since most files give only the time left after it."""
     clocks = Clocks(starts)
     for ply in record.plies:
         clock, seconds = clocks.now.get(ply.player), ply.seconds

@@ -1,7 +1,7 @@
-"""How a clock runs: increments, moves in a time, byo-yomi and Canadian overtime.
+"""How a clock runs: increments, so many moves in a time, byo-yomi and Canadian overtime.
 
 A `Clock` with both `period` and `moves` is part of the way through a period of overtime, of which
-`remaining` is left. A fixed time for each move, be it days, is byo-yomi with no main time.
+`remaining` is left. A fixed time for each move, even one of days, is byo-yomi with no main time.
 """
 
 from collections.abc import Mapping
@@ -11,14 +11,14 @@ from turnwire.protocol.values import Clock
 
 
 class Clocks:
-    """The time of each player who has a clock."""
+    """The clocks of a game, by player. A player with no time limit has none."""
 
     def __init__(self, starts: Mapping[str, Clock] | None = None) -> None:
         self.starts = dict(starts or {})
         self.now = dict(self.starts)
 
     def set(self, player: str, clock: Clock | None) -> None:
-        """Start a player's clock afresh, or remove it."""
+        """Starts a player's clock afresh, or removes it."""
         for clocks in (self.starts, self.now):
             if clock:
                 clocks[player] = clock
@@ -26,24 +26,24 @@ class Clocks:
                 clocks.pop(player, None)
 
     def charge(self, player: str, seconds: float) -> Clock | None:
-        """Pay for a move, and return the clock that it leaves."""
+        """Charges a player for a move, and returns the clock that is left."""
         if clock := self.now.get(player):
             self.now[player] = clock = after_move(clock, seconds, self.starts.get(player))
         return clock
 
 
 def allowance(clock: Clock) -> float:
-    """The seconds until its flag falls."""
+    """Returns the seconds until the flag falls, overtime included."""
     return max(clock.remaining, 0.0) + (clock.period and clock.period * _periods_ahead(clock))
 
 
 def face(clock: Clock) -> float:
-    """The seconds that it shows: those of the main time, and then those of the period."""
+    """Returns the seconds that a clock shows: the main time, and after that the period's."""
     return clock.remaining if clock.remaining > 0 or clock.moves else clock.period
 
 
 def run_down(clock: Clock, seconds: float) -> Clock:
-    """The clock so far into a move. It stops at zero: whether the flag fell is not its affair."""
+    """Returns the clock after so many seconds of a move. It stops at zero, and judges no flag."""
     remaining = max(clock.remaining, 0.0) - seconds
     period, moves, periods = clock.period, clock.moves, clock.periods
     if period and remaining < 0 and (ahead := _periods_ahead(clock)):
@@ -54,7 +54,7 @@ def run_down(clock: Clock, seconds: float) -> Clock:
 
 
 def after_move(clock: Clock, seconds: float, start: Clock | None) -> Clock:
-    """The last of a session's moves earns the time and the moves of `start` again."""
+    """Returns the clock after a whole move. Under 40/60, the 40th adds `start` again."""
     if not (clock.period or clock.moves):  # the usual kind, while the next engine is waiting
         return Clock(max(clock.remaining - seconds, 0.0) + clock.increment, *clock[1:])
     clock = run_down(clock, seconds)

@@ -22,7 +22,7 @@ from turnwire.protocol.values import PASS, RESIGN, Clock, Outcome
 TIME, ABANDONED = "time", "abandoned"
 AGREED = Outcome(None, "agreement")
 ABORTED = Outcome(None, "aborted")
-"""It counts for nobody, and its record has no outcome."""
+"""The outcome of a game that counts for nobody. Its record has no outcome."""
 
 _PLAYING, _JUDGING, _MARKING, _OVER = Phase  # looked up on every move, where an enum is slow
 _NOT_NOW = {
@@ -34,11 +34,14 @@ _NOT_NOW = {
 
 
 class Contest:
-    """It has no I/O, and reads no clock: each input brings `now`, on any steady scale of seconds.
+    """Decides one game: its moves, clocks, offers and count. It does no I/O and reads no clock.
 
-    Its caller has three duties: to `start` the time, to `tick` at the `deadline`, and, while the
-    phase is `judging`, to `rule` by what `judge` returns. An input that comes too late finds that
-    time has passed first. Beyond that, one that is refused changes nothing.
+    Each input comes with `now`, in seconds on any steady scale. The caller has three duties. It
+    calls `start` to run the time. It calls `tick` at the `deadline`. While the phase is `judging`,
+    it passes the result of `judge` to `rule`.
+
+    An input that comes after the deadline first causes that `tick`. Apart from this, an input that
+    is refused changes nothing.
     """
 
     def __init__(
@@ -48,17 +51,17 @@ class Contest:
         players: Mapping[str, str] | None = None,
         listener: Callable[[Event], None] | None = None,
     ) -> None:
-        """The game's moves so far are the opening. `players` are names, by colour."""
+        """The moves that `game` already has are its opening. `players` are names, by colour."""
         self.game = game
-        """To be read only. Playing on puts another in its place."""
+        """Callers only read it. It is replaced by another when Go players play on after passing."""
         self.terms, self.players, self.listener = terms, dict(players or {}), listener
         self.plies = [RecordedPly(*ply) for ply in game.history]
         self.book = len(self.plies)
         self.clocks = Clocks(terms.clocks)
-        """As they stood after the last move."""
+        """The clocks as they stood after the last move."""
         self.outcome: Outcome | None = None
         self.ruling: Ruling | None = None
-        """The board's result: during marking, by the marks as they stand."""
+        """The result by the rules. During marking, it follows the present marks."""
         self.offers: list[tuple[str, Offer]] = []
         self.has_played_on = False
         """Whether play has gone on after two passes, so that dead stones must be captured."""
@@ -67,9 +70,9 @@ class Contest:
         self._since: float | None = None  # None while time stands still
         self._longest = {p: terms.move_times.get(p, inf) + terms.margin for p in game.players}
         self.turn = game.turn
-        """Who is to move, while it is being played."""
+        """The player to move, while the phase is `playing`."""
         self.deadline = inf
-        """The moment after which `tick` ends the game; infinite if there is none."""
+        """The moment after which `tick` ends the game. It is infinite if there is no limit."""
         self._enter(self._phase_of_board(), 0.0)
 
     # Storing.
@@ -86,9 +89,10 @@ class Contest:
 
     @classmethod
     def restore(cls, record: Record, terms: Terms, state: State) -> Self:
-        """As it was stored, with everyone present, and time standing still until `start`.
+        """Rebuilds a stored contest. Everyone counts as present, and no time runs until `start`.
 
-        It replays the game, and may think about one that was being marked.
+        This replays the game, and runs Go's judge if the stones were being marked, so it may be
+        slow.
         """
         self = cls(record.game(), terms, record.players)
         self.plies, self.book = list(record.plies), record.book
@@ -114,23 +118,28 @@ class Contest:
     # Time.
 
     def start(self, now: float) -> None:
-        """Run the time from now. What has passed since the last input is charged to no one."""
+        """Runs the time from now. Nobody is charged for the time since the last input."""
         if self._absent:
             self._absent = dict.fromkeys(self._absent, now)
         self._since, self.deadline = now, now + self._allowed - self._used
 
     def pause(self, now: float) -> None:
-        """Stop the time until `start`. A move made meanwhile costs only what it had used."""
+        """Stops the time until `start`. A move that is made meanwhile costs what it had used so
+        far.
+        """
         self._used, self._since, self.deadline = self._elapsed(now), None, inf
 
     def excuse(self, seconds: float, now: float) -> None:
-        """Give back seconds that the caller has lost, but no more than have been charged."""
+        """Gives the mover back some seconds that the caller has lost, but no more than were
+        charged.
+        """
         if self._since is not None:
             self._since = min(self._since + seconds, max(now, self._since))
             self.deadline = self._since + self._allowed - self._used
             self._absent = {who: min(left + seconds, now) for who, left in self._absent.items()}
 
     def tick(self, now: float) -> None:
+        """Acts on a deadline that has passed: the mover's flag falls, or the marking ends."""
         if now <= self.deadline:
             return
         if self.phase is not _MARKING:
@@ -140,7 +149,7 @@ class Contest:
             self._play_on(None, now)
 
     def clocks_at(self, now: float) -> dict[str, Clock]:
-        """For showing: the mover's is run down."""
+        """Returns the clocks to display, with the mover's run down to this moment."""
         clocks = dict(self.clocks.now)
         if self.phase is _PLAYING and (turn := self.game.turn) in clocks:
             clocks[turn] = run_down(clocks[turn], self._elapsed(now))
@@ -158,7 +167,11 @@ class Contest:
         ply: int | None = None,
         lag: float = 0.0,
     ) -> RecordedPly:
-        """With `ply`, the number that the move is meant to have, one sent twice is refused."""
+        """Makes a move and charges its time.
+
+        `ply` is the number that the move is meant to have, so that a move which is sent twice is
+        refused. `lag` is time on the network, which is not charged, up to the margin.
+        """
         game, plies, terms = self.game, self.plies, self.terms
         if player != self.turn or now > self.deadline or self.phase is not _PLAYING:
             self._admit(player, now, _PLAYING)
@@ -202,13 +215,16 @@ class Contest:
 
     @property
     def begun(self) -> bool:
-        """Whether there has been a move for each player."""
+        """Whether each player has had a move since the opening."""
         return len(self.plies) - self.book >= len(self.game.players)
 
     # Offers.
 
     def offer(self, player: str, offer: Offer, now: float) -> None:
-        """A take-back is of the player's last move and any reply. Two offers of a draw make one."""
+        """Offers a draw, or asks to take back the player's last move and any reply to it.
+
+        If both players offer a draw, the game is drawn.
+        """
         self._admit(player, now, _PLAYING)
         if offer not in ("draw", "take-back") or len(self.game.players) < 2:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(offer)} cannot be offered")
@@ -242,12 +258,16 @@ class Contest:
         self._absent.pop(player, None)
 
     def claimable_at(self, player: str) -> float:
-        """The moment from which a player may `claim`; infinite while the other is there."""
+        """Returns when a player may `claim` the game. That is never while the other is present."""
         left = self._absent.get(self.game.opponent(player), inf)
         return inf if self._since is None else left + self.terms.absence
 
     def claim(self, player: str, now: float) -> None:
-        """Win against a leaver, as if on time. A count that needs no more play stands instead."""
+        """Wins against a player who has left, as if on time.
+
+        During marking, our judge's count decides instead, if it is safe or more play cannot settle
+        it.
+        """
         self._admit(player, now, _PLAYING, _MARKING)
         leaver = self.game.opponent(player)
         if now < self.claimable_at(player):
@@ -258,12 +278,15 @@ class Contest:
     # Counting.
 
     def judge(self) -> Ruling:
-        """May think, where the game is `judged`. It changes nothing, and so can run off the loop;
-        no player's input touches the game meanwhile."""
+        """Returns the result by the rules, which may be slow if the game is `judged`.
+
+        It changes nothing, and no player's input touches the game meanwhile, so it can run off the
+        event loop.
+        """
         return judge(self.game)
 
     def rule(self, ruling: Ruling, now: float) -> None:
-        """Take in what `judge` returned, unless the game has been ended since."""
+        """Applies the result of `judge`, unless the game has ended since."""
         if self.phase is not _JUDGING:
             return
         if self.terms.marking is None or ruling.dead is None:
@@ -278,24 +301,25 @@ class Contest:
 
     @property
     def agreed(self) -> list[str]:
-        """Who has accepted the marks."""
+        """The players who have accepted the marks."""
         return self._marking.agreed if self._marking else []
 
     def mark(self, player: str, cell: str, now: float, *, dead: bool | None = None) -> None:
-        """Mark the group at a cell dead or alive; by default, as it is not. Nobody then agrees."""
+        """Marks the group at a cell dead or alive, or toggles it. Both players must agree again."""
         if self._admit_to_marking(player, now).mark(cell, dead):
             self._enter(_MARKING, now)
             self._note_marks()
 
     def agree(self, player: str, now: float, dead: Iterable[str] | None = None) -> None:
-        """Accept the marks. With `dead`, those that the player saw, only if they still stand."""
+        """Accepts the marks. If `dead` lists those the player saw, they must still stand."""
         if self._admit_to_marking(player, now).agree(player, dead):
             self._note_marks()
 
     def declare(self, player: str, dead: Iterable[str] | None, now: float) -> None:
-        """Name all the dead stones at once, as an engine does, or with None decline to.
+        """Names all the dead stones at once, as an engine does. None declines to name them.
 
-        The first list becomes the marks. Play goes on unless the other player accepts the same.
+        The first list becomes the marks. Play goes on unless the other player accepts the same
+        list.
         """
         marking = self._admit_to_marking(player, now)
         if dead is not None and marking.declare(player, dead):
@@ -306,7 +330,7 @@ class Contest:
             self._play_on(player, now)
 
     def play_on(self, player: str, now: float) -> None:
-        """Settle it on the board, with the turn where the passes left it."""
+        """Resumes play to settle a dispute, with the turn where the passes left it."""
         marking, other = self._admit_to_marking(player, now), self.game.opponent(player)
         if cause := self._why_play_has_ended():
             raise TurnwireError(Code.LIMIT, cause)
@@ -317,7 +341,7 @@ class Contest:
     # The arbiter's powers, which ask nobody.
 
     def forfeit(self, player: str, reason: str) -> None:
-        """A loss. By time or absence, against a side that cannot win, it is a draw."""
+        """Ends the game as a loss. A loss by time or absence is a draw if the other cannot win."""
         if self._backs_out(player, reason):
             return self.end(ABORTED)
         winner = self.game.opponent(player)
@@ -325,13 +349,13 @@ class Contest:
         self.end(Outcome(None if drawn else winner, reason))
 
     def end(self, outcome: Outcome) -> None:
-        """End it with no count, unless it is over already."""
+        """Ends the game with this outcome and no count, unless it is over already."""
         if self.phase is not _OVER:
             self._forget_count()
             self._close(outcome)
 
     def rewind(self, plies: int, now: float) -> None:
-        """Go back to so many plies, with the clocks as they then stood, even from the end."""
+        """Goes back to so many plies, with the clocks as they then stood, even after the end."""
         self._forget_count()
         while len(self.plies) > plies:
             self.game.undo()
@@ -344,6 +368,7 @@ class Contest:
         self._tell(events.TookBack(plies))
 
     def _admit(self, player: str, now: float, *phases: Phase) -> None:
+        """Raises an error unless this player may act now, in one of these phases."""
         if player not in self.game.players:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(player)} is no player of this game")
         if now > self.deadline:
@@ -357,7 +382,7 @@ class Contest:
         return self._marking
 
     def _backs_out(self, player: str, reason: str) -> bool:
-        """Whether this way of losing only aborts the game, since it has not begun."""
+        """Tells whether this way of losing only aborts the game, because it has not begun."""
         terms = self.terms
         if self.begun or not terms.may_abort:
             return False
@@ -369,7 +394,10 @@ class Contest:
         return _JUDGING if self.game.over or len(self.plies) >= self.terms.max_plies else _PLAYING
 
     def _enter(self, phase: Phase, now: float) -> None:
-        """Begin a new wait, of `_allowed` seconds, with `_used` of them gone before `_since`."""
+        """Enters a phase, and starts the wait for the next input.
+
+        The wait may last `_allowed` seconds, of which `_used` had passed before `_since`.
+        """
         allowed = inf
         if phase is _PLAYING:
             self.turn = turn = self.game.turn
@@ -412,7 +440,7 @@ class Contest:
         return self.game
 
     def _why_play_has_ended(self) -> str | None:
-        """None while the players may still settle a count on the board."""
+        """Returns why a count can no longer be settled by playing on, or None if it can."""
         if len(self.plies) >= self.terms.max_plies:
             return "the game has reached its greatest length"
         if self.terms.marking != inf and [ply.move for ply in self.plies[-6:]] == [PASS] * 6:
@@ -420,7 +448,7 @@ class Contest:
         return None
 
     def _uphold_proposal(self) -> bool:
-        """End the game by our judge's count, if that is safe or more play cannot settle it."""
+        """Ends the game by our judge's count, if that is safe or more play cannot settle it."""
         marking = self._marking
         assert marking
         if not (marking.is_proposal_safe or self._why_play_has_ended()):

@@ -1,4 +1,4 @@
-"""What a `Contest` tells its listener. Each event comes once its change is whole."""
+"""The events that a `Contest` sends to its listener, each after its change is complete."""
 
 from typing import Literal, NamedTuple
 
@@ -9,10 +9,10 @@ Offer = Literal["draw", "take-back"]
 
 
 class Moved(NamedTuple):
-    """Any offer has lapsed, but the mover's own of a draw."""
+    """A move was made. Every offer has lapsed, except the mover's own offer of a draw."""
 
     ply: int
-    """Counted from 1, with the opening's."""
+    """The move's number, counted from 1 and including the opening's moves."""
     entry: RecordedPly
 
 
@@ -28,7 +28,7 @@ class Declined(NamedTuple):
 
 class TookBack(NamedTuple):
     plies: int
-    """How many are left."""
+    """How many plies are left."""
 
 
 class Marked(NamedTuple):
@@ -40,7 +40,7 @@ class Marked(NamedTuple):
 
 class PlayedOn(NamedTuple):
     player: str | None
-    """Who asked for it; None if the time for marking ran out."""
+    """The player who asked to play on, or None if the time for marking ran out."""
 
 
 class Ended(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the board says of a game that has stopped."""
+"""The result that the position itself gives, once a game has stopped."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,7 +15,7 @@ LENGTH = "length"
 class Ruling(NamedTuple):
     outcome: Outcome
     score: Mapping[str, float]
-    """Points by player, in a game that has a count."""
+    """The points of each player, in a game that has a count."""
     dead: tuple[str, ...] | None
     """The stones that the count took off, where the rules leave that to the players."""
     doubtful: tuple[str, ...] = ()
@@ -23,7 +23,10 @@ class Ruling(NamedTuple):
 
 
 def judge(game: Game) -> Ruling:
-    """May think, where the game is `judged`. One cut short is counted, or else drawn."""
+    """Returns the result by the rules. A game that was cut short is counted, or else drawn.
+
+    This may be slow if the game is `judged`.
+    """
     outcome = game.outcome() if game.over else None
     if outcome and not (
         outcome.winner in (None, *game.players) and isinstance(outcome.reason, str)

@@ -8,7 +8,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 
 class Marking:
-    """The marks at one stop of a game, and who has accepted them. They begin as our judge's.
+    """The marks on dead stones, and who has accepted them. They begin as our judge's proposal.
 
     The stones have been judged already, so nothing here takes long.
     """
@@ -17,7 +17,7 @@ class Marking:
         self._game = game
         self.agreed: list[str] = []
         self.ruling = self._proposal = self._count(verdict.dead)
-        """The count by the marks as they stand."""
+        """The count under the present marks."""
 
     @property
     def is_in_doubt(self) -> bool:
@@ -44,13 +44,15 @@ class Marking:
         self.ruling = self._count(self._proposal.dead)
 
     def mark(self, cell: str, dead: bool | None) -> bool:
-        """Change one group, and say whether that is a change. Nobody then agrees."""
+        """Marks one group dead or alive. Returns whether that is a change, which ends any
+        agreement.
+        """
         if is_change := self._game.mark_group(cell, dead):
             self.ruling, self.agreed = judge(self._game), []
         return is_change
 
     def agree(self, player: str, seen: Iterable[str] | None) -> bool:
-        """Accept the marks, if they are still those `seen`. Says whether that is a change."""
+        """Accepts the marks, if they are still those `seen`. Returns whether that is a change."""
         if seen is not None and tuple(sorted(seen)) != self.ruling.dead:
             raise TurnwireError(Code.FORBIDDEN, "the marks have changed; look at them again")
         if is_change := player not in self.agreed:
@@ -58,9 +60,9 @@ class Marking:
         return is_change
 
     def declare(self, player: str, dead: Iterable[str]) -> bool:
-        """Take a whole list for the marks, with that player's consent.
+        """Replaces the marks with a player's whole list, to which that player then agrees.
 
-        Returns False if it names a point with no stone, or contradicts the other player.
+        Returns False if the list names a point with no stone, or contradicts the other player.
         """
         try:
             ruling = self._count(dead)

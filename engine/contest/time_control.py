@@ -1,4 +1,4 @@
-"""What bounds a player's thinking, and how people write it."""
+"""Time controls and other limits on a player's thinking, and how people write them."""
 
 import re
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _OVERTIME = re.compile(r"([^x×*/]+)([x×*/])([^x×*/]+)", re.IGNORECASE)
 
 
 class Overtime(NamedTuple):
-    """`periods` of so many seconds, each for `moves` moves. One of the two counts is 1."""
+    """So many `periods`, each of `seconds` for `moves` moves. One of the counts is 1."""
 
     seconds: float
     moves: int = 1
@@ -32,18 +32,18 @@ class Overtime(NamedTuple):
 
     @property
     def named(self) -> str:
-        """As a record's `Overtime` tag has it."""
+        """The text of a record's `Overtime` tag, such as `5x30 byo-yomi`."""
         return f"{self} {'Canadian' if self.moves > 1 else 'byo-yomi'}"
 
 
 @dataclass(frozen=True)
 class TimeControl:
-    """With nothing set, the engine chooses."""
+    """A player's limits. If none is set, the engine chooses how long to think."""
 
     base: float | None = None
     increment: float = 0.0
     moves: int = 0
-    """How many moves earn `base` again; 0 if it must last the game."""
+    """After this many moves, `base` is added again. With 0, it must last the whole game."""
     move_time: float | None = None
     nodes: int | None = None
     depth: int | None = None
@@ -57,12 +57,12 @@ class TimeControl:
 
     @property
     def limit(self) -> Limit:
-        """All but the clock."""
+        """The limits on a single search, which leave the clock out."""
         return Limit(self.move_time, self.nodes, self.depth)
 
     @property
     def time(self) -> str | None:
-        """The main time as `--time` and PGN's `TimeControl` write it."""
+        """The main time, as `--time` and PGN's `TimeControl` tag write it."""
         if self.base is None:
             return None
         session = f"{self.moves}/" if self.moves else ""
@@ -70,7 +70,7 @@ class TimeControl:
         return f"{session}{write_word(self.base)}{increment}"
 
     def check(self) -> None:
-        """Refuse parts that do not fit together."""
+        """Raises `bad-argument` if the parts do not fit together."""
         if self.overtime and self.moves:
             message = "byo-yomi cannot follow a time of MOVES/BASE, which never runs into overtime"
             raise TurnwireError(Code.BAD_ARGUMENT, message)
@@ -86,9 +86,9 @@ class TimeControl:
 
 
 def read_time(name: str, raw: object, *, minutes: bool = True) -> TimeControl:
-    """A clock as fastchess and Cute Chess write it, such as `10+0.1`, `1:00+1` or `40/2:30`.
+    """Reads a clock as fastchess and Cute Chess write it, such as `10+0.1`, `1:00+1` or `40/2:30`.
 
-    A record's tags must be read without `minutes`: in PGN, a colon begins another period.
+    Read a record's tags with `minutes=False`, because in PGN a colon begins another period.
     """
     found = _TIME.fullmatch(str(raw))
     if not found or (found["minutes"] and not minutes):
@@ -104,7 +104,7 @@ def read_time(name: str, raw: object, *, minutes: bool = True) -> TimeControl:
 
 
 def read_overtime(name: str, raw: object) -> Overtime:
-    """Byo-yomi as `5x30`, or Canadian overtime as `25/600`: SGF's custom."""
+    """Reads byo-yomi written as `5x30`, or Canadian overtime written as `25/600`, as in SGF."""
     found = _OVERTIME.fullmatch(str(raw))
     if not found:
         message = f"{name} is written PERIODSxSECONDS or MOVES/SECONDS, not {shown(raw)}"

@@ -20,7 +20,7 @@ from turnwire.engine.rules.replay import copied, replayed
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 ILLEGAL, CRASH, REFUSAL = "illegal", "crash", "refusal"
-"""With `TIME`, the reasons for a forfeit."""
+"""These and `TIME` are the reasons for a forfeit."""
 
 _REASONS: dict[str, str] = {
     Code.ENGINE_TIMEOUT: TIME,
@@ -29,13 +29,13 @@ _REASONS: dict[str, str] = {
     Code.INTERNAL: CRASH,
     Code.LIMIT: CRASH,
 }
-"""By the code of a player's error. Any other code is a refusal."""
+"""The reason for a forfeit, by the code of the player's error. Any other code is a refusal."""
 _TRYING_SECONDS = 2.0
-"""How long the legal moves are tried out after a crash."""
+"""The longest that we spend trying out the legal moves after a player has crashed."""
 
 
 class GameInterrupted(Exception):
-    """The game cannot go on for now, and nobody is to blame. The driver's caller takes it up."""
+    """The game cannot go on for now, and nobody is to blame. The driver's caller handles this."""
 
 
 class Stalled(GameInterrupted):
@@ -46,7 +46,7 @@ class Failure(NamedTuple):
     """Why a game ended in a forfeit, or was void."""
 
     culprit: str | None
-    """The colour that forfeits. With None the rules failed, and the game is void."""
+    """The colour that forfeits. It is None if the rules failed, and the game is void."""
     reason: str
     cause: str
 
@@ -56,10 +56,10 @@ class Failure(NamedTuple):
 
 
 async def blame(error: BaseException, colour: str, engine: Engine | None, game: Game) -> Failure:
-    """Judge an error that was raised while we waited for a player.
+    """Decides whose fault an error was, which was raised while we waited for a player.
 
-    The player is at fault unless we can see for ourselves that the rules are. Nothing that it
-    sends is evidence of that, so it can never make its own game void.
+    The player is at fault unless we can see for ourselves that the rules are. Nothing that it sends
+    is evidence of that, so it can never make its own game void.
     """
     if isinstance(error, RulesError):
         return Failure.of_rules(error)
@@ -83,16 +83,16 @@ def _forfeit(error: BaseException, colour: str) -> Failure:
 
 
 def _is_a_surprise(error: BaseException) -> bool:
-    """Whether one of our own engines can have met this error only in the rules that it searches."""
+    """Tells whether a built-in engine can have met this error only in the rules."""
     return not isinstance(error, TurnwireError) or error.code in (Code.INTERNAL, Code.ILLEGAL_MOVE)
 
 
 async def _audit(game: Game, *, every_move: bool) -> None:
-    """Raise unless the rules work in the position where a player has failed.
+    """Raises an error unless the rules work in the position where a player has failed.
 
-    The game's moves must lead to the same legal moves again. A player keeps its own copy of the
-    game, and where chance makes two copies differ, its best move would look illegal to us. With
-    `every_move`, each legal move must also be playable, since a player may have tried them all.
+    Replaying the game must lead to the same legal moves. A player keeps its own copy of the game,
+    and if chance made the two copies differ, a good move would look illegal to us. With
+    `every_move`, each legal move must also be playable, since the player may have tried them all.
     """
     plies, legal, is_over = await ask(
         game, lambda: (list(game.history), listed_moves(game), game.over)

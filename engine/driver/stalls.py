@@ -10,21 +10,22 @@ from turnwire.engine.rules.game import Game
 LONG_STALL = 1.0
 """After a stall of so many seconds, the engines' own sense of time cannot be trusted."""
 _BEAT = 0.05
+"""The seconds between two heartbeats."""
 _JITTER = 0.01
-"""A heartbeat that is no later than this is on time."""
+"""A heartbeat that is no later than this counts as on time."""
 
 
 class Heartbeat:
-    """Measures how late the event loop is for a timer. It beats for as long as it is referred to.
+    """Measures how late the event loop is for a timer. It stops when nothing refers to it.
 
-    Call `check` before reading the totals, so that they hold a stall that has only just ended.
+    Call `check` before reading the totals, so that they include a stall that has only just ended.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.stalled = 0.0
-        """The seconds so far in which the loop could not have heard a move."""
+        """The seconds so far in which the loop could not have received a move."""
         self.suspended = 0.0
-        """The part of those in which the loop's thread was not running at all."""
+        """The part of those seconds in which the loop's thread was not running at all."""
         self.long_stalls = 0
         self._loop = loop
         self._since = self._due = self._worked = 0.0
@@ -62,13 +63,13 @@ def _beat(reference: "ref[Heartbeat]") -> None:
 
 
 class LostTime:
-    """The time in one game that is no player's: our stalls, and our waits for slow rules."""
+    """Counts the time in a game that no player should pay for: stalls, and waits for slow rules."""
 
     def __init__(self, game: Game, *, when_busy: bool) -> None:
-        """With `when_busy`, time that the loop spends on other work is lost too.
+        """With `when_busy`, the time that the loop spends on other work counts as lost too.
 
-        A server needs that, since strangers can keep it busy. In a tournament only the players
-        can, and one that floods us with output must not gain time by it.
+        A server needs that, since strangers can keep it busy. In a tournament only the players can,
+        and one that floods us with output must not gain time by it.
         """
         self.heartbeat = Heartbeat.of_this_loop()
         self._game, self._when_busy = game, when_busy
@@ -76,7 +77,7 @@ class LostTime:
         self.take()
 
     def take(self) -> float:
-        """The seconds lost since the last call."""
+        """Returns the seconds that have been lost since the last call."""
         heartbeat, before = self.heartbeat, self._total
         heartbeat.check()
         stalls = heartbeat.stalled if self._when_busy else heartbeat.suspended

@@ -1,4 +1,4 @@
-"""What is demanded of any engine that is not ours: an answer in time, and a legal one."""
+"""The checks on any engine that is not ours: it must answer in time, and with a legal move."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -16,7 +16,7 @@ LONGEST_SEARCH = 3600.0
 
 
 def deadline(limit: Limit, turn: str, grace: float) -> float:
-    """The seconds after which a bounded search counts as hung. `grace` is its leeway."""
+    """Returns the seconds after which a bounded search counts as hung, including `grace`."""
     seconds = limit.time
     if clock := limit.clocks.get(turn):
         left = allowance(clock)
@@ -29,7 +29,7 @@ def deadline(limit: Limit, turn: str, grace: float) -> float:
 
 
 async def within(seconds: float, call: Awaitable[T]) -> T:
-    """Await a call on an engine, or raise `engine-timeout`."""
+    """Awaits a call on an engine, and raises `engine-timeout` if it takes longer than this."""
     try:
         async with asyncio.timeout(seconds):
             return await call
@@ -39,7 +39,7 @@ async def within(seconds: float, call: Awaitable[T]) -> T:
 
 
 def checked_move(engine: str, game: Game, move: object) -> str:
-    """An engine's move as our rules spell it, or `resign`. Raises `engine-illegal`."""
+    """Returns an engine's move as our rules spell it, or `resign`. Raises `engine-illegal`."""
     try:
         return check_move(game, str(move))
     except RulesError:

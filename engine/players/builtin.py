@@ -1,4 +1,4 @@
-"""The `builtin` engine: each ruleset's own search, run on the pool."""
+"""The `builtin` engine, which runs each ruleset's own search on the search pool."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,11 +23,11 @@ from turnwire.protocol.values import Decision, Limit, Solution
 T = TypeVar("T")
 
 _URGENT_SECONDS = 1.0
-"""A search by nodes or depth that may take longer is no timed move: its time is only a ceiling."""
+"""A search by nodes or depth gets a timed move's priority only if its time is less than this."""
 
 
 class BuiltinEngine(Engine):
-    """Holds only its settings: the tables belong to the pool."""
+    """Our own engine. It holds only its settings, since the search pool owns the big tables."""
 
     name = f"Turnwire {VERSION}"
     is_built_in = True

@@ -1,4 +1,4 @@
-"""The Engine interface: our searches, plug-ins, programs and remote bots all look like this."""
+"""The `Engine` interface, which our searches, plug-ins, programs and remote bots all implement."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -12,43 +12,43 @@ from turnwire.protocol.values import Decision, Limit, Outcome, Solution
 
 
 class Identity(NamedTuple):
-    """What a wrapped engine says of itself."""
+    """What a wrapped engine says about itself."""
 
     name: str
     version: str = ""
     author: str = ""
     extras: tuple[str, ...] = ()
-    """What its dialect has it list: GTP's commands, or CECP's variants."""
+    """The list that its dialect asks for: GTP's commands, or CECP's variants."""
     relays: bool = True
-    """False for a CECP program whose answers have no end that we could tell."""
+    """Whether commands can be passed on to it. A CECP program needs `ping` for that."""
 
 
 class RelayedCommand(NamedTuple):
-    """A command for a program, in its own dialect, from a client that speaks the same."""
+    """A command that a client sends on to a wrapped program of the same dialect."""
 
     line: str
     hear: Callable[[str], None] = lambda line: None
-    """Takes each line that comes before the answer."""
+    """This is called with each line that the program sends before its answer."""
     player: str | None = None
-    """For whom it searches, if that is not whoever is on turn."""
+    """The player that the command searches for, if that is not the player on turn."""
     marks: bool = False
-    """Whether it may leave something in the program that no other client must meet."""
+    """Whether the command may leave state in the program that no other client must meet."""
 
 
 class Engine(ABC):
-    """A player. It is used from one event loop, for one call at a time.
+    """Something that chooses moves. It is used from one event loop, for one call at a time.
 
-    Each search is handed the whole game, and the engine catches up with it by itself. The
-    engine must not change that game, and the caller does not change it during the call.
-    Cancelling a call abandons the work and leaves the engine usable. Failures are
-    `TurnwireError`s: `unsupported`, or one of the `engine-…` codes.
+    Each search is given the whole game, and the engine catches up with it by itself. The engine
+    must not change that game, and the caller does not change it during the call. Cancelling a call
+    abandons the work and leaves the engine usable. A failure is a `TurnwireError` with the code
+    `unsupported`, or one of the `engine-…` codes.
     """
 
     name: str = "engine"
     options: tuple[Option, ...] = ()
     identity: Identity | None = None
     is_built_in: ClassVar[bool] = False
-    """Whether it is our own code, and so raises nothing unforeseen unless the rules do."""
+    """Whether this is our own code, which raises no unexpected error unless the rules do."""
     ponders = False
     """Whether it thinks on its opponent's time. Its owner then calls `ponder` after each move."""
 
@@ -57,53 +57,55 @@ class Engine(ABC):
         """The options that have been set, by their declared names."""
 
     async def open(self) -> None:  # noqa: B027
-        """Start the program or connect. `name` and `options` are known afterwards."""
+        """Starts the program, or connects. `name` and `options` are known afterwards."""
 
     async def close(self) -> None:  # noqa: B027
-        """Release everything. Never fails, and may be called twice."""
+        """Releases everything. It never fails, and may be called twice."""
 
     async def configure(self, name: str, value: object) -> None:
         option = find_option(self.options, name)
         self.settings[option.name] = option.read(value)
 
     def setting(self, name: str) -> Value | None:
-        """An option's value, set or default."""
+        """Returns the value that an option was set to, or else its default."""
         option = find_option(self.options, name)
         return self.settings.get(option.name, option.default)
 
     def require(self, game: Game, limit: Limit) -> None:  # noqa: B027
-        """Raise `unsupported`, saying why, unless it can play this game under this limit."""
+        """Raises `unsupported`, saying why, unless it can play this game under this limit."""
 
     async def ensure(self, game: Game, limit: Limit) -> None:
-        """`require`, for an engine that may have to ask another process."""
+        """Does what `require` does, for an engine that may have to ask another process."""
         self.require(game, limit)
 
     def require_alive(self) -> None:  # noqa: B027
-        """Raise `engine-crash` if its program has ended, which the next call would hide."""
+        """Raises `engine-crash` if its program has ended. The next call would restart it in
+        silence.
+        """
 
     async def new_game(self, game: Game) -> None:  # noqa: B027
-        """Forget the last game, and do slow preparation now, before a clock runs. Optional."""
+        """Forgets the last game, and does any slow preparation before a clock runs."""
 
     @abstractmethod
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        """Choose a move for `game.turn`, who has a legal one, without playing it."""
+        """Chooses a move for `game.turn`, who has a legal one, without playing it."""
 
     async def ponder(self, game: Game, limit: Limit) -> None:  # noqa: B027
-        """Think until the next call. The game has its own last move, and `limit` the clocks."""
+        """Thinks until the next call. The game includes its move, and `limit` has the clocks."""
 
     async def dead_stones(self, game: Game) -> list[str] | None:
-        """After two passes at Go, the stones that it takes for dead. None if it cannot say."""
+        """Returns the stones it thinks dead after two passes at Go, or None if it cannot say."""
         return None
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} has no solver")
 
     async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        """Have a program take up the game and carry out an order. Returns its own answer."""
+        """Brings a program up to date with the game, sends it a command, and returns its answer."""
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} takes no commands of its own")
 
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
-        """Learn the result. Returns the engine's own count, such as `B+3.5`, if it has one."""
+        """Tells the engine the result. Returns its own count, such as `B+3.5`, if it has one."""
         return None
 
     async def __aenter__(self) -> Self:

@@ -33,17 +33,20 @@ class Setup(NamedTuple):
 
 
 GameUpdate = tuple[tuple[str, str | None] | None, list[tuple[str, str]]]
-"""What brings the child's copy of the game up to date: a new ruleset and start, or None to go on
-with the last game, and then the plies to add. Plain tuples pickle far faster than named ones."""
+"""What brings the child's copy of the game up to date.
+
+The first item is a new ruleset and start, or None to go on with the last game. The second is the
+plies to add. Plain tuples pickle far faster than named ones.
+"""
 
 
 def create_player(spec: str) -> Engine:
-    """`create_engine`, for an engine whose games count."""
+    """Works like `create_engine`, but isolates a plug-in, as games that count require."""
     return IsolatedEngine(spec) if spec.lower().startswith(_SCHEME) else create_engine(spec)
 
 
 class IsolatedEngine(Engine):
-    """The process is killed if a call is abandoned, and started again when it is next needed."""
+    """Runs a plug-in in a child process, which is replaced if a call is abandoned."""
 
     def __init__(self, spec: str) -> None:
         super().__init__()
@@ -100,7 +103,7 @@ class IsolatedEngine(Engine):
         return claim
 
     async def _call_on(self, game: Game, method: str, *arguments: object) -> Any:
-        """Call a method that takes a game, sending only the plies that the child lacks."""
+        """Calls a method that takes a game, and sends only the plies that the child lacks."""
         await self.open()
         known = len(self._plies)
         goes_on = game is self._game and game.history[:known] == self._plies
@@ -116,7 +119,9 @@ class IsolatedEngine(Engine):
         return answer
 
     async def _catch_up(self, game: Game, update: GameUpdate) -> None:
-        """Rules that may be slow or faulty get a call of their own, which is not the player's."""
+        """Updates the child's game in a call of its own, so that the player never pays for the
+        rules.
+        """
         with waiting_for_rules(game):
             cause = await within(RULES_SECONDS, self._call("catch_up", update))
         if cause:
@@ -141,7 +146,7 @@ class IsolatedEngine(Engine):
 
 
 def _plain(limit: Limit) -> tuple[Any, ...]:
-    """Its fields, in a form that can be pickled."""
+    """Returns a limit's fields, in a form that can be pickled."""
     return (*limit[:3], dict(limit.clocks), *limit[4:])
 
 

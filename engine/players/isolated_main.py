@@ -52,7 +52,7 @@ class _Plugin:
         return dict(self._engine.settings)
 
     async def catch_up(self, update: GameUpdate) -> str | None:
-        """Prepare the game for the next call. Returns the cause if the rules fail."""
+        """Prepares the game for the next call. Returns the cause if the rules fail."""
         try:
             self._update(update)
         except (Exception, SystemExit) as error:
@@ -88,7 +88,7 @@ class _Plugin:
         return self.engine
 
     def _own_game(self, update: GameUpdate | None) -> Game:
-        """The plug-in's copy, which it may change. With no update, `catch_up` has made it."""
+        """Returns a copy that the plug-in may change. With no update, `catch_up` has made it."""
         if update:
             self._update(update)
         return self._copy
@@ -103,7 +103,7 @@ class _Plugin:
 
 
 def _figures(info: Info) -> Fields:
-    """What a record keeps of a search, as Python's own numbers and not, say, NumPy's."""
+    """Returns what a record keeps of a search, as Python's own numbers and not NumPy's."""
     best = info.lines[0] if info.lines else Line(())
     nodes, depth, score, mate = (
         None if value is None else int(value)

@@ -1,4 +1,4 @@
-"""The network that `builtin`'s option names: none, a shipped one, or the operator's file."""
+"""The network that `builtin`'s option names: none, a shipped one, or a user's file."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _shipped: dict[Path, Network] = {}
 
 
 class NetworkChoice:
-    """A file is read once, when it is named, so that training may replace it meanwhile."""
+    """One engine's choice. A file is read once, when it is named, so training may replace it."""
 
     def __init__(self) -> None:
         self._is_auto = True
@@ -51,7 +51,7 @@ class NetworkChoice:
     async def network(
         self, game: Game, searcher: type[Searcher], *, strongest: bool
     ) -> Network | None:
-        """`auto` means a shipped one only where the `strongest` play is wanted."""
+        """Returns the network to use. `auto` gives a shipped one only for `strongest` play."""
         self.require(game, searcher)
         path = searcher.shipped_network(game) if self._is_auto and strongest else None
         if not (path and _has_runtime()):
@@ -63,7 +63,7 @@ class NetworkChoice:
 
 @cache
 def _has_runtime() -> bool:
-    """The newest Python may have no build of it yet."""
+    """Tells whether ONNX Runtime is installed. The newest Python may have no build of it yet."""
     return find_spec("onnxruntime") is not None
 
 

@@ -35,9 +35,10 @@ _log = logging.getLogger(__name__)
 
 
 def load_plugin(spec: str, *, is_isolated: bool = False) -> Engine:
-    """Import the plug-in, from the current directory if it is nowhere else.
+    """Imports the plug-in, from the current directory if it is nowhere else.
 
-    Unless it `referees`, the caller must give each call a copy of the game, and check the moves.
+    With `is_isolated`, it has a process to itself, so it runs on the caller's event loop. The
+    caller must then give each call a copy of the game, and check the moves.
     """
     module, _, name = spec.partition(":")[2].strip().rpartition(":")
     if not name.isidentifier() or not all(map(str.isidentifier, module.split("."))):
@@ -66,7 +67,7 @@ def _not_loaded(spec: str, error: BaseException) -> TurnwireError:
 
 
 class _Function(Engine):
-    """Calls `function(game, limit)` as an errand, unless it is a coroutine function."""
+    """Calls `function(game, limit)`, on a thread unless it is a coroutine function."""
 
     def __init__(self, function: Callable[[Game, Limit], Any], spec: str) -> None:
         super().__init__()
@@ -85,10 +86,10 @@ class _Function(Engine):
 
 
 class _Guarded(Engine):
-    """Holds a plug-in to the Engine contract: its faults become the errors of a faulty program.
+    """Wraps a plug-in, and turns its faults into the errors that a faulty program would cause.
 
-    Its coroutines run `apart`, on a loop of their own. If one blocks that, the plug-in is
-    abandoned, and the next call makes another with the same settings.
+    Its coroutines run on an event loop of their own. If one blocks that loop, the plug-in is
+    abandoned, and the next call makes a new one with the same settings.
     """
 
     def __init__(

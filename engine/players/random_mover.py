@@ -12,7 +12,7 @@ from turnwire.protocol.values import Decision, Info, Limit, Line
 
 
 class RandomMover(Engine):
-    """Plays each legal move with the same chance."""
+    """Chooses among the legal moves with equal chances."""
 
     name = "Turnwire random"
     is_built_in = True

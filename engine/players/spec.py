@@ -1,4 +1,4 @@
-"""The one way to name an engine."""
+"""Specs, such as `uci:stockfish`, which are the one way to name an engine."""
 
 import pkgutil
 from collections.abc import Mapping
@@ -32,10 +32,7 @@ _FORMS = (
 
 
 def create_engine(spec: str) -> Engine:
-    """The engine that a spec names, not yet opened: no program is started, nothing dialled.
-
-    `apart` gives a plug-in's coroutines a loop of their own, where they hold up nobody else.
-    """
+    """Returns the engine that a spec names, without starting or connecting it."""
     scheme, colon, rest = spec.partition(":")
     path = (_SCHEMES if colon else _BARE).get(scheme.lower())
     if path is None or (colon and not rest.strip()):
@@ -46,15 +43,12 @@ def create_engine(spec: str) -> Engine:
 
 
 async def open_engine(spec: str, settings: Mapping[str, object] | None = None) -> Engine:
-    """The engine that a spec names, started and configured. Close it, or use `async with`.
-
-    A plug-in runs on the caller's loop, and so may share that loop's queues and locks.
-    """
+    """Returns the engine that a spec names, started and configured. The caller closes it."""
     return await start_engine(create_engine(spec), settings or {})
 
 
 async def start_engine(engine: Engine, settings: Mapping[str, object]) -> Engine:
-    """Open and configure it, or else close it."""
+    """Opens and configures an engine, and closes it again if either fails."""
     try:
         await engine.open()
         for name, value in settings.items():

@@ -1,6 +1,6 @@
-"""How code on the event loop calls on rules that may be slow.
+"""How code on the event loop calls rules that may be slow.
 
-A game's `turn`, `history` and `settings` are read directly. All else goes through here.
+Read a game's `turn`, `history` and `settings` directly, and make every other call through here.
 """
 
 import threading
@@ -19,11 +19,11 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 RULES_SECONDS = 60.0
-"""How long the rules may take over one question."""
+"""How long the rules may take over one call."""
 
 
 class _Questions:
-    """The questions that one game has been asked on threads."""
+    """The state of the calls that one game has had on threads."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -36,9 +36,9 @@ _questions: dict[int, _Questions] = {}  # by a game's id, since a plug-in's may 
 
 
 async def ask(game: Game, question: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """Call a function that reads or changes a game: at once if that is `quick`, else as an errand.
+    """Calls a function that reads or changes a game: at once if it is `quick`, or else on a thread.
 
-    A game is asked one question at a time. One that is late raises `limit`.
+    A game gets one call at a time. A call that takes too long raises `limit`.
     """
     if game.quick:
         return question(*arguments)
@@ -46,7 +46,7 @@ async def ask(game: Game, question: Callable[[*Arguments], T], *arguments: *Argu
 
 
 async def consult(game: Game, question: Callable[[], T]) -> T:
-    """`ask` for a score, an outcome or a view, about which even a quick game may think."""
+    """Works like `ask`, for a score, an outcome or a view, which can be slow in a quick game."""
     return await (_ask_apart(game, question) if game.judged else ask(game, question))
 
 
@@ -55,18 +55,18 @@ async def is_over(game: Game) -> bool:
 
 
 async def is_stuck(game: Game) -> bool:
-    """Whether it is over, and cannot be played on."""
+    """Tells whether the game is over and cannot be played on, as Go can after two passes."""
     return await ask(game, lambda: game.over and not game.legal())
 
 
 def needs_replay(game: Game) -> bool:
-    """Whether a question was abandoned half way, so that only the game's history can be trusted."""
+    """Tells whether a call was abandoned half way, so that only the history can be trusted."""
     questions = _questions.get(id(game))
     return questions is not None and questions.needs_replay
 
 
 def seconds_asked(game: Game) -> float:
-    """How long callers have waited for this game's answers so far, with any wait that is open."""
+    """Returns how long callers have waited for this game's rules, including a wait that is open."""
     questions = _questions.get(id(game))
     if questions is None:
         return 0.0
@@ -75,7 +75,7 @@ def seconds_asked(game: Game) -> float:
 
 @contextmanager
 def waiting_for_rules(game: Game) -> Iterator[None]:
-    """Add the time in this block to the game's `seconds_asked`."""
+    """Adds the time in this block to the game's `seconds_asked`."""
     questions = _questions_of(game)
     questions.seconds, questions.since = seconds_asked(game), perf_counter()
     questions.waiting += 1

@@ -15,49 +15,49 @@ StoneStatus = Literal["alive", "dead", "seki"]
 
 
 class Territorial(Game):
-    """Black and white on a square GTP board, with the options `size` and `komi`.
+    """A game of black and white on a square GTP board, with the options `size` and `komi`.
 
     Its `score` is in points, komi included, and either colour may move at any time.
     """
 
     @abstractmethod
     def captures(self) -> dict[str, int]:
-        """How many pieces each player has captured."""
+        """Returns how many pieces each player has captured."""
 
     @abstractmethod
     def groups(self, status: StoneStatus) -> list[list[str]]:
-        """The cells of each group with that status. May think, where the game is `judged`."""
+        """Returns the cells of each group with that status. It is slow in a `judged` game."""
 
 
 class Markable(Territorial):
-    """Its players may say which stones are dead, and play on after passing if they differ.
+    """A game whose players may mark dead stones, and play on after passing if they disagree.
 
-    Marks stand in for our guess, in `groups`, `score`, `outcome` and `view`, until a stone is
-    played. Once the stones have been judged, no change of the marks makes those think again.
+    Their marks replace the judge's in `groups`, `score`, `outcome` and `view`, until a stone is
+    played. The judge runs once for a position, so a change of the marks is always quick.
     """
 
     @property
     @abstractmethod
     def markable(self) -> bool:
-        """False under rules that count every stone."""
+        """Whether these rules take dead stones off. It is False if they count every stone."""
 
     @abstractmethod
     def doubtful(self) -> list[str]:
-        """The sorted cells of the stones whose life or death the judge is not sure of.
+        """Returns the sorted cells of the stones whose life or death the judge is not sure of.
 
-        It is empty when the winner is the same whichever way those stones go. It ignores the
-        players' marks. It may think, as `groups` does, and is kept with the judgement.
+        The list is empty if the winner is the same whichever way those stones go. It ignores the
+        players' marks. Like `groups`, it may be slow the first time.
         """
 
     @abstractmethod
     def mark(self, dead: Iterable[str] | None) -> None:
-        """Take the groups at these cells for the dead ones; with None, go back to our guess."""
+        """Marks exactly the groups at these cells as dead. None goes back to the judge's marks."""
 
     @abstractmethod
     def mark_group(self, cell: str, dead: bool | None) -> bool:
-        """Mark one dead or alive, or with None as it is not, and say whether that is a change.
+        """Marks one group dead or alive, or toggles it for None. Returns whether that is a change.
 
-        Raises `bad-argument` where there is no stone.
+        Raises `bad-argument` if the cell has no stone.
         """
 
 
@@ -66,11 +66,11 @@ class GoLike(Territorial):
 
     @abstractmethod
     def stones(self) -> dict[str, list[str]]:
-        """The vertices that each player occupies."""
+        """Returns the vertices that each player occupies."""
 
     @abstractmethod
     def arrange(self, stones: Mapping[str, Iterable[str]], turn: str, handicap: int = 0) -> str:
-        """The position with just these stones, by player. Raises `bad-position`."""
+        """Returns the position that has just these stones, by player. Raises `bad-position`."""
 
     @property
     @abstractmethod
@@ -79,7 +79,7 @@ class GoLike(Territorial):
 
     @abstractmethod
     def handicap_points(self, count: int, *, fixed: bool) -> list[str]:
-        """GTP's fixed placement, or our free one. Raises `bad-argument` for a bad count."""
+        """Returns GTP's fixed placement, or our free one. Raises `bad-argument` for a bad count."""
 
 
 ORTHODOX = "chess"
@@ -87,10 +87,10 @@ ORTHODOX = "chess"
 
 
 class XBoardSetup(NamedTuple):
-    """How XBoard is told of a variant."""
+    """What XBoard must be told to draw and play a variant."""
 
     pictures: str
-    """The table between the brackets of CECP's `setup`."""
+    """The table of pieces between the brackets of CECP's `setup` command."""
     pieces: tuple[tuple[str, str], ...]
     """The letter and Betza moves of each `piece` line."""
     parent: str = "fairy"
@@ -115,7 +115,7 @@ class ChessLike(Game):
     @property
     @abstractmethod
     def variant(self) -> str:
-        """A key of `variants`, or `ORTHODOX` for two orthodox armies."""
+        """The variant's name: a key of `variants`, or `ORTHODOX` for two orthodox armies."""
 
     @property
     @abstractmethod
@@ -124,26 +124,26 @@ class ChessLike(Game):
 
     @abstractmethod
     def san(self, move: str) -> str:
-        """A legal move in standard algebraic notation."""
+        """Returns a legal move in standard algebraic notation."""
 
     @abstractmethod
     def read_san(self, san: str) -> str:
-        """The legal move that SAN, as people write it, stands for. Raises `illegal-move`."""
+        """Returns the legal move for SAN as people write it. Raises `illegal-move`."""
 
     @abstractmethod
     def xboard_setup(self) -> XBoardSetup: ...
 
     def pgn_tags(self) -> dict[str, str]:
-        """What tells other programs its variant and its start."""
+        """Returns the PGN tags that tell other programs the variant and the start."""
         tags = {} if self.variant == ORTHODOX else {"Variant": self.variant}
         return tags | ({"SetUp": "1", "FEN": self.start} if self.start else {})
 
     def fullmove_number(self) -> int:
-        """The number that PGN gives the next move."""
+        """Returns the number that PGN gives the next move."""
         return int(self.position().split()[-1])
 
     def halfmove_clock(self) -> int:
-        """The plies since the last capture or pawn move, as FEN counts them."""
+        """Returns the plies since the last capture or pawn move, as FEN counts them."""
         return int(self.position().split()[-2])
 
 
@@ -151,34 +151,34 @@ class Level(NamedTuple):
     name: str
     position: str
     par: int | None = None
-    """The fewest turns that solve it, where proved."""
+    """The fewest turns that solve the level, if that has been proved."""
     text: str = ""
 
 
 class Puzzle(Game):
-    """One player, who wins by solving it. The option `level` counts `levels()` from 1."""
+    """A game that one player wins by solving it. The option `level` counts `levels()` from 1."""
 
     players = ("player",)
     _level_tools: ClassVar[str] = ""
-    """The `module:Class` of its `Workshop`, if it has one."""
+    """The `module:Class` of its `LevelTools`, if it has any."""
 
     @classmethod
     @abstractmethod
     def levels(cls) -> tuple[Level, ...]:
-        """The pack that ships with the ruleset."""
+        """Returns the levels that ship with the ruleset."""
 
     @classmethod
     @abstractmethod
     def read_levels(cls, text: str) -> list[Level]:
-        """The levels of a file as people write them. Raises `bad-file`, naming the line."""
+        """Reads the levels in a file as people write them. Raises `bad-file`, naming the line."""
 
 
 def size_option(game: Game) -> str | None:
-    """The option that GTP's `boardsize` sets."""
+    """Returns the name of the option that GTP's `boardsize` sets, if the game has one."""
     return next((name for name in ("size", "board_size") if name in game.settings), None)
 
 
 def score_text(score: Mapping[str, float]) -> str:
-    """A territorial game's score as GTP and SGF write it: `B+3.5`, `W+2` or `0`."""
+    """Returns a territorial game's score as GTP and SGF write it: `B+3.5`, `W+2` or `0`."""
     lead = round(score["black"] - score["white"], 9)
     return f"{'B' if lead > 0 else 'W'}+{write_word(abs(lead))}" if lead else "0"

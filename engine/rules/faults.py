@@ -10,9 +10,9 @@ NO_MOVE = "the rules list no legal move in a game that is not over"
 
 
 class RulesError(TurnwireError):
-    """The rules, or the program that keeps them, have failed.
+    """The rules, or the referee program that keeps them, have failed.
 
-    It is a class and not a code, because a player can send any code that it likes.
+    This is a class and not an error code, because a player can send any code that it likes.
     """
 
     @classmethod
@@ -25,7 +25,7 @@ class RulesError(TurnwireError):
 
 @contextmanager
 def blaming_the_rules() -> Iterator[None]:
-    """Whatever goes wrong in the block is a `RulesError`, even a call of `sys.exit`."""
+    """Turns whatever goes wrong in the block into a `RulesError`, even a call of `sys.exit`."""
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -33,10 +33,10 @@ def blaming_the_rules() -> Iterator[None]:
 
 
 def check_move(game: Game, move: str) -> str:
-    """`game.check`, which here raises `RulesError` only if the move is not what went wrong.
+    """Calls `game.check`, and raises `RulesError` only if the rules fail on a move that they list.
 
-    Rules that stumble over a nonsensical move have still only refused it. Otherwise a player
-    could void a lost game by sending nonsense.
+    Rules that crash on a nonsensical move are taken to have refused it. Otherwise a player could
+    make a lost game void by sending nonsense.
     """
     try:
         return game.check(move)
@@ -52,7 +52,7 @@ def check_move(game: Game, move: str) -> str:
 
 
 def listed_moves(game: Game) -> list[str] | None:
-    """The legal moves, or None under a referee that cannot list them. Raises `RulesError`."""
+    """Returns the legal moves, or None if a referee cannot list them. Raises `RulesError`."""
     try:
         return game.legal()
     except (Exception, SystemExit) as error:

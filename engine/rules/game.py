@@ -1,4 +1,4 @@
-"""The Game interface: what a ruleset states, and the record-keeping that it inherits."""
+"""The `Game` interface: the methods that a ruleset writes, and those that it inherits."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_PLIES = 100_000
 OWN_GAMES = "turnwire.engine.games."
-"""How the name begins of each module that holds rules of our own."""
+"""The prefix of every module that holds rules of our own."""
 
 
 class Ply(NamedTuple):
@@ -28,14 +28,14 @@ class Ply(NamedTuple):
 
 
 class _Claim:
-    """Stands for a resource, for as long as some game refers to it."""
+    """A token that lives for as long as some game holds a resource."""
 
 
 class Game(ABC):
     """One game under one ruleset. A move is one word, without `#`, `=` or `,`.
 
-    A ruleset implements the abstract methods. Everyone else calls `play` and `undo`,
-    never `setup`, `make` or `unmake`.
+    A ruleset implements the abstract methods. All other code calls `play` and `undo`, and never
+    `setup`, `make` or `unmake`.
     """
 
     name: ClassVar[str]
@@ -43,17 +43,19 @@ class Game(ABC):
     summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
     players: ClassVar[tuple[str, ...]] = ("black", "white")
-    """One or two, in the order in which they first move."""
+    """The names of its one or two players, in the order in which they first move."""
     judged: ClassVar[bool] = False
-    """Whether `score`, `outcome` and `view` may think, and so must stay off the event loop."""
+    """Whether `score`, `outcome` and `view` may run a search, and so must stay off the event loop.
+    """
     quick: ClassVar[bool] = False
     """Whether the rules always answer at once, and so may run on the event loop."""
     start_option: ClassVar[str] = ""
-    """The whole-number option that picks one of many starts. A match draws it, if not given."""
+    """The whole-number option that picks one of many starts. A match draws it unless it is given.
+    """
     _searcher: ClassVar[str] = "turnwire.engine.search.plain:PlainSearcher"
 
     def __init_subclass__(cls, **keys: Any) -> None:
-        """Our games vouch for their own code alone, so a subclass does not inherit `quick`."""
+        """Stops a subclass of our games from inheriting `quick`, since its code may be slow."""
         super().__init_subclass__(**keys)
         stated_by = next(base for base in cls.__mro__ if "quick" in vars(base))
         if stated_by is not cls and stated_by.__module__.startswith(OWN_GAMES):
@@ -64,7 +66,7 @@ class Game(ABC):
     ) -> None:
         self.settings = read_settings(self.options, settings or {})
         self.start = position
-        """The position that the game began from; None for the ruleset's own start."""
+        """The position that the game began from, or None for the ruleset's own start."""
         self.history: list[Ply] = []
         self.setup(position)
         if position is not None:
@@ -74,11 +76,11 @@ class Game(ABC):
 
     @abstractmethod
     def setup(self, position: str | None) -> None:
-        """Set the board to a position, or to the start. Raise `bad-position` with the cause."""
+        """Sets the board to a position, or to the start. Raises `bad-position` with the cause."""
 
     @abstractmethod
     def position(self) -> str:
-        """The position as one line without `#`, which `setup` reads back."""
+        """Returns the position as one line without `#`, which `setup` can read back."""
 
     @property
     @abstractmethod
@@ -87,24 +89,24 @@ class Game(ABC):
 
     @abstractmethod
     def legal(self) -> list[str]:
-        """Every legal move, in a repeatable order."""
+        """Returns every legal move, in a repeatable order."""
 
     @abstractmethod
     def make(self, move: str) -> None:
-        """Make a move that `check` returned."""
+        """Makes a move that `check` has returned."""
 
     @abstractmethod
     def outcome(self) -> Outcome | None:
-        """How the game ended, or None while it lasts."""
+        """Returns how the game ended, or None while it lasts."""
 
     @abstractmethod
     def view(self) -> View:
-        """How the board is drawn."""
+        """Returns the board as data that a GUI can draw."""
 
     # What a ruleset may refine.
 
     def check(self, move: str) -> str:
-        """The move as `legal` spells it. Raise `illegal(move, rule)` if it may not be played."""
+        """Returns the move as `legal` spells it. Raises `illegal(move, rule)` otherwise."""
         legal = self.legal()
         if move in legal:
             return move
@@ -114,57 +116,57 @@ class Game(ABC):
         return alike[0]
 
     def unmake(self) -> None:
-        """Take back the last ply, which `history` has just dropped."""
+        """Takes back the last ply, which has just been removed from `history`."""
         plies, self.history = self.history, []
         self.setup(self.start)
         self.play_all(plies)
 
     @property
     def over(self) -> bool:
-        """Whether there is an outcome. Always cheap, even where `judged`."""
+        """Whether the game has an outcome. This is always cheap, even if the game is `judged`."""
         return self.outcome() is not None
 
     def score(self) -> dict[str, float]:
-        """Points by player, as if the game ended now."""
+        """Returns the points of each player, as if the game ended now."""
         outcome = self.outcome()
         winner = outcome.winner if outcome else None
         return {p: 0.5 if winner is None else int(p == winner) for p in self.players}
 
     def can_win(self, player: str) -> bool:
-        """False where the opponent's fallen flag is only a draw."""
+        """Returns False if this player cannot win, so that the opponent's fallen flag is a draw."""
         return True
 
     def explain(self) -> list[dict[str, Any]]:
-        """What the last move set off, step by step. Each step has at least a `text`."""
+        """Returns what the last move set off, step by step. Each step has at least a `text`."""
         return []
 
     def move_for_programs(self, move: str) -> str:
-        """A move as the library that keeps the rules spells it, which may not be one word."""
+        """Returns a move as the library behind these rules spells it, perhaps as several words."""
         return move
 
     def move_from_program(self, text: str) -> str:
-        """The reverse of `move_for_programs`. It does not check the move."""
+        """Reverses `move_for_programs`, without checking the move."""
         return text
 
     def play_as(self, player: str, move: str) -> str:
-        """Check and make a move for the player who is not on turn, and return its spelling.
+        """Checks and makes a move for the player who is not on turn, and returns its spelling.
 
         GTP lets one colour move twice running. `unmake` gives the turn back as it was.
         """
         raise illegal(move, f"it is {self.turn}'s turn")
 
     def facing(self, player: str) -> Self:
-        """The game as a search for `player`'s move must see it: this one, or an altered copy."""
+        """Returns the game that a search for this player's move needs: itself, or a copy."""
         if player != self.turn:
             raise TurnwireError(Code.ILLEGAL_MOVE, f"it is {self.turn}'s turn")
         return self
 
     def copy(self) -> Self:
-        """An independent game with the same history."""
+        """Returns an independent game with the same history."""
         return self.with_settings({})
 
     def perft(self, depth: int, signal: Signal) -> int:
-        """The leaves `depth` plies down. Runs on a copy, off the loop, until `signal` expires."""
+        """Counts the leaves `depth` plies down, until `signal` expires. It is called on a copy."""
         if depth <= 1:
             return len(self.legal()) if depth else 1
         leaves = 0
@@ -178,14 +180,16 @@ class Game(ABC):
 
     @classmethod
     def searcher(cls) -> type[Any]:
-        """The `Searcher` that `builtin` uses. Imported now, so that a session starts quickly."""
+        """Returns the `Searcher` of `builtin`. It is imported late, so that a session starts
+        quickly.
+        """
         searcher: type[Any] = pkgutil.resolve_name(cls._searcher)
         return searcher
 
     # What every ruleset inherits.
 
     def play(self, move: str, player: str | None = None) -> str:
-        """Play a move and return its spelling. A refused move changes nothing."""
+        """Plays a move and returns its spelling. A refused move changes nothing."""
         if len(self.history) >= MAX_PLIES:
             raise TurnwireError(Code.LIMIT, f"a game holds at most {MAX_PLIES} plies")
         turn = self.turn
@@ -208,23 +212,21 @@ class Game(ABC):
         self.unmake()
 
     def hold(self, release: Callable[[], object]) -> None:
-        """Have `release` called once, when the game is closed, dropped or holds something else.
+        """Has `release` called once, when the game is closed, is dropped or holds something else.
 
-        So nobody need close the copies that searches and replays make. A shallow copy shares
-        the claim, and the last to go releases it. `release` may run on any thread: it must not
-        wait, nor refer to the game.
+        So nobody needs to close the copies that searches and replays make. A shallow copy shares
+        the resource, and the last copy to go releases it. `release` may run on any thread, and must
+        neither wait nor refer to the game.
         """
         self.__claim: _Claim | None = _Claim()
         weakref.finalize(self.__claim, release)
 
     def close(self) -> None:
-        """Let go now of what the game holds. A plug-in may mean something else by this name,
-        so for a game of any ruleset write `Game.close(game)`.
-        """
+        """Releases whatever the game holds, without waiting for it to be dropped."""
         self.__claim = None
 
     def with_settings(self, changes: Mapping[str, object]) -> Self:
-        """The same start and moves under other options."""
+        """Returns a game with the same start and moves, under other options."""
         game = type(self)({**self.settings, **changes}, self.start)
         game.play_all(self.history)
         return game
@@ -235,12 +237,12 @@ class Game(ABC):
 
     @property
     def ruleset(self) -> str:
-        """The name and options, as `set-ruleset` and `new_game` read them."""
+        """The ruleset's name and options, as `set-ruleset` and `new_game` read them."""
         return f"{self.name} {write_fields(self.settings)}".rstrip()
 
     @classmethod
     def find_player(cls, word: str) -> str:
-        """The player that a name, or an initial that is not shared, stands for, in any case."""
+        """Returns the player that a name or a unique initial stands for, in any letter case."""
         for length in (None, 1):
             found = [player for player in cls.players if player[:length].lower() == word.lower()]
             if len(found) == 1:

@@ -18,31 +18,31 @@ class Assessment(NamedTuple):
 
 
 class LevelTools(ABC):
-    """The tools of someone who makes levels."""
+    """The tools for someone who makes levels: listing, checking, generating and writing them."""
 
     position_form: ClassVar[str]
-    """The parts of a position, as a message names them."""
+    """The parts of a position, as an error message names them."""
     changing_notes: ClassVar[tuple[str, ...]]
     """The notes of a view that a move can change."""
     recipe: ClassVar[tuple[Option, ...]]
-    """What may be asked of new levels."""
+    """The options that say what kind of level to generate."""
     file_header: ClassVar[str]
 
     @abstractmethod
     def describe(self, level: Level) -> dict[str, str]:
-        """Its row in a list of levels, by heading."""
+        """Returns a level's row in a list of levels, by column heading."""
 
     @abstractmethod
     def draw(self, level: Level) -> View:
-        """Its board and terms, without its name or text."""
+        """Returns a view of the level's board and goal, without its name or text."""
 
     @abstractmethod
     def check(self, level: Level, signal: Signal) -> Assessment: ...
 
     @abstractmethod
     def generator(self, recipe: Mapping[str, str], seed: int) -> Callable[[Signal], Level]:
-        """What makes one new level after another. A recipe that is malformed is `bad-option`."""
+        """Returns a function that makes a new level at each call. Raises `bad-option`."""
 
     @abstractmethod
     def write(self, level: Level) -> str:
-        """Its part of a file."""
+        """Returns the text of a level, as a level file holds it."""

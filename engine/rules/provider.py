@@ -1,4 +1,4 @@
-"""Where rulesets come from. A provider offers one or two hundred, and loads none until asked."""
+"""Where rulesets come from. A provider may offer hundreds, and loads none until it is asked."""
 
 import pkgutil
 from abc import ABC, abstractmethod
@@ -11,29 +11,30 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 
 class Provider(ABC):
-    """It knows its rulesets by bare names, in lower case."""
+    """A source of rulesets. It knows them by bare names, which are in lower case with no prefix."""
 
     prefix = ""
-    """What stands before them in a full name, such as `fairy:`."""
+    """What comes before a bare name in a full name, such as `fairy:`."""
     library = ""
-    """The module that holds the rules, if that is optional."""
+    """The module that holds the rules, if that is an optional dependency."""
     extra = ""
     """The extra of ours that installs that module."""
 
     @abstractmethod
     def names(self) -> Collection[str]:
-        """Known without the library, so that a bare name means the same on every machine."""
+        """Returns the bare names, even without the library, so that a name has one meaning."""
 
     @abstractmethod
     def load(self, name: str) -> Ruleset:
-        """May import, but creates no game. Each call with one name gives an equal ruleset.
+        """Returns the ruleset of a name, and an equal one each time. It may import, but makes no
+        game.
 
-        A full name is asked for even if it is not listed, so that a refusal can say why.
+        It is asked for any name that has its prefix, listed or not, so that a refusal can say why.
         """
 
     @abstractmethod
     def source(self, name: str) -> str:
-        """Where a ruleset comes from, for people."""
+        """Returns words that tell a person where a ruleset comes from."""
 
     @property
     def missing_extra(self) -> str | None:
@@ -46,7 +47,7 @@ class Provider(ABC):
 
 
 class Classes(Provider):
-    """A `Game` subclass for each ruleset, known by its `module:Class`."""
+    """Provides a `Game` subclass for each ruleset, which it imports by its `module:Class`."""
 
     def __init__(self, paths: Mapping[str, str], source: str) -> None:
         self._paths, self._source = paths, source
@@ -66,7 +67,7 @@ class Classes(Provider):
 
 
 class Given(Provider):
-    """A ruleset that is loaded already."""
+    """Provides one ruleset that has been loaded already."""
 
     def __init__(self, ruleset: Ruleset, source: str) -> None:
         self._ruleset, self._source = ruleset, source

@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\s#=,]+")
 
 
 class _Facts(NamedTuple):
-    """Of one position. Copies of a game share them."""
+    """What a referee has said about one position. Copies of a game share these."""
 
     position: str
     turn: str
@@ -34,7 +34,7 @@ class _Facts(NamedTuple):
 
 
 def start_referee(spec: str) -> Ruleset:
-    """Start a referee, and learn what game it keeps."""
+    """Starts a referee program, and returns the ruleset that it keeps."""
     scheme, _, command = spec.partition(":")
     kinds: dict[str, Any] = {"turnwire": _Native, "ugi": _Ugi}
     kind = kinds.get(scheme.lower())
@@ -52,18 +52,18 @@ def _fault(what: str) -> TurnwireError:
 
 
 class _Refereed(Game):
-    """All games of a ruleset share its programs, so each question first sets the scene."""
+    """A game whose rules are in a program. All its games share a pool of those programs."""
 
     programs: ClassVar[Sidecars]
 
     @staticmethod
     def greet(program: Sidecar) -> None:
-        """Begin the dialogue."""
+        """Does the handshake with a program that has just started."""
 
     @staticmethod
     @abstractmethod
     def introduce(program: Sidecar, command: str) -> dict[str, Any]:
-        """The attributes of its ruleset."""
+        """Asks the program about its game, and returns the attributes of the ruleset."""
 
     @abstractmethod
     def _learn(self, program: Sidecar, moves: list[str]) -> _Facts: ...
@@ -181,7 +181,7 @@ class _Native(_Refereed):
         return _Facts(position, turn, outcome, legal)
 
     def _set_scene(self, program: Sidecar, moves: list[str]) -> None:
-        """Bring a program to the present position, unless it stands there."""
+        """Brings a program to this game's position, unless it is there already."""
         if self._line and program.holds is self._line[-1]:
             return
         program.holds = None
@@ -206,7 +206,7 @@ class _Native(_Refereed):
 
 
 def _await(program: Sidecar, line: str, answer: str) -> str:
-    """The rest of the next line that begins with the answer."""
+    """Sends a line, and returns the rest of the next line that begins with `answer`."""
     program.send(line)
     while (words := program.read().split())[:1] != [answer]:
         pass
@@ -214,7 +214,7 @@ def _await(program: Sidecar, line: str, answer: str) -> str:
 
 
 class _Ugi(_Refereed):
-    """As in Cute Games, an engine says whose turn it is and who has won. UGI tells no more."""
+    """A referee in UGI, as in Cute Games. It can say only whose turn it is and who has won."""
 
     players = ("p1", "p2")
 

@@ -25,28 +25,28 @@ _BUILT_IN = Classes(
 )
 _FAIRY = f"{_GAMES}.fairy.provider:PROVIDER"
 _LIBRARIES = (_FAIRY, f"{_GAMES}.spiel.provider:PROVIDER")
-"""The `module:name` of each provider with a prefix, in the order that bare names try them."""
+"""The `module:name` of each provider with a prefix, in the order in which a bare name is tried."""
 _registered: dict[str, Provider] = {}
 
 GTP_RULESET = "go"
-"""Where text and msgpack sessions start."""
+"""The ruleset that text and msgpack sessions start with."""
 CHESS_RULESET = "chess"
-"""Where the chess dialects start."""
+"""The ruleset that the chess dialects start with."""
 NO_CHESS = ("belife", "five-elements", "go")
-"""What those dialects need not load, to find the rulesets that they can play."""
+"""The rulesets that the chess dialects need not load when they list what they can play."""
 VARIANTS = "fairy:"
-"""What makes a ruleset's name of any other variant that those dialects may name."""
+"""The prefix that turns any other variant's name in those dialects into a ruleset's name."""
 PUZZLE_RULESET = "five-elements"
-"""What `solve` and `levels` work on."""
+"""The ruleset that `solve` and `levels` work on."""
 ARENA_RULESETS = ("belife", "asymmetric-chess", "chess", "go size=9")
 """The ladders of an arena that names none."""
 UNCHECKED = "ugi:"
-"""How the name begins of a ruleset whose referee cannot tell whether a move is legal."""
+"""The prefix of a ruleset whose referee cannot tell whether a move is legal."""
 _NAMES_SHOWN = 20
 
 
 class Offer(NamedTuple):
-    """A ruleset that has not been loaded."""
+    """A ruleset that is known by its name, and has not been loaded."""
 
     provider: Provider
     bare_name: str
@@ -76,14 +76,14 @@ def is_built_in(name: str) -> bool:
 
 
 def add_variants(ini: str, source: str) -> None:
-    """Add the variants of a Fairy-Stockfish `variants.ini` that the operator has brought."""
+    """Adds the variants in a user's `variants.ini` for Fairy-Stockfish."""
     provider = pkgutil.resolve_name(_FAIRY)
     provider.require_extra("it")
     provider.add(ini, source)
 
 
 def register(ruleset: Ruleset, source: str) -> None:
-    """Make a ruleset that the operator has brought known by its name, in this process."""
+    """Makes a user's ruleset known by its name, in this process."""
     name = ruleset.name.lower()
     if is_built_in(name):
         message = f"{shown(source, 200)}: the name {name} belongs to a built-in ruleset"
@@ -99,7 +99,7 @@ def _plug_ins() -> dict[str, str]:
 
 
 def _providers() -> Iterator[Provider]:
-    """In the order in which they are asked for a name. Each is looked for only in its turn."""
+    """Yields the providers in the order in which they are asked, and imports each only then."""
     yield _BUILT_IN
     yield from list(_registered.values())
     yield Classes(_plug_ins(), "plug-in {path}")
@@ -107,7 +107,7 @@ def _providers() -> Iterator[Provider]:
 
 
 def offers() -> list[Offer]:
-    """Every ruleset that has a name, even if its extra is missing. It imports no rules."""
+    """Returns every ruleset that has a name, even if its extra is missing. It imports no rules."""
     found: dict[str, Offer] = {}
     for provider in _providers():
         for name in sorted(provider.names()):
@@ -123,15 +123,15 @@ def _installed() -> list[Offer]:
 
 
 def ruleset_names() -> list[str]:
-    """The full names of those that are installed."""
+    """Returns the full names of the rulesets that are installed."""
     return [offer.name for offer in _installed()]
 
 
 def rulesets(*, libraries: bool = True, but: Container[str] = ()) -> list[Ruleset]:
-    """Every ruleset that loads, or all but those with a prefix. It imports the plug-ins, though
-    none of the libraries themselves, so it belongs off the event loop.
+    """Returns every ruleset that loads. With `libraries=False`, it omits those with a prefix.
 
-    A broken plug-in is logged, and does not hide the others.
+    This imports the plug-ins, though none of the libraries, so call it off the event loop. A broken
+    plug-in is logged, and does not hide the others.
     """
     import logging
 
@@ -146,7 +146,7 @@ def rulesets(*, libraries: bool = True, but: Container[str] = ()) -> list[Rulese
 
 
 def find_ruleset(name: str) -> Ruleset:
-    """The ruleset of a full name, or the first that has a bare one. It may import."""
+    """Returns the ruleset of a full name, or the first that has a bare name. It may import."""
     key = name.lower()
     for provider in _providers():
         if key in provider.names() or (provider.prefix and key.startswith(provider.prefix)):
@@ -160,6 +160,6 @@ def find_ruleset(name: str) -> Ruleset:
 def new_game(
     ruleset: str, settings: Mapping[str, object] | None = None, position: str | None = None
 ) -> Game:
-    """A game of `ruleset`, which may carry options: `new_game("belife size=11")`."""
+    """Makes a game of `ruleset`, which may carry options: `new_game("belife size=11")`."""
     name, given = read_ruleset(ruleset)
     return find_ruleset(name).new_game({**given, **(settings or {})}, position)

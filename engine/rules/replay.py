@@ -1,4 +1,4 @@
-"""Replays of any length, in slices between which the event loop serves others."""
+"""Replaying games of any length, in slices between which the event loop serves other clients."""
 
 import asyncio
 from collections.abc import Iterable, Mapping
@@ -13,11 +13,11 @@ from turnwire.protocol.errors import TurnwireError
 G = TypeVar("G", bound=Game)
 
 TURN_SECONDS = 0.002
-"""How long one client's work holds the loop before the others have a turn."""
+"""How long one client's work may hold the event loop before the others have a turn."""
 
 
 async def play_moves(game: Game, moves: Iterable[str], since: int | None = None) -> None:
-    """A refusal counts the move at fault, from here or `since` a ply, and leaves those before."""
+    """Plays moves until one is refused. The error numbers that move, from here or `since` a ply."""
     before = len(game.history) if since is None else since
     try:
         await play_plies(game, ((None, move) for move in moves))
@@ -26,21 +26,21 @@ async def play_moves(game: Game, moves: Iterable[str], since: int | None = None)
 
 
 async def replayed(game: G, plies: Iterable[Ply], changes: Mapping[str, object] | None = None) -> G:
-    """A new game from the same start, with these plies and perhaps other options."""
+    """Returns a new game from the same start, with these plies and perhaps other options."""
     other = await ask(game, set_up_like, game, game.start, changes)
     await play_plies(other, plies)
     return other
 
 
 async def copied(game: G) -> G:
-    """`game.copy()`, which is a replay unless the ruleset knows better."""
+    """Returns `game.copy()`. Unless the ruleset overrides that, it is a replay in slices."""
     if type(game).copy is Game.copy:
         return await replayed(game, game.history)
     return await ask(game, game.copy)
 
 
 async def undone(game: G) -> G:
-    """The game without its last ply: this one, or a new one where `undo` would replay."""
+    """Returns the game without its last ply: the same game, or a new one if `undo` would replay."""
     if game.history and type(game).unmake is Game.unmake:
         return await replayed(game, game.history[:-1])
     await ask(game, game.undo)

@@ -25,7 +25,7 @@ _vouched: WeakSet[type[Game]] = WeakSet()
 
 
 class Ruleset:
-    """Only `new_game` creates a game. Two are equal if they make the same games.
+    """The facts about a game, and a factory for it. Two are equal if they make the same games.
 
     All rules pass through here, so this is where those that are out of `scope` are refused.
     """
@@ -46,15 +46,16 @@ class Ruleset:
 
     @classmethod
     def stating(cls, kind: type[Game], **facts: object) -> Self:
-        """One of many rulesets that share a class. Its games have these facts as attributes:
-        the full `name`, `players`, `options`, and whatever else the class needs to know.
+        """Makes one of many rulesets that share a class, with `facts` as class attributes.
+
+        They are its full `name`, its `players` and `options`, and whatever else the class needs.
         """
         return cls(type(kind.__name__, (kind,), {"__module__": kind.__module__, **facts}))
 
     def new_game(
         self, settings: Mapping[str, object] | None = None, position: str | None = None
     ) -> Game:
-        """Rules from outside are probed for chance, the first time that they get these options."""
+        """Makes a game. Outside rules are tested for chance once for each set of options."""
         kind = self._kind
         game = kind(settings or {}, position)
         if not (kind.__module__.startswith(OWN_GAMES) or kind in _vouched):
@@ -64,13 +65,15 @@ class Ruleset:
         return game
 
     def _options_to_probe(self, game: Game) -> tuple[tuple[str, Value], ...]:
-        """A match draws hundreds of starts, so the first stands for them all."""
+        """Returns the options to test. A match draws hundreds of starts, so the first stands for
+        all.
+        """
         first = {o.name: int(o.minimum or 0) for o in self.options if o.name == self.start_option}
         options = {**game.settings, **first}.items()
         return tuple((name, value) for name, value in options if isinstance(value, Value))
 
     def vouch(self) -> None:
-        """Spare these rules the probe, because the process that sent them has made it."""
+        """Skips the test for chance, because the process that sent these rules has run it."""
         _vouched.add(self._kind)
 
     @property
@@ -100,7 +103,7 @@ class Ruleset:
 
     @property
     def web_folder(self) -> Path | None:
-        """The folder `web` in the package of its class, or else of a class that it extends."""
+        """The folder `web` in the package of the game's class, or else of a base class."""
         for ancestor in self._kind.__mro__:
             module = sys.modules.get(ancestor.__module__)
             if module and module.__package__ and module.__file__:
@@ -114,7 +117,7 @@ class Ruleset:
         return self._kind.start_option
 
     def draw_start(self, given: Mapping[str, object], dice: "Random") -> str | None:
-        """A start by lot, as a position. None if there is but one, or the given options pick it."""
+        """Returns a random start, or None if there is only one or the given options choose it."""
         if not self._kind.start_option:
             return None
         option = find_option(self.options, self._kind.start_option)
@@ -126,12 +129,12 @@ class Ruleset:
     # What its family adds.
 
     def is_a(self, family: type) -> bool:
-        """Whether its games are of one of the `families`."""
+        """Tells whether its games belong to one of the `families`."""
         return issubclass(self._kind, family)
 
     @property
     def variants(self) -> Mapping[str, Settings]:
-        """The options that each UCI and CECP name stands for. Empty unless it is `ChessLike`."""
+        """The options that each UCI and CECP name stands for. Only a `ChessLike` game has any."""
         return self._kind.variants if issubclass(self._kind, ChessLike) else {}
 
     @property
@@ -160,5 +163,5 @@ def _find_chance(kind: type[Game], options: tuple[tuple[str, Value], ...]) -> st
 
 
 def set_up_like(game: G, position: str | None, changes: Mapping[str, object] | None = None) -> G:
-    """A new game of the same ruleset and options, but for `changes`, with no moves played."""
+    """Returns a new game of the same ruleset and options, apart from `changes`, with no moves."""
     return type(game)({**game.settings, **(changes or {})}, position)

@@ -18,9 +18,9 @@ CHANCE = "has chance in it"
 WAIT_SECONDS = 1.0
 """How long a caller waits for the probe, even if the rules hang."""
 WORK_SECONDS = 0.25
-"""How much of the processor's time the probe may use."""
+"""How much processor time the probe may use."""
 _PLIES = (0, 1, 2, 4, 8, 16, 32, 64, *[256] * 8)
-"""The length of each game. Short ones come first, so that slow rules are replayed at all."""
+"""The length of each test game. Short ones come first, so that slow rules are replayed at all."""
 _REPLAYS = 2
 _HUNG_SECONDS = 60.0
 _MOVES_SHOWN = 8
@@ -29,7 +29,7 @@ _Facts = dict[str, object]
 
 
 def refusal(name: str, reason: str) -> TurnwireError:
-    """`reason` continues a sentence that begins with "it"."""
+    """Returns the error that refuses a ruleset. `reason` continues a sentence that begins "it"."""
     return TurnwireError(Code.UNSUPPORTED, f"ruleset {shown(name)} is not played here: it {reason}")
 
 
@@ -39,10 +39,10 @@ def require_players(name: str, players: object) -> None:
 
 
 def find_chance(start: Callable[[], Game]) -> str | None:
-    """Play random games and replay them. Returns the first difference, as a `refusal`'s reason.
+    """Plays random games and replays them. Returns the first difference, as a reason for `refusal`.
 
-    Only a difference is evidence. Rules that are slow or that raise are let pass, so that their
-    faults are reported by whatever meets them in earnest.
+    Only a difference is evidence. Rules that are slow or that raise an error pass, so that their
+    faults are reported by whatever meets them in a real game.
     """
     probe = _Probe(start)
     thread = threading.Thread(target=probe.run, name="probe", daemon=True)
@@ -88,7 +88,7 @@ class _Probe:
                         yield _describe(moves[:ply], first, second)
 
     def _walk(self, moves: list[str], plies: int, dice: Random | None) -> Iterator[_Facts]:
-        """The facts of each position of one game. With dice it chooses moves, and appends them."""
+        """Yields the facts of each position in one game. With `dice`, it appends random moves."""
         self._check_time()
         game = self._start()
         for ply in range(plies + 1):
@@ -115,7 +115,7 @@ class _Probe:
 
 
 def _facts(game: Game, legal: list[str]) -> _Facts:
-    """The order of moves is left out, and so is a judged outcome, which may be an estimate."""
+    """Returns what a replay must repeat. That omits the order of moves, and a judge's estimate."""
     return {
         "last move": "legal",
         "position": game.position(),

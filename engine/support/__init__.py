@@ -1,1 +1,1 @@
-"""The operating system, text and TOML files, addresses and the broker."""
+"""Plumbing that knows no game: the operating system, threads, processes, files and networks."""

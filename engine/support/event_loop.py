@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run`, on uvloop where it is installed."""
+    """Works like `asyncio.run`, on uvloop if that is installed."""
     try:
         from turnwire.engine.support.fast_loop import FastLoop
     except ImportError:

@@ -35,7 +35,7 @@ class _Child(BaseSubprocessTransport):
     """asyncio's own transport, with a thread that waits for the program to exit."""
 
     def _start(self, args: Any, **how: Any) -> None:  # type: ignore[override]
-        """The pipes are socket pairs, as uvloop's own are: it would close a file's twice."""
+        """Starts the program on socket pairs, as uvloop does. It would close a real pipe twice."""
         ours: dict[str, socket] = {}
         with ExitStack() as theirs:
             for stream in ("stdin", "stdout", "stderr"):

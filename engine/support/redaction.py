@@ -15,21 +15,21 @@ _SECRET_NAME = re.compile(
     re.VERBOSE,
 )
 _PLACE_NAME = re.compile(r"-(file|path|dir|folder)$")
-"""Where a secret is kept is no secret."""
+"""An option that says where a secret is kept is not itself a secret."""
 _PREFIXES = ("sk-", "ghp_", "gho_", "github_pat_", "glpat-", "lip_", "hf_", "xoxb-", "AKIA", "eyJ")
-"""How the tokens of well-known services begin."""
+"""The beginnings of the tokens of well-known services."""
 _STEMS = (
     *("auth", "bearer", "cookie", "cred", "jwt", "pw", "pass", "secret", "key", "token"),
     *("licen", "signature", "session", "://", *map(str.lower, _PREFIXES)),
 )
-"""A line with none of these matches no pattern, which is far quicker to find out."""
+"""A line that has none of these matches no pattern, and this is far quicker to check."""
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
 _VALUE = re.compile(rf"{_QUOTED}|[^\s&]+")
 _NAMED = re.compile(
     r"""(?<![\w.-])(?:([\w.-]+)=|(--?[\w.-]+)[ \t]+(?!--|-\w\b)|"([\w -]+)":[ \t]*(?="))"""
 )
-"""What comes before a value: `name=`, `--name ` or JSON's `"name": `."""
+"""This matches what comes before a value: `name=`, `--name ` or JSON's `"name": `."""
 _SELF_EVIDENT = re.compile(
     r"""://([^/@\s]+)@
     |(?i:\b(?:authorization|cookie|api-?key|x-[\w-]{1,40}-(?:key|token)):[ \t]*)([^"'\n]+)
@@ -38,16 +38,16 @@ _SELF_EVIDENT = re.compile(
     rf"|\b((?:{'|'.join(_PREFIXES)})[\w-]{{16,}}(?:\.[\w-]{{16,}})*)",
     re.VERBOSE,
 )
-"""The credentials of an address, an HTTP header, and the forms that well-known tokens have."""
+"""This matches credentials in an address or an HTTP header, and well-known forms of token."""
 _IN_DIALECTS = re.compile(
     r"""\bname\ (.{1,80}?)\ (?:value|type\ string\ default)\ |\boption="(.{1,80}?)\ -string[ ]
     |\boption\ ([^=\n]{1,80})=|\bset-option\ ("[^"]{1,80}"|\S{1,80})\ """,
     re.VERBOSE,
 )
-"""How UCI, CECP and our own dialect set an option, or declare one with its default."""
+"""This matches how UCI, CECP and our own dialect set an option, or declare its default."""
 _SWITCH = re.compile(r"true|false|on|off|yes|no|<empty>|", re.IGNORECASE)
 _SETTING = re.compile(r"[-+]?[\d.,]{1,5}|.{0,3}")
-"""A value that would turn up by chance in any engine's output."""
+"""This matches a value that would turn up by chance in any engine's output."""
 _SHORTEST, _MOST_KNOWN = 3, 1000
 
 _CLIPPED = re.compile(r"(?<![^\s'\"])([^\s'\"]{1,400}?)\.\.\.")
@@ -55,12 +55,12 @@ _known: dict[str, re.Pattern[str]] = {}
 
 
 def words_of(name: str) -> list[str]:
-    """In lower case, however they were parted: `APIKey2` has `api`, `key` and `2`."""
+    """Splits a name into words in lower case: `APIKey2` gives `api`, `key` and `2`."""
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
 
 
 def is_secret(name: str, value: object = "?") -> bool:
-    """Whether an option, a flag or a variable may be a secret. A switch never is."""
+    """Tells whether an option, a flag or a variable may be a secret. An on-off value never is."""
     return _is_secret_name(name) and not _SWITCH.fullmatch(str(value).strip("\"' "))
 
 
@@ -71,7 +71,7 @@ def _is_secret_name(name: str) -> bool:
 
 
 def conceal(text: str) -> str:
-    """Without the secrets that a command or an address shows by their names or their form."""
+    """Hides the secrets in a command or an address, which it knows by their names or their form."""
     parts, shown = list[str](), 0
     for start, end in sorted(_secret_spans(text)):
         if start >= shown:
@@ -101,7 +101,7 @@ def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def learn_secrets(command: str, values: Mapping[str, object]) -> None:
-    """Note what a program is given, so that it stays out of its traffic even if it is echoed."""
+    """Remembers the secrets that a program is given, so that they stay hidden if it echoes them."""
     for start, end in _secret_spans(command):
         _learn(command[start:end])
     for name, value in values.items():
@@ -110,13 +110,13 @@ def learn_secrets(command: str, values: Mapping[str, object]) -> None:
 
 
 def learn_private(value: str) -> None:
-    """The same for a value that is not named as a secret, unless it is a mere setting."""
+    """Remembers a value that is not named as a secret, unless it looks like an ordinary setting."""
     if not _SETTING.fullmatch(value):
         _learn(value)
 
 
 def conceal_traffic(text: str) -> str:
-    """Lines to and from programs, without any secret that they name or that has been learnt."""
+    """Hides every secret in a program's lines, whether they name it or it has been remembered."""
     if _has_stem(text):
         text = "\n".join(map(_conceal_line, text.split("\n")))
     for secret in sorted(_known, key=len, reverse=True):
@@ -126,7 +126,7 @@ def conceal_traffic(text: str) -> str:
 
 
 def _conceal_clipped(found: re.Match[str]) -> str:
-    """A message quotes only the start of a long text, and may have cut a secret in two."""
+    """Hides the start of a secret that was cut off, where a message quotes part of a long text."""
     text = found[1]
     for start in range(len(text) - _SHORTEST):
         if any(secret.startswith(text[start:]) for secret in _known):
@@ -149,12 +149,12 @@ def _conceal_line(line: str) -> str:
 
 
 def _is_place(value: str) -> bool:
-    """Such as the value of `PWD` or `SSH_AUTH_SOCK`."""
+    """Tells whether a value is the path of something that exists, as `SSH_AUTH_SOCK` is."""
     return os.path.isabs(value) and os.path.exists(value)
 
 
 def _learn(value: str) -> None:
-    """The shortest are hidden only as whole words. Each line of a long one is hidden by itself."""
+    """Remembers each line of a secret. The shortest secrets are hidden only as whole words."""
     for line in value.splitlines():
         secret = re.sub(r"(?i)^(bearer|basic) +", "", line.strip("\"' "))
         is_telling = len(secret) >= _SHORTEST and secret != HIDDEN and not _SWITCH.fullmatch(secret)

@@ -14,9 +14,9 @@ _CHUNK = 1 << 16
 
 
 class Stdio:
-    """Takes stdout for itself: whatever else the process prints goes to stderr.
+    """Keeps stdout for the protocol, so that whatever else the process prints goes to stderr.
 
-    Writes block, which is the back-pressure on the process's one client.
+    Writes block, which holds the process back when its one client does not read.
     """
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ class Stdio:
                 return
 
     def check(self) -> None:
-        """Raise if output was lost to a full disk. A reader who has left is no fault."""
+        """Raises an error if output was lost to a full disk. A reader who has left is no fault."""
         if self._full:
             raise self._full
 

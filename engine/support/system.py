@@ -18,21 +18,21 @@ _patient = threading.Event()
 
 
 def split_command(command: str) -> list[str]:
-    """A command's words, as the system's shell splits them. Raises ValueError."""
+    """Splits a command into words, as the system's shell does. Raises `ValueError`."""
     if sys.platform == "win32":
         return [word.strip('"') for word in shlex.split(command, posix=False)]
     return shlex.split(command)
 
 
 def own_group() -> dict[str, Any]:
-    """The `Popen` arguments that make a child the leader of a new process group."""
+    """Returns the `Popen` arguments that make a child the leader of a new process group."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
 
 
 def adopt_group(leader: int) -> None:
-    """Have a child's whole group die with us, however we die, until `kill_group`."""
+    """Makes a child's whole group die with us, however we die, until `kill_group` is called."""
     if sys.platform != "win32":
         _undertaker.add(leader)
     if sys.platform == "linux" and _patient.is_set():
@@ -41,7 +41,7 @@ def adopt_group(leader: int) -> None:
 
 
 def kill_group(leader: int) -> None:
-    """Kill a child that was started with `own_group`, and all that it started."""
+    """Kills a child that was started with `own_group`, and everything that it started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
         return
@@ -51,7 +51,7 @@ def kill_group(leader: int) -> None:
 
 
 def describe_exit(status: int) -> str:
-    """How a child ended, as the predicate of a sentence."""
+    """Says how a child ended, such as "exited with status 1"."""
     if status >= 0:
         return f"exited with status {status}"
     with suppress(ValueError):
@@ -61,9 +61,9 @@ def describe_exit(status: int) -> str:
 
 @contextmanager
 def on_signals(callback: Callable[[], object], *names: SignalName) -> Iterator[None]:
-    """Inside the block, these signals call back on the running loop.
+    """Calls back on the running loop when one of these signals arrives inside the block.
 
-    A signal that the system lacks is skipped, and off the main thread all are.
+    A signal that the system lacks is skipped. Off the main thread, all are.
     """
     loop = asyncio.get_running_loop()
     is_main = threading.current_thread() is threading.main_thread()
@@ -81,7 +81,7 @@ def on_signals(callback: Callable[[], object], *names: SignalName) -> Iterator[N
 
 
 def raise_descriptor_limit(wanted: int = 65536) -> int:
-    """Allow up to `wanted` open files and sockets. Returns how many are allowed."""
+    """Allows up to `wanted` open files and sockets, and returns how many are allowed."""
     if sys.platform == "win32":
         return wanted
     import resource
@@ -108,13 +108,16 @@ CAN_PIN = sys.platform == "linux"
 
 
 def pin(cores: Iterable[int]) -> None:
-    """Keep the calling thread, and all that it starts, to these cores. Only Linux can."""
+    """Keeps the calling thread, and all that it starts, on these cores. Only Linux can do this."""
     if sys.platform == "linux":
         os.sched_setaffinity(0, cores)
 
 
 def use_batch_scheduling() -> None:
-    """When woken, wait for a core rather than take one. Adopted groups do not. Only Linux can."""
+    """Makes this process wait for a free core when it wakes, instead of taking an engine's.
+
+    The groups that it adopts keep the usual scheduling. Only Linux can do this.
+    """
     if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
@@ -122,7 +125,7 @@ def use_batch_scheduling() -> None:
 
 
 def confine(most_bytes: int) -> None:
-    """Cap this process's memory, where the system can, and have a crash leave no core file."""
+    """Limits this process's memory, where the system can, and stops a crash leaving a core file."""
     if sys.platform != "win32":
         import resource
 
@@ -132,14 +135,14 @@ def confine(most_bytes: int) -> None:
 
 
 def lower_thread_priority(steps: int) -> None:
-    """Make the calling thread, and those it starts, nicer. Only Linux can do so by thread."""
+    """Lowers the priority of the calling thread and those that it starts, on Linux only."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(steps)
 
 
 def raise_in_thread(thread: int, exception: type[BaseException]) -> None:
-    """Have a thread raise this when it next runs Python. Only CPython can."""
+    """Makes a thread raise this exception when it next runs Python. Only CPython can do this."""
     import ctypes
 
     with suppress(AttributeError):
@@ -155,12 +158,12 @@ def is_importing(thread: int) -> bool:
 
 
 def return_big_blocks() -> None:
-    """Have blocks of a MiB go back to the system when freed. glibc would keep up to 32 MiB."""
+    """Makes freed blocks of a MiB or more go back to the system. glibc would keep up to 32 MiB."""
     _tell_glibc("mallopt", _M_MMAP_THRESHOLD, 1 << 20)
 
 
 def trim_heap() -> None:
-    """Give free pages back to the system, where the C library can."""
+    """Gives free pages back to the system, where the C library can."""
     _tell_glibc("malloc_trim", 0)
 
 

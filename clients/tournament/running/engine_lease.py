@@ -25,7 +25,7 @@ class EngineLease:
         self._is_held = False
 
     async def start(self) -> Engine:
-        """The driver's `Starter`."""
+        """Returns the engine, ready for this game. This is the driver's `Starter`."""
         await self.release()
         self._engine = None
         self._engine = engine = await self._pool.take(self._entrant)
@@ -37,7 +37,7 @@ class EngineLease:
         return engine
 
     async def release(self, *, is_sound: bool = False) -> None:
-        """Put a sound engine back in the pool, and close any other."""
+        """Puts a sound engine back in the pool, and closes any other."""
         if self._engine and self._is_held:
             self._is_held = False
             if is_sound and not self._entrant.restarts:
@@ -46,14 +46,16 @@ class EngineLease:
                 await self._engine.close()
 
     async def fingerprint(self) -> Fingerprint:
-        """Of what has played the game, or has failed to start for it."""
+        """Returns the fingerprint of the engine that played the game, or that failed to start for
+        it.
+        """
         fingerprinter = self._entrant.fingerprinter
         if self._engine:
             return await fingerprinter.end_game(self._engine, self._file_stats)
         return await fingerprinter.without_engine()
 
     async def _set_seed(self, engine: Engine) -> None:
-        """Vary the games of an engine that takes a seed, unless the user has chosen one."""
+        """Varies the games of an engine that takes a seed, unless the user has chosen one."""
         option = next((o for o in engine.options if (o.name, o.kind) == ("seed", "int")), None)
         if option and "seed" not in map(str.lower, self._entrant.player.options):
             source = random.Random(f"{self._seed} {self._assignment.fixture[:3]} {self._seat}")
@@ -61,7 +63,7 @@ class EngineLease:
                 await engine.configure("seed", source.randint(1, int(option.maximum or 2**31 - 1)))
 
     async def _set_options(self, engine: Engine) -> None:
-        """A tuning run chooses these. A value that the engine rejects is the operator's to mend."""
+        """Sets the options that a tuning run has chosen. A refused value stops the run."""
         options = self._assignment.options
         for name, value in options[self._seat].items() if options else ():
             try:

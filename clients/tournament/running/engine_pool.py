@@ -8,7 +8,7 @@ from turnwire.engine.players.interface import Engine
 from turnwire.protocol.errors import TurnwireError
 
 MIN_IDLE = 16
-"""Engines that may wait for their next game, if that is more than four for each board."""
+"""How many engines may always wait for their next game. With many boards, four for each may."""
 _RETRY_SECONDS = (1.0, 4.0, 15.0)
 """The waits before each new attempt to start an engine that cannot be found or reached."""
 
@@ -26,7 +26,7 @@ class EnginePool:
         self._idle: list[tuple[Entrant, Engine]] = []  # the longest idle first
 
     async def take(self, entrant: Entrant) -> Engine:
-        """An idle engine, or a new one. Raises the player's own failure, or else `CannotPlay`."""
+        """Returns an idle engine, or a new one. Raises the player's failure, or `CannotPlay`."""
         await entrant.fingerprinter.refresh()
         while idle := next((entry for entry in self._idle if entry[0] is entrant), None):
             self._idle.remove(idle)

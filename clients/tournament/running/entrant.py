@@ -1,4 +1,4 @@
-"""Starting a player's engine as its words ask: in a folder, with an environment, to ponder."""
+"""Starting a player's engine as its `--player` words ask: in a folder, say, or to ponder."""
 
 import asyncio
 import os
@@ -17,18 +17,20 @@ from turnwire.protocol.options import Option, Value, find_option
 
 
 class Entrant:
-    """A word that names one of the engine's own options is that option, and no more.
+    """Starts the engines of one player.
 
-    `ponder` is both. So is any word whose option is also given as `option.WORD`.
+    A word that names one of the engine's own options only sets that option. There are two
+    exceptions, which we also act on: `ponder`, and a word whose option is given as `option.WORD`
+    too.
     """
 
     def __init__(self, player: Player, timeout: float, log: Log | None, salt: str) -> None:
-        """`salt` goes into the digests of its secrets."""
+        """`salt` goes into the digests of the player's secrets."""
         self.player = player
         self._timeout = timeout
         self._log = log
         self._words = dict(player.words)
-        """Those that are ours to honour, as far as is known."""
+        """The words that we act on, as far as we know before the engine has listed its options."""
         self.fingerprinter = PlayerFingerprinter(player, salt, self._folder)
         player.learn_secrets()
 
@@ -40,10 +42,10 @@ class Entrant:
         return await self.fingerprinter.start(self._open_in_time)
 
     def is_to_blame_for(self, error: TurnwireError) -> bool:
-        """Whether a failure to start is the player's own, and so loses its game.
+        """Tells whether a failure to start is the player's own, and so loses its game.
 
-        A program that is missing, a server that is down, and a machine on which the player has
-        never run are the operator's affair.
+        The operator is to blame for a program that is missing, a server that is down, and a machine
+        on which the player has never run.
         """
         is_within_reach = not self.player.is_remote and error.code != Code.NOT_FOUND
         return is_within_reach and self.fingerprinter.has_started
@@ -59,6 +61,7 @@ class Entrant:
             raise self.named(error) from None
 
     def named(self, error: TurnwireError) -> TurnwireError:
+        """Returns the same error, with the player's name in its message."""
         return TurnwireError(error.code, self.player.blame(error.message))
 
     async def _open(self) -> Engine:

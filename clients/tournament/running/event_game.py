@@ -1,4 +1,4 @@
-"""One game of an event, from its assignment to its result. The driver plays it."""
+"""One game of an event, from its assignment to its result."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,12 +34,15 @@ _PUZZLE_PLIES = 1000
 
 
 class EventGame:
+    """Sets a game up under the event's plan, has a driver play it, and describes the result."""
+
     def __init__(
         self, plan: Plan, assignment: Assignment, timeout: float, listener: Listener | None = None
     ) -> None:
         """Sets the game up, which may be slow. `timeout` bounds each wait that no clock does."""
         self.needs_restart: set[str] = set()
-        """After `run`, the colours whose engines must not be trusted with another game."""
+        """After `run`, these are the colours whose engines must not be trusted with another game.
+        """
         self._plan, self._assignment = plan, assignment
         self._timeout, self._listener = timeout, listener
         game = set_up(plan.ruleset, assignment.opening)
@@ -49,7 +52,9 @@ class EventGame:
         self._contest = Contest(game, self._terms(), self._names)
 
     async def run(self, starters: Mapping[str, Starter]) -> FinishedGame:
-        """`starters` are by colour. Raises `Interrupted` if the game has to be played again."""
+        """Plays the game, with `starters` by colour. Raises `GameInterrupted` if it must be
+        replayed.
+        """
         began = datetime.now(UTC).isoformat(timespec="seconds")
         self._announce_start()
         limits = {colour: player.control.limit for colour, player in self._players.items()}
@@ -123,6 +128,7 @@ class EventGame:
         self._listener({"event": "move", **place, **made, **note_json(entry)})
 
     def _dispute(self, record: Record) -> str:
+        """Describes each engine's own count of the game that contradicts ours."""
         if not (record.score and record.outcome and record.outcome.winner):
             return ""
         loser = f"{self._contest.game.opponent(record.outcome.winner)[0]}+".upper()

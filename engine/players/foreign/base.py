@@ -21,7 +21,7 @@ from turnwire.protocol.values import Clock, Info
 T = TypeVar("T")
 
 DEFAULT_MOVE_TIME = 1.0
-"""For a search with no limit, in dialects whose engines would then never end."""
+"""The seconds for a search with no limit, in dialects whose engines would otherwise never stop."""
 MOST_OPTIONS = 1000
 
 _PATIENCE = Option("TURNWIRE_ENGINE_PATIENCE", "float", minimum=0.01, maximum=86400)
@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 class Origin(NamedTuple):
-    """A game's rules and start: all but its moves."""
+    """A game's rules and starting position, which is everything but its moves."""
 
     ruleset: Ruleset
     settings: Settings
@@ -47,19 +47,19 @@ class SearchReader(ABC):
     """Reads a program's output during one search."""
 
     stop_lines: tuple[str, ...] = ()
-    """What asks for the answer now."""
+    """The lines that ask the program to answer at once."""
     must_stop = False
-    """Whether the dialect obliges the program to obey them."""
+    """Whether the dialect obliges the program to obey those lines."""
 
     def __init__(self, control: Control) -> None:
         self.control = control
 
     @abstractmethod
     def read(self, line: str) -> str | None:
-        """The program's answer, once a line gives it."""
+        """Reads one line, and returns the program's answer if the line gives it."""
 
     def info(self) -> Info:
-        """What the program last said of its progress."""
+        """Returns the program's latest report of its progress."""
         return Info()
 
     def report(self) -> None:
@@ -68,7 +68,7 @@ class SearchReader(ABC):
 
 
 class Echo(SearchReader):
-    """Passes on the lines of a relayed order, up to the one that `ends` it."""
+    """Passes on the output of a relayed command, up to the line for which `ends` is true."""
 
     def __init__(
         self,
@@ -90,10 +90,10 @@ class Echo(SearchReader):
 
 
 class ForeignEngine(Engine, Launched):
-    """A program that is killed whenever its state is in doubt, and restarted when next needed."""
+    """A wrapped program. It is killed whenever its state is in doubt, and restarted when needed."""
 
     awaited: ClassVar[str] = "a move"
-    """What ends a search, for error messages."""
+    """The name of the line that ends a search, for error messages."""
     can_ponder: ClassVar[bool] = False
     _process: Process
 
@@ -102,18 +102,18 @@ class ForeignEngine(Engine, Launched):
         self._command = spec.partition(":")[2].strip()
         self.name = program_name(self._command)
         self._patience = float(_PATIENCE.read(os.environ.get(_PATIENCE.name) or 15))
-        """Seconds for a handshake, or any answer that takes no search."""
+        """The seconds allowed for a handshake, or for any answer that needs no search."""
         self._grace = self._patience / 3
-        """Seconds by which a search may overrun its time, or a `stop`."""
+        """The seconds by which a search may overrun its time, or go on after a `stop`."""
         self._started = False
         self._abandoned: asyncio.Task[None] | None = None
 
     @abstractmethod
     async def _greet(self) -> None:
-        """Shake hands with a new process, and forget what the last one was told."""
+        """Does the handshake with a new process, and forgets what the last one was told."""
 
     async def _set(self, option: Option, value: Value) -> None:
-        """Pass an option on to the process, in dialects that have options."""
+        """Sends an option to the process, in dialects that have options."""
 
     @property
     def _is_running(self) -> bool:
@@ -163,7 +163,7 @@ class ForeignEngine(Engine, Launched):
             raise
 
     async def _expect(self, read: Callable[[str], T | None], what: str) -> T:
-        """Await an answer that takes no search."""
+        """Awaits an answer that needs no search, and kills the program if that fails."""
         try:
             return await self._process.expect(read, self._patience, what)
         except BaseException:
@@ -171,7 +171,7 @@ class ForeignEngine(Engine, Launched):
             raise
 
     async def _await_search(self, search: SearchReader, seconds: float | None) -> str:
-        """The answer to a search that has been asked for, within `seconds` or after a stop."""
+        """Awaits the answer to a search that has been sent, for `seconds` or until after a stop."""
         process, control = self._process, search.control
 
         def stop() -> None:
@@ -196,6 +196,7 @@ class ForeignEngine(Engine, Launched):
             raise
 
     async def _see_out(self, search: SearchReader) -> None:
+        """Reads an abandoned search to its end, so that the next one does not get its output."""
         try:
             await self._process.expect(search.read, _ABANDON_SECONDS, self.awaited)
         except TurnwireError:
@@ -209,7 +210,7 @@ class ForeignEngine(Engine, Launched):
 
 
 def without_overtime(clock: Clock) -> Clock:
-    """The nearest clock that the chess dialects can state. It never promises too much."""
+    """Returns the nearest clock that the chess dialects can state. It never overstates the time."""
     if not clock.period or clock.moves:
         return clock
     if clock.remaining <= 0:

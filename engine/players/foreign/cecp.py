@@ -36,7 +36,7 @@ from turnwire.protocol.sanitize import plain_name
 from turnwire.protocol.values import RESIGN, Clock, Decision, Info, Limit, Outcome
 
 _FEATURE_SECONDS = 2.0
-"""After this, a program that has not said `done=0` may be taken to have no more features."""
+"""After this time, a program that has not said `done=0` is taken to have no more features."""
 _ASK_AGAIN_SECONDS = 0.3
 _LEAVE_ANALYSIS = ("exit", "force", "ping 0")
 _CLOCKS = ("time", "otim")
@@ -54,7 +54,7 @@ _COMMAND_OPTIONS = {
 
 @contextmanager
 def greeting(send: Callable[..., object], is_answered: Callable[[], object]) -> Iterator[None]:
-    """Opens the dialect, and repeats `protover` until that is answered.
+    """Sends `xboard`, and repeats `protover` until that is answered.
 
     GNU Chess may drop what it has read as it starts, and may not start until more comes.
     """
@@ -75,7 +75,7 @@ def greeting(send: Callable[..., object], is_answered: Callable[[], object]) -> 
 
 
 def checked_cecp(engine: str, game: ChessLike, word: str) -> str:
-    """`checked_move`, of a move as CECP spells it."""
+    """Works like `checked_move`, for a move as CECP spells it."""
     try:
         return read_cecp(game, word)
     except TurnwireError:
@@ -91,7 +91,7 @@ def _is_for_the_gui(line: str) -> bool:
 
 
 class _CecpSearch(SearchReader):
-    """Ends at a move, a result, a refusal, or the `pong` that follows an analysis."""
+    """Reads a search up to a move, a result, a refusal, or the `pong` after an analysis."""
 
     stop_lines: tuple[str, ...] = ("?",)
 
@@ -103,7 +103,7 @@ class _CecpSearch(SearchReader):
         self._game = game
         self._sent = sent
         self._ping = ping
-        """Until its `pong`, output belongs to earlier commands."""
+        """Until the `pong` for this `ping` comes, the output belongs to earlier commands."""
         self._legs = ""
         self._latest: Info | None = None
         self._reporting: asyncio.Task[None] | None = None
@@ -132,18 +132,23 @@ class _CecpSearch(SearchReader):
         return self._legs + reply.text if ends else None
 
     def _refused_by_error(self, line: str) -> bool:
-        """A program that cannot read a move takes it for an unknown command."""
+        """Tells whether an error is about our move. An unreadable move looks like an unknown
+        command.
+        """
         words = cecp.read_error(line)
         return words == ["go"] or any(move in words for move in self._sent)
 
     def refused_move(self, line: str) -> str | None:
-        """Old programs call any unknown command an illegal move, so the line must fit ours."""
+        """Returns the move of ours that an `Illegal move` line refuses, if any.
+
+        Old programs send that line for any unknown command too.
+        """
         names_nothing = not line.partition(":")[2].strip() and self._sent
         named = (move for move in self._sent if move in line)
         return next(named, self._sent[-1] if names_nothing else None)
 
     def report(self) -> None:
-        """Its lines are read by the rules. While slow ones read one, the next are passed over."""
+        """Reports progress. The rules read its moves, so slow rules may skip some reports."""
         if self._game.quick:
             super().report()
         elif self.control.listener and (not self._reporting or self._reporting.done()):
@@ -172,11 +177,11 @@ class _CecpSearch(SearchReader):
 
 
 class CecpEngine(ForeignEngine):
-    """Gives the program the game's new moves in force mode, or all of them after `new`."""
+    """A CECP program. It is sent the game's new moves in force mode, or all of them after `new`."""
 
     can_ponder = True
     _origin: Origin | None
-    """What the program's board was set to, before `_plies`. None if that is in doubt."""
+    """The game that the program's board was set to, before `_plies`. None means it is in doubt."""
     _plies: list[Ply]
     _limits: list[str]
     """The lines that bounded its last search."""
@@ -222,8 +227,10 @@ class CecpEngine(ForeignEngine):
         return Decision(move, info)
 
     async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        """`go` searches, and is answered by the lines of its move and of any claim. `variant`
-        sets the game up again, to be heard describing it. An empty order only catches up.
+        """Relays a command. An empty one only brings the program's board up to date.
+
+        `go` searches, and returns the lines of its move and of any claim. `variant` sets the game
+        up again, so that the GUI hears the program describe it.
         """
         await self.open()
         limit, is_analysis = self._plan(game, limit)
@@ -275,14 +282,14 @@ class CecpEngine(ForeignEngine):
         return [*answer, *filter(cecp.is_claim, after)]
 
     async def _hear_out(self, control: Control, hear: Callable[[str], None]) -> None:
-        """Pass on what it says until it has dealt with all that was sent."""
+        """Passes on the program's output until it has dealt with everything that was sent."""
         if not (number := self._ping()):
             raise self._unsupported("takes no commands of its own: it lacks ping")
         search = Echo(control, hear, lambda line: line.split() == ["pong", number])
         await self._await_search(search, self._patience)
 
     def _plan(self, game: Game, limit: Limit) -> tuple[Limit, bool]:
-        """The limit that it can be given, and whether it is to analyse."""
+        """Returns the limit that the program can be given, and whether it is to analyse."""
         if not self._has("nps"):
             limit = limit._replace(nodes=None)
         if limit.binds(game.turn):
@@ -316,7 +323,9 @@ class CecpEngine(ForeignEngine):
             return "ping 0" in line or cecp.read_reply(line) is not None or None
 
         def probe(*lines: str) -> None:
-            """Version 1 has no features, but answers: with an error, or at least with a move."""
+            """Provokes an answer from a version 1 program, which has no features: an error or a
+            move.
+            """
             if "done" not in self._features:
                 self._process.send(*lines)
 
@@ -348,7 +357,7 @@ class CecpEngine(ForeignEngine):
         return self._features.get(feature, str(default)) == "1"
 
     def _ping(self) -> str | None:
-        """Send a `ping`, if the program has them, and return its number."""
+        """Sends a `ping`, if the program supports it, and returns its number."""
         if not self._has("ping"):
             self._process.discard()
             return None
@@ -357,7 +366,7 @@ class CecpEngine(ForeignEngine):
         return str(self._pings)
 
     async def _synchronise(self) -> None:
-        """Wait until it has dealt with all that was sent, if it can tell us that."""
+        """Waits until the program has dealt with all that was sent, if it supports `ping`."""
 
         def read(line: str) -> bool | None:
             if cecp.refuses_position(line):
@@ -373,14 +382,14 @@ class CecpEngine(ForeignEngine):
         return game
 
     def _variant(self, game: ChessLike) -> str:
-        """The program's name for the game. Raises `unsupported`."""
+        """Returns the program's name for the game. Raises `unsupported`."""
         rule_settings(game, self.options, self.name)
         if name := cecp_name(game, self.identity.extras if self.identity else ()):
             return name
         raise self._unsupported(f"has no variant {game.variant}")
 
     def _can_go_on(self, game: Game, limit: Limit) -> bool:
-        """Whether new moves are all that the program needs. Only `new` lifts `sd` and `nps`."""
+        """Tells whether new moves are all that it needs. Lifting `sd` or `nps` takes a `new`."""
         if self._origin != Origin.of(game):
             return False
         depth, nodes = self._bounds

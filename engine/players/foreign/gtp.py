@@ -27,16 +27,16 @@ from turnwire.protocol.words import write_fields, write_word
 
 _NO_TIME_LIMIT = "time_settings 0 1 0"
 _MOST_UNDOS = 8
-"""Beyond these, a replay is as quick, and surer."""
+"""Beyond this many undos, replaying the game is as quick and more reliable."""
 
 _FINAL_REPORT = 360_000
-"""Centiseconds: KataGo then reports only as it moves, which gives a match its values."""
+"""With an interval of so many centiseconds, KataGo reports only as it moves, as a match needs."""
 
 _log = logging.getLogger(__name__)
 
 
 def _responses(name: str) -> Callable[[str], Response | None]:
-    """A reader of lines that logs the chatter between responses."""
+    """Returns a function that reads lines into responses, and logs any chatter between them."""
     reader = ResponseReader()
 
     def read(line: str) -> Response | None:
@@ -72,7 +72,7 @@ class _GtpSearch(SearchReader):
 
 
 class _GtpEcho(SearchReader):
-    """Reads the response to a relayed order. A stream is heard from its opening, as ``."""
+    """Reads the response to a relayed command. A stream's opening is passed on as an empty line."""
 
     def __init__(
         self, control: Control, order: RelayedCommand, manner: gtp_extensions.Manner
@@ -98,10 +98,10 @@ class _GtpEcho(SearchReader):
 
 
 class GtpEngine(ForeignEngine):
-    """Keeps the program's board in step with the game by `play` and `undo`, or sets it afresh."""
+    """A GTP program. Its board is kept in step by `play` and `undo`, or else set up afresh."""
 
     _origin: Origin | None
-    """What the program's board was set to, before `_plies`. None if that is in doubt."""
+    """The game that the program's board was set to, before `_plies`. None means it is in doubt."""
     _plies: list[Ply]
     _undoes: bool
 
@@ -160,7 +160,7 @@ class GtpEngine(ForeignEngine):
         return Decision(move, info)
 
     async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        """Raises `engine-refused` in the program's own words."""
+        """Relays a command. A failure raises `engine-refused`, in the program's own words."""
         await self.open()
         await self._catch_up(game)
         await self._set_visits(None)
@@ -184,7 +184,7 @@ class GtpEngine(ForeignEngine):
         return answer
 
     async def dead_stones(self, game: Game) -> list[str] | None:
-        """A program of ours would only repeat our judge's guess, so it is not asked."""
+        """Asks for the dead stones, unless the program is ours and would only repeat our judge."""
         if self._is_ours or not self._may_know("final_status_list"):
             return None
         await self._catch_up(game)
@@ -203,7 +203,7 @@ class GtpEngine(ForeignEngine):
         self._origin, self._plies = None, []
         self._clock: object = None
         self._visits: int | None = None
-        """What stands in the place of its own `maxVisits`."""
+        """The limit that we have set in place of the program's own `maxVisits`."""
         await self._ask("protocol_version")
         name, version, listed = [await self._ask(c) for c in ("name", "version", "list_commands")]
         if name.ok and name.text:
@@ -269,7 +269,7 @@ class GtpEngine(ForeignEngine):
         return self._may_know("time_settings") or self._may_know("time_left")
 
     def _require_game(self, game: Game) -> None:
-        """GTP does not name its game, but only a Go program would know of handicaps."""
+        """Refuses a game that the program cannot be playing. Only a Go program knows handicaps."""
         if self._is_ours or isinstance(game, GoLike):
             return
         plays_go = self._commands & {"fixed_handicap", "place_free_handicap", "set_free_handicap"}
@@ -293,7 +293,9 @@ class GtpEngine(ForeignEngine):
         self._origin = origin
 
     def _may_skip_passes(self, game: Game) -> bool:
-        """Beyond Go, programs and rules differ on whether a forced pass is a move."""
+        """Tells whether a forced pass may be no move to the program, as in some games other than
+        Go.
+        """
         return not (self._is_ours or isinstance(game, Territorial))
 
     async def _play(self, game: Game, ply: Ply) -> None:
@@ -358,7 +360,7 @@ class GtpEngine(ForeignEngine):
         return [*commands, *(f"play {_colour(player)} {vertex}" for player, vertex in placed)]
 
     async def _set_clock(self, limit: Limit, turn: str) -> None:
-        """GTP has no increment, so the program is told its time anew before every move."""
+        """Tells the program its time. GTP has no increment, so this is done before every move."""
         clock = limit.clocks.get(turn)
         if limit.time is not None and not self._is_ours:
             left = clock.remaining + clock.period if clock else limit.time
@@ -387,7 +389,7 @@ class GtpEngine(ForeignEngine):
             await self._ask(f"time_left {_colour(turn)} {left} {left_stones}")
 
     def _search_command(self, turn: str, limit: Limit, search: _GtpSearch) -> str:
-        """The command for a search, which learns how it is stopped and read."""
+        """Returns the command for a search, and tells `search` how to read and stop it."""
 
         def analysing(command: str, interval: int) -> str:
             if command.startswith("lz-"):
@@ -413,7 +415,7 @@ class GtpEngine(ForeignEngine):
         return f"genmove {colour}"
 
     def _analyser(self, stem: str) -> str | None:
-        """The form of a command that says the most."""
+        """Returns the most informative form of an analysis command that the program has."""
         return next((c for c in (f"kata-{stem}", f"lz-{stem}") if c in self._commands), None)
 
 

@@ -1,4 +1,4 @@
-"""What is known of the commands that GTP programs add, and of their parameters."""
+"""What we know about the commands that GTP programs add, and about their parameters."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ class Manner(NamedTuple):
 
     streams: bool = False
     plays: bool = False
-    """It plays the move that it finds."""
+    """Whether it plays the move that it finds."""
     interruptible: bool = False
-    """Any input ends it."""
+    """Whether any input ends it."""
     endless: bool = False
 
 
@@ -46,21 +46,21 @@ QUESTIONS = _names("""
     owl_attack owl_defend owl_does_attack owl_does_defend query_boardsize same_dragon top_moves
     top_moves_black top_moves_white unconditional_status worm_data worm_stones
 """)
-"""Of KataGo, Leela Zero and GNU Go. They touch no file, and leave nothing behind."""
+"""The commands of KataGo, Leela Zero and GNU Go that touch no file and change no state."""
 
 OFF_THE_RECORD = _names("""
     auto black genmove_analyze genmove_black genmove_white gg-undo go gogui-play_sequence
     gogui-setup_player gogui-undo kata-set-rule orientation rectangular_boardsize white
 """)
-"""They would change the program's board or rules, and not the session's."""
+"""The commands that would change the program's board or rules without changing the session's."""
 
 SET_PARAMETER = "kata-set-param"
 UNLISTED = ("kata-get-params", "kata-set-params")
-"""KataGo has them, and does not say so."""
+"""The commands that KataGo has but leaves out of `list_commands`."""
 VISITS, MOST_VISITS = "maxVisits", 2**50
 LEVEL = Option("level", "int", None, "How hard it thinks.", 0, 10)
 SETTERS = frozenset([SET_PARAMETER, f"{SET_PARAMETER}s", LEVEL.name])
-"""They set what we offer as options."""
+"""The commands that set what we offer as options."""
 UNDOABLE = {
     option.name: option
     for option in (
@@ -74,10 +74,10 @@ UNDOABLE = {
         Option("chosenMoveTemperatureEarly", "float", minimum=0, maximum=5),
     )
 }
-"""Setting one back undoes it. For others KataGo also heeds whether they were ever set."""
+"""The parameters that can be reset to their old values. For others, KataGo notes any setting."""
 _ADVANTAGE = Option("playoutDoublingAdvantage", "float", minimum=-3, maximum=3)
 
 
 def parameter(name: str) -> Option:
-    """One that is not `UNDOABLE` has no default, and so is undone by a restart."""
+    """Returns the option for a parameter. Unless it is `UNDOABLE`, only a restart resets it."""
     return UNDOABLE.get(name, _ADVANTAGE if name == _ADVANTAGE.name else Option(name, "text"))

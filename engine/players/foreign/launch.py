@@ -1,4 +1,4 @@
-"""The command of a spec: which program it runs, where, and what to call that."""
+"""How an engine's program is started, beyond its command."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -8,15 +8,15 @@ from turnwire.engine.players.foreign.traffic import Transcript
 
 
 class Launch(NamedTuple):
-    """How a program is run, beyond its command."""
+    """The working folder, environment and transcript of a program."""
 
     folder: str | None = None
     environment: Mapping[str, str] = MappingProxyType({})
-    """Added to ours."""
+    """The variables that are added to our own."""
     transcript: Transcript | None = None
 
 
 class Launched:
-    """An engine that is a program. Its owner may set `launch` before opening it."""
+    """A mixin for an engine that is a program. Its owner may set `launch` before opening it."""
 
     launch = Launch()

@@ -1,4 +1,4 @@
-"""A child program on pipes: every wait has a deadline, and nothing it prints is unbounded."""
+"""A child program on pipes. Every wait has a deadline, and its buffered output is bounded."""
 
 import asyncio
 import os
@@ -20,10 +20,10 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 T = TypeVar("T")
 
 MAX_UNREAD = 1 << 20
-"""Bytes of an unfinished line, or of output that nobody awaits. Older ones are dropped."""
+"""The most bytes kept of an unfinished line, or of output that nobody awaits."""
 STDERR_TAIL = 4096
 _LAST_WORDS = 0.5
-"""Seconds between the first sign of a program's end and the report of it, at most."""
+"""The longest wait for a program's last output and status, after the first sign of its end."""
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -42,11 +42,11 @@ class Process(asyncio.SubprocessProtocol):
     ) -> None:
         self.command = command
         self.name = shown(command, 200)
-        """What errors call it."""
+        """The name that error messages use."""
         self.alive = False
         self.pid = 0
         self.status: int | None = None
-        """The exit status, once there is one; negative for a signal."""
+        """The exit status, once there is one. It is negative for a signal."""
         self._on_data = on_data
         self._on_exit = on_exit
         self._stderr = b""
@@ -62,7 +62,7 @@ class Process(asyncio.SubprocessProtocol):
         self._transcript = launch.transcript
 
     async def start(self) -> None:
-        """Raises `not-found` or `bad-argument` for a program that cannot be run."""
+        """Starts the program. Raises `not-found` or `bad-argument` if it cannot be run."""
         folder = self._launch.folder
         words = find_program(self.command, folder)
         environment = {k: v for k, v in os.environ.items() if not k.startswith("TURNWIRE_")}
@@ -80,7 +80,7 @@ class Process(asyncio.SubprocessProtocol):
             raise
 
     def write(self, data: bytes) -> None:
-        """Never fails: a dead program is noticed by whoever waits for its answer."""
+        """Writes to stdin. This never fails: whoever awaits an answer notices a dead program."""
         if self._transcript:
             self._transcript.note(SENT, data)
         if self.alive and not self._stdin.is_closing():
@@ -94,10 +94,10 @@ class Process(asyncio.SubprocessProtocol):
             self._stdin.close()
 
     async def expect(self, read: Callable[[str], T | None], seconds: float | None, what: str) -> T:
-        """Pass each line, less its ending, to `read` until that returns something or raises.
+        """Passes each line, without its ending, to `read` until that returns a value or raises.
 
-        Raises `engine-crash`, or `engine-timeout` with the program left running. `what` names
-        the awaited answer in those errors. With no `seconds`, `hurry` must set the deadline.
+        Raises `engine-crash`, or `engine-timeout` with the program left running. `what` names the
+        awaited answer in those errors. With no `seconds`, `hurry` must set the deadline.
         """
         answer: asyncio.Future[T] = self._loop.create_future()
         self._reader = read, answer
@@ -118,12 +118,12 @@ class Process(asyncio.SubprocessProtocol):
         return await self.expect(str, seconds, what)
 
     def discard(self) -> None:
-        """Drop the output that has not been read."""
+        """Drops the output that has not been read."""
         self._lines.clear()
         self._unread = b""
 
     def hurry(self, seconds: float) -> None:
-        """Let the `expect` that now waits, if any, wait this much longer at most."""
+        """Limits the `expect` that is now waiting, if any, to this many more seconds."""
         deadline = monotonic() + seconds
         if deadline < self._alarm.deadline:
             self._allowed = seconds
@@ -135,12 +135,12 @@ class Process(asyncio.SubprocessProtocol):
         return self._stderr.decode(errors="replace")
 
     def crash(self) -> TurnwireError:
-        """The `engine-crash` that says how the program ended."""
+        """Returns the `engine-crash` error that says how the program ended."""
         how = "stopped answering" if self.status is None else system.describe_exit(self.status)
         return TurnwireError(Code.ENGINE_CRASH, f"{self.name} {how}{self._last_words()}")
 
     def kill(self) -> None:
-        """Kill the program's whole group, now."""
+        """Kills the program's whole process group at once."""
         self.alive = False
         if self.pid and not self._killed:
             self._killed = True
@@ -148,14 +148,14 @@ class Process(asyncio.SubprocessProtocol):
             self._loop.call_later(_LAST_WORDS, self._end)
 
     async def wait(self, seconds: float) -> bool:
-        """Whether the program ends within this time."""
+        """Waits for the program to end, and returns whether it did so within this time."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._ended.wait()
         return self._ended.is_set()
 
     async def close(self, grace: float = 1.0) -> None:
-        """End the program's input, give it `grace` seconds to exit, and kill what is left."""
+        """Closes the program's input, gives it `grace` seconds to exit, and kills what is left."""
         try:
             if self.alive:
                 self.close_input()

@@ -1,4 +1,4 @@
-"""How each dialect spells a game's moves and positions, at either end."""
+"""How each dialect spells a game's moves and positions, both for engines and for GUIs."""
 
 import re
 from collections.abc import Callable
@@ -33,9 +33,9 @@ def _board(ruleset: Ruleset, settings: tuple[tuple[str, Value], ...]) -> _Board:
 
 
 class Spelling:
-    """That of UCI and UGI: the rules' own, where that is one word.
+    """The spelling of UCI and UGI, which is the rules' own if that is one word.
 
-    To make one may call the rules. Its methods are quick, and check nothing.
+    Creating a spelling may call the rules. Its methods are quick, and check nothing.
     """
 
     def __init__(self, game: Game) -> None:
@@ -91,7 +91,7 @@ class _Usi(_OnBoard):
 
 
 class _FromZero(_OnBoard):
-    """UCCI and CECP count the ranks from 0, where there are ten."""
+    """The spelling of UCCI and CECP, which count ranks from 0 on a board that has ten."""
 
     def write(self, move: str) -> str:
         return self._shift(super().write(move), -1)
@@ -107,12 +107,12 @@ class _FromZero(_OnBoard):
 
 class _Ucci(_FromZero):
     def write_start(self, start: str | None) -> str | None:
-        """An engine need not know `startpos`."""
+        """Always returns a FEN, because a UCCI engine need not know `startpos`."""
         return start or self._start
 
 
 class CecpSpelling(_FromZero):
-    """All that needs no position. `write_cecp` and `read_cecp` add the rest."""
+    """The part of CECP that needs no position. `write_cecp` and `read_cecp` do the rest."""
 
     def write(self, move: str) -> str:
         if _PASS.fullmatch(move):
@@ -127,24 +127,24 @@ _SPELLINGS: dict[uci.Dialect, type[Spelling]] = {usi.USI: _Usi, ucci.UCCI: _Ucci
 
 
 def spelling_in(dialect: uci.Dialect, game: Game) -> Spelling:
-    """It may call the rules. A game that is not of chess, such as a relay's, keeps its words."""
+    """Returns a dialect's spelling for a game, which may call the rules. Only chess is respelt."""
     kind = _SPELLINGS.get(dialect)
     return kind(game) if kind and isinstance(game, ChessLike) else Spelling(game)
 
 
 async def ask_spelling(dialect: uci.Dialect, game: Game) -> Spelling:
-    """`spelling_in`, for the event loop."""
+    """Works like `spelling_in`, for code on the event loop."""
     return await ask(game, spelling_in, dialect, game) if dialect in _SPELLINGS else Spelling(game)
 
 
 def write_gtp(game: Game, move: str) -> str:
-    """Hex's programs know two ways to swap, and the library's is that of the pieces."""
+    """Spells a move for GTP. Hex programs know two ways to swap, and ours swaps the pieces."""
     is_swap = move == "swap" == game.move_from_program("swap-pieces")
     return "swap-pieces" if is_swap else Spelling(game).write(move)
 
 
 def write_cecp(game: Game, move: str) -> str:
-    """A legal move. Where the start is shuffled, castling is `O-O` or `O-O-O`."""
+    """Spells a legal move for CECP. With a shuffled start, castling is `O-O` or `O-O-O`."""
     if not isinstance(game, ChessLike):
         return move
     may_castle = game.castles_onto_rook and move[1:2] == move[3:4]
@@ -154,7 +154,7 @@ def write_cecp(game: Game, move: str) -> str:
 
 
 def write_cecp_since(game: Game, plies: int) -> list[str]:
-    """The moves that were played after so many."""
+    """Spells the moves that were played after the first `plies`, for CECP."""
     moves = [ply.move for ply in game.history[plies:]]
     if not isinstance(game, ChessLike):
         return moves
@@ -168,7 +168,7 @@ def write_cecp_since(game: Game, plies: int) -> list[str]:
 
 
 def read_cecp(game: ChessLike, word: str) -> str:
-    """The legal move that coordinates, legs or SAN stand for. Raises `illegal-move`."""
+    """Returns the legal move that coordinates, legs or SAN stand for. Raises `illegal-move`."""
     if word == cecp.PASS:
         return game.check(next(filter(_PASS.fullmatch, game.legal()), word))
     spelling = CecpSpelling(game)

@@ -1,6 +1,6 @@
-"""What passes to and from programs: the last lines of each, and the log of them all.
+"""The traffic to and from programs: the last lines of each, and the log of them all.
 
-Bytes are only noted while clocks run. They become lines later, and in bulk.
+While clocks run, the bytes are only stored. They are formatted as lines later, in bulk.
 """
 
 import logging
@@ -21,13 +21,13 @@ LAST_LINES = 20
 _LAST_WIDTH = 200
 _LONGEST_LINE = 1 << 20
 _MOST_BACKLOG = 100_000
-"""Reads and writes that a stalled log may fall behind by. Older ones are dropped."""
+"""How many reads and writes a stalled log may fall behind by, before older ones are dropped."""
 _FLUSH_SECONDS = 0.1
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
 _INERT = bytes.maketrans(_CONTROLS, b"?" * len(_CONTROLS))
 
 _Note = tuple[float, bytes, bytes, bytes, "Transcript"]
-"""When, under which heading, which way, what, and whose."""
+"""One read or write: its time, its label, its direction, its bytes and its transcript."""
 _Unfinished = dict[tuple["Transcript", bytes], bytes]
 
 _log = logging.getLogger(__name__)
@@ -37,14 +37,14 @@ class Log:
     """The traffic of any number of programs, on its way to a file."""
 
     default: ClassVar["Log | None"] = None
-    """The one that `--log` opened in this process."""
+    """The log that `--log` has opened in this process."""
 
     def __init__(self) -> None:
         self.backlog: deque[_Note] = deque(maxlen=_MOST_BACKLOG)
         self._unfinished: _Unfinished = {}
 
     def take(self) -> bytes:
-        """The whole lines since the last call. Any one thread may call it."""
+        """Returns the whole lines since the last call. One thread at a time may call it."""
         notes = [self.backlog.popleft() for _ in range(len(self.backlog))]
         return _lines(notes, self._unfinished).encode()
 
@@ -61,7 +61,7 @@ class Transcript:
         self.head("")
 
     def head(self, heading: str) -> None:
-        """Say what the lines from now on belong to, such as a game."""
+        """Sets the label of the lines from now on, such as the number of their game."""
         self._heading = f"[{heading}{self.name}]".encode(errors="replace")
 
     def note(self, way: bytes, data: bytes) -> None:
@@ -72,14 +72,14 @@ class Transcript:
             self.runs += 1
 
     def last_lines(self) -> str:
-        """Each with its time of day, and a long one without its middle."""
+        """Returns the last lines, each with its time of day. A long one loses its middle."""
         notes = ((at, b"", way, data, self) for at, _, way, data, _ in self._recent)
         lines = _lines([*notes, (time(), b"", REMARK, b"", self)], {}).split("\n")[:-1]
         return "\n".join(_abridged(line.partition("T")[2]) for line in lines[-LAST_LINES:])
 
 
 def _lines(notes: Iterable[_Note], unfinished: _Unfinished) -> str:
-    """A remark, even an empty one, ends the lines that its program has left unfinished."""
+    """Formats notes as lines. A remark, even an empty one, ends its program's unfinished lines."""
     parts, second, day = [], 0, b""
     for at, heading, way, data, whose in notes:
         if at - second >= 1 or at < second:
@@ -112,7 +112,7 @@ def _abridged(line: str) -> str:
 
 @contextmanager
 def appending(path: str | os.PathLike[str]) -> Iterator[Callable[[bytes], None]]:
-    """Writes to a log that other processes may share. One that fails is given up."""
+    """Gives a function that appends to a log, which processes may share, until a write fails."""
 
     def write(data: bytes) -> None:
         try:
@@ -132,7 +132,7 @@ def appending(path: str | os.PathLike[str]) -> Iterator[Callable[[bytes], None]]
 
 @contextmanager
 def logging_to(path: str | os.PathLike[str] | None) -> Iterator[None]:
-    """Append the traffic of each program that is started meanwhile, from a thread of its own."""
+    """Logs the traffic of each program that is started in this block, from a thread of its own."""
 
     def keep_up() -> None:
         while not ended.wait(_FLUSH_SECONDS):

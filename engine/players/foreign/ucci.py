@@ -9,7 +9,7 @@ from turnwire.protocol.chess import ucci
 from turnwire.protocol.values import Limit
 
 _OURS = (ucci.MILLISECONDS, "newgame", "batch")
-"""The options that decide how it speaks to us."""
+"""The options that decide how the program talks to us, which users therefore cannot set."""
 
 
 class UcciEngine(UciEngine):
@@ -27,7 +27,9 @@ class UcciEngine(UciEngine):
     async def _search_lines(
         self, game: Game, spelling: Spelling, go: str, limit: Limit
     ) -> list[str]:
-        """A `stop` that came too late may have been answered, so that is waited out first."""
+        """Returns the lines of a search, after waiting out any answer to a `stop` that came too
+        late.
+        """
         await self._synchronise()
         if not ucci.counts_milliseconds(self._offered):
             go = ucci.in_seconds(go)

@@ -44,7 +44,7 @@ class _UciSearch(SearchReader):
         self._ranks = ranks
         self._latest: dict[int, str] = {}
         self.words: list[str] = []
-        """Those of its `bestmove`."""
+        """The words of the program's `bestmove` line."""
 
     def read(self, line: str) -> str | None:
         if "bestmove" in line and (words := self._to_uci(line).split())[0] == "bestmove":
@@ -81,7 +81,9 @@ def _is_total(line: str) -> bool:
 
 
 class _Go(NamedTuple):
-    """All that follows from a limit, which a match may give for thousands of moves."""
+    """A `go` line and its timeout. It is cached, since a match uses one limit for thousands of
+    moves.
+    """
 
     limit: Limit
     line: str
@@ -90,19 +92,19 @@ class _Go(NamedTuple):
 
 
 class UciEngine(ForeignEngine):
-    """Each `go` follows the whole game, so there is nothing to catch up with but the rules."""
+    """A UCI program. Each `go` comes with the whole game, so only its options are tracked."""
 
     dialect: ClassVar[uci.Dialect] = uci.UCI
     awaited = "bestmove"
     can_ponder = True
     _rules: tuple[type[Game], Settings] | None
-    """What the program has been set to play."""
+    """The game and options that the program has been set to play."""
     _go: _Go | None = None
     _bestmove: Sequence[str] = ()
     _pondered: list[Ply] | None = None
-    """The game that it is pondering, which ends with its guess."""
+    """The plies of the game that it is pondering, which end with the reply that it expects."""
     _mover: str | None = None
-    """For whom it last searched."""
+    """The player that it last searched for."""
     _last_position: tuple[str | None, Sequence[Ply], str] = None, (), ""
 
     def require(self, game: Game, limit: Limit) -> None:
@@ -143,7 +145,7 @@ class UciEngine(ForeignEngine):
         return Decision(await ask(game, checked_move, self.name, game, move), search.info())
 
     async def ponder(self, game: Game, limit: Limit) -> None:
-        """On the reply that its `bestmove` foresaw, if that is legal and leaves it a move."""
+        """Ponders on the reply that its `bestmove` named, if that is legal and leaves it a move."""
         if len(words := self._bestmove) < 4 or words[2] != "ponder":
             return
         foreseen, spelling = await copied(game), await ask_spelling(self.dialect, game)
@@ -165,7 +167,9 @@ class UciEngine(ForeignEngine):
             await self._expect(lambda line: _is_bestmove(line) or None, "bestmove after stop")
 
     async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        """A `go` holds only the words that `limit` cannot, and is answered by its `bestmove`."""
+        """Relays a command. A `go` has only the words that `limit` lacks, and returns its
+        `bestmove`.
+        """
         await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
@@ -253,7 +257,7 @@ class UciEngine(ForeignEngine):
         return _Go(asked, line, self._ask_for_lines(limit.lines), seconds)
 
     def _ask_for_lines(self, wanted: int) -> int:
-        """Set MultiPV as near to `wanted` as may be, and return it."""
+        """Sets MultiPV as near to `wanted` as the program allows, and returns that number."""
         option = self._multi_pv
         if option is None or option.kind != "int":
             return 1
@@ -265,7 +269,7 @@ class UciEngine(ForeignEngine):
         return wanted
 
     def _position(self, game: Game, spelling: Spelling) -> str:
-        """Usually the last `position` line and two more moves."""
+        """Returns the `position` line, which is usually the last one with two more moves."""
         start, plies, line = self._last_position
         history, known = game.history, len(plies)
         if known and start == game.start and history[:known] == plies:
@@ -277,7 +281,7 @@ class UciEngine(ForeignEngine):
         return line
 
     def _plain_rules(self) -> dict[Option, Value]:
-        """Undoes an earlier game's Chess960."""
+        """Returns the option that undoes an earlier game's Chess960."""
         option = self._offered.get(uci.CHESS960.lower())
         return {option: self.settings.get(option.name, bool(option.default))} if option else {}
 
@@ -290,7 +294,7 @@ class UciEngine(ForeignEngine):
         }
 
     def _rule_settings(self, game: Game) -> dict[Option, Value]:
-        """The options that make the program play this game. Raises `unsupported`."""
+        """Returns the options that make the program play this game. Raises `unsupported`."""
         if isinstance(game, Unrefereed):
             return self._own_rules(game)
         if not isinstance(game, ChessLike):
@@ -300,7 +304,7 @@ class UciEngine(ForeignEngine):
 
 
 class UgiEngine(UciEngine):
-    """UGI does not say which game a program plays: unless it can be told, it is trusted."""
+    """A UGI program. UGI names no game, so unless an option sets it, we trust the program."""
 
     dialect = uci.UGI
     can_ponder = False

@@ -11,9 +11,9 @@ from turnwire.protocol.view import View
 
 _POSITION = re.compile(r"[-\w/+~*\[\]|!:,. ]{1,512}", re.ASCII)
 _MOVE = re.compile(r"(?=.*[0-9@]|O-O|pass$|.$)[-A-Za-z0-9@+*=,]{1,32}")
-"""Nothing that a program could take for a command."""
+"""This matches nothing that a program could take for a command."""
 _SECOND = ("b", "o")
-"""How a position's second field names the second player."""
+"""The words by which a position's second field names the second player."""
 
 
 class Unrefereed(Game):
@@ -24,14 +24,14 @@ class Unrefereed(Game):
     players = ("white", "black")
     quick = True
     banned: Sequence[str] = ()
-    """The moves that the GUI forbids here."""
+    """The moves that the GUI forbids in this position."""
 
     def setup(self, position: str | None) -> None:
         if position is not None and not _POSITION.fullmatch(position):
             raise TurnwireError(Code.BAD_POSITION, f"{shown(position)} is no position")
 
     def position(self) -> str:
-        """Where it began: only the rules could say where it stands."""
+        """Returns the starting position, since only the rules could work out the present one."""
         return self.start or ""
 
     @property
@@ -48,7 +48,7 @@ class Unrefereed(Game):
         return move
 
     def make(self, move: str) -> None:
-        """The history is all that it keeps."""
+        """Does nothing, because this game keeps only its history."""
 
     def outcome(self) -> Outcome | None:
         return None

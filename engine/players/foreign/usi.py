@@ -8,9 +8,9 @@ from turnwire.protocol.options import Option
 from turnwire.protocol.values import Clock, Limit, Outcome
 
 _HASH = Option("USI_Hash", "int", None, "MiB for the program's tables.", 1, 2**20)
-"""GUIs set it unasked, so most engines do not declare it."""
+"""GUIs set this option without being offered it, so most engines do not declare it."""
 _SWAPS_CLOCKS = "Fairy-Stockfish 11.1 "
-"""Debian's, which takes `wtime` for the first player's, as in chess."""
+"""Debian's version, which takes `wtime` for the first player's time, as in chess."""
 _SWAPPED = {"btime": "wtime", "wtime": "btime", "binc": "winc", "winc": "binc"}
 
 
@@ -32,7 +32,7 @@ class UsiEngine(UciEngine):
             self.options += (_HASH,)
 
     async def _begin_game(self) -> None:
-        """Here `isready` comes first, and is when an engine loads its files."""
+        """Begins a game. In USI `isready` comes first, and is when an engine loads its files."""
         await self._synchronise()
         self._process.send(self.dialect.new_game)
 
@@ -44,5 +44,5 @@ class UsiEngine(UciEngine):
         return await super()._search_lines(game, spelling, go, limit)
 
     def _stated(self, clock: Clock) -> Clock:
-        """USI has byo-yomi, but not beside an increment."""
+        """Returns a clock that USI can state. It has byo-yomi, but never with an increment."""
         return super()._stated(clock) if clock.increment else clock

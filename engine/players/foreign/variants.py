@@ -1,4 +1,4 @@
-"""How the chess dialects name a variant and its optional rules, at either end."""
+"""How the chess dialects name a variant and its optional rules, both for engines and for GUIs."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,19 +15,19 @@ from turnwire.protocol.options import Option, Settings, Value
 from turnwire.protocol.words import write_fields, write_word
 
 VARIANT_FILE = "VariantPath"
-"""Fairy-Stockfish lists that file's variants at the next handshake."""
+"""The option for a `variants.ini`. Fairy-Stockfish lists its variants at the next handshake."""
 SHUFFLED = "chess960"
 """The variant that `UCI_Chess960` makes of orthodox chess."""
 
 
 def variant_names(game: ChessLike) -> list[str]:
-    """Every name of a game's variant, the usual one first."""
+    """Returns every name of a game's variant, with the usual one first."""
     own = game.settings.items()
     return [game.variant, *(name for name, its in game.variants.items() if its.items() <= own)]
 
 
 def listed_name(names: Iterable[str], listed: tuple[str, ...]) -> str | None:
-    """The first of these that a program lists, as it spells it: `king-of-the-hill`, say."""
+    """Returns the first of these names that a program lists, in the program's spelling."""
     spellings = _by_letters(listed)
     return next(filter(None, (spellings.get(_letters(name)) for name in names)), None)
 
@@ -42,7 +42,7 @@ def _by_letters(listed: tuple[str, ...]) -> dict[str, str]:
 
 
 def cecp_name(game: ChessLike, listed: tuple[str, ...]) -> str | None:
-    """XBoard's own name comes first. Fairy-Stockfish also says `chess`."""
+    """Returns a CECP program's name for a game. It tries XBoard's name for it first."""
     names = (each for name in variant_names(game) for each in (cecp.NAMES.get(name, name), name))
     return listed_name(names, listed)
 
@@ -50,9 +50,10 @@ def cecp_name(game: ChessLike, listed: tuple[str, ...]) -> str | None:
 def uci_settings(
     game: ChessLike, offered: Mapping[str, Option], usual: str, engine: str
 ) -> dict[Option, Value]:
-    """What makes a program play a game, given its options by their names in lower case.
+    """Returns the options that make a program play a game. Raises `unsupported`.
 
-    `usual` is the variant of one that lists none. Raises `unsupported`.
+    `offered` has the program's options by their names in lower case. `usual` is the variant that a
+    program plays if it lists none.
     """
     settings = rule_settings(game, offered.values(), engine)
     variant, chess960 = offered.get(VARIANT.lower()), offered.get(CHESS960.lower())
@@ -70,7 +71,7 @@ def uci_settings(
 
 @cache
 def chess_rulesets() -> list[Ruleset]:
-    """All but the library's, the plainest first."""
+    """Returns the rulesets of chess, other than Fairy-Stockfish's, with the plainest first."""
     found = [
         ruleset for ruleset in rulesets(libraries=False, but=NO_CHESS) if ruleset.is_a(ChessLike)
     ]
@@ -78,16 +79,17 @@ def chess_rulesets() -> list[Ruleset]:
 
 
 def rule_options(ruleset: Ruleset) -> list[Option]:
-    """The options that a variant's name leaves open."""
+    """Returns the options that a variant's name does not fix."""
     named = {name for settings in ruleset.variants.values() for name in settings}
     named.add(ruleset.start_option)
     return [option for option in ruleset.options if option.name not in named]
 
 
 def rule_settings(game: ChessLike, offered: Iterable[Option], engine: str) -> dict[Option, Value]:
-    """Values for a program's options that are named as optional rules. Raises `unsupported`.
+    """Returns values for those of a program's options that are optional rules.
 
     The rules of other rulesets go back to their defaults, since an earlier game may have set them.
+    Raises `unsupported` if the program lacks a rule that the game needs.
     """
     choices = {option.name.lower(): option for option in offered if option.kind == "choice"}
     settings: dict[Option, Value] = {}
@@ -103,9 +105,9 @@ def rule_settings(game: ChessLike, offered: Iterable[Option], engine: str) -> di
 
 
 def refuse_other_game(game: Game, given: Settings, needed: Mapping[Option, Value]) -> None:
-    """Refuse an option that the user gave a program, where it states rules that are not the game's.
+    """Refuses an option that the user gave a program, if it would make it play another game.
 
-    `needed` is what the driver would tell it.
+    `needed` has the options that we would set for this game.
     """
     wanted = {option.name: value for option, value in needed.items()}
     if isinstance(game, ChessLike):
@@ -119,7 +121,7 @@ def refuse_other_game(game: Game, given: Settings, needed: Mapping[Option, Value
 
 
 def _ruleset_with(name: str, value: Value) -> str:
-    """The ruleset that a program's option stands for."""
+    """Returns the ruleset that a program's option stands for."""
     if name == CHESS960:
         value = SHUFFLED if value else ORTHODOX
     for ruleset in rulesets():

@@ -10,7 +10,7 @@ from turnwire.protocol.native.messages import ClientCodec, Event, Reply, Request
 Listener = Callable[[Any], None]
 
 PATIENCE = 30.0
-"""Seconds to wait for the reply to a command that does not search."""
+"""The seconds to wait for the reply to a command that does not search."""
 
 
 def token_wanted(server: object) -> TurnwireError:
@@ -19,7 +19,7 @@ def token_wanted(server: object) -> TurnwireError:
 
 
 class PeerLink:
-    """Its transport calls `received` and `lost`, and supplies `write` and `hang_up`."""
+    """A connection to a peer. The transport calls `received` and `lost`, and supplies the rest."""
 
     def __init__(
         self,
@@ -30,7 +30,7 @@ class PeerLink:
     ) -> None:
         self.name = name
         self.failure: TurnwireError | None = None
-        """Why the link is down, once it is."""
+        """The reason why the link is down, once it is."""
         self._codec = codec
         self._write = write
         self._hang_up = hang_up
@@ -44,7 +44,7 @@ class PeerLink:
         named: Mapping[str, object] | None = None,
         listener: Listener | None = None,
     ) -> asyncio.Future[Reply]:
-        """Send a request at once. Named arguments that are None are left out."""
+        """Sends a request at once. Named arguments that are None are left out."""
         reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         if self.failure:
             reply.set_result(Reply(None, error=self.failure))
@@ -57,7 +57,7 @@ class PeerLink:
         return reply
 
     async def answer(self, pending: asyncio.Future[Reply], seconds: float | None = PATIENCE) -> Any:
-        """The value of a request that was sent. A missed deadline brings the link down."""
+        """Awaits the value of a request that was sent. A missed deadline brings the link down."""
         timer = None if seconds is None else self.expire(seconds)
         try:
             number, value, error = await pending
@@ -74,12 +74,12 @@ class PeerLink:
         return await self.answer(self.send(name, *plain, named=named))
 
     def abandon(self, pending: asyncio.Future[Reply]) -> None:
-        """Stop a search that nobody awaits, unless the stop could hit a later one."""
+        """Stops a search that nobody awaits, unless the stop could hit a later search."""
         if self._last_id in self._waiting and self._waiting[self._last_id][0] is pending:
             self.send("stop")
 
     def expire(self, seconds: float) -> asyncio.TimerHandle:
-        """Bring the link down after this long, unless the timer is cancelled."""
+        """Brings the link down after this long, unless the returned timer is cancelled."""
         late = TurnwireError(Code.ENGINE_TIMEOUT, f"{self.name} did not answer in {seconds:g} s")
         return asyncio.get_running_loop().call_later(seconds, self.lost, late)
 
@@ -114,7 +114,7 @@ class PeerLink:
             self.lost(message.error)
 
     async def _explained(self, error: TurnwireError) -> TurnwireError:
-        """Text replies carry no code, so ask for it."""
+        """Asks the peer for the code of its last error, which a text reply does not carry."""
         timer = self.expire(PATIENCE)
         try:
             record = (await self.send("last-error")).value

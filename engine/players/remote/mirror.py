@@ -15,7 +15,7 @@ class SyncCommand(NamedTuple):
 
 
 class Mirror:
-    """What the peer is believed to hold."""
+    """Our record of the game that the peer holds."""
 
     def __init__(self, *, batches: bool) -> None:
         self._batches = batches
@@ -26,7 +26,7 @@ class Mirror:
         self._origin = None
 
     def catch_up(self, game: Game) -> list[SyncCommand]:
-        """Assumes that the steps will succeed: call `forget` if one does not."""
+        """Returns the commands that update the peer. Call `forget` if one of them fails."""
         steps, origin = [], (game.ruleset, game.start)
         if origin != self._origin or game.history[: len(self.plies)] != self.plies:
             steps.append(SyncCommand("set-ruleset", [game.name], game.settings))
@@ -38,7 +38,7 @@ class Mirror:
         return [*steps, *self._plays(news)]
 
     def _plays(self, plies: list[Ply]) -> Iterator[SyncCommand]:
-        """A ply needs its colour only where the turn may not have passed to it."""
+        """Yields the commands for some plies, in batches wherever the colours alternate."""
         run: list[str] = []
         for index, (player, move) in enumerate(plies):
             if self._batches and index and player != plies[index - 1].player and len(run) < _BATCH:

@@ -15,9 +15,9 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.rpc import RpcCodec
 
 SEARCH_SECONDS = 5.0
-"""How long to look for a host of the bot. After a restart, a broker knows none at first."""
+"""How long to look for a host of the bot. A broker that has just restarted knows none."""
 ABSENCE = 10.0
-"""How long a host whose will was published has to come back."""
+"""How long a host has to come back, after the broker has published its will."""
 _PROBE_SECONDS = 1.5
 _PULSE_SECONDS = 2.0
 
@@ -66,7 +66,7 @@ class _MqttLink:
         self._pulse: asyncio.TimerHandle | None = None
 
     async def open(self, *, patient: bool) -> None:
-        """`patient` waits for a broker that is down, as one that was up before may be."""
+        """Connects to a host. With `patient`, it waits for a broker that is down to come back."""
         broker, topics = self._broker, self._broker.topics
         broker.start([topics.presence(), topics.session(mqtt.REPLY, "++", broker.me, "+")])
         if patient:
@@ -79,7 +79,7 @@ class _MqttLink:
     # Finding a host.
 
     async def _choose_host(self) -> mqtt.End:
-        """The least busy of those that answer. Presence alone may be stale."""
+        """Returns the least busy host that answers. Its presence message alone may be stale."""
         if not await self._until(lambda: bool(self._candidates()), SEARCH_SECONDS):
             bots = sorted({shown(bot) for host in self._hosts.values() for bot in host.bots})
             message = (
@@ -153,7 +153,7 @@ class _MqttLink:
             self._stream.ask_again()
 
     def _check(self) -> None:
-        """Tells the host that we live, and recovers whatever was lost without a trace."""
+        """Tells the host that we are alive, and asks again for any message that was lost."""
         now = time.monotonic()
         if now - self._heard > mqtt.SILENCE:
             cause = f": {self._broker.failure.message}" if self._broker.failure else ""

@@ -25,9 +25,9 @@ from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Outcome, Sol
 
 
 class NativeEngine(Engine):
-    """Needs only `set-ruleset`, `set-position`, `play` and `genmove` of its peer.
+    """A peer that needs only `set-ruleset`, `set-position`, `play` and `genmove`.
 
-    A link that is down is dialled again at the next call, and the game replayed.
+    If the link is down, the next call dials again and replays the game.
     """
 
     redials: ClassVar[bool] = True
@@ -37,7 +37,7 @@ class NativeEngine(Engine):
         super().__init__()
         self.name = name
         self.token: str | None = None
-        """Takes the place of the one in the environment."""
+        """A token to use in place of the one in the environment."""
         self._link: PeerLink | None = None
         self._capabilities: list[str] = []
         self._rulesets: list[str] = []
@@ -46,7 +46,7 @@ class NativeEngine(Engine):
 
     @abstractmethod
     async def dial(self) -> PeerLink:
-        """A new link, past `auth` and `bot`."""
+        """Returns a new link, after sending `auth` and `bot` on it."""
 
     async def open(self) -> None:
         await self._linked()
@@ -232,7 +232,9 @@ class NativeEngine(Engine):
 
 
 def reporter(deliver: Callable[[Info], None]) -> Listener:
-    """Reads `analyze`'s events. Text sends a report's lines one by one, and msgpack together."""
+    """Returns a listener for `analyze`. Text sends a report's lines one by one, and msgpack at
+    once.
+    """
     lines: list[Mapping[str, Any]] = []
 
     def report(records: list[Any]) -> None:
@@ -246,7 +248,7 @@ def reporter(deliver: Callable[[Info], None]) -> Listener:
 
 
 async def _optional(link: PeerLink, name: str) -> Any:
-    """None if the peer does not have the command."""
+    """Calls a command that the peer need not have, and returns None if it lacks it."""
     try:
         return await link.call(name)
     except TurnwireError as error:
@@ -258,7 +260,7 @@ async def _optional(link: PeerLink, name: str) -> Any:
 
 
 async def _search_info(link: PeerLink) -> Info:
-    """Optional, and never worth losing a move for."""
+    """Asks for the figures of the last search. A failure is ignored, so that it loses no move."""
     with suppress(TurnwireError):
         if isinstance(record := await link.call("search-info"), dict):
             return read_info([record])

@@ -17,7 +17,7 @@ _CHUNK = 1 << 16
 
 
 async def open_streams(address: Address, token: str | None = None) -> Streams:
-    """A connection past `auth` and `bot`, whose dialect is still open."""
+    """Connects, and sends `auth` and `bot`. The connection's dialect is not yet chosen."""
     token, context, writer = token or address.secret(), address.tls(), None
     try:
         async with asyncio.timeout(PATIENCE):

@@ -9,9 +9,10 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 
 
 def find_program(command: str, folder: str | None = None) -> list[str]:
-    """The command's words, the first as a path. Debian keeps engines off the usual PATH.
+    """Returns a command's words, with the first resolved to a path.
 
-    A program that is to run in a `folder` is looked for there first.
+    A program that is to run in a `folder` is looked for there first. `/usr/games` is searched too,
+    because Debian keeps engines there, off the usual PATH.
     """
     try:
         words = system.split_command(command)
@@ -34,7 +35,10 @@ def find_program(command: str, folder: str | None = None) -> list[str]:
 
 
 def program_name(command: str) -> str:
-    """The program and its script, without the folders and arguments, which clients must not see."""
+    """Returns a program's name and its script's, without the folders and arguments.
+
+    Those may be private, and remote clients see this name.
+    """
     try:
         words = system.split_command(command)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Code that cannot be asked to stop runs here, where it can be abandoned."""
+"""Running code that cannot be asked to stop, on a thread where it can be abandoned."""
 
 import asyncio
 from collections import Counter
@@ -13,14 +13,14 @@ T = TypeVar("T")
 
 DEFAULT_SECONDS = 600.0
 MOST_STUCK = 512
-"""Threads that one piece of code may keep after they are abandoned, before it is given no more."""
+"""How many abandoned threads one piece of code may keep, before it is refused more."""
 
 _POOL = ThreadPool("errand", inf)
 _abandoned: dict[Task[Any], str] = {}
 
 
 async def run_in_thread(work: Callable[[], T], what: str, seconds: float = DEFAULT_SECONDS) -> T:
-    """Run work on a thread that it need not wait for. `what` names the code in errors.
+    """Runs work on a thread that nobody has to wait for. `what` names the code in errors.
 
     After `seconds` this raises `limit`. Then, or when the caller is cancelled, the work is
     interrupted at its next line of Python, so whatever it was changing must be thrown away.
@@ -55,7 +55,7 @@ def _abandon(task: Task[Any], what: str) -> None:
 
 
 def _count_stuck() -> Counter[str]:
-    """Forgets those that have ended."""
+    """Counts the abandoned threads that are still running, and forgets the others."""
     for task in list(_abandoned):
         if not _POOL.is_running(task):
             _abandoned.pop(task, None)

@@ -12,7 +12,7 @@ _LONGEST_WAIT = 5.0
 
 
 class ExitGuard:
-    """Python's exit waits for the threads that are inside this block, and lets no other in."""
+    """A context manager. Python's exit waits for the threads inside it, and lets no other in."""
 
     def __init__(self) -> None:
         self._inside: set[int] = set()

@@ -12,14 +12,14 @@ from turnwire.engine.support.threads.thread_pool import ThreadInterrupted
 T = TypeVar("T")
 
 GRACE = 1.0
-"""Seconds that a cancelled call has to end in, before the whole loop is abandoned."""
+"""The seconds that a cancelled call has to end in, before the whole loop is abandoned."""
 
 
 class LoopThread:
-    """Used from one other loop, for one call at a time."""
+    """Runs coroutines on a thread of their own, one at a time, for one other event loop."""
 
     def __init__(self, what: str) -> None:
-        """`what` names the code that it runs."""
+        """`what` names the code that it runs, for error messages."""
         self._home = asyncio.get_running_loop()
         self._loop = type(self._home)()
         self._closing = asyncio.Event()
@@ -49,7 +49,7 @@ class LoopThread:
             self._loop.call_soon_threadsafe(callback)
 
     async def is_sound(self) -> bool:
-        """Whether it can take another call. Waits until a cancelled one ends or is abandoned."""
+        """Tells whether it can take another call, after waiting out a cancelled one."""
         await self._idle.wait()
         return not (self._thread.done() or self._thread.cancelling())
 

@@ -1,4 +1,4 @@
-"""A set of threads with a queue, and the tasks that it runs."""
+"""A pool of threads with a queue, and the tasks that it runs."""
 
 import asyncio
 import threading
@@ -13,15 +13,15 @@ _RETRY_SECONDS = 0.02
 
 
 class ThreadInterrupted(BaseException):
-    """Raised inside work that nobody waits for any more."""
+    """This is raised inside work that nobody is waiting for any more."""
 
 
 class Task(Generic[T]):
-    """Work for a thread. It is made, awaited and interrupted on one event loop."""
+    """A piece of work for a thread. It is created, awaited and interrupted on one event loop."""
 
     def __init__(self, work: Callable[[], T], rank: float = 0.0) -> None:
         self.rank = rank
-        """The lowest leaves a queue first."""
+        """The task with the lowest rank leaves the queue first."""
         self._loop = asyncio.get_running_loop()
         self.result: asyncio.Future[T] = self._loop.create_future()
         self._work: Callable[[], T] | None = work
@@ -29,9 +29,9 @@ class Task(Generic[T]):
         self._thread: int | None = None
 
     def interrupt(self) -> None:
-        """Have the work raise `ThreadInterrupted` at its next line of Python, or never start.
+        """Makes the work raise `ThreadInterrupted` at its next line of Python, or never start.
 
-        An import is let finish, since half of one would spoil the module for everyone.
+        An import is allowed to finish, since half of one would break the module for everyone.
         """
         from turnwire.engine.support.system import is_importing, raise_in_thread
 
@@ -72,14 +72,14 @@ class Task(Generic[T]):
 
 
 def _take_interruption() -> None:
-    """One that came at the last moment is raised on entering a function: here, and not later."""
+    """Does nothing. Python raises a pending interruption on entering it, and so not later."""
 
 
 class ThreadPool:
-    """Runs tasks on at most `width` threads, which start on demand and retire idle.
+    """Runs tasks on at most `width` threads, which start when needed and end when idle.
 
-    Unlike a `ThreadPoolExecutor` it can give a waiting task back, write a running one off, and
-    never delays an exit.
+    Unlike a `ThreadPoolExecutor`, it can give a waiting task back and give up on a running one, and
+    it never delays an exit.
     """
 
     def __init__(self, name: str, width: float) -> None:
@@ -94,13 +94,13 @@ class ThreadPool:
         self._idle = 0
 
     def submit(self, task: Task[Any]) -> bool:
-        """Queue a task. Returns whether it has to wait for a thread."""
+        """Queues a task, and returns whether it has to wait for a thread."""
         with self._changed:
             self._queue[task] = None
             return not self._find_thread()
 
     def withdraw(self, task: Task[Any]) -> bool:
-        """Take a task back, unless it has started."""
+        """Takes a task out of the queue. Returns False if it has already started."""
         with self._changed:
             waiting = task in self._queue
             if waiting:
@@ -108,7 +108,7 @@ class ThreadPool:
             return waiting
 
     def write_off(self, task: Task[Any]) -> None:
-        """Let a running task keep its thread, and give its place to another."""
+        """Stops counting a running task against `width`, so that another can start."""
         with self._changed:
             if task in self._running:
                 self._running.remove(task)

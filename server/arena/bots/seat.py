@@ -1,4 +1,4 @@
-"""A bot's seat at a live game, as the driver sees it."""
+"""A bot's seat at a live game, which is the arena's driver."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ QUIET_SECONDS = 20.0
 PATIENCE = 300.0
 """The longest wait for a bot that no clock bounds, such as for its start."""
 _LONGEST_THOUGHT = 10.0
-"""In a game that has no clock, or one of days."""
+"""The seconds for a move in a game that has no clock, or a clock of days."""
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class Wakeup:
 
 
 class Seat(Driver, Wakeup):
-    """The `Board` of a driver that plays one side. The game itself keeps the clocks."""
+    """Drives the bot that plays one side. The live game itself runs the clocks."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Seat(Driver, Wakeup):
         Wakeup.__init__(self)
         self.game, self.contest, self.colour = game, game.contest, colour
         self.lag = 0.0
-        """What a move is thought to lose on its way."""
+        """The time that a move is estimated to spend on the network."""
         self._move_time = move_time or (None if game.header.timing.is_live else _LONGEST_THOUGHT)
         self._require_bot, self._if_quiet = require_bot, if_quiet
         self._ply = 0  # the number of the move that the bot was last asked for
