@@ -28,7 +28,7 @@ import psutil
 from bench import floods
 from bench.served import Session, server
 from turnwire.engine import Game, new_game
-from turnwire.engine.records.arena_file import open_arena, pack
+from turnwire.engine.records.codec import encode_for_arena
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.support import event_loop
 from turnwire.engine.support.system import raise_descriptor_limit
@@ -37,6 +37,7 @@ from turnwire.server.arena import operator
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import Timing
+from turnwire.server.arena.store.schema import create_or_migrate
 
 RULESETS = ("chess", "go size=9", "belife")
 SETTINGS = """
@@ -234,10 +235,10 @@ def fill(path: Path, games: int) -> None:
     script = lasting("chess", 60, random.Random(1))
     cards = {c: {"name": f"p{n}", "kind": "bot"} for n, c in enumerate(script.players)}
     plies = tuple(RecordedPly(*ply, 300.1234, 1.2345) for ply in script.history)
-    record = pack(replace(Record.of(script), plies=plies))
+    record = encode_for_arena(replace(Record.of(script), plies=plies))
     heading = GameHeader("0", script.ruleset, "chess", True, Timing("300+3"), cards, {})
     count = "WITH RECURSIVE c(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM c WHERE n + 1 < ?)"
-    with closing(open_arena(path, create=True)) as sql:
+    with closing(create_or_migrate(path)) as sql:
         sql.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         sql.execute(
             f"{count} INSERT INTO players SELECT 'p' || n, 'bot', '', 0, 0 FROM c", [_PLAYERS]
@@ -245,7 +246,7 @@ def fill(path: Path, games: int) -> None:
         rating = "name, 'chess', 1500 + random() % 500, 60, 0.06, 100, ?, 0"
         sql.execute(f"INSERT INTO ratings SELECT {rating} FROM players", [time.time()])
         game = "n + 1, printf('%016x', n), 'chess', 'white', 'resign', 60, ?, 1, ?, ?"
-        row = [games, time.time(), heading.written(), record]
+        row = [games, time.time(), heading.to_json(), record]
         sql.execute(f"{count} INSERT INTO games SELECT {game} FROM c", row)
         for player in ("'p0'", f"'p' || (1 + n % {_PLAYERS - 1})"):
             seat = f"{player}, n + 1, 'chess'"

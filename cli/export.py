@@ -11,7 +11,7 @@ from turnwire.clients.reports.document.csv_form import as_csv
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tournament.store.export import arena_rows, records, rows
-from turnwire.engine.records.arena_file import finished_games, is_arena, rulesets_played
+from turnwire.engine.records.arena_reader import finished_games, is_arena, rulesets_played
 from turnwire.engine.records.formats import usual_format, write_record
 
 

@@ -13,7 +13,8 @@ from turnwire.cli.events import details, html, require_rules_of, save
 from turnwire.clients.reports.document import Report
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.tournament.running.summary import plan_event
-from turnwire.clients.tournament.store.event_store import EventStore, is_event
+from turnwire.clients.tournament.store.event_file import is_event
+from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tuning.report import TuningReport
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals

@@ -1,31 +1,34 @@
-"""A game on its way through an event: paired, planned, assigned, finished."""
+"""The values that describe a game of an event, from its pairing to its result."""
 
 import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from turnwire.clients.tournament.fingerprint import Fingerprint
 from turnwire.engine.players.interface import Engine
-from turnwire.engine.records.record import Evaluation, Record, RecordedPly
+from turnwire.engine.records.codec import compact_json, encode_for_event, encode_for_page
+from turnwire.engine.records.record import Record
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.options import Option, Value
 
 VOID = "refused"
+"""The reason of a game that counts for nobody."""
 RULES = -1
-"""Stands in place of a seat, where the rules have versions as a player does."""
+"""Used in place of a seat for the rules, which have versions just as a player does."""
 
-_NOTE = ("seconds", "clock", *Evaluation._fields)
-"""What the feed and the event's file say of each move."""
+Times = dict[str, tuple[int, float, float]]
+"""For each colour that moved: its number of moves, its seconds in all, and its longest move."""
 
 
 class Pairing(NamedTuple):
+    """The players who meet on one board in one round."""
+
     round: int
     board: int
     seats: tuple[int, ...]
-    """Places in the plan's players, as they sit in the first game. One alone has a bye."""
+    """Indexes into the plan's players, as they sit in the first game. A lone player has a bye."""
 
 
 class Fixture(NamedTuple):
@@ -34,9 +37,9 @@ class Fixture(NamedTuple):
     round: int
     board: int
     leg: int
-    """Which game of its pairing, from 0. Legs 2n and 2n + 1 are a pair, from one opening."""
+    """Which game of its pairing this is, from 0. Legs 2n and 2n + 1 share an opening."""
     seats: tuple[int, ...]
-    """Places in the plan's players, in the order of the ruleset's colours."""
+    """Indexes into the plan's players, in the order of the ruleset's colours."""
 
 
 class Contestant(NamedTuple):
@@ -52,7 +55,7 @@ class Opening(NamedTuple):
     moves: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        """As a line of a book; empty for the ruleset's own start."""
+        """Returns it as a line of a book, which is empty for the ruleset's own start."""
         return " moves ".join(filter(None, [self.start, " ".join(self.moves)]))
 
 
@@ -67,11 +70,11 @@ class Profile(NamedTuple):
     """What a player's engine says of itself."""
 
     name: str
-    """With its version."""
+    """The engine's name and version."""
     numbers: tuple[Option, ...] = ()
-    """Its numeric options."""
+    """The engine's numeric options."""
     fingerprint: Fingerprint | None = None
-    """None once it is stored, since the file keeps fingerprints by version."""
+    """None in a stored profile, since the file keeps fingerprints by version."""
 
     @classmethod
     def of(cls, engine: Engine, fingerprint: Fingerprint) -> Self:
@@ -86,20 +89,22 @@ def full_name(engine: Engine) -> str:
 
 
 class Assignment(NamedTuple):
+    """A game that is ready to be played."""
+
     number: int
     fixture: Fixture
     opening: Opening
     options: Sequence[Mapping[str, Value]] = ()
-    """By seat, those that are set for this game."""
+    """The options that are set for this game alone, by seat."""
 
 
 class Result(NamedTuple):
-    """All that the standings need of a game."""
+    """What the standings need to know of a game. Each field has a column in the event's file."""
 
     number: int
     fixture: Fixture
     players: dict[str, str]
-    """Names, by colour."""
+    """The players' names, by colour."""
     winner: str | None
     reason: str
     detail: str = ""
@@ -109,92 +114,66 @@ class Result(NamedTuple):
     """How an engine's own count contradicts the referee's."""
     plies: int = 0
     seconds: float = 0.0
-    """The players' thinking time together."""
+    """The sum of both players' thinking time."""
     last_lines: str = ""
-    """The culprit's, to and from its program."""
+    """The last lines that went to and from the culprit's program."""
     opening: str = ""
     moves_hash: bytes = b""
-    """The same for two games if their seats, start and moves are."""
+    """Equal for two games that have the same seats, start and moves."""
     machine: str = ""
-    """Empty for a game that is older than fingerprints."""
+    """The machine that played it. Empty for a game that was stored before version 3."""
     versions: tuple[int, ...] = ()
-    """Of the players, in the order of the colours. Empty stands for the first of each."""
+    """The players' versions, in the order of the colours. If empty, each is version 1."""
     rules: int = 1
     """The version of the rules."""
 
     @property
     def contestants(self) -> list[Contestant]:
-        """In the order of the colours."""
+        """The players with their versions, in the order of the colours."""
         seats = self.fixture.seats
         versions = zip(seats, self.versions or (1,) * len(seats), strict=True)
         return [Contestant(seat, version, self.rules) for seat, version in versions]
 
     def as_json(self) -> dict[str, Any]:
-        terms = self._asdict()
-        del terms["opening"], terms["moves_hash"], terms["machine"]
+        """Returns it as the feed and the live page give it."""
+        fields = self._asdict()
+        del fields["opening"], fields["moves_hash"], fields["machine"]
         versions = (side.version for side in self.contestants)
-        terms["versions"] = dict(zip(self.players, versions, strict=True))
-        return {"game": terms.pop("number"), "round": terms.pop("fixture").round, **terms}
+        fields["versions"] = dict(zip(self.players, versions, strict=True))
+        return {"game": fields.pop("number"), "round": fields.pop("fixture").round, **fields}
 
 
 class PackedResult(NamedTuple):
-    """A game as it is stored. Its venue packs it, which leaves the manager no work for a move."""
+    """A game that is ready to store. Its runner encodes it, to spare the manager that work."""
 
     result: Result
     record: str
     times: str
     fingerprints: tuple[Fingerprint, ...] = ()
-    """That of the rules, and then the players' in the order of the colours."""
+    """The fingerprint of the rules, and then the players' in the order of the colours."""
 
 
 class FinishedGame(NamedTuple):
-    """A game's place in the event, and its record."""
+    """A game's result and its record."""
 
     result: Result
     record: Record
 
-    @property
-    def _played(self) -> Sequence[RecordedPly]:
-        return self.record.plies[self.record.book :]
-
-    def _terms(self, notes: Sequence[object]) -> dict[str, Any]:
-        """What the event's file and its page have of the record, beyond the result."""
-        record = self.record
-        terms = {"ruleset": record.ruleset, "start": record.start, "moves": record.moves}
-        rest = {"began": record.began, "score": record.score, "claims": record.claims}
-        return {**terms, "book": record.book, "notes": notes, **rest}
-
     def as_json(self) -> dict[str, Any]:
-        return self.result.as_json() | self._terms(list(map(note_json, self._played)))
+        return self.result.as_json() | encode_for_page(self.record)
 
     def packed(self) -> PackedResult:
-        seats = {colour: str(seat) for seat, colour in enumerate(self.result.players)}
-        movers = "".join([seats[ply.player] for ply in self.record.plies])
-        terms = self._terms(_note_rows(self._played)) | {"movers": movers}
-        return PackedResult(self.result, _compact(terms), _compact(self.times()))
+        return PackedResult(self.result, encode_for_event(self.record), compact_json(self.times()))
 
-    def times(self) -> dict[str, tuple[int, float, float]]:
-        """For each colour that moved: how often, the seconds in all, and the longest."""
-        times = {}
+    def times(self) -> Times:
+        times, played = {}, self.record.plies[self.record.book :]
         for colour in self.result.players:
-            if taken := [ply.seconds or 0.0 for ply in self._played if ply.player == colour]:
+            if taken := [ply.seconds or 0.0 for ply in played if ply.player == colour]:
                 times[colour] = len(taken), round(sum(taken), 4), max(taken)
         return times
 
 
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
 def hash_moves(fixture: Fixture, record: Record) -> bytes:
-    course = f"{fixture.seats} {record.start} {' '.join(record.moves)}"
-    return hashlib.blake2b(course.encode(), digest_size=8).digest()
-
-
-def _note_rows(plies: Sequence[RecordedPly]) -> list[tuple[float | None, ...]]:
-    """In the order of `_NOTE`. That of a ply with no evaluation is short."""
-    return [(ply.seconds, ply.clock, *(ply.evaluation or ())) for ply in plies]
-
-
-def note_json(ply: RecordedPly) -> dict[str, Any]:
-    notes = zip(_NOTE, *_note_rows([ply]), strict=False)
-    return {key: value for key, value in notes if value is not None}
+    """Returns a game's `Result.moves_hash`."""
+    text = f"{fixture.seats} {record.start} {' '.join(record.moves)}"
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()

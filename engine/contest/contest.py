@@ -12,7 +12,7 @@ from turnwire.engine.contest.events import Event, Offer
 from turnwire.engine.contest.judging import Ruling, judge
 from turnwire.engine.contest.marking import Marking
 from turnwire.engine.contest.terms import Phase, State, Terms
-from turnwire.engine.records.record import Evaluation, Record, RecordedPly, rounded
+from turnwire.engine.records.record import Evaluation, Record, RecordedPly, plies_of, rounded
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
@@ -55,7 +55,7 @@ class Contest:
         self.game = game
         """Callers only read it. It is replaced by another when Go players play on after passing."""
         self.terms, self.players, self.listener = terms, dict(players or {}), listener
-        self.plies = [RecordedPly(*ply) for ply in game.history]
+        self.plies = list(plies_of(game))
         self.book = len(self.plies)
         self.clocks = Clocks(terms.clocks)
         """The clocks as they stood after the last move."""

@@ -5,6 +5,7 @@ from math import inf
 from turnwire.engine.contest.clock import face
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
+from turnwire.engine.records.codec import encode_last_move
 from turnwire.engine.records.record import rounded
 from turnwire.protocol.native.fields import Fields, clock_record, outcome_fields
 
@@ -18,8 +19,7 @@ def summary(contest: Contest, now: float) -> Fields:
         "phase": str(contest.phase),
         "turn": contest.game.turn,
         "plies": len(contest.plies),
-        "last": last
-        and {key: getattr(last, key) for key in ("player", "move", "clock", "seconds")},
+        "last": last and encode_last_move(last),
         "clocks": {
             player: {"face": rounded(face(clock)), **clock_record(clock)}
             for player, clock in contest.clocks_at(now).items()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turnwire.engine.records.reading import TextSource, play_written, refusal
+from turnwire.engine.records.reading import TextSource, bad_file, play_written
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.records.signs import DASHES, RESULT, is_signs, split_signs
 from turnwire.engine.rules.families import ChessLike
@@ -95,7 +95,7 @@ def _plain(source: TextSource, ruleset: str, line: str) -> Record:
             if game.history or "/" in position:
                 raise (as_moves if game.history else as_position) from None
             cause = f"neither a position nor moves of {game.name} (a title needs a # before it)"
-            raise refusal(f"{cause}: {as_moves}") from None
+            raise bad_file(f"{cause}: {as_moves}") from None
 
 
 def _epd(source: TextSource, ruleset: str, line: str) -> Record:

@@ -19,12 +19,12 @@ class AnnotationMark(NamedTuple):
     colour: str = ""
 
     @property
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         has_ends = bool(self.cell) and bool(self.to) == (self.type in ("arrow", "line"))
         return has_ends and self.type in SHAPES and self.colour in COLOURS
 
 
-def in_order(marks: Iterable[AnnotationMark]) -> tuple[AnnotationMark, ...]:
+def sort_marks(marks: Iterable[AnnotationMark]) -> tuple[AnnotationMark, ...]:
     """Each once, and in one order whatever the format."""
     return tuple(sorted(set(marks)))
 
@@ -41,4 +41,4 @@ def read_marks(words: str) -> list[AnnotationMark]:
         for parts in fields
         if 2 <= len(parts) <= len(AnnotationMark._fields)
     )
-    return [mark for mark in marks if mark.is_sound]
+    return [mark for mark in marks if mark.is_valid]

@@ -42,7 +42,7 @@ class TextSource(NamedTuple):
         return self.max_plies is not None and plies >= self.max_plies
 
 
-def refusal(cause: str) -> TurnwireError:
+def bad_file(cause: str) -> TurnwireError:
     """An error that `TextSource.error` will give its line."""
     return TurnwireError(Code.BAD_FILE, cause)
 
@@ -71,7 +71,7 @@ def read_written(game: Game, word: str) -> str:
     """
     word = word.strip()
     if len(word) > _LONGEST_MOVE:
-        raise refusal(f"{shown(word)} is too long to be a move")
+        raise bad_file(f"{shown(word)} is too long to be a move")
     return _chess_move(game, word) if isinstance(game, ChessLike) else word
 
 
@@ -98,7 +98,7 @@ def null_move(word: str) -> TurnwireError:
 def read_dead(game: Game, cells: Iterable[str]) -> tuple[str, ...]:
     """Stones of the last position that a file calls dead."""
     if not isinstance(game, Markable):
-        raise refusal(f"{game.name} has no dead stones")
+        raise bad_file(f"{game.name} has no dead stones")
     dead = tuple(sorted(set(cells)))
     game.mark(dead)
     return dead
@@ -106,16 +106,16 @@ def read_dead(game: Game, cells: Iterable[str]) -> tuple[str, ...]:
 
 def read_nags(values: Iterable[object]) -> tuple[int, ...]:
     """PGN has 1 to 255. Others are dropped."""
-    found = {_whole(number(value)) for value in values}
+    found = {_whole(read_number(value)) for value in values}
     return tuple(sorted(nag for nag in found if nag and 0 < nag < 256))
 
 
 def check_version(version: object) -> None:
-    if number(version) != VERSION:
-        raise refusal(f"record version {shown(version)} is not {VERSION}; upgrade Turnwire")
+    if read_number(version) != VERSION:
+        raise bad_file(f"record version {shown(version)} is not {VERSION}; upgrade Turnwire")
 
 
-def number(value: object) -> float | None:
+def read_number(value: object) -> float | None:
     """A finite number, perhaps with a decimal comma. None for anything else."""
     if not isinstance(value, str | int | float):
         return None
@@ -128,7 +128,9 @@ def number(value: object) -> float | None:
 
 def read_evaluation(fields: Mapping[str, object]) -> Evaluation | None:
     """The evaluation in the fields of those names. A note that is no number is dropped."""
-    score, mate, winrate, depth, nodes = (number(fields.get(name)) for name in Evaluation._fields)
+    score, mate, winrate, depth, nodes = (
+        read_number(fields.get(name)) for name in Evaluation._fields
+    )
     found = Evaluation(_whole(score), _whole(mate), winrate, _whole(depth), _whole(nodes))
     return None if found == Evaluation() else found
 

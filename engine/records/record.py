@@ -1,4 +1,4 @@
-"""A game as it is kept: the moves, and what was noted about them."""
+"""The record of a game: its moves, its result, and the notes on them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,22 +11,22 @@ from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.values import Info, Line, Outcome
 
 VERSION = 1
-"""Of what we add to each format."""
+"""The version of our own additions to PGN and SGF, and of the keys of JSON lines."""
 VOID = Outcome(None, "refused")
-"""A game that counts for nobody."""
+"""The outcome of a game that counts for nobody."""
 UNKNOWN = "unknown"
-"""The reason, where a file gives a result and no more."""
+"""The reason for an outcome, where a file gives only the winner."""
 
 _NO_LINE = Line(())
 
 
 def rounded(value: float) -> float:
-    """To four places, several times faster than `round`: the next engine is waiting."""
+    """Rounds to four places, several times faster than `round`, since it runs between moves."""
     return (value * 10_000 + 0.5) // 1 / 10_000
 
 
 class Evaluation(NamedTuple):
-    """What a move leads to, from the mover's side, as in `Line`."""
+    """An engine's opinion of its move, from the mover's side. The fields are as in `Line`."""
 
     score: int | None = None
     mate: int | None = None
@@ -36,99 +36,103 @@ class Evaluation(NamedTuple):
 
     @classmethod
     def of(cls, info: Info) -> Self | None:
-        """None if the search said nothing."""
+        """Returns the evaluation of a search's best line, or None if it reported no figures."""
         line = info.lines[0] if info.lines else _NO_LINE
         winrate = line.winrate and rounded(line.winrate)
         found = line.score, line.mate, winrate, info.depth, info.nodes or None
-        return None if found == SILENT else tuple.__new__(cls, found)  # quicker than `_make`
+        return None if found == _NO_FIGURES else tuple.__new__(cls, found)  # quicker than `_make`
 
 
-SILENT = Evaluation()
+_NO_FIGURES = Evaluation()
 
 
 class RecordedPly(NamedTuple):
-    """One ply of a record."""
+    """One move of a record, with its notes. A new field goes last, and into `codec.PLY_NOTES`."""
 
     player: str
     move: str
     clock: float | None = None
-    """The mover's seconds left afterwards: in overtime, those of the period."""
+    """The seconds that the mover had left after the move. In overtime, those of the period."""
     seconds: float | None = None
     """The time that the move took."""
     evaluation: Evaluation | None = None
     comment: str = ""
     nags: tuple[int, ...] = ()
-    """PGN's numbers for judgements, in order: 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`."""
+    """PGN's numeric annotation glyphs, sorted. 1 to 6 are `!`, `?`, `!!`, `??`, `!?` and `?!`."""
     marks: tuple[AnnotationMark, ...] = ()
-    """On the board after the move."""
+    """What is drawn on the board after the move."""
     variations: tuple[tuple["RecordedPly", ...], ...] = ()
-    """Lines that could have been played in its place."""
+    """The lines that could have been played instead of this move."""
     preface: str = ""
-    """What is said before a variation's first move."""
+    """The comment that stands before this move, if it is the first of a variation."""
 
 
 @dataclass(frozen=True)
 class Record:
+    """One game. A new field goes into `codec.RECORD_NOTES` too."""
+
     ruleset: str
-    """The name and options, as `new_game` reads them."""
+    """The ruleset's name and options, as `new_game` reads them."""
     start: str | None = None
-    """The first position; None for the ruleset's own."""
+    """The first position, or None if it is the ruleset's own."""
     plies: tuple[RecordedPly, ...] = ()
     """The main line."""
     players: Mapping[str, str] = field(default_factory=dict)
-    """Names, by colour."""
+    """The players' names, by colour."""
     outcome: Outcome | None = None
     """None for an unfinished game."""
     margin: float | None = None
-    """The winner's lead in points, where they were counted."""
+    """The winner's lead in points, if points were counted."""
     tags: Mapping[str, str] = field(default_factory=dict)
-    """Other facts, named and written as in PGN: `Event`, `Site`, `Date`, `Round`, ..."""
+    """Other information, named and written as in PGN: `Event`, `Site`, `Date`, `Round`, ..."""
     comment: str = ""
     marks: tuple[AnnotationMark, ...] = ()
-    """On the first position."""
+    """What is drawn on the first position."""
     evaluation: Evaluation | None = None
-    """Of the first position, from the side of the player to move."""
+    """The evaluation of the first position, from the side of the player to move."""
     dead: tuple[str, ...] | None = None
-    """The stones marked dead, once the game has come to that."""
+    """The stones that were marked dead, or None if the game did not reach the marking."""
     unstated: tuple[str, ...] = ()
-    """The options that its file left open, so that `ruleset` holds our guess."""
+    """The options that the game's file did not state, for which `ruleset` holds our guess."""
 
-    # What is known of a game that was played here. The file formats leave these out.
+    # The rest is known only of games that were played here. PGN, SGF and JSON lines leave it out.
 
     book: int = 0
-    """How many of the plies are the opening's."""
+    """How many of the plies came from the opening."""
     began: str = ""
-    """In ISO 8601, UTC."""
+    """When the game began, in ISO 8601 and UTC."""
     score: Mapping[str, float] = field(default_factory=dict)
-    """The count by colour, where one ended the game."""
+    """The points by colour, if the game ended with a count."""
     claims: Mapping[str, str] = field(default_factory=dict)
-    """Each engine's own count, by colour, where it gave one."""
+    """Each engine's own count, by colour, if it gave one."""
 
     @classmethod
     def of(
         cls, game: Game, players: Mapping[str, str] | None = None, outcome: Outcome | None = None
     ) -> Self:
-        """The record of a game so far. Without an `outcome` it takes the game's, and may think."""
-        plies = tuple(RecordedPly(*ply) for ply in game.history)
-        return cls(game.ruleset, game.start, plies, dict(players or {}), outcome or game.outcome())
+        """Returns a game's record so far. Without `outcome` it asks the game, which may think."""
+        outcome = outcome or game.outcome()
+        return cls(game.ruleset, game.start, plies_of(game), dict(players or {}), outcome)
 
     @property
     def moves(self) -> list[str]:
         return [ply.move for ply in self.plies]
 
     def counted(self, outcome: Outcome | None, score: Mapping[str, float]) -> Self:
-        """With this outcome, its count if it has one, and the margin that follows."""
+        """Returns a copy with this outcome and score, and the margin that follows from them."""
         points = score.values()
         margin = max(points) - min(points) if points and outcome and outcome.winner else None
         return replace(self, outcome=outcome, score=score, margin=margin)
 
     def updated(self, game: Game) -> Self:
-        """The record of a game that was loaded from this one. Its result stands until play moves
-        on, or the rules change; its names, and its notes on the moves that remain, stay.
+        """Returns the record of a game that was loaded from this record and may have changed since.
+
+        The names stay, and so do the notes on the moves that remain. The outcome stays only if
+        the moves and the rules are unchanged.
         """
         kept = 0
         for ply, played in zip(self.plies, game.history, strict=False):
-            if ply[:2] != played:
+            if (ply.player, ply.move) != (played.player, played.move):
                 break
             kept += 1
         if game.ruleset == self.ruleset and kept == len(self.plies) == len(game.history):
@@ -138,17 +142,20 @@ class Record:
         return replace(now, plies=plies, tags=self.tags, comment=self.comment)
 
     def head(self, turn: str) -> RecordedPly:
-        """The notes on the first position, as those of a ply with no move."""
-        return RecordedPly(turn, "", None, None, self.evaluation, self.comment, marks=self.marks)
+        """Returns the notes on the first position as a head, which is a ply without a move."""
+        return RecordedPly(
+            turn, "", evaluation=self.evaluation, comment=self.comment, marks=self.marks
+        )
 
-    def headed(self, head: RecordedPly) -> Self:
+    def with_head(self, head: RecordedPly) -> Self:
+        """Returns a copy that has the notes of `head` on its first position."""
         return replace(self, comment=head.comment, marks=head.marks, evaluation=head.evaluation)
 
     def first_position(self) -> Game:
         return new_game(self.ruleset, position=self.start)
 
     def game(self) -> Game:
-        """The game after its last ply, replayed by our rules."""
+        """Replays the main line by our rules, and returns the game at its end."""
         game = self.first_position()
         for ply in self.plies:
             game.play(ply.move, ply.player)
@@ -157,8 +164,13 @@ class Record:
         return game
 
 
+def plies_of(game: Game) -> tuple[RecordedPly, ...]:
+    """Returns a game's moves so far, without notes."""
+    return tuple(RecordedPly(ply.player, ply.move) for ply in game.history)
+
+
 def sides(game: Game) -> dict[str, str]:
-    """The player whom `white` and `black` stand for, in formats that know no other names."""
+    """Returns the players whom `white` and `black` stand for, in formats with no other names."""
     if set(game.players) == {"white", "black"}:
         return {player: player for player in game.players}
     return dict(zip(("white", "black"), game.players, strict=False))

@@ -7,6 +7,7 @@ from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 
+Variation = tuple[RecordedPly, list[RecordedPly]]
 MAX_NESTING = 100
 """Of variations within variations. It lets all code that walks a record recurse."""
 MAX_NODES = 1_000_000
@@ -23,7 +24,7 @@ def too_many_nodes() -> TurnwireError:
 
 
 @contextmanager
-def aside(game: Game) -> Iterator[Game]:
+def branch(game: Game) -> Iterator[Game]:
     """A game to play a variation on, after which `game` is as it was."""
     if type(game).unmake is Game.unmake:  # each undo would be a replay
         yield game.copy()
@@ -41,7 +42,7 @@ def cut(ply: RecordedPly, cause: TurnwireError) -> RecordedPly:
     return ply._replace(comment=f"{ply.comment} (A variation is cut here: {cause}.)".lstrip())
 
 
-def with_variations(
+def add_variations(
     ply: RecordedPly, lines: Sequence[tuple[RecordedPly, list[RecordedPly]]]
 ) -> RecordedPly:
     """Each line comes with a head, which holds what was said before its first move."""

@@ -24,7 +24,7 @@ def decimal(value: float) -> str:
     return f"{value:.6f}".rstrip("0").rstrip(".")
 
 
-def known(evaluation: Evaluation | None) -> dict[str, float]:
+def evaluation_fields(evaluation: Evaluation | None) -> dict[str, float]:
     fields = evaluation._asdict() if evaluation else {}
     return {name: value for name, value in fields.items() if value is not None}
 

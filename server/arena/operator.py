@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from turnwire.engine.records.arena_file import explained, is_current, open_arena
+from turnwire.engine.records.arena_reader import ARENA_FORMAT, open_arena
+from turnwire.engine.support.sqlite import transaction, version_of
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena.accounts import passwords
 from turnwire.server.arena.accounts.registry import add_player, find_player, require_player
@@ -15,7 +16,8 @@ from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.members import HOUSE
 from turnwire.server.arena.plan import HousePlan, Ladder
 from turnwire.server.arena.store import ratings
-from turnwire.server.arena.store.arena_store import Sql, claim
+from turnwire.server.arena.store.arena_store import Sql, lock_arena
+from turnwire.server.arena.store.schema import create_or_migrate
 
 BAN, RESET, VOID = "ban", "reset", "void"
 _POLL_SECONDS = 0.1
@@ -25,8 +27,11 @@ _STEPS_AT_ONCE = 100
 
 @contextmanager
 def changing(path: Path) -> Iterator[Sql]:
-    with closing(_open_current(path)) as sql, explained(path), sql:
-        sql.execute("BEGIN IMMEDIATE")
+    with (
+        closing(_open_current(path)) as sql,
+        ARENA_FORMAT.explaining_errors(path),
+        transaction(sql),
+    ):
         yield sql
 
 
@@ -64,7 +69,7 @@ def void(path: Path, game: str) -> None:
             raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game)}")
         number = order(sql, VOID, game)
     while not _is_settled(path, number):
-        with claim(path) as is_ours:
+        with lock_arena(path) as is_ours:
             if is_ours:
                 return _void_alone(path, game, number)
         time.sleep(_POLL_SECONDS)
@@ -83,16 +88,7 @@ def _void_alone(path: Path, game: str, number: int) -> None:
 def back_up(path: Path, copy: Path) -> None:
     """The file as it stands at one moment. Play goes on meanwhile."""
     with closing(open_arena(path)) as sql:
-        try:
-            copy.touch(0o600, exist_ok=False)
-        except OSError as error:
-            raise TurnwireError(Code.BAD_FILE, f"cannot make {copy}: {error.strerror}") from None
-        try:
-            with explained(copy), closing(sqlite3.connect(copy)) as target:
-                sql.backup(target)
-        except BaseException:
-            copy.unlink()
-            raise
+        ARENA_FORMAT.back_up(sql, copy)
 
 
 # For the arena itself.
@@ -124,17 +120,17 @@ def seat_house(sql: Sql, bot: HousePlan, its_ladders: Sequence[Ladder]) -> None:
 
 def _open_current(path: Path) -> Sql:
     with closing(open_arena(path)) as sql:
-        is_old = not is_current(sql)
+        is_old = version_of(sql) < ARENA_FORMAT.version
     if not is_old:
         return open_arena(path)
-    with claim(path) as is_ours:
+    with lock_arena(path) as is_ours:
         if not is_ours:
             raise TurnwireError(Code.FORBIDDEN, f"{path}: an older arena is running on it")
-        return open_arena(path, create=True)
+        return create_or_migrate(path)
 
 
 def _is_settled(path: Path, number: int) -> bool:
-    with closing(open_arena(path)) as sql, explained(path):
+    with closing(open_arena(path)) as sql, ARENA_FORMAT.explaining_errors(path):
         is_waiting = sql.execute("SELECT 1 FROM orders WHERE number = ?", [number]).fetchone()
         return not (is_waiting or ratings.are_stale(sql))
 

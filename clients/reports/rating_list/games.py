@@ -6,7 +6,7 @@ from pathlib import Path
 from turnwire.clients.reports.rating_list.builds import Builds
 from turnwire.clients.tournament.results import VOID
 from turnwire.clients.tournament.store.event_store import EventStore
-from turnwire.engine.records.arena_file import read_finished
+from turnwire.engine.records.arena_reader import read_finished
 from turnwire.engine.records.scan import GameResult
 
 

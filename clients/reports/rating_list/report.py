@@ -21,11 +21,12 @@ from turnwire.clients.reports.rating_list.games import arena_games, event_games
 from turnwire.clients.reports.rating_list.pool import RatingPool
 from turnwire.clients.reports.standings_table import standings_rows, standings_table
 from turnwire.clients.tournament.feed import Event
-from turnwire.clients.tournament.store.event_store import is_database, is_event
+from turnwire.clients.tournament.store.event_file import is_event
 from turnwire.clients.tournament.store.sharing import shared_names
 from turnwire.engine.ratings.likelihood import MOST_EXACT
-from turnwire.engine.records.arena_file import is_arena
+from turnwire.engine.records.arena_reader import is_arena
 from turnwire.engine.records.scan import GameResult, scan
+from turnwire.engine.support.sqlite import is_database
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _MOST_PLOTTED, _MOST_NAMED = 40, 8

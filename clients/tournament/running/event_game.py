@@ -13,7 +13,6 @@ from turnwire.clients.tournament.results import (
     Opening,
     Result,
     hash_moves,
-    note_json,
     set_up,
 )
 from turnwire.clients.tournament.running.entrant import transcript_of
@@ -25,6 +24,7 @@ from turnwire.engine.contest.terms import Terms
 from turnwire.engine.driver.driver import Starter
 from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.driver.solver import SolverDriver
+from turnwire.engine.records.codec import encode_for_feed
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.game import MAX_PLIES
@@ -125,7 +125,7 @@ class EventGame:
         assert self._listener
         place = {"game": self._assignment.number, "ply": ply}
         made = {"player": entry.player, "move": entry.move}
-        self._listener({"event": "move", **place, **made, **note_json(entry)})
+        self._listener({"event": "move", **place, **made, **encode_for_feed(entry)})
 
     def _dispute(self, record: Record) -> str:
         """Describes each engine's own count of the game that contradicts ours."""

@@ -1,1 +1,1 @@
-"""The event's SQLite file, its migrations, and its games as records."""
+"""An event's SQLite file: its tables, its queries, its export, and a view that can be published."""

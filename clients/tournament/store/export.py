@@ -1,4 +1,4 @@
-"""A stored event's games, as records for the file formats."""
+"""Exports a stored event's games, as records for the file formats or as rows for CSV."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,11 +12,11 @@ from turnwire.engine.records.record import Record
 
 def records(store: EventStore) -> Iterator[Record]:
     plan = store.plan
-    return (_described(finished, plan, store.path.stem) for finished in store.games())
+    return (_annotated_record(finished, plan, store.path.stem) for finished in store.games())
 
 
 def rows(store: EventStore) -> Iterator[Sequence[object]]:
-    """A line of heads, and then one for each game, without its moves."""
+    """Yields the column names, and then a row for each game, without its moves."""
     for place, result in enumerate(sorted(store.results(), key=attrgetter("number"))):
         game = {"game": result.number, "round": result.fixture.round, **result.players}
         rest = ("winner", "reason", "plies", "seconds", "opening", "detail", "machine")
@@ -26,7 +26,7 @@ def rows(store: EventStore) -> Iterator[Sequence[object]]:
 
 
 def arena_rows(games: Iterator[Record]) -> Iterator[Sequence[object]]:
-    """The same for an arena, whose games may differ in their colours."""
+    """Yields the column names and rows for an arena, whose games may differ in their colours."""
     yield ["game", "began", "ruleset", "first", "second", "winner", "reason", "plies"]
     for game in games:
         assert game.outcome
@@ -34,9 +34,9 @@ def arena_rows(games: Iterator[Record]) -> Iterator[Sequence[object]]:
         yield [*header, game.outcome.winner, game.outcome.reason, len(game.plies)]
 
 
-def _described(finished: FinishedGame, plan: Plan, event: str) -> Record:
-    """With what the event knows put into tags and comments."""
-    result, record = finished
+def _annotated_record(finished: FinishedGame, plan: Plan, event: str) -> Record:
+    """Returns a game's record, with what the event knows of it in tags and comments."""
+    result, record = finished.result, finished.record
     book = (ply._replace(comment="book") for ply in record.plies[: record.book])
     claims = (f"{record.players[c]} counts {claim}" for c, claim in record.claims.items())
     return replace(
@@ -48,7 +48,7 @@ def _described(finished: FinishedGame, plan: Plan, event: str) -> Record:
 
 
 def _tags(finished: FinishedGame, plan: Plan) -> dict[str, str]:
-    (number, fixture, *_), record = finished
+    number, fixture, record = finished.result.number, finished.result.fixture, finished.record
     tags = {"Date": record.began[:10].replace("-", "."), "Round": f"{fixture.round}.{number}"}
     seats = zip(record.players, fixture.seats, strict=True)
     controls = {colour: plan.players[seat].control for colour, seat in seats}
@@ -58,7 +58,7 @@ def _tags(finished: FinishedGame, plan: Plan) -> dict[str, str]:
 
 
 def _by_colour(tag: str, values: Mapping[str, str | None]) -> dict[str, str]:
-    """One tag, where the players' values are the same."""
+    """Returns a tag for each colour, or a single tag if the players' values are the same."""
     if len(set(values.values())) == 1:
         values = {"": next(iter(values.values()))}
     return {colour.title() + tag: value for colour, value in values.items() if value}

@@ -1,4 +1,4 @@
-"""An event as strangers may see it: without engines' stderr, or the folders of a machine."""
+"""A view of an event that can be published: it has no stderr of engines, and no local folders."""
 
 import re
 from collections.abc import Mapping
@@ -20,24 +20,24 @@ _PATH = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _NO_FOLDER = re.compile(r"\.[/\\]|[-+\d./]*[-+\d]/|\w+://(?!/)\S*|/")
-"""The working folder, a fraction, the start of an address, or a lone slash."""
+"""What only looks like folders: `./`, a fraction, the start of a URL, or a lone slash."""
 _ROOTED = re.compile(r"(^|[\s=:,'\"])([/\\~]|\.\.[/\\])")
 _SPEC = re.compile(r"[a-z]{2,}:\S", re.IGNORECASE)
 _STDERR = "; its stderr ends: "
 
 
 def without_folders(command: str) -> str:
-    """Each path among the words of a command, cut down to its last name."""
+    """Returns a command with each of its paths cut down to the last name."""
     return _WORD.sub(lambda word: last_name(word[0]), command)
 
 
 def without_rooted_folders(text: str) -> str:
-    """For a text in which a slash may mean something else, as in a position or a name."""
+    """Cuts down only paths that begin with `/`, `~` or `..`, since a position has slashes too."""
     return _WORD.sub(lambda w: last_name(w[0]) if _ROOTED.search(w[0]) else w[0], text)
 
 
 def last_name(value: str) -> str:
-    """One word or value, which may hold spaces, less the folders of any path in it."""
+    """Returns one word or value, which may hold spaces, without the folders of any path in it."""
     found = _PATH.match(value)
     if not found or _NO_FOLDER.fullmatch(found["folders"]):
         return value
@@ -45,14 +45,14 @@ def last_name(value: str) -> str:
 
 
 def shared_names(names: list[str]) -> list[str]:
-    """A player that has been given no name is called by its spec, paths and all."""
+    """Removes the folders from players' names. A player without a name is called by its spec."""
     return distinct(
         [(without_folders if _SPEC.match(n) else without_rooted_folders)(n) for n in names]
     )
 
 
 class SharedStore(EventStore):
-    """A view of an open store. Whatever is made from it alone is fit to publish."""
+    """A view of an open store. Anything that is made from this view alone can be published."""
 
     is_shared = True
 
@@ -75,12 +75,15 @@ class SharedStore(EventStore):
 
     def versions(self) -> dict[int, list[Fingerprint]]:
         return {
-            seat: [{k: p._replace(text=_value(k, p.text)) for k, p in own.items()} for own in known]
+            seat: [
+                {k: p._replace(text=_shared_value(k, p.text)) for k, p in own.items()}
+                for own in known
+            ]
             for seat, known in super().versions().items()
         }
 
-    def _presented(self, result: Result, names: list[str]) -> Result:
-        """The cause of a crash or a refusal is in the program's own words, and may be anything."""
+    def _present(self, result: Result, names: list[str]) -> Result:
+        """Also hides the cause of a crash or a refusal, where a program may have said anything."""
         colours = result.players
         culprit = colours.get(result.culprit or "", "")
         cause = result.detail.removeprefix(f"{culprit}: ").partition(_STDERR)[0]
@@ -99,11 +102,11 @@ class SharedStore(EventStore):
 
 def _shared_player(player: Player, name: str) -> Player:
     def shared(given: Mapping[str, Value]) -> dict[str, Value]:
-        return {key: _value(key, str(raw)) for key, raw in given.items()}
+        return {key: _shared_value(key, str(raw)) for key, raw in given.items()}
 
     spec = without_folders(player.spec)
     return Player(name, spec, player.control, shared(player.options), shared(player.words))
 
 
-def _value(name: str, text: str) -> str:
+def _shared_value(name: str, text: str) -> str:
     return _ELIDED if name == "dir" else last_name(text)

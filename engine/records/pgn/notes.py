@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from turnwire.engine.records.marks import COLOURS, AnnotationMark, in_order, read_marks, write_mark
-from turnwire.engine.records.reading import number, read_evaluation
+from turnwire.engine.records.marks import (
+    COLOURS,
+    AnnotationMark,
+    read_marks,
+    sort_marks,
+    write_mark,
+)
+from turnwire.engine.records.reading import read_evaluation, read_number
 from turnwire.engine.records.record import Evaluation, RecordedPly
-from turnwire.engine.records.writing import decimal, known, one_line
+from turnwire.engine.records.writing import decimal, evaluation_fields, one_line
 
 _COMMAND = re.compile(
     r"\[%(clk|emt|eval|winrate|depth|nodes|player|csl|cal|marks)\s([^\[\]]*+)\]", re.IGNORECASE
@@ -29,7 +35,7 @@ def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
 
 
 def write_commands(ply: RecordedPly, *, is_white: bool) -> Iterator[str]:
-    values = known(ply.evaluation if is_white else _reversed(ply.evaluation))
+    values = evaluation_fields(ply.evaluation if is_white else _reversed(ply.evaluation))
     if "mate" in values or "score" in values:
         value = f"#{values['mate']}" if "mate" in values else f"{values['score'] / 100:.2f}"
         yield f"[%eval {value},{values.pop('depth')}]" if "depth" in values else f"[%eval {value}]"
@@ -75,12 +81,12 @@ def read_comments(comments: list[str]) -> tuple[str, dict[str, str]]:
 
 def annotate(ply: RecordedPly, commands: dict[str, str], *, is_white: bool) -> RecordedPly:
     value, _, depth = commands.get("eval", "").partition(",")
-    pawns = number(value)
+    pawns = read_number(value)
     fields = {"depth": depth, **commands, "score": None if pawns is None else pawns * 100}
     evaluation = read_evaluation(fields | {"mate": value[1:] if value[:1] == "#" else None})
     drawn = _drawn(f"{commands.get('csl', '')} {commands.get('cal', '')}")
     return ply._replace(
-        marks=in_order([*drawn, *read_marks(commands.get("marks", ""))]),
+        marks=sort_marks([*drawn, *read_marks(commands.get("marks", ""))]),
         clock=_seconds(commands.get("clk", "")),
         seconds=_seconds(commands.get("emt", "")),
         evaluation=evaluation if is_white else _reversed(evaluation),
@@ -89,7 +95,7 @@ def annotate(ply: RecordedPly, commands: dict[str, str], *, is_white: bool) -> R
 
 def _seconds(clock: str) -> float | None:
     total = 0.0
-    for part in map(number, clock.split(":", 2)):
+    for part in map(read_number, clock.split(":", 2)):
         if part is None:
             return None
         total = total * 60 + part

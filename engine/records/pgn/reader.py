@@ -10,15 +10,15 @@ from turnwire.engine.records.pgn.syntax import PgnLine, PgnMove, Written, games,
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
 from turnwire.engine.records.reading import (
     TextSource,
+    bad_file,
     check_version,
     first_reading,
     null_move,
-    number,
     play_written,
     read_dead,
     read_nags,
+    read_number,
     read_written,
-    refusal,
 )
 from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Record, RecordedPly, sides
 from turnwire.engine.records.signs import (
@@ -28,7 +28,7 @@ from turnwire.engine.records.signs import (
     read_winner,
     split_signs,
 )
-from turnwire.engine.records.variations import aside, cut, with_variations
+from turnwire.engine.records.variations import add_variations, branch, cut
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, find_ruleset, new_game, offers
@@ -82,7 +82,7 @@ def _variant_ruleset(variant: str) -> str:
         with suppress(TurnwireError):
             if not offer.provider.prefix and variant in (rules := offer.load()).variants:
                 return f"{rules.name} {write_fields(rules.variants[variant])}"
-    raise refusal(f"no ruleset plays the variant {shown(variant)}")
+    raise bad_file(f"no ruleset plays the variant {shown(variant)}")
 
 
 def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset: str) -> Record:
@@ -97,7 +97,7 @@ def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset:
             plies.append(_play(game, move))
         is_guess = tags and not tags.keys() & {"ruleset", "variant"}
         if is_guess and not isinstance(game, ChessLike) and _is_respelled(moves, game):
-            raise refusal(f"the moves are not spelled as in {game.name}")
+            raise bad_file(f"the moves are not spelled as in {game.name}")
         is_whole = len(plies) == len(moves)
         dead = read_dead(game, tags["dead"].split()) if is_whole and "dead" in tags else None
     except TurnwireError as error:
@@ -110,11 +110,11 @@ def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset:
         tuple(plies),
         {player: name for player, name in names.items() if name not in ("", "?")},
         outcome,
-        number(tags.get("margin")) if outcome else None,
+        read_number(tags.get("margin")) if outcome else None,
         _other_tags(written),
         dead=dead,
         unstated=tuple(tags.get("unstated", "").split()),
-    ).headed(head)
+    ).with_head(head)
 
 
 def _is_respelled(moves: list[PgnMove], game: Game) -> bool:
@@ -163,7 +163,7 @@ def _play(game: Game, move: PgnMove) -> RecordedPly:
         if signs:
             ply = ply._replace(nags=read_nags([*ply.nags, *read_signs(signs)]))
     played = play_written(game, unquote_move(word), ply.player)
-    return with_variations(ply._replace(move=played), others)
+    return add_variations(ply._replace(move=played), others)
 
 
 def _gives_check(game: ChessLike, word: str) -> bool:
@@ -173,7 +173,7 @@ def _gives_check(game: ChessLike, word: str) -> bool:
 def _variations(game: Game, line: PgnLine) -> Iterator[tuple[RecordedPly, list[RecordedPly]]]:
     """Its head and plies, as far as they are legal."""
     entries = [RecordedPly("", "", comment=read_comments(line.head.comments)[0])]
-    with aside(game) as board:
+    with branch(game) as board:
         try:
             for move in _moves(game, line):
                 entries.append(_play(board, move))

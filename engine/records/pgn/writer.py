@@ -6,7 +6,7 @@ from turnwire.engine.records.pgn.notes import write_commands, write_comment
 from turnwire.engine.records.pgn.syntax import quote_move
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
 from turnwire.engine.records.record import VERSION, VOID, Record, RecordedPly, sides
-from turnwire.engine.records.variations import aside
+from turnwire.engine.records.variations import branch
 from turnwire.engine.records.writing import decimal, one_line, wrap
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
@@ -78,7 +78,7 @@ def _line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
             word = f"{number}{'.' if is_white else '...'} {word}"
         remarks = _comment(ply, game)
         for variation in ply.variations:
-            with aside(game) as board:
+            with branch(game) as board:
                 inner = _line(variation, board, number)
             inner[0] = "(" + inner[0]
             inner[-1] += ")"

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from turnwire.engine.records.reading import play_written, refusal
+from turnwire.engine.records.reading import bad_file, play_written
 from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.notes import read_notes
 from turnwire.engine.records.sgf.syntax import Node, first_children
-from turnwire.engine.records.variations import aside, check_nesting, cut, with_variations
+from turnwire.engine.records.variations import add_variations, branch, check_nesting, cut
 from turnwire.engine.rules.families import GoLike
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
@@ -45,11 +45,11 @@ class Walker:
         """Its head and plies, as far as they are legal."""
         check_nesting(depth)
         line, fault = SgfLine(game.turn, depth), None
-        with aside(game) as board:
+        with branch(game) as board:
             try:
                 for node in first_children(first):
                     if not node.properties.keys().isdisjoint(SET_UP):
-                        raise refusal("it sets up stones")
+                        raise bad_file("it sets up stones")
                     for player, move in self.moves_of(board, node):
                         self.play(line, board, player, move)
                     self.leave(line, board, node)
@@ -65,7 +65,7 @@ class Walker:
             if colour not in ("B", "W") or (word := node.word(colour)).lower() == RESIGN:
                 continue
             if colour not in self._colours:
-                raise refusal(f"{game.name} has no player for {colour}[]")
+                raise bad_file(f"{game.name} has no player for {colour}[]")
             is_go = isinstance(game, GoLike)
             move = terms.read_move(word, int(game.settings["size"])) if is_go else word
             yield self._colours[colour], move
@@ -84,7 +84,7 @@ class Walker:
     def _annotate(self, line: SgfLine, game: Game) -> None:
         """Give the last entry its notes and variations."""
         ply = read_notes(game, line.entries[-1], line.nodes)
-        line.entries[-1] = with_variations(ply, line.passed)
+        line.entries[-1] = add_variations(ply, line.passed)
         line.nodes, line.passed = [], []
         self._marks += len(ply.marks)
         if self._marks > MAX_MARKS:
@@ -95,6 +95,6 @@ class Walker:
         last = RecordedPly(*line.entries[-1][:2])
         for head, plies in line.others:
             if plies and not last.move and not line.depth:
-                head, plies = cut(head, refusal("the main line has no move")), []
+                head, plies = cut(head, bad_file("the main line has no move")), []
             line.passed.append((head, [last, *plies] if plies and last.move else plies))
         self._annotate(line, game)

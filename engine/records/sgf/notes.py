@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from turnwire.engine.records.marks import AnnotationMark, in_order, read_marks, write_mark
-from turnwire.engine.records.reading import number, read_evaluation, read_nags
+from turnwire.engine.records.marks import AnnotationMark, read_marks, sort_marks, write_mark
+from turnwire.engine.records.reading import read_evaluation, read_nags, read_number
 from turnwire.engine.records.record import RecordedPly
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.syntax import Node, write_property
-from turnwire.engine.records.writing import decimal, known
+from turnwire.engine.records.writing import decimal, evaluation_fields
 from turnwire.engine.rules.families import GoLike
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import TurnwireError
@@ -27,7 +27,7 @@ def write_notes(game: Game, ply: RecordedPly, colour: str) -> Iterator[str]:
     if ply.clock is not None:
         yield write_property(f"{colour}L", decimal(ply.clock))
     spent = {} if ply.seconds is None else {"seconds": ply.seconds}
-    if figures := spent | known(ply.evaluation):
+    if figures := spent | evaluation_fields(ply.evaluation):
         yield write_property("XE", write_fields(figures))
     nags = list(ply.nags)
     for table in (_OF_THE_MOVE, _OF_THE_POSITION):
@@ -74,12 +74,12 @@ def read_notes(game: Game, ply: RecordedPly, nodes: list[Node]) -> RecordedPly:
         marks += (mark for name, values in said.items() for mark in _marks(game, name, values))
     comments = [ply.comment, *said.get("N", ()), *said.get("C", ())]
     return ply._replace(
-        clock=number(node.word(f"{colour}L")),
-        seconds=number(figures.get("seconds")),
+        clock=read_number(node.word(f"{colour}L")),
+        seconds=read_number(figures.get("seconds")),
         evaluation=read_evaluation(figures),
         comment="\n".join(filter(None, comments)),
         nags=read_nags([*nags, *said.get("XN", ())]),
-        marks=in_order([*ply.marks, *marks]),
+        marks=sort_marks([*ply.marks, *marks]),
     )
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from turnwire.engine.records.reading import (
     TextSource,
+    bad_file,
     first_reading,
     read_dead,
-    refusal,
 )
 from turnwire.engine.records.record import UNKNOWN, Record, RecordedPly
 from turnwire.engine.records.sgf import facts, rules, terms
@@ -71,7 +71,7 @@ class _Replay:
             head = head._replace(comment=f"{head.comment} {note}".lstrip())
         tags = facts.read_tags(stated) | self._own_words()
         record = Record(game.ruleset, game.start, tuple(plies), players, outcome, margin, tags)
-        return replace(record, dead=dead).headed(head)
+        return replace(record, dead=dead).with_head(head)
 
     def _own_words(self) -> dict[str, str]:
         """`RU` and `RE`, where they say what a record's fields cannot."""
@@ -163,7 +163,7 @@ class _Replay:
         self._game = game = set_up_like(before, before.arrange(stones, turn, self._handicap))
         main = self._main
         if main.others and game.stones() != before.stones():
-            main.others = [(cut(RecordedPly("", ""), refusal("the main line sets up stones")), [])]
+            main.others = [(cut(RecordedPly("", ""), bad_file("the main line sets up stones")), [])]
         if len(main.entries) > 1:
             main.entries, main.nodes, main.passed, main.others = main.entries[:1], [], [], []
             self._lost = self._moves

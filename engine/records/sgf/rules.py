@@ -2,7 +2,7 @@
 
 import re
 
-from turnwire.engine.records.reading import TextSource, check_version, number, refusal
+from turnwire.engine.records.reading import TextSource, bad_file, check_version, read_number
 from turnwire.engine.records.record import VERSION
 from turnwire.engine.records.sgf import terms
 from turnwire.engine.records.sgf.syntax import Node
@@ -36,7 +36,7 @@ def games(source: TextSource, facts: Node) -> tuple[list[Game], tuple[str, ...]]
     check_version(facts.word("XV") or VERSION)
     ruleset = facts.word("XR")
     if not ruleset and facts.word("GM") not in ("", "1"):
-        raise refusal(f"GM[{shown(facts.word('GM'))}] is not Go, and no XR[] names a ruleset")
+        raise bad_file(f"GM[{shown(facts.word('GM'))}] is not Go, and no XR[] names a ruleset")
     game = new_game(ruleset or source.ruleset or GTP_RULESET)
     if not ruleset and not isinstance(game, GoLike):
         game = new_game(GTP_RULESET)
@@ -46,7 +46,7 @@ def games(source: TextSource, facts: Node) -> tuple[list[Game], tuple[str, ...]]
     settings = _settings(game, facts)
     stated = {*settings, *(read_ruleset(ruleset)[1] if ruleset else ())}
     unstated = tuple(name for name in MAY_BE_OPEN if name in game.settings and name not in stated)
-    if "komi" in unstated and (number(facts.word("HA")) or 0) >= 1:
+    if "komi" in unstated and (read_number(facts.word("HA")) or 0) >= 1:
         settings["komi"] = 0
     others = [rules for rules in _LENIENT if "rules" in unstated and rules in _choices(game)]
     tries = [settings, *(settings | {"rules": rules} for rules in others)]
@@ -58,7 +58,7 @@ def _settings(game: Territorial, facts: Node) -> dict[str, Value]:
     if facts.word("SZ") or not facts.word("XR"):
         columns, _, rows = (facts.word("SZ") or "19").replace(" ", "").partition(":")
         if rows not in ("", columns):
-            raise refusal(f"SZ[{shown(facts.word('SZ'))}]: the board must be square")
+            raise bad_file(f"SZ[{shown(facts.word('SZ'))}]: the board must be square")
         settings["size"] = columns
     if facts.word("KM").strip("?-"):
         settings["komi"] = _komi(facts)
@@ -85,7 +85,7 @@ def is_from_fox(facts: Node) -> bool:
 
 
 def handicap(game: Game, facts: Node) -> int:
-    stones = int(number(facts.word("HA")) or 0)
+    stones = int(read_number(facts.word("HA")) or 0)
     return stones if isinstance(game, GoLike) and 2 <= stones < terms.board_size(game) ** 2 else 0
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from string import ascii_lowercase
 
-from turnwire.engine.records.reading import number, refusal
+from turnwire.engine.records.reading import bad_file, read_number
 from turnwire.engine.records.record import UNKNOWN, VOID, sides
 from turnwire.engine.records.writing import decimal
 from turnwire.engine.rules.families import Territorial
@@ -72,7 +72,7 @@ def sound_points(values: Iterable[str], game: Territorial) -> set[str]:
 def _point(value: str, size: int) -> tuple[int, int]:
     letters = value.strip().lower()
     if len(letters) != 2 or not set(letters) <= set(ascii_lowercase[:size]):
-        raise refusal(f"[{shown(value)}] is not a point of the {size}x{size} board")
+        raise bad_file(f"[{shown(value)}] is not a point of the {size}x{size} board")
     return ascii_lowercase.index(letters[0]), ascii_lowercase.index(letters[1])
 
 
@@ -84,8 +84,8 @@ def read_count(text: str) -> float | None:
     """A komi or a margin: `6.5`, `6,5`, `6½` or `6.5 points`."""
     count = _COUNT.fullmatch(text)
     if count and count[2]:
-        return number(f"{count[1]}.5")
-    return number(count[1] if count else text)
+        return read_number(f"{count[1]}.5")
+    return read_number(count[1] if count else text)
 
 
 def write_result(game: Game, outcome: Outcome, margin: float | None) -> str:

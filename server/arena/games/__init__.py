@@ -1,1 +1,1 @@
-"""Games in progress, and finished games in the store."""
+"""The arena's games: those in progress, those in its file, and their listings and downloads."""

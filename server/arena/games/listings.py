@@ -1,4 +1,4 @@
-"""Pages of players and games. Each is read along an index, however many are stored."""
+"""Pages of players and games. Each query follows an index, so a large file does not slow it."""
 
 from datetime import UTC, datetime
 
@@ -11,13 +11,15 @@ from turnwire.server.arena.store import ratings
 from turnwire.server.arena.store.arena_store import Sql
 
 PAGE, LONGEST_PAGE = 100, 500
-_PLOTTED = 500
+_HISTORY_GAMES = 500
+"""How many of a player's latest ratings are given for the plot."""
 _END = 2**62
 
 
 def players(
     sql: Sql, ladder: str | None = None, name: str | None = None, page: int = 1, limit: int = PAGE
 ) -> list[Fields]:
+    """Returns a page of ratings, best first within each ladder. Banned players are left out."""
     where, values = _matching({"ladder": ladder, "player": name})
     order, banned = "ORDER BY ladder, rating DESC", "SELECT name FROM players WHERE banned"
     chosen = (
@@ -27,7 +29,7 @@ def players(
         f"SELECT chosen.*, kind, ruleset FROM ({chosen}) AS chosen "
         "CROSS JOIN players ON players.name = player CROSS JOIN ladders ON ladders.name = ladder "
         + order,
-        [*values, _bounded(limit), min((page - 1) * limit, _END)],
+        [*values, _checked_limit(limit), min((page - 1) * limit, _END)],
     )
     return [
         {"name": row["player"], "kind": row["kind"], "bot": row["kind"] in (BOT, HOUSE)}
@@ -47,9 +49,10 @@ def games(
     limit: int = PAGE,
     viewer: str | None = None,
 ) -> list[Fields]:
-    """A game by link is listed only under a player's name, and only to its own players.
+    """Returns a page of finished games, newest first.
 
-    `viewer` is the key of the member who asks.
+    A game that was arranged by a link is listed only under a player's name, and only if `viewer`,
+    the key of the member who asks, is one of its players.
     """
     if player is None:
         source, (where, values) = "games", _matching({"ladder": ladder})
@@ -62,10 +65,10 @@ def games(
     rows = sql.execute(
         f"SELECT finish, winner, reason, plies, ended, heading FROM {source} "
         f"WHERE finish < ? {where} ORDER BY finish DESC LIMIT ?",
-        [before, *values, _bounded(limit)],
+        [before, *values, _checked_limit(limit)],
     )
     return [
-        GameHeader.read(header).public()
+        GameHeader.from_json(header).public()
         | {"number": number, "winner": winner, "reason": reason, "plies": plies}
         | {"ended": datetime.fromtimestamp(ended, UTC).isoformat(timespec="seconds")}
         for number, winner, reason, plies, ended, header in rows
@@ -73,6 +76,7 @@ def games(
 
 
 def player(sql: Sql, name: str) -> Fields:
+    """Returns an account, with its rating and its history on each ladder."""
     row = require_player(sql, name)
     query = (
         "SELECT rating FROM results INDEXED BY results_by_player WHERE player = ? AND ladder = ? "
@@ -80,18 +84,19 @@ def player(sql: Sql, name: str) -> Fields:
     )
     standings = players(sql, name=name, limit=LONGEST_PAGE)
     for standing in standings:
-        history = sql.execute(query, [name, standing["ladder"], _PLOTTED]).fetchall()
+        history = sql.execute(query, [name, standing["ladder"], _HISTORY_GAMES]).fetchall()
         standing["history"] = [round(rating, 1) for [rating] in reversed(history)]
-    facts = {key: row[key] for key in ("name", "kind", "games")}
-    return facts | {"banned": bool(row["banned"]), "ratings": standings}
+    account = {key: row[key] for key in ("name", "kind", "games")}
+    return account | {"banned": bool(row["banned"]), "ratings": standings}
 
 
 def _matching(wanted: dict[str, str | None]) -> tuple[str, list[str]]:
+    """Returns SQL conditions for the columns that have a value, and their parameters."""
     given = {column: value for column, value in wanted.items() if value is not None}
     return "".join(f" AND {column} = ?" for column in given), list(given.values())
 
 
-def _bounded(limit: int) -> int:
+def _checked_limit(limit: int) -> int:
     if limit > LONGEST_PAGE:
         raise TurnwireError(Code.BAD_ARGUMENT, f"limit is at most {LONGEST_PAGE}")
     return limit

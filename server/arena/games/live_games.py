@@ -25,20 +25,20 @@ from turnwire.server.arena.plan import ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
 
 _KEPT_IN_MEMORY = 1000
-"""Finished games, where there is no file."""
+"""How many finished games an arena without a file keeps."""
 
 log = logging.getLogger(__name__)
 
 
 def new_id() -> str:
-    """Too long to guess, since a link is all that admits a friend."""
+    """Returns a game's id. It is too long to guess, since a link is enough to join a game."""
     return secrets.token_hex(8)
 
 
 class LiveGames:
     def __init__(self, plan: ArenaPlan, on_trouble: Callable[[], None]) -> None:
         self.plan = plan
-        self.store = ArenaStore(plan.db, self._mind_the_disk)
+        self.store = ArenaStore(plan.db, self._on_disk_trouble)
         self.live: dict[str, LiveGame] = {}
         self.on_change: Callable[[], None] = lambda: None
         """Called when a game begins or ends."""
@@ -47,16 +47,16 @@ class LiveGames:
         self._is_closing = False
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Work that lasts no longer than the arena."""
+        """Starts a task that is cancelled when the arena stops."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._reap)
+        task.add_done_callback(self._on_task_done)
         if self._is_closing:
             task.cancel()
         return task
 
     async def restore(self, accounts: Accounts) -> None:
-        """Take up the games that were in progress. One whose rules are missing waits for them."""
+        """Resumes the games that were in progress. A game whose rules are missing stays stored."""
         for header, record, state, steps in await self.store.read(stored_games.unfinished):
             seats = {
                 colour: accounts.member(header.holders[colour], profile["name"], profile["kind"])
@@ -71,7 +71,7 @@ class LiveGames:
                 self._add(LiveGame(self, header, record, contest, seats, steps))
 
     async def begin(self, header: GameHeader, game: Game, seats: Mapping[str, Member]) -> None:
-        """`header` still lacks its players. Moves that `game` has are its opening."""
+        """Starts a game. `seats` gives the header's players. Any moves in `game` are an opening."""
         profiles = {colour: seats[colour].profile(header.ladder) for colour in game.players}
         holders = {colour: member.key for colour, member in seats.items()}
         header = header._replace(players=profiles, holders=holders)
@@ -98,20 +98,20 @@ class LiveGames:
         self.on_change()
 
     async def void(self, game_id: str) -> None:
-        """Whether it is being played, is finished, or waits for rules that are missing."""
+        """Voids a game, whether it is being played, is finished, or waits for missing rules."""
         if game := self.live.get(game_id):
             await game.end(lambda contest: contest.end(VOID))
         await self.store.write(stored_games.void, game_id)
 
     def are_untimed(self) -> bool:
-        """Whether no game in progress has a clock that its players sit at."""
+        """Returns whether every game in progress is untimed or is played by correspondence."""
         return not any(game.header.timing.is_live for game in self.live.values())
 
     def of(self, member: Member) -> list[LiveGame]:
         return [self.live[game] for game in member.games]
 
     async def finished(self, game_id: str) -> tuple[GameHeader, Fields]:
-        """A stored game, in the form of a live one that is over."""
+        """Returns a finished game's header, and a snapshot in the form of a live game's."""
         if not (found := await self.store.read(stored_games.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no game {shown(game_id)}")
         header, record, changes = found
@@ -121,7 +121,7 @@ class LiveGames:
         return header, snapshot(header, record, state | {"result": result, "changes": changes})
 
     def require_room(self, member: Member, beginning: int) -> None:
-        """Raise `limit` unless a person or a guest may have one more game than are `beginning`."""
+        """Raises `limit` unless a person or a guest may start a game, beside those `beginning`."""
         limits = self.plan.limits
         self.store.require_room()
         if len(self.live) >= limits.all_games:
@@ -138,7 +138,7 @@ class LiveGames:
                 raise TurnwireError(Code.LIMIT, f"one address may hold {most} seats at once")
 
     async def stop(self) -> bool:
-        """End all work, and say whether there was any. The games stay in the file as they stand."""
+        """Cancels all tasks, and leaves the games in the file. Returns False if already stopped."""
         was_open, self._is_closing = not self._is_closing, True
         for task in self._tasks:
             task.cancel()
@@ -156,13 +156,13 @@ class LiveGames:
         game.refresh()
         self.on_change()
 
-    def _mind_the_disk(self) -> None:
+    def _on_disk_trouble(self) -> None:
         for game in self.live.values():
             game.pause() if self.store.trouble else game.refresh()
         self._on_trouble()
 
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        """A refusal is for whoever awaits the task."""
+    def _on_task_done(self, task: asyncio.Task[None]) -> None:
+        """Logs a task's failure, unless it is a refusal, which is for whoever awaits the task."""
         self._tasks.remove(task)
         error = None if task.cancelled() else task.exception()
         if error and not isinstance(error, TurnwireError):

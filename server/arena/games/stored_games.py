@@ -1,4 +1,4 @@
-"""Games in the arena's file: how one is begun, found again after a kill, and finished."""
+"""Games in the arena's file: storing their start and end, and restoring them after a kill."""
 
 import json
 import sqlite3
@@ -9,8 +9,10 @@ from typing import NamedTuple, Self
 
 from turnwire.engine.contest.contest import ABORTED
 from turnwire.engine.contest.terms import Phase, State
-from turnwire.engine.records.arena_file import finished_record, pack, unpack
-from turnwire.engine.records.record import VOID, Record, RecordedPly
+from turnwire.engine.records.arena_reader import finished_record
+from turnwire.engine.records.codec import decode_from_arena, decode_plies, encode_for_arena
+from turnwire.engine.records.record import VOID, Record
+from turnwire.engine.support.sqlite import fetch_value
 from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena.accounts.registry import require_player
@@ -21,7 +23,7 @@ from turnwire.server.arena.store.arena_store import Sql
 
 
 class GameHeader(NamedTuple):
-    """What is settled when a game begins."""
+    """What is fixed when a game begins. The names of the fields are keys in the arena's file."""
 
     id: str
     ruleset: str
@@ -29,88 +31,90 @@ class GameHeader(NamedTuple):
     rated: bool
     timing: Timing
     players: dict[str, Fields]
-    """Their profiles, by colour."""
+    """Each player's public profile (name, kind and rating), by colour."""
     holders: dict[str, str]
-    """Their keys."""
+    """The key of the member who holds each seat, by colour."""
     private: bool = False
     """Whether only those who have its link can find it."""
 
     @classmethod
-    def read(cls, text: str) -> Self:
+    def from_json(cls, text: str) -> Self:
         fields = json.loads(text)
         return cls(timing=Timing(*fields.pop("pace")), **fields)
 
-    def written(self) -> str:
+    def to_json(self) -> str:
         fields = self._asdict()
         fields["pace"] = fields.pop("timing")  # the key that arena files use
         return json.dumps(fields)
 
     def public(self) -> Fields:
-        fields = {
-            key: getattr(self, key) for key in ("id", "ruleset", "ladder", "rated", "players")
-        }
-        return fields | self.timing._asdict()
+        """Returns the fields that anyone may see."""
+        keys = "id", "ruleset", "ladder", "rated", "players"
+        return {key: getattr(self, key) for key in keys} | self.timing._asdict()
 
     def colour_of(self, key: str | None) -> str | None:
         return next((colour for colour, holder in self.holders.items() if holder == key), None)
 
 
 class GameChange(NamedTuple):
-    """One change to a game in progress."""
+    """One change to a game in progress. It is stored in the table `steps`, as a JSON list."""
 
     kept: int
-    """How many of the plies before it remain."""
+    """How many of the earlier plies remain."""
     added: Sequence[Sequence[object]]
+    """The new plies, as `encode_plies` gives them."""
     state: State
     dead: Sequence[str] | None
     running_since: float | None
-    """By the calendar; None if the clocks stood still."""
+    """The Unix time of the change, or None if the clocks were stopped."""
 
 
 def begin(sql: Sql, header: GameHeader, record: Record) -> None:
-    row = [header.id, header.written(), pack(record)]
+    row = [header.id, header.to_json(), encode_for_arena(record)]
     sql.execute("INSERT INTO live VALUES (?, ?, ?)", row)
     sql.execute("DELETE FROM seeks WHERE id = ?", [header.id])
 
 
 def note_alive(sql: Sql) -> None:
+    """Stores the time, so that no player is charged for what passes after a kill."""
     sql.execute("UPDATE arena SET last_alive = ?", [time.time()])
 
 
 def unfinished(sql: Sql) -> list[tuple[GameHeader, Record, State, int]]:
-    """Each with its number of steps. A wait is charged up to when the arena was last alive."""
-    return [_pieced_together(sql, row) for row in sql.execute("SELECT * FROM live").fetchall()]
+    """Returns the games in progress, each with the number of its last step."""
+    return [_apply_steps(sql, row) for row in sql.execute("SELECT * FROM live").fetchall()]
 
 
 def unfinished_of(sql: Sql, name: str) -> list[str]:
-    """The ids of an account's games in progress, with those that cannot go on."""
+    """Returns the ids of an account's games in progress, including any that cannot be restored."""
     query = "SELECT live.id FROM live, json_each(heading, '$.holders') WHERE value = ?"
     return [game for [game] in sql.execute(query, [name.lower()])]
 
 
-def _pieced_together(sql: Sql, row: sqlite3.Row) -> tuple[GameHeader, Record, State, int]:
-    [[alive]] = sql.execute("SELECT last_alive FROM arena")
-    record, state, number = unpack(row["record"]), State(Phase.PLAYING, 0.0, (), ()), 0
+def _apply_steps(sql: Sql, row: sqlite3.Row) -> tuple[GameHeader, Record, State, int]:
+    """Applies a live game's steps. The player on turn is charged until the arena was last alive."""
+    alive = fetch_value(sql, "SELECT last_alive FROM arena")
+    record, state, number = decode_from_arena(row["record"]), State(Phase.PLAYING, 0.0, (), ()), 0
     plies, dead = list(record.plies), None
     steps = sql.execute("SELECT number, step FROM steps WHERE game = ? ORDER BY 1", [row["id"]])
     for number, text in steps:  # noqa: B007
         kept, added, (phase, used, *rest), dead, since = json.loads(text)
-        plies[kept:] = [RecordedPly(*ply) for ply in added]
+        plies[kept:] = decode_plies(added)
         state = State(Phase(phase), used + (max(alive - since, 0) if since else 0), *rest)
     record = replace(record, plies=tuple(plies), dead=None if dead is None else tuple(dead))
-    return GameHeader.read(row["heading"]), record, state, number
+    return GameHeader.from_json(row["heading"]), record, state, number
 
 
 def finish(
     sql: Sql, header: GameHeader, record: Record, outcome: Outcome
 ) -> tuple[dict[str, int], ratings.Rated]:
-    """Keep it and rate it. Returns, by name, the games now finished, and any rating and change."""
+    """Stores a finished game and rates it. Returns each player's count of games and new rating."""
     ended, rated, totals = time.time(), {}, {}
     row = [header.id, header.ladder, outcome.winner, outcome.reason, len(record.plies), ended]
     row.append(outcome != ABORTED and not header.private)
     number = sql.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [*row, header.written(), pack(record)],
+        [*row, header.to_json(), encode_for_arena(record)],
     ).lastrowid
     assert number
     if header.rated and header.ladder and outcome not in (ABORTED, VOID):
@@ -131,7 +135,7 @@ def finish(
 
 
 def finished(sql: Sql, game: str) -> tuple[GameHeader, Record, dict[str, float]] | None:
-    """With the changes of rating that it made, by colour."""
+    """Returns a finished game, with the changes of rating that it made, by colour."""
     row = sql.execute("SELECT * FROM games WHERE id = ?", [game]).fetchone()
     if row is None:
         return None
@@ -139,22 +143,23 @@ def finished(sql: Sql, game: str) -> tuple[GameHeader, Record, dict[str, float]]
     query = "SELECT player, change FROM results WHERE ladder = ? AND finish = ?"
     moved = dict(sql.execute(query, [row["ladder"], row["finish"]]).fetchall())
     changes = {colour: moved[name] for colour, name in record.players.items() if moved}
-    return GameHeader.read(row["heading"]), record, changes
+    return GameHeader.from_json(row["heading"]), record, changes
 
 
 def void(sql: Sql, game: str) -> None:
-    """Make a game count for nobody. It needs no rules, and `ratings.rate_again` has to follow.
+    """Makes a game count for nobody, without its rules. The caller must then call `rate_again`.
 
-    A game that a running arena is playing must be ended there first.
+    If a running arena is playing the game, the game must be ended there first.
     """
     if row := sql.execute("SELECT * FROM live WHERE id = ?", [game]).fetchone():
-        header, record, *_ = _pieced_together(sql, row)
+        header, record, *_ = _apply_steps(sql, row)
         finish(sql, header, replace(record, dead=None), VOID)
     query = "SELECT ladder, finish FROM games WHERE id = ? AND reason != ?"
     if row := sql.execute(query, [game, ABORTED.reason]).fetchone():
         sql.execute("UPDATE games SET winner = NULL, reason = ? WHERE id = ?", [VOID.reason, game])
-        ratings.strike(sql, row["ladder"], row["finish"])
+        ratings.remove_game(sql, row["ladder"], row["finish"])
 
 
 def forget_all_but(sql: Sql, latest: int) -> None:
+    """Deletes the finished games, except for that many of the latest."""
     sql.execute("DELETE FROM games WHERE finish <= (SELECT max(finish) FROM games) - ?", [latest])

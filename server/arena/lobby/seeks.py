@@ -59,7 +59,7 @@ class Seeks:
         ladders = {ladder.name: ladder.timing for ladder in self._games.plan.ladders}
         for text, absence in await self._games.store.read(_stored):
             header, maker, colour, to, after = json.loads(text)
-            header, to = GameHeader.read(header), to and accounts.member(*to)
+            header, to = GameHeader.from_json(header), to and accounts.member(*to)
             seek = Seek(header, accounts.member(*maker), colour, to, after)
             seek.attended -= absence
             self.open[header.id] = seek
@@ -170,7 +170,7 @@ class Seeks:
 def _store(sql: Sql, seek: Seek) -> None:
     """`stored_games.begin` takes it out again, in the transaction that stores its game."""
     maker, to = (one and (one.key, one.name, one.kind) for one in (seek.maker, seek.to))
-    text = json.dumps([seek.header.written(), maker, seek.colour, to, seek.after])
+    text = json.dumps([seek.header.to_json(), maker, seek.colour, to, seek.after])
     sql.execute("INSERT INTO seeks VALUES (?, ?, 0)", [seek.header.id, text])
 
 

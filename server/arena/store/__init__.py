@@ -1,1 +1,1 @@
-"""The arena's SQLite file, and the ratings in it."""
+"""The arena's SQLite file: its tables, the threads that use it, and the ratings in it."""

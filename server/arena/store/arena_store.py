@@ -1,4 +1,4 @@
-"""The arena's file, off the event loop. Changes that wait together share one transaction."""
+"""Reads and writes the arena's file on threads, so that the event loop never waits for the disk."""
 
 import asyncio
 import json
@@ -7,14 +7,16 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
-from turnwire.engine.records.arena_file import open_arena
+from turnwire.engine.records.arena_reader import open_arena
 from turnwire.engine.support.file_lock import try_lock
+from turnwire.engine.support.sqlite import lock_path, transaction
 from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.server.arena.store.schema import create_or_migrate
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -23,8 +25,8 @@ _Work = Callable[[Sql], Any]
 
 _RETRY_SECONDS = _SYNC_SECONDS = 1.0
 _LOG_PAGES = 20_000
-"""At this length of the log, the writer itself catches up with it, and can then begin it anew."""
-# One statement for any number of steps: each would have to win the interpreter back from the loop.
+"""When the write-ahead log is this long, the writer itself copies it, so that it can start over."""
+# One statement stores all the steps, since the thread must win back the GIL after each statement.
 _ADD_STEPS = (
     "INSERT OR REPLACE INTO steps SELECT json_extract(value, '$[0]'), "
     "json_extract(value, '$[1]'), json_extract(value, '$[2]') FROM json_each(?)"
@@ -34,56 +36,61 @@ log = logging.getLogger(__name__)
 
 
 class ArenaStore:
-    """A change is done once it is in the file, where it outlives a kill. To outlive a power cut it
-    must also be synced: by `write` at once, and otherwise within about a second.
+    """The open file of a running arena. Changes that are waiting together share one transaction.
 
-    Where the disk refuses, a change waits and tries again.
+    A change is done once it is in the file, where it survives a kill. To survive a power cut it
+    must also be synced, which `write` does at once, and which otherwise happens within about a
+    second. If the disk refuses a change, the change waits and is tried again.
     """
 
     def __init__(self, path: Path | None, on_trouble: Callable[[], None]) -> None:
-        """With no path it is in memory. `on_trouble` is called when `trouble` comes or goes."""
+        """Opens `path`, or a store in memory. Calls `on_trouble` when `trouble` comes or goes."""
         self.trouble: str | None = None
-        """Why nothing can be stored just now."""
+        """Why nothing can be stored at the moment, or None if all is well."""
         self._on_trouble = on_trouble
         self._steps: list[object] = []
         self._changes: list[_Work] = []
         self._waiting: list[tuple[asyncio.Future[Any], int | None]] = []
+        """Each caller's future, with the index of its change, or None if it added a step."""
         self._must_sync = False
         self._flushing: asyncio.Task[None] | None = None
         self._syncer: tuple[Sql, ThreadPoolExecutor] | None = None
         self._syncing: asyncio.Task[None] | None = None
         with ExitStack() as stack:
-            if path and not stack.enter_context(claim(path)):
+            if path and not stack.enter_context(lock_arena(path)):
                 cause = "another arena is running on it, or `turnwire admin` is at work on it"
                 raise TurnwireError(Code.FORBIDDEN, f"{path}: {cause}")
-            self._writer = self._reader = _open(path, stack, create=True)
+            self._writer = self._reader = _with_thread(create_or_migrate(path), stack)
             if path:
-                self._reader = _open(path, stack, create=False)
-                self._syncer = _open(path, stack, create=False)
+                self._reader = _with_thread(open_arena(path), stack)
+                self._syncer = _with_thread(open_arena(path), stack)
             self._resources = stack.pop_all()
 
     async def read(self, query: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
+        """Calls `query` with a connection and the arguments, and returns its value."""
         sql, thread = self._reader
         return await asyncio.wrap_future(thread.submit(query, sql, *arguments))
 
     async def write(self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments) -> T:
-        """All of it or none, synced before anyone can read it. It may be run more than once."""
+        """Makes a change atomically, and syncs it before anyone can read it. It may be retried."""
         self._must_sync = True
         return await self.write_unsynced(change, *arguments)
 
     async def write_unsynced(
         self, change: Callable[[Sql, *Arguments], T], *arguments: *Arguments
     ) -> T:
-        """`write` without the wait for the disk, for what a power cut may take."""
+        """Makes a change as `write` does, but without waiting for the disk to sync it."""
         self._changes.append(lambda sql: change(sql, *arguments))
-        value: T = await self._committed(len(self._changes) - 1)
+        value: T = await self._next_commit(len(self._changes) - 1)
         return value
 
     async def add_step(self, game: str, number: int, step: object) -> None:
+        """Stores one change to a game in progress, without waiting for the disk to sync it."""
         self._steps.append((game, number, step))
-        await self._committed(None)
+        await self._next_commit(None)
 
     def require_room(self) -> None:
+        """Raises `limit` while nothing can be stored."""
         if self.trouble:
             raise TurnwireError(Code.LIMIT, self.trouble)
 
@@ -96,7 +103,7 @@ class ArenaStore:
             self._syncing.cancel()
         self._resources.close()
 
-    def _committed(self, change: int | None) -> asyncio.Future[Any]:
+    def _next_commit(self, change: int | None) -> asyncio.Future[Any]:
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((done, change))
         self._flushing = self._flushing or asyncio.create_task(self._flush())
@@ -113,22 +120,23 @@ class ArenaStore:
                     values = await asyncio.wrap_future(thread.submit(commit))
                     break
                 except sqlite3.Error as error:
-                    self._note(f"play is paused, since the arena cannot store it: {error}")
+                    self._set_trouble(f"play is paused, since the arena cannot store it: {error}")
                     await asyncio.sleep(_RETRY_SECONDS)
-            self._note(None)
+            self._set_trouble(None)
             for done, change in waiting:
                 value = None if change is None else values[change]
                 if done.done():
                     continue
-                done.set_exception(value) if isinstance(value, Exception) else done.set_result(
-                    value
-                )
+                if isinstance(value, Exception):
+                    done.set_exception(value)
+                else:
+                    done.set_result(value)
             if self._syncer and not self._syncing:
                 self._syncing = asyncio.create_task(self._sync(*self._syncer))
         self._flushing = None
 
     async def _sync(self, sql: Sql, thread: ThreadPoolExecutor) -> None:
-        """A commit outlives a kill. This makes it outlive a power cut, and holds up no move."""
+        """Syncs the latest commits a little later, on a thread of its own so that no move waits."""
         await asyncio.sleep(_SYNC_SECONDS)
         self._syncing = None
         try:
@@ -136,7 +144,7 @@ class ArenaStore:
         except (sqlite3.Error, OSError) as error:
             log.warning("the arena's file could not be synced", extra={"cause": str(error)})
 
-    def _note(self, trouble: str | None) -> None:
+    def _set_trouble(self, trouble: str | None) -> None:
         before, self.trouble = self.trouble, trouble
         if bool(before) != bool(trouble):
             log.log(logging.ERROR if trouble else logging.WARNING, trouble or "play goes on")
@@ -144,13 +152,12 @@ class ArenaStore:
 
 
 def _commit(sql: Sql, steps: str, changes: list[_Work], *, sync: bool) -> list[Any]:
-    """Each change's value, or else its own fault, which undoes only itself."""
+    """Returns each change's value, or the error that it raised. An error undoes only its change."""
     if not changes:
         sql.execute(_ADD_STEPS, [steps])
         return []
     values = []
-    with _syncing(sql) if sync else nullcontext(), sql:
-        sql.execute("BEGIN IMMEDIATE")
+    with _full_sync(sql) if sync else nullcontext(), transaction(sql):
         sql.execute(_ADD_STEPS, [steps])
         for change in changes:
             sql.execute("SAVEPOINT change")
@@ -165,7 +172,7 @@ def _commit(sql: Sql, steps: str, changes: list[_Work], *, sync: bool) -> list[A
 
 
 @contextmanager
-def _syncing(sql: Sql) -> Iterator[None]:
+def _full_sync(sql: Sql) -> Iterator[None]:
     sql.execute("PRAGMA synchronous = FULL")
     try:
         yield
@@ -174,27 +181,28 @@ def _syncing(sql: Sql) -> Iterator[None]:
 
 
 def _checkpoint(sql: Sql) -> None:
-    """SQLite would not sync the log itself while a reader kept it from copying any of it."""
+    """Syncs the log and checkpoints it. SQLite would skip the sync if a reader blocked that."""
     [[_, _, path]] = sql.execute("PRAGMA database_list")
     with open(f"{path}-wal", "r+b") as write_ahead_log:
         os.fsync(write_ahead_log)
     sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
-def _open(path: Path | None, stack: ExitStack, *, create: bool) -> tuple[Sql, ThreadPoolExecutor]:
-    sql = stack.enter_context(closing(open_arena(path, create=create)))
+def _with_thread(sql: Sql, stack: ExitStack) -> tuple[Sql, ThreadPoolExecutor]:
+    """Sets a connection up and gives it a thread. Both end when `stack` is closed."""
+    stack.callback(sql.close)
     sql.execute("PRAGMA synchronous = NORMAL")
     sql.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
     return sql, stack.enter_context(ThreadPoolExecutor(1, "store"))
 
 
 @contextmanager
-def claim(path: Path) -> Iterator[bool]:
-    """Lock a file beside an arena's, and say whether nobody else had done so.
+def lock_arena(path: Path) -> Iterator[bool]:
+    """Holds an arena's lock during the block. Yields False if another process has it.
 
-    It also sees that a new arena's file, with its passwords, is for its owner alone.
+    A missing file is created so that only its owner can read it, since it will hold passwords.
     """
-    with try_lock(Path(f"{os.path.realpath(path)}-lock"), path) as is_ours:
+    with try_lock(lock_path(path), path) as is_ours:
         try:
             if is_ours and not path.exists():
                 path.touch(0o600)

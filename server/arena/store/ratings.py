@@ -1,10 +1,10 @@
-"""Ratings in the arena's file.
+"""Computes and stores the ratings in the arena's file.
 
-They follow from the table `results`, which has the rated games that stand, and from the anchors.
-The table `ratings` only repeats each player's latest result, so that players can be ranked.
+Ratings follow from the anchors and from the table `results`, which has every rated game that is
+not void. The table `ratings` only repeats each player's latest result, so players can be ranked.
 
-All of this runs on the thread that stores moves. Each row that crosses between SQLite and Python
-has to win the interpreter back from the event loop, so many rows cross as one JSON text.
+All of this runs on the thread that stores moves. That thread must win the GIL back from the event
+loop for each row that passes between SQLite and Python, so many rows pass as one JSON text.
 """
 
 import json
@@ -18,10 +18,10 @@ from turnwire.server.arena.plan import DAY
 from turnwire.server.arena.store.arena_store import Sql
 
 _ANCHOR_DEVIATION = 50.0
-_GAMES_A_STEP = 50
-"""So many games are rated again in one transaction, which takes a few milliseconds."""
-_END = 2**62
-_ONE = "player = ? AND ladder = ?"
+_BATCH_GAMES = 50
+"""How many games are rated again in one transaction, which then takes a few milliseconds."""
+_AFTER_ALL_GAMES = 2**62
+_PLAYER_ON_LADDER = "player = ? AND ladder = ?"
 _RESULTS_FROM = """
 SELECT json_group_array(json_array(finish, player, score, ended)) FROM (
     SELECT * FROM results WHERE ladder = ? AND finish >= ? ORDER BY finish LIMIT ?)
@@ -39,20 +39,20 @@ FROM json_each(?) WHERE true
 ON CONFLICT (ladder, finish, player) DO UPDATE SET rating = excluded.rating,
     deviation = excluded.deviation, volatility = excluded.volatility, change = excluded.change
 """
-_ITS_RESULTS = (
+_OWN_RESULTS = (
     "results INDEXED BY results_by_player WHERE player = ratings.player AND ladder = :ladder"
 )
 _PUBLISH = f"""
 UPDATE ratings SET (rating, deviation, volatility, played) = (
-    SELECT rating, deviation, volatility, ended FROM {_ITS_RESULTS} ORDER BY finish DESC LIMIT 1)
+    SELECT rating, deviation, volatility, ended FROM {_OWN_RESULTS} ORDER BY finish DESC LIMIT 1)
 WHERE rowid IN (
     SELECT ratings.rowid FROM json_each(:players) CROSS JOIN ratings
     WHERE player = value AND ladder = :ladder AND NOT anchor
-        AND (SELECT max(finish) FROM {_ITS_RESULTS}) <= :through)
+        AND (SELECT max(finish) FROM {_OWN_RESULTS}) <= :through)
 """
 
 Rated = dict[str, tuple[Glicko, float]]
-"""By name, each player's rating after a game, and how far the game moved it."""
+"""Each player's rating after a game, and the change that the game made, by name."""
 
 
 class _Result(NamedTuple):
@@ -65,7 +65,7 @@ class _Result(NamedTuple):
 
 
 def current(row: sqlite3.Row) -> Glicko:
-    """A row of `ratings` as it stands now."""
+    """Returns the rating in a row of `ratings`, with the deviation that it has grown to by now."""
     stored = Glicko(row["rating"], row["deviation"], row["volatility"])
     return stored if row["anchor"] else _rested(stored, time.time() - row["played"])
 
@@ -76,44 +76,47 @@ def of_player(sql: Sql, name: str) -> dict[str, Glicko]:
 
 
 def seat(sql: Sql, name: str, ladder: str, anchor: float | None) -> None:
-    """Put a house bot on a ladder, held at a rating or free. A new anchor moves the whole scale."""
+    """Puts a house bot on a ladder, free or as an anchor. A new anchor moves all ratings."""
     _enrol(sql, name, ladder, games=0)
-    if _anchors(sql, ladder).get(name) == (held := None if anchor is None else _held(anchor)):
+    if _anchors(sql, ladder).get(name) == (fixed := None if anchor is None else _anchor_at(anchor)):
         return
-    sql.execute(f"UPDATE ratings SET anchor = ? WHERE {_ONE}", [held is not None, name, ladder])
-    _set(sql, name, ladder, held or Glicko())
+    sql.execute(
+        f"UPDATE ratings SET anchor = ? WHERE {_PLAYER_ON_LADDER}",
+        [fixed is not None, name, ladder],
+    )
+    _set_rating(sql, name, ladder, fixed or Glicko())
     _mark_stale(sql, ladder, 0)
 
 
 def rate(sql: Sql, ladder: str, finish: int, ended: float, scores: Mapping[str, float]) -> Rated:
-    """Rate the game that has just ended, from its two players' scores."""
+    """Rates the game that has just ended, from its two players' scores."""
     for name in scores:
         _enrol(sql, name, ladder, games=1)
     return _rate(sql, ladder, [_Result(finish, *side, ended) for side in scores.items()])
 
 
-def strike(sql: Sql, ladder: str, finish: int) -> None:
-    """Take a game out of the ratings, if it is in them. `rate_again` has to follow."""
+def remove_game(sql: Sql, ladder: str, finish: int) -> None:
+    """Takes a game out of the ratings, if it is in them. The caller must then call `rate_again`."""
     game = "FROM results WHERE ladder = ? AND finish = ?"
     names = [name for [name] in sql.execute(f"SELECT player {game}", [ladder, finish])]
     if not names:
         return
     sql.execute(f"DELETE {game}", [ladder, finish])
     for name in set(names) - _anchors(sql, ladder).keys():
-        _set(sql, name, ladder, Glicko())  # This stays if it was their only game.
+        _set_rating(sql, name, ladder, Glicko())  # This stays if it was their only game.
     for name in names:
         _enrol(sql, name, ladder, games=-1)
-    _publish(sql, ladder, names, _END)
+    _publish(sql, ladder, names, _AFTER_ALL_GAMES)
     _mark_stale(sql, ladder, finish)
 
 
 def are_stale(sql: Sql) -> bool:
-    """Whether any games wait to be rated again."""
+    """Returns whether any games are waiting to be rated again."""
     return sql.execute("SELECT 1 FROM stale").fetchone() is not None
 
 
 def rate_again(sql: Sql) -> bool:
-    """Rate a few of the games that wait for it, and say whether any are left.
+    """Rates a few of the games that are waiting to be rated again. Returns whether any are left.
 
     The file holds the place that the work has reached, so any process can go on with it. A game
     that ends meanwhile is rated at once, and again when the work reaches it.
@@ -121,10 +124,10 @@ def rate_again(sql: Sql) -> bool:
     if not (stale := sql.execute("SELECT ladder, finish FROM stale").fetchone()):
         return False
     ladder, first = stale
-    [[text]] = sql.execute(_RESULTS_FROM, [ladder, first, 2 * _GAMES_A_STEP])
+    [[text]] = sql.execute(_RESULTS_FROM, [ladder, first, 2 * _BATCH_GAMES])
     if results := sorted(_Result(*row) for row in json.loads(text)):
         _rate(sql, ladder, results)
-    if len(results) < 2 * _GAMES_A_STEP:
+    if len(results) < 2 * _BATCH_GAMES:
         sql.execute("DELETE FROM stale WHERE ladder = ?", [ladder])
         return are_stale(sql)
     sql.execute("UPDATE stale SET finish = ? WHERE ladder = ?", [results[-1].finish + 1, ladder])
@@ -132,20 +135,20 @@ def rate_again(sql: Sql) -> bool:
 
 
 def _rate(sql: Sql, ladder: str, results: list[_Result]) -> Rated:
-    """Rate and store a run of a ladder's games, two results each. Returns what the last did."""
+    """Rates and stores consecutive games, two results each. Returns the last game's ratings."""
     anchors, names = _anchors(sql, ladder), list({result.player for result in results})
     bounds = bounds_around(anchor.rating for anchor in anchors.values())
     [[text]] = sql.execute(_STANDINGS_BEFORE, [ladder, results[0].finish, json.dumps(names)])
     latest = {name: (Glicko(*row[:3]), row[3]) for name, row in json.loads(text).items() if row}
 
-    def entering(result: _Result) -> Glicko:
+    def rating_before(result: _Result) -> Glicko:
         rating, played = latest.get(result.player, (Glicko(), result.ended))
         return anchors.get(result.player) or _rested(rating, result.ended - played)
 
     rows = []
     rated: Rated = {}
     for game in zip(results[::2], results[1::2], strict=True):
-        before, rated = list(map(entering, game)), {}
+        before, rated = list(map(rating_before, game)), {}
         for result, own, other in zip(game, before, reversed(before), strict=True):
             after = anchors.get(result.player) or own.after([(other, result.score)], bounds)
             change = after.rating - own.rating
@@ -157,7 +160,7 @@ def _rate(sql: Sql, ladder: str, results: list[_Result]) -> Rated:
 
 
 def _publish(sql: Sql, ladder: str, names: Collection[str], through: int) -> None:
-    """Copy each player's latest result to `ratings`, unless it comes after the game `through`."""
+    """Copies each player's latest result to `ratings`, unless it comes after the game `through`."""
     sql.execute(_PUBLISH, {"ladder": ladder, "players": json.dumps([*names]), "through": through})
 
 
@@ -165,17 +168,17 @@ def _rested(rating: Glicko, seconds: float) -> Glicko:
     return rating.rested(seconds / DAY * PERIODS_A_DAY)
 
 
-def _held(rating: float) -> Glicko:
+def _anchor_at(rating: float) -> Glicko:
     return Glicko(rating, _ANCHOR_DEVIATION)
 
 
 def _anchors(sql: Sql, ladder: str) -> dict[str, Glicko]:
     query = "SELECT player, rating FROM ratings INDEXED BY anchors WHERE anchor AND ladder = ?"
-    return {name: _held(rating) for name, rating in sql.execute(query, [ladder])}
+    return {name: _anchor_at(rating) for name, rating in sql.execute(query, [ladder])}
 
 
 def _enrol(sql: Sql, name: str, ladder: str, *, games: int) -> None:
-    """See that a player is on a ladder, and add to their count of games there."""
+    """Adds to a player's count of games on a ladder, and first puts them on it if need be."""
     sql.execute(
         "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, 0) "
         "ON CONFLICT (player, ladder) DO UPDATE SET games = games + excluded.games",
@@ -183,8 +186,10 @@ def _enrol(sql: Sql, name: str, ladder: str, *, games: int) -> None:
     )
 
 
-def _set(sql: Sql, name: str, ladder: str, rating: Glicko) -> None:
-    change = f"UPDATE ratings SET rating = ?, deviation = ?, volatility = ? WHERE {_ONE}"
+def _set_rating(sql: Sql, name: str, ladder: str, rating: Glicko) -> None:
+    change = (
+        f"UPDATE ratings SET rating = ?, deviation = ?, volatility = ? WHERE {_PLAYER_ON_LADDER}"
+    )
     sql.execute(change, [*rating, name, ladder])
 
 

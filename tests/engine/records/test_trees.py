@@ -15,7 +15,7 @@ from tests.engine.records.test_round_trip import FULL
 from tests.engine.records.test_sgf import one
 from tests.support import SAMPLES
 from turnwire.engine.records.formats import read_file, read_records, write_record
-from turnwire.engine.records.marks import COLOURS, SHAPES, AnnotationMark, in_order
+from turnwire.engine.records.marks import COLOURS, SHAPES, AnnotationMark, sort_marks
 from turnwire.engine.records.reading import read_written
 from turnwire.engine.records.record import Evaluation, Record, RecordedPly
 from turnwire.engine.records.variations import MAX_NESTING
@@ -41,7 +41,7 @@ def some_line(game, chance, depth):
             evaluation=chance.choice([None, Evaluation(-12)]),
             comment=chance.choice(["", "(so)"]),
             nags=tuple(sorted(chance.sample([1, 2, 3, 4, 5, 6, 10, 14, 19], chance.randrange(3)))),
-            marks=in_order(some_marks(chance)),
+            marks=sort_marks(some_marks(chance)),
             variations=tuple(some_line(game.copy(), chance, depth + 1) for _ in range(forks)),
             preface=chance.choice(["", "Or:"]) if depth and not plies else "",
         )
@@ -55,7 +55,7 @@ def some_line(game, chance, depth):
 def test_a_tree_reads_back(ruleset, seed):
     game, chance = new_game(ruleset), random.Random(seed)
     record = Record(game.ruleset, None, some_line(game, chance, 0), evaluation=Evaluation(20))
-    record = replace(record, marks=in_order(some_marks(chance)), tags={"TimeControl": "60+1"})
+    record = replace(record, marks=sort_marks(some_marks(chance)), tags={"TimeControl": "60+1"})
     for format in FULL:
         assert one(write_record(record, format)) == record
 

@@ -15,7 +15,7 @@ from tests.support import SAMPLES
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.arena import operator
 from turnwire.server.arena.store import ratings
-from turnwire.server.arena.store.arena_store import claim
+from turnwire.server.arena.store.arena_store import lock_arena
 
 
 def test_games_go_on_after_a_kill_with_the_outage_charged_to_no_one(arena):
@@ -161,7 +161,7 @@ def test_an_upgrade_keeps_every_row_and_mends_the_ratings(tmp_path):
         sql.executescript((SAMPLES / "arena/version-1.sql").read_text())
         sql.executescript("UPDATE ratings SET rating = -36687, volatility = 9")
         before = contents(sql)
-    with claim(path), pytest.raises(TurnwireError, match="an older arena is running"):
+    with lock_arena(path), pytest.raises(TurnwireError, match="an older arena is running"):
         operator.void(path, "95b115cd1abc6300")
     with operator.changing(path) as sql:
         assert contents(sql) == before

@@ -9,7 +9,7 @@ import pytest
 from tests.server.arena.rig import CHESS, MATE, begin, play, until
 from tests.support import SAMPLES
 from turnwire.engine.ratings.glicko import PERIODS_A_DAY, Glicko
-from turnwire.engine.records.arena_file import open_arena, read_finished
+from turnwire.engine.records.arena_reader import read_finished
 from turnwire.engine.records.record import Record
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena import operator
@@ -18,12 +18,13 @@ from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import DAY, Ladder, Timing
 from turnwire.server.arena.store import ratings
+from turnwire.server.arena.store.schema import create_or_migrate
 
 NAMES, ANCHOR = ["Ann", "Bob", "Cyd", "Dee", "house"], Glicko(1200, 50)
 
 
 def new_file(path=None):
-    sql = open_arena(path, create=True)
+    sql = create_or_migrate(path)
     sql.execute("BEGIN")
     operator.add_ladders(sql, [Ladder("chess", "chess", Timing("600"))])
     for name in NAMES:
@@ -50,7 +51,7 @@ def expected(sql, anchors):
     last = {}
     for row in sql.execute("SELECT * FROM games WHERE reason != 'refused' ORDER BY finish"):
         before = {}
-        for colour, card in GameHeader.read(row["heading"]).players.items():
+        for colour, card in GameHeader.from_json(row["heading"]).players.items():
             rating, played, games = last.get(card["name"], (Glicko(), row["ended"], 0))
             rested = rating.rested((row["ended"] - played) / DAY * PERIODS_A_DAY)
             before[colour] = card["name"], anchors.get(card["name"], rested), games

@@ -4,7 +4,7 @@ import asyncio
 import os
 from contextlib import closing
 
-from turnwire.engine.records.arena_file import open_arena
+from turnwire.engine.records.arena_reader import open_arena
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.store.arena_store import ArenaStore
 
