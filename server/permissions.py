@@ -11,7 +11,7 @@ WITHHELD = frozenset(["uci_chess960", "uci_variant", "protocol", "ponder", "usi_
 LONGEST_LINE = 900
 """In bytes. GNU Go reads 1,000 bytes at a time, and takes any more for another command."""
 
-_SAFE_COMMANDS = gtp_extensions.QUESTIONS | gtp_extensions.SETTERS | gtp_extensions.SEARCHES.keys()
+_SAFE_COMMANDS = gtp_extensions.READ_ONLY | gtp_extensions.SETTERS | gtp_extensions.SEARCHES.keys()
 _HARMLESS_OPTIONS = frozenset(
     re.split(
         r",\s+",
@@ -30,7 +30,7 @@ _FILE_WORDS = re.compile(
 
 def may_send(name: str, *, trusted: bool) -> bool:
     """Tells whether a client may send one of a GTP program's own commands."""
-    return name not in gtp_extensions.OFF_THE_RECORD if trusted else name in _SAFE_COMMANDS
+    return name not in gtp_extensions.UNTRACKED if trusted else name in _SAFE_COMMANDS
 
 
 def remote_form(option: Option, *, of_program: bool) -> Option | None:

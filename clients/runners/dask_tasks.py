@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from turnwire.clients.runners.runner import Worker, WorkerContext
-from turnwire.engine.players.foreign.traffic import Log
+from turnwire.engine.players.foreign.traffic import TrafficLog
 from turnwire.engine.rules.user_rules import RulesSource, load_sources
 from turnwire.engine.support.system import usable_cores
 from turnwire.protocol.errors import Code, TurnwireError
@@ -41,7 +41,7 @@ class _HostedWorker:
         process = import_dask().get_worker()
         notify = partial(process.log_event, setup.topic) if setup.has_listener else None
         self._topic = setup.topic
-        self._log = Log() if setup.has_log else None
+        self._log = TrafficLog() if setup.has_log else None
         load_sources(setup.rules)
         self._worker = setup.make_worker(
             WorkerContext(process.state.nthreads, notify, 1, self._log)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from turnwire.engine.players.foreign.traffic import Log
+from turnwire.engine.players.foreign.traffic import TrafficLog
 from turnwire.engine.support.processes.child import Notify
 from turnwire.engine.support.system import usable_cores
 
@@ -43,7 +43,7 @@ class WorkerContext(NamedTuple):
     """
     processes: int = 1
     """How many local processes the runner has, for workers that share out a machine's memory."""
-    log: Log | None = None
+    log: TrafficLog | None = None
     """Where its engines' traffic goes, if not to the default log of its process."""
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from aiohttp import web
 
 from turnwire.engine.records.formats import decode_record
-from turnwire.engine.rules.registry import offers, rulesets
+from turnwire.engine.rules.registry import catalogue, rulesets
 from turnwire.protocol.errors import TurnwireError
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -104,7 +104,7 @@ async def _game_asset(request: web.Request) -> web.FileResponse:
 
 async def _missing_extras(request: web.Request) -> web.Response:
     def find() -> list[str]:
-        providers = {offer.provider for offer in offers()}
+        providers = {offer.provider for offer in catalogue()}
         return sorted(extra for provider in providers if (extra := provider.missing_extra))
 
     return web.json_response(await asyncio.to_thread(find), headers=HEADERS)
@@ -138,7 +138,7 @@ def _files(folder: Path) -> dict[str, Path]:
 def _game_folders() -> dict[str, Path]:
     """Returns each `web` folder by its ruleset's name, or by its library's prefix."""
     found = {ruleset.name: ruleset for ruleset in rulesets(libraries=False)}
-    for prefix, offer in {offer.provider.prefix: offer for offer in offers()}.items():
+    for prefix, offer in {offer.provider.prefix: offer for offer in catalogue()}.items():
         if prefix and not offer.provider.missing_extra:
             found[prefix] = offer.load()
     return {name: folder for name, ruleset in found.items() if (folder := ruleset.web_folder)}

@@ -55,7 +55,7 @@ def run_down(clock: Clock, seconds: float) -> Clock:
 
 def after_move(clock: Clock, seconds: float, start: Clock | None) -> Clock:
     """Returns the clock after a whole move. Under 40/60, the 40th adds `start` again."""
-    if not (clock.period or clock.moves):  # the usual kind, while the next engine is waiting
+    if not (clock.period or clock.moves):  # This common case is kept quick.
         return Clock(max(clock.remaining - seconds, 0.0) + clock.increment, *clock[1:])
     clock = run_down(clock, seconds)
     remaining, moves = clock.remaining, clock.moves

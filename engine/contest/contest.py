@@ -24,7 +24,7 @@ AGREED = Outcome(None, "agreement")
 ABORTED = Outcome(None, "aborted")
 """The outcome of a game that counts for nobody. Its record has no outcome."""
 
-_PLAYING, _JUDGING, _MARKING, _OVER = Phase  # looked up on every move, where an enum is slow
+_PLAYING, _JUDGING, _MARKING, _OVER = Phase  # Globals are quicker to look up than an enum.
 _NOT_NOW = {
     _PLAYING: (Code.FORBIDDEN, "the game is still being played"),
     _JUDGING: (Code.GAME_OVER, "the game is being counted"),
@@ -67,7 +67,7 @@ class Contest:
         """Whether play has gone on after two passes, so that dead stones must be captured."""
         self._marking: Marking | None = None
         self._absent: dict[str, float] = {}
-        self._since: float | None = None  # None while time stands still
+        self._since: float | None = None  # This is None while time stands still.
         self._longest = {p: terms.move_times.get(p, inf) + terms.margin for p in game.players}
         self.turn = game.turn
         """The player to move, while the phase is `playing`."""
@@ -97,8 +97,8 @@ class Contest:
         self = cls(record.game(), terms, record.players)
         self.plies, self.book = list(record.plies), record.book
         self.offers = [(who, what) for who, what in state.offers]
-        self.has_played_on = isinstance(self.game, Markable) and _passed_out(record.moves[:-1])
-        self._wind_clocks()
+        self.has_played_on = isinstance(self.game, Markable) and _has_two_passes(record.moves[:-1])
+        self._replay_clocks()
         if state.phase == _OVER:
             if record.dead is not None:
                 self._markable.mark(record.dead)
@@ -145,7 +145,7 @@ class Contest:
         if self.phase is not _MARKING:
             has_lapsed = self._allowed == self.terms.first_move_time and not self.begun
             self.forfeit(self.game.turn, ABANDONED if has_lapsed else TIME)
-        elif not self._uphold_proposal():
+        elif not self._end_by_proposal():
             self._play_on(None, now)
 
     def clocks_at(self, now: float) -> dict[str, Clock]:
@@ -174,7 +174,7 @@ class Contest:
         """
         game, plies, terms = self.game, self.plies, self.terms
         if player != self.turn or now > self.deadline or self.phase is not _PLAYING:
-            self._admit(player, now, _PLAYING)
+            self._require_phase(player, now, _PLAYING)
         if ply is not None and ply != len(plies) + 1:
             raise illegal(move, f"it is meant as ply {ply}, and the next is {len(plies) + 1}")
         if player != self.turn:
@@ -204,11 +204,11 @@ class Contest:
         return entry
 
     def resign(self, player: str, now: float) -> None:
-        self._admit(player, now, _PLAYING, _MARKING)
+        self._require_phase(player, now, _PLAYING, _MARKING)
         self.forfeit(player, RESIGN)
 
     def abort(self, player: str, now: float) -> None:
-        self._admit(player, now, _PLAYING)
+        self._require_phase(player, now, _PLAYING)
         if self.begun:
             raise TurnwireError(Code.FORBIDDEN, "play has begun, so the game cannot be aborted")
         self.end(ABORTED)
@@ -225,7 +225,7 @@ class Contest:
 
         If both players offer a draw, the game is drawn.
         """
-        self._admit(player, now, _PLAYING)
+        self._require_phase(player, now, _PLAYING)
         if offer not in ("draw", "take-back") or len(self.game.players) < 2:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(offer)} cannot be offered")
         if offer == "take-back":
@@ -234,16 +234,16 @@ class Contest:
             self.end(AGREED)
         elif (player, offer) not in self.offers:
             self.offers.append((player, offer))
-            self._tell(events.Offered(player, offer))
+            self._notify(events.Offered(player, offer))
 
     def answer(self, player: str, offer: Offer, now: float, *, accept: bool) -> None:
-        self._admit(player, now, _PLAYING)
+        self._require_phase(player, now, _PLAYING)
         maker = self.game.opponent(player)
         if (maker, offer) not in self.offers:
             raise TurnwireError(Code.NOT_FOUND, f"{maker} offers no {shown(offer)}")
         self.offers.remove((maker, offer))
         if not accept:
-            self._tell(events.Declined(player, offer))
+            self._notify(events.Declined(player, offer))
         elif offer == "draw":
             self.end(AGREED)
         else:
@@ -268,11 +268,11 @@ class Contest:
         During marking, our judge's count decides instead, if it is safe or more play cannot settle
         it.
         """
-        self._admit(player, now, _PLAYING, _MARKING)
+        self._require_phase(player, now, _PLAYING, _MARKING)
         leaver = self.game.opponent(player)
         if now < self.claimable_at(player):
             raise TurnwireError(Code.FORBIDDEN, f"{leaver} has not been away for long enough")
-        if not (self.phase is _MARKING and self._uphold_proposal()):
+        if not (self.phase is _MARKING and self._end_by_proposal()):
             self.forfeit(leaver, ABANDONED)
 
     # Counting.
@@ -291,10 +291,10 @@ class Contest:
             return
         if self.terms.marking is None or ruling.dead is None:
             self.ruling = ruling
-            return self._uphold()
+            return self._end_by_ruling()
         self._marking = Marking(self._markable, ruling)
         if self.terms.marks_only_doubts and not self._marking.is_in_doubt:
-            self._uphold_proposal()
+            self._end_by_proposal()
         else:
             self._enter(_MARKING, now)
             self._note_marks()
@@ -306,13 +306,13 @@ class Contest:
 
     def mark(self, player: str, cell: str, now: float, *, dead: bool | None = None) -> None:
         """Marks the group at a cell dead or alive, or toggles it. Both players must agree again."""
-        if self._admit_to_marking(player, now).mark(cell, dead):
+        if self._require_marking(player, now).mark(cell, dead):
             self._enter(_MARKING, now)
             self._note_marks()
 
     def agree(self, player: str, now: float, dead: Iterable[str] | None = None) -> None:
         """Accepts the marks. If `dead` lists those the player saw, they must still stand."""
-        if self._admit_to_marking(player, now).agree(player, dead):
+        if self._require_marking(player, now).agree(player, dead):
             self._note_marks()
 
     def declare(self, player: str, dead: Iterable[str] | None, now: float) -> None:
@@ -321,24 +321,24 @@ class Contest:
         The first list becomes the marks. Play goes on unless the other player accepts the same
         list.
         """
-        marking = self._admit_to_marking(player, now)
+        marking = self._require_marking(player, now)
         if dead is not None and marking.declare(player, dead):
             self._note_marks()
         elif self._why_play_has_ended():
-            self._uphold_proposal()
+            self._end_by_proposal()
         else:
             self._play_on(player, now)
 
     def play_on(self, player: str, now: float) -> None:
         """Resumes play to settle a dispute, with the turn where the passes left it."""
-        marking, other = self._admit_to_marking(player, now), self.game.opponent(player)
+        marking, other = self._require_marking(player, now), self.game.opponent(player)
         if cause := self._why_play_has_ended():
             raise TurnwireError(Code.LIMIT, cause)
         if other in self._absent and self.terms.absence < inf and not marking.is_in_doubt:
             raise TurnwireError(Code.FORBIDDEN, f"{other} has left, and the count is not in doubt")
         self._play_on(player, now)
 
-    # The arbiter's powers, which ask nobody.
+    # The caller may do these without any player's consent.
 
     def forfeit(self, player: str, reason: str) -> None:
         """Ends the game as a loss. A loss by time or absence is a draw if the other cannot win."""
@@ -361,13 +361,13 @@ class Contest:
             self.game.undo()
             self.plies.pop()
         self.book, self.outcome, self.offers = min(self.book, plies), None, []
-        self._wind_clocks()
-        if self.game.over and self.phase is _PLAYING:  # back to where they had played on
+        self._replay_clocks()
+        if self.game.over and self.phase is _PLAYING:  # The players had played on from here.
             self._resume()
         self._enter(self._phase_of_board(), now)
-        self._tell(events.TookBack(plies))
+        self._notify(events.TookBack(plies))
 
-    def _admit(self, player: str, now: float, *phases: Phase) -> None:
+    def _require_phase(self, player: str, now: float, *phases: Phase) -> None:
         """Raises an error unless this player may act now, in one of these phases."""
         if player not in self.game.players:
             raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(player)} is no player of this game")
@@ -376,8 +376,8 @@ class Contest:
         if self.phase not in phases:
             raise TurnwireError(*_NOT_NOW[self.phase])
 
-    def _admit_to_marking(self, player: str, now: float) -> Marking:
-        self._admit(player, now, _MARKING)
+    def _require_marking(self, player: str, now: float) -> Marking:
+        self._require_phase(player, now, _MARKING)
         assert self._marking
         return self._marking
 
@@ -419,7 +419,7 @@ class Contest:
             else now - self._since + self._used
         )
 
-    def _wind_clocks(self) -> None:
+    def _replay_clocks(self) -> None:
         self.clocks = Clocks(self.terms.clocks)
         for ply in self.plies:
             if ply.seconds is not None:
@@ -447,7 +447,7 @@ class Contest:
             return "play has gone on twice, and both players have only passed"
         return None
 
-    def _uphold_proposal(self) -> bool:
+    def _end_by_proposal(self) -> bool:
         """Ends the game by our judge's count, if that is safe or more play cannot settle it."""
         marking = self._marking
         assert marking
@@ -455,42 +455,42 @@ class Contest:
             return False
         marking.return_to_proposal()
         self.ruling = marking.ruling
-        self._uphold()
+        self._end_by_ruling()
         return True
 
     def _play_on(self, player: str | None, now: float) -> None:
         self._forget_count()
         self._resume()
         self._enter(_PLAYING, now)
-        self._tell(events.PlayedOn(player))
+        self._notify(events.PlayedOn(player))
 
     def _note_marks(self) -> None:
         marking = self._marking
         assert marking
         self.ruling = marking.ruling
         if marking.is_agreed:
-            self._uphold()
+            self._end_by_ruling()
         else:
-            self._tell(events.Marked(marking.ruling.dead or (), tuple(marking.agreed)))
+            self._notify(events.Marked(marking.ruling.dead or (), tuple(marking.agreed)))
 
     def _forget_count(self) -> None:
         self.ruling = self._marking = None
         if isinstance(self.game, Markable):
             self.game.mark(None)
 
-    def _uphold(self) -> None:
+    def _end_by_ruling(self) -> None:
         assert self.ruling
         self._close(self.ruling.outcome)
 
     def _close(self, outcome: Outcome) -> None:
         self.outcome, self.offers = outcome, []
         self._enter(_OVER, self._since or 0.0)
-        self._tell(events.Ended(outcome))
+        self._notify(events.Ended(outcome))
 
-    def _tell(self, event: Event) -> None:
+    def _notify(self, event: Event) -> None:
         if self.listener:
             self.listener(event)
 
 
-def _passed_out(moves: list[str]) -> bool:
+def _has_two_passes(moves: list[str]) -> bool:
     return (PASS, PASS) in pairwise(moves)

@@ -63,11 +63,11 @@ async def blame(error: BaseException, colour: str, engine: Engine | None, game: 
     """
     if isinstance(error, RulesError):
         return Failure.of_rules(error)
-    if engine and engine.is_built_in and _is_a_surprise(error):
+    if engine and engine.is_built_in and _is_unexpected(error):
         return Failure.of_rules(error)
     failure = _forfeit(error, colour)
     try:
-        await _audit(game, every_move=failure.reason == CRASH)
+        await _verify_rules(game, every_move=failure.reason == CRASH)
     except (Exception, SystemExit) as flaw:
         return Failure.of_rules(flaw)
     return failure
@@ -82,12 +82,12 @@ def _forfeit(error: BaseException, colour: str) -> Failure:
     return Failure(colour, CRASH, cause)
 
 
-def _is_a_surprise(error: BaseException) -> bool:
+def _is_unexpected(error: BaseException) -> bool:
     """Tells whether a built-in engine can have met this error only in the rules."""
     return not isinstance(error, TurnwireError) or error.code in (Code.INTERNAL, Code.ILLEGAL_MOVE)
 
 
-async def _audit(game: Game, *, every_move: bool) -> None:
+async def _verify_rules(game: Game, *, every_move: bool) -> None:
     """Raises an error unless the rules work in the position where a player has failed.
 
     Replaying the game must lead to the same legal moves. A player keeps its own copy of the game,
@@ -107,7 +107,7 @@ async def _audit(game: Game, *, every_move: bool) -> None:
             raise
         raise RulesError(Code.INTERNAL, differs) from error
     if isinstance(twin, Markable) and await ask(twin, lambda: twin.over):
-        return  # play has gone on after two passes, which a replay does not show
+        return  # A replay cannot show that play went on after two passes.
     if set(await ask(twin, listed_moves, twin) or ()) != set(legal or ()):
         raise RulesError(Code.INTERNAL, differs)
     until = monotonic() + _TRYING_SECONDS

@@ -23,7 +23,7 @@ def deadline(limit: Limit, turn: str, grace: float) -> float:
         seconds = left if seconds is None else min(seconds, left)
     if seconds is not None:
         return seconds + grace
-    if limit.nodes is not None:  # a neural network on a processor does ten a second
+    if limit.nodes is not None:  # Without a GPU, a network does about ten nodes a second.
         return min(3 * grace + limit.nodes / 10, LONGEST_SEARCH)
     return LONGEST_SEARCH
 

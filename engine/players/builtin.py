@@ -60,7 +60,7 @@ class BuiltinEngine(Engine):
 
     async def new_game(self, game: Game) -> None:
         self._games += 1
-        await self._network(game)  # loads it, and the kernels, before a clock runs
+        await self._network(game)  # This loads it and the kernels before a clock runs.
 
     async def close(self) -> None:
         POOL.tables.release(self)

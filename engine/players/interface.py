@@ -100,7 +100,9 @@ class Engine(ABC):
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} has no solver")
 
-    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(
+        self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control
+    ) -> str:
         """Brings a program up to date with the game, sends it a command, and returns its answer."""
         raise TurnwireError(Code.UNSUPPORTED, f"{self.name} takes no commands of its own")
 

@@ -24,7 +24,7 @@ _MODULE = "turnwire.engine.players.isolated_main"
 _CLOSING_SECONDS = 6.0
 
 
-class Setup(NamedTuple):
+class PluginConfig(NamedTuple):
     """What the child process needs to load the plug-in, and to know the same rules."""
 
     spec: str
@@ -54,13 +54,13 @@ class IsolatedEngine(Engine):
         self._spec = spec
         self._child: Child | None = None
         self._game: Game | None = None
-        self._plies: list[Ply] = []  # those of `_game` that the child has
+        self._plies: list[Ply] = []  # The child has these plies of `_game`.
 
     async def open(self) -> None:
         if self._child and not self._child.ending:
             return
         await self.close()
-        setup = Setup(self._spec, sys.path, sources())
+        setup = PluginConfig(self._spec, sys.path, sources())
         try:
             self._child, self._game = await Child.start(_MODULE, setup), None
         except OSError as error:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from turnwire.engine.players.interface import Engine
-from turnwire.engine.players.isolated import GameUpdate, Setup
+from turnwire.engine.players.isolated import GameUpdate, PluginConfig
 from turnwire.engine.players.plugin import load_plugin
 from turnwire.engine.players.spec import start_engine
 from turnwire.engine.rules.families import Markable
@@ -32,7 +32,7 @@ class _Plugin:
     _game: Game
     _copy: Game
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: PluginConfig) -> None:
         self._setup = setup
 
     async def open(self, settings: Settings) -> tuple[str, tuple[Option, ...], Settings]:
@@ -41,7 +41,7 @@ class _Plugin:
         try:
             plugin = load_plugin(self._setup.spec, is_isolated=True)
             self.engine = engine = await start_engine(plugin, settings)
-        except TurnwireError as error:  # code that will not load has crashed, as a program would
+        except TurnwireError as error:  # A plug-in that does not load counts as a crash.
             code = Code.ENGINE_CRASH if error.code == Code.NOT_FOUND else error.code
             raise TurnwireError(code, error.message) from None
         options = tuple(read_option(option_record(option)) for option in engine.options)
@@ -67,7 +67,7 @@ class _Plugin:
 
     async def think(self, update: GameUpdate | None, limit: Fields) -> tuple[str, Fields]:
         game = self._own_game(update)
-        if isinstance(game, Markable):  # play may go on after two passes
+        if isinstance(game, Markable):  # Play may go on after two passes.
             game = game.facing(game.turn)
         decision = await self._engine.think(game, Limit(*limit), Control())
         return decision.move, _figures(decision.info)
@@ -114,7 +114,7 @@ def _figures(info: Info) -> Fields:
 
 
 @asynccontextmanager
-async def _open(setup: Setup, notify: Notify) -> AsyncIterator[_Plugin]:
+async def _open(setup: PluginConfig, notify: Notify) -> AsyncIterator[_Plugin]:
     plugin = _Plugin(setup)
     try:
         yield plugin

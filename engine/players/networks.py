@@ -72,7 +72,7 @@ async def _read(path: str | Path) -> Network:
         raise TurnwireError(Code.UNSUPPORTED, "a network needs the package onnxruntime")
 
     def read() -> Network:
-        from turnwire.engine.search.network.file import read_network  # which is slow to import
+        from turnwire.engine.search.network.file import read_network  # It is slow to import.
 
         return read_network(path)
 

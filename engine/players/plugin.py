@@ -117,7 +117,7 @@ class _Guarded(Engine):
                 await loop.close()
 
     async def configure(self, name: str, value: object) -> None:
-        learn_secrets("", {name: value})  # so that none shows in a traceback
+        learn_secrets("", {name: value})  # This keeps secrets out of tracebacks.
         engine = await self._opened()
         await self._call(lambda: engine.configure(name, value))
 

@@ -10,7 +10,7 @@ _BARE = {
     "builtin": "builtin:BuiltinEngine",
     "random": "random_mover:RandomMover",
 }
-# Each is called with the whole spec.
+# Each of these is called with the whole spec.
 _SCHEMES = {
     "uci": "foreign.uci:UciEngine",
     "ugi": "foreign.uci:UgiEngine",

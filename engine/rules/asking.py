@@ -22,7 +22,7 @@ RULES_SECONDS = 60.0
 """How long the rules may take over one call."""
 
 
-class _Questions:
+class _Calls:
     """The state of the calls that one game has had on threads."""
 
     def __init__(self) -> None:
@@ -32,22 +32,22 @@ class _Questions:
         self.seconds = self.since = 0.0
 
 
-_questions: dict[int, _Questions] = {}  # by a game's id, since a plug-in's may be unhashable
+_calls: dict[int, _Calls] = {}  # The key is an id, since a game may be unhashable.
 
 
-async def ask(game: Game, question: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+async def ask(game: Game, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Calls a function that reads or changes a game: at once if it is `quick`, or else on a thread.
 
     A game gets one call at a time. A call that takes too long raises `limit`.
     """
     if game.quick:
-        return question(*arguments)
-    return await _ask_apart(game, lambda: question(*arguments))
+        return function(*arguments)
+    return await _call_on_thread(game, lambda: function(*arguments))
 
 
-async def consult(game: Game, question: Callable[[], T]) -> T:
+async def consult(game: Game, function: Callable[[], T]) -> T:
     """Works like `ask`, for a score, an outcome or a view, which can be slow in a quick game."""
-    return await (_ask_apart(game, question) if game.judged else ask(game, question))
+    return await (_call_on_thread(game, function) if game.judged else ask(game, function))
 
 
 async def is_over(game: Game) -> bool:
@@ -61,50 +61,50 @@ async def is_stuck(game: Game) -> bool:
 
 def needs_replay(game: Game) -> bool:
     """Tells whether a call was abandoned half way, so that only the history can be trusted."""
-    questions = _questions.get(id(game))
-    return questions is not None and questions.needs_replay
+    calls = _calls.get(id(game))
+    return calls is not None and calls.needs_replay
 
 
 def seconds_asked(game: Game) -> float:
     """Returns how long callers have waited for this game's rules, including a wait that is open."""
-    questions = _questions.get(id(game))
-    if questions is None:
+    calls = _calls.get(id(game))
+    if calls is None:
         return 0.0
-    return questions.seconds + (perf_counter() - questions.since if questions.waiting else 0.0)
+    return calls.seconds + (perf_counter() - calls.since if calls.waiting else 0.0)
 
 
 @contextmanager
 def waiting_for_rules(game: Game) -> Iterator[None]:
     """Adds the time in this block to the game's `seconds_asked`."""
-    questions = _questions_of(game)
-    questions.seconds, questions.since = seconds_asked(game), perf_counter()
-    questions.waiting += 1
+    calls = _calls_of(game)
+    calls.seconds, calls.since = seconds_asked(game), perf_counter()
+    calls.waiting += 1
     try:
         yield
     finally:
-        questions.seconds, questions.since = seconds_asked(game), perf_counter()
-        questions.waiting -= 1
+        calls.seconds, calls.since = seconds_asked(game), perf_counter()
+        calls.waiting -= 1
 
 
-def _questions_of(game: Game) -> _Questions:
-    if id(game) not in _questions:
-        _questions[id(game)] = _Questions()
-        finalize(game, _questions.pop, id(game))
-    return _questions[id(game)]
+def _calls_of(game: Game) -> _Calls:
+    if id(game) not in _calls:
+        _calls[id(game)] = _Calls()
+        finalize(game, _calls.pop, id(game))
+    return _calls[id(game)]
 
 
-async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
-    questions, answered = _questions_of(game), False
+async def _call_on_thread(game: Game, function: Callable[[], T]) -> T:
+    calls, answered = _calls_of(game), False
 
     def answer() -> T:
         nonlocal answered
-        with questions.lock:
+        with calls.lock:
             try:
-                value = question()
+                value = function()
             except Exception:
                 answered = True
                 raise
-            except SystemExit as error:  # which would end the event loop, with any status
+            except SystemExit as error:  # This would otherwise end the event loop.
                 raise RulesError.of(error) from error
             answered = True
             return value
@@ -117,4 +117,4 @@ async def _ask_apart(game: Game, question: Callable[[], T]) -> T:
             raise
         raise RulesError.of(error) from error
     finally:
-        questions.needs_replay |= not answered
+        calls.needs_replay |= not answered

@@ -46,7 +46,7 @@ class Provider(ABC):
             raise TurnwireError(Code.UNSUPPORTED, message)
 
 
-class Classes(Provider):
+class ClassProvider(Provider):
     """Provides a `Game` subclass for each ruleset, which it imports by its `module:Class`."""
 
     def __init__(self, paths: Mapping[str, str], source: str) -> None:
@@ -66,7 +66,7 @@ class Classes(Provider):
         return self._source.format(path=self._paths[name])
 
 
-class Given(Provider):
+class LoadedProvider(Provider):
     """Provides one ruleset that has been loaded already."""
 
     def __init__(self, ruleset: Ruleset, source: str) -> None:

@@ -24,7 +24,7 @@ from turnwire.protocol.words import write_fields, write_word
 _WORD = re.compile(r"[^\s#=,]+")
 
 
-class _Facts(NamedTuple):
+class _PositionFacts(NamedTuple):
     """What a referee has said about one position. Copies of a game share these."""
 
     position: str
@@ -36,80 +36,82 @@ class _Facts(NamedTuple):
 def start_referee(spec: str) -> Ruleset:
     """Starts a referee program, and returns the ruleset that it keeps."""
     scheme, _, command = spec.partition(":")
-    kinds: dict[str, Any] = {"turnwire": _Native, "ugi": _Ugi}
+    kinds: dict[str, Any] = {"turnwire": _NativeGame, "ugi": _UgiGame}
     kind = kinds.get(scheme.lower())
     if kind is None or not command.strip():
         message = f"{shown(spec)} names no referee; use turnwire:CMD or ugi:CMD"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    programs = Sidecars(find_program(command), f"the referee {program_name(command)}", kind.greet)
+    programs = Sidecars(
+        find_program(command), f"the referee {program_name(command)}", kind.handshake
+    )
     with programs.borrow() as program:
-        facts = kind.introduce(program, command)
-    return Ruleset.stating(kind, programs=programs, **facts)
+        facts = kind.describe(program, command)
+    return Ruleset.with_attributes(kind, programs=programs, **facts)
 
 
 def _fault(what: str) -> TurnwireError:
     return TurnwireError(Code.INTERNAL, f"the referee {what}")
 
 
-class _Refereed(Game):
+class _RefereedGame(Game):
     """A game whose rules are in a program. All its games share a pool of those programs."""
 
     programs: ClassVar[Sidecars]
 
     @staticmethod
-    def greet(program: Sidecar) -> None:
+    def handshake(program: Sidecar) -> None:
         """Does the handshake with a program that has just started."""
 
     @staticmethod
     @abstractmethod
-    def introduce(program: Sidecar, command: str) -> dict[str, Any]:
+    def describe(program: Sidecar, command: str) -> dict[str, Any]:
         """Asks the program about its game, and returns the attributes of the ruleset."""
 
     @abstractmethod
-    def _learn(self, program: Sidecar, moves: list[str]) -> _Facts: ...
+    def _read_position(self, program: Sidecar, moves: list[str]) -> _PositionFacts: ...
 
     def setup(self, position: str | None) -> None:
         if position is not None and ("#" in position or not position.isprintable()):
             raise TurnwireError(Code.BAD_POSITION, "a position is one line, without #")
         self._origin = position
-        self._line: list[_Facts] = []
+        self._positions: list[_PositionFacts] = []
         self._advance([])
 
     def make(self, move: str) -> None:
         try:
             self._advance([*self.moves, move])
-        except TurnwireError as error:  # the move has been checked, so the referee is at fault
+        except TurnwireError as error:  # The move was checked, so the referee is at fault.
             raise RulesError.of(error) from None
 
     def _advance(self, moves: list[str]) -> None:
         with self.programs.borrow() as program:
-            facts = program.holds = self._learn(program, moves)
-        self._line.append(facts)
+            facts = program.holds = self._read_position(program, moves)
+        self._positions.append(facts)
 
     def unmake(self) -> None:
-        self._line.pop()
+        self._positions.pop()
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
-        twin.history, twin._line = self.history.copy(), self._line.copy()
+        twin.history, twin._positions = self.history.copy(), self._positions.copy()
         return twin
 
     def position(self) -> str:
-        return self._line[-1].position
+        return self._positions[-1].position
 
     @property
     def turn(self) -> str:
-        return self._line[-1].turn
+        return self._positions[-1].turn
 
     def legal(self) -> list[str]:
-        return list(self._line[-1].legal)
+        return list(self._positions[-1].legal)
 
     def outcome(self) -> Outcome | None:
-        return self._line[-1].outcome
+        return self._positions[-1].outcome
 
     def view(self) -> View:
-        buttons = [Gesture(move=move, label=move) for move in self._line[-1].legal]
+        buttons = [Gesture(move=move, label=move) for move in self._positions[-1].legal]
         return View(
             grid="squares",
             columns=[],
@@ -134,13 +136,13 @@ def _ask(program: Sidecar, name: str, words: str = "", code: Code = Code.ENGINE_
         raise _fault(f"answered {name} badly: {error}") from None
 
 
-class _Native(_Refereed):
+class _NativeGame(_RefereedGame):
     own_name: ClassVar[str]
 
     @staticmethod
-    def introduce(program: Sidecar, command: str) -> dict[str, Any]:
+    def describe(program: Sidecar, command: str) -> dict[str, Any]:
         listed, current = _ask(program, "rulesets"), {}
-        with suppress(TurnwireError):  # a program with one game need not say which
+        with suppress(TurnwireError):  # A program with one game need not say which.
             current = _ask(program, "ruleset")
         try:
             about = next(r for r in listed if r["name"] == current.get("name", r["name"]))
@@ -161,8 +163,8 @@ class _Native(_Refereed):
         except (TypeError, ValueError, LookupError, AttributeError, StopIteration):
             raise _fault("must answer rulesets with a name and players of one word each") from None
 
-    def _learn(self, program: Sidecar, moves: list[str]) -> _Facts:
-        self._set_scene(program, moves[:-1])
+    def _read_position(self, program: Sidecar, moves: list[str]) -> _PositionFacts:
+        self._synchronise(program, moves[:-1])
         for move in moves[-1:]:
             _ask(program, "play", write_word(move))
         position, turn, result = (_ask(program, name) for name in ("position", "turn", "result"))
@@ -178,11 +180,11 @@ class _Native(_Refereed):
         if "#" in position or not position.isprintable() or not all(map(_WORD.fullmatch, legal)):
             raise _fault("must give a position as one line, and each move as one word")
         outcome = Outcome(winner, str(result.get("reason", "rules"))) if result["over"] else None
-        return _Facts(position, turn, outcome, legal)
+        return _PositionFacts(position, turn, outcome, legal)
 
-    def _set_scene(self, program: Sidecar, moves: list[str]) -> None:
+    def _synchronise(self, program: Sidecar, moves: list[str]) -> None:
         """Brings a program to this game's position, unless it is there already."""
-        if self._line and program.holds is self._line[-1]:
+        if self._positions and program.holds is self._positions[-1]:
             return
         program.holds = None
         options = write_fields(self.settings)
@@ -194,8 +196,8 @@ class _Native(_Refereed):
 
     def view(self) -> View:
         with self.programs.borrow() as program:
-            self._set_scene(program, self.moves)
-            program.holds = self._line[-1]
+            self._synchronise(program, self.moves)
+            program.holds = self._positions[-1]
             try:
                 view: View = _ask(program, "view")
             except TurnwireError as error:
@@ -205,7 +207,7 @@ class _Native(_Refereed):
         return view
 
 
-def _await(program: Sidecar, line: str, answer: str) -> str:
+def _request(program: Sidecar, line: str, answer: str) -> str:
     """Sends a line, and returns the rest of the next line that begins with `answer`."""
     program.send(line)
     while (words := program.read().split())[:1] != [answer]:
@@ -213,21 +215,21 @@ def _await(program: Sidecar, line: str, answer: str) -> str:
     return " ".join(words[1:])
 
 
-class _Ugi(_Refereed):
+class _UgiGame(_RefereedGame):
     """A referee in UGI, as in Cute Games. It can say only whose turn it is and who has won."""
 
     players = ("p1", "p2")
 
     @staticmethod
-    def greet(program: Sidecar) -> None:
-        _await(program, "ugi", "ugiok")
-        _await(program, "isready", "readyok")
+    def handshake(program: Sidecar) -> None:
+        _request(program, "ugi", "ugiok")
+        _request(program, "isready", "readyok")
 
     @staticmethod
-    def introduce(program: Sidecar, command: str) -> dict[str, Any]:
+    def describe(program: Sidecar, command: str) -> dict[str, Any]:
         return {"name": UNCHECKED + re.sub(r"\W+", "-", program_name(command)).lower()}
 
-    def _learn(self, program: Sidecar, moves: list[str]) -> _Facts:
+    def _read_position(self, program: Sidecar, moves: list[str]) -> _PositionFacts:
         played = " ".join([" moves", *moves]) if moves else ""
         start = "startpos" if self._origin is None else f"fen {self._origin}"
         program.send(f"position {start}{played}")
@@ -236,10 +238,10 @@ class _Ugi(_Refereed):
         if self._query(program, "gameover", {"true": True, "false": False}):
             winner = self._query(program, "result", {"p1win": "p1", "p2win": "p2", "draw": None})
             outcome = Outcome(winner, "rules")
-        return _Facts(start.removeprefix("fen ") + played, turn, outcome)
+        return _PositionFacts(start.removeprefix("fen ") + played, turn, outcome)
 
     def _query(self, program: Sidecar, question: str, meanings: dict[str, Any]) -> Any:
-        answer = _await(program, f"query {question}", "response")
+        answer = _request(program, f"query {question}", "response")
         if answer not in meanings:
             raise _fault(f"answered query {question} with {shown(answer)}")
         return meanings[answer]

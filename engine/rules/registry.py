@@ -6,13 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from turnwire.engine.rules.game import Game
-from turnwire.engine.rules.provider import Classes, Given, Provider
+from turnwire.engine.rules.provider import ClassProvider, LoadedProvider, Provider
 from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.words import read_ruleset
 
 _GAMES = "turnwire.engine.games"
-_BUILT_IN = Classes(
+_BUILT_IN = ClassProvider(
     {
         "asymmetric-chess": f"{_GAMES}.chess.game:AsymmetricChess",
         "belife": f"{_GAMES}.belife.game:Belife",
@@ -45,7 +45,7 @@ UNCHECKED = "ugi:"
 _NAMES_SHOWN = 20
 
 
-class Offer(NamedTuple):
+class RulesetEntry(NamedTuple):
     """A ruleset that is known by its name, and has not been loaded."""
 
     provider: Provider
@@ -88,12 +88,12 @@ def register(ruleset: Ruleset, source: str) -> None:
     if is_built_in(name):
         message = f"{shown(source, 200)}: the name {name} belongs to a built-in ruleset"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    _registered[name] = Given(ruleset, source)
+    _registered[name] = LoadedProvider(ruleset, source)
 
 
 @cache
 def _plug_ins() -> dict[str, str]:
-    from importlib.metadata import entry_points  # slow to import, and seldom needed
+    from importlib.metadata import entry_points  # It is slow to import, and seldom needed.
 
     return {point.name.lower(): point.value for point in entry_points(group="turnwire.rulesets")}
 
@@ -102,21 +102,21 @@ def _providers() -> Iterator[Provider]:
     """Yields the providers in the order in which they are asked, and imports each only then."""
     yield _BUILT_IN
     yield from list(_registered.values())
-    yield Classes(_plug_ins(), "plug-in {path}")
+    yield ClassProvider(_plug_ins(), "plug-in {path}")
     yield from map(pkgutil.resolve_name, _LIBRARIES)
 
 
-def offers() -> list[Offer]:
+def catalogue() -> list[RulesetEntry]:
     """Returns every ruleset that has a name, even if its extra is missing. It imports no rules."""
-    found: dict[str, Offer] = {}
+    found: dict[str, RulesetEntry] = {}
     for provider in _providers():
         for name in sorted(provider.names()):
-            found.setdefault(provider.prefix + name, Offer(provider, name))
+            found.setdefault(provider.prefix + name, RulesetEntry(provider, name))
     return list(found.values())
 
 
-def _installed() -> list[Offer]:
-    found = offers()
+def _installed() -> list[RulesetEntry]:
+    found = catalogue()
     absent = {p for p in {offer.provider for offer in found} if p.missing_extra}
     usable = (offer for offer in found if offer.provider not in absent)
     return sorted(usable, key=lambda offer: (bool(offer.provider.prefix), offer.name))
@@ -150,7 +150,7 @@ def find_ruleset(name: str) -> Ruleset:
     key = name.lower()
     for provider in _providers():
         if key in provider.names() or (provider.prefix and key.startswith(provider.prefix)):
-            return Offer(provider, key.removeprefix(provider.prefix)).load()
+            return RulesetEntry(provider, key.removeprefix(provider.prefix)).load()
     names = ruleset_names()
     known = ", ".join(names[:_NAMES_SHOWN])
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 G = TypeVar("G", bound=Game)
 
-_vouched: WeakSet[type[Game]] = WeakSet()
+_trusted: WeakSet[type[Game]] = WeakSet()
 
 
 class Ruleset:
@@ -45,7 +45,7 @@ class Ruleset:
         return cls(type(game))
 
     @classmethod
-    def stating(cls, kind: type[Game], **facts: object) -> Self:
+    def with_attributes(cls, kind: type[Game], **facts: object) -> Self:
         """Makes one of many rulesets that share a class, with `facts` as class attributes.
 
         They are its full `name`, its `players` and `options`, and whatever else the class needs.
@@ -58,8 +58,8 @@ class Ruleset:
         """Makes a game. Outside rules are tested for chance once for each set of options."""
         kind = self._kind
         game = kind(settings or {}, position)
-        if not (kind.__module__.startswith(OWN_GAMES) or kind in _vouched):
-            scope.require_players(self.name, game.players)  # an option may have added some
+        if not (kind.__module__.startswith(OWN_GAMES) or kind in _trusted):
+            scope.require_players(self.name, game.players)  # An option may have added players.
             if reason := _find_chance(kind, self._options_to_probe(game)):
                 raise scope.refusal(self.name, reason)
         return game
@@ -72,9 +72,9 @@ class Ruleset:
         options = {**game.settings, **first}.items()
         return tuple((name, value) for name, value in options if isinstance(value, Value))
 
-    def vouch(self) -> None:
+    def trust(self) -> None:
         """Skips the test for chance, because the process that sent these rules has run it."""
-        _vouched.add(self._kind)
+        _trusted.add(self._kind)
 
     @property
     def name(self) -> str:
@@ -116,14 +116,14 @@ class Ruleset:
     def start_option(self) -> str:
         return self._kind.start_option
 
-    def draw_start(self, given: Mapping[str, object], dice: "Random") -> str | None:
+    def draw_start(self, given: Mapping[str, object], rng: "Random") -> str | None:
         """Returns a random start, or None if there is only one or the given options choose it."""
         if not self._kind.start_option:
             return None
         option = find_option(self.options, self._kind.start_option)
         if any(find_option(self.options, name) is option for name in given):
             return None
-        number = dice.randint(int(option.minimum or 0), int(option.maximum or 0))
+        number = rng.randint(int(option.minimum or 0), int(option.maximum or 0))
         return self.new_game({**given, option.name: number}).position()
 
     # What its family adds.

@@ -51,7 +51,7 @@ def find_chance(start: Callable[[], Game]) -> str | None:
         thread.join(WAIT_SECONDS)
     finally:
         probe.wanted = False
-    if thread.is_alive():  # it stops by itself after the present call, unless that never returns
+    if thread.is_alive():  # It stops after its present call, unless that never returns.
         timer = threading.Timer(_HUNG_SECONDS, _interrupt, [thread])
         timer.daemon = True
         timer.start()
@@ -77,30 +77,30 @@ class _Probe:
             self.found = next(self._differences(), None)
 
     def _differences(self) -> Iterator[str]:
-        dice = Random(1)
+        rng = Random(1)
         for plies in _PLIES:
             moves: list[str] = []
-            seen = list(self._walk(moves, plies, dice))
+            seen = list(self._walk(moves, plies, rng))
             for _ in range(_REPLAYS):
                 again = self._walk(moves, len(moves), None)
                 for ply, (first, second) in enumerate(zip(seen, again, strict=False)):
                     if first != second:
                         yield _describe(moves[:ply], first, second)
 
-    def _walk(self, moves: list[str], plies: int, dice: Random | None) -> Iterator[_Facts]:
-        """Yields the facts of each position in one game. With `dice`, it appends random moves."""
+    def _walk(self, moves: list[str], plies: int, rng: Random | None) -> Iterator[_Facts]:
+        """Yields the facts of each position in one game. With `rng`, it appends random moves."""
         self._check_time()
         game = self._start()
         for ply in range(plies + 1):
             self._check_time()
-            if not dice:
+            if not rng:
                 game.legal()  # One more question must change nothing, even with a seeded die.
             legal = list(game.legal())
             yield (facts := _facts(game, legal))
             if ply == plies or facts["outcome"] or not legal:
                 return
-            if dice:
-                moves.append(dice.choice(sorted(legal)))
+            if rng:
+                moves.append(rng.choice(sorted(legal)))
             try:
                 game.play(moves[ply])
             except TurnwireError as error:

@@ -1,4 +1,4 @@
-"""Rules that the operator brings: a Python file, a `variants.ini` or a referee.
+"""Loading a user's own rules: a Python file, a `variants.ini` or a referee program.
 
 Only a command line or a settings file may lead here. Everything else knows rulesets by name.
 """
@@ -26,12 +26,12 @@ T = TypeVar("T")
 
 RULES_KEYS = ("variants", "referee")
 MAX_BYTES = 4 << 20
-_PACKAGE = "turnwire_brought"
+_PACKAGE = "turnwire_user_rules"
 _FILE = re.compile(r"""\s*(["']?)(.*?\.py)\1(\s.*)?""", re.IGNORECASE | re.DOTALL)
 
 
 class RulesSource(NamedTuple):
-    """All that another process needs to have the same rules."""
+    """Everything that another process needs to load the same rules."""
 
     kind: Literal["ruleset", "variants", "referee"]
     where: str
@@ -43,20 +43,22 @@ _names: dict[RulesSource, str] = {}
 
 
 def load_ruleset(text: str, folder: Path = Path()) -> str:
-    """`NAME [key=value ...]`, for a text that may have a `.py` file in place of the name."""
+    """Loads the `.py` file that a text has in place of a name. Returns `NAME [key=value ...]`."""
     named = _FILE.fullmatch(text)
     if not named or re.search(r"\s[\w-]+=", named[2]):
         return text
-    return _bring(_read("ruleset", folder / os.path.expanduser(named[2]))) + (named[3] or "")
+    return _register_source(_read("ruleset", folder / os.path.expanduser(named[2]))) + (
+        named[3] or ""
+    )
 
 
 def load_variants(path: Path) -> None:
-    _bring(_read("variants", path))
+    _register_source(_read("variants", path))
 
 
 def load_referee(spec: str) -> str:
-    """The name of the ruleset that a program keeps."""
-    return _bring(RulesSource("referee", spec))
+    """Starts a referee program, and returns the name of the ruleset that it keeps."""
+    return _register_source(RulesSource("referee", spec))
 
 
 def load_rules_settings(table: "Table") -> str | None:
@@ -76,7 +78,7 @@ def load_rules_settings(table: "Table") -> str | None:
 
 
 def require_refereed(name: str, ruleset: str) -> None:
-    """Beside a referee, a ruleset may only give its game options."""
+    """Refuses a ruleset other than the referee's. The user may still give options for that one."""
     if ruleset.lower().split()[:1] != [name.lower()]:
         raise TurnwireError(Code.BAD_ARGUMENT, f"the referee keeps {name}, not {shown(ruleset)}")
 
@@ -89,16 +91,16 @@ def source_of(name: str) -> RulesSource | None:
     return next((source for source, its in _names.items() if its == name), None)
 
 
-def load_sources(brought: Iterable[RulesSource]) -> None:
-    """In a worker, take in the `sources` of the process that it works for."""
-    for source in brought:
-        if source not in _names and (name := _bring(source)):
-            registry.find_ruleset(name).vouch()
+def load_sources(user_rules: Iterable[RulesSource]) -> None:
+    """Loads, in a worker, the `sources` of the process that it works for."""
+    for source in user_rules:
+        if source not in _names and (name := _register_source(source)):
+            registry.find_ruleset(name).trust()
 
 
-def call_with(brought: Iterable[RulesSource], work: Callable[[A], T], argument: A) -> T:
+def call_with(user_rules: Iterable[RulesSource], work: Callable[[A], T], argument: A) -> T:
     """For a worker whose every task may be its first."""
-    load_sources(brought)
+    load_sources(user_rules)
     return work(argument)
 
 
@@ -106,7 +108,7 @@ def _read(kind: Literal["ruleset", "variants"], path: Path) -> RulesSource:
     return RulesSource(kind, os.path.abspath(path), read_text(path, MAX_BYTES))
 
 
-def _bring(source: RulesSource) -> str:
+def _register_source(source: RulesSource) -> str:
     if source in _names:
         return _names[source]
     name = ""
@@ -115,7 +117,7 @@ def _bring(source: RulesSource) -> str:
             registry.add_variants(source.text, os.path.basename(source.where))
     else:
         if source.kind == "ruleset":
-            ruleset, origin = _load(Path(source.where), source.text), source.where
+            ruleset, origin = _import_ruleset(Path(source.where), source.text), source.where
         else:
             from turnwire.engine.rules.referees import start_referee
 
@@ -128,11 +130,11 @@ def _bring(source: RulesSource) -> str:
     return name
 
 
-def _load(path: Path, text: str) -> Ruleset:
+def _import_ruleset(path: Path, text: str) -> Ruleset:
     module = module_from_spec(ModuleSpec(f"{_PACKAGE}.{path.stem}", None, origin=str(path)))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:  # for the modules beside it
+    if str(path.parent) not in sys.path:  # The file may import modules that lie beside it.
         sys.path.append(str(path.parent))
     try:
         exec(compile(text, path, "exec", dont_inherit=True), vars(module))
@@ -158,7 +160,7 @@ def _load(path: Path, text: str) -> Ruleset:
 
 
 def describe_failure(error: BaseException, file: str) -> str:
-    """An exception, with the last line of that file that it passed through."""
+    """Describes an exception, with the last line of that file that it passed through."""
     import traceback
 
     frames = traceback.extract_tb(error.__traceback__)

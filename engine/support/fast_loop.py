@@ -53,7 +53,7 @@ class _Child(BaseSubprocessTransport):
 
         def wait() -> None:
             status = process.wait()
-            with suppress(RuntimeError):  # the loop has closed
+            with suppress(RuntimeError):  # The loop has closed.
                 loop.call_soon_threadsafe(self._process_exited, status)
 
         threading.Thread(target=wait, name="child", daemon=True).start()

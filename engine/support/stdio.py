@@ -24,7 +24,7 @@ class Stdio:
         self._output = os.dup(1)
         os.dup2(2, 1)
         self._closed = False
-        self._wanted = threading.Event()  # whether to read
+        self._wanted = threading.Event()  # This is set while we want input.
         self._polled = False
         self._full: OSError | None = None
 
@@ -41,7 +41,11 @@ class Stdio:
             self._was_blocking = os.get_blocking(0)
             self._loop.add_reader(0, self._readable)
             self._polled = True
-        except (OSError, NotImplementedError, AttributeError):  # a file, or Windows
+        except (
+            OSError,
+            NotImplementedError,
+            AttributeError,
+        ):  # Stdin is a file, or this is Windows.
             threading.Thread(target=self._read_in_thread, name="stdin", daemon=True).start()
 
     def pause_reading(self) -> None:
@@ -59,7 +63,7 @@ class Stdio:
         while data:
             try:
                 data = data[os.write(self._output, data) :]
-            except BlockingIOError:  # the parent, or polling stdin, made it non-blocking
+            except BlockingIOError:  # The parent, or polling stdin, made stdout non-blocking.
                 select.select([], [self._output], [])
             except OSError as error:
                 self._full = error if is_full(error) else None
@@ -76,7 +80,7 @@ class Stdio:
             self._closed = True
             self.pause_reading()
             if self._polled:
-                os.set_blocking(0, self._was_blocking)  # a terminal is shared with the shell
+                os.set_blocking(0, self._was_blocking)  # The shell shares this terminal.
 
     def _readable(self) -> None:
         with suppress(BlockingIOError):
@@ -97,7 +101,7 @@ class Stdio:
             delivered.release()
 
         delivered, data = threading.Semaphore(0), b"start"
-        with suppress(RuntimeError):  # the loop has closed
+        with suppress(RuntimeError):  # The loop has closed.
             while data and self._wanted.wait():
                 data = _read()
                 self._loop.call_soon_threadsafe(deliver, data)
@@ -109,5 +113,5 @@ def _read() -> bytes:
         return os.read(0, _CHUNK)
     except BlockingIOError:
         raise
-    except OSError:  # a terminal that has hung up, or no stdin at all
+    except OSError:  # The terminal has hung up, or there is no stdin at all.
         return b""

@@ -14,7 +14,7 @@ from typing import Any, Literal
 SignalName = Literal["SIGINT", "SIGTERM", "SIGHUP"]
 
 _M_MMAP_THRESHOLD = -3
-_patient = threading.Event()
+_is_batch = threading.Event()
 
 
 def split_command(command: str) -> list[str]:
@@ -34,8 +34,8 @@ def own_group() -> dict[str, Any]:
 def adopt_group(leader: int) -> None:
     """Makes a child's whole group die with us, however we die, until `kill_group` is called."""
     if sys.platform != "win32":
-        _undertaker.add(leader)
-    if sys.platform == "linux" and _patient.is_set():
+        _reaper.add(leader)
+    if sys.platform == "linux" and _is_batch.is_set():
         with suppress(OSError):
             os.sched_setscheduler(leader, os.SCHED_OTHER, os.sched_param(0))
 
@@ -47,7 +47,7 @@ def kill_group(leader: int) -> None:
         return
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)
-    _undertaker.discard(leader)
+    _reaper.discard(leader)
 
 
 def describe_exit(status: int) -> str:
@@ -121,7 +121,7 @@ def use_batch_scheduling() -> None:
     if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-            _patient.set()
+            _is_batch.set()
 
 
 def confine(most_bytes: int) -> None:
@@ -220,7 +220,7 @@ class _ChildReaper:
                 **own_group(),
             )
         except OSError:
-            return None  # with no shell, children still see their input end
+            return None  # Without a shell, children still see their input end.
 
     def _tell(self) -> None:
         if self._shell and self._shell.stdin:
@@ -228,4 +228,4 @@ class _ChildReaper:
                 self._shell.stdin.write(" ".join(map(str, self._groups)).encode() + b"\n")
 
 
-_undertaker = _ChildReaper()
+_reaper = _ChildReaper()

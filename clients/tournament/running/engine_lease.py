@@ -31,7 +31,7 @@ class EngineLease:
         self._engine = engine = await self._pool.take(self._entrant)
         self._is_held, self._file_stats = True, self._entrant.fingerprinter.begin_game()
         if transcript := transcript_of(engine):
-            transcript.head(f"game {self._assignment.number}: ")
+            transcript.set_label(f"game {self._assignment.number}: ")
         await self._set_seed(engine)
         await self._set_options(engine)
         return engine
@@ -59,7 +59,7 @@ class EngineLease:
         option = next((o for o in engine.options if (o.name, o.kind) == ("seed", "int")), None)
         if option and "seed" not in map(str.lower, self._entrant.player.options):
             source = random.Random(f"{self._seed} {self._assignment.fixture[:3]} {self._seat}")
-            with suppress(TurnwireError):  # a host may forbid it, and a crash shows in the game
+            with suppress(TurnwireError):  # A host may forbid this. A crash shows later.
                 await engine.configure("seed", source.randint(1, int(option.maximum or 2**31 - 1)))
 
     async def _set_options(self, engine: Engine) -> None:

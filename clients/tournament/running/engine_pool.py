@@ -23,7 +23,7 @@ class CannotPlay(GameInterrupted):
 class EnginePool:
     def __init__(self, most_idle: int) -> None:
         self._most_idle = most_idle
-        self._idle: list[tuple[Entrant, Engine]] = []  # the longest idle first
+        self._idle: list[tuple[Entrant, Engine]] = []  # The longest idle comes first.
 
     async def take(self, entrant: Entrant) -> Engine:
         """Returns an idle engine, or a new one. Raises the player's failure, or `CannotPlay`."""
@@ -46,7 +46,7 @@ class EnginePool:
 
     async def put_back(self, entrant: Entrant, engine: Engine) -> None:
         if transcript := transcript_of(engine):
-            transcript.head("")
+            transcript.set_label("")
         self._idle.append((entrant, engine))
         if len(self._idle) > self._most_idle:
             await self._idle.pop(0)[1].close()

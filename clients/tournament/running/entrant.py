@@ -8,7 +8,7 @@ from turnwire.clients.tournament.fingerprints.players import PlayerFingerprinter
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.engine.players.foreign.base import ForeignEngine
 from turnwire.engine.players.foreign.launch import Launch, Launched
-from turnwire.engine.players.foreign.traffic import Log, Transcript
+from turnwire.engine.players.foreign.traffic import TrafficLog, Transcript
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import create_player
 from turnwire.engine.players.spec import start_engine
@@ -24,7 +24,7 @@ class Entrant:
     too.
     """
 
-    def __init__(self, player: Player, timeout: float, log: Log | None, salt: str) -> None:
+    def __init__(self, player: Player, timeout: float, log: TrafficLog | None, salt: str) -> None:
         """`salt` goes into the digests of the player's secrets."""
         self.player = player
         self._timeout = timeout

@@ -44,8 +44,9 @@ class GameWorker:
         POOL.reserve(boards, 2 * boards)
 
     async def check(self, openings: list[Opening]) -> list[Profile]:
-        games = await self._by_the_rules(lambda: [set_up(self._plan.ruleset, o) for o in openings])
-        await self._rules.fingerprint()  # now, so that no game waits for it
+        """Starts each player, and refuses one that cannot play these openings under its limit."""
+        games = await self._run_rules(lambda: [set_up(self._plan.ruleset, o) for o in openings])
+        await self._rules.fingerprint()  # It is taken now, so that no game waits for it.
         profiles = []
         for entrant in self._entrants:
             limit, clock = entrant.player.control.limit, entrant.player.control.clock
@@ -62,7 +63,7 @@ class GameWorker:
         return profiles
 
     async def play(self, assignment: Assignment) -> PackedResult:
-        """A game during which this process stood still is played again from its opening."""
+        """Plays a game, and plays it again from its opening if this process stood still in it."""
         for _ in range(_MOST_STALLS):
             try:
                 return await self._play_once(assignment)
@@ -84,7 +85,7 @@ class GameWorker:
             for colour, seat in zip(self._colours, assignment.fixture.seats, strict=True)
         }
         rules_files = await self._rules.begin_game()
-        game = await self._by_the_rules(
+        game = await self._run_rules(
             partial(EventGame, plan, assignment, self._timeout, self._listener)
         )
         try:
@@ -98,6 +99,6 @@ class GameWorker:
         result = finished.result._replace(machine=machine())
         return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))
 
-    async def _by_the_rules(self, work: Callable[[], T]) -> T:
+    async def _run_rules(self, work: Callable[[], T]) -> T:
         with blaming_the_rules():
             return work() if self._quick else await run_in_thread(work, "setting up a game")

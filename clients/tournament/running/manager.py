@@ -1,4 +1,4 @@
-"""Runs an event to its end: whatever is planned and not yet stored is played."""
+"""The manager, which runs an event to its end by playing whatever is planned and not yet stored."""
 
 import asyncio
 from asyncio import FIRST_COMPLETED
@@ -29,7 +29,7 @@ from turnwire.protocol.options import Value
 
 _STANDINGS_SECONDS = 0.5
 _STANDINGS_SHARE = 0.02
-"""The most of our time that goes on ratings."""
+"""The largest share of our time that may go on fitting ratings."""
 _MOST_VOID = 10
 """After so many void games in a row, the rules are taken to be broken."""
 
@@ -46,7 +46,7 @@ class Manager:
         self._standings = store.standings(plan)
         self.schedule = format_of(self._standings)
         self._versions = Versions(store, plan, self._standings, accept=accept_changes)
-        is_over = self.schedule.finished  # no engine will start, so no fingerprint is taken
+        is_over = self.schedule.finished  # Then no engine starts, so none has a fingerprint.
         _require_same_plan(store, plan, () if is_over else self._versions.fingerprinted)
         self._published: int | None = None
         """How many games the last standings on the feed counted."""
@@ -54,7 +54,7 @@ class Manager:
         self._void_in_a_row = 0
 
     async def run(self, runner: Runner[GameWorker], warnings: Sequence[str] = ()) -> None:
-        """Nothing is stored until every player has started and accepted its limit.
+        """Plays the event. Nothing is stored until each player has started and accepted its limit.
 
         The `warnings` are kept for the event's reports.
         """
@@ -81,10 +81,10 @@ class Manager:
         await self._publish_standings(idle=True)
 
     def admit(self, engines: list[Profile]) -> None:
-        """For a subclass: the last chance to refuse the players."""
+        """Does nothing. A subclass may refuse the players here, before anything is stored."""
 
     def options(self, fixture: Fixture) -> Sequence[Mapping[str, Value]]:
-        """For a subclass: what each seat is set to, for a game that is about to begin."""
+        """Returns no options. A subclass may set some for each seat, as a game is about to begin."""
         return ()
 
     def count(self, result: Result) -> None:
@@ -92,7 +92,7 @@ class Manager:
         self._standings.decide(len(self._book.openings))
 
     def _unplayed(self) -> Iterator[tuple[int, Fixture]]:
-        """Each takes the lowest free number, which is the one it had before an interruption."""
+        """Yields each unplayed game with the lowest free number, as it had before an interruption."""
         stored = {result.fixture[:3]: result.number for result in self._store.results()}
         taken = set(stored.values())
         numbers = (number for number in count(1) if number not in taken)
@@ -111,13 +111,13 @@ class Manager:
             game = await runner.call(GameWorker.play, assignment, f"game {number}")
             return self._versions.assign(game)
 
-        def fill_boards() -> None:
+        def start_games() -> None:
             free = max(runner.concurrency - len(running), 0)
             running.update(asyncio.create_task(play(*game)) for game in islice(unplayed, free))
 
         running: set[asyncio.Task[PackedResult]] = set()
         try:
-            fill_boards()
+            start_games()
             while running:
                 wait = await self._refresh_standings()
                 done, running = await asyncio.wait(
@@ -129,9 +129,9 @@ class Manager:
                     self.count(game.result)
                     failure = failure or self._check_rules(game.result)
                 if not failure:
-                    fill_boards()  # so that no board waits for the disk
+                    start_games()  # The next games need not wait for the disk.
                 await self._record(games, alone=runner.concurrency == 1)
-                if failure:  # last, so that no finished game is lost with it
+                if failure:  # This comes last, so that no finished game is lost.
                     raise failure
         finally:
             for task in running:
@@ -139,7 +139,7 @@ class Manager:
             await asyncio.gather(*running, return_exceptions=True)
 
     def _check_rules(self, result: Result) -> TurnwireError | None:
-        """The error that stops an event whose games keep ending void."""
+        """Returns the error that stops the event, if its games keep ending void."""
         self._void_in_a_row = self._void_in_a_row + 1 if result.reason == VOID else 0
         if self._void_in_a_row < _MOST_VOID:
             return None
@@ -147,7 +147,7 @@ class Manager:
         return TurnwireError(Code.INTERNAL, cause)
 
     async def _record(self, games: list[PackedResult], *, alone: bool) -> None:
-        """A slow disk must not be charged to the clocks of other games."""
+        """Stores games, on a thread if others are running, so that their clocks never wait."""
         if alone and games:
             self._store.add_games(games, self._standings.verdict)
         elif games:
@@ -156,7 +156,7 @@ class Manager:
             self._feed.publish({"event": "result", **game.result.as_json()})
 
     async def _refresh_standings(self) -> float | None:
-        """Publish them if they are stale and due. Returns the seconds until that will be so."""
+        """Publishes the standings if they are stale and due, or returns the seconds until then."""
         if self._published == self._standings.played:
             return None
         if (wait := self._standings_due - monotonic()) > 0:
@@ -165,7 +165,7 @@ class Manager:
         return None
 
     async def _publish_standings(self, *, idle: bool) -> None:
-        """An event is not `finished` while games still run, though its SPRT has decided."""
+        """Publishes the standings. They are not `finished` while games run, even after an SPRT."""
         started = monotonic()
         pace = self._store.pace(self._standings.played) if self._plan.sprt else None
         # Fitting the ratings takes a while.

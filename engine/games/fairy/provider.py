@@ -54,7 +54,7 @@ class FairyProvider(Provider):
         if name in self._loaded:
             return self._loaded[name]
         variant, self._plain = self._variants[name], self._plain or Library()
-        ruleset = Ruleset.stating(
+        ruleset = Ruleset.with_attributes(
             FairyGame,
             name=self.prefix + name,
             title=variant.name[0].upper() + variant.name[1:],

@@ -30,7 +30,7 @@ def _ruleset(name: str) -> Ruleset:
     from turnwire.engine.games.spiel.game import SpielGame
 
     title, options, players, longest = GAMES[name]
-    return Ruleset.stating(
+    return Ruleset.with_attributes(
         SpielGame,
         name=f"spiel:{name}",
         title=title,

@@ -24,14 +24,14 @@ DEFAULT_MOVE_TIME = 1.0
 """The seconds for a search with no limit, in dialects whose engines would otherwise never stop."""
 MOST_OPTIONS = 1000
 
-_PATIENCE = Option("TURNWIRE_ENGINE_PATIENCE", "float", minimum=0.01, maximum=86400)
+_REPLY_TIMEOUT = Option("TURNWIRE_ENGINE_PATIENCE", "float", minimum=0.01, maximum=86400)
 _ABANDON_SECONDS = 1.0
 """How long an abandoned search has to end, before its program is killed."""
 
 _log = logging.getLogger(__name__)
 
 
-class Origin(NamedTuple):
+class GameSetup(NamedTuple):
     """A game's rules and starting position, which is everything but its moves."""
 
     ruleset: Ruleset
@@ -67,7 +67,7 @@ class SearchReader(ABC):
             self.control.report(self.info())
 
 
-class Echo(SearchReader):
+class RelayReader(SearchReader):
     """Passes on the output of a relayed command, up to the line for which `ends` is true."""
 
     def __init__(
@@ -79,13 +79,13 @@ class Echo(SearchReader):
     ) -> None:
         super().__init__(control)
         self.stop_lines, self.must_stop = stop_lines, bool(stop_lines)
-        self._hear, self._ends, self._caller = hear, ends, control
+        self._on_line, self._ends, self._caller = hear, ends, control
 
     def read(self, line: str) -> str | None:
         if self._ends(line):
             return line
-        if self.control is self._caller:  # not abandoned
-            self._hear(line)
+        if self.control is self._caller:  # The search has not been abandoned.
+            self._on_line(line)
         return None
 
 
@@ -101,15 +101,15 @@ class ForeignEngine(Engine, Launched):
         super().__init__()
         self._command = spec.partition(":")[2].strip()
         self.name = program_name(self._command)
-        self._patience = float(_PATIENCE.read(os.environ.get(_PATIENCE.name) or 15))
+        self._reply_timeout = float(_REPLY_TIMEOUT.read(os.environ.get(_REPLY_TIMEOUT.name) or 15))
         """The seconds allowed for a handshake, or for any answer that needs no search."""
-        self._grace = self._patience / 3
+        self._grace = self._reply_timeout / 3
         """The seconds by which a search may overrun its time, or go on after a `stop`."""
         self._started = False
         self._abandoned: asyncio.Task[None] | None = None
 
     @abstractmethod
-    async def _greet(self) -> None:
+    async def _initialise(self) -> None:
         """Does the handshake with a new process, and forgets what the last one was told."""
 
     async def _set(self, option: Option, value: Value) -> None:
@@ -155,7 +155,7 @@ class ForeignEngine(Engine, Launched):
         self._process, self._started = Process(self._command, self.launch), True
         try:
             await self._process.start()
-            await self._greet()
+            await self._initialise()
             for name, value in self.settings.items():
                 await self._set(find_option(self.options, name), value)
         except BaseException:
@@ -165,7 +165,7 @@ class ForeignEngine(Engine, Launched):
     async def _expect(self, read: Callable[[str], T | None], what: str) -> T:
         """Awaits an answer that needs no search, and kills the program if that fails."""
         try:
-            return await self._process.expect(read, self._patience, what)
+            return await self._process.expect(read, self._reply_timeout, what)
         except BaseException:
             self._process.kill()
             raise
@@ -178,7 +178,7 @@ class ForeignEngine(Engine, Launched):
             if search.stop_lines:
                 process.send(*search.stop_lines)
             if search.must_stop:
-                process.hurry(self._grace)
+                process.shorten_deadline(self._grace)
 
         if control.stopped and search.must_stop:
             seconds = self._grace
@@ -189,13 +189,13 @@ class ForeignEngine(Engine, Launched):
             if not control.stopped:
                 stop()
             search.control = Control()
-            self._abandoned = asyncio.create_task(self._see_out(search))
+            self._abandoned = asyncio.create_task(self._drain(search))
             raise
         except BaseException:
             process.kill()
             raise
 
-    async def _see_out(self, search: SearchReader) -> None:
+    async def _drain(self, search: SearchReader) -> None:
         """Reads an abandoned search to its end, so that the next one does not get its output."""
         try:
             await self._process.expect(search.read, _ABANDON_SECONDS, self.awaited)

@@ -9,9 +9,9 @@ from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadli
 from turnwire.engine.players.foreign.base import (
     DEFAULT_MOVE_TIME,
     MOST_OPTIONS,
-    Echo,
     ForeignEngine,
-    Origin,
+    GameSetup,
+    RelayReader,
     SearchReader,
     without_overtime,
 )
@@ -155,7 +155,7 @@ class _CecpSearch(SearchReader):
             self._reporting = asyncio.create_task(self._report_later())
 
     async def _report_later(self) -> None:
-        with suppress(Exception):  # `last_info` raises it
+        with suppress(Exception):  # `last_info` raises the same error later.
             info = await ask(self._game, self.info)
             self.control.report(info)
 
@@ -180,7 +180,7 @@ class CecpEngine(ForeignEngine):
     """A CECP program. It is sent the game's new moves in force mode, or all of them after `new`."""
 
     can_ponder = True
-    _origin: Origin | None
+    _setup: GameSetup | None
     """The game that the program's board was set to, before `_plies`. None means it is in doubt."""
     _plies: list[Ply]
     _limits: list[str]
@@ -194,7 +194,7 @@ class CecpEngine(ForeignEngine):
             raise self._unsupported("cannot be held to some of the moves")
 
     async def new_game(self, game: Game) -> None:
-        if self._started and self._origin and self._features.get("reuse") == "0":
+        if self._started and self._setup and self._features.get("reuse") == "0":
             await self.close()
         await self.open()
         await self._set_up(game)
@@ -206,7 +206,7 @@ class CecpEngine(ForeignEngine):
         limit, is_analysis = self._plan(game, limit)
         if not self._can_go_on(game, limit):
             await self.new_game(game)
-        origin, self._origin = self._origin, None  # unknown, unless the search ends well
+        setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
         search = await self._begin(game, limit, control, is_analysis)
         seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
         answer = await self._await_search(search, seconds)
@@ -222,11 +222,13 @@ class CecpEngine(ForeignEngine):
             move = best[0] if best else (await ask(game, game.legal))[0]
         else:
             move = await ask(game, checked_cecp, self.name, game, answer)
-        self._origin = origin
+        self._setup = setup
         self._plies = game.history + ([] if is_analysis else [Ply(game.turn, move)])
         return Decision(move, info)
 
-    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(
+        self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control
+    ) -> str:
         """Relays a command. An empty one only brings the program's board up to date.
 
         `go` searches, and returns the lines of its move and of any claim. `variant` sets the game
@@ -234,35 +236,35 @@ class CecpEngine(ForeignEngine):
         """
         await self.open()
         limit, is_analysis = self._plan(game, limit)
-        if order.line == "variant" or not self._can_go_on(game, limit):
+        if relayed.line == "variant" or not self._can_go_on(game, limit):
             await self._set_up(game)
-        origin, self._origin = self._origin, None  # unknown, unless it ends well
+        setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
         moves, heard = await ask(game, write_cecp_since, game, len(self._plies)), list[str]()
         self._process.send("force", *map(self._user_move, moves))
-        await self._hear_out(control, heard.append)
+        await self._read_until_pong(control, heard.append)
         for move, line in product(moves, heard):
             if line.lower().startswith(("illegal move", "error")) and move in line:
                 raise illegal(move, "the engine refuses it")
         answer: list[str] = []
-        if order.line == "go":
-            answer = await self._relay_search(order, game, limit, control, is_analysis)
-        elif order.line in ("", "variant"):
+        if relayed.line == "go":
+            answer = await self._relay_search(relayed, game, limit, control, is_analysis)
+        elif relayed.line in ("", "variant"):
             for line in filter(_is_for_the_gui, heard):
-                order.hear(line)
+                relayed.hear(line)
         else:
-            self._process.send(order.line)
-            await self._hear_out(control, order.hear)
-            origin = None  # it may have changed the board
+            self._process.send(relayed.line)
+            await self._read_until_pong(control, relayed.hear)
+            setup = None  # The command may have changed the board.
         if (move := cecp.moved(answer)) and isinstance(game, ChessLike):
             move = await ask(game, checked_cecp, self.name, game, move)
-        self._origin, self._plies = origin, game.history + [Ply(game.turn, move)] * bool(move)
+        self._setup, self._plies = setup, game.history + [Ply(game.turn, move)] * bool(move)
         return "\n".join(answer)
 
     async def _relay_search(
-        self, order: RelayedCommand, game: Game, limit: Limit, control: Control, is_analysis: bool
+        self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control, is_analysis: bool
     ) -> list[str]:
         def hear(line: str) -> None:
-            (answer.append if cecp.moved([line]) else order.hear)(line)
+            (answer.append if cecp.moved([line]) else relayed.hear)(line)
 
         def ends(line: str) -> bool:
             is_leg = line.rstrip().endswith(",")
@@ -271,22 +273,24 @@ class CecpEngine(ForeignEngine):
         answer: list[str] = []
         self._process.send(*await self._search_lines(game, limit, is_analysis))
         if is_analysis:
-            await self._await_search(Echo(control, order.hear, _is_pong, _LEAVE_ANALYSIS), None)
+            await self._await_search(
+                RelayReader(control, relayed.hear, _is_pong, _LEAVE_ANALYSIS), None
+            )
             return answer
-        search = Echo(control, hear, ends)
+        search = RelayReader(control, hear, ends)
         search.stop_lines = _CecpSearch.stop_lines
         answer.append(await self._await_search(search, deadline(limit, game.turn, self._grace)))
         after: list[str] = []
         self._process.send("force")
-        await self._hear_out(Control(), after.append)
+        await self._read_until_pong(Control(), after.append)
         return [*answer, *filter(cecp.is_claim, after)]
 
-    async def _hear_out(self, control: Control, hear: Callable[[str], None]) -> None:
+    async def _read_until_pong(self, control: Control, hear: Callable[[str], None]) -> None:
         """Passes on the program's output until it has dealt with everything that was sent."""
         if not (number := self._ping()):
             raise self._unsupported("takes no commands of its own: it lacks ping")
-        search = Echo(control, hear, lambda line: line.split() == ["pong", number])
-        await self._await_search(search, self._patience)
+        search = RelayReader(control, hear, lambda line: line.split() == ["pong", number])
+        await self._await_search(search, self._reply_timeout)
 
     def _plan(self, game: Game, limit: Limit) -> tuple[Limit, bool]:
         """Returns the limit that the program can be given, and whether it is to analyse."""
@@ -300,12 +304,12 @@ class CecpEngine(ForeignEngine):
     async def end_game(self, game: Game, outcome: Outcome) -> str | None:
         if self._started and not self._abandoned:
             self._process.send("force", f"result {cecp.write_result(outcome)}")
-            self._plies = [*game.history, Ply("", "")]  # no game goes on from here
+            self._plies = [*game.history, Ply("", "")]  # No game can continue from this.
         return None
 
-    async def _greet(self) -> None:
+    async def _initialise(self) -> None:
         self._features: dict[str, str] = {}
-        self._origin, self._plies = None, []
+        self._setup, self._plies = None, []
         self._pings = 0
         options: dict[str, Option] = {}
 
@@ -332,7 +336,7 @@ class CecpEngine(ForeignEngine):
         later = asyncio.get_running_loop().call_later
         timers = (
             later(_FEATURE_SECONDS, probe, "ping 0"),
-            later(_ANY_MOVE_SHARE * self._patience, probe, *_ANY_MOVE),
+            later(_ANY_MOVE_SHARE * self._reply_timeout, probe, *_ANY_MOVE),
         )
         try:
             with greeting(self._process.send, lambda: self._features):
@@ -348,7 +352,7 @@ class CecpEngine(ForeignEngine):
 
     async def _set(self, option: Option, value: Value) -> None:
         is_command = option in _COMMAND_OPTIONS.values()
-        self._origin = None  # some options take effect only at `new`
+        self._setup = None  # Some options take effect only at `new`.
         line = f"{option.name} {value}" if is_command else cecp.write_setting(option, value)
         self._process.send(line)
         await self._synchronise()
@@ -390,7 +394,7 @@ class CecpEngine(ForeignEngine):
 
     def _can_go_on(self, game: Game, limit: Limit) -> bool:
         """Tells whether new moves are all that it needs. Lifting `sd` or `nps` takes a `new`."""
-        if self._origin != Origin.of(game):
+        if self._setup != GameSetup.of(game):
             return False
         depth, nodes = self._bounds
         lifted = (depth and limit.depth is None) or (nodes and limit.nodes is None)
@@ -411,7 +415,7 @@ class CecpEngine(ForeignEngine):
         if game.start is not None:
             lines += await self._board_lines(game, cecp.write_fen(game.start, variant))
         self._process.send(*lines)
-        self._origin, self._plies = Origin.of(game), []
+        self._setup, self._plies = GameSetup.of(game), []
         self._bounds = False, False
         self._level: object = None
 
@@ -423,7 +427,7 @@ class CecpEngine(ForeignEngine):
             raise self._unsupported("cannot be given pieces in hand or promoted: it lacks setboard")
         if side != "b":
             return cecp.write_edit(fen)
-        usual = await ask(game, set_up_like, game, None)  # `edit` leaves the turn as it is
+        usual = await ask(game, set_up_like, game, None)  # `edit` cannot change the turn.
         move = await ask(usual, lambda: write_cecp(usual, usual.legal()[0]))
         return [self._user_move(move), *cecp.write_edit(fen)]
 

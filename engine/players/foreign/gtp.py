@@ -8,7 +8,12 @@ from contextlib import suppress
 
 from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
 from turnwire.engine.players.foreign import gtp_extensions
-from turnwire.engine.players.foreign.base import MOST_OPTIONS, ForeignEngine, Origin, SearchReader
+from turnwire.engine.players.foreign.base import (
+    MOST_OPTIONS,
+    ForeignEngine,
+    GameSetup,
+    SearchReader,
+)
 from turnwire.engine.players.foreign.spelling import write_gtp
 from turnwire.engine.players.interface import Identity, RelayedCommand
 from turnwire.engine.rules.asking import ask, is_over
@@ -71,27 +76,27 @@ class _GtpSearch(SearchReader):
         return self.read_info(self._latest)._replace(seconds=time.monotonic() - self._began)
 
 
-class _GtpEcho(SearchReader):
+class _GtpRelayReader(SearchReader):
     """Reads the response to a relayed command. A stream's opening is passed on as an empty line."""
 
     def __init__(
-        self, control: Control, order: RelayedCommand, manner: gtp_extensions.Manner
+        self, control: Control, relayed: RelayedCommand, traits: gtp_extensions.SearchTraits
     ) -> None:
         super().__init__(control)
         self.refused = False
-        if manner.interruptible:
+        if traits.interruptible:
             self.stop_lines, self.must_stop = ("",), True
-        self._hear, self._streams, self._caller = order.hear, manner.streams, control
+        self._on_line, self._streams, self._caller = relayed.hear, traits.streams, control
         self._reader = ResponseReader()
 
     def read(self, line: str) -> str | None:
         is_heard = self._streams and self.control is self._caller
         if self._streams and line.startswith("info "):
             if is_heard:
-                self._hear(line)
+                self._on_line(line)
             return None
         if is_heard and not self._reader.inside and line.startswith("="):
-            self._hear("")
+            self._on_line("")
         if response := self._reader.feed(line):
             self.refused = not response.ok
         return response.text if response else None
@@ -100,7 +105,7 @@ class _GtpEcho(SearchReader):
 class GtpEngine(ForeignEngine):
     """A GTP program. Its board is kept in step by `play` and `undo`, or else set up afresh."""
 
-    _origin: Origin | None
+    _setup: GameSetup | None
     """The game that the program's board was set to, before `_plies`. None means it is in doubt."""
     _plies: list[Ply]
     _undoes: bool
@@ -114,7 +119,7 @@ class GtpEngine(ForeignEngine):
                 raise self._unsupported(f"cannot be given {period:g} s: GTP has whole seconds")
             if not self._may_know("time_settings"):
                 raise self._unsupported("cannot be given overtime: it lacks time_settings")
-        if self._is_ours or limit.endless:
+        if self._is_turnwire or limit.endless:
             return
         if (limit.nodes is not None and not self._takes_visits) or limit.depth is not None:
             raise self._unsupported("cannot be given a limit of nodes or depth: GTP has none")
@@ -125,7 +130,7 @@ class GtpEngine(ForeignEngine):
 
     async def new_game(self, game: Game) -> None:
         await self.open()
-        self._origin = None
+        self._setup = None
         await self._set_up(game)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
@@ -134,12 +139,14 @@ class GtpEngine(ForeignEngine):
             return Decision(PASS)
         await self._catch_up(game)
         await self._set_visits(limit.nodes)
-        if not (self._is_ours or self._takes_visits):  # a bound that it is not told is no deadline
+        if not (
+            self._is_turnwire or self._takes_visits
+        ):  # It is held only to limits that it knows.
             limit = limit._replace(nodes=None) if self._takes_time else _untimed(limit)
         await self._set_clock(limit, game.turn)
         search = _GtpSearch(control, self.name)
         command = self._search_command(game.turn, limit, search)
-        origin, self._origin = self._origin, None  # unknown, unless the search ends well
+        setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
         self._process.send(command)
         is_analysis = command.startswith(("lz-analyze", "kata-analyze"))
         seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
@@ -151,7 +158,7 @@ class GtpEngine(ForeignEngine):
             best = info.lines[0].moves if info.lines else limit.only
             move = best[0] if best else (await ask(game, game.legal))[0]
         move = await ask(game, checked_move, self.name, game, move)
-        self._origin = origin
+        self._setup = setup
         if move != RESIGN and not is_analysis:
             self._plies.append(Ply(game.turn, move))
         if move != RESIGN and not info.lines:
@@ -159,33 +166,35 @@ class GtpEngine(ForeignEngine):
             control.report(info)
         return Decision(move, info)
 
-    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(
+        self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control
+    ) -> str:
         """Relays a command. A failure raises `engine-refused`, in the program's own words."""
         await self.open()
         await self._catch_up(game)
         await self._set_visits(None)
-        player, seconds = order.player or game.turn, LONGEST_SEARCH
-        if manner := gtp_extensions.SEARCHES.get(order.line.split()[0]):
+        player, seconds = relayed.player or game.turn, LONGEST_SEARCH
+        if traits := gtp_extensions.SEARCHES.get(relayed.line.split()[0]):
             limit = limit if self._takes_time else _untimed(limit)
             await self._set_clock(limit, player)
             seconds = deadline(limit, player, self._grace)
-        manner = manner or gtp_extensions.Manner()
-        search = _GtpEcho(control, order, manner)
-        origin, self._origin = self._origin, None  # unknown, unless it ends well
-        self._process.send(order.line)
+        traits = traits or gtp_extensions.SearchTraits()
+        search = _GtpRelayReader(control, relayed, traits)
+        setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
+        self._process.send(relayed.line)
         answer = await self._await_search(search, None if limit.endless else seconds)
-        if manner.plays and not search.refused:
+        if traits.plays and not search.refused:
             word = answer.removeprefix("play ")
             move = await ask(game, lambda: checked_move(self.name, game.facing(player), word))
             self._plies += [Ply(player, move)] * (move != RESIGN)
-        self._origin = origin
+        self._setup = setup
         if search.refused:
             raise TurnwireError(Code.ENGINE_REFUSED, answer)
         return answer
 
     async def dead_stones(self, game: Game) -> list[str] | None:
         """Asks for the dead stones, unless the program is ours and would only repeat our judge."""
-        if self._is_ours or not self._may_know("final_status_list"):
+        if self._is_turnwire or not self._may_know("final_status_list"):
             return None
         await self._catch_up(game)
         response = await self._ask("final_status_list dead")
@@ -196,11 +205,11 @@ class GtpEngine(ForeignEngine):
         if scored and await is_over(game) and self._process.alive and not self._abandoned:
             with suppress(TurnwireError):
                 await self._catch_up(game)
-                return shown(await self._order("final_score"))
+                return shown(await self._demand("final_score"))
         return None
 
-    async def _greet(self) -> None:
-        self._origin, self._plies = None, []
+    async def _initialise(self) -> None:
+        self._setup, self._plies = None, []
         self._clock: object = None
         self._visits: int | None = None
         """The limit that we have set in place of the program's own `maxVisits`."""
@@ -214,19 +223,19 @@ class GtpEngine(ForeignEngine):
         own_name = plain_name(name.text * name.ok) or self.name
         self.identity = Identity(own_name, plain_name(version.text * version.ok), extras=commands)
         self.options = tuple(await self._find_options())
-        self._is_ours = "set-ruleset" in self._commands
+        self._is_turnwire = "set-ruleset" in self._commands
         """Whether it speaks our extension of GTP, and so takes any ruleset and limit."""
         if self._commands and not self._takes_time and (await self._ask(_NO_TIME_LIMIT)).ok:
-            self._commands.add("time_settings")  # known, though not listed
+            self._commands.add("time_settings")  # It knows the command without listing it.
 
     async def _find_options(self) -> list[Option]:
         options = [gtp_extensions.LEVEL] * (gtp_extensions.LEVEL.name in self._commands)
         if "kata-list-params" in self._commands:
-            for name in (await self._order("kata-list-params")).split()[:MOST_OPTIONS]:
+            for name in (await self._demand("kata-list-params")).split()[:MOST_OPTIONS]:
                 option = gtp_extensions.parameter(name)
                 if name in gtp_extensions.UNDOABLE:
                     with suppress(TurnwireError):
-                        value = option.read(await self._order(f"kata-get-param {name}"))
+                        value = option.read(await self._demand(f"kata-get-param {name}"))
                         option = option._replace(default=value)
                 options.append(option)
         return options
@@ -248,14 +257,14 @@ class GtpEngine(ForeignEngine):
             visits = min(
                 nodes or int(self.setting(gtp_extensions.VISITS) or 1), gtp_extensions.MOST_VISITS
             )
-            await self._order(f"{gtp_extensions.SET_PARAMETER} {gtp_extensions.VISITS} {visits}")
+            await self._demand(f"{gtp_extensions.SET_PARAMETER} {gtp_extensions.VISITS} {visits}")
             self._visits = nodes
 
     async def _ask(self, command: str) -> Response:
         self._process.send(command)
         return await self._expect(_responses(self.name), f"a reply to {shown(command)}")
 
-    async def _order(self, command: str) -> str:
+    async def _demand(self, command: str) -> str:
         response = await self._ask(command)
         if not response.ok:
             raise self._refused(shown(command), response.text)
@@ -270,7 +279,7 @@ class GtpEngine(ForeignEngine):
 
     def _require_game(self, game: Game) -> None:
         """Refuses a game that the program cannot be playing. Only a Go program knows handicaps."""
-        if self._is_ours or isinstance(game, GoLike):
+        if self._is_turnwire or isinstance(game, GoLike):
             return
         plays_go = self._commands & {"fixed_handicap", "place_free_handicap", "set_free_handicap"}
         if plays_go or isinstance(game, ChessLike) or len(game.players) != 2:
@@ -283,27 +292,27 @@ class GtpEngine(ForeignEngine):
         shared = len(plies)
         while shared and history[:shared] != plies[:shared] and len(plies) - shared <= _MOST_UNDOS:
             shared -= 1
-        origin, self._origin = self._origin, None
-        if origin != Origin.of(game) or not await self._take_back(len(plies) - shared):
+        setup, self._setup = self._setup, None
+        if setup != GameSetup.of(game) or not await self._take_back(len(plies) - shared):
             await self._set_up(game)
-            origin, self._origin = self._origin, None
+            setup, self._setup = self._setup, None
         for ply in history[len(self._plies) :]:
             await self._play(game, ply)
             self._plies.append(ply)
-        self._origin = origin
+        self._setup = setup
 
     def _may_skip_passes(self, game: Game) -> bool:
         """Tells whether a forced pass may be no move to the program, as in some games other than
         Go.
         """
-        return not (self._is_ours or isinstance(game, Territorial))
+        return not (self._is_turnwire or isinstance(game, Territorial))
 
     async def _play(self, game: Game, ply: Ply) -> None:
-        word = ply.move if self._is_ours else write_gtp(game, ply.move)
+        word = ply.move if self._is_turnwire else write_gtp(game, ply.move)
         command = f"play {_colour(ply.player)} {word}"
         response = await self._ask(command)
         if not response.ok and self._may_skip_passes(game):
-            self._undoes = False  # it may count other plies than we do
+            self._undoes = False  # It may count plies differently from us.
             if ply.move == PASS:
                 return
             if self._plies and self._plies[-1].player == ply.player:
@@ -326,11 +335,15 @@ class GtpEngine(ForeignEngine):
         self._plies, self._undoes = [], "undo" in self._commands
         if self._clock:
             self._clock = "of another game"
-        for command in self._ours(game) if self._is_ours else await ask(game, self._standard, game):
-            await self._order(command)
-        if "rules" in game.settings and not self._is_ours:
+        for command in (
+            self._turnwire_setup(game)
+            if self._is_turnwire
+            else await ask(game, self._standard_setup, game)
+        ):
+            await self._demand(command)
+        if "rules" in game.settings and not self._is_turnwire:
             await self._set_rules(str(game.settings["rules"]))
-        self._origin = Origin.of(game)
+        self._setup = GameSetup.of(game)
 
     async def _set_rules(self, rules: str) -> None:
         if "kata-set-rules" in self._commands and rules in katago.RULES:
@@ -338,10 +351,10 @@ class GtpEngine(ForeignEngine):
         elif "kgs-rules" in self._commands:
             await self._ask(f"kgs-rules {rules.replace('new-', 'new_')}")
 
-    def _ours(self, game: Game) -> list[str]:
+    def _turnwire_setup(self, game: Game) -> list[str]:
         return [f"set-ruleset {game.ruleset}", *[f"set-position {game.start}"] * bool(game.start)]
 
-    def _standard(self, game: Game) -> list[str]:
+    def _standard_setup(self, game: Game) -> list[str]:
         settings, size = game.settings, size_option(game)
         commands = [f"boardsize {settings[size]}"] if size else []
         if "num_rows" in settings or "num_cols" in settings:
@@ -362,7 +375,7 @@ class GtpEngine(ForeignEngine):
     async def _set_clock(self, limit: Limit, turn: str) -> None:
         """Tells the program its time. GTP has no increment, so this is done before every move."""
         clock = limit.clocks.get(turn)
-        if limit.time is not None and not self._is_ours:
+        if limit.time is not None and not self._is_turnwire:
             left = clock.remaining + clock.period if clock else limit.time
             clock = Clock(max(min(limit.time, left), 1), moves=1)
         if clock is None:
@@ -395,7 +408,7 @@ class GtpEngine(ForeignEngine):
             if command.startswith("lz-"):
                 return f"{command} {colour} {interval}"
             search.read_info = katago.read_info
-            root = " rootInfo true" * ("kata-search" in self._commands)  # older ones refuse it
+            root = " rootInfo true" * ("kata-search" in self._commands)  # Older ones refuse it.
             return f"{command} {colour} {interval}{root}{' ownership true' * limit.ownership}"
 
         colour, centiseconds = _colour(turn), max(1, round(search.control.interval * 100))
@@ -405,7 +418,7 @@ class GtpEngine(ForeignEngine):
             return analysing(command, centiseconds) + allowed
         if "gogui-interrupt" in self._commands:
             search.stop_lines = ("# interrupt",)
-        if self._is_ours and (bounds := bounds_record(limit)):
+        if self._is_turnwire and (bounds := bounds_record(limit)):
             return f"genmove {colour} {write_fields(bounds)}"
         if limit.cleanup and "kgs-genmove_cleanup" in self._commands:
             return f"kgs-genmove_cleanup {colour}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from turnwire.protocol.options import Option
 
 
-class Manner(NamedTuple):
+class SearchTraits(NamedTuple):
     """How a command that searches behaves."""
 
     streams: bool = False
@@ -22,21 +22,21 @@ def _names(text: str) -> frozenset[str]:
 
 SEARCHES = {
     **dict.fromkeys(
-        ("lz-analyze", "kata-analyze"), Manner(streams=True, interruptible=True, endless=True)
+        ("lz-analyze", "kata-analyze"), SearchTraits(streams=True, interruptible=True, endless=True)
     ),
     **dict.fromkeys(
-        ("lz-genmove_analyze", "kata-genmove_analyze"), Manner(streams=True, plays=True)
+        ("lz-genmove_analyze", "kata-genmove_analyze"), SearchTraits(streams=True, plays=True)
     ),
-    "kata-search_analyze": Manner(streams=True),
-    "kata-search_analyze_cancellable": Manner(streams=True, interruptible=True),
-    "kata-search_cancellable": Manner(interruptible=True),
-    "genmove_debug": Manner(plays=True),
+    "kata-search_analyze": SearchTraits(streams=True),
+    "kata-search_analyze_cancellable": SearchTraits(streams=True, interruptible=True),
+    "kata-search_cancellable": SearchTraits(interruptible=True),
+    "genmove_debug": SearchTraits(plays=True),
     **dict.fromkeys(
-        ("kata-search", "kata-search_debug", "gg_genmove", "restricted_genmove"), Manner()
+        ("kata-search", "kata-search_debug", "gg_genmove", "restricted_genmove"), SearchTraits()
     ),
 }
 
-QUESTIONS = _names("""
+READ_ONLY = _names("""
     clear_cache get_komi gomill-cpu_time heatmap kata-get-param kata-get-params kata-list-params
     kata-list_time_settings kata-raw-human-nn kata-raw-nn all_legal all_move_values analyze_semeai
     attack captures color combination_attack connect countlib defend disconnect does_attack
@@ -48,7 +48,7 @@ QUESTIONS = _names("""
 """)
 """The commands of KataGo, Leela Zero and GNU Go that touch no file and change no state."""
 
-OFF_THE_RECORD = _names("""
+UNTRACKED = _names("""
     auto black genmove_analyze genmove_black genmove_white gg-undo go gogui-play_sequence
     gogui-setup_player gogui-undo kata-set-rule orientation rectangular_boardsize white
 """)

@@ -10,7 +10,14 @@ from time import monotonic
 from typing import Any, TypeVar, cast
 
 from turnwire.engine.players.foreign.launch import Launch
-from turnwire.engine.players.foreign.traffic import HEARD, REMARK, SENT, STDERR, Log, Transcript
+from turnwire.engine.players.foreign.traffic import (
+    RECEIVED,
+    REMARK,
+    SENT,
+    STDERR,
+    TrafficLog,
+    Transcript,
+)
 from turnwire.engine.support import system
 from turnwire.engine.support.alarm import Alarm
 from turnwire.engine.support.processes.programs import find_program, program_name
@@ -22,7 +29,7 @@ T = TypeVar("T")
 MAX_UNREAD = 1 << 20
 """The most bytes kept of an unfinished line, or of output that nobody awaits."""
 STDERR_TAIL = 4096
-_LAST_WORDS = 0.5
+_EXIT_SECONDS = 0.5
 """The longest wait for a program's last output and status, after the first sign of its end."""
 
 
@@ -97,7 +104,7 @@ class Process(asyncio.SubprocessProtocol):
         """Passes each line, without its ending, to `read` until that returns a value or raises.
 
         Raises `engine-crash`, or `engine-timeout` with the program left running. `what` names the
-        awaited answer in those errors. With no `seconds`, `hurry` must set the deadline.
+        awaited answer in those errors. With no `seconds`, `shorten_deadline` must set the deadline.
         """
         answer: asyncio.Future[T] = self._loop.create_future()
         self._reader = read, answer
@@ -108,7 +115,7 @@ class Process(asyncio.SubprocessProtocol):
             answer.set_exception(self.crash())
         self._alarm.deadline = inf
         if seconds is not None:
-            self.hurry(seconds)
+            self.shorten_deadline(seconds)
         try:
             return await answer
         finally:
@@ -122,7 +129,7 @@ class Process(asyncio.SubprocessProtocol):
         self._lines.clear()
         self._unread = b""
 
-    def hurry(self, seconds: float) -> None:
+    def shorten_deadline(self, seconds: float) -> None:
         """Limits the `expect` that is now waiting, if any, to this many more seconds."""
         deadline = monotonic() + seconds
         if deadline < self._alarm.deadline:
@@ -137,7 +144,7 @@ class Process(asyncio.SubprocessProtocol):
     def crash(self) -> TurnwireError:
         """Returns the `engine-crash` error that says how the program ended."""
         how = "stopped answering" if self.status is None else system.describe_exit(self.status)
-        return TurnwireError(Code.ENGINE_CRASH, f"{self.name} {how}{self._last_words()}")
+        return TurnwireError(Code.ENGINE_CRASH, f"{self.name} {how}{self._stderr_summary()}")
 
     def kill(self) -> None:
         """Kills the program's whole process group at once."""
@@ -145,7 +152,7 @@ class Process(asyncio.SubprocessProtocol):
         if self.pid and not self._killed:
             self._killed = True
             system.kill_group(self.pid)
-            self._loop.call_later(_LAST_WORDS, self._end)
+            self._loop.call_later(_EXIT_SECONDS, self._end)
 
     async def wait(self, seconds: float) -> bool:
         """Waits for the program to end, and returns whether it did so within this time."""
@@ -173,13 +180,13 @@ class Process(asyncio.SubprocessProtocol):
         self.pid = self._transport.get_pid()
         self.alive = True
         system.adopt_group(self.pid)
-        if Log.default and not self._transcript:
+        if TrafficLog.default and not self._transcript:
             self._transcript = Transcript(f"{program_name(self.command)} {self.pid}")
         self._remark(f"started {self.command} as process {self.pid}")
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if self._transcript:
-            self._transcript.note(STDERR if fd == 2 else HEARD, data)
+            self._transcript.note(STDERR if fd == 2 else RECEIVED, data)
         if fd == 2:
             self._stderr = (self._stderr + data[-STDERR_TAIL:])[-STDERR_TAIL:]
             return
@@ -192,7 +199,7 @@ class Process(asyncio.SubprocessProtocol):
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1 and self.alive:
             self.alive = False
-            self._loop.call_later(_LAST_WORDS, self.kill)  # its own exit status says more
+            self._loop.call_later(_EXIT_SECONDS, self.kill)  # Wait for its exit status first.
 
     def process_exited(self) -> None:
         self.status = self._transport.get_returncode()
@@ -223,7 +230,7 @@ class Process(asyncio.SubprocessProtocol):
     def _time_out(self) -> None:
         if self._reader and not self._reader[1].done():
             late = f"{self.name} did not send {self._awaited} within {self._allowed:.3g} s"
-            error = TurnwireError(Code.ENGINE_TIMEOUT, late + self._last_words())
+            error = TurnwireError(Code.ENGINE_TIMEOUT, late + self._stderr_summary())
             self._reader[1].set_exception(error)
 
     def _end(self) -> None:
@@ -242,7 +249,7 @@ class Process(asyncio.SubprocessProtocol):
         if self._transcript:
             self._transcript.note(REMARK, f"{text}\n".encode(errors="replace"))
 
-    def _last_words(self) -> str:
+    def _stderr_summary(self) -> str:
         lines = conceal_traffic(self.stderr).splitlines()
         tail = " | ".join(filter(None, map(str.strip, lines)))[-300:]
         return f"; its stderr ends: {shown(tail, 300)}" if tail else ""

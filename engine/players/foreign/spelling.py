@@ -18,18 +18,18 @@ from turnwire.protocol.values import Info
 _PASS = re.compile(r"([a-z][0-9]+)\1")
 
 
-class _Board(NamedTuple):
+class _BoardShape(NamedTuple):
     start: str
     files: int
     ranks: int
 
 
 @lru_cache(maxsize=256)
-def _board(ruleset: Ruleset, settings: tuple[tuple[str, Value], ...]) -> _Board:
+def _board_shape(ruleset: Ruleset, settings: tuple[tuple[str, Value], ...]) -> _BoardShape:
     start = ruleset.new_game(dict(settings)).position()
     ranks = start.split()[0].partition("[")[0].split("/")
     files = sum(int(gap or 1) for gap in re.findall("([0-9]+)|[^+~]", ranks[0]))
-    return _Board(start, files, len(ranks))
+    return _BoardShape(start, files, len(ranks))
 
 
 class Spelling:
@@ -71,7 +71,7 @@ class Spelling:
 class _OnBoard(Spelling):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._start, self._files, self._ranks = _board(
+        self._start, self._files, self._ranks = _board_shape(
             Ruleset.of(game), tuple(game.settings.items())
         )
 
@@ -117,7 +117,7 @@ class CecpSpelling(_FromZero):
     def write(self, move: str) -> str:
         if _PASS.fullmatch(move):
             return cecp.PASS
-        return re.sub("([a-z])(,.*)", r"\2\1", super().write(move))  # a promotion comes last
+        return re.sub("([a-z])(,.*)", r"\2\1", super().write(move))  # Promotion goes last.
 
     def read(self, word: str) -> str:
         return super().read(re.sub("(,.*[0-9])([a-z])$", r"\2\1", word.removesuffix("=")))

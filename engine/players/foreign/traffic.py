@@ -16,7 +16,7 @@ from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.sanitize import without_bidi
 
-SENT, HEARD, STDERR, REMARK = b">", b"<", b"!", b"#"
+SENT, RECEIVED, STDERR, REMARK = b">", b"<", b"!", b"#"
 LAST_LINES = 20
 _LAST_WIDTH = 200
 _LONGEST_LINE = 1 << 20
@@ -24,7 +24,7 @@ _MOST_BACKLOG = 100_000
 """How many reads and writes a stalled log may fall behind by, before older ones are dropped."""
 _FLUSH_SECONDS = 0.1
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
-_INERT = bytes.maketrans(_CONTROLS, b"?" * len(_CONTROLS))
+_MASK_CONTROLS = bytes.maketrans(_CONTROLS, b"?" * len(_CONTROLS))
 
 _Note = tuple[float, bytes, bytes, bytes, "Transcript"]
 """One read or write: its time, its label, its direction, its bytes and its transcript."""
@@ -33,10 +33,10 @@ _Unfinished = dict[tuple["Transcript", bytes], bytes]
 _log = logging.getLogger(__name__)
 
 
-class Log:
+class TrafficLog:
     """The traffic of any number of programs, on its way to a file."""
 
-    default: ClassVar["Log | None"] = None
+    default: ClassVar["TrafficLog | None"] = None
     """The log that `--log` has opened in this process."""
 
     def __init__(self) -> None:
@@ -52,28 +52,28 @@ class Log:
 class Transcript:
     """One player's traffic, over all the runs of its program."""
 
-    def __init__(self, name: str = "", log: Log | None = None) -> None:
+    def __init__(self, name: str = "", log: TrafficLog | None = None) -> None:
         self._recent: deque[_Note] = deque(maxlen=2 * LAST_LINES)
-        self._log = log or Log.default
+        self._log = log or TrafficLog.default
         self.name = name
         self.runs = 0
         """How often the program has been started."""
-        self.head("")
+        self.set_label("")
 
-    def head(self, heading: str) -> None:
+    def set_label(self, label: str) -> None:
         """Sets the label of the lines from now on, such as the number of their game."""
-        self._heading = f"[{heading}{self.name}]".encode(errors="replace")
+        self._label = f"[{label}{self.name}]".encode(errors="replace")
 
-    def note(self, way: bytes, data: bytes) -> None:
-        self._recent.append(note := (time(), self._heading, way, data, self))
+    def note(self, direction: bytes, data: bytes) -> None:
+        self._recent.append(note := (time(), self._label, direction, data, self))
         if self._log:
             self._log.backlog.append(note)
-        if way is REMARK and data.startswith(b"started "):
+        if direction is REMARK and data.startswith(b"started "):
             self.runs += 1
 
     def last_lines(self) -> str:
         """Returns the last lines, each with its time of day. A long one loses its middle."""
-        notes = ((at, b"", way, data, self) for at, _, way, data, _ in self._recent)
+        notes = ((at, b"", direction, data, self) for at, _, direction, data, _ in self._recent)
         lines = _lines([*notes, (time(), b"", REMARK, b"", self)], {}).split("\n")[:-1]
         return "\n".join(_abridged(line.partition("T")[2]) for line in lines[-LAST_LINES:])
 
@@ -81,27 +81,27 @@ class Transcript:
 def _lines(notes: Iterable[_Note], unfinished: _Unfinished) -> str:
     """Formats notes as lines. A remark, even an empty one, ends its program's unfinished lines."""
     parts, second, day = [], 0, b""
-    for at, heading, way, data, whose in notes:
+    for at, label, direction, data, transcript in notes:
         if at - second >= 1 or at < second:
             second = int(at)
             day = strftime("%Y-%m-%dT%H:%M:%S", gmtime(second)).encode()
-        stamp = b"\n%b.%06dZ %b " % (day, (at - second) * 1e6, heading)
+        stamp = b"\n%b.%06dZ %b " % (day, (at - second) * 1e6, label)
         if unfinished:
-            data = unfinished.pop((whose, way), b"") + data
-            for other in (SENT, HEARD, STDERR) if way is REMARK else ():
-                if rest := unfinished.pop((whose, other), None):
+            data = unfinished.pop((transcript, direction), b"") + data
+            for other in (SENT, RECEIVED, STDERR) if direction is REMARK else ():
+                if rest := unfinished.pop((transcript, other), None):
                     parts.append(stamp + other + b" " + rest)
         if data[-1:] == b"\n":
             data = data[:-1]
         elif len(data) < _LONGEST_LINE:
             data, newline, rest = data.rpartition(b"\n")
             if rest:
-                unfinished[whose, way] = rest
+                unfinished[transcript, direction] = rest
             if not newline:
                 continue
-        stamp += way + b" "
+        stamp += direction + b" "
         parts += (stamp, data.replace(b"\n", stamp))
-    text = b"".join(parts).translate(_INERT, b"\r")[1:].decode(errors="replace")
+    text = b"".join(parts).translate(_MASK_CONTROLS, b"\r")[1:].decode(errors="replace")
     return text and conceal_traffic(without_bidi(text)) + "\n"
 
 
@@ -141,15 +141,15 @@ def logging_to(path: str | os.PathLike[str] | None) -> Iterator[None]:
     if path is None:
         yield
         return
-    log, ended = Log(), threading.Event()
+    log, ended = TrafficLog(), threading.Event()
     with appending(path) as write:
         writer = threading.Thread(target=keep_up, name="log", daemon=True)
         writer.start()
-        Log.default = log
+        TrafficLog.default = log
         try:
             yield
         finally:
-            Log.default = None
+            TrafficLog.default = None
             ended.set()
             writer.join()
             write(log.take())

@@ -8,18 +8,18 @@ from turnwire.engine.rules.game import Game
 from turnwire.protocol.chess import ucci
 from turnwire.protocol.values import Limit
 
-_OURS = (ucci.MILLISECONDS, "newgame", "batch")
+_RESERVED = (ucci.MILLISECONDS, "newgame", "batch")
 """The options that decide how the program talks to us, which users therefore cannot set."""
 
 
 class UcciEngine(UciEngine):
     dialect = ucci.UCCI
 
-    async def _greet(self) -> None:
-        await super()._greet()
+    async def _initialise(self) -> None:
+        await super()._initialise()
         if option := self._offered.get(ucci.MILLISECONDS):
             self._process.send(self._setoption(option, True))
-        self.options = tuple(option for option in self.options if option.name not in _OURS)
+        self.options = tuple(option for option in self.options if option.name not in _RESERVED)
 
     async def _begin_game(self) -> None:
         await self._synchronise(*[self.dialect.new_game] * ("newgame" in self._offered))

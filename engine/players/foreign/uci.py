@@ -9,8 +9,8 @@ from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadli
 from turnwire.engine.players.foreign.base import (
     DEFAULT_MOVE_TIME,
     MOST_OPTIONS,
-    Echo,
     ForeignEngine,
+    RelayReader,
     SearchReader,
     without_overtime,
 )
@@ -119,7 +119,7 @@ class UciEngine(ForeignEngine):
         self._rules = self._go = None
         self._last_position = None, (), ""
         for option, value in (self._plain_rules() | self._rule_settings(game)).items():
-            self._tell(option, value)
+            self._send_option(option, value)
         await self._begin_game()
         self._rules = type(game), dict(game.settings)
 
@@ -166,28 +166,30 @@ class UciEngine(ForeignEngine):
             self._process.send("stop")
             await self._expect(lambda line: _is_bestmove(line) or None, "bestmove after stop")
 
-    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
+    async def relay(
+        self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control
+    ) -> str:
         """Relays a command. A `go` has only the words that `limit` lacks, and returns its
         `bestmove`.
         """
         await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
-        (name, *words), spelling = order.line.split(), await ask_spelling(self.dialect, game)
+        (name, *words), spelling = relayed.line.split(), await ask_spelling(self.dialect, game)
         if name != "go":
-            self._process.send(self._position(game, spelling), order.line, "isready")
-            await self._await_search(Echo(control, order.hear, _is_ready), LONGEST_SEARCH)
+            self._process.send(self._position(game, spelling), relayed.line, "isready")
+            await self._await_search(RelayReader(control, relayed.hear, _is_ready), LONGEST_SEARCH)
             return ""
         go = self._go = self._plan(game, spelling, limit, bounded=bool(words))
         ends = _is_total if "perft" in words else _is_bestmove
         line = " ".join([name, *words, *go.line.split()[1:]])
         self._process.send(*await self._search_lines(game, spelling, line, limit))
-        search = Echo(control, order.hear, ends, _UciSearch.stop_lines)
+        search = RelayReader(control, relayed.hear, ends, _UciSearch.stop_lines)
         return await self._await_search(search, go.seconds)
 
-    async def _greet(self) -> None:
+    async def _initialise(self) -> None:
         await self._shake_hands()
-        self._told = {option.name: option.default for option in self.options}
+        self._sent_options = {option.name: option.default for option in self.options}
         self._rules = None
         await self._synchronise()
 
@@ -214,15 +216,15 @@ class UciEngine(ForeignEngine):
         self._multi_pv = options.get(uci.MULTI_PV.lower())
 
     async def _set(self, option: Option, value: Value) -> None:
-        self._told[option.name] = value
-        self._rules = None  # the option may be one that the game decides
+        self._sent_options[option.name] = value
+        self._rules = None  # The option may be one that the game decides.
         await self._synchronise(self._setoption(option, value))
         if option.name == VARIANT_FILE:
             await self._shake_hands()
 
-    def _tell(self, option: Option, value: Value) -> None:
-        if self._told[option.name] != value:
-            self._told[option.name] = value
+    def _send_option(self, option: Option, value: Value) -> None:
+        if self._sent_options[option.name] != value:
+            self._sent_options[option.name] = value
             self._process.send(self._setoption(option, value))
 
     def _setoption(self, option: Option, value: Value) -> str:
@@ -236,7 +238,7 @@ class UciEngine(ForeignEngine):
     ) -> list[str]:
         return [self._position(game, spelling), go]
 
-    def _stated(self, clock: Clock) -> Clock:
+    def _nearest_clock(self, clock: Clock) -> Clock:
         return without_overtime(clock)
 
     async def _synchronise(self, *lines: str) -> None:
@@ -246,7 +248,9 @@ class UciEngine(ForeignEngine):
     def _plan(self, game: Game, spelling: Spelling, asked: Limit, *, bounded: bool = False) -> _Go:
         limit, turn = asked, game.turn
         if any(clock.period for clock in limit.clocks.values()):
-            limit = limit._replace(clocks={p: self._stated(c) for p, c in limit.clocks.items()})
+            limit = limit._replace(
+                clocks={p: self._nearest_clock(c) for p, c in limit.clocks.items()}
+            )
         if not (bounded or limit.endless or limit.binds(turn)):
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
         if limit.only:
@@ -265,7 +269,7 @@ class UciEngine(ForeignEngine):
             wanted = int(self.settings.get(option.name, option.default or 1))
         else:
             wanted = min(wanted, int(option.maximum or wanted))
-        self._tell(option, wanted)
+        self._send_option(option, wanted)
         return wanted
 
     def _position(self, game: Game, spelling: Spelling) -> str:
@@ -314,7 +318,7 @@ class UgiEngine(UciEngine):
             players = [*(ply.player for ply in game.history), game.turn]
             opens = game.start is not None or players[0] == game.players[0]
             if not opens or any(one == next_ for one, next_ in pairwise(players)):
-                return uci.write_position(game.position(), ())  # a move list names no colours
+                return uci.write_position(game.position(), ())  # A move list has no colours.
         return super()._position(game, spelling)
 
     def _rule_settings(self, game: Game) -> dict[Option, Value]:

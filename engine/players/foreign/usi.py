@@ -43,6 +43,6 @@ class UsiEngine(UciEngine):
             go = " ".join(_SWAPPED.get(word, word) for word in go.split())
         return await super()._search_lines(game, spelling, go, limit)
 
-    def _stated(self, clock: Clock) -> Clock:
+    def _nearest_clock(self, clock: Clock) -> Clock:
         """Returns a clock that USI can state. It has byo-yomi, but never with an increment."""
-        return super()._stated(clock) if clock.increment else clock
+        return super()._nearest_clock(clock) if clock.increment else clock

@@ -9,7 +9,7 @@ from turnwire.protocol.native.messages import ClientCodec, Event, Reply, Request
 
 Listener = Callable[[Any], None]
 
-PATIENCE = 30.0
+REPLY_TIMEOUT = 30.0
 """The seconds to wait for the reply to a command that does not search."""
 
 
@@ -56,7 +56,9 @@ class PeerLink:
         self._write(data)
         return reply
 
-    async def answer(self, pending: asyncio.Future[Reply], seconds: float | None = PATIENCE) -> Any:
+    async def answer(
+        self, pending: asyncio.Future[Reply], seconds: float | None = REPLY_TIMEOUT
+    ) -> Any:
         """Awaits the value of a request that was sent. A missed deadline brings the link down."""
         timer = None if seconds is None else self.expire(seconds)
         try:
@@ -110,12 +112,12 @@ class PeerLink:
             reply, _ = self._waiting.pop(message.id)
             if not reply.done():
                 reply.set_result(message)
-        elif message.error:  # about the connection as a whole
+        elif message.error:  # The error is about the whole connection.
             self.lost(message.error)
 
     async def _explained(self, error: TurnwireError) -> TurnwireError:
         """Asks the peer for the code of its last error, which a text reply does not carry."""
-        timer = self.expire(PATIENCE)
+        timer = self.expire(REPLY_TIMEOUT)
         try:
             record = (await self.send("last-error")).value
         finally:

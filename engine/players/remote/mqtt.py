@@ -19,7 +19,7 @@ SEARCH_SECONDS = 5.0
 ABSENCE = 10.0
 """How long a host has to come back, after the broker has published its will."""
 _PROBE_SECONDS = 1.5
-_PULSE_SECONDS = 2.0
+_KEEPALIVE_SECONDS = 2.0
 
 
 class MqttEngine(NativeEngine):
@@ -33,7 +33,7 @@ class MqttEngine(NativeEngine):
     async def dial(self) -> PeerLink:
         token, session = self.token or self.address.secret(), _MqttLink(self.address)
         try:
-            await session.open(patient=self._dialled)
+            await session.open(wait_for_broker=self._dialled)
             if token:
                 await session.link.call("auth", token)
             await session.link.call("bot", self.address.bot)
@@ -60,21 +60,21 @@ class _MqttLink:
         self._hosts: dict[mqtt.End, mqtt.Presence] = {}
         self._answering: set[mqtt.End] = set()
         self._host: mqtt.End | None = None
-        self._news = asyncio.Event()
+        self._activity = asyncio.Event()
         self._heard = time.monotonic()
         self._absent_since: float | None = None
-        self._pulse: asyncio.TimerHandle | None = None
+        self._keepalive: asyncio.TimerHandle | None = None
 
-    async def open(self, *, patient: bool) -> None:
-        """Connects to a host. With `patient`, it waits for a broker that is down to come back."""
+    async def open(self, *, wait_for_broker: bool) -> None:
+        """Connects to a host. With `wait_for_broker`, a broker that is down may come back."""
         broker, topics = self._broker, self._broker.topics
         broker.start([topics.presence(), topics.session(mqtt.REPLY, "++", broker.me, "+")])
-        if patient:
+        if wait_for_broker:
             await self._until(lambda: broker.connected, mqtt.SILENCE / 2)
         await broker.first_attempt()
         self._host = await self._choose_host()
         self._heard = time.monotonic()
-        self._pulse = asyncio.get_running_loop().call_later(_PULSE_SECONDS, self._check)
+        self._keepalive = asyncio.get_running_loop().call_later(_KEEPALIVE_SECONDS, self._check)
 
     # Finding a host.
 
@@ -103,8 +103,8 @@ class _MqttLink:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not condition():
-                    self._news.clear()
-                    await self._news.wait()
+                    self._activity.clear()
+                    await self._activity.wait()
         return condition()
 
     # Talking to it.
@@ -115,7 +115,7 @@ class _MqttLink:
             self._broker.publish(Message(topic, payload))
 
     def _receive(self, message: Message) -> None:
-        self._news.set()
+        self._activity.set()
         if host := self._broker.topics.read_presence(message.topic):
             self._see(host, message.payload)
         elif not message.retain and (route := self._broker.topics.read_session(message.topic)):
@@ -141,14 +141,14 @@ class _MqttLink:
         if mark == mqtt.RESET:
             self._lose(f"ended the session: {shown(payload.decode(errors='replace'), 200)}")
         elif data := self._stream.receive(mark, payload):
-            self._stream.acknowledge(1)  # a session that has been answered never starts again
+            self._stream.acknowledge(1)  # Once answered, a session is never opened again.
             self.link.received(data)
         elif data is not None:
             self._lose("closed the connection")
 
     def _broker_changed(self) -> None:
-        self._news.set()
-        self._absent_since = None  # a broker that stops publishes every will
+        self._activity.set()
+        self._absent_since = None  # A broker that stops publishes every will.
         if self._broker.connected and not self.link.failure:
             self._stream.ask_again()
 
@@ -162,13 +162,13 @@ class _MqttLink:
             self._lose("has gone from the broker")
         elif not self.link.failure:
             self._stream.ask_again()
-            self._pulse = asyncio.get_running_loop().call_later(_PULSE_SECONDS, self._check)
+            self._keepalive = asyncio.get_running_loop().call_later(_KEEPALIVE_SECONDS, self._check)
 
     def _lose(self, predicate: str) -> None:
         self.link.lost(TurnwireError(Code.ENGINE_CRASH, f"{self._address} {predicate}"))
 
     async def _hang_up(self) -> None:
-        if self._pulse:
-            self._pulse.cancel()
+        if self._keepalive:
+            self._keepalive.cancel()
         self._publish(mqtt.RESET, b"")
         await self._broker.close()

@@ -10,8 +10,8 @@ from typing import Any, ClassVar
 
 from turnwire.engine.players.answers import checked_move, deadline
 from turnwire.engine.players.interface import Engine, Identity
-from turnwire.engine.players.remote.link import PATIENCE, Listener, PeerLink, token_wanted
-from turnwire.engine.players.remote.mirror import Mirror, SyncCommand
+from turnwire.engine.players.remote.link import REPLY_TIMEOUT, Listener, PeerLink, token_wanted
+from turnwire.engine.players.remote.peer_game import PeerCommand, PeerGame
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import Territorial
 from turnwire.engine.rules.game import Game, Ply
@@ -41,8 +41,8 @@ class NativeEngine(Engine):
         self._link: PeerLink | None = None
         self._capabilities: list[str] = []
         self._rulesets: list[str] = []
-        self._mirror = Mirror(batches=False)
-        self._clocked = False
+        self._peer_game = PeerGame(batches=False)
+        self._has_clocks = False
 
     @abstractmethod
     async def dial(self) -> PeerLink:
@@ -72,7 +72,7 @@ class NativeEngine(Engine):
             raise TurnwireError(Code.UNSUPPORTED, f"{self.name} cannot analyse")
 
     async def new_game(self, game: Game) -> None:
-        self._mirror.forget()
+        self._peer_game.forget()
         await self._catch_up(game)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
@@ -92,38 +92,38 @@ class NativeEngine(Engine):
         if limit.clocks and "clocks" not in self._capabilities:
             soft, _ = budget(limit, game.turn, MOVES_LEFT, 0.05)
             bounds["time"] = None if soft == inf else round(soft, 3)
-        seconds = None if limit.endless else deadline(limit, game.turn, PATIENCE)
+        seconds = None if limit.endless else deadline(limit, game.turn, REPLY_TIMEOUT)
         watched = control.listener and "analyze" in self._capabilities and not limit.cleanup
         if watched or limit.endless or limit.only:
-            manner = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
-            manner["ownership"] = limit.ownership or None
-            step = SyncCommand(
-                "analyze", [game.turn], bounds | manner | {"interval": control.interval}
+            details = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
+            details["ownership"] = limit.ownership or None
+            command = PeerCommand(
+                "analyze", [game.turn], bounds | details | {"interval": control.interval}
             )
-            record = await self._search(link, step, control, seconds, reporter(control.report))
+            record = await self._search(link, command, control, seconds, reporter(control.report))
             return Decision(await self._checked(game, record.get("move")), read_info([record]))
-        step, answer = SyncCommand("genmove", [game.turn], bounds), None
+        command, answer = PeerCommand("genmove", [game.turn], bounds), None
         if limit.cleanup and "gtp" in self._capabilities:
-            cleanup = step._replace(name="kgs-genmove_cleanup")
+            cleanup = command._replace(name="kgs-genmove_cleanup")
             try:
                 answer = await self._search(link, cleanup, control, seconds)
-            except TurnwireError as error:  # the command is optional
+            except TurnwireError as error:  # The command is optional.
                 if error.code not in (Code.UNKNOWN_COMMAND, Code.FORBIDDEN):
                     raise
         if answer is None:
-            answer = await self._search(link, step, control, seconds)
+            answer = await self._search(link, command, control, seconds)
         move = await self._checked(game, answer)
         if move != RESIGN:
-            self._mirror.plies.append(Ply(game.turn, move))
+            self._peer_game.plies.append(Ply(game.turn, move))
         return Decision(move, await _search_info(link))
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         link = await self._catch_up(game)
         if "solve" not in self._capabilities:
             return await super().solve(game, limit, control)
-        step = SyncCommand("solve", named={"time": limit.time, "nodes": limit.nodes})
-        seconds = None if limit.time is None else limit.time + PATIENCE
-        record = await self._search(link, step, control, seconds)
+        command = PeerCommand("solve", named={"time": limit.time, "nodes": limit.nodes})
+        seconds = None if limit.time is None else limit.time + REPLY_TIMEOUT
+        record = await self._search(link, command, control, seconds)
         moves = tuple(record.get("moves", ()))
         return Solution(record.get("status", "unknown"), moves, await _search_info(link))
 
@@ -139,14 +139,14 @@ class NativeEngine(Engine):
         await self.close()
         link = await self.dial()
         try:
-            await self._greet(link)
+            await self._handshake(link)
         except BaseException:
             await link.close()
             raise
         self._link = link
         return link
 
-    async def _greet(self, link: PeerLink) -> None:
+    async def _handshake(self, link: PeerLink) -> None:
         hello = await _optional(link, "hello") or {}
         rulesets = await _optional(link, "rulesets") or []
         try:
@@ -161,7 +161,10 @@ class NativeEngine(Engine):
             raise TurnwireError(Code.ENGINE_CRASH, message) from None
         for name, value in self.settings.items():
             await link.call("set-option", name, value)
-        self._mirror, self._clocked = Mirror(batches="play-moves" in self._capabilities), False
+        self._peer_game, self._has_clocks = (
+            PeerGame(batches="play-moves" in self._capabilities),
+            False,
+        )
 
     async def _identify(self, link: PeerLink, author: str) -> Identity:
         if "gtp" not in self._capabilities:
@@ -172,33 +175,35 @@ class NativeEngine(Engine):
 
     async def _catch_up(self, game: Game, limit: Limit | None = None) -> PeerLink:
         link = await self._linked()
-        steps = self._mirror.catch_up(game)
-        if limit and (limit.clocks or self._clocked) and "clocks" in self._capabilities:
-            self._clocked = bool(limit.clocks)
+        commands = self._peer_game.catch_up(game)
+        if limit and (limit.clocks or self._has_clocks) and "clocks" in self._capabilities:
+            self._has_clocks = bool(limit.clocks)
             for player in game.players:
                 fields = clock_record(limit.clocks[player]) if player in limit.clocks else {}
-                steps.append(SyncCommand("set-clock", [player], fields))
+                commands.append(PeerCommand("set-clock", [player], fields))
         try:
-            replies = [link.send(step.name, *step.plain, named=step.named) for step in steps]
-            for step, reply in zip(steps, replies, strict=True):
+            replies = [
+                link.send(command.name, *command.plain, named=command.named) for command in commands
+            ]
+            for command, reply in zip(commands, replies, strict=True):
                 try:
                     await link.answer(reply)
                 except TurnwireError as error:
-                    raise link.failure or self._refusal(step, error) from None
+                    raise link.failure or self._refusal(command, error) from None
         except BaseException:
-            self._mirror.forget()
+            self._peer_game.forget()
             raise
         return link
 
-    def _refusal(self, step: SyncCommand, error: TurnwireError) -> TurnwireError:
-        code = Code.UNSUPPORTED if step.name == "set-ruleset" else Code.ENGINE_REFUSED
-        command = shown(" ".join([step.name, *map(str, step.plain)]), 120)
-        return TurnwireError(code, f"{self.name} refused {command}: {error}")
+    def _refusal(self, command: PeerCommand, error: TurnwireError) -> TurnwireError:
+        code = Code.UNSUPPORTED if command.name == "set-ruleset" else Code.ENGINE_REFUSED
+        words = shown(" ".join([command.name, *map(str, command.plain)]), 120)
+        return TurnwireError(code, f"{self.name} refused {words}: {error}")
 
     async def _search(
         self,
         link: PeerLink,
-        step: SyncCommand,
+        command: PeerCommand,
         control: Control,
         seconds: float | None,
         listener: Listener | None = None,
@@ -207,19 +212,19 @@ class NativeEngine(Engine):
 
         def stop() -> None:
             link.send("stop")
-            timers.append(link.expire(PATIENCE))
+            timers.append(link.expire(REPLY_TIMEOUT))
 
-        reply = link.send(step.name, *step.plain, named=step.named, listener=listener)
+        reply = link.send(command.name, *command.plain, named=command.named, listener=listener)
         try:
             with control.on_stop(stop):
                 value = await link.answer(reply, seconds)
         except asyncio.CancelledError:
-            await self.close()  # the peer may yet play its move
+            await self.close()  # Otherwise the peer might still play its move.
             raise
         finally:
             for timer in timers:
                 timer.cancel()
-        if step.name in ("analyze", "solve") and not isinstance(value, dict):
+        if command.name in ("analyze", "solve") and not isinstance(value, dict):
             raise TurnwireError(Code.ENGINE_CRASH, f"{self.name} answered {shown(value)}")
         return value
 
@@ -227,7 +232,7 @@ class NativeEngine(Engine):
         try:
             return await ask(game, checked_move, self.name, game, move)
         except TurnwireError:
-            self._mirror.forget()
+            self._peer_game.forget()
             raise
 
 

@@ -9,7 +9,7 @@ from turnwire.protocol.native.text_client import TextCodec
 
 
 class ProgramEngine(NativeEngine, Launched):
-    redials = False  # the program has crashed, and a referee must know
+    redials = False  # A dropped link means a crash, which the driver must see.
 
     def __init__(self, spec: str) -> None:
         self.command = spec.partition(":")[2]

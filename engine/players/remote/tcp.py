@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from turnwire.engine.players.remote.link import PATIENCE, PeerLink, token_wanted
+from turnwire.engine.players.remote.link import REPLY_TIMEOUT, PeerLink, token_wanted
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError
@@ -20,7 +20,7 @@ async def open_streams(address: Address, token: str | None = None) -> Streams:
     """Connects, and sends `auth` and `bot`. The connection's dialect is not yet chosen."""
     token, context, writer = token or address.secret(), address.tls(), None
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(REPLY_TIMEOUT):
             reader, writer = await asyncio.open_connection(address.host, address.port, ssl=context)
             for name, word in (("auth", token), ("bot", address.bot)):
                 if word:
@@ -64,7 +64,7 @@ class TcpEngine(NativeEngine):
         async def listen() -> None:
             try:
                 data = await reader.read(_CHUNK)
-                if data.startswith(b"? "):  # turned away before a dialect was picked
+                if data.startswith(b"? "):  # We were refused before the dialect was chosen.
                     reason = data[2:200].decode(errors="replace").strip()
                     link.lost(TurnwireError(Code.LIMIT, f"{self.address}: {reason}"))
                 while data:

@@ -15,7 +15,7 @@ DEFAULT_SECONDS = 600.0
 MOST_STUCK = 512
 """How many abandoned threads one piece of code may keep, before it is refused more."""
 
-_POOL = ThreadPool("errand", inf)
+_POOL = ThreadPool("background", inf)
 _abandoned: dict[Task[Any], str] = {}
 
 

@@ -45,7 +45,7 @@ class LoopThread:
             raise
 
     def soon(self, callback: Callable[[], object]) -> None:
-        with suppress(RuntimeError):  # it has closed
+        with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(callback)
 
     async def is_sound(self) -> bool:
@@ -77,7 +77,7 @@ class LoopThread:
         self._settle(None, error or RuntimeError("its event loop has stopped"))
         self.soon(self._closing.set)
 
-    # On its own thread.
+    # These methods run on the loop's own thread.
 
     def _begin(self, function: Callable[[], Awaitable[object]]) -> None:
         self._task = self._loop.create_task(self._run(function))
@@ -91,7 +91,7 @@ class LoopThread:
         except BaseException as error:
             is_plain = isinstance(error, Exception) and not isinstance(error, StopIteration)
             failure = error if is_plain else RuntimeError(repr(error))
-        with suppress(RuntimeError):  # the caller's loop has closed
+        with suppress(RuntimeError):  # The caller's loop has closed.
             self._home.call_soon_threadsafe(self._settle, value, failure)
 
     def _serve(self) -> None:

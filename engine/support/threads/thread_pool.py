@@ -55,7 +55,7 @@ class Task(Generic[T]):
                 _take_interruption()
         except ThreadInterrupted:
             pass
-        except StopIteration as error:  # which no future can hold
+        except StopIteration as error:  # A future cannot hold this exception.
             self._deliver(self.result.set_exception, RuntimeError(repr(error)))
         except BaseException as error:
             self._deliver(self.result.set_exception, error)
@@ -63,7 +63,7 @@ class Task(Generic[T]):
             self._deliver(self.result.set_result, value)
 
     def _deliver(self, settle: Callable[[Any], None], outcome: object) -> None:
-        with suppress(RuntimeError):  # the loop has closed
+        with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(self._settle, settle, outcome)
 
     def _settle(self, settle: Callable[[Any], None], outcome: object) -> None:
@@ -133,7 +133,7 @@ class ThreadPool:
             return False
         try:
             threading.Thread(target=self._work, name=self.name, daemon=True).start()
-        except RuntimeError:  # the system has no more
+        except RuntimeError:  # The system has no more threads.
             return False
         self._threads += 1
         self._idle += 1

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from turnwire.engine import Engine, Game, Limit
-from turnwire.engine.players.remote.link import PATIENCE, token_wanted
+from turnwire.engine.players.remote.link import REPLY_TIMEOUT, token_wanted
 from turnwire.engine.players.remote.tcp import open_streams
 from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -34,7 +34,7 @@ _ANSWERED = frozenset(
 )
 """All that an arena needs. None of them reaches a file, an option or a program's own commands."""
 _REFUSALS = (Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND, Code.BAD_ARGUMENT, Code.UNSUPPORTED)
-_LIMITS = HostLimits(handshake_time=PATIENCE, idle_time=120)
+_LIMITS = HostLimits(handshake_time=REPLY_TIMEOUT, idle_time=120)
 """An arena is never silent for so long."""
 _FIRST_DIAL_SECONDS = 30.0
 """After so long, an arena that has never answered is taken for a wrong address."""
@@ -170,7 +170,7 @@ class ArenaClient:
             given = {key: value for key, value in named.items() if value}
             writer.write(codec.encode(Request(None, name, plain, given)))
             try:
-                async with asyncio.timeout(PATIENCE):
+                async with asyncio.timeout(REPLY_TIMEOUT):
                     [reply] = codec.feed(await reader.readuntil(b"\n\n"))
             except (OSError, EOFError, ValueError, asyncio.LimitOverrunError):
                 raise TurnwireError(Code.ENGINE_CRASH, f"{entry.address} does not answer") from None

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from turnwire.engine import Control, Decision, Engine, Game, Limit
 from turnwire.engine.contest.clock import face
 from turnwire.engine.players.answers import checked_move
-from turnwire.engine.players.remote.link import PATIENCE
+from turnwire.engine.players.remote.link import REPLY_TIMEOUT
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.go import cgos
@@ -144,7 +144,7 @@ class CgosBot(ConnectedBot, Engine):
 
 async def _greet(arena: Arena, ladder: Ladder, connection: Connection, line: _Line) -> None:
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(REPLY_TIMEOUT):
             if not cgos.is_player(await line.ask("protocol")):
                 raise TurnwireError(Code.UNSUPPORTED, "this port is for engines; watch on the web")
             name, password = await line.ask("username"), await line.ask("password")

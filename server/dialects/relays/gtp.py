@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from turnwire.engine import Control
 from turnwire.engine.players.foreign import gtp_extensions
-from turnwire.engine.players.foreign.gtp_extensions import QUESTIONS, SEARCHES, SET_PARAMETER
+from turnwire.engine.players.foreign.gtp_extensions import READ_ONLY, SEARCHES, SET_PARAMETER
 from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.command import Command, Shape
@@ -39,7 +39,7 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
             await session.engine.set_option(option, value)
         return ""
     return await session.relay(
-        RelayedCommand(line, marks=name not in QUESTIONS), Limit(), Control()
+        RelayedCommand(line, marks=name not in READ_ONLY), Limit(), Control()
     )
 
 
@@ -57,7 +57,7 @@ def _settings(name: str, words: list[str]) -> dict[str, object]:
 
 
 async def _search(
-    session: Session, call: SearchCall, line: str, manner: gtp_extensions.Manner
+    session: Session, call: SearchCall, line: str, manner: gtp_extensions.SearchTraits
 ) -> str:
     game, (name, *words), is_open = await session.ready(), line.split(), False
 

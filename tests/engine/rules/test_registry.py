@@ -20,7 +20,7 @@ from turnwire.engine.rules.ruleset import Ruleset, set_up_like
 @cache
 def sided(name):
     options = (*Nim.options, Option("colour", "text", name[-1]))
-    return Ruleset.stating(Nim, name=name, players=("north", "south"), options=options)
+    return Ruleset.with_attributes(Nim, name=name, players=("north", "south"), options=options)
 
 
 class Shelf(Provider):
@@ -87,7 +87,7 @@ def test_a_record_holds_the_full_name(format):
 
 
 def test_the_operator_s_ruleset_comes_after_ours_alone():
-    own = Ruleset.stating(Nim, name="mine")
+    own = Ruleset.with_attributes(Nim, name="mine")
     registry.register(own, "./mine.py")
     assert registry.find_ruleset("mine") == own
     with pytest.raises(TurnwireError, match="belongs to a built-in ruleset"):

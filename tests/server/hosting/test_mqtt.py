@@ -131,7 +131,7 @@ async def test_a_host_waits_for_its_broker(hosted, broker):
 
 async def test_a_killed_host_leaves_by_its_will(broker, tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "ABSENCE", 0.1)
-    monkeypatch.setattr(remote, "_PULSE_SECONDS", 0.1)
+    monkeypatch.setattr(remote, "_KEEPALIVE_SECONDS", 0.1)
     with daemon(tmp_path / "bots.toml", RANDOM_BOT + broker.table) as host:
         async with await Client.connect(f"{broker.url}/dice") as client:
             host.process.kill()

@@ -99,7 +99,7 @@ async def test_an_engine_names_the_refused_subscription(old, forbidden):
 
 async def test_an_engine_that_is_refused_in_a_game_says_so(old, hosted, broker, monkeypatch):
     host = await hosted(RANDOM_BOT + broker.table, tcp=False)
-    monkeypatch.setattr("turnwire.engine.players.remote.mqtt._PULSE_SECONDS", 0.05)
+    monkeypatch.setattr("turnwire.engine.players.remote.mqtt._KEEPALIVE_SECONDS", 0.05)
     monkeypatch.setattr("turnwire.engine.players.remote.mqtt.ABSENCE", 1000)
     client = await host.client("/dice")
     broker.stop()

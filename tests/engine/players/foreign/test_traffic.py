@@ -10,7 +10,7 @@ from tests.scripted_engines import scripted
 from tests.support import TURNWIRE
 from turnwire.engine.players.foreign.launch import Launch
 from turnwire.engine.players.foreign.process import Process
-from turnwire.engine.players.foreign.traffic import HEARD, REMARK, SENT, Log, Transcript
+from turnwire.engine.players.foreign.traffic import RECEIVED, REMARK, SENT, TrafficLog, Transcript
 
 STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z"
 
@@ -32,10 +32,10 @@ def test_the_engine_command_logs_its_program(tmp_path):
 
 @given(st.lists(st.text("ab \n\r\x1bé", max_size=6).map(str.encode)), st.booleans())
 def test_lines_are_whole_however_they_arrive(chunks, is_eager):
-    log, text = Log(), b""
+    log, text = TrafficLog(), b""
     transcript = Transcript("x", log)
     for chunk in chunks:
-        transcript.note(HEARD, chunk)
+        transcript.note(RECEIVED, chunk)
         text += log.take() if is_eager else b""
     transcript.note(REMARK, b"")
     lines = b"".join(chunks).decode().split("\n")
@@ -46,11 +46,11 @@ def test_lines_are_whole_however_they_arrive(chunks, is_eager):
 
 
 def test_a_secret_is_hidden_where_it_is_set_and_where_it_is_echoed():
-    log = Log()
+    log = TrafficLog()
     transcript = Transcript("x", log)
     transcript.note(SENT, b"setoption name Api Key value open sesame\noption Password=swordfish\n")
     transcript.note(SENT, b"7 set-option lichess-token abc\n")
-    transcript.note(HEARD, b"info string open sesame, swordfish\n")
+    transcript.note(RECEIVED, b"info string open sesame, swordfish\n")
     assert said(log.take().decode()) == [
         "> setoption name Api Key value ***",
         "> option Password=***",

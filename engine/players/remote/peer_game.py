@@ -8,13 +8,13 @@ from turnwire.engine.rules.game import Game, Ply
 _BATCH = 1000
 
 
-class SyncCommand(NamedTuple):
+class PeerCommand(NamedTuple):
     name: str
     plain: Sequence[object] = ()
     named: Mapping[str, object] = {}
 
 
-class Mirror:
+class PeerGame:
     """Our record of the game that the peer holds."""
 
     def __init__(self, *, batches: bool) -> None:
@@ -25,19 +25,19 @@ class Mirror:
     def forget(self) -> None:
         self._origin = None
 
-    def catch_up(self, game: Game) -> list[SyncCommand]:
+    def catch_up(self, game: Game) -> list[PeerCommand]:
         """Returns the commands that update the peer. Call `forget` if one of them fails."""
-        steps, origin = [], (game.ruleset, game.start)
+        commands, origin = [], (game.ruleset, game.start)
         if origin != self._origin or game.history[: len(self.plies)] != self.plies:
-            steps.append(SyncCommand("set-ruleset", [game.name], game.settings))
+            commands.append(PeerCommand("set-ruleset", [game.name], game.settings))
             if game.start is not None:
-                steps.append(SyncCommand("set-position", [game.start]))
+                commands.append(PeerCommand("set-position", [game.start]))
             self._origin, self.plies = origin, []
         news = game.history[len(self.plies) :]
         self.plies += news
-        return [*steps, *self._plays(news)]
+        return [*commands, *self._plays(news)]
 
-    def _plays(self, plies: list[Ply]) -> Iterator[SyncCommand]:
+    def _plays(self, plies: list[Ply]) -> Iterator[PeerCommand]:
         """Yields the commands for some plies, in batches wherever the colours alternate."""
         run: list[str] = []
         for index, (player, move) in enumerate(plies):
@@ -45,8 +45,8 @@ class Mirror:
                 run.append(move)
                 continue
             if run:
-                yield SyncCommand("play-moves", run)
+                yield PeerCommand("play-moves", run)
                 run = []
-            yield SyncCommand("play", [player, move])
+            yield PeerCommand("play", [player, move])
         if run:
-            yield SyncCommand("play-moves", run)
+            yield PeerCommand("play-moves", run)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-SPEC = "python:tests.clients.tournament.test_patience:choose"
+SPEC = "python:tests.clients.tournament.test_batch_scheduling:choose"
 
 
 def choose(game, limit):
