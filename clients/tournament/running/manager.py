@@ -84,7 +84,7 @@ class Manager:
         """Does nothing. A subclass may refuse the players here, before anything is stored."""
 
     def options(self, fixture: Fixture) -> Sequence[Mapping[str, Value]]:
-        """Returns no options. A subclass may set some for each seat, as a game is about to begin."""
+        """Returns no options. A subclass may set some for each seat, before a game."""
         return ()
 
     def count(self, result: Result) -> None:
@@ -92,7 +92,7 @@ class Manager:
         self._standings.decide(len(self._book.openings))
 
     def _unplayed(self) -> Iterator[tuple[int, Fixture]]:
-        """Yields each unplayed game with the lowest free number, as it had before an interruption."""
+        """Yields each unplayed game with the lowest free number, which a resumed run repeats."""
         stored = {result.fixture[:3]: result.number for result in self._store.results()}
         taken = set(stored.values())
         numbers = (number for number in count(1) if number not in taken)

@@ -31,7 +31,7 @@ from turnwire.engine.records.signs import (
 from turnwire.engine.records.variations import add_variations, branch, cut
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
-from turnwire.engine.rules.registry import CHESS_RULESET, find_ruleset, new_game, offers
+from turnwire.engine.rules.registry import CHESS_RULESET, catalogue, find_ruleset, new_game
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Outcome
 from turnwire.protocol.words import write_fields
@@ -78,7 +78,7 @@ def _variant_ruleset(variant: str) -> str:
         except TurnwireError as error:
             if error.code != Code.NOT_FOUND:
                 raise
-    for offer in offers():
+    for offer in catalogue():
         with suppress(TurnwireError):
             if not offer.provider.prefix and variant in (rules := offer.load()).variants:
                 return f"{rules.name} {write_fields(rules.variants[variant])}"
