@@ -1,4 +1,8 @@
-"""The `turnwire` command. Each subcommand is the `command` of the module of its name."""
+"""The `turnwire` command.
+
+To add a subcommand, write a module of its name that defines a click `command`, and list the name in
+`_COMMANDS`. The modules that are not listed there hold what several subcommands share.
+"""
 
 import gc
 import importlib
@@ -11,7 +15,7 @@ from typing import Any, NoReturn
 
 import click
 
-from turnwire.cli.streams import inert, minding_the_disk
+from turnwire.cli.streams import reporting_a_full_disk, sanitizing
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import TurnwireError
 
@@ -20,26 +24,27 @@ _COMMANDS = [
     *("match", "tune", "report", "export", "stats", "openings", "check"),
     *("rulesets", "solve", "levels", "train", "bench"),
 ]
+"""The subcommands, in the order in which `--help` lists them."""
 
 
 @cache
-def _imported(name: str) -> click.Command:
-    """Modules last as long as the process, and seeking garbage among them would slow its start."""
+def _load_command(name: str) -> click.Command:
+    """Imports a subcommand, with garbage collection off, since modules are never garbage."""
     gc.disable()
     try:
-        from turnwire.cli.rules import offer_rules
+        from turnwire.cli.ruleset_flags import add_ruleset_flags
 
         command: click.Command = importlib.import_module(f"{__name__}.{name}").command
     finally:
         gc.freeze()
         gc.enable()
-    offer_rules(command)
+    add_ruleset_flags(command)
     return command
 
 
 @contextmanager
 def _no_silent_exit() -> Iterator[None]:
-    """A ruleset runs in our process, and if it calls `os._exit`, that must not pass for success."""
+    """Makes `os._exit` an error, so that a ruleset that calls it cannot pass for success."""
 
     def exit_loudly(status: int) -> NoReturn:
         if os.getpid() == ours:
@@ -56,7 +61,7 @@ def _no_silent_exit() -> Iterator[None]:
 
 
 class _LazyGroup(click.Group):
-    """Imports only the subcommand that runs: a GUI starts `turnwire engine` often."""
+    """Imports only the subcommand that runs, since a GUI starts `turnwire engine` often."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return _COMMANDS
@@ -64,15 +69,15 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command = _imported(cmd_name)
-        if ctx.resilient_parsing:  # the shell is asking for completions
-            from turnwire.cli.completion import complete_words
+        command = _load_command(cmd_name)
+        if ctx.resilient_parsing:  # The shell is asking for completions.
+            from turnwire.cli.completion import add_completions
 
-            complete_words(command)
+            add_completions(command)
         return command
 
     def main(self, *arguments: Any, **keys: Any) -> Any:
-        with inert(sys.stdout), inert(sys.stderr), minding_the_disk():
+        with sanitizing(sys.stdout), sanitizing(sys.stderr), reporting_a_full_disk():
             return super().main(*arguments, **keys)
 
     def invoke(self, ctx: click.Context) -> Any:

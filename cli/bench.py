@@ -1,3 +1,5 @@
+"""`turnwire bench`"""
+
 import click
 
 from turnwire.clients.bench import measure
@@ -7,7 +9,7 @@ from turnwire.engine.support import event_loop
 @click.command("bench")
 @click.option("--threads", type=click.IntRange(1, 128), default=1, show_default=True)
 def command(threads: int) -> None:
-    """Print each search's speed, and a node count that repeats on one thread."""
+    """Measure each search's speed. On one thread, the node count is always the same."""
     event_loop.run(_print_readings(threads))
 
 

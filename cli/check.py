@@ -9,7 +9,7 @@ from functools import partial
 import click
 
 from turnwire.cli import options
-from turnwire.cli.rules import flags_for, refereed
+from turnwire.cli.ruleset_flags import flags_for, referee_ruleset
 from turnwire.clients.check.connection import RemoteChannel
 from turnwire.clients.check.engines import DIALECTS, run_checks
 from turnwire.clients.check.rules import check_ruleset
@@ -23,33 +23,40 @@ from turnwire.engine.support.event_loop import run
 _COLOURS = {"pass": "green", Breach.status: "red", Advice.status: "yellow"}
 
 
-class _Spec(click.Argument):
-    """Required, unless there are rules to check instead."""
+class _SpecArgument(click.Argument):
+    """The SPEC argument, which is required unless there are rules to check instead."""
 
     def value_is_missing(self, value: object) -> bool:
         context = click.get_current_context()
-        rules = context.params.get("ruleset") or refereed(context)
+        rules = context.params.get("ruleset") or referee_ruleset(context)
         return super().value_is_missing(value) and not rules
 
 
 @click.command("check")
-@click.argument("spec", cls=_Spec)
+@click.argument("spec", cls=_SpecArgument)
 @click.option(
     "--ruleset",
     help="The game to check it in; with no SPEC, the rules to check.  [default: its dialect's own]",
 )
 @click.option("--only", multiple=True, metavar="CHECK", help="Run this check. May be repeated.")
 @options.seconds(
-    "--timeout", 5, "For an answer. Starting gets twice this; a clock, a tenth as its margin.", 0.1
+    "--timeout",
+    5,
+    "How long to wait for an answer. Starting may take twice as long, and a timed move may be late "
+    "by a tenth as much.",
+    0.1,
 )
-@click.option("--json", "as_json", is_flag=True, help="One JSON line for each check.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON line for each check.")
 @options.log
 def command(
     spec: str | None, ruleset: str | None, only: tuple[str, ...], seconds: float, as_json: bool
 ) -> None:
-    """Tell where an engine breaks its dialect, or a ruleset its contract. Exits 1 if one does."""
+    """Check an engine's dialect, or a ruleset's contract.
+
+    The exit status is 1 if a check fails.
+    """
     if spec is not None:
-        verdicts = run_checks(*_reach(spec, ruleset), ruleset, seconds, only)
+        verdicts = run_checks(*_connection_to(spec, ruleset), ruleset, seconds, only)
     else:
         verdicts = check_ruleset(str(ruleset), only)
 
@@ -66,14 +73,17 @@ def command(
     sys.exit(int(Breach.status in statuses))
 
 
-def _reach(spec: str, ruleset: str | None) -> tuple[str, Dial]:
-    """An engine with no wire of its own is checked behind `turnwire engine`."""
+def _connection_to(spec: str, ruleset: str | None) -> tuple[str, Dial]:
+    """Returns an engine's dialect, and a function that connects to the engine.
+
+    An engine that is not a program or a server is checked behind `turnwire engine`.
+    """
     scheme, _, program = spec.partition(":")
     if scheme.lower() in DIALECTS and program.strip():
         return scheme.lower(), partial(Process, program)
     if scheme.lower() in ("tcp", "tls"):
         return "turnwire", partial(RemoteChannel, Address.read(spec))
-    create_engine(spec)  # refuses a bad spec once, and not in every check
+    create_engine(spec)  # This refuses a bad spec once, instead of in every check.
     words = [sys.executable, "-m", "turnwire.cli", "engine", "--engine", spec]
     words += flags_for(ruleset) if ruleset else []
     return "turnwire", partial(Process, shlex.join(words))

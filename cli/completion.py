@@ -1,4 +1,4 @@
-"""What Tab offers for a parameter that is plain text, where click alone offers nothing."""
+"""Shell completion for the parameters that are plain text, for which click offers nothing."""
 
 import click
 from click.shell_completion import CompletionItem
@@ -8,8 +8,8 @@ from turnwire.engine.rules.registry import ruleset_names
 _ENGINES = ["builtin", "random"]
 
 
-class _Word(click.types.StringParamType):
-    """A ruleset's or an engine's name where one fits, and otherwise a file's."""
+class _CompletedText(click.types.StringParamType):
+    """Completes the name of a ruleset or an engine where one fits, and otherwise a file name."""
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
@@ -19,10 +19,10 @@ class _Word(click.types.StringParamType):
         return [*map(CompletionItem, fitting)] or [CompletionItem(incomplete, type="file")]
 
 
-def complete_words(command: click.Command) -> None:
+def add_completions(command: click.Command) -> None:
     for param in command.params:
         if param.type is click.STRING:
-            param.type = _Word()
+            param.type = _CompletedText()
     if isinstance(command, click.Group):
         for subcommand in command.commands.values():
-            complete_words(subcommand)
+            add_completions(subcommand)

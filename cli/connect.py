@@ -1,13 +1,16 @@
+"""`turnwire connect`"""
+
 import click
 
 
 @click.command("connect")
 @click.argument("spec")
 def command(spec: str) -> None:
-    """Join stdin and stdout to a hosted engine, for GUIs that can only start a program.
+    """Join stdin and stdout to a hosted engine.
 
-    SPEC is tcp://HOST:PORT[/BOT], tls://..., mqtt://HOST:PORT/BOT or mqtts://... The token comes
-    from TURNWIRE_TOKEN, or from the file that TURNWIRE_TOKEN_FILE names.
+    This is for GUIs that can only start a program. SPEC is tcp://HOST:PORT[/BOT], tls://...,
+    mqtt://HOST:PORT/BOT or mqtts://... The token comes from TURNWIRE_TOKEN, or from the file that
+    TURNWIRE_TOKEN_FILE names.
     """
     if spec.lower().startswith(("tcp:", "tls:")):
         from turnwire.clients.bridge import BridgeError, bridge
@@ -16,7 +19,7 @@ def command(spec: str) -> None:
             bridge(spec)
         except BridgeError as failure:
             raise click.ClickException(str(failure)) from None
-    else:  # no byte stream to pass on, so the dialect is translated here
+    else:  # There is no byte stream to pass on, so a local session translates the dialect.
         from turnwire.cli.engine import run_session
         from turnwire.engine.support.event_loop import run
         from turnwire.server.service import Bot

@@ -1,3 +1,5 @@
+"""`turnwire engine`"""
+
 import logging
 import sys
 from collections.abc import Mapping
@@ -20,10 +22,13 @@ from turnwire.server.transports.stdio import serve_stdio
 @options.engine_option
 @options.log
 def command(ruleset: str | None, spec: str, settings: Mapping[str, str]) -> None:
-    """Be an engine on stdin and stdout, in GTP, msgpack, UCI, CECP, UGI, USI or UCCI."""
+    """Run as an engine on stdin and stdout.
+
+    It speaks GTP, msgpack, UCI, CECP, UGI, USI and UCCI.
+    """
     if ruleset:
-        with redirect_stdout(sys.stderr):  # what the rules print is no part of the protocol
-            new_game(ruleset)  # a bad one is refused before any command is read
+        with redirect_stdout(sys.stderr):  # Whatever the rules print must stay out of the protocol.
+            new_game(ruleset)  # This refuses a bad ruleset before any command is read.
     event_loop.run(run_session(Bot(spec, ruleset, settings)))
 
 
@@ -31,6 +36,6 @@ async def run_session(bot: Bot) -> None:
     logging.basicConfig(format="turnwire: %(message)s")
     stdio, session = Stdio(), Session(Service([bot]), local=True)
     if bot.spec != "builtin" or bot.settings:
-        await session.engine.open()  # so is a bad engine or option
+        await session.engine.open()  # This refuses a bad engine or option before any command.
     await serve_stdio(session, stdio)
     stdio.check()

@@ -1,4 +1,4 @@
-"""What the commands that run events, or report on them, share."""
+"""The flags and steps that `match`, `tune`, `report`, `export` and `openings` share."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
@@ -32,7 +32,7 @@ details = click.option(
 
 
 def flags(*names: str) -> Callable[[Command], Command]:
-    """The flags of these settings."""
+    """Returns a decorator that adds a flag for each of the named settings of an event."""
 
     def decorate(function: Command) -> Command:
         for name, metavar, _, text in (SETTINGS[name] for name in reversed(names)):
@@ -47,6 +47,7 @@ def flags(*names: str) -> Callable[[Command], Command]:
 
 
 def given(flags: dict[str, object]) -> dict[str, object]:
+    """Returns the flags that the user gave, under the names of their settings."""
     return {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
 
 
@@ -56,11 +57,13 @@ def warn(warnings: Iterable[str | None]) -> None:
 
 
 def require_rules_of(store: EventStore) -> None:
-    """Before its games are replayed."""
+    """Checks that an event's rules are available for a replay, and warns if they have changed."""
     warn([require_rules(store.plan.ruleset, store.versions().get(RULES, []))])
 
 
 def run_event(event: Coroutine[Any, Any, None]) -> None:
+    """Runs an event until it ends, or until SIGINT or SIGTERM interrupts it."""
+
     async def until_interrupted() -> None:
         task = asyncio.current_task()
         assert task
@@ -83,6 +86,7 @@ def require_results(report: EventReport) -> None:
 
 
 def save(path: Path, text: str, sources: Iterable[Path]) -> None:
+    """Writes a report to `path`, unless that is one of the `sources` that it was made from."""
     if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
         raise click.UsageError(f"the report would overwrite the games in {path}")
     try:

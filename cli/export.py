@@ -21,19 +21,23 @@ from turnwire.engine.records.formats import usual_format, write_record
     "--format",
     "format_name",
     type=click.Choice(["pgn", "sgf", "jsonl", "csv"], case_sensitive=False),
-    help="[the one that the ruleset's players expect]",
+    help="[default: the usual format for the ruleset]",
 )
 def command(file: str, format_name: str | None) -> None:
-    """Write an event's or an arena's games to stdout, in UTF-8. It may still be running."""
+    """Write the games of an event or an arena to stdout, in UTF-8.
+
+    The event or the arena may still be running.
+    """
     stdout = sys.stdout.buffer
     is_replayed = format_name not in ("jsonl", "csv")
     with ExitStack() as stack:
-        if is_arena(Path(file)):
-            games = finished_games(Path(file))
+        if is_arena(path := Path(file)):
+            games = finished_games(path)
             lines = arena_rows(games)
-            for ruleset in rulesets_played(Path(file)) if is_replayed else ():
+            rulesets = list(rulesets_played(path)) if is_replayed else []
+            for ruleset in rulesets:
                 require_rules(ruleset)
-            if not format_name and len({*map(usual_format, rulesets_played(Path(file)))}) > 1:
+            if not format_name and len({*map(usual_format, rulesets)}) > 1:
                 format_name = "jsonl"
         else:
             store = stack.enter_context(EventStore.read(file))

@@ -1,4 +1,4 @@
-"""`turnwire levels`."""
+"""`turnwire levels`"""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -18,7 +18,10 @@ _target = click.argument("target", nargs=-1, metavar="[POSITION|LEVEL|FILE]")
 @click.group(invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> None:
-    """List, show, check and generate Five Elements levels. Alone, it lists the pack."""
+    """List, show, check and generate Five Elements levels.
+
+    With no subcommand, it lists the built-in pack.
+    """
     if context.invoked_subcommand is None:
         context.invoke(list_levels, target=())
 
@@ -26,7 +29,7 @@ def command(context: click.Context) -> None:
 @command.command("list")
 @_target
 def list_levels(target: Sequence[str]) -> None:
-    """One line for each level of the pack, or of a file."""
+    """Print one line for each level of the pack, or of a file."""
     levels = puzzles.find_levels(target)
     table = Table("#", "Name", *LEVEL_TOOLS.describe(levels[0]), "Par", box=None, pad_edge=False)
     for number, level in enumerate(levels, 1):
@@ -58,9 +61,8 @@ def check(target: Sequence[str], seconds: float, strict: bool) -> None:
     for number, level in enumerate(puzzles.find_levels(target), 1):
         with puzzles.progress(f"Checking level {number}"):
             assessment = LEVEL_TOOLS.check(level, Signal(hard=seconds))
-        console.print(
-            f"{number}. {level.name}: {'' if assessment.sound else 'error: '}{assessment.text}"
-        )
+        verdict = assessment.text if assessment.sound else f"error: {assessment.text}"
+        console.print(f"{number}. {level.name}: {verdict}")
         for warning in assessment.warnings:
             console.print(f"   warning: {warning}")
         failed |= not assessment.sound or (strict and bool(assessment.warnings))
@@ -68,6 +70,7 @@ def check(target: Sequence[str], seconds: float, strict: bool) -> None:
 
 
 def _recipe_flags(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds a flag for each option of the level generator."""
     for option in reversed(LEVEL_TOOLS.recipe):
         kind = click.Choice(option.choices, case_sensitive=False) if option.choices else None
         flag, default, about = f"--{option.name}", option.default, option.help
@@ -77,12 +80,12 @@ def _recipe_flags(function: Callable[..., None]) -> Callable[..., None]:
 
 
 @command.command()
-@click.option("--seed", type=int, default=1, show_default=True, help="One seed, one result.")
+@click.option("--seed", type=int, default=1, show_default=True, help="Picks the levels.")
 @click.option("--count", type=click.IntRange(1), default=1, show_default=True, help="How many.")
 @_recipe_flags
 @options.seconds("--time", 120, "Seconds for each level, after which it gives up.")
 def generate(seed: int, count: int, seconds: float, **recipe: str | None) -> None:
-    """Print a file of new levels, each with a proved par and none of check's warnings."""
+    """Print a file of new levels. Each has a proved par, and `check` has no warning for it."""
     try:
         next_level = LEVEL_TOOLS.generator({k: v for k, v in recipe.items() if v is not None}, seed)
     except TurnwireError as error:

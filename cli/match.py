@@ -84,9 +84,9 @@ async def _join_listeners(
         else:
             feed.listen(stack.enter_context(json_lines(target)))
     if "web-port" in values:
-        from turnwire.cli.watch import watch_match
+        from turnwire.cli.match_page import serve_match_page
 
-        watching = watch_match(values["out"], "127.0.0.1", values["web-port"])
+        watching = serve_match_page(values["out"], values["web-port"])
         page = await stack.enter_async_context(watching)
         feed.listen(page.listener)
         click.echo(page.url, file=screen)

@@ -16,7 +16,10 @@ from turnwire.engine.support.event_loop import run
 @click.option("--count", type=click.IntRange(1, 10**7), default=100, show_default=True)
 @flags("ruleset", "random-plies", "balance", "seed", "openings", "opening-plies", "shuffle")
 def command(count: int, **settings: object) -> None:
-    """Write a book of different openings to stdout, drawn as `match` would draw them."""
+    """Write a book of different openings to stdout.
+
+    They are drawn as `match` would draw them.
+    """
     request = EventRequest(values={"seed": secrets.randbelow(10**9), "games": count})
     request.override(given(settings))
     if "ruleset" not in request.values:

@@ -16,7 +16,7 @@ def _read_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> 
 
 
 def seconds(flag: str, default: float | None, about: str, least: float = 0) -> Callable[[Any], Any]:
-    """A flag for the parameter `seconds`. Click's own ranges would let `nan` through."""
+    """Returns a flag that sets the parameter `seconds`. Click's own ranges would accept `nan`."""
     bounds = Option(flag, "float", minimum=least, maximum=1_000_000)
     return click.option(
         flag,
@@ -47,7 +47,7 @@ log = click.option(
 ruleset = click.option(
     "--ruleset",
     metavar='"NAME|FILE.py [key=value ...]"',
-    help="Where a session starts.  [default: go; chess in the chess dialects]",
+    help="The ruleset that a session starts with.  [default: go; chess in the chess dialects]",
 )
 engine = click.option(
     "--engine",
@@ -56,8 +56,7 @@ engine = click.option(
     default="builtin",
     show_default=True,
     help="builtin, random, uci:CMD, gtp:CMD, cecp:CMD, ugi:CMD, usi:CMD, ucci:CMD, "
-    "turnwire:CMD, tcp://HOST:PORT, "
-    "mqtt://HOST:PORT/BOT or python:MODULE:NAME.",
+    "turnwire:CMD, tcp://HOST:PORT, mqtt://HOST:PORT/BOT or python:MODULE:NAME.",
 )
 engine_option = click.option(
     "--option",

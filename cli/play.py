@@ -24,7 +24,7 @@ from turnwire.protocol.values import Limit
     "--as",
     "side",
     metavar="COLOUR",
-    help="Your colour; both for two people; none to watch.  [default: whoever moves first]",
+    help="Your colour, `both` for two people, or `none` to watch.  [default: the side to move]",
 )
 @options.seconds(
     "--move-time", None, "The engine's time for a move.  [default: 1, with no clock]", 0.001
@@ -59,10 +59,10 @@ def command(
     control.check()
     clocks = dict.fromkeys(game.players, control.clock) if control.clock else {}
     limit = Limit(seconds or (None if nodes or clocks else 1.0), nodes, clocks=clocks)
-    run(_play(game, _people(game, side), spec, settings, limit))
+    run(_play(game, _human_players(game, side), spec, settings, limit))
 
 
-def _people(game: Game, side: str | None) -> Sequence[str]:
+def _human_players(game: Game, side: str | None) -> Sequence[str]:
     groups = {"both": game.players, "none": ()}
     if side and side.lower() in groups:
         return groups[side.lower()]

@@ -1,4 +1,4 @@
-"""What `solve` and `levels` share: naming levels, printing them and showing progress."""
+"""What `solve` and `levels` share: finding levels, printing them and showing progress."""
 
 import os
 import re
@@ -24,9 +24,9 @@ _LOG_INTERVAL = 1.0
 
 
 def find_levels(words: Sequence[str]) -> list[Level]:
-    """What the arguments name: a level's number or name, a file (`-` is stdin) or a position.
+    """Returns the levels that the arguments name, or the whole pack if there are none.
 
-    With no arguments it is the pack. A position or a name may come as several words.
+    The words are joined, and may be a level's number or name, a file, `-` for stdin, or a position.
     """
     target, pack = " ".join(words).strip(), PUZZLE.levels()
     if not words:
@@ -48,10 +48,6 @@ def find_levels(words: Sequence[str]) -> list[Level]:
     return [Level("Position", PUZZLE.new_game(position=target).position())]
 
 
-def start(level: Level) -> Game:
-    return PUZZLE.new_game(position=level.position)
-
-
 def show(console: Console, level: Level) -> None:
     console.print(level.name, style="bold")
     if level.text:
@@ -61,7 +57,7 @@ def show(console: Console, level: Level) -> None:
 
 
 def show_board(console: Console, game: Game) -> None:
-    """The board, and beside it only what can change."""
+    """Prints the board, with only those notes that can change during a game."""
     view = game.view()
     view["notes"] = {
         key: text for key, text in view["notes"].items() if key in LEVEL_TOOLS.changing_notes
@@ -71,18 +67,21 @@ def show_board(console: Console, game: Game) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[str], None]]:
-    """Yields what shows news on stderr: in place on a terminal, elsewhere a line a second."""
+    """Yields a function that shows progress on stderr.
+
+    On a terminal it updates one line in place. Elsewhere it prints at most one line a second.
+    """
     errors = console_for(sys.stderr)
     if errors.is_terminal:
         with errors.status(title) as status:
-            yield lambda news: status.update(Text(f"{title}: {news}"))
+            yield lambda text: status.update(Text(f"{title}: {text}"))
         return
     due = 0.0
 
-    def log(news: str) -> None:
+    def log(text: str) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _LOG_INTERVAL
-            errors.print(f"{title}: {news}")
+            errors.print(f"{title}: {text}")
 
     yield log

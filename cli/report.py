@@ -48,7 +48,7 @@ def _read_anchors(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
 @click.option("--json", "as_json", is_flag=True, help="Print the standings as one JSON object.")
 @click.option(
     "--csv",
-    "sheet",
+    "csv_path",
     is_flag=False,
     flag_value="-",
     metavar="[FILE]",
@@ -67,15 +67,15 @@ def command(
     page: Path | None,
     details: bool,
     as_json: bool,
-    sheet: str | None,
+    csv_path: str | None,
     web_port: int | None,
 ) -> None:
-    """Report on an event, which may still be running, or rate the players of many files.
+    """Report on an event, or rate the players of many files.
 
-    The files may be events, arenas, PGN, SGF or JSON lines.
+    An event may still be running. The files may be events, arenas, PGN, SGF or JSON lines.
     """
     files = [file, *more]
-    if as_json and sheet == "-":
+    if as_json and csv_path == "-":
         raise click.UsageError("--json and --csv cannot both print; give --csv a FILE")
     is_one_event = not more and not anchors and is_event(file)
     if web_port is not None and not is_one_event:
@@ -94,24 +94,24 @@ def command(
             report = RatingList(files, anchors)
         if page:
             save(page, report.page(details=details).as_html(), files)
-        if sheet and sheet != "-":
+        if csv_path and csv_path != "-":
             # The byte order mark tells Excel that the file is UTF-8.
-            save(Path(sheet), "\ufeff" + report.document().as_csv(), files)
-        if sheet == "-":
+            save(Path(csv_path), "\ufeff" + report.document().as_csv(), files)
+        if csv_path == "-":
             click.echo(report.document().as_csv().encode(errors="replace"), nl=False)
         elif as_json:
             click.echo(json.dumps(report.summary))
         else:
             report.document().print(sys.stdout)
     if web_port is not None:
-        run(_show(event, web_port))
+        run(_serve_games(event, web_port))
 
 
-async def _show(report: EventReport, port: int) -> None:
-    from turnwire.cli.watch import watch_match
+async def _serve_games(report: EventReport, port: int) -> None:
+    from turnwire.cli.match_page import serve_match_page
 
     interrupted = asyncio.Event()
-    async with watch_match(report.store.path, "127.0.0.1", port) as page:
+    async with serve_match_page(report.store.path, port) as page:
         page.listener(plan_event(report.plan))
         page.listener(report.summary)
         with on_signals(interrupted.set, "SIGINT", "SIGTERM"):

@@ -1,4 +1,4 @@
-"""`turnwire rulesets`."""
+"""`turnwire rulesets`"""
 
 import click
 
@@ -8,7 +8,7 @@ from turnwire.protocol.errors import TurnwireError, shown
 
 @click.command("rulesets")
 def command() -> None:
-    """List the rulesets, where each comes from, and which extra is missing."""
+    """List the rulesets, their sources, and any missing extras."""
     rows = [(shown(offer.name), shown(offer.source, 200), _about(offer)) for offer in catalogue()]
     names, sources = (max(len(row[column]) for row in rows) for column in (0, 1))
     for name, source, about in rows:

@@ -1,4 +1,4 @@
-"""`turnwire solve`."""
+"""`turnwire solve`"""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ import click
 from rich.console import Console
 
 from turnwire.cli import options, puzzles
+from turnwire.clients.reports.formatting import plural
 from turnwire.clients.terminal.console import console_for
 from turnwire.engine import Control, Engine, Game, Info, Limit, Solution, open_engine
 from turnwire.engine.rules.families import Level
@@ -42,10 +43,11 @@ def command(
     spec: str,
     settings: Mapping[str, str],
 ) -> None:
-    """Solve Five Elements: a position, a level of the pack, or each level of a file.
+    """Solve levels of Five Elements.
 
-    The status is optimal or unsolvable, which are proofs, or solved or unknown. Ctrl-C stops
-    the search and prints what it has.
+    Give a position, a level of the pack, or a file of levels. The status is `optimal` or
+    `unsolvable` if that was proved, and otherwise `solved` or `unknown`. Ctrl-C stops the search
+    and prints the best result so far.
     """
     levels = puzzles.find_levels(target)
     settings = {**settings, "hash": str(memory)} if memory else settings
@@ -58,12 +60,12 @@ async def _solve_all(
     console = console_for(sys.stdout)
     async with await open_engine(spec, settings) as engine:
         for level in levels:
-            game, control = puzzles.start(level), Control()
+            game, control = puzzles.PUZZLE.new_game(position=level.position), Control()
             if not brief:
                 puzzles.show(console, level)
             solution = await _solve(engine, game, limit, control)
             if not brief:
-                _tell(console, game, solution)
+                _print_solution(console, game, solution)
             click.echo(write_fields({"status": solution.status, "moves": solution.moves}))
             if control.stopped:
                 raise SystemExit(130)
@@ -78,21 +80,17 @@ async def _solve(engine: Engine, game: Game, limit: Limit, control: Control) -> 
 def _progress(info: Info) -> str:
     facts = [f"{info.nodes:,} positions in {info.seconds:.1f} s"]
     if info.depth:
-        facts.append(f"needs at least {_turns(info.depth)}")
+        facts.append(f"needs at least {plural(info.depth, 'turn')}")
     if info.lines:
         facts.append(f"best so far {len(info.lines[0].moves)}")
     return ", ".join(facts)
 
 
-def _tell(console: Console, game: Game, solution: Solution) -> None:
+def _print_solution(console: Console, game: Game, solution: Solution) -> None:
     for turn, move in enumerate(solution.moves, 1):
         console.print(f"{turn}. {game.play(move)}", style="bold")
         for step in game.explain():
             console.print(step["text"])
         puzzles.show_board(console, game)
-    verdict = _VERDICTS[solution.status].format(turns=_turns(len(solution.moves)))
+    verdict = _VERDICTS[solution.status].format(turns=plural(len(solution.moves), "turn"))
     console.print(f"{verdict} ({solution.info.nodes:,} positions, {solution.info.seconds:.2f} s).")
-
-
-def _turns(count: int) -> str:
-    return "1 turn" if count == 1 else f"{count} turns"

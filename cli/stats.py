@@ -13,7 +13,7 @@ from turnwire.engine.ratings.elo import percentage
 
 
 def _numbers(flag: str, form: str, kind: type[float], help: str) -> Callable[[Any], Any]:
-    """An option that takes as many numbers as `form` shows."""
+    """Returns an option that takes as many numbers as `form` shows."""
 
     def read(_context: click.Context, _option: object, text: str | None) -> object:
         if text is None:
@@ -40,7 +40,7 @@ def _numbers(flag: str, form: str, kind: type[float], help: str) -> Callable[[An
 )
 @click.option("--alpha", default=Sprt.alpha, help="The chance of accepting a false H1.")
 @click.option("--beta", default=Sprt.beta, help="The chance of accepting a false H0.")
-@click.option("--json", "as_json", is_flag=True, help="One JSON object; undefined is null.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with null for undefined.")
 def command(
     wdl: tuple[int, int, int] | None,
     pairs: tuple[int, ...] | None,
@@ -50,7 +50,10 @@ def command(
     beta: float,
     as_json: bool,
 ) -> None:
-    """Elo, likelihood of superiority and SPRT from the counts of a match."""
+    """Compute Elo, LOS and an SPRT from a match's results.
+
+    LOS is the likelihood of superiority.
+    """
     if (wdl is None) == (pairs is None):
         raise click.UsageError("give either --wdl or --pairs")
     tally = Tally.of_games(*wdl) if wdl else Tally.of_pairs(pairs or ())
@@ -61,15 +64,12 @@ def command(
 
 
 def _json(tally: Tally, figures: Estimate, test: Sprt | None) -> str:
-    verdict: dict[str, object] = dict.fromkeys(
-        ("llr", "llr_bounds", "decision", "model", "games_left")
-    )
+    keys = "llr", "llr_bounds", "decision", "model", "games_left"
+    verdict: dict[str, object] = dict.fromkeys(keys)
     if test:
         llr = test.llr(tally)
-        verdict.update(
-            llr=llr, llr_bounds=test.bounds, decision=test.decision(llr), model=test.model
-        )
-        verdict["games_left"] = test.games_left(tally)
+        values = llr, test.bounds, test.decision(llr), test.model, test.games_left(tally)
+        verdict.update(zip(keys, values, strict=True))
     return json.dumps(figures._asdict() | verdict, allow_nan=False)
 
 

@@ -1,4 +1,4 @@
-"""What holds for stdout and stderr, whichever command writes to them."""
+"""Guards for stdout and stderr, which apply to every command."""
 
 import os
 import sys
@@ -12,9 +12,9 @@ from turnwire.protocol.sanitize import without_bidi
 
 
 @contextmanager
-def inert(stream: Any) -> Iterator[None]:
-    """No name can reorder a line that is printed or logged while the block lasts."""
-    with suppress(AttributeError):  # a closed stream is None
+def sanitizing(stream: Any) -> Iterator[None]:
+    """Strips bidirectional controls from what is written, so that no name can reorder a line."""
+    with suppress(AttributeError):  # A closed stream is None.
         write = stream.write
         stream.write = lambda text: write(without_bidi(text) if isinstance(text, str) else text)
     try:
@@ -25,8 +25,8 @@ def inert(stream: Any) -> Iterator[None]:
 
 
 @contextmanager
-def minding_the_disk() -> Iterator[None]:
-    """Output that finds no room ends the command with one sentence."""
+def reporting_a_full_disk() -> Iterator[None]:
+    """Ends the command with one sentence, instead of a traceback, if the disk is full."""
     try:
         try:
             yield
@@ -35,12 +35,12 @@ def minding_the_disk() -> Iterator[None]:
                 with suppress(BrokenPipeError):
                     sys.stdout.flush()
     except OSError as error:
-        from turnwire.engine.support.text import is_full  # `--version` needs no engine
+        from turnwire.engine.support.text import is_full  # `--version` must not import it.
 
         if not is_full(error):
             raise
         what = error.filename or "the output"
         click.echo(f"Error: cannot write {what}: {error.strerror}", err=True)
-        with suppress(OSError):  # or Python would try the rest again as it exits
+        with suppress(OSError):  # Python would otherwise retry the write as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -6,7 +6,7 @@ from time import monotonic
 
 import click
 
-from turnwire.cli.rules import flags_for
+from turnwire.cli.ruleset_flags import flags_for
 from turnwire.clients.terminal.console import console_for
 from turnwire.engine import Code, Option, TurnwireError, new_game
 from turnwire.engine.support.system import usable_cores

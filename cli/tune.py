@@ -21,7 +21,7 @@ from turnwire.cli.events import (
     save,
     warn,
 )
-from turnwire.cli.rules import flags_for
+from turnwire.cli.ruleset_flags import flags_for
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.lines import result_line
 from turnwire.clients.tournament.config.planning import make_plan

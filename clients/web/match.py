@@ -1,4 +1,4 @@
-"""The tournament page: what is being played now, and the games in the store."""
+"""The server's side of the tournament page: the games being played, and those in the store."""
 
 import asyncio
 import time
@@ -16,24 +16,24 @@ from turnwire.protocol.errors import TurnwireError
 
 _MAX_BOARDS = 12
 _PAGE_GAMES = 50
-_MAX_TRAIL = 400
+_MAX_LLR_POINTS = 400
 _POLL_SECONDS = 1.5
-"""Longer than an open page waits between two looks."""
+"""This is longer than an open page waits between two polls."""
 
 
 class MatchPage:
-    """Pages ask for the state, so a slow one costs the match nothing and misses nothing."""
+    """Holds the state that pages poll for, so a slow page delays nothing and misses nothing."""
 
     def __init__(self, store: Path) -> None:
         self._store = store
         self._plan: Event | None = None
         self._standings: Event | None = None
         self._running: dict[int, Event] = {}
-        self._trail: list[tuple[int, float]] = []  # the SPRT's ratio, by games played
-        self._last_look = -inf
+        self._llr_series: list[tuple[int, float]] = []  # By the number of games played.
+        self._last_poll = -inf
 
     def listener(self, event: Event) -> None:
-        """Take an event of the tournament's feed."""
+        """Updates the state with an event of the tournament's feed."""
         match event["event"]:
             case "plan":
                 self._plan = event
@@ -49,34 +49,37 @@ class MatchPage:
                 self._running.pop(event["game"], None)
             case "standings":
                 self._standings = event
-                self._extend_trail(event)
+                self._add_llr(event)
 
-    async def linger(self) -> None:
-        """Wait, if a page is open, until it has seen the end."""
-        if time.monotonic() - self._last_look < _POLL_SECONDS:
+    async def wait_for_last_poll(self) -> None:
+        """Gives an open page the time to fetch the final state."""
+        if time.monotonic() - self._last_poll < _POLL_SECONDS:
             await asyncio.sleep(_POLL_SECONDS)
 
     def add_routes(self, app: web.Application) -> None:
-        """Serve the page at `/`. It needs the protocol at `/ws`, to draw its boards."""
+        """Serves the page at `/`. The page needs the protocol at `/ws` to draw its boards."""
         add_page(app, "match")
         app.router.add_get("/match/live", self._live)
         app.router.add_get("/match/results/{page:[0-9]{1,9}}", self._results)
         app.router.add_get("/match/games/{number:[0-9]{1,15}}", self._game)
 
-    def _extend_trail(self, standings: Event) -> None:
+    def _add_llr(self, standings: Event) -> None:
+        """Adds a point to the SPRT's series, and thins the series out if it has grown too long."""
         llr = (standings.get("sprt") or {}).get("llr")
         if llr is not None:
-            self._trail.append((standings["played"], llr))
-        if len(self._trail) > _MAX_TRAIL:
-            step = 2 * (self._trail[-1][0] - self._trail[0][0]) // _MAX_TRAIL + 1
-            self._trail = list({point[0] // step: point for point in self._trail}.values())
+            self._llr_series.append((standings["played"], llr))
+        if len(self._llr_series) > _MAX_LLR_POINTS:
+            step = 2 * (self._llr_series[-1][0] - self._llr_series[0][0]) // _MAX_LLR_POINTS + 1
+            self._llr_series = list(
+                {point[0] // step: point for point in self._llr_series}.values()
+            )
 
     async def _live(self, request: web.Request) -> web.Response:
-        self._last_look = time.monotonic()
+        self._last_poll = time.monotonic()
         state = {
             "plan": self._plan,
             "standings": self._standings,
-            "trail": self._trail,
+            "trail": self._llr_series,
             "running": len(self._running),
             "boards": list(islice(self._running.values(), _MAX_BOARDS)),
             "page_games": _PAGE_GAMES,

@@ -8,14 +8,14 @@ from typing import NamedTuple, Self
 from turnwire.protocol.errors import Code, TurnwireError
 
 Z95 = 1.959963984540054
-"""The standard deviations on each side of a 95% interval."""
+"""The number of standard deviations on each side of a 95% interval."""
 ELO_PER_LOGIT = 400 / math.log(10)
 MAX_COUNT = 10**30
 
 
 @dataclass(frozen=True)
 class Tally:
-    """How often each score was made in a game, or in a pair of games, worst first."""
+    """How often each score occurred in games, or in pairs of games, from the worst to the best."""
 
     counts: tuple[int, ...]
 
@@ -31,16 +31,17 @@ class Tally:
 
     @classmethod
     def of_pairs(cls, counts: Sequence[int]) -> Self:
-        """From the numbers of pairs that scored 0, 0.5, 1, 1.5 and 2."""
+        """Makes a tally from the numbers of pairs that scored 0, 0.5, 1, 1.5 and 2."""
         return cls(tuple(counts))
 
     @property
     def scores(self) -> list[float]:
-        """The mean score a game that each count stands for."""
+        """The mean score per game that each count stands for."""
         return [index / (len(self.counts) - 1) for index in range(len(self.counts))]
 
     @property
     def games_each(self) -> int:
+        """The number of games in each counted result: 1, or 2 for pairs."""
         return len(self.counts) // 2
 
     @property
@@ -54,7 +55,7 @@ class Tally:
 
 
 class Estimate(NamedTuple):
-    """An error is half the width of the 95% interval."""
+    """A difference in strength. Each error is half the width of the 95% interval."""
 
     elo: float | None = None
     elo_error95: float | None = None
@@ -81,7 +82,7 @@ def estimate(tally: Tally) -> Estimate:
 
 
 def percentage(los: float, places: int = 1) -> str:
-    """Never rounded to a certainty."""
+    """Writes a likelihood as a percentage, which is never rounded to 0% or 100%."""
     least = 10 ** -(places + 2)
     sign = "<" if los < least else ">" if los > 1 - least else ""
     return f"{sign}{min(max(los, least), 1 - least):.{places}%}"
@@ -92,7 +93,7 @@ def expected_score(elo: float) -> float:
 
 
 def moments(scores: Sequence[float], weights: Sequence[float]) -> tuple[float, float]:
-    """The weighted mean and standard deviation."""
+    """Returns the weighted mean and standard deviation."""
     total = sum(weights)
     shares = [(score, weight / total) for score, weight in zip(scores, weights, strict=True)]
     mean = sum(score * share for score, share in shares)
@@ -100,8 +101,11 @@ def moments(scores: Sequence[float], weights: Sequence[float]) -> tuple[float, f
 
 
 def _capped(los: float, tally: Tally) -> float:
-    """A few results that are much alike have little spread, which is no certainty. So it is never
-    surer than a coin's bias would be, had each result that is not level fallen the same way."""
+    """Limits a likelihood of superiority to what so few results can show.
+
+    A few similar results have little spread, but prove little. The limit is the confidence that a
+    coin is biased, if it fell the same way once for each result that was not level.
+    """
     doubt = 0.5 ** min(sum(tally.counts) - tally.counts[tally.games_each] + 1, 1000)
     return float(min(max(los, doubt), 1 - doubt))
 

@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 class Rating(NamedTuple):
     elo: float
-    """Against the mean of the player's group."""
+    """The rating relative to the mean of the player's group."""
     error95: float | None
-    """None for a player with no games."""
+    """The error bar, or None for a player with no games."""
     group: int
-    """From 0. Ratings compare only within a group: the players whom a chain of games joins."""
+    """The number, from 0, of the set of players that games connect. Only their ratings compare."""
 
 
 def ratings(
     results: Mapping[tuple[str, str], Sequence[int]], players: Iterable[str] = ()
 ) -> dict[str, Rating]:
-    """Ratings, best first, from each pairing's wins, draws and losses for its first player.
+    """Returns ratings, best first, from each pairing's wins, draws and losses.
 
-    A pairing may be given in both orders. Where a sweep would put a rating at infinity, the
-    pairings that cause it count one draw more; otherwise nothing is added.
+    The counts are those of the pairing's first player, and a pairing may be given in both orders.
+    If a clean sweep would make a rating infinite, one draw is added to the pairings that cause it.
     """
-    from turnwire.engine.ratings.likelihood import fit  # slow to import, and a match needs none
+    # numpy is slow to import, and a match of two players does not need it.
+    from turnwire.engine.ratings.likelihood import fit
 
     names = dict.fromkeys([*players, *(name for pair in results for name in pair)])
     places = {name: place for place, name in enumerate(names)}

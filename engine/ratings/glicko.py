@@ -1,9 +1,9 @@
-"""Glicko-2, as in Mark Glickman's "Example of the Glicko-2 system", whose symbols these are.
+"""Glicko-2, with the symbols of Mark Glickman's "Example of the Glicko-2 system".
 
-The paper rates batches of games. Rated one at a time, with the deviation widened for each, the
-volatility feeds on itself and ratings run away. So we do as lichess does: only time widens a
-deviation, and every figure has bounds. The lowest and highest rating, the least deviation, the
-highest volatility and the periods in a day are those of lichess-org/lila, in
+The paper rates batches of games. If games are rated one at a time, and the deviation is widened for
+each, the volatility feeds on itself and ratings run away. So we do as lichess does: only time
+widens a deviation, and every figure has bounds. The lowest and highest rating, the least deviation,
+the highest volatility and the periods in a day are those of lichess-org/lila, in
 `modules/rating/src/main/Glicko.scala`.
 """
 
@@ -34,43 +34,43 @@ class Glicko(NamedTuple):
         return self.deviation > PROVISIONAL_DEVIATION
 
     def rested(self, periods: float) -> "Glicko":
-        """After so many rating periods have passed. This is the paper's step 6."""
+        """Returns the rating after some rating periods have passed. This is the paper's step 6."""
         drift = self.volatility * _SCALE * sqrt(max(periods, 0.0))
         deviation = min(hypot(self.deviation, drift), UNKNOWN_DEVIATION)
         return Glicko(self.rating, deviation, self.volatility)
 
     def after(self, games: Sequence[tuple["Glicko", float]], bounds: Bounds = _RATINGS) -> "Glicko":
-        """After games that take no time. Each is an opponent, and the score against them."""
+        """Returns the rating after `games`, each an opponent and a score. No time passes."""
         if not games:
             return self
         phi, information, surprise = self.deviation / _SCALE, 0.0, 0.0
         for opponent, score in games:
             g = 1 / sqrt(1 + 3 * (opponent.deviation / _SCALE / pi) ** 2)
             lead = g * (self.rating - opponent.rating) / _SCALE
-            expected = 1 / (1 + exp(-_within(lead, (-20, 20))))
+            expected = 1 / (1 + exp(-_clamp(lead, (-20, 20))))
             information += g * g * expected * (1 - expected)
             surprise += g * (score - expected)
         sigma = _volatility(self.volatility, phi, 1 / information, surprise / information)
         phi = 1 / sqrt(1 / (phi * phi) + information)
         return Glicko(
-            _within(self.rating + _SCALE * phi * phi * surprise, bounds),
-            _within(phi * _SCALE, _DEVIATIONS),
-            _within(sigma, _VOLATILITIES),
+            _clamp(self.rating + _SCALE * phi * phi * surprise, bounds),
+            _clamp(phi * _SCALE, _DEVIATIONS),
+            _clamp(sigma, _VOLATILITIES),
         )
 
 
 def bounds_around(anchors: Iterable[float]) -> Bounds:
-    """The bounds of a scale that has these fixed ratings. Each has as much room as 1500 has."""
+    """Returns the lowest and highest rating, widened to give each anchor as much room as 1500."""
     shifts = [0.0, *(anchor - FIRST_RATING for anchor in anchors)]
     return _RATINGS[0] + min(shifts), _RATINGS[1] + max(shifts)
 
 
-def _within(value: float, bounds: Bounds) -> float:
+def _clamp(value: float, bounds: Bounds) -> float:
     return min(max(value, bounds[0]), bounds[1])
 
 
 def _volatility(sigma: float, phi: float, v: float, delta: float) -> float:
-    """The paper's step 5: the root of `f`, by the Illinois algorithm."""
+    """Returns the new volatility by the paper's step 5, which uses the Illinois algorithm."""
     start, spread = log(sigma * sigma), phi * phi + v
 
     def f(x: float) -> float:

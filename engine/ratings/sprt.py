@@ -1,5 +1,8 @@
-"""The generalised sequential probability ratio test, which Michel Van den Bergh set out for
-fishtest: each hypothesis stands for the likeliest distribution of scores that satisfies it."""
+"""The generalised sequential probability ratio test, or GSPRT.
+
+It follows what Michel Van den Bergh set out for fishtest: each hypothesis stands for the likeliest
+distribution of scores that satisfies it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,9 +15,9 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 MODELS = ("normalized", "logistic")
 MAX_ELO = 1000
 _EMPTY = 0.001
-"""What an empty count stands for, so that no score is impossible."""
+"""Replaces a count of zero, so that no score is impossible."""
 _STEPS = 200
-_FEW = 10
+_FEWEST_TO_ESTIMATE = 10
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Sprt:
         return lower, math.log1p(-self.beta) - math.log(self.alpha)
 
     def llr(self, tally: Tally) -> float:
-        """The log-likelihood ratio. Always finite."""
+        """Returns the log-likelihood ratio, which is always finite."""
         if not tally.games:
             return 0.0
         counts = [count or _EMPTY for count in tally.counts]
@@ -58,12 +61,12 @@ class Sprt:
         return "H1" if llr >= upper else "H0" if llr <= lower else "continue"
 
     def games_left(self, tally: Tally) -> int | None:
-        """How many more it should take, if the results go on as they have. None if too few tell.
+        """Estimates how many more games the test needs, or returns None if it cannot tell.
 
-        The LLR is taken for a Brownian motion with the drift so far, between its two bounds.
+        The LLR is modelled as a Brownian motion between the two bounds, with the drift so far.
         """
         lower, upper = self.bounds
-        if sum(tally.counts) < _FEW or not lower < (llr := self.llr(tally)) < upper:
+        if sum(tally.counts) < _FEWEST_TO_ESTIMATE or not lower < (llr := self.llr(tally)) < upper:
             return None
         gap = (self.elo1 - self.elo0) / tally.nelo_per_deviation
         if self.model == "logistic":
@@ -81,7 +84,7 @@ class Sprt:
         return math.ceil((arrives * (behind + ahead) - behind) / abs(drift))
 
     def describe(self, llr: float) -> str:
-        """An LLR as people should see it: it means nothing without its model."""
+        """Writes an LLR with its bounds and its model, without which it means nothing."""
         lower, upper = self.bounds
         hypotheses = f"{self.model} Elo {self.elo0:g} to {self.elo1:g}"
         return f"LLR {llr:.2f} ({lower:.2f}, {upper:.2f}), {hypotheses}"
@@ -94,10 +97,10 @@ class Sprt:
 
 
 def _fit_lead(scores: Sequence[float], counts: Sequence[float], lead: float) -> list[float]:
-    """The likeliest expected counts whose mean is `lead` standard deviations above a half.
+    """Returns the likeliest counts whose mean is `lead` standard deviations above a half.
 
     The condition is not linear, so each step fits its tangent at the last step's deviation. The
-    first is that of wins and losses alone, the greatest that can satisfy it.
+    first deviation is that of wins and losses alone, which is the greatest that can satisfy it.
     """
     deviation = 0.5 / math.hypot(1, lead)
     for _ in range(_STEPS):
@@ -112,11 +115,12 @@ def _fit_lead(scores: Sequence[float], counts: Sequence[float], lead: float) -> 
 
 
 def _fit_zero_mean(values: Sequence[float], counts: Sequence[float]) -> list[float]:
-    """The likeliest expected counts under which the values, of both signs, have a mean of zero.
+    """Returns the likeliest expected counts under which the values have a mean of zero.
 
-    Lagrange gives n / (1 - r + r w), where r is a value over the extreme one on the light side.
-    The condition on w is concave, so Newton's steps from 1 fall straight to it. They are
-    written without a difference, which would lose the tiny w of a clean sweep.
+    The values must have both signs. Lagrange's method gives n / (1 - r + r w), where r is a value
+    divided by the extreme value on the lighter side. The condition on w is concave, so Newton's
+    steps fall straight to it from 1. The steps avoid a subtraction, which would lose the tiny w of
+    a clean sweep.
     """
     heavy = sum(value * n for value, n in zip(values, counts, strict=True))
     extreme = min(values) if heavy > 0 else max(values)

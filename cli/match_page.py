@@ -1,4 +1,4 @@
-"""Joins the tournament page to a server, which it needs for the rules and boards of its games."""
+"""Serves the tournament page, with a server that supplies the rules and boards of its games."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,8 +16,10 @@ from turnwire.server.service import Bot, Service
 from turnwire.server.session import Session
 from turnwire.server.transports.websocket import add_websocket, check_site
 
+_HOST = "127.0.0.1"
 
-class Watched(NamedTuple):
+
+class ServedPage(NamedTuple):
     url: str
     listener: Listener
 
@@ -29,8 +31,8 @@ async def _own_site_only(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 @asynccontextmanager
-async def watch_match(store: Path, host: str, port: int) -> AsyncIterator[Watched]:
-    """Serve the page while the block lasts. Its sessions get no engine that would think."""
+async def serve_match_page(store: Path, port: int) -> AsyncIterator[ServedPage]:
+    """Serves the page within the block. Its only engine is `random`, which never thinks."""
     page, service = MatchPage(store), Service([Bot("random")])
     app = web.Application(middlewares=[_own_site_only])
     page.add_routes(app)
@@ -39,12 +41,11 @@ async def watch_match(store: Path, host: str, port: int) -> AsyncIterator[Watche
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port).start()
+            await web.TCPSite(runner, _HOST, port).start()
         except OSError as error:
-            message = f"cannot listen on {host}:{port}: {error.strerror}"
+            message = f"cannot listen on {_HOST}:{port}: {error.strerror}"
             raise TurnwireError(Code.BAD_ARGUMENT, message) from None
-        name = f"[{host}]" if ":" in host else host
-        yield Watched(f"http://{name}:{runner.addresses[0][1]}", page.listener)
-        await page.linger()
+        yield ServedPage(f"http://{_HOST}:{runner.addresses[0][1]}", page.listener)
+        await page.wait_for_last_poll()
     finally:
         await runner.cleanup()
