@@ -1,16 +1,20 @@
-"""What programs may rely on, as one fact a line. A release stores these lines beside this file:
+"""What programs may rely on, as one fact a line.
+
+A release stores the facts about the names that its manual shows, beside this file:
 
 ./run python -m tests.released.surface > tests/released/COMMIT.txt
 """
 
 import enum
 import inspect
+import re
 from collections.abc import Mapping
 
 import click
 
 import turnwire.clients
 import turnwire.engine
+from tests.support import ROOT
 from turnwire.cli import main
 from turnwire.engine import new_game
 from turnwire.engine.players.builtin import BuiltinEngine
@@ -27,7 +31,7 @@ def facts():
         yield from table_row(command)
     for name in RULESETS:
         game = new_game(name)
-        yield f"ruleset {name}: players {' '.join(game.players)}; judged {game.judged}"
+        yield f"ruleset {name}: players {' '.join(game.players)}"
         yield from options(f"ruleset {name}", game.options)
     yield from options("engine builtin", BuiltinEngine.options)
     yield from options("engine random", RandomMover.options)
@@ -116,5 +120,17 @@ def function(path, callable_):
         yield f"{path}: parameter {where} {written}"
 
 
+def documented_facts():
+    """Leaves out the Python names that no code span or example in the manual shows."""
+    pages = [ROOT / "README.md", ROOT / "SPEC.md", *ROOT.glob("docs/**/*.md")]
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    code = " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", manual))
+    names = {*re.findall(r"[\w-]+", code), *DUNDERS}
+    for fact in facts():
+        package, _, name = fact.partition(": ")[0].rpartition(".")
+        if not package or name in names or name.lower().replace("_", "-") in names:
+            yield fact
+
+
 if __name__ == "__main__":
-    print(*facts(), sep="\n")
+    print(*documented_facts(), sep="\n")

@@ -1,16 +1,16 @@
 """No game is lost: not by Back, a double click, a load, another tab or an upgrade."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
 from tests.clients.web.visitor import Visitor, stored
+from tests.support import SAMPLES
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-SAMPLE = Path(__file__).with_name("storage-1.json")
+SAMPLE = SAMPLES / "storage-1.json"
 
 
 async def rows(you):
