@@ -27,7 +27,7 @@ from turnwire.clients.reports.lines import result_line
 from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
-from turnwire.clients.tournament.feed import Event, Feed, Listener
+from turnwire.clients.tournament.feed import Feed, FeedEvent, Listener
 from turnwire.clients.tournament.running.game_runner import open_game_runner
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tuning.report import TuningReport
@@ -113,7 +113,7 @@ async def _tune(
 def _progress(tuning: Tuning, as_json: bool) -> Listener:
     due = monotonic() + _PROGRESS_SECONDS
 
-    def show(event: Event) -> None:
+    def show(event: FeedEvent) -> None:
         nonlocal due
         with suppress(OSError):  # the games matter more than a reader who has left
             if event["event"] == "result" and event["culprit"]:

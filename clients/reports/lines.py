@@ -1,7 +1,7 @@
 """The lines that describe a result or a match, in reports and while an event runs."""
 
 from turnwire.clients.reports.formatting import duration, interval
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.results import VOID
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.ratings.elo import percentage
@@ -10,7 +10,7 @@ ADVICE = "For games that differ, use --random-plies or a larger book of --openin
 _DECISIONS = {None: "undecided", "H0": "H0 accepted", "H1": "H1 accepted"}
 
 
-def match_lines(standings: Event, first: str) -> list[str]:
+def match_lines(standings: FeedEvent, first: str) -> list[str]:
     """Describes a two-player match from the side of the player named `first`, and its SPRT."""
     lines = []
     if match := standings["match"]:
@@ -38,7 +38,7 @@ def match_lines(standings: Event, first: str) -> list[str]:
     return lines
 
 
-def result_line(result: Event) -> str:
+def result_line(result: FeedEvent) -> str:
     players, winner, reason = result["players"], result["winner"], result["reason"]
     if len(players) == 1:
         ending = f"{reason} in {result['plies']} turns" if winner else reason

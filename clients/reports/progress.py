@@ -20,7 +20,7 @@ from turnwire.clients.reports.document.text_form import rich_table
 from turnwire.clients.reports.lines import match_lines, result_line
 from turnwire.clients.reports.standings_table import standings_table
 from turnwire.clients.terminal.console import console_for
-from turnwire.clients.tournament.feed import Event, Listener
+from turnwire.clients.tournament.feed import FeedEvent, Listener
 
 _PLAIN_STANDINGS_SECONDS = 30.0
 
@@ -43,7 +43,7 @@ class _PlainProgress:
         self._first = first
         self._due = monotonic() + _PLAIN_STANDINGS_SECONDS
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: FeedEvent) -> None:
         if event["event"] == "result":
             self._write(result_line(event))
         elif event["event"] == "standings" and monotonic() > self._due and not event["finished"]:
@@ -62,11 +62,11 @@ class _LiveProgress:
     def __init__(self, console: Console, first: str) -> None:
         self._console = console
         self._first = first
-        self._standings: Event | None = None
+        self._standings: FeedEvent | None = None
         self._latest = ""
         self._bar = Progress()
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: FeedEvent) -> None:
         if event["event"] == "result":
             self._latest = result_line(event)
             if event["culprit"] or event["dispute"]:

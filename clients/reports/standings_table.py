@@ -6,6 +6,7 @@ To add a column, add a line to `PLAYER_COLUMNS`, or for puzzles to `SOLVER_COLUM
 
 A row has the figures of the `table` that `turnwire report --json` prints. A figure that cannot be
 computed from those must first be added to the rows, in `tournament/running/summary.py`.
+The live page in the browser has its own columns, in `web/assets/pages/match/standings.js`.
 """
 
 from collections.abc import Callable

@@ -17,8 +17,8 @@ MAX_BACKLOG = 100_000
 _STALLED_SECONDS = 10.0
 """At the end, we stop waiting for a reader that has read nothing for this long."""
 
-Event = dict[str, Any]
-Listener = Callable[[Event], None]
+FeedEvent = dict[str, Any]
+Listener = Callable[[FeedEvent], None]
 """A listener runs on the event loop while clocks run. It must not block or change the event."""
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Feed:
         if moves:
             self._move_listeners.append(listener)
 
-    def publish(self, event: Event) -> None:
+    def publish(self, event: FeedEvent) -> None:
         for listener in self._listeners:
             listener(event)
 
@@ -44,7 +44,7 @@ class Feed:
         """Where a game should send its `start` and `move` events, or None if nobody wants them."""
         return self._publish_move if self._move_listeners else None
 
-    def _publish_move(self, event: Event) -> None:
+    def _publish_move(self, event: FeedEvent) -> None:
         for listener in self._move_listeners:
             listener(event)
 
@@ -52,9 +52,9 @@ class Feed:
 @contextmanager
 def json_lines(path: str) -> Iterator[Listener]:
     """Yields a listener that appends to a file, or to stdout for `-`, on its own thread."""
-    backlog: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
+    backlog: queue.SimpleQueue[FeedEvent | None] = queue.SimpleQueue()
 
-    def listener(event: Event) -> None:
+    def listener(event: FeedEvent) -> None:
         if writer.is_alive() and (backlog.qsize() < MAX_BACKLOG or event["event"] == "result"):
             backlog.put(event)
 

@@ -4,19 +4,14 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import (
-    Note,
-    Section,
-    TextTable,
-    Verbatim,
-)
+from turnwire.clients.reports.document.blocks import Note, Section, TextTable, Verbatim
 from turnwire.clients.reports.document.plots import SeriesPlot
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.event.terms import describe_conditions
 from turnwire.clients.reports.formatting import plural
 from turnwire.clients.reports.lines import ADVICE
 from turnwire.clients.tournament.config.settings import LIMITS
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.plan import WORDS
 from turnwire.clients.tournament.store.sharing import SharedStore, last_name
 from turnwire.clients.tuning.tuner import Tuning
@@ -50,7 +45,7 @@ class TuningReport:
             tuning.add(result)
             if tuning.games % (2 * step) == 0 or tuning.games == self._event.standings.played:
                 self._history.append((tuning.games, tuning.spsa.values))
-        self.summary: Event = {
+        self.summary: FeedEvent = {
             "event": "tuning",
             **{key: event.summary[key] for key in ("played", "planned", "finished")},
             "values": tuning.values,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.web.pages import HEADERS, add_page
 from turnwire.protocol.errors import TurnwireError
@@ -26,13 +26,13 @@ class MatchPage:
 
     def __init__(self, store: Path) -> None:
         self._store = store
-        self._plan: Event | None = None
-        self._standings: Event | None = None
-        self._running: dict[int, Event] = {}
+        self._plan: FeedEvent | None = None
+        self._standings: FeedEvent | None = None
+        self._running: dict[int, FeedEvent] = {}
         self._llr_series: list[tuple[int, float]] = []  # By the number of games played.
         self._last_poll = -inf
 
-    def listener(self, event: Event) -> None:
+    def listener(self, event: FeedEvent) -> None:
         """Updates the state with an event of the tournament's feed."""
         match event["event"]:
             case "plan":
@@ -63,7 +63,7 @@ class MatchPage:
         app.router.add_get("/match/results/{page:[0-9]{1,9}}", self._results)
         app.router.add_get("/match/games/{number:[0-9]{1,15}}", self._game)
 
-    def _add_llr(self, standings: Event) -> None:
+    def _add_llr(self, standings: FeedEvent) -> None:
         """Adds a point to the SPRT's series, and thins the series out if it has grown too long."""
         llr = (standings.get("sprt") or {}).get("llr")
         if llr is not None:

@@ -55,6 +55,8 @@ def play_a_match():
     turnwire("match", *players, *event)
     games = map(json.loads, turnwire("export", "tour.db", "--format", "jsonl").splitlines())
     assert [game["reason"] in ("score", "resign") for game in games] == [True, True]
+    turnwire("report", "tour.db", "--html", "tour.html")  # which needs the wheel's templates
+    assert "<h2>Standings</h2>" in Path("tour.html").read_text(encoding="utf-8")
 
 
 def main():

@@ -4,11 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate
 
-from turnwire.clients.reports.document.blocks import (
-    Block,
-    Note,
-    TextTable,
-)
+from turnwire.clients.reports.document.blocks import Block, Note, TextTable
 from turnwire.clients.reports.formatting import duration, plural
 from turnwire.clients.tournament.results import VOID
 from turnwire.clients.tournament.store.event_store import EventStore

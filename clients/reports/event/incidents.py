@@ -3,12 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from turnwire.clients.reports.document.blocks import (
-    Block,
-    Note,
-    Section,
-    Verbatim,
-)
+from turnwire.clients.reports.document.blocks import Block, Note, Section, Verbatim
 from turnwire.clients.reports.formatting import plural
 from turnwire.clients.reports.lines import ADVICE, result_line
 from turnwire.clients.tournament.pairing import Solving

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from turnwire.clients.reports.document.blocks import (
-    Section,
-)
+from turnwire.clients.reports.document.blocks import Section
 from turnwire.clients.reports.document.plots import RatingPlot, Series, SeriesPlot
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.ratings import estimate
@@ -14,7 +12,7 @@ from turnwire.engine.ratings import estimate
 _POINTS = 300
 
 
-def plot_sections(store: EventStore, standings: Standings, summary: Event) -> Iterator[Section]:
+def plot_sections(store: EventStore, standings: Standings, summary: FeedEvent) -> Iterator[Section]:
     plan, match = standings.plan, summary["match"]
     if rows := [row for row in summary["table"] if row.get("elo") is not None]:
         ratings = [(row["name"], row["elo"], row["elo_error95"] or 0.0) for row in rows]

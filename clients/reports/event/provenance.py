@@ -6,11 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from turnwire.clients.reports.document.blocks import (
-    Block,
-    Note,
-    Section,
-)
+from turnwire.clients.reports.document.blocks import Block, Note, Section
 from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint
 from turnwire.clients.tournament.fingerprints.versions import known_changes
 from turnwire.clients.tournament.results import RULES

@@ -5,11 +5,7 @@ from functools import cached_property, partial
 
 from turnwire.clients.reports import explanations
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import (
-    Block,
-    Note,
-    Section,
-)
+from turnwire.clients.reports.document.blocks import Block, Note, Section
 from turnwire.clients.reports.event import terms
 from turnwire.clients.reports.event.breakdown import Breakdown
 from turnwire.clients.reports.event.incidents import incidents
@@ -85,10 +81,8 @@ class EventReport:
         if standings.played > standings.void:
             games = Breakdown(self.store, list(self._names.values()))
             if not self._is_solving:
-                yield (
-                    "By colour",
-                    [explanations.colour_scores(standings.colours), *games.by_colour()],
-                )
+                scores = explanations.colour_scores(standings.colours)
+                yield "By colour", [scores, *games.by_colour()]
                 yield "By opening", games.by_opening()
                 yield "Game lengths", games.lengths()
             yield "Time used", games.time_used()

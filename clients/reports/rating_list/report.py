@@ -9,18 +9,14 @@ from typing import Any
 
 from turnwire.clients.reports import explanations
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import (
-    Block,
-    Note,
-    Section,
-)
+from turnwire.clients.reports.document.blocks import Block, Note, Section
 from turnwire.clients.reports.document.plots import RatingPlot
 from turnwire.clients.reports.formatting import interval, plural
 from turnwire.clients.reports.rating_list.builds import Builds, versioned
 from turnwire.clients.reports.rating_list.games import arena_games, event_games
 from turnwire.clients.reports.rating_list.pool import RatingPool
 from turnwire.clients.reports.standings_table import standings_rows, standings_table
-from turnwire.clients.tournament.feed import Event
+from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.store.event_file import is_event
 from turnwire.clients.tournament.store.sharing import shared_names
 from turnwire.engine.ratings.likelihood import MOST_EXACT
@@ -87,7 +83,7 @@ class RatingList:
             raise TurnwireError(Code.BAD_ARGUMENT, message)
         return name if name in self._names else alike[0]
 
-    def _summarise(self, *, has_ladders: bool) -> Event:
+    def _summarise(self, *, has_ladders: bool) -> FeedEvent:
         """Returns what `--json` prints, which has the keys of an event's standings."""
         pools, colours = self._pools.values(), Counter[str]()
         for pool in pools:
@@ -113,7 +109,7 @@ class RatingList:
         }
 
     def document(self, *, shared: bool = False) -> Document:
-        """Returns the report. If it is to be `shared`, it has no local paths."""
+        """Returns the report. A `shared` one has no local paths, and so no rows for CSV."""
         games = plural(self.summary["played"] - self._void, "game")
         files = plural(len(self._files), "file")
         heading = [f"{games} between {len(self._names)} players, from {files}"]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from turnwire.clients.tournament.feed import VERSION, Event
+from turnwire.clients.tournament.feed import VERSION, FeedEvent
 from turnwire.clients.tournament.pairing import Format, Solving
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.standings import Standings
@@ -14,29 +14,30 @@ Row = dict[str, Any]
 """One player's figures in the `table`. `reports/standings_table.py` chooses the columns to show."""
 
 
-def plan_event(plan: Plan) -> Event:
+def plan_event(plan: Plan) -> FeedEvent:
     terms = {"ruleset": plan.ruleset, "format": plan.format, "players": plan.names}
     terms |= {"legality": "unchecked"} if plan.ruleset.startswith(UNCHECKED) else {}
     return {"event": "plan", "version": VERSION, **terms}
 
 
-def standings_event(schedule: Format, pace: float | None = None) -> Event:
+def standings_event(schedule: Format, pace: float | None = None) -> FeedEvent:
     """Returns the `standings` event. `pace` is the seconds from one game to the next."""
     standings = schedule.standings
     solving = isinstance(schedule, Solving)
     match = _match(standings) if len(standings.totals) == 2 and not solving else None
     sides, names = standings.contestants, standings.names
-    is_split = len(sides) > len(standings.totals)
-    rows = (
-        _solver_rows(standings) if solving else _player_rows(schedule, None if is_split else match)
-    )
+    has_versions = len(sides) > len(standings.totals)
+    if solving:
+        rows = _solver_rows(standings)
+    else:
+        rows = _player_rows(schedule, None if has_versions else match)
     rank_keys = []
     for row, (side, totals) in zip(rows, sides.items(), strict=True):
         row |= {"name": names[side], "games": totals.games, "forfeits": totals.forfeits.total()}
         # Versions have played different numbers of games, so their points say little.
-        key = (row.get("solved", 0),) if is_split else schedule.rank_key(side.seat)
+        key = (row.get("solved", 0),) if has_versions else schedule.rank_key(side.seat)
         rank_keys.append((*key, round(row.get("elo") or 0, 6)))
-    if match and is_split:
+    if match and has_versions:
         match["players"] = [names[side] for side in standings.latest_meeting]
     for row, key in zip(rows, rank_keys, strict=True):
         row["rank"] = 1 + sum(other > key for other in rank_keys)
@@ -51,9 +52,7 @@ def standings_event(schedule: Format, pace: float | None = None) -> Event:
         "sprt": _sprt(schedule, pace),
         "colours": dict(standings.colours),
         "distinct": standings.distinct,
-        "repeats": sum(
-            len(results.repeats.left_out) for results in standings.head_to_heads.values()
-        ),
+        "repeats": len(standings.left_out),
     }
 
 

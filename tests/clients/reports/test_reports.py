@@ -29,15 +29,15 @@ def pgn(games):
     return "".join(GAME.format(white, black, result, result) for white, black, result in games)
 
 
-def simulated(truth, advantage, count, dice):
+def simulated(truth, advantage, count, rng):
     for _ in range(count):
-        white, black = dice.sample(list(truth), 2)
+        white, black = rng.sample(list(truth), 2)
         score = expected_score(truth[white] - truth[black] + advantage)
         draws = min(score, 1 - score) / 2
         yield (
             white,
             black,
-            dice.choices(
+            rng.choices(
                 ("1-0", "1/2-1/2", "0-1"), (score - draws / 2, draws, 1 - score - draws / 2)
             )[0],
         )
@@ -152,9 +152,9 @@ def test_one_name_for_two_engines_is_pointed_out(event, tmp_path):
 
 
 def test_error_bars_cover_the_truth_with_an_anchor_and_an_advantage():
-    truth, dice, covered = {0: 2000, 1: 2100, 2: 1850, 3: 2250}, random.Random(1), 0
+    truth, rng, covered = {0: 2000, 1: 2100, 2: 1850, 3: 2250}, random.Random(1), 0
     for _ in range(100):
-        games = simulated(truth, 35, 600, dice)
+        games = simulated(truth, 35, 600, rng)
         rows = [(a, b, r == "1-0", r == "1/2-1/2", r == "0-1") for a, b, r in games]
         fit = likelihood.fit(4, rows, {0: 2000}, advantage=True)
         covered += sum(abs(fit.elos[n] - truth[n]) < fit.errors[n] for n in (1, 2, 3))
