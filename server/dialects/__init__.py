@@ -9,10 +9,10 @@ from typing import Any
 MSGPACK = "rpc:RpcFrontend"
 _DIALECTS = {
     # The client's first word: (the scheme of programs in that dialect, its front end, its relay)
-    b"uci": ("uci", "uci:UciFrontend", "relays.uci:UciRelay"),
-    b"ugi": ("ugi", "ugi:UgiFrontend", "relays.uci:UgiRelay"),
-    b"usi": ("usi", "usi:UsiFrontend", "relays.usi:UsiRelay"),
-    b"ucci": ("ucci", "ucci:UcciFrontend", "relays.ucci:UcciRelay"),
+    b"uci": ("uci", "uci.frontend:UciFrontend", "relays.uci:UciRelay"),
+    b"ugi": ("ugi", "uci.ugi:UgiFrontend", "relays.uci:UgiRelay"),
+    b"usi": ("usi", "uci.usi:UsiFrontend", "relays.usi:UsiRelay"),
+    b"ucci": ("ucci", "uci.ucci:UcciFrontend", "relays.ucci:UcciRelay"),
     b"xboard": ("cecp", "cecp.frontend:CecpFrontend", "relays.cecp:CecpRelay"),
 }
 

@@ -1,4 +1,4 @@
-"""What CECP, UCI and its kin share: one command a line."""
+"""The base of the front ends of CECP, UCI and its relatives, which take one command on a line."""
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -10,7 +10,7 @@ from turnwire.protocol.lines import LineReader, Overlong
 from turnwire.protocol.values import Decision
 from turnwire.server.frontend import Channel, Frontend
 
-Handler = Callable[[list[str]], Awaitable[None] | None]
+LineHandler = Callable[[list[str]], Awaitable[None] | None]
 
 
 @dataclass(eq=False, slots=True)
@@ -21,15 +21,19 @@ class LineCommand:
 
 
 class LineFrontend(Frontend[LineCommand]):
+    """A dialect implements `read` and `refuse`, and fills `handlers` by command name."""
+
+    default_ruleset = CHESS_RULESET
+
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self.session.default_ruleset = CHESS_RULESET
-        self.handlers: Mapping[str, Handler] = {}
+        self.session.default_ruleset = self.default_ruleset
+        self.handlers: Mapping[str, LineHandler] = {}
         self._lines = LineReader()
 
     @abstractmethod
     def read(self, line: str) -> LineCommand:
-        """The command on a line that is not blank."""
+        """Parses a line, which is never blank."""
 
     def decode(self, data: bytes) -> Iterator[LineCommand]:
         for line in self._lines.feed(data) if data else self._lines.finish():
@@ -56,6 +60,6 @@ class LineFrontend(Frontend[LineCommand]):
 
 
 def expected_reply(decision: Decision) -> str | None:
-    """The opponent's move in the line that begins with the chosen one."""
+    """Returns the opponent's expected answer to the chosen move, if the search has one."""
     lines = (line.moves for line in decision.info.lines)
     return next((moves[1] for moves in lines if moves[1:] and moves[0] == decision.move), None)

@@ -55,8 +55,8 @@ class NativeFrontend(Frontend[Call]):
                 self._latest_search.control.stop()
         if request is None:
             return None
-        call = Call(request)
-        command = call.command or (gtp.row(request.name) if request.name in SEARCHES else None)
+        call, name = Call(request), request.name
+        command = call.command or (gtp.table_row(name) if name in SEARCHES else None)
         if command and command.searches:
             call.search = self._latest_search = SearchCall(
                 lambda: self.open_stream(call), lambda value: self._emit(command, value)
@@ -90,7 +90,7 @@ class NativeFrontend(Frontend[Call]):
             await waiting
 
     async def _relay(self, item: Call) -> None:
-        request, command = item.request, gtp.row(item.request.name)
+        request, command = item.request, gtp.table_row(item.request.name)
         [words], _ = command.bind(request.positional, request.named)
         answer = await gtp.execute(self.session, item.search, [request.name, *words])
         self.write(self.encode(item, command, answer))

@@ -1,4 +1,4 @@
-"""The msgpack dialect's front end."""
+"""The front end of the native dialect in msgpack."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -34,13 +34,13 @@ class RpcFrontend(NativeFrontend):
         if item.request.id is not None:
             self.write(rpc.write_failure(item.request.id, error))
         if self._fault and item.request.error is self._fault:
-            self.connection.close()  # the next message's start cannot be found
+            self.connection.close()  # The start of the next message cannot be found.
 
     def announce(self, error: TurnwireError) -> None:
         self.write(rpc.write_failure(0, error))
 
     def open_stream(self, call: Call) -> None:
-        """Events are messages of their own."""
+        """Does nothing, since in msgpack each event is a message of its own."""
 
     def send_event(self, command: Command, value: Any) -> None:
         self.write(rpc.write_event(value))

@@ -1,4 +1,4 @@
-"""The text dialect's front end."""
+"""The front end of the native dialect in text, which is also GTP."""
 
 import logging
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ class TextFrontend(NativeFrontend):
             self.write(text.write_stream_failure(error))
             return
         if self.session.local and item.command and error.code in item.command.fixed:
-            log.warning("%s", error)  # GTP's fixed text hides the cause
+            log.warning("%s", error)  # GTP's fixed text hides the cause.
         self.write(text.write_failure(item.request.id, item.command, error))
 
     def announce(self, error: TurnwireError) -> None:

@@ -1,4 +1,4 @@
-"""The chess dialects name a game by a variant and optional rules, not by a ruleset."""
+"""Maps the variants and optional rules by which the chess dialects name a game onto rulesets."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -23,8 +23,8 @@ T = TypeVar("T")
 
 
 @cache
-def _starts() -> dict[str, list[ChessLike]]:
-    """By variant name, a game of each ruleset that has it, the plainest ruleset first."""
+def _own_variants() -> dict[str, list[ChessLike]]:
+    """Returns, for each variant's name, a game of each ruleset that has it, simplest first."""
     starts: dict[str, list[ChessLike]] = {ORTHODOX: []}
     for ruleset in chess_rulesets():
         for game in map(ruleset.new_game, ruleset.variants.values() or [{}]):
@@ -35,22 +35,22 @@ def _starts() -> dict[str, list[ChessLike]]:
 
 
 @cache
-def _library() -> list[str]:
-    """The library's variants, if it is installed. None of them is loaded."""
+def _fairy_variants() -> list[str]:
+    """Returns the names of Fairy-Stockfish's variants, if it is installed, without loading any."""
     return [name.removeprefix(VARIANTS) for name in ruleset_names() if name.startswith(VARIANTS)]
 
 
-def _games(variant: str) -> Iterator[ChessLike]:
-    """Ours, and then the library's."""
-    yield from _starts().get(variant, ())
-    if variant in _library():
+def _games_of(variant: str) -> Iterator[ChessLike]:
+    """Yields a variant's games in our own rulesets, and then in Fairy-Stockfish's."""
+    yield from _own_variants().get(variant, ())
+    if variant in _fairy_variants():
         game = new_game(VARIANTS + variant)
         assert isinstance(game, ChessLike)
         yield game
 
 
-async def _set_up(work: Callable[[], T]) -> T:
-    """Off the loop, since any ruleset of chess may be among those tried."""
+async def _off_loop(work: Callable[[], T]) -> T:
+    """Runs work on a thread, since it may try any ruleset of chess, including a slow one."""
     return await run_in_thread(work, "setting up the variants", RULES_SECONDS)
 
 
@@ -62,72 +62,70 @@ class Variants:
         game = session.game
         self.current = game.variant if isinstance(game, ChessLike) else ORTHODOX
         self.first = self.current
-        """Orthodox chess, unless the operator chose otherwise."""
+        """The variant that the session starts in: orthodox chess, unless the operator chose."""
         self._rules = dict(game.optional_rules) if isinstance(game, ChessLike) else {}
         is_particular = game.start_option or game.name.startswith(VARIANTS)
-        self._chosen = [game] if isinstance(game, ChessLike) and is_particular else []
-        """The operator's game, where a variant's name alone might lead to another."""
+        self._operators_game = [game] if isinstance(game, ChessLike) and is_particular else []
+        """The operator's game, if its variant's name alone might select a different game."""
 
     async def playable(self, engine: Engine) -> list[str]:
-        """The variants that the server allows and the engine knows."""
-        return await _set_up(lambda: self._playable(engine))
+        """Returns the variants that the server allows and the engine knows."""
+        return await _off_loop(lambda: self._playable(engine))
 
-    async def is_plain(self, variant: str, engine: Engine) -> bool:
-        """Whether it is playable, and ours to referee at no cost to a program's own ways."""
-        return await _set_up(
-            lambda: any(
-                self._may(engine, game) and not game.castles_onto_rook
-                for game in _starts().get(variant, ())
-            )
-        )
+    async def can_referee(self, variant: str, engine: Engine) -> bool:
+        """Tells whether we can referee a variant without changing how a program plays it."""
+
+        def fits(game: ChessLike) -> bool:
+            return self._can_play(engine, game) and not game.castles_onto_rook
+
+        return await _off_loop(lambda: any(map(fits, _own_variants().get(variant, ()))))
 
     async def options(self, engine: Engine) -> list[Option]:
-        """The optional rules that it can play by, with their present values as defaults."""
-        return await _set_up(lambda: self._options(engine))
+        """Returns the optional rules that the engine can play, with current values as defaults."""
+        return await _off_loop(lambda: self._options(engine))
 
     def _playable(self, engine: Engine) -> list[str]:
         bot = self._session.bot
-        allowed = [n for n in _library() if not bot.rulesets or VARIANTS + n in bot.rulesets]
+        allowed = [n for n in _fairy_variants() if not bot.rulesets or VARIANTS + n in bot.rulesets]
         sure = set(allowed if bot.plays_anything else ())
         return [
             name
-            for name in dict.fromkeys([*_starts(), *allowed])
-            if name in sure or any(self._may(engine, game) for game in _games(name))
+            for name in dict.fromkeys([*_own_variants(), *allowed])
+            if name in sure or any(self._can_play(engine, game) for game in _games_of(name))
         ]
 
     def _options(self, engine: Engine) -> list[Option]:
-        families = {
-            Ruleset.of(g): g for games in _starts().values() for g in games if self._may(engine, g)
-        }
+        games = chain.from_iterable(_own_variants().values())
+        families = {Ruleset.of(game): game for game in games if self._can_play(engine, game)}
         return [
             option._replace(default=self._rules.get(option.name, option.default))
             for ruleset, game in families.items()
             for option in rule_options(ruleset)
             if all(
-                self._may(engine, game.with_settings({option.name: choice}))
+                self._can_play(engine, game.with_settings({option.name: choice}))
                 for choice in option.choices
             )
         ]
 
     async def require_extra(self, variant: str) -> None:
-        """Raises with the command that installs the library, if only that could have it."""
-        if await _set_up(lambda: variant not in _starts() and not _library()):
-            await _set_up(lambda: find_ruleset(VARIANTS + variant))
+        """Raises with installation advice if the variant could only be in the missing extra."""
+        if await _off_loop(lambda: variant not in _own_variants() and not _fairy_variants()):
+            await _off_loop(lambda: find_ruleset(VARIANTS + variant))
 
     async def begin(self, variant: str) -> ChessLike:
-        """Start a game of a variant, under the optional rules."""
-        game = await _set_up(lambda: self._start(variant, self._rules))
+        """Starts a game of a variant, under the current optional rules."""
+        game = await _off_loop(lambda: self._start(variant, self._rules))
         self._session.begin(game)
         self.current = variant
         return game
 
     async def set_rule(self, name: str, value: Value) -> None:
-        """The game goes on under the new rule, or starts again if it cannot."""
+        """Changes a rule. The game goes on under the new rule if it can, and else starts again."""
         old, rules = self._session.game, {**self._rules, name: value}
         usual = ((o.name, o.default) for each in chess_rulesets() for o in rule_options(each))
         if name not in old.settings and (name, value) in usual:
             return
-        game = await _set_up(lambda: self._start(self.current, rules))
+        game = await _off_loop(lambda: self._start(self.current, rules))
         with suppress(TurnwireError):
             same = await ask(game, set_up_like, game, old.start)
             await play_moves(same, old.moves)
@@ -147,12 +145,12 @@ class Variants:
         raise refusal
 
     def _candidates(self, variant: str, rules: dict[str, Value]) -> Iterator[ChessLike]:
-        chosen = (game for game in self._chosen if variant in variant_names(game))
-        for start in chain(chosen, _games(variant)):
+        chosen = (game for game in self._operators_game if variant in variant_names(game))
+        for start in chain(chosen, _games_of(variant)):
             if rules.keys() <= start.settings.keys():
                 yield set_up_like(start, None, rules)
 
-    def _may(self, engine: Engine, game: Game) -> bool:
+    def _can_play(self, engine: Engine, game: Game) -> bool:
         try:
             self._session.bot.check_game(game)
             engine.require(game, Limit())

@@ -1,1 +1,1 @@
-"""The CECP 2 dialect, for XBoard and its kin."""
+"""The front end of CECP 2, for XBoard and the GUIs that speak its protocol."""

@@ -1,4 +1,4 @@
-"""What XBoard must be told to draw and move armies that it does not know."""
+"""Tells XBoard how to draw and move the pieces of armies that it does not know."""
 
 from turnwire.engine.players.foreign.spelling import CecpSpelling, write_cecp
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
@@ -8,15 +8,13 @@ _QUIET, _CAPTURE, _PROMOTION, _ON_THE_WAY = "Y", "R", "M", "C"
 
 
 class BoardGuide:
-    """Where XBoard would take the wrong piece en passant, it is shown two legs instead:
-    onto the victim, and on to the target.
-    """
+    """Shows an en passant capture that XBoard would get wrong as two legs, via the victim."""
 
     def __init__(self) -> None:
         self.takes_legs = False
-        """Whether the GUI is one that draws from what it is told."""
+        """Whether the GUI accepted the `highlight` feature, and so draws what it is told."""
         self._second_legs: dict[str, dict[str, str]] = {}
-        """For the piece last lifted: the colours of where it may go on to, by victim."""
+        """For the piece last lifted, maps each victim to the colours of the squares beyond it."""
 
     def describe_variant(self, game: ChessLike) -> list[str]:
         view, setup = game.view(), game.xboard_setup()
@@ -24,11 +22,11 @@ class BoardGuide:
         return cecp.write_setup(setup.pictures, board, game.position(), setup.pieces)
 
     def describe_move(self, game: ChessLike, move: str) -> list[str]:
-        """A move of the engine's, which has yet to be played."""
+        """Returns the lines that announce the engine's move, before it is played."""
         return cecp.write_move(write_cecp(game, move), self._victim(game, move))
 
     def describe_lift(self, game: ChessLike, square: str) -> list[str]:
-        """Where the piece on a square may go, and what it may become."""
+        """Returns the lines that show where a piece may go, and what it may be promoted to."""
         if game.variant != ORTHODOX and cecp.NAMES.get(game.variant, game.variant) in cecp.KNOWN:
             return []
         square = CecpSpelling(game).read(square)
@@ -49,7 +47,7 @@ class BoardGuide:
             else:
                 colours[target] = _CAPTURE if target in occupied else _QUIET
         for victim, onward in self._second_legs.items():
-            if victim in colours:  # it can also be taken where it stands
+            if victim in colours:  # The victim can also be captured where it stands.
                 onward[victim] = _CAPTURE
             colours[victim] = _ON_THE_WAY
         lines = [cecp.write_highlight(colours, view["columns"], view["rows"])]
@@ -57,7 +55,7 @@ class BoardGuide:
         return [*lines, f"choice {strongest_first}"] if choices else lines
 
     def _victim(self, game: ChessLike, move: str) -> str | None:
-        """The square that a move captures on without ending there, if XBoard must be told."""
+        """Returns the square where a move captures without ending there, if XBoard must be told."""
         if not (self.takes_legs and game.xboard_setup().needs_legs):
             return None
         after = game.copy()

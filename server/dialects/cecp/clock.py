@@ -1,4 +1,4 @@
-"""CECP's time control, which comes in pieces, as the limit for each move."""
+"""Collects CECP's time control, which arrives in pieces, into the limit for each move."""
 
 from turnwire.engine import Game
 from turnwire.engine.contest.clock import after_move
@@ -14,7 +14,7 @@ _AMOUNT = Option("its argument", "float", minimum=-(10**12), maximum=10**12)
 
 
 class CecpClock:
-    """`time` is always the engine's own, whichever colour it plays."""
+    """`time` is always the engine's own clock, whichever colour it plays."""
 
     def __init__(self) -> None:
         self._level: Clock | None = None
@@ -22,7 +22,7 @@ class CecpClock:
         self.reset()
 
     def reset(self) -> None:
-        """For a new game: `level` and `st` stay."""
+        """Prepares for a new game, which keeps only `level` and `st`."""
         self._depth: int | None = None
         self._node_rate = 0.0
         self._level_ply = 0
@@ -55,16 +55,16 @@ class CecpClock:
         return limit
 
     def charge(self, game: Game, seconds: float) -> None:
-        """Pay for the move about to be made, in case the GUI sends no `time`."""
+        """Deducts the time of the move about to be made, in case the GUI sends no `time`."""
         if clock := self._clock(game):
             self._left["time"] = after_move(clock, seconds, self._level).remaining
 
     def _clock(self, game: Game) -> Clock | None:
         if self._level is None:
             return Clock(self._left["time"]) if "time" in self._left else None
-        remaining, increment, session = self._level[:3]
+        remaining, increment, moves_per_period = self._level[:3]
         made = max(len(game.history) - self._level_ply, 0) // 2
-        to_go = session - made % session if session else 0
+        to_go = moves_per_period - made % moves_per_period if moves_per_period else 0
         return Clock(self._left.get("time", remaining), increment, to_go)
 
     @staticmethod

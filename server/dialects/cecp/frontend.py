@@ -1,4 +1,4 @@
-"""The CECP 2 front end, for XBoard and its kin: its commands, and how they meet a search."""
+"""The commands of CECP 2, and how each of them affects a running search."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -10,7 +10,7 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.dialects.cecp import clock as cecp_clock
 from turnwire.server.dialects.cecp.options import FEATURES, RESOURCES, CecpOptions
 from turnwire.server.dialects.cecp.player import CecpPlayer
-from turnwire.server.dialects.lines import Handler, LineCommand, LineFrontend
+from turnwire.server.dialects.lines import LineCommand, LineFrontend, LineHandler
 from turnwire.server.frontend import Channel
 
 _IGNORED = {"xboard", "rejected", "random", "computer", "name", "rating", "ics", "egtpath"}
@@ -19,7 +19,7 @@ _ENDS_THINKING = {"force", "new", "result", "setboard", "variant", "undo", "remo
 
 
 class CecpFrontend(LineFrontend):
-    """Thinking about a move holds up later commands. Analysis and pondering run behind them."""
+    """Thinking about a move holds up later commands. Analysis and pondering do not."""
 
     options_type = CecpOptions
     player_type = CecpPlayer
@@ -30,11 +30,11 @@ class CecpFrontend(LineFrontend):
         self._player = self.player_type(self, self._options)
         self._searches = self._player.searches
         self._move_wanted, self._quitting = True, False
-        self._disturbing = self._disturbing_commands()
-        self.handlers = self._quiet_commands() | self._disturbing
+        self._interrupting = self._interrupting_commands()
+        self.handlers = self._passive_commands() | self._interrupting
 
-    def _quiet_commands(self) -> dict[str, Handler]:
-        """Those that a search behind them need not stop for."""
+    def _passive_commands(self) -> dict[str, LineHandler]:
+        """Returns the commands for which a background search need not stop."""
         player = self._player
         return {
             **dict.fromkeys(_IGNORED, lambda _: None),
@@ -50,7 +50,7 @@ class CecpFrontend(LineFrontend):
             "quit": lambda _: self.connection.close(),
         }
 
-    def _disturbing_commands(self) -> dict[str, Handler]:
+    def _interrupting_commands(self) -> dict[str, LineHandler]:
         player = self._player
         return {
             **{name: partial(self._set_resource, name) for name in RESOURCES},
@@ -64,9 +64,9 @@ class CecpFrontend(LineFrontend):
             "exclude": player.exclude,
             "include": player.include,
             "go": partial(self._move_after, player.take_turn),
-            "playother": lambda _: player.set_mode(player.waiting),
-            "force": lambda _: setattr(player, "plays", None),
-            "result": lambda _: setattr(player, "plays", None),
+            "playother": lambda _: player.set_mode(player.waiting_colour),
+            "force": lambda _: setattr(player, "colour", None),
+            "result": lambda _: setattr(player, "colour", None),
             "analyze": lambda _: player.set_mode(None, analysing=True),
             "exit": lambda _: player.set_mode(None),
             "hard": lambda _: setattr(player, "ponders", True),
@@ -88,10 +88,10 @@ class CecpFrontend(LineFrontend):
         self._quitting |= item.name == "quit"
         if thinking := self._searches.thinking:
             self._interrupt(item, thinking)
-        return item.name == "lift" and thinking is not None  # stale by the time we move
+        return item.name == "lift" and thinking is not None  # It would be stale after our move.
 
     def handle(self, item: LineCommand) -> Awaitable[None] | None:
-        if item.name in self._disturbing:
+        if item.name in self._interrupting:
             return self._between_searches(item)
         return super().handle(item)
 
@@ -129,12 +129,12 @@ class CecpFrontend(LineFrontend):
                 await waiting
         finally:
             if not self.ended and self.session.is_ready:
-                self._player.use_spare_time()
+                self._player.think_in_background()
 
     async def _move_after(
         self, command: Callable[[list[str]], Awaitable[bool]], words: list[str]
     ) -> None:
-        """Carry out a command, and move if it says so. What has been read ahead may interrupt."""
+        """Carries out a command, and moves if it says so. Commands already queued may interrupt."""
         if not await command(words):
             return
         control, self._move_wanted = self._searches.control(), True
@@ -147,7 +147,7 @@ class CecpFrontend(LineFrontend):
             await self._player.make_move(decision, seconds)
 
     def _interrupt(self, item: LineCommand, thinking: Control) -> None:
-        """`?` asks for the move now. Others cancel it, unless a `ping` before them awaits it."""
+        """`?` asks for the move now. Other commands cancel it, unless an earlier `ping` waits."""
         if not thinking.stopped and item.name in _ENDS_THINKING:
             before = takewhile(lambda other: other is not item, self.queue)
             self._move_wanted = any(other.name == "ping" for other in before)

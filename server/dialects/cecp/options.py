@@ -8,19 +8,19 @@ from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.numbers import read_integer
 from turnwire.protocol.options import Option
-from turnwire.server.dialects.options import GuiOptions
+from turnwire.server.dialects.gui_options import GuiOptions
 
 RESOURCES = {"memory": ("memory", "hash", "usi_hash", "hashsize"), "cores": ("cores", "threads")}
-"""The engine options that these commands set."""
+"""The names of the engine options that the commands `memory` and `cores` set."""
 
 FEATURES = dict.fromkeys(("ping", "setboard", "usermove", "playother", "analyze", "exclude"), 1)
 FEATURES |= {"highlight": 1, "nps": 1, "debug": 1, "sigint": 0, "colors": 0}
-"""Those that do not depend on the engine."""
+"""The features that do not depend on the engine."""
 
 
 class CecpOptions(GuiOptions):
     async def describe(self) -> list[str]:
-        """The `feature` lines that depend on the engine."""
+        """Returns the `feature` lines that depend on the engine."""
         engine = await self.session.engine.open()
         variants = ",".join(await self.variant_names(engine))
         options = await self.offered()
@@ -32,14 +32,10 @@ class CecpOptions(GuiOptions):
         ]
 
     async def variant_names(self, engine: Engine) -> list[str]:
-        first = self.variants.first
-        names = dict.fromkeys(
-            cecp.NAMES.get(n, n) for n in [first, *await self.variants.playable(engine)]
-        )
-        if first not in (
-            ORTHODOX,
-            cecp.ORTHODOX,
-        ):  # XBoard would take `new` for orthodox chess, were that listed
+        first, playable = self.variants.first, await self.variants.playable(engine)
+        names = dict.fromkeys(cecp.NAMES.get(name, name) for name in [first, *playable])
+        if first not in (ORTHODOX, cecp.ORTHODOX):
+            # If orthodox chess were listed, XBoard would assume that `new` starts it.
             names.pop(cecp.ORTHODOX, None)
         return list(names)
 
@@ -47,7 +43,7 @@ class CecpOptions(GuiOptions):
         return cecp.write_option(option)
 
     async def set_resource(self, command: str, word: str) -> None:
-        """XBoard sends these unasked, so more than is allowed is no error."""
+        """Applies `memory` or `cores`. XBoard sends them unasked, so too much is not an error."""
         amount = read_integer(word)
         if amount is None:
             raise TurnwireError(Code.BAD_ARGUMENT, "it takes a number")

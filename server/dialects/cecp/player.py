@@ -16,23 +16,23 @@ from turnwire.protocol.values import RESIGN, Decision, Limit
 from turnwire.server.dialects.cecp.board import BoardGuide
 from turnwire.server.dialects.cecp.clock import CecpClock
 from turnwire.server.dialects.cecp.search import CecpSearches
+from turnwire.server.dialects.gui_options import GuiOptions
 from turnwire.server.dialects.lines import LineFrontend, expected_reply
-from turnwire.server.dialects.options import GuiOptions
 
 _HINT_SECONDS = 0.3
 _LOSING = -150
 _LONG_GAME = 60
-"""After these plies a draw is accepted in any position that is not better."""
+"""After this many plies, a draw is accepted in any position that is not better for us."""
 
 
 class CecpPlayer:
-    """A method that takes `words` carries out a command."""
+    """Each method that takes `words` is the handler of a command."""
 
     searches_type = CecpSearches
 
     def __init__(self, frontend: LineFrontend, options: GuiOptions) -> None:
-        self.plays: str | None = "black"
-        """The engine's colour; None in force mode."""
+        self.colour: str | None = "black"
+        """The colour that the engine plays, or None in force mode."""
         self.ponders = False
         self.guide = BoardGuide()
         self.searches = self.searches_type(frontend, options)
@@ -42,7 +42,7 @@ class CecpPlayer:
         self._clock = CecpClock()
         self._bad_board = False
         self._score: int | None = None
-        """The engine's opinion at its last move."""
+        """The engine's score at its last move."""
 
     @property
     def game(self) -> ChessLike:
@@ -53,13 +53,13 @@ class CecpPlayer:
 
     @property
     def _board(self) -> Game:
-        """The game, for what takes no rules of chess."""
+        """The game, for uses that need no rules, and so also suit a game that we do not referee."""
         game = self._session.game
         return game if isinstance(game, Unrefereed) else self.game
 
     @property
-    def waiting(self) -> str:
-        """The colour that is not on turn."""
+    def waiting_colour(self) -> str:
+        """The colour that is not to move."""
         return self._board.opponent(self._board.turn)
 
     # Setting up.
@@ -67,10 +67,10 @@ class CecpPlayer:
     async def new(self, words: list[str]) -> None:
         await self._options.variants.begin(self._options.variants.first)
         self._clock.reset()
-        self.plays = None if self.searches.analysing else "black"
+        self.colour = None if self.searches.analysing else "black"
         self._bad_board, self._score = False, None
         self.searches.excluded.clear()
-        with suppress(TurnwireError):  # slow preparation, before the clock runs
+        with suppress(TurnwireError):  # Do the slow preparation before the clock runs.
             await self._session.prepare(Limit())
 
     async def set_variant(self, words: list[str]) -> None:
@@ -82,7 +82,7 @@ class CecpPlayer:
             self._say(*await ask(game, self.guide.describe_variant, game))
 
     async def set_board(self, words: list[str]) -> None:
-        """After a bad position every move is illegal, as the protocol asks."""
+        """Sets a position. After a bad one, every move is illegal, as the protocol requires."""
         self._bad_board = True
         self._session.game = await ask(self._board, set_up_like, self._board, " ".join(words))
         self._bad_board = False
@@ -91,8 +91,8 @@ class CecpPlayer:
     def set_clock(self, command: str, words: list[str]) -> None:
         self._clock.set(command, " ".join(words), len(self._board.history))
 
-    def set_mode(self, plays: str | None, *, analysing: bool = False) -> None:
-        self.plays, self.searches.analysing = plays, analysing
+    def set_mode(self, colour: str | None, *, analysing: bool = False) -> None:
+        self.colour, self.searches.analysing = colour, analysing
 
     # The GUI's moves and questions.
 
@@ -106,13 +106,13 @@ class CecpPlayer:
         self._say(*await ask(self.game, self.guide.describe_lift, self.game, "".join(words)))
 
     async def take_move(self, words: list[str]) -> bool:
-        """Returns whether the engine is to reply."""
+        """Plays the GUI's move. Returns whether the engine should reply."""
         await ask(self.game, lambda: self.game.play(self._read_move(words)))
         self.searches.excluded.clear()
-        return self.plays == self.game.turn and not await self._claim_result()
+        return self.colour == self.game.turn and not await self._claim_result()
 
     async def take_turn(self, words: list[str]) -> bool:
-        """Returns whether the engine is to move: past a draw by rule too, as the GUI has chosen."""
+        """Handles `go`. Returns whether the engine can move, which it does even past a draw."""
         if self._bad_board:
             raise TurnwireError(Code.BAD_POSITION, "set another before playing")
         self.set_mode(self.game.turn)
@@ -130,7 +130,7 @@ class CecpPlayer:
 
     def consider_draw(self, words: list[str]) -> None:
         enough = 0 if len(self._board.history) >= _LONG_GAME else _LOSING
-        if self.plays and self._score is not None and self._score <= enough:
+        if self.colour and self._score is not None and self._score <= enough:
             self._say("offer draw")
 
     async def hint(self, words: list[str]) -> None:
@@ -150,7 +150,7 @@ class CecpPlayer:
     # The engine's moves.
 
     async def think(self, control: Control) -> tuple[Decision, float]:
-        """Its choice, and the seconds that it took."""
+        """Returns the engine's decision, and the seconds that it took."""
         began = time.monotonic()
         decision = await self.searches.think(self._clock.limit(self._board), control)
         return decision, time.monotonic() - began
@@ -161,7 +161,7 @@ class CecpPlayer:
         self.searches.show(info)
         self._score = cecp.score_of(info.lines[0]) if info.lines else None
         if move == RESIGN:
-            self.plays = None
+            self.colour = None
             self._say("resign")
             return
         lines = await ask(self.game, self.guide.describe_move, self.game, move)
@@ -172,10 +172,10 @@ class CecpPlayer:
             with suppress(TurnwireError):
                 self._say(f"Hint: {await ask(self.game, write_cecp, self.game, reply)}")
 
-    def use_spare_time(self) -> None:
-        """Analyse or ponder, if that is wanted."""
+    def think_in_background(self) -> None:
+        """Starts to analyse or ponder, if either is wanted."""
         game = self._session.game
-        ponders = self.ponders and self.plays not in (None, game.turn) and game.history
+        ponders = self.ponders and self.colour not in (None, game.turn) and game.history
         if (self.searches.analysing or ponders) and not self._bad_board:
             self.searches.start_background()
 

@@ -1,1 +1,1 @@
-"""Front ends for a client that speaks its program's own dialect, and so hears the program."""
+"""Front ends that pass a program's own output on to a client that speaks the same dialect."""

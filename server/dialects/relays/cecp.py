@@ -1,6 +1,7 @@
-"""A CECP program, for a GUI of the same dialect. It needs `ping`, to tell where an answer ends."""
+"""Relays a CECP program to a CECP GUI. The program needs `ping`, which shows where answers end."""
 
 from collections.abc import Callable
+from functools import partial
 
 from turnwire.engine import Control, Engine
 from turnwire.engine.players.foreign.cecp import checked_cecp
@@ -15,9 +16,8 @@ from turnwire.server.dialects.cecp.frontend import CecpFrontend
 from turnwire.server.dialects.cecp.options import CecpOptions
 from turnwire.server.dialects.cecp.player import CecpPlayer
 from turnwire.server.dialects.cecp.search import CecpSearches
-from turnwire.server.dialects.lines import Handler, LineCommand
-from turnwire.server.dialects.relays.terms import EXTENSION, or_extension
-from turnwire.server.permissions import checked_line
+from turnwire.server.dialects.lines import LineCommand, LineHandler
+from turnwire.server.dialects.relays.extensions import EXTENSION, or_extension, send_extension
 from turnwire.server.session import Session
 
 
@@ -29,15 +29,13 @@ def _is_unrefereed(session: Session) -> bool:
     return isinstance(session.game, Unrefereed)
 
 
-async def _pass_on(
-    session: Session, line: str, hear: Callable[[str], None], *, marks: bool = False
-) -> None:
-    await session.relay(RelayedCommand(line, hear, marks=marks), Limit(), Control())
+async def _pass_on(session: Session, line: str, hear: Callable[[str], None]) -> None:
+    await session.relay(RelayedCommand(line, hear), Limit(), Control())
 
 
 class RelayedCecpOptions(CecpOptions):
-    async def own(self) -> list[Option]:
-        return [option for option in await super().own() if option.name != uci.MULTI_PV]
+    async def extra_options(self) -> list[Option]:
+        return [option for option in await super().extra_options() if option.name != uci.MULTI_PV]
 
     def label(self, option: Option) -> Option:
         return option
@@ -46,10 +44,10 @@ class RelayedCecpOptions(CecpOptions):
         return cecp.write_option(option, spaces=True)
 
     async def variant_names(self, engine: Engine) -> list[str]:
-        return self.own_variants(engine) or await super().variant_names(engine)
+        return self.program_variants(engine) or await super().variant_names(engine)
 
-    def own_variants(self, engine: Engine) -> list[str]:
-        """The program's list, unless the operator has chosen."""
+    def program_variants(self, engine: Engine) -> list[str]:
+        """Returns the program's own list of variants, unless the operator has chosen rulesets."""
         bot = self.session.bot
         if engine.identity and _relays(self.session) and not (bot.ruleset or bot.rulesets):
             return list(engine.identity.extras)
@@ -57,8 +55,8 @@ class RelayedCecpOptions(CecpOptions):
 
 
 class RelayedSearches(CecpSearches):
-    said: tuple[str, ...] = ()
-    """The program's last answer: its move, and any claim."""
+    last_answer: tuple[str, ...] = ()
+    """The lines of the program's last move, and of any claim of a result."""
 
     def show(self, info: Info) -> None:
         if not _relays(self._session):
@@ -80,21 +78,20 @@ class RelayedSearches(CecpSearches):
             return await super()._search(limit, control)
         if limit.only:
             engine.require(game, Limit(only=limit.only))
-        self.said = tuple(
-            (await self._session.relay(RelayedCommand("go", hear), limit, control)).split("\n")
-        )
-        move = cecp.moved(self.said)
+        answer = await self._session.relay(RelayedCommand("go", hear), limit, control)
+        self.last_answer = tuple(answer.split("\n"))
+        move = cecp.moved(self.last_answer)
         if move and isinstance(game, ChessLike):
             move = await ask(game, checked_cecp, engine.name, game, move)
-        lines = tuple(line._replace(moves=()) for line in info.lines)  # which may be in SAN
+        lines = tuple(line._replace(moves=()) for line in info.lines)  # The moves may be SAN.
         return Decision(move or RESIGN, info._replace(lines=lines))
 
-    async def _is_worth_it(self) -> bool:
-        return _is_unrefereed(self._session) or await super()._is_worth_it()
+    async def _has_work(self) -> bool:
+        return _is_unrefereed(self._session) or await super()._has_work()
 
 
 class RelayedPlayer(CecpPlayer):
-    """In a variant that is not plainly ours, the program judges moves and results."""
+    """In a variant that we cannot referee, the program itself judges moves and results."""
 
     searches_type = RelayedSearches
     searches: RelayedSearches
@@ -103,8 +100,8 @@ class RelayedPlayer(CecpPlayer):
     async def set_variant(self, words: list[str]) -> None:
         name, engine = " ".join(words), await self._session.engine.open()
         variant = ORTHODOX if name == cecp.ORTHODOX else name
-        is_ours = await self._options.variants.is_plain(variant, engine)
-        if is_ours or name not in self._options.own_variants(engine):
+        is_ours = await self._options.variants.can_referee(variant, engine)
+        if is_ours or name not in self._options.program_variants(engine):
             return await super().set_variant(words)
         self._session.begin(Unrefereed({"variant": name}))
         return await _pass_on(self._session, "variant", self._say)
@@ -120,7 +117,7 @@ class RelayedPlayer(CecpPlayer):
             game.undo()
             raise
         self._say(*(claims := list(filter(cecp.is_claim, claims))))
-        return self.plays == game.turn and not claims
+        return self.colour == game.turn and not claims
 
     async def take_turn(self, words: list[str]) -> bool:
         if not _is_unrefereed(self._session) or self._bad_board:
@@ -135,7 +132,7 @@ class RelayedPlayer(CecpPlayer):
         self._clock.charge(game, seconds)
         if decision.move != RESIGN:
             game.play(decision.move)
-        return self._say(*self.searches.said)
+        return self._say(*self.searches.last_answer)
 
     async def lift(self, words: list[str]) -> None:
         if not _is_unrefereed(self._session):
@@ -150,11 +147,9 @@ class CecpRelay(CecpFrontend):
     options_type = RelayedCecpOptions
     player_type = RelayedPlayer
 
-    def _disturbing_commands(self) -> dict[str, Handler]:
-        return super()._disturbing_commands() | {EXTENSION: self._extend}
+    def _interrupting_commands(self) -> dict[str, LineHandler]:
+        extension = partial(send_extension, self.session, self.say)
+        return super()._interrupting_commands() | {EXTENSION: extension}
 
     def read(self, line: str) -> LineCommand:
         return or_extension(super().read(line), line, self.session, self.handlers)
-
-    async def _extend(self, words: list[str]) -> None:
-        await _pass_on(self.session, checked_line(" ".join(words)), self.say, marks=True)

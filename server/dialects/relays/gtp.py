@@ -1,4 +1,4 @@
-"""A GTP program's own commands, in a text or msgpack session."""
+"""Relays a GTP program's own commands, in a text or msgpack session."""
 
 import json
 import time
@@ -17,17 +17,17 @@ from turnwire.server.permissions import LONGEST_LINE, checked_line
 from turnwire.server.session import Session
 
 _LONGEST_ANALYSIS = 1 << 14
-"""In bytes: `avoid` may list the whole board, for each colour."""
+"""The longest analysis command, in bytes. `avoid` may list the whole board for each colour."""
 _COLOURS = ("b", "w", "black", "white")
 
 
-def row(name: str) -> Command:
-    """What the command table would say of it."""
+def table_row(name: str) -> Command:
+    """Returns a row of the command table for one of the program's own commands."""
     return Command(name, "[WORD...]", Shape.TEXT, "", searches=name in SEARCHES, streams=Shape.TEXT)
 
 
 async def execute(session: Session, call: SearchCall | None, words: Sequence[str]) -> str:
-    """Takes one of the session's `extensions`, with its arguments."""
+    """Carries out one of the engine's `extensions`. `words` are its name and its arguments."""
     name, *arguments = words
     manner = SEARCHES.get(name)
     longest = _LONGEST_ANALYSIS if manner and manner.streams else LONGEST_LINE
@@ -38,13 +38,12 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
         for option, value in _settings(name, arguments).items():
             await session.engine.set_option(option, value)
         return ""
-    return await session.relay(
-        RelayedCommand(line, marks=name not in READ_ONLY), Limit(), Control()
-    )
+    command = RelayedCommand(line, marks=name not in READ_ONLY)
+    return await session.relay(command, Limit(), Control())
 
 
 def _settings(name: str, words: list[str]) -> dict[str, object]:
-    """These are options, so that they are the session's own, and outlast a restart."""
+    """Reads a setter as options, which then belong to the session and survive a restart."""
     if name == gtp_extensions.LEVEL.name:
         return {name: " ".join(words)}
     if name == SET_PARAMETER and len(words) in (1, 2):
@@ -63,14 +62,14 @@ async def _search(
 
     def hear(line: str) -> None:
         nonlocal is_open
-        if not is_open:  # only now, since the program may yet have refused
+        if not is_open:  # Until its first line, the program might still have refused.
             is_open = True
             call.open_stream()
         call.emit(line)
 
     if words and words[0].lower() in _COLOURS:
         player = game.find_player(words[0])
-    else:  # the program may not know whose turn it is, in a position that was set up
+    else:  # In a position that was set up, the program may not know whose turn it is.
         player = game.turn
         line = " ".join([name, player, *words]) if manner.streams else line
     limit = Limit(endless=True) if manner.endless else session.on_clock(Limit())

@@ -1,8 +1,8 @@
-"""A USI program, for a GUI of the same dialect."""
+"""Relays a USI program to a USI GUI."""
 
 from turnwire.protocol.values import Limit
-from turnwire.server.dialects.relays.uci import OwnGameOptions, RelayedSearch, UciRelay
-from turnwire.server.dialects.usi import UsiFrontend, UsiSearch
+from turnwire.server.dialects.relays.uci import RelayedSearch, UciRelay, UnrefereedOptions
+from turnwire.server.dialects.uci.usi import UsiFrontend, UsiSearch
 from turnwire.server.permissions import checked_line
 
 
@@ -12,12 +12,12 @@ class _RelayedUsiSearch(UsiSearch, RelayedSearch):
         return super().endless or ("mate" in self._words and not self.stopped)
 
     async def _solve(self) -> str:
-        """In so many milliseconds, or else until it is stopped."""
+        """Relays `go mate`, which runs for the milliseconds given, or else until `stop`."""
         time = "".join(self._words[self._words.index("mate") + 1 :][:1])
         line = checked_line(f"go mate {time if time.isdecimal() else 'infinite'}")
         return await self._relay(line, Limit(), self._control)
 
 
 class UsiRelay(UciRelay, UsiFrontend):
-    options_type = OwnGameOptions
+    options_type = UnrefereedOptions
     search_type = _RelayedUsiSearch

@@ -1,4 +1,4 @@
-"""One `go` of UCI or its kin, from its arrival to its one `bestmove`."""
+"""One `go` of UCI or its relatives, from its arrival to its single `bestmove`."""
 
 from contextlib import suppress
 
@@ -10,17 +10,18 @@ from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line
 from turnwire.server.dialects.lines import LineFrontend, expected_reply
+from turnwire.server.dialects.uci.options import UciOptions
 from turnwire.server.handlers.search import count_leaves
 
-_MOST_FAULTS = 256
-"""Illegal `searchmoves`, after which the rest are not read."""
+_MAX_ILLEGAL_MOVES = 256
+"""After this many illegal `searchmoves`, the rest are not read."""
 _CASTLINGS = {
     f"e{rank}{file}{rank}": "O-O" if file > "e" else "O-O-O" for rank in "18" for file in "acgh"
 }
 
 
-def respelt(game: Game, move: str) -> str:
-    """Some GUIs castle by moving the king onto its rook, or by two squares, in any chess."""
+def normalize_castling(game: Game, move: str) -> str:
+    """Respells a castling, which GUIs send as the king moving two squares or onto its rook."""
     if move in _CASTLINGS and isinstance(game, ChessLike) and move not in game.legal():
         with suppress(TurnwireError):
             if (castling := game.read_san(_CASTLINGS[move])).startswith(move[:2]):
@@ -29,25 +30,26 @@ def respelt(game: Game, move: str) -> str:
 
 
 class UciSearch:
-    """Pondering is an endless search, which a hit turns into a timed one on warm tables."""
+    """Pondering is an endless search, which `ponderhit` turns into a timed one on warm tables."""
 
     resignation = ""
-    """Where the dialect has no word for it, the engine plays on."""
+    """The line that resigns. If the dialect has none, the engine plays on instead."""
     _spelling: Spelling
 
-    def __init__(self, frontend: LineFrontend, dialect: uci.Dialect, words: list[str]) -> None:
+    def __init__(
+        self, frontend: LineFrontend, dialect: uci.Dialect, options: UciOptions, words: list[str]
+    ) -> None:
+        self._options = options
         self._frontend = frontend
         self._dialect = dialect
         self._session = frontend.session
         self._words = words
-        self.counts = "perft" in words
-        self.unanswered = 0
-        """How many `isready` came before it started, or while the GUI was behind with reading."""
+        self.is_perft = "perft" in words
+        self.pending_isready = 0
+        """The `isready` commands that came before the search began, or while the GUI lagged."""
         self._control = Control(self._report)
         self._pondering = Control(self._report) if "ponder" in words else None
         self._hit = False
-        self._lines = 1
-        self.shows_wdl = False
         self._reported: Info | None = None
 
     @property
@@ -56,7 +58,7 @@ class UciSearch:
 
     @property
     def endless(self) -> bool:
-        """Whether only the GUI can end it."""
+        """Whether only the GUI can end the search."""
         waits = "infinite" in self._words or (self._pondering is not None and not self._hit)
         return waits and not self.stopped
 
@@ -69,25 +71,29 @@ class UciSearch:
         if self.endless:
             self.stop()
 
-    def hit(self) -> None:
+    def ponderhit(self) -> None:
         if self._pondering:
             self._hit = True
             self._pondering.stop()
 
     def say_ready(self) -> None:
-        count, self.unanswered = self.unanswered, 0
+        count, self.pending_isready = self.pending_isready, 0
         self._frontend.say(*["readyok"] * count)
 
-    async def run(self, lines: int) -> None:
-        game, say = await self._session.ready(), self._frontend.say
+    async def run(self) -> None:
+        game = await self._session.ready()
         go = await self._read_go(game)
         self.say_ready()
-        say(*map(uci.write_string, go.faults))
-        if self.counts:
-            return None if go.perft is None else await self._count(game, go.perft)
-        self._lines = lines
+        self._frontend.say(*map(uci.write_string, go.faults))
+        if not self.is_perft:
+            await self._search(game, go)
+        elif go.perft is not None:
+            await self._count(game, go.perft)
+
+    async def _search(self, game: Game, go: uci.GoCommand) -> None:
+        say = self._frontend.say
         try:
-            decision = await self._think(await self._fitted(go.limit, game))
+            decision = await self._think(await self._adapt_limit(go.limit, game))
         except TurnwireError:
             await self._wait_until_wanted()
             raise
@@ -111,7 +117,7 @@ class UciSearch:
         return say(uci.write_bestmove(write(move), reply and write(reply)))
 
     async def decline(self) -> None:
-        """The GUI's position was refused, and a move for the one before would mislead it."""
+        """Refuses to search after a refused position: a move for the old one would mislead."""
         self.say_ready()
         await self._wait_until_wanted()
         raise TurnwireError(Code.BAD_POSITION, "there is no position, since the last was refused")
@@ -120,23 +126,25 @@ class UciSearch:
         self._spelling = await ask_spelling(self._dialect, game)
         return self._dialect.read_go(self._words, game.players, game.turn)
 
-    async def _fitted(self, limit: Limit, game: Game) -> Limit:
+    async def _adapt_limit(self, limit: Limit, game: Game) -> Limit:
         only: dict[str, None] = {}
         faults = 0
         for move in map(self._spelling.read, dict.fromkeys(limit.only)):
             try:
-                only[await ask(game, lambda word: game.check(respelt(game, word)), move)] = None
+                only[
+                    await ask(game, lambda word: game.check(normalize_castling(game, word)), move)
+                ] = None
             except TurnwireError as error:
                 self._frontend.say(uci.write_string(error.message))
-                if (faults := faults + 1) == _MOST_FAULTS:
+                if (faults := faults + 1) == _MAX_ILLEGAL_MOVES:
                     break
         clocks = {} if limit.endless else dict(limit.clocks)
-        for other in list(clocks.values()):  # some GUIs send one clock, and not the mover's
+        for other in list(clocks.values()):  # Some GUIs send only the opponent's clock.
             clocks.setdefault(game.turn, other)
-        return limit._replace(clocks=clocks, lines=self._lines, only=tuple(only))
+        return limit._replace(clocks=clocks, lines=self._options.multi_pv, only=tuple(only))
 
     async def _think(self, limit: Limit) -> Decision | None:
-        """None where there is no move."""
+        """Ponders if asked to, and then searches. Returns None if there is no move to make."""
         if await is_stuck(self._session.game):
             return None
         if self._pondering:
@@ -147,12 +155,12 @@ class UciSearch:
         return await self._session.think(limit, self._control)
 
     async def _wait_until_wanted(self) -> None:
-        """Even with nothing to search, `bestmove` may not come before `stop` or `ponderhit`."""
+        """Waits for `stop` or `ponderhit`, which `bestmove` must follow even with no search."""
         if control := self._control if "infinite" in self._words else self._pondering:
             await control.until_stopped()
 
     async def _count(self, game: Game, depth: int) -> None:
-        """The leaves under each move, then their sum."""
+        """Sends the leaves under each move, and then their sum."""
         total = 0 if depth > 0 else await count_leaves(self._session, depth, self._control)
         for move in await ask(game, game.legal) if depth > 0 else ():
             leaves = await count_leaves(self._session, depth - 1, self._control, move)
@@ -166,5 +174,5 @@ class UciSearch:
             self._frontend.say(*self._describe(info))
 
     def _describe(self, info: Info) -> list[str]:
-        best = info._replace(lines=info.lines[: self._lines])
-        return uci.write_info(self._spelling.write_info(best), wdl=self.shows_wdl)
+        best = info._replace(lines=info.lines[: self._options.multi_pv])
+        return uci.write_info(self._spelling.write_info(best), wdl=self._options.shows_wdl)

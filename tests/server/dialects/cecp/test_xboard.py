@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.server.dialects import pawn_pusher
+from tests.server.dialects.cecp import pawn_pusher
 from tests.support import ROOT, TURNWIRE, program
 from turnwire.engine import new_game
 
@@ -53,7 +53,7 @@ def expected_game(variant, seed):
 
 
 def pushed_in_xboard(display, folder, variant, seed):
-    engine = f"{TURNWIRE} engine --engine python:tests.server.dialects.pawn_pusher:choose"
+    engine = f"{TURNWIRE} engine --engine python:tests.server.dialects.cecp.pawn_pusher:choose"
     return play_in_xboard(display, folder, variant, engine, PUSHER_SEED=seed)
 
 

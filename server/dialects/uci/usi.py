@@ -6,18 +6,18 @@ from turnwire.engine.rules.registry import VARIANTS
 from turnwire.protocol.chess import uci, usi
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import RESIGN
-from turnwire.server.dialects.lines import Handler, LineCommand
-from turnwire.server.dialects.uci import UciFrontend, UciOptions
-from turnwire.server.dialects.uci_search import UciSearch
-from turnwire.server.frontend import Channel
+from turnwire.server.dialects.lines import LineCommand, LineHandler
+from turnwire.server.dialects.uci.frontend import UciFrontend
+from turnwire.server.dialects.uci.options import UciOptions
+from turnwire.server.dialects.uci.search import UciSearch
 
 _LABELS = {"Hash": "USI_Hash", "Ponder": "USI_Ponder"}
-_OWN = ("Ponder", uci.MULTI_PV, uci.VARIANT)
+_EXTRA_OPTIONS = ("Ponder", uci.MULTI_PV, uci.VARIANT)
 
 
 class UsiOptions(UciOptions):
-    async def own(self) -> list[Option]:
-        return [option for option in await super().own() if option.name in _OWN]
+    async def extra_options(self) -> list[Option]:
+        return [option for option in await super().extra_options() if option.name in _EXTRA_OPTIONS]
 
     def label(self, option: Option) -> Option:
         name = super().label(option).name
@@ -27,12 +27,12 @@ class UsiOptions(UciOptions):
 class UsiSearch(UciSearch):
     resignation = uci.write_bestmove(RESIGN)
 
-    async def run(self, lines: int) -> None:
-        """`go mate` asks for a problem's solution, in which each move gives check."""
+    async def run(self) -> None:
+        """Also answers `go mate`, which asks for a mate in which every move gives check."""
         if "mate" in self._words:
             self._frontend.say(await self._solve())
         else:
-            await super().run(lines)
+            await super().run()
 
     async def _solve(self) -> str:
         return usi.NO_MATE_SEARCH
@@ -42,15 +42,12 @@ class UsiFrontend(UciFrontend):
     dialect = usi.USI
     options_type: ClassVar[type[UciOptions]] = UsiOptions
     search_type: ClassVar[type[UciSearch]] = UsiSearch
+    default_ruleset = VARIANTS + dialect.variant
 
-    def __init__(self, connection: Channel) -> None:
-        super().__init__(connection)
-        self.session.default_ruleset = VARIANTS + self.dialect.variant
-
-    def commands(self) -> dict[str, Handler]:
+    def commands(self) -> dict[str, LineHandler]:
         return super().commands() | {"gameover": lambda _: None}
 
     def notice(self, item: LineCommand) -> bool:
-        if item.name == "gameover":  # which comes in the place of `stop`, while it ponders
+        if item.name == "gameover":  # It comes instead of `stop` while the engine ponders.
             self.stop_endless()
         return super().notice(item)

@@ -1,4 +1,4 @@
-"""The options that a chess GUI is shown: the engine's, the dialect's and the game's."""
+"""The options that a chess GUI is offered: the engine's, the dialect's and the game's."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -24,45 +24,45 @@ class GuiOptions:
     def variants(self) -> Variants:
         return Variants(self.session)
 
-    async def own(self) -> list[Option]:
-        """Those that are not the engine's. A dialect extends this and `set_own`."""
+    async def extra_options(self) -> list[Option]:
+        """Returns the options that are not the engine's. A dialect extends this and `set_extra`."""
         options = [_MULTI_PV._replace(default=self.multi_pv)]
         if isinstance(self.session.game, ChessLike):
             options += await self.variants.options(await self.session.engine.open())
         return options
 
-    async def set_own(self, name: str, value: Value) -> None:
+    async def set_extra(self, name: str, value: Value) -> None:
         if name == _MULTI_PV.name:
             self.multi_pv = int(value)
         else:
             await self.variants.set_rule(name, value)
 
     async def offered(self) -> list[Option]:
-        """All of them, as labelled, with their present values as defaults."""
-        engine, own = await self.session.engine.open(), await self.own()
-        taken = WITHHELD | {option.name.lower() for option in own}
+        """Returns all the options under their labels, with their current values as defaults."""
+        engine, extras = await self.session.engine.open(), await self.extra_options()
+        taken = WITHHELD | {option.name.lower() for option in extras}
         engines = [
             option._replace(default=engine.settings.get(option.name, option.default))
             for option in await self.session.engine.options()
             if option.name.lower() not in taken
         ]
-        return [self.label(option) for option in engines + own]
+        return [self.label(option) for option in engines + extras]
 
     async def set(self, name: str, value: str) -> None:
-        """Takes an option's label or its name."""
-        own, engine = await self.own(), await self.session.engine.open()
-        options = [*engine.options, *own]
+        """Sets an option, which may be given by its label or by its name."""
+        extras, engine = await self.extra_options(), await self.session.engine.open()
+        options = [*engine.options, *extras]
         names = {self.label(option): option.name for option in options}
         with suppress(TurnwireError):
             name = names[find_option(names, name)]
         option = find_option(options, name)
-        if option in own:
-            await self.set_own(option.name, option.read(value))
+        if option in extras:
+            await self.set_extra(option.name, option.read(value))
         elif option.name.lower() not in WITHHELD:
             await self.session.engine.set_option(option.name, value)
 
     def label(self, option: Option) -> Option:
-        """The option under the name that chess GUIs know: `move-overhead` is `Move Overhead`."""
+        """Renames an option as chess GUIs know it: `move-overhead` becomes `Move Overhead`."""
         if not option.name.islower():
             return option
         return option._replace(name=_LABELS.get(option.name, option.name.replace("-", " ").title()))

@@ -5,24 +5,24 @@ from turnwire.engine.rules.asking import consult, is_over
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
-from turnwire.server.dialects.lines import Handler
-from turnwire.server.dialects.uci import UciFrontend, UciOptions
+from turnwire.server.dialects.lines import LineHandler
+from turnwire.server.dialects.uci.frontend import UciFrontend
+from turnwire.server.dialects.uci.options import UciOptions
 from turnwire.server.dialects.variants import Variants
 from turnwire.server.session import fresh_game
 
 
 class UgiOptions(UciOptions):
-    async def own(self) -> list[Option]:
-        return [*await super().own(), Option(uci.RULESET, "text", self.session.game.ruleset)]
+    async def extra_options(self) -> list[Option]:
+        return [
+            *await super().extra_options(),
+            Option(uci.RULESET, "text", self.session.game.ruleset),
+        ]
 
-    async def set_own(self, name: str, value: Value) -> None:
-        if name == uci.RULESET:
-            await self._set_ruleset(str(value))
-        else:
-            await super().set_own(name, value)
-
-    async def _set_ruleset(self, ruleset: str) -> None:
-        game = await fresh_game(ruleset)
+    async def set_extra(self, name: str, value: Value) -> None:
+        if name != uci.RULESET:
+            return await super().set_extra(name, value)
+        game = await fresh_game(str(value))
         if len(game.players) != 2:
             raise TurnwireError(Code.UNSUPPORTED, f"UGI is for two players, and {game.name} is not")
         self.session.begin(game)
@@ -34,10 +34,10 @@ class UgiFrontend(UciFrontend):
     dialect = uci.UGI
     options_type = UgiOptions
 
-    def commands(self) -> dict[str, Handler]:
-        return super().commands() | {"query": self._answer}
+    def commands(self) -> dict[str, LineHandler]:
+        return super().commands() | {"query": self._query}
 
-    async def _answer(self, words: list[str]) -> None:
+    async def _query(self, words: list[str]) -> None:
         game = self.session.game
         first = game.players[0]
         match words:

@@ -1,106 +1,48 @@
-"""The UCI front end."""
+"""The UCI front end, from which those of UGI, USI and UCCI derive."""
 
 from collections.abc import Awaitable
 from contextlib import suppress
-from functools import cached_property
 from typing import ClassVar
 from weakref import ref
 
 from turnwire.engine import Game
 from turnwire.engine.players.foreign.spelling import ask_spelling
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
-from turnwire.engine.players.foreign.variants import SHUFFLED
 from turnwire.engine.rules.asking import ask
-from turnwire.engine.rules.families import ORTHODOX, ChessLike
+from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.replay import copied, play_moves, undone
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.lines import MAX_MESSAGE
-from turnwire.protocol.options import Option, Value
+from turnwire.protocol.options import Option
 from turnwire.protocol.values import PASS, Limit
-from turnwire.server.dialects.lines import Handler, LineCommand, LineFrontend
-from turnwire.server.dialects.options import GuiOptions
-from turnwire.server.dialects.uci_search import UciSearch, respelt
+from turnwire.server.dialects.lines import LineCommand, LineFrontend, LineHandler
+from turnwire.server.dialects.uci.options import UciOptions
+from turnwire.server.dialects.uci.search import UciSearch, normalize_castling
 from turnwire.server.frontend import Channel
 
-_PONDER = Option("Ponder", "bool", False, "Tells the GUI that it may send `go ponder`.")
-_SHOW_WDL = Option("UCI_ShowWDL", "bool", False, "Adds the engine's own chances of each result.")
-_UNASKED = ("uci_", "usi_")
-"""How the options begin that GUIs set whether or not they were offered."""
+_STANDARD_PREFIXES = ("uci_", "usi_")
+"""GUIs set the options that begin like this even if they were not offered."""
 _AUTHOR = "the Turnwire authors"
-_MOST_BACKLOG = 2 * MAX_MESSAGE
-"""Bytes of commands that may wait for an endless search, before they end it."""
-_MOST_WAITING = 1 << 14
-"""The same, in commands."""
-
-
-class UciOptions(GuiOptions):
-    shows_wdl = False
-
-    @cached_property
-    def chess960(self) -> bool:
-        """How `UCI_Chess960` is set: at first, by the operator's ruleset."""
-        return self.variants.first == SHUFFLED
-
-    async def own(self) -> list[Option]:
-        options = [_PONDER, *await super().own()]
-        if all(
-            option.name != _SHOW_WDL.name for option in (await self.session.engine.open()).options
-        ):
-            options.append(_SHOW_WDL._replace(default=self.shows_wdl))
-        if isinstance(self.session.game, ChessLike):
-            names = tuple(await self.variants.playable(await self.session.engine.open()))
-            if SHUFFLED in names:
-                options.append(Option(uci.CHESS960, "bool", self.chess960))
-                names = tuple(dict.fromkeys([ORTHODOX, *names]))
-            options.append(Option(uci.VARIANT, "choice", self._variant, choices=names))
-        return options
-
-    async def set(self, name: str, value: str) -> None:
-        if name.lower() == uci.VARIANT.lower():
-            await self.variants.require_extra(value.lower())
-        await super().set(name, value)
-
-    async def set_own(self, name: str, value: Value) -> None:
-        if name == uci.VARIANT:
-            await self._choose(str(value), self.chess960)
-        elif name == uci.CHESS960:
-            await self._choose(self._variant, bool(value))
-        elif name == _SHOW_WDL.name:
-            self.shows_wdl = bool(value)
-        elif name != _PONDER.name:
-            await super().set_own(name, value)
-
-    @property
-    def _variant(self) -> str:
-        return ORTHODOX if self.variants.current == SHUFFLED else self.variants.current
-
-    async def _choose(self, variant: str, chess960: bool) -> None:
-        self.chess960 = chess960  # even if refused: a variant that it suits may be set next
-        await self.variants.begin(SHUFFLED if chess960 and variant == ORTHODOX else variant)
-
-    def require_agreement(self) -> None:
-        """Not as they are set, since a GUI may change the two options in either order."""
-        game = self.session.game
-        if isinstance(game, ChessLike) and not game.castles_onto_rook and self.chess960:
-            message = f"{uci.CHESS960} is set, and {game.variant} has no shuffled form"
-            raise TurnwireError(Code.UNSUPPORTED, message)
+# If more than this waits behind an endless search, the search is stopped.
+_MAX_BACKLOG_BYTES = 2 * MAX_MESSAGE
+_MAX_BACKLOG = 1 << 14
 
 
 class UciFrontend(LineFrontend):
-    """Commands wait for a search, but for `stop`, `ponderhit` and `isready`, which act on it."""
+    """Commands wait for a search to end, except `stop`, `ponderhit` and `isready`."""
 
     dialect: ClassVar[uci.Dialect] = uci.UCI
     options_type: ClassVar[type[UciOptions]] = UciOptions
     search_type: ClassVar[type[UciSearch]] = UciSearch
     fixed_options: ClassVar[tuple[Option, ...]] = ()
-    """Those that belong to the dialect, and that it carries out itself."""
+    """The options that belong to the dialect itself, and that its front end carries out."""
 
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
         self._searches: dict[LineCommand, UciSearch] = {}
-        """Each `go` that has arrived and is not yet answered."""
+        """Each `go` that has arrived and has not yet been answered."""
         self._running: UciSearch | None = None
         self._backlog = 0
         self._position_refused = False
@@ -108,7 +50,7 @@ class UciFrontend(LineFrontend):
         self._options = self.options_type(self.session)
         self.handlers = self.commands()
 
-    def commands(self) -> dict[str, Handler]:
+    def commands(self) -> dict[str, LineHandler]:
         return {
             **dict.fromkeys(("debug", "register", "stop", "ponderhit", "go"), lambda _: None),
             self.dialect.hello: self._introduce,
@@ -120,25 +62,24 @@ class UciFrontend(LineFrontend):
         }
 
     def say(self, *lines: str) -> None:
-        """Takes UCI's lines."""
-        self.echo(*map(self.dialect.from_uci, lines))
+        """Translates UCI lines into the dialect, and sends them."""
+        self.say_verbatim(*map(self.dialect.from_uci, lines))
 
-    def echo(self, *lines: str) -> None:
-        """Takes the dialect's own."""
+    def say_verbatim(self, *lines: str) -> None:
+        """Sends lines that are already in the dialect."""
         super().say(*lines)
 
     def read(self, line: str) -> LineCommand:
         if found := uci.read_command(self.dialect.to_uci(line), self.handlers):
             return LineCommand(*found)
-        return LineCommand(
-            "", error=TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}")
-        )
+        error = TurnwireError(Code.UNKNOWN_COMMAND, f"no command {shown(line)}")
+        return LineCommand("", error=error)
 
     def feed(self, data: bytes) -> None:
-        """Reading never pauses behind an endless search, since its `stop` would go unread."""
+        """Goes on reading behind an endless search, whose `stop` would otherwise never be read."""
         super().feed(data)
         self._backlog = self._backlog + len(data) if self.queue else 0
-        if self._backlog > _MOST_BACKLOG or len(self.queue) > _MOST_WAITING:
+        if self._backlog > _MAX_BACKLOG_BYTES or len(self.queue) > _MAX_BACKLOG:
             self.stop_endless()
         elif self._running and self._running.endless:
             self.connection.set_reading(True)
@@ -149,17 +90,21 @@ class UciFrontend(LineFrontend):
             case "go":
                 if latest:
                     latest.stop_endless()
-                self._searches[item] = self.search_type(self, self.dialect, item.words)
+                self._searches[item] = self.search_type(
+                    self, self.dialect, self._options, item.words
+                )
             case "stop" | "quit":
                 for search in reversed(self._searches.values()):
                     if search.stopped:
                         break
-                    if item.name == "stop" or not search.counts:  # scripts quit after `go perft`
+                    if item.name == "stop" or not search.is_perft:  # Scripts quit after `go perft`.
                         search.stop()
             case "ponderhit" if latest:
-                latest.hit()
-            case "isready" if latest and not latest.counts and latest.unanswered < _MOST_WAITING:
-                latest.unanswered += 1
+                latest.ponderhit()
+            case "isready" if (
+                latest and not latest.is_perft and latest.pending_isready < _MAX_BACKLOG
+            ):
+                latest.pending_isready += 1
                 return True
         return item.name in ("stop", "ponderhit")
 
@@ -184,7 +129,7 @@ class UciFrontend(LineFrontend):
         self._position_refused |= item.name == "position" or item.words[:1] == ["position"]
         if search := self._searches.pop(item, None):
             search.say_ready()
-            if not search.counts:
+            if not search.is_perft:
                 self.say(uci.write_bestmove(uci.NULL_MOVE))
         elif item.name in ("isready", self.dialect.hello):
             self.say("readyok" if item.name == "isready" else self.dialect.ok)
@@ -196,7 +141,7 @@ class UciFrontend(LineFrontend):
         self.say(*names, *map(uci.write_option, [*self.fixed_options, *options]), self.dialect.ok)
 
     async def _get_ready(self, words: list[str]) -> None:
-        """Does the slow preparation. Whatever would refuse a search is left for `go` to say."""
+        """Does the slow preparation. Whatever would refuse a search is reported later, by `go`."""
         with suppress(TurnwireError):
             await self.session.prepare(Limit())
         self.say("readyok")
@@ -204,7 +149,7 @@ class UciFrontend(LineFrontend):
     async def _set_option(self, words: list[str]) -> None:
         name, value = uci.read_setoption(words)
         known = {option.name.lower() for option in await self._options.offered()}
-        if name.lower() in known or not name.lower().startswith(_UNASKED):
+        if name.lower() in known or not name.lower().startswith(_STANDARD_PREFIXES):
             await self._options.set(name, value)
 
     async def _begin_game(self, words: list[str]) -> None:
@@ -218,16 +163,21 @@ class UciFrontend(LineFrontend):
         spelling = await ask_spelling(self.dialect, old)
         if not isinstance(old, ChessLike | Unrefereed):
             moves = [PASS if move == uci.NULL_MOVE else move for move in moves]
-        game = await self._shared_opening(start, moves)
+        game = await self._reusable_game(start, moves)
         if game is None:
             game = await ask(old, set_up_like, old, spelling.read_start(start))
-        news = moves[len(game.history) :]
-        await play_moves(game, (respelt(game, spelling.read(move)) for move in news), since=0)
+        new_moves = moves[len(game.history) :]
+        await play_moves(
+            game, (normalize_castling(game, spelling.read(move)) for move in new_moves), since=0
+        )
         self.session.game, self._position_refused = game, False
         self._last_position = ref(game), uci.PositionCommand(start, moves)
 
-    async def _shared_opening(self, start: str | None, moves: list[str]) -> Game | None:
-        """The last position, or the one before a wrong guess: slow rules cannot replay a game."""
+    async def _reusable_game(self, start: str | None, moves: list[str]) -> Game | None:
+        """Returns the last position, or its parent after a wrong ponder guess, if it leads here.
+
+        This spares slow rules from replaying the whole game for every move.
+        """
         game = self.session.game
         if game.quick or not self._last_position or self._last_position[0]() is not game:
             return None
@@ -239,14 +189,11 @@ class UciFrontend(LineFrontend):
 
     async def _go(self, item: LineCommand) -> None:
         search = self._searches[item]
-        self._running = None if search.counts else search
+        self._running = None if search.is_perft else search
         if search.endless:
             self.connection.set_reading(True)
-        search.shows_wdl = self._options.shows_wdl
         try:
-            await (
-                search.decline() if self._position_refused else search.run(self._options.multi_pv)
-            )
+            await (search.decline() if self._position_refused else search.run())
         finally:
             self._running = None
         self._searches.pop(item).say_ready()

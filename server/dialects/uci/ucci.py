@@ -9,9 +9,10 @@ from turnwire.protocol.chess import ucci, uci
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Limit
-from turnwire.server.dialects.lines import Handler
-from turnwire.server.dialects.uci import UciFrontend, UciOptions
-from turnwire.server.dialects.uci_search import UciSearch
+from turnwire.server.dialects.lines import LineHandler
+from turnwire.server.dialects.uci.frontend import UciFrontend
+from turnwire.server.dialects.uci.options import UciOptions
+from turnwire.server.dialects.uci.search import UciSearch
 from turnwire.server.frontend import Channel
 
 _MILLISECONDS = Option(ucci.MILLISECONDS, "bool", False)
@@ -19,8 +20,8 @@ _NEW_GAME = Option("newgame", "button")
 
 
 class UcciOptions(UciOptions):
-    async def own(self) -> list[Option]:
-        return [option for option in await super().own() if option.name in ("Ponder", uci.VARIANT)]
+    async def extra_options(self) -> list[Option]:
+        return [o for o in await super().extra_options() if o.name in ("Ponder", uci.VARIANT)]
 
     def label(self, option: Option) -> Option:
         name = option.name.lower().replace(" ", "").replace("-", "")
@@ -35,8 +36,8 @@ class UcciSearch(UciSearch):
             self._words = ucci.in_milliseconds(" ".join(self._words)).split()
         return await super()._read_go(game)
 
-    async def _fitted(self, limit: Limit, game: Game) -> Limit:
-        limit = await super()._fitted(limit, game)
+    async def _adapt_limit(self, limit: Limit, game: Game) -> Limit:
+        limit = await super()._adapt_limit(limit, game)
         if not (banned := set(map(self._spelling.read, self._frontend.banned))):
             return limit
         if only := tuple(move for move in await ask(game, game.legal) if move not in banned):
@@ -49,14 +50,14 @@ class UcciFrontend(UciFrontend):
     options_type: ClassVar[type[UciOptions]] = UcciOptions
     search_type: ClassVar[type[UciSearch]] = UcciSearch
     fixed_options = (_MILLISECONDS, _NEW_GAME)
+    default_ruleset = VARIANTS + dialect.variant
 
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
-        self.session.default_ruleset = VARIANTS + self.dialect.variant
         self.counts_milliseconds = False
         self.banned: list[str] = []
 
-    def commands(self) -> dict[str, Handler]:
+    def commands(self) -> dict[str, LineHandler]:
         return super().commands() | {
             "uccinewgame": self._begin_game,
             "banmoves": self._ban,
