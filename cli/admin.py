@@ -5,19 +5,19 @@ from pathlib import Path
 import click
 
 from turnwire.server.arena import operator
-from turnwire.server.arena.config import DB
+from turnwire.server.arena.plan import DEFAULT_DB
 
 
 @click.group("admin")
 @click.option(
     "--db",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help=f"The arena's file.  [default: {DB}]",
+    help=f"The arena's file.  [default: {DEFAULT_DB}]",
 )
 @click.pass_context
 def command(context: click.Context, db: Path | None) -> None:
     """Manage an arena, whether or not it is running."""
-    context.obj = db or Path(DB)
+    context.obj = db or Path(DEFAULT_DB)
 
 
 @command.command("sign-up")

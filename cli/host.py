@@ -76,7 +76,7 @@ async def host_file(read: Callable[[], HostFile], plan: Callable[[Table], ArenaP
 async def _reload(host: Host, read: Callable[[], HostFile]) -> None:
     try:
         file = await asyncio.to_thread(read)
-        await file.try_engines(but=host.deployment.bots)
+        await file.try_engines(skip=host.deployment.bots)
         await host.apply(file.deployment)
     except Exception as error:
         metrics.RELOADS.labels("refused").inc()

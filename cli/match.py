@@ -10,7 +10,7 @@ from turnwire.cli.events import flags, given, require_results, run_event, warn
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.progress import progress
 from turnwire.clients.tournament.config.planning import make_plan
-from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest, read_request
+from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.feed import Feed, json_lines
 from turnwire.clients.tournament.running.game_runner import open_game_runner
@@ -36,11 +36,13 @@ def command(
     """Run a match or a tournament. The same command again resumes it."""
     request = EventRequest()
     if specs and specs[0].lower().endswith(".toml") and not _is_spec(specs[0]):
+        from turnwire.clients.tournament.config.toml_file import read_request
+
         request, specs = read_request(specs[0]), specs[1:]
-    request.entries += map(PlayerRequest, specs)
+    request.players += map(PlayerRequest, specs)
     request.override(given(settings))
     for who, words in descriptions:
-        request.describe(who, words)
+        request.describe_player(who, words)
     for name in ("ruleset", "out"):
         if name not in request.values:
             raise click.UsageError(f"--{name} is needed")

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from turnwire.cli import options, serving
 from turnwire.clients.web import add_board_and_links
@@ -81,14 +82,13 @@ def command(
     if key_file and not cert_file:
         raise click.UsageError("--key-file needs --cert-file")
     token = token or find_secret({}, "token", "TURNWIRE_TOKEN")
-    web = Endpoint(host, web_port or 0)
-    if web_port is None and port:
-        web = Endpoint(host, WEB_PORT, or_any_port=True)
-    listeners = Listeners(Endpoint(host, port), web, web_names=web_names)
+    any_web_port = web_port is None and port != 0
+    web = Endpoint(host, WEB_PORT if any_web_port else web_port or 0)
+    listeners = Listeners(Endpoint(host, port), web, None, web_names, any_web_port)
     if listeners.beyond_loopback() and not (token or allow_anonymous):
         raise click.UsageError("beyond loopback, give a --token, or else --allow-anonymous")
     limits = (
-        SERVE_HOST_LIMITS._replace(handshake_time=_SECONDS_FOR_TOKEN)
+        replace(SERVE_HOST_LIMITS, handshake_time=_SECONDS_FOR_TOKEN)
         if token
         else SERVE_HOST_LIMITS
     )

@@ -76,11 +76,11 @@ def command(
     request = EventRequest([PlayerRequest(spec, options=dict(settings))])
     request.override(given(terms))
     for who, words in descriptions:
-        request.describe(who, words)
+        request.describe_player(who, words)
     for name in ("ruleset", "games", "out"):
         if name not in request.values:
             raise click.UsageError(f"--{name} is needed")
-    request.entries = [replace(request.entries[0], name=name) for name in NAMES]
+    request.players = [replace(request.players[0], name=name) for name in NAMES]
     parameters = list(map(read_parameter, texts))
     with EventStore.manage(request.values["out"]) as store:
         run_event(_tune(request, parameters, store, as_json))

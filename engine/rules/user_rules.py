@@ -62,19 +62,17 @@ def load_referee(spec: str) -> str:
 
 
 def load_rules_settings(table: "Table") -> str | None:
-    """Take in the `RULES_KEYS` of a TOML table. Returns the name of any referee's ruleset."""
-    key, ini, spec = "variants", table.file("variants"), table.text("referee")
-    try:
-        if ini:
-            load_variants(ini)
-        key = "referee"
-        name = load_referee(spec) if spec else None
-        if name:
-            key = "ruleset"
-            require_refereed(name, table.text("ruleset") or name)
-        return name
-    except TurnwireError as error:
-        raise table.error(key, error.message) from None
+    """Loads the rules that a table's `RULES_KEYS` name, and returns any referee's ruleset name."""
+    with table.blaming("variants"):
+        if path := table.get("variants", Path):
+            load_variants(path)
+    if not (spec := table.get("referee", str)):
+        return None
+    with table.blaming("referee"):
+        name = load_referee(spec)
+    with table.blaming("ruleset"):
+        require_refereed(name, table.get("ruleset", str, name))
+    return name
 
 
 def require_refereed(name: str, ruleset: str) -> None:

@@ -1,4 +1,4 @@
-"""Where a hosted bot is, and where the secrets for it are kept."""
+"""The address of a hosted bot or a broker, and the places where its secrets are kept."""
 
 import os
 import ssl
@@ -16,7 +16,7 @@ _LONGEST_SECRET_FILE = 1 << 16
 
 
 class Address(NamedTuple):
-    """`SCHEME://HOST[:PORT][/BOT][?key=value&...]`. It names secrets, and never holds one."""
+    """`SCHEME://HOST[:PORT][/BOT][?key=value&...]`. It says where secrets are, but holds none."""
 
     scheme: str
     host: str
@@ -30,15 +30,17 @@ class Address(NamedTuple):
             parts = urlsplit(spec)
             port = DEFAULT_PORTS[parts.scheme] if parts.port is None else parts.port
         except (ValueError, KeyError):
-            raise _bad("it is not SCHEME://HOST:PORT[/BOT]") from None
+            raise _bad_address("it is not SCHEME://HOST:PORT[/BOT]") from None
         if "@" in parts.netloc:
-            raise _bad("a secret does not belong in it; use TURNWIRE_TOKEN, or ?token-file=PATH")
+            raise _bad_address(
+                "a secret does not belong in it; use TURNWIRE_TOKEN, or ?token-file=PATH"
+            )
         if not parts.hostname:
-            raise _bad("it names no host")
+            raise _bad_address("it names no host")
         query = dict(parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True))
         keys = _KEYS + _BROKER_KEYS * parts.scheme.startswith("mqtt")
         for key in query.keys() - keys:
-            raise _bad(f"it has no key {shown(key, 16)}; keys: {', '.join(keys)}")
+            raise _bad_address(f"it has no key {shown(key, 16)}; keys: {', '.join(keys)}")
         return cls(parts.scheme, parts.hostname, port, unquote(parts.path.strip("/")), query)
 
     def __str__(self) -> str:
@@ -46,12 +48,12 @@ class Address(NamedTuple):
         return f"{self.scheme}://{host}:{self.port}/{self.bot}".rstrip("/")
 
     def secret(self, key: str = "token", variable: str = "TURNWIRE_TOKEN") -> str | None:
-        """The first, if it is a host's list of several."""
+        """Returns a secret for this address. From a host's list of tokens, it takes the first."""
         secrets = find_secret(self.query, key, variable)
         return secrets and secrets.splitlines()[0].strip()
 
     def tls(self) -> ssl.SSLContext | None:
-        """Trusts `?ca-file=`, else `$TURNWIRE_CA_FILE`, else the system's authorities."""
+        """Returns a context that trusts `?ca-file=`, `$TURNWIRE_CA_FILE` or else the system."""
         if self.scheme not in ("tls", "mqtts"):
             return None
         path = self.query.get("ca-file") or os.environ.get("TURNWIRE_CA_FILE")
@@ -61,16 +63,18 @@ class Address(NamedTuple):
             raise TurnwireError(Code.BAD_FILE, f"cannot use {path} as a CA file: {error}") from None
 
 
-def find_secret(places: Mapping[str, str], key: str, variable: str) -> str | None:
-    """From `KEY-file`, `KEY-env`, `$VARIABLE` or the file `$VARIABLE_FILE`, in that order.
+def find_secret(settings: Mapping[str, str], key: str, variable: str) -> str | None:
+    """Reads a secret from `KEY-file`, `KEY-env`, `$VARIABLE` or `$VARIABLE_FILE`, in that order.
 
-    A place that is named must hold something, so that a slip never turns a guard off.
+    A file or a variable that a setting names must hold something, so that a mistake never turns
+    authentication off.
     """
-    if f"{key}-file" in places:
-        return _read_secret(places[f"{key}-file"], key)
-    if (name := places.get(f"{key}-env")) is not None:
+    if f"{key}-file" in settings:
+        return _read_secret(settings[f"{key}-file"], key)
+    if (name := settings.get(f"{key}-env")) is not None:
         if not os.environ.get(name, "").strip():
-            message = f"the variable that {key}-env names is not set"  # it may be the secret itself
+            # The name is not quoted, since the user may have written the secret in its place.
+            message = f"the variable that {key}-env names is not set"
             raise TurnwireError(Code.BAD_ARGUMENT, message)
         return os.environ[name].strip()
     path = os.environ.get(f"{variable}_FILE")
@@ -85,7 +89,7 @@ def _read_secret(path: str, key: str) -> str:
 
 
 def _tokens(text: str, path: str) -> str:
-    """One a line. A title or a label must never become a token that admits whoever guesses it."""
+    """Returns a file's tokens, one to a line, and refuses a title that could pass for a token."""
     lines = enumerate(map(str.strip, text.splitlines()), 1)
     tokens = {number: line for number, line in lines if line and not line.startswith("#")}
     for number, token in tokens.items():
@@ -95,5 +99,5 @@ def _tokens(text: str, path: str) -> str:
     return "\n".join(tokens.values())
 
 
-def _bad(cause: str) -> TurnwireError:
+def _bad_address(cause: str) -> TurnwireError:
     return TurnwireError(Code.BAD_ARGUMENT, f"bad address: {cause}")

@@ -1,4 +1,4 @@
-"""A connection to an MQTT broker that comes back by itself."""
+"""A connection to an MQTT broker that reconnects by itself."""
 
 import asyncio
 import logging
@@ -16,9 +16,9 @@ from turnwire.engine.support.address import Address
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import Code, TurnwireError
 
-_KEEPALIVE = 15
+_KEEPALIVE_SECONDS = 15
 _FIRST_RETRY, _LONGEST_RETRY = 0.05, 2.0
-_PARTING_SECONDS = 2.0
+_CLOSE_SECONDS = 2.0
 _MOST_UNSENT = 10_000
 _BAD_CREDENTIALS = (4, 5, 134, 135)
 """CONNACK codes, as MQTT 3.1.1 and as MQTT 5 number them."""
@@ -28,7 +28,7 @@ _MQTT_3, _MQTT_5 = aiomqtt.ProtocolVersion.V311, aiomqtt.ProtocolVersion.V5
 
 log = logging.getLogger(__name__)
 _library_log = logging.getLogger(f"{__name__}.library")
-_library_log.disabled = True  # whatever matters there is raised, and so reported here
+_library_log.disabled = True  # aiomqtt raises whatever matters, and we report that.
 
 
 class Message(NamedTuple):
@@ -51,9 +51,10 @@ class _Client(aiomqtt.Client):
         super()._on_publish(client, userdata, mid, reason_code, properties)
 
     def _on_socket_register_write(self, client: Any, userdata: Any, sock: Any) -> None:
-        """aiomqtt 2 starts to watch a socket for writing a turn of the loop after it is asked to.
+        """Watches a socket for writing, unless the socket has been closed in the meantime.
 
-        A broker that dies in between has closed it, and its number may be another socket's.
+        aiomqtt 2 starts to watch one turn of the loop after it is asked to. If the broker dies in
+        between, the socket is closed, and its number may already be another socket's.
         """
 
         def write() -> None:
@@ -71,10 +72,10 @@ class _Client(aiomqtt.Client):
 
 
 class Broker:
-    """Messages published at QoS 0 while it is down are dropped. Those at QoS 1 wait."""
+    """A broker's connection. While it is down, QoS 0 messages are dropped and QoS 1 ones wait."""
 
     def __init__(self, address: Address, *, try_mqtt_5: bool = False) -> None:
-        """Only MQTT 5 tells a client that its message was refused. A broker may lack it."""
+        """Only MQTT 5 tells a client that its message was refused, but some brokers lack it."""
         self.address = address
         self._version = _MQTT_5 if try_mqtt_5 else _MQTT_3
         self.name = str(address._replace(bot=""))
@@ -86,7 +87,7 @@ class Broker:
         self.connected = False
         self.on_message: Callable[[Message], None] = lambda message: None
         self.on_change: Callable[[], None] = lambda: None
-        """Called once it has connected and subscribed, and once it has lost the connection."""
+        """Called after connecting and subscribing, and after losing the connection."""
         self.on_refusal: Callable[[Message, str], None] = lambda message, reason: None
         """Called with a message of QoS 1 that the broker would not take, in MQTT 5."""
         self._unsent: deque[Message] = deque(maxlen=_MOST_UNSENT)
@@ -95,19 +96,19 @@ class Broker:
         self._task: asyncio.Task[None] | None = None
         self._tried = asyncio.Event()
         self.failure: TurnwireError | None = None
-        """Why it is not connected."""
+        """Why the broker is not connected."""
 
     def check(self) -> None:
-        """Raise if the password or the authorities cannot be read."""
+        """Raises an error if the password or the certificate authorities cannot be read."""
         self._password()
         self.address.tls()
 
     def start(self, subscriptions: Sequence[str] = (), will: str | None = None) -> None:
-        """Connect in the background. `will` is a retained topic to clear if we vanish."""
+        """Connects in the background. `will` is a retained topic to clear if we vanish."""
         self._task = asyncio.create_task(self._keep_connected(subscriptions, will))
 
     async def first_attempt(self) -> None:
-        """Raise what the first attempt to connect met. It goes on trying all the same."""
+        """Waits for the first attempt to connect, and raises its error. Retrying goes on."""
         await self._tried.wait()
         if self.failure:
             raise self.failure
@@ -117,8 +118,8 @@ class Broker:
             self._unsent.append(message)
             self._wakeup.set()
 
-    async def close(self, seconds: float = _PARTING_SECONDS) -> None:
-        """Send what is unsent, for at most this long, and disconnect."""
+    async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
+        """Sends the waiting messages, for at most this long, and then disconnects."""
         self._closing.set()
         self._wakeup.set()
         if self._task:
@@ -132,11 +133,11 @@ class Broker:
         retry = _FIRST_RETRY
         while not (self._closing.is_set() and not any(m.qos for m in self._unsent)):
             try:
-                await self._converse(subscriptions, will)
+                await self._run_connection(subscriptions, will)
             except* (aiomqtt.MqttError, TurnwireError, OSError, ValueError) as group:
                 retry = _FIRST_RETRY if self.connected else min(2 * retry, _LONGEST_RETRY)
                 if self._version == _MQTT_5 and not self._tried.is_set():
-                    self._version = _MQTT_3  # the first attempt begins again
+                    self._version = _MQTT_3  # The first attempt starts over.
                 else:
                     self._note_failure(group.exceptions[0])
             finally:
@@ -146,7 +147,7 @@ class Broker:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), retry * random.uniform(0.5, 1))
 
-    async def _converse(self, subscriptions: Sequence[str], will: str | None) -> None:
+    async def _run_connection(self, subscriptions: Sequence[str], will: str | None) -> None:
         async with self._client(will) as client, asyncio.TaskGroup() as tasks:
             receiving = tasks.create_task(self._receive(client))
             if subscriptions:
@@ -168,7 +169,7 @@ class Broker:
             )
 
     def _client(self, will: str | None) -> _Client:
-        """Secrets and authorities are read at each attempt, so that they can be renewed."""
+        """Makes a client. Secrets and authorities are read each time, so they can be renewed."""
         return _Client(
             self.address.host,
             self.address.port,
@@ -177,7 +178,7 @@ class Broker:
             identifier=f"turnwire{secrets.token_hex(7)}",
             will=aiomqtt.Will(will, b"", qos=1, retain=True) if will else None,
             protocol=self._version,
-            keepalive=_KEEPALIVE,
+            keepalive=_KEEPALIVE_SECONDS,
             tls_context=self.address.tls(),
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
             logger=_library_log,
@@ -190,9 +191,11 @@ class Broker:
         return password
 
     async def _receive(self, client: aiomqtt.Client) -> None:
-        async for got in client.messages:
+        async for received in client.messages:
             try:
-                self.on_message(Message(got.topic.value, got.payload, got.qos, got.retain))
+                self.on_message(
+                    Message(received.topic.value, received.payload, received.qos, received.retain)
+                )
             except Exception:
                 log.exception("a message could not be handled")
 
@@ -229,7 +232,7 @@ class Broker:
             verb = "lost" if self.connected else "cannot connect to"
             failure = TurnwireError(code, f"{verb} the broker {self.name}: {error}")
         if str(failure) != str(self.failure):
-            # An outage ends by itself, and `first_attempt` raises. A later refusal must be seen.
+            # Only a later refusal is a warning: an outage ends, and `first_attempt` raises.
             is_urgent = failure.code == Code.UNAUTHORIZED and self._tried.is_set()
             facts = {"broker": self.name, "cause": failure.message}
             log.log(logging.WARNING if is_urgent else logging.INFO, "broker down", extra=facts)

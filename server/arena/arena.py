@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count, islice
 from time import monotonic
 
-from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.registry import Accounts
@@ -19,8 +19,8 @@ from turnwire.server.arena.lobby.seeks import Seeks
 from turnwire.server.arena.members import GUEST, Member, Subscriber
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.queues import Queues
-from turnwire.server.arena.quota import Quota
 from turnwire.server.arena.store import ratings
+from turnwire.server.hosting.rate_limit import RateLimit
 from turnwire.server.session import fresh_game
 
 _BEAT_SECONDS = 0.5
@@ -47,8 +47,8 @@ class Arena:
         self.accounts = Accounts(self.store, plan)
         self.seeks = Seeks(self.games, self._changed)
         self.bots = Matchmaker(self.games, self.seeks)
-        self.seeking = Quota("seeks", limits.seeks, 60, limits.per_address)
-        self.acting = Quota("acts", limits.acts, 60, limits.per_address)
+        self.seeking = RateLimit("seeks", limits.seeks, 60, limits.per_address)
+        self.acting = RateLimit("acts", limits.acts, 60, limits.per_address)
         self.queues, self.files = Queues(), FileWriter()
         self.visits: dict[Subscriber, Member | None] = {}
         """Each connection, and whom it is logged in as."""
@@ -89,13 +89,6 @@ class Arena:
                     await self.store.write_unsynced(stored_games.note_alive)
                     await self.seeks.note_absences()
         await self.files.close()
-
-    def ladder(self, name: str) -> Ladder:
-        for ladder in self.plan.ladders:
-            if ladder.name.lower() == name.lower():
-                return ladder
-        known = ", ".join(ladder.name for ladder in self.plan.ladders) or "none"
-        raise TurnwireError(Code.NOT_FOUND, f"no ladder {shown(name)}; ladders: {known}")
 
     # Coming and going.
 

@@ -1,21 +1,26 @@
-"""All that an operator decides about an arena."""
+"""Everything that an operator decides about an arena."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, field
 
 from turnwire.engine.contest.time_control import Overtime, TimeControl, read_overtime, read_time
-from turnwire.engine.rules.game import Game
-from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.engine.rules.game import MAX_PLIES, Game
+from turnwire.engine.support.schema import Count, Port, TableModel
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.options import Value
 
 DAY = 86400
 MOST_DAYS = 30
-"""For one move, with or without a clock."""
+"""The most days that one move may take, with or without a clock."""
+DEFAULT_DB, DEFAULT_TIME = "arena.db", "300+3"
 
 
 class Timing(NamedTuple):
-    """A game's clock, as people write it. With nothing set there is none."""
+    """A game's time control, as people write it. With no field set, the game has no clock."""
 
     time: str | None = None
     byo_yomi: str | None = None
@@ -35,7 +40,7 @@ class Timing(NamedTuple):
 
     @property
     def is_live(self) -> bool:
-        """Whether its players are expected to stay."""
+        """Whether the players are expected to stay at the board until the game ends."""
         return bool(self.time or self.byo_yomi)
 
     @property
@@ -51,70 +56,85 @@ class Timing(NamedTuple):
 class Ladder(NamedTuple):
     name: str
     ruleset: str
-    """With all of its options."""
+    """The ruleset's name, with all of its options."""
     timing: Timing
     opening_plies: int = 2
-    """Random moves that begin a game between bots."""
+    """The number of random moves that begin a game between bots."""
     chosen: Mapping[str, object] = {}
-    """The options that the operator gave. Where they pick no start among many, one is drawn."""
+    """The options that the operator gave. If they allow many starts, each game draws its own."""
 
 
-class HousePlan(NamedTuple):
+class HousePlan(TableModel, frozen=True):
+    """An `[arena.house.NAME]` table, which describes a bot that the arena itself runs."""
+
     name: str
-    spec: str = "builtin"
-    settings: Mapping[str, object] = {}
-    move_time: float = 1.0
-    rating: float | None = None
-    """Where it is held, on every ladder. With None it is rated as anyone is."""
+    spec: str = field(default="builtin", name="engine")
+    settings: Mapping[str, Value] = field(default={}, name="options")
+    move_time: Annotated[float, Meta(ge=0.001, le=3600)] = 1.0
+    rating: Annotated[float, Meta(ge=-5000, le=10000)] | None = None
+    """The bot's fixed rating on every ladder. With None, it is rated like any other player."""
 
 
-HOUSE = (
+DEFAULT_HOUSE = (
     HousePlan("house-novice", settings={"skill": 0}, move_time=0.1),
     HousePlan("house-club", settings={"skill": 10}, move_time=0.3, rating=1500),
     HousePlan("house-master"),
 )
 
 
-class ArenaLimits(NamedTuple):
-    """Each down to `acts` is for one account or guest. An address has `per_address` times as
-    much, except for sign-ups, which only an address has. What its guests do never counts
-    against its accounts."""
+class ArenaLimits(TableModel, frozen=True):
+    """The `[arena.limits]` table.
 
-    wrong_passwords: int = 10
-    """In ten minutes, from one address."""
-    logins: int = 30
-    """A minute."""
-    sign_ups: int = 30
-    """An hour."""
-    seeks: int = 20
-    """A minute."""
-    open_seeks: int = 5
-    games: int = 20
-    """At once."""
-    acts: int = 60
-    """A minute: offers, marks and all else but moves."""
-    per_address: int = 4
-    house_games: int = 8
-    house_games_each: int = 2
-    """How many of those one player may have."""
-    all_games: int = 5000
-    """In progress, and so many seeks again."""
+    The limits down to `acts` are for one account or guest, and an address has `per_address` times
+    as much. Sign-ups are counted only by address. An address's guests never use up the share of
+    its accounts.
+    """
+
+    wrong_passwords: Count = 10
+    """Counted over ten minutes, for one account at one address."""
+    logins: Count = 30
+    """Counted over a minute."""
+    sign_ups: Count = 30
+    """Counted over an hour."""
+    seeks: Count = 20
+    """Counted over a minute."""
+    open_seeks: Count = 5
+    games: Count = 20
+    """The games in progress at once."""
+    acts: Count = 60
+    """The offers, marks and other acts that are not moves, counted over a minute."""
+    per_address: Count = 4
+    house_games: Count = 8
+    house_games_each: Count = 2
+    """How many of the `house_games` one player may have."""
+    all_games: Count = 5000
+    """The games in progress in the whole arena. As many seeks may be open."""
 
 
-class ArenaPlan(NamedTuple):
+class ArenaPlan(TableModel, frozen=True):
+    """The `[arena]` table."""
+
     db: Path | None = None
-    """With None, all is in memory, and there are only guests."""
+    """With None, everything is kept in memory, and there are only guests."""
     ladders: tuple[Ladder, ...] = ()
     house: tuple[HousePlan, ...] = ()
-    cgos_port: int | None = None
+    cgos_port: Port | None = None
     limits: ArenaLimits = ArenaLimits()
     sign_up: bool = True
     plain_passwords: bool = False
-    """The operator's consent to passwords without TLS, beyond loopback."""
-    lag: float = 0.3
-    """The most seconds of a move that are forgiven."""
-    absence: float = 60.0
-    max_plies: int = 2000
+    """Whether the operator lets passwords travel beyond loopback without TLS."""
+    lag: Annotated[float, Meta(ge=0, le=10)] = 0.3
+    """The most seconds of network delay that are given back for each move."""
+    absence: Annotated[float, Meta(ge=0.1, le=DAY)] = 60.0
+    max_plies: Annotated[int, Meta(ge=2, le=MAX_PLIES)] = 2000
+
+    def ladder(self, name: str) -> Ladder:
+        """Returns the ladder of this name, in any letter case."""
+        for ladder in self.ladders:
+            if ladder.name.lower() == name.lower():
+                return ladder
+        known = ", ".join(ladder.name for ladder in self.ladders) or "none"
+        raise TurnwireError(Code.NOT_FOUND, f"no ladder {shown(name)}; ladders: {known}")
 
 
 def require_two_players(game: Game) -> None:

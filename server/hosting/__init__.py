@@ -1,1 +1,1 @@
-"""Running unattended: named bots behind tokens and limits, on every transport."""
+"""Hosts named bots unattended, behind tokens and limits, on every transport."""

@@ -1,4 +1,4 @@
-"""Every client of every transport comes in here, and is held to the host's limits."""
+"""Admits the clients of every transport, and holds them to the host's limits."""
 
 from __future__ import annotations
 
@@ -17,93 +17,99 @@ from turnwire.server.connection import Connection
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.bots import HostedBot
 from turnwire.server.hosting.limits import HostLimits, refusal
+from turnwire.server.hosting.rate_limit import take_token
 from turnwire.server.service import Service
 from turnwire.server.session import Session
 from turnwire.server.transports import AbortableTransport, Admit
 
 _DIALECT_SECONDS = 0.5
-"""How long a client that is turned away has to show its dialect, and be told in it."""
-_MOST_TURNED_AWAY = 128
-"""Beyond this many at once, they are told in text without that wait."""
+"""How long a rejected client has to show its dialect, so that the error can be sent in it."""
+_MOST_REJECTED = 128
+"""Beyond this many rejected clients at once, the error is sent as text without that wait."""
 _LINGER_SECONDS = 30.0
 """How long a client has to read what was written before its connection closed."""
-_REST_SECONDS = 32.0
-"""After this long with no guest, even the lingering are gone, and memory is given back."""
+_IDLE_SECONDS = 32.0
+"""After this long with no client, even lingering sockets are gone, and memory is given back."""
 _SHUTTING_DOWN = "the server is shutting down"
 
 log = logging.getLogger(__name__)
 
 
 class Admission:
+    """Counts a host's connections, and rejects those that would pass a limit."""
+
     def __init__(self, service: Service, limits: HostLimits) -> None:
         self.service = service
         self.limits = limits
         self.connections: set[AdmittedConnection] = set()
         self.draining = False
         self._by_address: Counter[str] = Counter()
-        self._turned_away: set[Connection] = set()
+        self._rejected: set[Connection] = set()
         self._unreleased: set[asyncio.Future[None]] = set()
-        self._resting: asyncio.TimerHandle | None = None
+        self._idle_timer: asyncio.TimerHandle | None = None
 
     def for_transport(self, transport: str) -> Admit:
+        """Returns the function that a transport calls with each new client."""
         return lambda wire, address: self._admit(wire, address, transport)
 
     def set_limits(self, limits: HostLimits) -> None:
         self.limits = limits
-        for guest in self.connections:
-            guest.watch()
+        for connection in self.connections:
+            connection.check_timeouts()
 
     def dismiss_withdrawn(self) -> None:
-        """Close the sessions whose tokens no longer admit."""
-        tokens = {guest.session.token for guest in self.connections}
+        """Closes the sessions whose tokens are no longer valid."""
+        tokens = {connection.session.token for connection in self.connections}
         withdrawn = {token for token in tokens if token and not self.service.admits(token)}
-        for guest in [guest for guest in self.connections if guest.session.token in withdrawn]:
-            guest.dismiss(TurnwireError(Code.UNAUTHORIZED, "the token has been withdrawn"))
+        for connection in [one for one in self.connections if one.session.token in withdrawn]:
+            connection.dismiss(TurnwireError(Code.UNAUTHORIZED, "the token has been withdrawn"))
 
-    async def emptied(self, seconds: float | None) -> None:
-        """Wait, at most this long, until every guest has gone and released its engine."""
+    async def wait_until_empty(self, seconds: float | None) -> None:
+        """Waits, for at most this long, until every client has gone and released its engine."""
         if self._unreleased:
             await asyncio.wait(self._unreleased, timeout=seconds)
 
     async def close(self) -> None:
         self.draining = True
-        for guest in list(self.connections):
-            guest.dismiss(TurnwireError(Code.LIMIT, _SHUTTING_DOWN))
-        await self.emptied(None)
+        for connection in list(self.connections):
+            connection.dismiss(TurnwireError(Code.LIMIT, _SHUTTING_DOWN))
+        await self.wait_until_empty(None)
 
     def _admit(self, wire: AbortableTransport, address: str, transport: str) -> Connection:
         network, who = _network(address), {"transport": transport, "address": address}
         if error := self._refusal(network):
             log.warning("turned away", extra=who | {"cause": error.message})
-            wait = _DIALECT_SECONDS if len(self._turned_away) < _MOST_TURNED_AWAY else 0.0
-            unwanted = _TurnedAway(Session(self.service), wire, error, wait)
-            self._turned_away.add(unwanted)
-            unwanted.closed.add_done_callback(lambda _: self._turned_away.remove(unwanted))
-            return unwanted
+            wait = _DIALECT_SECONDS if len(self._rejected) < _MOST_REJECTED else 0.0
+            rejected = _RejectedConnection(Session(self.service), wire, error, wait)
+            self._rejected.add(rejected)
+            rejected.closed.add_done_callback(lambda _: self._rejected.remove(rejected))
+            return rejected
 
         def leave() -> None:
-            self.connections.remove(guest)
+            self.connections.remove(connection)
             self._by_address[network] -= 1
             if not self._by_address[network]:
                 del self._by_address[network]
             metrics.CONNECTIONS.labels(transport).dec()
-            log.info("disconnected", extra=who | guest.summary())
+            log.info("disconnected", extra=who | connection.summary())
             if not self.connections:
-                self._resting = asyncio.get_running_loop().call_later(_REST_SECONDS, _tidy)
+                self._idle_timer = asyncio.get_running_loop().call_later(
+                    _IDLE_SECONDS, _release_memory
+                )
 
-        if self._resting:
-            self._resting.cancel()
-        guest = AdmittedConnection(self, wire, leave)
-        guest.session.address = network
-        self.connections.add(guest)
-        self._unreleased.add(guest.closed)
-        guest.closed.add_done_callback(self._unreleased.remove)
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        connection = AdmittedConnection(self, wire, leave)
+        connection.session.address = network
+        self.connections.add(connection)
+        self._unreleased.add(connection.closed)
+        connection.closed.add_done_callback(self._unreleased.remove)
         self._by_address[network] += 1
         metrics.CONNECTIONS.labels(transport).inc()
         metrics.ACCEPTED.labels(transport).inc()
         log.info("connected", extra=who)
-        guest.watch()
-        return guest
+        connection.check_timeouts()
+        return connection
 
     def _refusal(self, network: str) -> TurnwireError | None:
         total, each = self.limits.connections, self.limits.connections_per_address
@@ -118,7 +124,7 @@ class Admission:
 
 
 class AdmittedConnection(Connection):
-    """A connection that was let in. It is closed if it dawdles, and refused if it floods."""
+    """A connection that is closed if it is idle, and whose commands are refused if it floods."""
 
     def __init__(
         self, admission: Admission, wire: AbortableTransport, on_leave: Callable[[], None]
@@ -127,20 +133,18 @@ class AdmittedConnection(Connection):
         self._admission = admission
         self._abort = wire.abort
         self._on_leave: Callable[[], None] | None = on_leave
-        self._opened = self._active = self._refilled = time.monotonic()
-        self._allowance = admission.limits.command_rate
+        self._opened = self._active = self._bucket_full_at = time.monotonic()
         self._commands = 0
         self._cause: str | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     def admit(self) -> None:
         now, rate = time.monotonic(), self._admission.limits.command_rate
-        if rate < inf:
-            self._allowance = min(self._allowance + (now - self._refilled) * rate, rate)
-            self._refilled = now
-            if self._allowance < 1:
+        if rate:
+            full_at, wait = take_token(self._bucket_full_at, now, rate, 1)
+            if wait:
                 raise refusal("command-rate", f"too many commands: the limit is {rate:g} a second")
-            self._allowance -= 1
+            self._bucket_full_at = full_at
         self._active = now
         self._commands += 1
         metrics.COMMANDS.inc()
@@ -159,7 +163,7 @@ class AdmittedConnection(Connection):
             super().close()
 
     def dismiss(self, error: TurnwireError) -> None:
-        """Close, and tell the client why."""
+        """Tells the client why it must go, and closes the connection."""
         self._cause = error.message
         self.frontend.announce(error)
         self.close()
@@ -172,13 +176,13 @@ class AdmittedConnection(Connection):
             "seconds": round(time.monotonic() - self._opened, 3),
         } | ({"cause": self._cause} if self._cause else {})
 
-    def watch(self) -> None:
-        """Close it if it is overdue, or else look again when it first could be."""
+    def check_timeouts(self) -> None:
+        """Closes the connection if it is overdue, or else sets a timer for when it could be."""
         if self._timer:
             self._timer.cancel()
         now, limits = time.monotonic(), self._admission.limits
-        greeted = self.session.authorized and self._commands
-        handshake_left = inf if greeted else self._opened + limits.handshake_time - now
+        has_shaken_hands = self.session.authorized and self._commands
+        handshake_left = inf if has_shaken_hands else self._opened + limits.handshake_time - now
         idle_left = self._active + limits.idle_time + self._search_allowance() - now
         if handshake_left <= 0:
             wanted = "command" if self.session.authorized else "auth"
@@ -187,17 +191,17 @@ class AdmittedConnection(Connection):
         elif idle_left <= 0:
             self.dismiss(refusal("idle-time", f"idle for more than {limits.idle_time:g} s"))
         elif (wait := min(handshake_left, idle_left, limits.idle_time)) < inf:
-            self._timer = asyncio.get_running_loop().call_later(wait + 0.001, self.watch)
+            self._timer = asyncio.get_running_loop().call_later(wait + 0.001, self.check_timeouts)
 
     def _search_allowance(self) -> float:
-        """A client that awaits a search is not idle, but one that reads no replies is."""
+        """Returns the extra idle time for a client that awaits a search and reads its replies."""
         bot = self.session.bot
         waiting = self.frontend.busy and self.writable
         return bot.limits.search_time if waiting and isinstance(bot, HostedBot) else 0.0
 
 
-class _TurnedAway(Connection):
-    """Refuses its first command, and closes."""
+class _RejectedConnection(Connection):
+    """A connection that answers its first command with an error, and then closes."""
 
     def __init__(
         self, session: Session, wire: AbortableTransport, error: TurnwireError, wait: float
@@ -221,20 +225,20 @@ class _TurnedAway(Connection):
         super().close()
 
 
-def _tidy() -> None:
-    """An idle process allocates nothing, and so would never collect its garbage."""
+def _release_memory() -> None:
+    """Collects garbage, which an idle process never does because it allocates nothing."""
     gc.collect()
     trim_heap()
 
 
 def address_of(transport: asyncio.BaseTransport | None) -> str:
-    """Whose limits a socket counts against."""
+    """Returns the address against whose limits a socket counts."""
     peer = transport and transport.get_extra_info("peername")
     return _network(peer[0] if peer else "")
 
 
 def _network(address: str) -> str:
-    """What counts as one address: an IPv6 subscriber has a whole /64."""
+    """Returns what counts as one address. An IPv6 subscriber has a whole /64."""
     if ":" not in address:
         return address
     try:

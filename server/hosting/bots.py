@@ -1,53 +1,60 @@
-"""A bot as a host offers it: within limits, and on a pool where its engine is a program."""
+"""A bot as a host offers it: held to its limits, with a pool of processes if it is a program."""
 
 from collections.abc import Mapping
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import field
 
 from turnwire.engine import Control, Engine, Limit
 from turnwire.engine.players.spec import create_engine, start_engine
-from turnwire.protocol.options import Settings
+from turnwire.engine.support.schema import TableModel
+from turnwire.protocol.options import Settings, Value
 from turnwire.server.hosting.bounded import BoundedEngine
-from turnwire.server.hosting.limits import BotLimits, stated
+from turnwire.server.hosting.limits import BotLimits, finite_limits
 from turnwire.server.hosting.pooled import PooledEngine
 from turnwire.server.hosting.processes import Claim, ProcessPool, Rank
 from turnwire.server.service import Bot
 
 
-class BotPlan(NamedTuple):
-    """All that the operator says of a bot. A reload keeps a bot whose plan is unchanged."""
+class BotPlan(TableModel, frozen=True):
+    """A `[bots.NAME]` table. A reload keeps a running bot whose plan is unchanged."""
 
     name: str
-    spec: str = "builtin"
+    spec: str = field(default="builtin", name="engine")
     ruleset: str | None = None
     rulesets: tuple[str, ...] = ()
-    settings: Mapping[str, object] = {}
+    settings: Mapping[str, Value] = field(default={}, name="options")
     about: str = ""
     limits: BotLimits = BotLimits()
-    allowed: tuple[str, ...] = ()
+    allowed: tuple[str, ...] = field(default=(), name="allow")
 
 
 class HostedBot(Bot):
     def __init__(self, plan: BotPlan, closing: Control | None = None) -> None:
-        """To stop `closing` is to stop its searches for good."""
+        """Stopping `closing` stops all of the bot's searches for good."""
         super().__init__(plan.spec, plan.ruleset, plan.settings, plan.name)
         self.plan = plan
         self.rulesets, self.about, self.limits = plan.rulesets, plan.about, plan.limits
         self.allowed = plan.allowed
         self.pool = ProcessPool(plan.name, self._start_engine, plan.limits.processes)
-        """Stays empty unless the engine is a program."""
+        """The pool stays empty unless the engine is a program."""
         self._closing = closing or Control()
-        self._model: tuple[Engine, Settings] | None = None
+        self._prototype: tuple[Engine, Settings] | None = None
 
     async def prepare(self) -> None:
-        """Raise now whatever would keep the engine from starting."""
+        """Starts the engine once, so that any error in starting it is raised now."""
         if self.is_program:
             async with self.pool.lend(Claim(self, Rank.BOUNDED, None)) as worker:
-                self._model = worker.engine, dict(worker.engine.settings)
+                self._prototype = worker.engine, dict(worker.engine.settings)
         await (await self.open_engine()).close()
 
     async def open_engine(self) -> Engine:
-        inner = PooledEngine(self.pool, *self._model) if self._model else await self._start_engine()
+        inner = (
+            PooledEngine(self.pool, *self._prototype)
+            if self._prototype
+            else await self._start_engine()
+        )
         engine = BoundedEngine(inner, self.name, self.limits, self._closing)
         try:
             await engine.open()
@@ -61,12 +68,13 @@ class HostedBot(Bot):
         return self.ruleset or (preferred if allowed else self.rulesets[0])
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | stated(self.limits)
+        return super().describe() | finite_limits(self.limits)
 
     def cap(self, limit: Limit) -> Limit:
-        """Only a stated time or depth gets a time: to an engine, one means that it may use it all.
+        """Holds a search that states a time or a depth to the bot's `search-time`.
 
-        Any other search is stopped at the limit by `BoundedEngine`.
+        No other search is given a time, since an engine would take that as leave to use it all.
+        `BoundedEngine` stops such a search at the limit instead.
         """
         longest = self.limits.search_time
         if longest == inf or (limit.time is None and limit.depth is None):

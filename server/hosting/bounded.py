@@ -1,4 +1,4 @@
-"""Any engine, as a hosted bot's clients see it: held to the bot's limits."""
+"""A wrapper that holds any engine to a hosted bot's limits."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -12,26 +12,26 @@ from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.search.budget import MOVES_LEFT, budget
 from turnwire.protocol.options import find_option
 from turnwire.server.hosting import metrics
-from turnwire.server.hosting.limits import BotLimits, bounding_field, refusal
+from turnwire.server.hosting.limits import BotLimits, limit_on_option, refusal
 
 T = TypeVar("T")
 
 OVERRUN = 5.0
-"""Seconds that a search has to answer once it is stopped at the limit."""
+"""The seconds in which a search must answer, once it has been stopped at the limit."""
 
 
 class BoundedEngine(Engine):
-    """Its options' defaults are the operator's settings, and their ranges end at the limits."""
+    """An engine whose options default to the operator's settings, and range up to the limits."""
 
     def __init__(self, inner: Engine, bot: str, limits: BotLimits, closing: Control) -> None:
-        """Once `closing` is stopped, so is every search, even one that begins later."""
+        """Stopping `closing` stops every search, even a search that begins later."""
         super().__init__()
         self._inner = inner
         self._bot = bot
         self._limits = limits
         self._closing = closing
         self.name, self.identity = inner.name, inner.identity
-        self.options = tuple(map(self._offered, inner.options))
+        self.options = tuple(map(self._bounded, inner.options))
 
     async def open(self) -> None:
         for option in self.options:
@@ -54,24 +54,24 @@ class BoundedEngine(Engine):
         await self._inner.new_game(game)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        return await self._run(self._inner.think, game, self._held(limit, game.turn), control)
+        return await self._run(self._inner.think, game, self._capped(limit, game.turn), control)
 
     async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        limit = self._held(limit, order.player or game.turn)
+        limit = self._capped(limit, order.player or game.turn)
         return await self._run(partial(self._inner.relay, order), game, limit, control)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         return await self._run(self._inner.solve, game, limit, control)
 
-    def _held(self, limit: Limit, player: str) -> Limit:
-        """Not every program can be stopped, so none is shown a clock that would let it overrun."""
+    def _capped(self, limit: Limit, player: str) -> Limit:
+        """Replaces a clock that would let a search overrun: some programs cannot be stopped."""
         longest = self._limits.search_time
-        is_ample = longest < budget(limit, player, MOVES_LEFT, 0)[0] < inf
-        return limit._replace(time=longest, clocks={}) if is_ample else limit
+        could_overrun = longest < budget(limit, player, MOVES_LEFT, 0)[0] < inf
+        return limit._replace(time=longest, clocks={}) if could_overrun else limit
 
-    def _offered(self, option: Option) -> Option:
-        """What the operator has set stands, even above a limit that was left at its default."""
-        default, field = self._inner.setting(option.name), bounding_field(option.name)
+    def _bounded(self, option: Option) -> Option:
+        """Narrows an option's range to its limit, but never below what the operator has set."""
+        default, field = self._inner.setting(option.name), limit_on_option(option.name)
         if field is None or option.kind != "int":
             return option._replace(default=default)
         chosen = int(self._inner.settings.get(option.name, 0))
@@ -82,7 +82,7 @@ class BoundedEngine(Engine):
         return option._replace(default=default and min(int(default), most), maximum=most)
 
     async def _fit_tables(self, game: Game) -> None:
-        """To `builtin`, a hash of 0 is the ruleset's own size, which may pass the limit."""
+        """Caps `builtin`'s hash of 0, which means the ruleset's own size and may pass the limit."""
         if isinstance(self._inner, BuiltinEngine) and not self.setting("hash"):
             fits = self._inner.searcher(game).megabytes <= self._limits.memory
             await self._inner.configure("hash", 0 if fits else int(self._limits.memory))

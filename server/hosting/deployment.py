@@ -1,4 +1,4 @@
-"""All that an operator decides, whether by a file or by flags."""
+"""Everything that an operator decides about a host, whether in a file or by flags."""
 
 import ipaddress
 import ssl
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from turnwire.engine.support.address import DEFAULT_PORTS, Address
+from turnwire.engine.support.schema import Port, TableModel
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.limits import HostLimits
 
@@ -14,29 +15,29 @@ TCP_PORT = DEFAULT_PORTS["tcp"]
 WEB_PORT = TCP_PORT + 1
 
 
-class Endpoint(NamedTuple):
-    host: str
-    port: int
-    or_any_port: bool = False
-    """Whether a free port will do, if this one is taken."""
+class Endpoint(TableModel, frozen=True):
+    host: str = LOOPBACK
+    port: Port = TCP_PORT
 
     def url(self, scheme: str) -> str:
         return str(Address(scheme, self.host, self.port, "", {}))
 
 
 class Listeners(NamedTuple):
-    """The ways in. Only a restart changes them."""
+    """Where a host accepts clients. Only a restart can change this."""
 
     tcp: Endpoint | None = None
     web: Endpoint | None = None
     broker: Address | None = None
     web_names: tuple[str, ...] = ()
-    """Host names by which browsers may reach the web port, beyond addresses and `localhost`."""
+    """The host names by which browsers may reach the web port, besides `localhost`."""
+    any_web_port: bool = False
+    """Whether any free port will do, if the web port is taken."""
 
     def beyond_loopback(self) -> list[str]:
-        """The names of those that other machines may reach."""
+        """Returns the names of the listeners that other machines may reach."""
         listeners = {"tcp": self.tcp, "web": self.web, "mqtt": self.broker}
-        return [name for name, door in listeners.items() if door and not is_loopback(door.host)]
+        return [name for name, at in listeners.items() if at and not is_loopback(at.host)]
 
 
 class Deployment(NamedTuple):
@@ -44,11 +45,11 @@ class Deployment(NamedTuple):
     listeners: Listeners
     limits: HostLimits = HostLimits()
     token: str | None = None
-    """One token, or several, one a line."""
+    """The tokens that admit a client, one on each line."""
     tls: ssl.SSLContext | None = None
 
     def __repr__(self) -> str:
-        return f"Deployment({self.bots}, {self.listeners})"  # never the token
+        return f"Deployment({self.bots}, {self.listeners})"  # keeps the token out of logs
 
 
 def is_loopback(host: str) -> bool:

@@ -1,4 +1,4 @@
-"""A running host: it opens its listeners, takes new plans, and drains."""
+"""A running host, which opens its listeners, applies new settings, and drains at the end."""
 
 import asyncio
 import errno
@@ -8,6 +8,8 @@ import ssl
 from collections.abc import Callable, Sequence
 from typing import Any
 from weakref import WeakSet
+
+from msgspec.structs import replace
 
 from turnwire.engine import Control
 from turnwire.engine.search.pool import POOL
@@ -28,9 +30,9 @@ from turnwire.server.transports.mqtt import MqttListener
 from turnwire.server.transports.tcp import TcpClient
 
 _SPARE_DESCRIPTORS = 512
-"""For engines, the web port's pages, and clients that are being turned away."""
+"""File descriptors kept for engines, the web port's pages, and clients that are being rejected."""
 _LAST_ANSWER_SECONDS = 3.0
-"""What searches have to answer in after the drain time. One may have a network to load first."""
+"""How long searches have to answer after the drain time. They may be loading a network."""
 
 log = logging.getLogger(__name__)
 
@@ -39,22 +41,22 @@ class Host:
     def __init__(self, deployment: Deployment, routes: Routes | None = None) -> None:
         """`routes` adds pages to the web port."""
         self.urls: list[str] = []
-        """Where clients find it, once it has started."""
+        """The addresses at which clients find the host, once it has started."""
         self.deployment = deployment
         self._routes = routes
         self._service = Service([])
         self._admission = Admission(self._service, deployment.limits)
         self._bots: list[HostedBot] = []
-        self._pools: WeakSet[ProcessPool] = WeakSet()  # with those of bots since reloaded
+        self._pools: WeakSet[ProcessPool] = WeakSet()  # including those of replaced bots
         self._closing = Control()
         self._tcp: asyncio.Server | None = None
         self._web: tuple[WebListener, asyncio.Server] | None = None
         self._mqtt: MqttListener | None = None
         self._broker: Broker | None = None
-        self._signpost = "This port speaks the Turnwire protocol, not HTTP."
+        self._http_reply = "This port speaks the Turnwire protocol, not HTTP."
 
     async def start(self) -> None:
-        """Call `close` even if this fails."""
+        """Starts the bots and the listeners. `close` must be called even if this fails."""
         POOL.share()
         return_big_blocks()
         await self.apply(self.deployment)
@@ -64,11 +66,11 @@ class Host:
         if listeners.web:
             await self._open_web(listeners.web, [listeners.web.host, *listeners.web_names])
         if listeners.broker:
-            await self._dial(listeners.broker)
+            await self._connect_to_broker(listeners.broker)
         log.info("started", extra={"version": VERSION, "urls": self.urls})
 
     async def apply(self, deployment: Deployment) -> None:
-        """Take on all of a deployment, or none. Open sessions keep the bots that they have."""
+        """Applies all of a deployment, or none of it. Open sessions keep their present bots."""
         before = self.deployment
         if deployment.listeners != before.listeners or bool(deployment.tls) != bool(before.tls):
             message = "only a restart can change [tcp], [web] or [mqtt], or turn TLS on or off"
@@ -79,13 +81,13 @@ class Host:
                 bot.pool.retire()
         self.deployment, self._bots, service = deployment, bots, self._service
         descriptors = raise_descriptor_limit()
-        room = min(
+        connections = min(
             deployment.limits.connections, max(descriptors - _SPARE_DESCRIPTORS, descriptors // 2)
         )
-        self._admission.set_limits(deployment.limits._replace(connections=room))
+        self._admission.set_limits(replace(deployment.limits, connections=connections))
         service.bots, service.token = {bot.name: bot for bot in bots}, deployment.token
         service.resumable.resume_seconds = deployment.limits.resume_time
-        service.resumable.max_parked = int(room)
+        service.resumable.max_parked = connections
         service.resumable.max_per_address = deployment.limits.connections_per_address
         service.resumable.max_bytes = deployment.limits.resume_memory * 2**20
         self._admission.dismiss_withdrawn()
@@ -93,21 +95,21 @@ class Host:
             self._mqtt.advertise()
 
     async def drain(self) -> None:
-        """Take no more input, and answer what has been read, for at most the drain time."""
+        """Takes no more input, and answers what has been read, for at most the drain time."""
         log.info("draining", extra={"connections": len(self._admission.connections)})
         self._admission.draining = True
         if self._tcp:
             self._tcp.close()
         if self._mqtt:
             self._mqtt.withdraw()
-        for guest in list(self._admission.connections):
-            guest.end_input()
-        await self._admission.emptied(self.deployment.limits.drain_time)
+        for connection in list(self._admission.connections):
+            connection.end_input()
+        await self._admission.wait_until_empty(self.deployment.limits.drain_time)
         self._closing.stop()
-        await self._admission.emptied(_LAST_ANSWER_SECONDS)
+        await self._admission.wait_until_empty(_LAST_ANSWER_SECONDS)
 
     async def close(self) -> None:
-        """Drop whoever is left, and end every engine."""
+        """Drops every remaining client, and ends every engine."""
         if self._tcp:
             self._tcp.close()
         await self._admission.close()
@@ -115,12 +117,13 @@ class Host:
         if self._mqtt:
             closing.append(self._mqtt.close())
         if self._web:
-            door, server = self._web
+            web, server = self._web
             server.close()
-            closing.append(door.runner.cleanup())
+            closing.append(web.runner.cleanup())
         await asyncio.gather(*closing)
 
     async def _prepare(self, plans: Sequence[BotPlan]) -> list[HostedBot]:
+        """Returns a bot for each plan, reusing the running bots whose plans are unchanged."""
         bots = [
             next((bot for bot in self._bots if bot.plan == plan), None)
             or HostedBot(plan, self._closing)
@@ -138,52 +141,50 @@ class Host:
         return bots
 
     def _health(self) -> dict[str, Any]:
-        away = self._broker and not self._broker.connected
-        status = "draining" if self._admission.draining else "no-broker" if away else "ok"
+        no_broker = self._broker and not self._broker.connected
+        status = "draining" if self._admission.draining else "no-broker" if no_broker else "ok"
         return {"status": status, "connections": len(self._admission.connections)}
 
-    def _directions(self) -> dict[str, Any]:
-        """How a GUI comes in. The port is None if there is none."""
+    def _connect_info(self) -> dict[str, Any]:
+        """Returns `/connect.json`, which tells a GUI how to connect. The port may be None."""
+        sockets = self._tcp.sockets if self._tcp else ()
         return {
             "scheme": "tls" if self.deployment.tls else "tcp",
-            "port": self._tcp.sockets[0].getsockname()[1]
-            if self._tcp and self._tcp.sockets
-            else None,
+            "port": sockets[0].getsockname()[1] if sockets else None,
             "token": bool(self.deployment.token),
         }
 
     async def _open_tcp(self, endpoint: Endpoint) -> None:
         admit = self._admission.for_transport("tcp")
         self._tcp, endpoint = await listen(
-            lambda: TcpClient(admit, self.deployment.tls, lambda: self._signpost), endpoint
+            lambda: TcpClient(admit, self.deployment.tls, lambda: self._http_reply), endpoint
         )
         self.urls.append(endpoint.url("tls" if self.deployment.tls else "tcp"))
 
     async def _open_web(self, endpoint: Endpoint, names: Sequence[str]) -> None:
-        def use_latest(socket: ssl.SSLObject, *_: object) -> None:
+        def use_latest_certificate(socket: ssl.SSLObject, *_: object) -> None:
             socket.context = self.deployment.tls or socket.context
 
-        door, tls = (
-            WebListener(self._admission, self._health, self._directions, names, self._routes),
-            {},
-        )
-        await door.runner.setup()
+        web = WebListener(self._admission, self._health, self._connect_info, names, self._routes)
+        await web.runner.setup()
+        tls = {}
         if context := self.deployment.tls:
-            context.sni_callback = use_latest
+            context.sni_callback = use_latest_certificate
             seconds = min(self.deployment.limits.handshake_time, REQUEST_SECONDS)
             tls = {"ssl": context, "ssl_handshake_timeout": seconds}
-        server, endpoint = await listen(door.accept, endpoint, **tls)
-        self._web = door, server
+        server, endpoint = await listen(
+            web.accept, endpoint, self.deployment.listeners.any_web_port, **tls
+        )
+        self._web = web, server
         self.urls.append(endpoint.url("https" if tls else "http"))
-        self._signpost += f" The {'board' if self._routes else 'web port'} is at {self.urls[-1]}"
+        self._http_reply += f" The {'board' if self._routes else 'web port'} is at {self.urls[-1]}"
 
-    async def _dial(self, address: Address) -> None:
-        """A broker that is away is waited for, but one that refuses us is the operator's to see."""
+    async def _connect_to_broker(self, address: Address) -> None:
+        """Starts MQTT. An unreachable broker is retried, but a refusal raises an error."""
         self._broker = broker = Broker(address)
         metrics.BROKER.set_function(lambda: broker.connected)
-        self._mqtt = MqttListener(
-            broker, self._admission.for_transport("mqtt"), lambda: [*self._service.bots]
-        )
+        admit = self._admission.for_transport("mqtt")
+        self._mqtt = MqttListener(broker, admit, lambda: [*self._service.bots])
         self._mqtt.start()
         try:
             await broker.first_attempt()
@@ -194,10 +195,13 @@ class Host:
 
 
 async def listen(
-    accept: Callable[[], asyncio.Protocol], endpoint: Endpoint, **tls: Any
+    accept: Callable[[], asyncio.Protocol],
+    endpoint: Endpoint,
+    or_any_port: bool = False,
+    **tls: Any,
 ) -> tuple[asyncio.Server, Endpoint]:
-    """The server, and where it really listens."""
-    loop, (host, port, or_any_port) = asyncio.get_running_loop(), endpoint
+    """Starts a server, and returns it with the endpoint on which it really listens."""
+    loop, host, port = asyncio.get_running_loop(), endpoint.host, endpoint.port
     try:
         server = await loop.create_server(accept, host, port, backlog=4096, **tls)
     except (OSError, ValueError) as error:

@@ -1,71 +1,64 @@
-"""The limits that an operator may set. Infinity stands for none."""
+"""The limits that an operator may set, under `[limits]` in a host's file."""
 
 import os
 from math import inf
-from typing import NamedTuple
+from typing import Annotated
 
+from msgspec import Meta, to_builtins
+
+from turnwire.engine.support.schema import Count, TableModel
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.options import Option
 from turnwire.server.hosting.metrics import REFUSALS
 
-_YEAR = 366 * 86400
+Seconds = Annotated[float, Meta(ge=0.01, le=366 * 86400)]
+"""A file must give a finite time, but our own code may use infinity for no limit."""
+
 _BOUNDED_OPTIONS = {"hash": "memory", "memory": "memory", "threads": "threads", "cores": "threads"}
 _BOUNDED_OPTIONS |= {"usi_hash": "memory", "hashsize": "memory"}
 
 
-class HostLimits(NamedTuple):
-    """For the whole host. Times are in seconds."""
-
-    connections: float = 1024
-    connections_per_address: float = 64
-    handshake_time: float = 10
-    """From connecting to the first command past TLS and `auth`."""
-    idle_time: float = 1800
-    command_rate: float = 5000
-    """Commands a second on one connection, and so also the longest burst."""
-    resume_time: float = 600
-    drain_time: float = 10
-    resume_memory: float = 64
-    """MiB for all the games that wait to be resumed."""
+class HostLimits(TableModel, frozen=True):
+    connections: Count = 1024
+    connections_per_address: Count = 64
+    handshake_time: Seconds = 10
+    """The time from connecting to the first command after TLS and `auth`."""
+    idle_time: Seconds = 1800
+    command_rate: Count | None = 5000
+    """The commands that one connection may send each second, and so also its longest burst."""
+    resume_time: Seconds = 600
+    drain_time: Seconds = 10
+    resume_memory: Count = 64
+    """The MiB for all the games that wait to be resumed."""
 
 
-class BotLimits(NamedTuple):
-    search_time: float = 60
-    memory: float = 256
-    """MiB for the tables of one search."""
-    threads: float = 1
-    processes: float = 4
-    """Copies of a program that may run at once."""
+class BotLimits(TableModel, frozen=True):
+    search_time: Seconds = 60
+    memory: Count = 256
+    """The MiB for the tables of one search."""
+    threads: Count = 1
+    processes: Count = 4
+    """The copies of a program that may run at once."""
 
 
 ARENA_HOST_LIMITS = HostLimits(connections=8192, connections_per_address=256)
-"""Each open page takes two."""
-SERVE_HOST_LIMITS = HostLimits(16384, 16384, inf, inf, inf, drain_time=3)
-"""For `serve`, whose clients are mostly its operator's own."""
+"""An arena allows more connections, since each open page takes two."""
+SERVE_HOST_LIMITS = HostLimits(16384, 16384, inf, inf, command_rate=None, drain_time=3)
+"""`serve` is generous, since its clients are mostly its operator's own."""
 SERVE_BOT_LIMITS = BotLimits(inf, 512, max(os.cpu_count() or 1, 4), 16)
-"""Even so, no client may ask for all of the memory."""
+"""Even in `serve`, no client may ask for all of the memory."""
 
 
-def limit_option(field: str) -> Option:
-    """How a field is written in a host's file."""
-    key = field.replace("_", "-")
-    if key.endswith("-time"):
-        return Option(key, "float", minimum=0.01, maximum=_YEAR)
-    return Option(key, "int", minimum=1, maximum=10**9)
-
-
-def bounding_field(option: str) -> str | None:
-    """The field of `BotLimits` that bounds an engine's option, by its UCI or CECP name."""
+def limit_on_option(option: str) -> str | None:
+    """Returns the field of `BotLimits` that bounds the engine option of this name, if any."""
     return _BOUNDED_OPTIONS.get(option.strip().lower())
 
 
-def stated(limits: HostLimits | BotLimits) -> dict[str, float]:
-    """The limits that are set, by their keys."""
-    fields = limits._asdict().items()
-    return {limit_option(field).name: value for field, value in fields if value < inf}
+def finite_limits(limits: HostLimits | BotLimits) -> dict[str, float]:
+    """Returns the limits that are in force, by their keys in a file."""
+    return {key: value for key, value in to_builtins(limits).items() if value and value < inf}
 
 
 def refusal(key: str, message: str) -> TurnwireError:
-    """The error that enforces a limit. It is counted."""
+    """Returns the error that enforces a limit, and counts it in the metrics."""
     REFUSALS.labels(key).inc()
     return TurnwireError(Code.LIMIT, message)

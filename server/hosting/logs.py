@@ -1,4 +1,4 @@
-"""The log, on stderr. Whatever a record was given as `extra` is a field of its own."""
+"""Writes the log to stderr. Each item of a record's `extra` becomes a field of its own."""
 
 import json
 import logging
@@ -34,12 +34,12 @@ def log_as_json(level: str) -> None:
 
 
 def log_as_text() -> None:
-    """For a person at a terminal, who wants to hear only of trouble."""
+    """Logs only warnings and errors, as text for a person at a terminal."""
     _log_with(_TextFormatter(), "warning")
 
 
 def _log_with(formatter: logging.Formatter, level: str) -> None:
-    """Libraries stay at `warning`: below it, they may quote what clients send."""
+    """Sets our own log's level. Libraries stay at `warning`, or they might quote clients."""
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
     logging.basicConfig(handlers=[handler], level=logging.WARNING)

@@ -1,4 +1,4 @@
-"""What `/metrics` reports, beside the library's own figures for the process."""
+"""The metrics that `/metrics` reports, besides Prometheus's own figures for the process."""
 
 from prometheus_client import Counter, Gauge, Histogram
 

@@ -1,6 +1,6 @@
-"""The web port's sockets, before aiohttp has them.
+"""Limits the web port's sockets before aiohttp takes them over.
 
-aiohttp itself sets no bound on their number, nor on the wait for a first request.
+aiohttp itself bounds neither their number nor the wait for a first request.
 """
 
 import asyncio
@@ -14,19 +14,19 @@ from turnwire.server.hosting.fair_queue import FairQueue
 from turnwire.server.hosting.limits import HostLimits
 
 REQUEST_SECONDS = 30.0
-"""How long an HTTP connection may stand with no request, if the handshake time is no shorter."""
+"""How long an HTTP connection may wait with no request, if the handshake time is no shorter."""
 _SPARE_CONNECTIONS = 128
-"""For pages and probes, beyond the limits on connections."""
-_MOST_HELD = 1 << 14
-"""The bytes that a socket takes in before its turn, until reading pauses."""
+"""The sockets allowed for pages and health checks, beyond the limits on connections."""
+_MOST_BUFFERED = 1 << 14
+"""The bytes that a socket may buffer before its turn. Beyond this, reading pauses."""
 
 
 class HttpSockets:
-    """Those that are open."""
+    """Counts the web port's open sockets."""
 
     def __init__(self) -> None:
         self.silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
-        """Those that have yet to make a request, each with the timer that closes it."""
+        """The sockets that have not yet made a request, each with the timer that will close it."""
         self._count = 0
         self._by_address: Counter[str] = Counter()
 
@@ -48,13 +48,13 @@ class HttpSockets:
 
 
 class HttpSocket(asyncio.Protocol):
-    """It is handed to aiohttp in its turn, so one that is abandoned sooner costs little."""
+    """A socket that aiohttp gets only in its turn, so that abandoning it sooner costs little."""
 
     def __init__(
-        self, sockets: HttpSockets, limits: HostLimits, turns: FairQueue, server: web.Server
+        self, sockets: HttpSockets, limits: HostLimits, queue: FairQueue, server: web.Server
     ) -> None:
-        self._sockets, self._limits, self._turns, self._server = sockets, limits, turns, server
-        self._held = b""
+        self._sockets, self._limits, self._queue, self._server = sockets, limits, queue, server
+        self._buffered = b""
         self._waiting: asyncio.Task[None] | None = None
         self._handler: web.RequestHandler | None = None
 
@@ -79,8 +79,8 @@ class HttpSocket(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if self._handler:
             return self._handler.data_received(data)
-        self._held += data
-        if len(self._held) > _MOST_HELD:
+        self._buffered += data
+        if len(self._buffered) > _MOST_BUFFERED:
             self._transport.pause_reading()
 
     def pause_writing(self) -> None:
@@ -92,7 +92,7 @@ class HttpSocket(asyncio.Protocol):
         self._handler.resume_writing()
 
     async def _hand_over(self) -> None:
-        await self._turns.wait(self._address)
+        await self._queue.wait(self._address)
         if self._transport.is_closing():
             return
         self._handler = handler = self._server()
@@ -100,8 +100,8 @@ class HttpSocket(asyncio.Protocol):
         deadline = asyncio.get_running_loop().call_later(seconds, handler.force_close)
         self._sockets.silent[handler] = deadline
         handler.connection_made(self._transport)
-        held, self._held = self._held, b""
-        if len(held) > _MOST_HELD:
+        buffered, self._buffered = self._buffered, b""
+        if len(buffered) > _MOST_BUFFERED:
             self._transport.resume_reading()
-        if held:
-            handler.data_received(held)
+        if buffered:
+            handler.data_received(buffered)

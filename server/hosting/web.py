@@ -21,11 +21,11 @@ from turnwire.server.transports.websocket import add_websocket
 Routes = Callable[[web.Application], None]
 
 _SMALL_UPLOAD = 1 << 16
-"""In bytes. Finding a larger file's charset can hold up every game, so that is done seldom."""
+"""In bytes. Larger uploads are let through slowly, since detecting a charset can delay games."""
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """aiohttp's report of a malformed request quotes it, with any password that it holds."""
+    """Drops aiohttp's reports of malformed requests, which quote any password in them."""
     error = record.exc_info[1] if record.exc_info else None
     return not isinstance(error, HttpProcessingError | ConnectionError)
 
@@ -39,16 +39,16 @@ class WebListener:
         self,
         admission: Admission,
         health: Callable[[], Mapping[str, Any]],
-        directions: Callable[[], Mapping[str, Any]],
+        connect_info: Callable[[], Mapping[str, Any]],
         names: Sequence[str],
         routes: Routes | None,
     ) -> None:
         self._admission = admission
-        self._health, self._directions = health, directions
-        app = web.Application(middlewares=[self._take_turn])
+        self._health, self._connect_info = health, connect_info
+        app = web.Application(middlewares=[self._queue_request])
         app.router.add_get("/health", self._report_health)
         app.router.add_get("/metrics", self._report_metrics)
-        app.router.add_get("/connect.json", self._give_directions)
+        app.router.add_get("/connect.json", self._report_connect_info)
         add_websocket(app, admission.for_transport("websocket"), names)
         if routes:
             routes(app)
@@ -72,14 +72,14 @@ class WebListener:
         return HttpSocket(self._sockets, self._admission.limits, self._requests, self.runner.server)
 
     @web.middleware
-    async def _take_turn(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """A flood is made to wait, since refusing it quickly would cost as much as serving it."""
+    async def _queue_request(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Makes a request wait its turn. To refuse a flood would cost as much as to serve it."""
         self._sockets.note_request(request.protocol)
         await self._requests.wait(address := address_of(request.transport))
         if request.method != "POST" or request.match_info.http_exception:
             return await handler(request)
         if (request.content_length or inf) > _SMALL_UPLOAD:
-            await self._large_bodies.wait(address)  # until then, the sender has to keep it
+            await self._large_bodies.wait(address)  # The sender holds the body until then.
         try:
             body = await asyncio.wait_for(request.read(), REQUEST_SECONDS)
             uploads = self._large_uploads if len(body) > _SMALL_UPLOAD else self._small_uploads
@@ -92,8 +92,8 @@ class WebListener:
     async def _report_health(self, request: web.Request) -> web.Response:
         return web.json_response(self._health(), status=503 if self._admission.draining else 200)
 
-    async def _give_directions(self, request: web.Request) -> web.Response:
-        return web.json_response(self._directions())
+    async def _report_connect_info(self, request: web.Request) -> web.Response:
+        return web.json_response(self._connect_info())
 
     async def _report_metrics(self, request: web.Request) -> web.Response:
         try:

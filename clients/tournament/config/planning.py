@@ -107,12 +107,12 @@ def _sprt(values: dict[str, Any]) -> Sprt | None:
 
 
 def _players(request: EventRequest) -> tuple[Player, ...]:
-    names = distinct([one_line(conceal(entry.name or entry.spec)) for entry in request.entries])
-    for entry in request.entries:
+    names = distinct([one_line(conceal(entry.name or entry.spec)) for entry in request.players])
+    for entry in request.players:
         create_player(entry.spec)  # refuses a malformed spec, and starts nothing
     return tuple(
         Player(name, entry.spec, _control(entry, request), entry.options, entry.words)
-        for name, entry in zip(names, request.entries, strict=True)
+        for name, entry in zip(names, request.players, strict=True)
     )
 
 

@@ -14,10 +14,10 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.server.arena.accounts import passwords
 from turnwire.server.arena.members import BOT, GUEST, PERSON, Member
 from turnwire.server.arena.plan import ArenaPlan
-from turnwire.server.arena.quota import Quota
 from turnwire.server.arena.store import ratings
 from turnwire.server.arena.store.arena_store import ArenaStore, Sql
 from turnwire.server.hosting.fair_queue import FairQueue
+from turnwire.server.hosting.rate_limit import RateLimit
 
 T = TypeVar("T")
 
@@ -41,9 +41,11 @@ class Accounts:
         self._store, self._plan = store, plan
         self._members: WeakValueDictionary[str, Member] = WeakValueDictionary()
         limits = plan.limits
-        self._logins = Quota("logins", limits.logins, 60, limits.per_address)
-        self._guesses = Quota("wrong passwords", limits.wrong_passwords, 600, limits.per_address)
-        self._sign_ups = Quota("sign-ups", limits.sign_ups, 3600, 1)
+        self._logins = RateLimit("logins", limits.logins, 60, limits.per_address)
+        self._guesses = RateLimit(
+            "wrong passwords", limits.wrong_passwords, 600, limits.per_address
+        )
+        self._sign_ups = RateLimit("sign-ups", limits.sign_ups, 3600, 1)
         self._hashing = FairQueue("passwords", share=1)
 
     def member(self, key: str, name: str, kind: str) -> Member:

@@ -38,7 +38,7 @@ async def place_seek(
     if ladder:
         if ruleset or time or days:
             raise _bad("a ladder has its own ruleset and time")
-        ladder, ruleset, timing, *_ = arena.ladder(ladder)
+        ladder, ruleset, timing, *_ = arena.plan.ladder(ladder)
     elif rated or not ruleset:
         raise _bad("name a ladder, or for an unrated game a ruleset")
     elif len(time or "") > _LONGEST_TIME:
@@ -72,7 +72,7 @@ async def _rematch(arena: Arena, maker: Member, game_id: str) -> str:
     if not opponent.connections:
         raise TurnwireError(Code.NOT_FOUND, f"{opponent.name} has left")
     if header.ladder:
-        arena.ladder(header.ladder)
+        arena.plan.ladder(header.ladder)
     header = header._replace(id=new_id(), players={}, holders={})
     return await _place(arena, Seek(header, maker, colour, opponent, game_id))
 

@@ -105,7 +105,7 @@ class ArenaSession:
         member, arena = self._member, self._arena
         if not member or member.kind != BOT:
             raise TurnwireError(Code.FORBIDDEN, "first log in, with bot=true")
-        chosen = [arena.ladder(name) for name in ladders] or arena.plan.ladders
+        chosen = [arena.plan.ladder(name) for name in ladders] or arena.plan.ladders
         await arena.accounts.load(member.name)  # it may have been banned since
         if self._member is not member:
             raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")

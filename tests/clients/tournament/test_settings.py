@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from tests.clients.tournament.helpers import Event, turnwire
 from tests.support import ROOT
 from turnwire.clients.tournament.config.planning import make_plan
-from turnwire.clients.tournament.config.request import read_request
 from turnwire.clients.tournament.config.settings import SETTINGS
+from turnwire.clients.tournament.config.toml_file import read_request
 from turnwire.clients.tournament.plan import Player
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import TurnwireError

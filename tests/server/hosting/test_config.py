@@ -12,7 +12,7 @@ from tests.support import ROOT
 from turnwire.cli import main
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.hosting.config import HostFile
-from turnwire.server.hosting.limits import BotLimits, HostLimits, stated
+from turnwire.server.hosting.limits import BotLimits, HostLimits, finite_limits
 
 BOT = "[bots.a]\n"
 MQTT = '[mqtt]\nbroker = "mqtt://127.0.0.1"\n'
@@ -89,7 +89,7 @@ def test_the_samples_are_valid(check, tmp_path):
 
 
 def test_the_manual_states_every_default():
-    for key, value in (stated(HostLimits()) | stated(BotLimits())).items():
+    for key, value in (finite_limits(HostLimits()) | finite_limits(BotLimits())).items():
         assert f"| `{key}` | {value} |" in MANUAL
 
 
