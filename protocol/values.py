@@ -1,4 +1,7 @@
-"""The small values that every dialect, engine and client shares. Times are in seconds."""
+"""The small values that every dialect, engine and client shares. Times are in seconds.
+
+Read their fields by name and never unpack them, so that each can gain a field at its end.
+"""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -9,8 +12,10 @@ RESIGN = "resign"
 
 
 class Outcome(NamedTuple):
+    """How a game ended."""
+
     winner: str | None
-    """A player of the ruleset; None for a draw."""
+    """A player of the ruleset, or None for a draw."""
     reason: str
     """One word, such as `score`, `checkmate` or `repetition`."""
 
@@ -21,35 +26,35 @@ class Clock(NamedTuple):
     remaining: float
     increment: float = 0.0
     moves: int = 0
-    """Moves to make in `remaining` before it is refilled; 0 if it must last the game."""
+    """The moves to make before `remaining` is refilled, or 0 if it must last the whole game."""
     period: float = 0.0
-    """Overtime that follows `remaining`: this long for each `period_moves` moves."""
+    """The overtime that follows `remaining`: this many seconds for every `period_moves` moves."""
     period_moves: int = 1
     periods: int = 1
     """How many overtime periods may run out before the game is lost."""
 
 
 class Limit(NamedTuple):
-    """What bounds a search: the first bound reached ends it. With none, the engine chooses."""
+    """The bounds of a search. The first to be reached ends it. With none, the engine chooses."""
 
     time: float | None = None
     nodes: int | None = None
     depth: int | None = None
     clocks: Mapping[str, Clock] = MappingProxyType({})
-    """By player. The mover's clock bounds the search."""
+    """The clocks, by player. The mover's clock bounds the search."""
     endless: bool = False
-    """Analysis: search until stopped. It may still return early, with nothing left to learn."""
+    """Whether to analyse until stopped. The search may still end if there is no more to learn."""
     lines: int = 1
-    """How many candidate moves deserve an exact value (MultiPV)."""
+    """How many candidate moves get an exact value (MultiPV)."""
     only: tuple[str, ...] = ()
     """If not empty, the legal moves to choose among."""
     cleanup: bool = False
-    """Capture every dead stone before passing."""
+    """Whether to capture every dead stone before passing."""
     ownership: bool = False
-    """Report who will own each cell, where the search can tell."""
+    """Whether to report who will own each cell, if the search can tell."""
 
     def binds(self, player: str) -> bool:
-        """Whether it has any bound for that player's move."""
+        """Returns whether anything bounds this player's move."""
         return (self.time, self.nodes, self.depth) != (None, None, None) or player in self.clocks
 
 
@@ -58,9 +63,9 @@ class Line(NamedTuple):
 
     moves: tuple[str, ...]
     score: int | None = None
-    """In hundredths of a pawn, or of a point."""
+    """The advantage, in hundredths of a pawn or of a point."""
     mate: int | None = None
-    """Moves, not plies, to a forced win; negative for a loss."""
+    """The moves (not plies) to a forced win. It is negative for a loss."""
     winrate: float | None = None
     """The expected result, from 0 to 1."""
     visits: int | None = None
@@ -78,19 +83,23 @@ class Info(NamedTuple):
     depth: int | None = None
     seldepth: int | None = None
     lines: tuple[Line, ...] = ()
-    """Best first."""
+    """The candidate moves, best first."""
     ownership: tuple[float, ...] = ()
     """For each cell in reading order, from 1 if it will be the mover's to -1 if the opponent's."""
 
 
 class Decision(NamedTuple):
+    """The move that an engine chose, and the search that chose it."""
+
     move: str
     """A legal move, spelt as `legal` spells it, or `resign`."""
     info: Info = Info()
 
 
 class Solution(NamedTuple):
+    """The result of trying to solve a puzzle."""
+
     status: Literal["optimal", "solved", "unsolvable", "unknown"]
-    """`optimal` and `unsolvable` are proofs."""
+    """`optimal` and `unsolvable` are proved, while `solved` may not be the shortest solution."""
     moves: tuple[str, ...] = ()
     info: Info = Info()

@@ -1,1 +1,1 @@
-"""Games as files hold them."""
+"""Records of games, and the readers and writers of PGN, SGF, JSON lines and EPD."""

@@ -1,4 +1,4 @@
-"""Collections as they are handed about: a folder, an archive, or one file, perhaps compressed."""
+"""Finds the files of games in a folder, an archive, or a single file that may be compressed."""
 
 import io
 import os
@@ -11,15 +11,16 @@ from turnwire.engine.support.text import MAX_BYTES, naming, read_bytes, read_str
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 MAX_FILES = 200_000
-PACKERS = {b"\x1f\x8b": "gzip:open", b"BZh": "bz2:open", b"\xfd7zXZ": "lzma:open"}
-_FOREIGN = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
-_GAMES = {".sgf", ".pgn", ".epd", ".fen", ".jsonl"}
+DECOMPRESSORS = {b"\x1f\x8b": "gzip:open", b"BZh": "bz2:open", b"\xfd7zXZ": "lzma:open"}
+"""The function that opens a compressed file, by its first bytes. It is imported when needed."""
+_UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
+_GAME_SUFFIXES = {".sgf", ".pgn", ".epd", ".fen", ".jsonl"}
 
 
 def unpack(path: str | os.PathLike[str]) -> Iterator[tuple[str, bytes]]:
-    """The name and contents of each file of games there, in the order of their names."""
+    """Yields the name and contents of each file of games at a path, in the order of their names."""
     size = 0
-    for file in _folder(Path(path)) if os.path.isdir(path) else [os.fspath(path)]:
+    for file in _files_in(Path(path)) if os.path.isdir(path) else [os.fspath(path)]:
         packed = read_bytes(file)
         with naming(file):
             for member, data in _members(packed):
@@ -29,53 +30,59 @@ def unpack(path: str | os.PathLike[str]) -> Iterator[tuple[str, bytes]]:
                 yield os.path.join(file, member) if member else file, data
 
 
-def _folder(folder: Path) -> list[str]:
+def _files_in(folder: Path) -> list[str]:
     files = (path for path in folder.rglob("*") if path.is_file())
     with naming(folder):
-        return [str(folder / name) for name in _chosen(str(f.relative_to(folder)) for f in files)]
+        return [
+            str(folder / name) for name in _choose_files(str(f.relative_to(folder)) for f in files)
+        ]
 
 
 def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
-    """A file that is no archive is its own member, with no name."""
-    for magic, kind in _FOREIGN.items():
+    """Yields the files in an archive. A file that is not an archive is yielded with no name."""
+    for magic, kind in _UNSUPPORTED.items():
         if data.startswith(magic):
             raise TurnwireError(Code.BAD_FILE, f"it is packed with {kind}; unpack it first")
     try:
-        for magic, opener in PACKERS.items():
+        for magic, opener in DECOMPRESSORS.items():
             if data.startswith(magic):
                 data = read_stream(pkgutil.resolve_name(opener)(io.BytesIO(data)))
         if data.startswith(b"PK\x03\x04"):
-            yield from _zipped(data)
+            yield from _zip_members(data)
         elif data.startswith((b"ustar\0", b"ustar  \0"), 257):
-            yield from _tarred(data)
+            yield from _tar_members(data)
         else:
             yield "", data
     except TurnwireError:
         raise
-    except Exception as error:  # each library has its own, and passes on others'
+    except Exception as error:  # each library raises errors of its own, and passes on others'
         raise TurnwireError(Code.BAD_FILE, f"it cannot be unpacked: {shown(error, 200)}") from None
 
 
-def _zipped(data: bytes) -> Iterator[tuple[str, bytes]]:
+def _zip_members(data: bytes) -> Iterator[tuple[str, bytes]]:
     from zipfile import ZipFile
 
     with ZipFile(io.BytesIO(data)) as archive:
-        for name in _chosen(name for name in archive.namelist() if not name.endswith("/")):
+        for name in _choose_files(name for name in archive.namelist() if not name.endswith("/")):
             yield name, read_stream(archive.open(name), size=archive.getinfo(name).file_size)
 
 
-def _tarred(data: bytes) -> Iterator[tuple[str, bytes]]:
+def _tar_members(data: bytes) -> Iterator[tuple[str, bytes]]:
     import tarfile
 
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         files = {file.name: file for file in archive if file.isfile()}
-        for name in _chosen(files):
+        for name in _choose_files(files):
             file = files[name]
             yield name, data[file.offset_data : file.offset_data + file.size]
 
 
-def _chosen(names: Iterable[str]) -> list[str]:
-    """Not hidden files, nor a README beside files that are named as games. 2 comes before 10."""
+def _choose_files(names: Iterable[str]) -> list[str]:
+    """Returns the files to read, sorted so that 2 comes before 10.
+
+    Hidden files are left out. If some files are named as games, so are all others, such as a
+    README.
+    """
     visible = []
     for count, name in enumerate(names):
         if count == MAX_FILES:
@@ -84,9 +91,13 @@ def _chosen(names: Iterable[str]) -> list[str]:
             visible.append(name)
     if not visible:
         raise TurnwireError(Code.BAD_FILE, "it holds no file")
-    games = [name for name in visible if _GAMES.intersection(PurePath(name.lower()).suffixes)]
-    return sorted(games or visible, key=lambda name: (re.sub(r"\d+", _padded, name.lower()), name))
+    games = [
+        name for name in visible if _GAME_SUFFIXES.intersection(PurePath(name.lower()).suffixes)
+    ]
+    return sorted(
+        games or visible, key=lambda name: (re.sub(r"\d+", _pad_number, name.lower()), name)
+    )
 
 
-def _padded(digits: re.Match[str]) -> str:
+def _pad_number(digits: re.Match[str]) -> str:
     return digits[0].zfill(20)

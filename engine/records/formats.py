@@ -1,16 +1,16 @@
-"""Read games in any format, and write them in the one asked for."""
+"""Reads games in any format, and writes them in the format that is asked for."""
 
 import os
 import re
 from collections.abc import Callable, Iterator
 
-from turnwire.engine.records import jsonl, lines, pgn, sgf
+from turnwire.engine.records import epd, jsonl, pgn, sgf
 from turnwire.engine.records.archives import unpack
 from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.record import Record
 from turnwire.engine.rules.families import ChessLike, Territorial
 from turnwire.engine.rules.registry import find_ruleset
-from turnwire.engine.support.text import decode, naming, tidy
+from turnwire.engine.support.text import decode, naming, normalise
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.words import read_ruleset
 
@@ -18,13 +18,13 @@ _WRITERS: dict[str, Callable[[Record], str]] = {
     "sgf": sgf.write,
     "pgn": pgn.write,
     "jsonl": jsonl.write,
-    "epd": lines.write_position,
-    "moves": lines.write_moves,
+    "epd": epd.write_position,
+    "moves": epd.write_moves,
 }
 FORMATS = tuple(_WRITERS)
 
 _READERS = {"sgf": sgf.read, "pgn": pgn.read, "jsonl": jsonl.read}
-# How the first game of each format begins. What stands before it is a title.
+# How the first game of each format begins. Any text before that is skipped as a title.
 _BEGINNING = re.compile(
     r"""(?P<pgn>^[^\S\n]*+\[\s*+\w++\s*+["“„]
           | \A(?:\s|[#%].*+|\{[^{}"]*+\})*+1(?:[^\S\n]?[.…]|[^\S\n]++[a-hN][a-h1-8]))
@@ -37,15 +37,15 @@ _BEGINNING = re.compile(
 def read_records(
     text: str, ruleset: str | None = None, max_plies: int | None = None, *, variations: bool = True
 ) -> Iterator[Record]:
-    """The games in a text of any format, each read and checked by our rules when asked for.
+    """Yields the games in a text of any format. Each is checked by our rules as it is read.
 
-    `ruleset` is for games that name none. A game is cut after `max_plies`, and then has no
-    outcome. Raises `bad-file`, naming the line, and also if there is no game.
+    `ruleset` is for games that name none. A game is cut after `max_plies`, and then has no outcome.
+    A mistake raises `bad-file` and names its line. A text without games raises `bad-file` too.
     """
-    unfenced = tidy(text).rstrip().removesuffix("```")  # as pasted from Markdown
+    unfenced = normalise(text).rstrip().removesuffix("```")  # as pasted from Markdown
     source = TextSource(unfenced, ruleset, max_plies, variations)
     found = _BEGINNING.search(source.text)
-    games = _READERS[str(found.lastgroup)](source, found.start()) if found else lines.read(source)
+    games = _READERS[str(found.lastgroup)](source, found.start()) if found else epd.read(source)
     first = next(games, None)
     if first is None:
         raise TurnwireError(Code.BAD_FILE, "it holds no game or position")
@@ -60,14 +60,14 @@ def read_file(
     *,
     variations: bool = True,
 ) -> Iterator[Record]:
-    """`read_records` for a file, an archive or a folder. Its errors name the file."""
+    """Yields the games in a file, an archive or a folder, as `read_records` does for a text."""
     for name, text in record_texts(path):
         with naming(name):
             yield from read_records(text, ruleset, max_plies, variations=variations)
 
 
 def record_texts(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
-    """The name and text of a file, or of each one in an archive or a folder."""
+    """Yields the name and text of a file, or of each file in an archive or a folder."""
     for name, data in unpack(path):
         with naming(name):
             text = decode_record(data)
@@ -75,12 +75,12 @@ def record_texts(path: str | os.PathLike[str]) -> Iterator[tuple[str, str]]:
 
 
 def decode_record(data: bytes) -> str:
-    """`decode`, but in the charset that an SGF file declares."""
+    """Returns a file's text, using the charset that it declares if it is SGF."""
     return decode(data, sgf.declared_charset(data))
 
 
 def write_record(record: Record, format: str | None = None) -> str:
-    """One game, to be saved as UTF-8. Games written one after another make a collection."""
+    """Returns a game's text, to be saved as UTF-8. Joined texts make a collection."""
     writer = _WRITERS.get((format or usual_format(record.ruleset)).lower())
     if writer is None:
         message = f"no format {shown(format)}; formats: {', '.join(FORMATS)}"
@@ -89,7 +89,7 @@ def write_record(record: Record, format: str | None = None) -> str:
 
 
 def usual_format(ruleset: str) -> str:
-    """The format that players of a ruleset expect."""
+    """Returns the format that players of a ruleset expect."""
     rules = find_ruleset(read_ruleset(ruleset)[0])
     if rules.is_a(ChessLike):
         return "pgn"

@@ -1,4 +1,4 @@
-"""What an annotator draws on the board."""
+"""The shapes, labels and arrows that an annotator draws on the board."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,16 +6,17 @@ from urllib.parse import quote, unquote
 
 SHAPES = ("circle", "square", "triangle", "cross", "select", "label", "arrow", "line")
 COLOURS = ("", "red", "yellow", "blue")
-"""The first is the usual one, which chess programs draw in green."""
+"""The first is the default colour, which chess programs draw in green."""
 
 
 class AnnotationMark(NamedTuple):
     type: str
+    """One of `SHAPES`."""
     cell: str
     to: str = ""
-    """Where an arrow or a line ends."""
+    """The cell where an arrow or a line ends."""
     text: str = ""
-    """A label's."""
+    """The text of a label."""
     colour: str = ""
 
     @property
@@ -25,16 +26,17 @@ class AnnotationMark(NamedTuple):
 
 
 def sort_marks(marks: Iterable[AnnotationMark]) -> tuple[AnnotationMark, ...]:
-    """Each once, and in one order whatever the format."""
+    """Returns marks without duplicates, in an order that does not depend on the file's format."""
     return tuple(sorted(set(marks)))
 
 
 def write_mark(mark: AnnotationMark) -> str:
-    """As one word, for marks that a format has no way of its own to write."""
+    """Returns a mark as one word, for a format that has no notation of its own for it."""
     return ",".join(map(quote, mark)).rstrip(",")
 
 
 def read_marks(words: str) -> list[AnnotationMark]:
+    """Reads words that `write_mark` wrote. Invalid marks are dropped."""
     fields = (word.split(",") for word in words.split())
     marks = (
         AnnotationMark(*map(unquote, parts))

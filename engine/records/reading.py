@@ -17,8 +17,8 @@ _LONGEST_MOVE = 256
 _COORDINATES = re.compile(r"[a-z]\d+[a-z]\d")
 _NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 
-_TWO_LEGS = re.compile(r"P?([a-h]\d)x[a-h]\d-([a-h]\d)[+#]?")
-"""How XBoard saves a capture en passant among elves: by way of the victim's square."""
+_XBOARD_EN_PASSANT = re.compile(r"P?([a-h]\d)x[a-h]\d-([a-h]\d)[+#]?")
+"""XBoard saves an elf's capture en passant as two legs, by way of the victim's square."""
 
 
 class TextSource(NamedTuple):
@@ -26,29 +26,29 @@ class TextSource(NamedTuple):
 
     text: str
     ruleset: str | None = None
-    """For games that name none."""
+    """The ruleset of games that name none."""
     max_plies: int | None = None
-    """Each game is cut here; later moves are not checked."""
+    """Each game is cut after this many plies, and its later moves are not checked."""
     variations: bool = True
-    """Without them, only what leads to the last position is read and checked."""
+    """Whether to read variations. If not, only what leads to the last position is checked."""
 
     def error(self, offset: int, cause: object) -> TurnwireError:
-        """The refusal of what stands at `offset`."""
+        """Returns an error that names the line at `offset`."""
         line = self.text.count("\n", 0, offset) + 1
         is_limit = isinstance(cause, TurnwireError) and cause.code == Code.LIMIT
         return TurnwireError(Code.LIMIT if is_limit else Code.BAD_FILE, f"line {line}: {cause}")
 
-    def is_full(self, plies: int) -> bool:
+    def is_at_limit(self, plies: int) -> bool:
         return self.max_plies is not None and plies >= self.max_plies
 
 
 def bad_file(cause: str) -> TurnwireError:
-    """An error that `TextSource.error` will give its line."""
+    """Returns an error without a line number, which `TextSource.error` adds later."""
     return TurnwireError(Code.BAD_FILE, cause)
 
 
-def first_reading(guesses: Iterable[T], read: Callable[[T], Record]) -> Record:
-    """By the first guess at the rules that fits. If none does, the likeliest gives the refusal."""
+def read_with_first_fit(guesses: Iterable[T], read: Callable[[T], Record]) -> Record:
+    """Reads a game by the first guess at its rules that fits, or raises the first guess's error."""
     errors = []
     for guess in guesses:
         try:
@@ -61,24 +61,25 @@ def first_reading(guesses: Iterable[T], read: Callable[[T], Record]) -> Record:
 
 
 def play_written(game: Game, word: str, player: str | None = None) -> str:
+    """Plays a move as a file writes it, and returns it in the ruleset's own notation."""
     return game.play(read_written(game, word), player)
 
 
 def read_written(game: Game, word: str) -> str:
-    """A move in the ruleset's own notation or, in a game like chess, in SAN, as `play` takes it.
+    """Returns a move from a file or a keyboard in a form that `Game.play` takes.
 
-    It serves files and typed moves alike.
+    The move may be in the ruleset's own notation or, in a game like chess, in SAN.
     """
     word = word.strip()
     if len(word) > _LONGEST_MOVE:
         raise bad_file(f"{shown(word)} is too long to be a move")
-    return _chess_move(game, word) if isinstance(game, ChessLike) else word
+    return _read_chess_move(game, word) if isinstance(game, ChessLike) else word
 
 
-def _chess_move(game: ChessLike, word: str) -> str:
-    """The likelier notation is tried first, and gives the refusal: `B2c3` is not `b2c3`."""
-    if legs := _TWO_LEGS.fullmatch(word):
-        word = legs[1] + legs[2]
+def _read_chess_move(game: ChessLike, word: str) -> str:
+    """Tries the likelier notation first, and reports its error. Case matters: `B2c3` is SAN."""
+    if squares := _XBOARD_EN_PASSANT.fullmatch(word):
+        word = squares[1] + squares[2]
     is_coordinates = _COORDINATES.match(word)
     first, second = (game.check, game.read_san) if is_coordinates else (game.read_san, game.check)
     try:
@@ -96,7 +97,7 @@ def null_move(word: str) -> TurnwireError:
 
 
 def read_dead(game: Game, cells: Iterable[str]) -> tuple[str, ...]:
-    """Stones of the last position that a file calls dead."""
+    """Marks the stones that a file calls dead in the last position, and returns them sorted."""
     if not isinstance(game, Markable):
         raise bad_file(f"{game.name} has no dead stones")
     dead = tuple(sorted(set(cells)))
@@ -105,8 +106,8 @@ def read_dead(game: Game, cells: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_nags(values: Iterable[object]) -> tuple[int, ...]:
-    """PGN has 1 to 255. Others are dropped."""
-    found = {_whole(read_number(value)) for value in values}
+    """Returns the valid numeric annotation glyphs, which are 1 to 255, sorted."""
+    found = {_to_int(read_number(value)) for value in values}
     return tuple(sorted(nag for nag in found if nag and 0 < nag < 256))
 
 
@@ -116,7 +117,7 @@ def check_version(version: object) -> None:
 
 
 def read_number(value: object) -> float | None:
-    """A finite number, perhaps with a decimal comma. None for anything else."""
+    """Returns a finite number, which may have a decimal comma, or None for anything else."""
     if not isinstance(value, str | int | float):
         return None
     try:
@@ -127,13 +128,13 @@ def read_number(value: object) -> float | None:
 
 
 def read_evaluation(fields: Mapping[str, object]) -> Evaluation | None:
-    """The evaluation in the fields of those names. A note that is no number is dropped."""
+    """Returns the evaluation in the keys named after its fields, ignoring any but numbers."""
     score, mate, winrate, depth, nodes = (
         read_number(fields.get(name)) for name in Evaluation._fields
     )
-    found = Evaluation(_whole(score), _whole(mate), winrate, _whole(depth), _whole(nodes))
+    found = Evaluation(_to_int(score), _to_int(mate), winrate, _to_int(depth), _to_int(nodes))
     return None if found == Evaluation() else found
 
 
-def _whole(value: float | None) -> int | None:
+def _to_int(value: float | None) -> int | None:
     return None if value is None else round(value)

@@ -1,4 +1,4 @@
-"""What the formats share about variations."""
+"""What the readers and writers share about variations."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,10 +8,12 @@ from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 
 Variation = tuple[RecordedPly, list[RecordedPly]]
+"""A variation as it is read: a head with the notes before its first move, and its plies."""
+
 MAX_NESTING = 100
-"""Of variations within variations. It lets all code that walks a record recurse."""
+"""How deeply variations may nest. The limit lets code that walks a record use recursion."""
 MAX_NODES = 1_000_000
-"""In one game of SGF or PGN, with all its variations."""
+"""The most nodes in one game of SGF or PGN, counting all its variations."""
 
 
 def check_nesting(depth: int) -> None:
@@ -25,7 +27,7 @@ def too_many_nodes() -> TurnwireError:
 
 @contextmanager
 def branch(game: Game) -> Iterator[Game]:
-    """A game to play a variation on, after which `game` is as it was."""
+    """Yields a game to play a variation on. After the block, `game` is as it was before."""
     if type(game).unmake is Game.unmake:  # each undo would be a replay
         yield game.copy()
         return
@@ -35,26 +37,24 @@ def branch(game: Game) -> Iterator[Game]:
         game.undo()
 
 
-def cut(ply: RecordedPly, cause: TurnwireError) -> RecordedPly:
-    """Say in its comment that a variation could not go on. A limit refuses the whole game."""
+def note_cut(ply: RecordedPly, cause: TurnwireError) -> RecordedPly:
+    """Adds a comment that says why a variation ends here. A `limit` error is raised instead."""
     if cause.code == Code.LIMIT:
         raise cause
     return ply._replace(comment=f"{ply.comment} (A variation is cut here: {cause}.)".lstrip())
 
 
-def add_variations(
-    ply: RecordedPly, lines: Sequence[tuple[RecordedPly, list[RecordedPly]]]
-) -> RecordedPly:
-    """Each line comes with a head, which holds what was said before its first move."""
+def add_variations(ply: RecordedPly, lines: Sequence[Variation]) -> RecordedPly:
+    """Returns a ply with these variations. An empty variation's comment goes to the ply."""
     if not lines:
         return ply
-    variations, said = list(ply.variations), [ply.comment]
+    variations, comments = list(ply.variations), [ply.comment]
     for head, plies in lines:
         if plies:
             first = plies[0]._replace(preface=head.comment, variations=())
             # What replaces a variation's first move replaces `ply` as well.
             variations += [(first, *plies[1:]), *plies[0].variations]
         else:
-            said.append(head.comment)
+            comments.append(head.comment)
             variations += head.variations
-    return ply._replace(comment=" ".join(filter(None, said)), variations=tuple(variations))
+    return ply._replace(comment=" ".join(filter(None, comments)), variations=tuple(variations))

@@ -11,7 +11,7 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\u
 
 
 def printable(text: str) -> str:
-    """With a space for each control character but LF, and nothing that reorders a line."""
+    """Replaces control characters other than LF with spaces, and removes any that reorder text."""
     return _CONTROLS.sub(" ", without_bidi(text))
 
 
@@ -20,17 +20,18 @@ def one_line(text: str) -> str:
 
 
 def decimal(value: float) -> str:
-    """With no exponent, which neither SGF nor PGN reads."""
+    """Writes a number without an exponent, which neither SGF nor PGN allows."""
     return f"{value:.6f}".rstrip("0").rstrip(".")
 
 
 def evaluation_fields(evaluation: Evaluation | None) -> dict[str, float]:
+    """Returns the fields of an evaluation that have a value."""
     fields = evaluation._asdict() if evaluation else {}
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def wrap(tokens: Iterable[str], separator: str = " ") -> str:
-    """Lines of under 80 characters, broken only between tokens."""
+    """Joins tokens into lines of under 80 characters, breaking only between tokens."""
     lines: list[str] = []
     for token in tokens:
         if lines and len(lines[-1]) + len(separator) + len(token) <= _WIDTH:

@@ -1,4 +1,4 @@
-"""Text files as people save them: any common encoding, any line ending."""
+"""Reads text files as people save them: in any common encoding, and with any line ending."""
 
 import codecs
 import errno
@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -13,21 +14,22 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 MAX_BYTES = 256 * 2**20
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = ("cp1252", "cp1251", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
-"""Western, Cyrillic, Japanese, Chinese and Korean. Each further one would make more mistakes."""
+"""Western, Cyrillic, Japanese, Chinese and Korean. More candidates would mean more mistakes."""
 
 _PADDING = re.compile(rb"(?<![^\r\n])\0++|(?<!\0)\0++(?![^\r\n])")
 """The zero bytes that some programs leave at either end of a line."""
 _CONTEXT = 32
-_PASSAGE = re.compile(rb"[ -~]{0,%d}+(?:[\x80-\xff]++[ -~]{0,%d}+)++" % (_CONTEXT, _CONTEXT))
-"""Bytes beyond ASCII, with the nearest part of their line."""
-_TELLING = re.compile(b"[^\0-\x7f%b]" % "½±…–—‘’“”„\u00a0".encode("cp1252"))
-"""Any byte beyond ASCII but the signs of a game's score, which say nothing of its language."""
-_BLOCK = 2**16
-_MOST_PASSAGES = 500
+_NON_LETTERS = "½±…–—‘’“”„\u00a0".encode("cp1252")
+_EXCERPT = re.compile(
+    rb"[^\0-\x7f%b](?:[ -~]{0,%d}+[\x80-\xff])*+[ -~]{0,%d}" % (_NON_LETTERS, _CONTEXT, _CONTEXT)
+)
+"""A letter beyond ASCII, and the rest of its line as far as more such bytes follow closely."""
+_MAX_EXCERPTS = 500
+_WIDE_SAMPLE_BYTES = 2**16
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
-    """A file's text, as `decode` gives it. Raises `bad-file`, or `limit` past `limit` bytes."""
+    """Returns a file's decoded text. Raises `bad-file`, or `limit` if it has over `limit` bytes."""
     data = read_bytes(path, limit)
     with naming(path):
         return decode(data)
@@ -35,7 +37,7 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
 
 @contextmanager
 def naming(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Put a file's name before the errors of this block."""
+    """Puts a file's name before the message of any error in the block."""
     try:
         yield
     except TurnwireError as error:
@@ -43,17 +45,17 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
-    """The contents of a file or a pipe. A file that is too large is refused unread."""
+    """Returns the contents of a file or a pipe. A file that is too large is refused unread."""
     with naming(path):
         try:
             with open(path, "rb") as file:
                 return read_stream(file, limit, os.fstat(file.fileno()).st_size)
         except (OSError, ValueError) as error:
-            raise TurnwireError(Code.BAD_FILE, _cause(path, error)) from None
+            raise TurnwireError(Code.BAD_FILE, _describe_error(path, error)) from None
 
 
 def read_stream(file: IO[bytes], limit: int = MAX_BYTES, size: int = 0) -> bytes:
-    """All of an open file, whose `size` may be known. Raises `limit` past `limit` bytes."""
+    """Reads an open file to its end, or raises `limit`. `size` is its length, if that is known."""
     data = bytearray()
     while size <= limit and (block := file.read(2**20)):
         data += block
@@ -64,16 +66,16 @@ def read_stream(file: IO[bytes], limit: int = MAX_BYTES, size: int = 0) -> bytes
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    """Text with LF line ends and no byte-order mark, in the charset that `find_charset` gives."""
+    """Returns the text in some bytes, normalised, using the charset that `find_charset` gives."""
     if b"\0" in data and b"\0" not in (unpadded := _PADDING.sub(b"", data)):
         data = data if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else unpadded
     charset = find_charset(data, declared)
     if charset is None:
         raise _not_text(data.decode("latin-1"))
     try:
-        # In UTF-16 a lost byte spoils all that follows it, and otherwise only one character.
+        # A lost byte garbles all the rest of a text in UTF-16, but only one character in others.
         is_wide = charset.startswith(("utf-16", "utf-32"))
-        text = tidy(data.decode(charset, "strict" if is_wide else "replace"))
+        text = normalise(data.decode(charset, "strict" if is_wide else "replace"))
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(charset, "replace").count("\n") + 1
         message = f"line {line}: the text is not valid {error.encoding.upper()}"
@@ -84,10 +86,10 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 
 def find_charset(data: bytes, declared: str | None = None) -> str | None:
-    """The name of the codec for these bytes, or None if they are not text.
+    """Returns the name of the codec for some bytes, or None if they are not text.
 
-    A charset that the file has `declared` gives way only to Unicode, since editors save a file
-    as UTF-8 without changing what it declares.
+    A charset that the file has `declared` is used unless the bytes are Unicode, since editors save
+    a file as UTF-8 without changing what it declares.
     """
     if data.isascii() and b"\0" not in data:
         return "ascii"
@@ -95,7 +97,7 @@ def find_charset(data: bytes, declared: str | None = None) -> str | None:
 
     default = None if declared else _LEGACY[0]
     found = chardet.detect(
-        data[:_BLOCK] if b"\0" in data else _passages(data),
+        data[:_WIDE_SAMPLE_BYTES] if b"\0" in data else _excerpts(data),
         include_encodings=_UNICODE if declared else _UNICODE + _LEGACY,
         no_match_encoding=default,
         empty_input_encoding=default,
@@ -104,36 +106,28 @@ def find_charset(data: bytes, declared: str | None = None) -> str | None:
     return found["encoding"] or declared
 
 
-def tidy(text: str) -> str:
-    """Without byte-order marks (joined files have several), CRs or a DOS end-of-file mark."""
+def normalise(text: str) -> str:
+    """Makes every line end in LF, and removes byte-order marks and a DOS end-of-file mark."""
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
     return text.replace("\r", "\n").rstrip("\x1a\0")
 
 
 def is_full(error: OSError) -> bool:
-    """Whether a write failed for want of room."""
+    """Returns whether a write failed because the disk or a quota was full."""
     return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def _passages(data: bytes) -> bytes:
-    """The first parts of a file that can tell its charset.
+def _excerpts(data: bytes) -> bytes:
+    """Returns the first parts of a file that can tell its charset, each with some context.
 
-    chardet reads only the start of what it is given, and in a file of games the first accent may
-    come after megabytes of moves. Shown a lone ½, it would take it for a Cyrillic letter.
+    chardet misjudges a few accents among many moves, and reads only the start of a large file. It
+    would also take the ½ of a drawn game for a Cyrillic letter.
     """
-    passages: list[bytes] = []
-    end = 0
-    for start in range(0, len(data), _BLOCK):
-        if data[start : start + _BLOCK].isascii():
-            continue
-        while found := _TELLING.search(data, max(start, end), start + _BLOCK):
-            passage = _PASSAGE.search(data, max(found.start() - _CONTEXT, end))
-            assert passage
-            passages.append(passage[0])
-            end = passage.end()
-            if len(passages) == _MOST_PASSAGES:
-                return b"\n".join(passages)
-    return b"\n".join(passages)
+    excerpts = []
+    for found in islice(_EXCERPT.finditer(data), _MAX_EXCERPTS):
+        before = data[max(found.start() - _CONTEXT, 0) : found.start()]
+        excerpts.append(re.split(rb"[\0-\x1f]", before)[-1] + found[0])
+    return b"\n".join(excerpts)
 
 
 def _not_text(text: str) -> TurnwireError:
@@ -143,7 +137,7 @@ def _not_text(text: str) -> TurnwireError:
     return TurnwireError(Code.BAD_FILE, f"line {line}: a zero byte, so this is not a text file")
 
 
-def _cause(path: str | os.PathLike[str], error: Exception) -> str:
+def _describe_error(path: str | os.PathLike[str], error: Exception) -> str:
     if isinstance(error, FileNotFoundError):
         return "no such file"
     if os.path.isdir(path):

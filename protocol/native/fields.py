@@ -1,4 +1,4 @@
-"""Typed values as the records that native replies carry, and back."""
+"""Converts typed values to the fields that native replies carry, and back."""
 
 from collections.abc import Iterable, Mapping
 from math import isfinite
@@ -9,21 +9,23 @@ from turnwire.protocol.values import Clock, Info, Limit, Line, Outcome
 
 Fields = dict[str, Any]
 
+_LINE_FIGURES = "score", "mate", "winrate", "visits", "prior", "drawrate"
+
 
 class Broadcast(Fields):
-    """A record that goes to many clients, and so keeps its text. It must not be changed."""
+    """Fields that go to many clients, and so cache their encoded text. They must not be changed."""
 
     text: str | None = None
 
 
-def _present(record: Fields) -> Fields:
+def _without_empty(record: Fields) -> Fields:
     return {key: value for key, value in record.items() if value is not None and value != []}
 
 
 def info_record(info: Info, rank: int = 1) -> Fields:
-    """A search's totals, with its line of that rank."""
+    """Returns a search's totals, with its line of this rank."""
     line = info.lines[rank - 1] if info.lines else Line(())
-    return _present(
+    return _without_empty(
         {
             "nodes": info.nodes,
             "seconds": round(info.seconds, 6),
@@ -42,23 +44,23 @@ def info_record(info: Info, rank: int = 1) -> Fields:
 
 
 def line_records(info: Info, count: int) -> list[Fields]:
+    """Returns a search's best lines, each with its rank and the totals."""
     ranks = range(1, min(count, len(info.lines)) + 1)
     return [{"rank": rank, **info_record(info, rank)} for rank in ranks]
 
 
 def read_info(records: Iterable[Mapping[str, Any]]) -> Info:
-    """The inverse of `line_records`, or of one `info_record`. Ill-typed values count as absent."""
+    """Reads what `line_records` or `info_record` gave. A value of the wrong type is ignored."""
     info = Info()
     for record in records:
         numbers: Fields = {k: v for k, v in record.items() if _is_number(v)}
         get = numbers.get
         lines = info.lines
         if isinstance(pv := record.get("pv"), list) and pv:
-            moves = tuple(map(str, pv))
-            figures = get("score"), get("mate"), get("winrate"), get("visits"), get("prior")
-            lines += (Line(moves, *figures, get("drawrate")),)
+            figures: Fields = {key: get(key) for key in _LINE_FIGURES}
+            lines += (Line(tuple(map(str, pv)), **figures),)
         totals = get("nodes", 0), get("seconds", 0), get("depth"), get("seldepth")
-        info = Info(*totals, lines, info.ownership or _shares(record.get("ownership")))
+        info = Info(*totals, lines, info.ownership or _read_ownership(record.get("ownership")))
     return info
 
 
@@ -66,7 +68,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int) or (isinstance(value, float) and isfinite(value))
 
 
-def _shares(listed: object) -> tuple[float, ...]:
+def _read_ownership(listed: object) -> tuple[float, ...]:
     shares = tuple(listed) if isinstance(listed, list) else ()
     return shares if all(isinstance(share, int | float) for share in shares) else ()
 
@@ -86,7 +88,7 @@ def read_outcome(record: Mapping[str, Any]) -> Outcome | None:
 
 
 def option_record(option: Option, value: Value | None = None) -> Fields:
-    return _present(
+    return _without_empty(
         {
             "name": option.name,
             "type": option.kind,
@@ -113,8 +115,8 @@ def read_option(record: Mapping[str, Any]) -> Option:
 
 
 def bounds_record(limit: Limit) -> Fields:
-    """The arguments of `genmove`."""
-    return _present({"time": limit.time, "nodes": limit.nodes, "depth": limit.depth})
+    """Returns the arguments of `genmove`."""
+    return _without_empty({"time": limit.time, "nodes": limit.nodes, "depth": limit.depth})
 
 
 def clock_record(clock: Clock) -> Fields:

@@ -1,4 +1,4 @@
-"""Clocks, evaluations and marks in comments, as commands like `[%clk 0:01:30]`."""
+"""Clocks, evaluations and marks in PGN's comments, written as commands like `[%clk 0:01:30]`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,14 +17,14 @@ from turnwire.engine.records.writing import decimal, evaluation_fields, one_line
 _COMMAND = re.compile(
     r"\[%(clk|emt|eval|winrate|depth|nodes|player|csl|cal|marks)\s([^\[\]]*+)\]", re.IGNORECASE
 )
-_LISTS = {"csl": ",", "cal": ",", "marks": " "}
-"""The commands that hold marks, and what separates them."""
+_MARK_COMMANDS = {"csl": ",", "cal": ",", "marks": " "}
+"""The commands that hold marks, each with the separator between its marks."""
 _COLOURS = dict(zip("GRYB", COLOURS, strict=True))
-_DRAWN = re.compile(r"\b([GRYB])([a-h][1-8])([a-h][1-8])?\b")
+_DRAWING = re.compile(r"\b([GRYB])([a-h][1-8])([a-h][1-8])?\b")
 
 
 def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
-    """The tokens of a comment. PGN cannot escape braces, so they become brackets."""
+    """Returns the tokens of a comment. PGN cannot escape braces, so they become brackets."""
     text = one_line(text).replace("{", "(").replace("}", ")")
     text = _COMMAND.sub(lambda command: f"[ {command[0][1:]}", text)
     tokens = [*commands, *text.split()]
@@ -35,7 +35,7 @@ def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
 
 
 def write_commands(ply: RecordedPly, *, is_white: bool) -> Iterator[str]:
-    values = evaluation_fields(ply.evaluation if is_white else _reversed(ply.evaluation))
+    values = evaluation_fields(ply.evaluation if is_white else _flip_side(ply.evaluation))
     if "mate" in values or "score" in values:
         value = f"#{values['mate']}" if "mate" in values else f"{values['score'] / 100:.2f}"
         yield f"[%eval {value},{values.pop('depth')}]" if "depth" in values else f"[%eval {value}]"
@@ -47,53 +47,54 @@ def write_commands(ply: RecordedPly, *, is_white: bool) -> Iterator[str]:
             minutes, milliseconds = divmod(round(max(seconds, 0) * 1000), 60_000)
             rest = f"{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
             yield f"[%{name} {minutes // 60}:{minutes % 60:02}:{rest}]"
-    spelled = list(map(_spell, ply.marks))
-    for name, separator in _LISTS.items():
+    spelled = list(map(_write_mark, ply.marks))
+    for name, separator in _MARK_COMMANDS.items():
         words = [word for command, word in spelled if command == name]
         if words:
             yield f"[%{name} {separator.join(words)}]"
 
 
-def _spell(mark: AnnotationMark) -> tuple[str, str]:
-    """Its command and its word. Chess programs know circles and arrows on their own board."""
+def _write_mark(mark: AnnotationMark) -> tuple[str, str]:
+    """Returns a mark's command and word. Only circles and arrows on 8x8 have a standard form."""
     word = f"{(mark.colour or 'green')[0].upper()}{mark.cell}{mark.to}"
-    if _drawn(word) == [mark]:
+    if _read_drawings(word) == [mark]:
         return "cal" if mark.to else "csl", word
     return "marks", write_mark(mark)
 
 
-def _drawn(words: str) -> list[AnnotationMark]:
+def _read_drawings(words: str) -> list[AnnotationMark]:
     return [
         AnnotationMark("arrow" if to else "circle", cell, to, colour=_COLOURS[colour])
-        for colour, cell, to in _DRAWN.findall(words)
+        for colour, cell, to in _DRAWING.findall(words)
     ]
 
 
 def read_comments(comments: list[str]) -> tuple[str, dict[str, str]]:
-    """The prose, and the commands by name."""
+    """Returns the prose of a move's comments, and their commands by name."""
     text = " ".join(comments)
     found = [(name.lower(), value.strip()) for name, value in _COMMAND.findall(text)]
     commands = dict(found)
-    for name in _LISTS.keys() & commands:
+    for name in _MARK_COMMANDS.keys() & commands:
         commands[name] = " ".join(value for other, value in found if other == name)
     return " ".join(_COMMAND.sub(" ", text).split()), commands
 
 
 def annotate(ply: RecordedPly, commands: dict[str, str], *, is_white: bool) -> RecordedPly:
+    """Returns a ply with the clock, evaluation and marks that these commands give."""
     value, _, depth = commands.get("eval", "").partition(",")
     pawns = read_number(value)
     fields = {"depth": depth, **commands, "score": None if pawns is None else pawns * 100}
     evaluation = read_evaluation(fields | {"mate": value[1:] if value[:1] == "#" else None})
-    drawn = _drawn(f"{commands.get('csl', '')} {commands.get('cal', '')}")
+    drawn = _read_drawings(f"{commands.get('csl', '')} {commands.get('cal', '')}")
     return ply._replace(
         marks=sort_marks([*drawn, *read_marks(commands.get("marks", ""))]),
-        clock=_seconds(commands.get("clk", "")),
-        seconds=_seconds(commands.get("emt", "")),
-        evaluation=evaluation if is_white else _reversed(evaluation),
+        clock=_read_clock(commands.get("clk", "")),
+        seconds=_read_clock(commands.get("emt", "")),
+        evaluation=evaluation if is_white else _flip_side(evaluation),
     )
 
 
-def _seconds(clock: str) -> float | None:
+def _read_clock(clock: str) -> float | None:
     total = 0.0
     for part in map(read_number, clock.split(":", 2)):
         if part is None:
@@ -102,8 +103,8 @@ def _seconds(clock: str) -> float | None:
     return round(total, 6)
 
 
-def _reversed(evaluation: Evaluation | None) -> Evaluation | None:
-    """From the other side: PGN's evaluations are White's."""
+def _flip_side(evaluation: Evaluation | None) -> Evaluation | None:
+    """Returns an evaluation from the other side. PGN gives evaluations from White's side."""
     if evaluation is None:
         return None
     score, mate, winrate = evaluation.score, evaluation.mate, evaluation.winrate

@@ -1,4 +1,4 @@
-"""Each game of a PGN text, as a record."""
+"""Reads each game of a PGN text into a record, checking its moves by our rules."""
 
 import re
 from collections.abc import Iterator
@@ -6,29 +6,29 @@ from contextlib import suppress
 from functools import partial
 
 from turnwire.engine.records.pgn.notes import annotate, read_comments
-from turnwire.engine.records.pgn.syntax import PgnLine, PgnMove, Written, games, unquote_move
+from turnwire.engine.records.pgn.syntax import PgnGame, PgnLine, PgnMove, games, unquote_move
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
 from turnwire.engine.records.reading import (
     TextSource,
     bad_file,
     check_version,
-    first_reading,
     null_move,
     play_written,
     read_dead,
     read_nags,
     read_number,
+    read_with_first_fit,
     read_written,
 )
 from turnwire.engine.records.record import UNKNOWN, VERSION, VOID, Record, RecordedPly, sides
-from turnwire.engine.records.signs import (
-    SIGN_CHARACTERS,
-    is_signs,
-    read_signs,
+from turnwire.engine.records.symbols import (
+    SYMBOL_CHARACTERS,
+    is_symbols,
+    read_symbols,
     read_winner,
-    split_signs,
+    split_symbols,
 )
-from turnwire.engine.records.variations import add_variations, branch, cut
+from turnwire.engine.records.variations import Variation, add_variations, branch, note_cut
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, catalogue, find_ruleset, new_game
@@ -36,26 +36,26 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import RESIGN, Outcome
 from turnwire.protocol.words import write_fields
 
-_ORTHODOX = ("standard", "normal", "chess", "fromposition")
+_STANDARD_CHESS = ("standard", "normal", "chess", "fromposition")
 _OTHER_NAMES = dict.fromkeys(("fischerandom", "fischerrandom", "wild/fr", "960"), "chess960")
 _OTHER_NAMES |= {"threecheck": "3check", "fivecheck": "5check"}
 _REASONS = {termination: reason for reason, termination in TERMINATIONS.items()}
 _REASONS |= {"by resignation": RESIGN, "on time": "time", "by agreement": "agreement"}
-"""How a `Termination` may end."""
+"""The reason for an outcome, by the last words of its `Termination` tag."""
 
 
 def read(source: TextSource, offset: int) -> Iterator[Record]:
     for written in games(source, offset):
         tags = {name.lower(): text.strip() for name, text in written.tags.items()}
         try:
-            rulesets = _rulesets(source, tags)
+            rulesets = _candidate_rulesets(source, tags)
         except TurnwireError as error:
             raise source.error(written.head.offset, error) from None
-        yield first_reading(rulesets, partial(_record, source, written, tags))
+        yield read_with_first_fit(rulesets, partial(_read_game, source, written, tags))
 
 
-def _rulesets(source: TextSource, tags: dict[str, str]) -> list[str]:
-    """What the game may be. With tags and no variant it is chess, if its moves allow."""
+def _candidate_rulesets(source: TextSource, tags: dict[str, str]) -> list[str]:
+    """Returns the rulesets to try in turn. Chess comes first if there are tags but no variant."""
     check_version(tags.get("turnwire", VERSION))
     variant = tags.get("variant", "").lower()
     if tags.get("ruleset"):
@@ -68,9 +68,9 @@ def _rulesets(source: TextSource, tags: dict[str, str]) -> list[str]:
 
 
 def _variant_ruleset(variant: str) -> str:
-    """A ruleset's name, with or without spaces and hyphens, or one that UCI and CECP use."""
+    """Returns the ruleset for a `Variant` tag, which may also use a name from UCI or CECP."""
     joined = re.sub("[ -]", "", variant)
-    if joined in _ORTHODOX:
+    if joined in _STANDARD_CHESS:
         return CHESS_RULESET
     for name in (_OTHER_NAMES.get(joined, joined), variant):
         try:
@@ -85,24 +85,24 @@ def _variant_ruleset(variant: str) -> str:
     raise bad_file(f"no ruleset plays the variant {shown(variant)}")
 
 
-def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset: str) -> Record:
+def _read_game(source: TextSource, written: PgnGame, tags: dict[str, str], ruleset: str) -> Record:
     offset = written.head.offset
     plies = []
     try:
         game = new_game(ruleset, position=tags.get("position") or tags.get("fen") or None)
-        head = _entry(game, written.head)
-        moves = _moves(game, written)
+        head = _read_notes(game, written.head)
+        moves = _moves_of(game, written)
         for move in moves[: source.max_plies]:
             offset = move.offset
             plies.append(_play(game, move))
         is_guess = tags and not tags.keys() & {"ruleset", "variant"}
         if is_guess and not isinstance(game, ChessLike) and _is_respelled(moves, game):
             raise bad_file(f"the moves are not spelled as in {game.name}")
-        is_whole = len(plies) == len(moves)
-        dead = read_dead(game, tags["dead"].split()) if is_whole and "dead" in tags else None
+        is_complete = len(plies) == len(moves)
+        dead = read_dead(game, tags["dead"].split()) if is_complete and "dead" in tags else None
     except TurnwireError as error:
         raise source.error(offset, error) from None
-    outcome = _outcome(game, written, tags) if is_whole else None
+    outcome = _read_outcome(game, written, tags) if is_complete else None
     names = {player: tags.get(side, "") for side, player in sides(game).items()}
     return Record(
         game.ruleset,
@@ -118,31 +118,35 @@ def _record(source: TextSource, written: Written, tags: dict[str, str], ruleset:
 
 
 def _is_respelled(moves: list[PgnMove], game: Game) -> bool:
-    """A game of chess with a slip in it must not pass for one of Go, which would write `E4`."""
+    """Returns whether the rules spell the moves differently from the file.
+
+    This keeps a game of chess that has a mistake in it from passing for Go, where `e4` is `E4`.
+    """
     return [unquote_move(move.word) for move in moves[: len(game.history)]] != game.moves
 
 
-def _moves(game: Game, line: PgnLine) -> list[PgnMove]:
-    """A variation that stands before a line's first move replaces that move."""
+def _moves_of(game: Game, line: PgnLine) -> list[PgnMove]:
+    """Returns a line's moves. A variation that stands before the first move replaces that move."""
     if line.moves and line.head.variations:
         line.moves[0].variations += line.head.variations
         line.head.variations = []
-    return _join_signs(line.moves) if isinstance(game, ChessLike) else line.moves
+    return _attach_symbols(line.moves) if isinstance(game, ChessLike) else line.moves
 
 
-def _join_signs(words: list[PgnMove]) -> list[PgnMove]:
-    """A sign that stands alone, such as `→`, judges the move before it.
+def _attach_symbols(words: list[PgnMove]) -> list[PgnMove]:
+    """Returns the moves, with each symbol that stands alone, such as `→`, given to the move before.
 
-    In another ruleset it may be a move, so the words are left as they are for the next guess.
+    The words themselves are left unchanged, since the next ruleset to be tried may take the symbol
+    for a move.
     """
-    if not any(word.word[:1] in SIGN_CHARACTERS for word in words):
+    if not any(word.word[:1] in SYMBOL_CHARACTERS for word in words):
         return words
     moves: list[PgnMove] = []
     for word in words:
-        if not is_signs(word.word):
+        if not is_symbols(word.word):
             moves.append(PgnMove(word.offset, word.word, word.is_null))
         elif moves:
-            moves[-1].nags += read_signs(word.word)
+            moves[-1].nags += read_symbols(word.word)
         if moves:
             moves[-1].nags += word.nags
             moves[-1].comments += word.comments
@@ -151,48 +155,51 @@ def _join_signs(words: list[PgnMove]) -> list[PgnMove]:
 
 
 def _play(game: Game, move: PgnMove) -> RecordedPly:
+    """Plays a move, and returns it with its notes and variations."""
     if move.is_null:
         raise null_move(move.word)
-    others = [other for line in move.variations for other in _variations(game, line)]
-    ply = _entry(game, move)
+    variations = [
+        variation for line in move.variations for variation in _read_variations(game, line)
+    ]
+    ply = _read_notes(game, move)
     word = move.word
-    if word[-1:] in SIGN_CHARACTERS and isinstance(game, ChessLike):
-        word, signs = split_signs(word)
-        if signs == "+=" and not word.endswith("+") and _gives_check(game, word):
-            signs = "="  # a check in a level position
-        if signs:
-            ply = ply._replace(nags=read_nags([*ply.nags, *read_signs(signs)]))
+    if word[-1:] in SYMBOL_CHARACTERS and isinstance(game, ChessLike):
+        word, symbols = split_symbols(word)
+        if symbols == "+=" and not word.endswith("+") and _gives_check(game, word):
+            symbols = "="  # a check in a level position
+        if symbols:
+            ply = ply._replace(nags=read_nags([*ply.nags, *read_symbols(symbols)]))
     played = play_written(game, unquote_move(word), ply.player)
-    return add_variations(ply._replace(move=played), others)
+    return add_variations(ply._replace(move=played), variations)
 
 
 def _gives_check(game: ChessLike, word: str) -> bool:
     return game.san(read_written(game, unquote_move(word))).endswith("+")
 
 
-def _variations(game: Game, line: PgnLine) -> Iterator[tuple[RecordedPly, list[RecordedPly]]]:
-    """Its head and plies, as far as they are legal."""
-    entries = [RecordedPly("", "", comment=read_comments(line.head.comments)[0])]
+def _read_variations(game: Game, line: PgnLine) -> Iterator[Variation]:
+    """Yields a variation as far as it is legal, and then any that stand before its first move."""
+    plies = [RecordedPly("", "", comment=read_comments(line.head.comments)[0])]
     with branch(game) as board:
         try:
-            for move in _moves(game, line):
-                entries.append(_play(board, move))
+            for move in _moves_of(game, line):
+                plies.append(_play(board, move))
         except TurnwireError as error:
-            entries[-1] = cut(entries[-1], error)
-    yield entries[0], entries[1:]
+            plies[-1] = note_cut(plies[-1], error)
+    yield plies[0], plies[1:]
     for inner in line.head.variations:
-        yield from _variations(game, inner)
+        yield from _read_variations(game, inner)
 
 
-def _entry(game: Game, move: PgnMove) -> RecordedPly:
-    """The notes on a move that is about to be played."""
+def _read_notes(game: Game, move: PgnMove) -> RecordedPly:
+    """Returns the notes on a move that is about to be played, as a ply without its move."""
     prose, commands = read_comments(move.comments) if move.comments else ("", {})
     player = game.find_player(commands["player"]) if "player" in commands else game.turn
     ply = RecordedPly(player, "", comment=prose, nags=read_nags(move.nags) if move.nags else ())
     return annotate(ply, commands, is_white=player == sides(game)["white"]) if commands else ply
 
 
-def _outcome(game: Game, written: Written, tags: dict[str, str]) -> Outcome | None:
+def _read_outcome(game: Game, written: PgnGame, tags: dict[str, str]) -> Outcome | None:
     termination = tags.get("termination", "").lower()
     reasons = (reason for words, reason in _REASONS.items() if termination.endswith(words))
     reason = tags.get("reason") or next(reasons, None)
@@ -206,7 +213,8 @@ def _outcome(game: Game, written: Written, tags: dict[str, str]) -> Outcome | No
     return Outcome(winner, reason if reason and reason != VOID.reason else UNKNOWN)
 
 
-def _other_tags(written: Written) -> dict[str, str]:
+def _other_tags(written: PgnGame) -> dict[str, str]:
+    """Returns the tags that have a value and that no field of a record holds."""
     tags = {}
     for name, text in written.tags.items():
         name = name.title() if name.title() in ROSTER else name

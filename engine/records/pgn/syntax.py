@@ -1,20 +1,20 @@
-"""PGN's import format: tags and movetext, before any rules are applied."""
+"""Parses PGN's import format into tags and movetext, without applying any rules."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from turnwire.engine.records.pgn.tags import TagSection
+from turnwire.engine.records.pgn.tags import TagSection, unescape_tag
 from turnwire.engine.records.reading import TextSource
-from turnwire.engine.records.signs import DASHES, RESULT, read_signs
+from turnwire.engine.records.symbols import DASHES, RESULT, read_symbols
 from turnwire.engine.records.variations import MAX_NODES, check_nesting, too_many_nodes
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060"
-"""Soft hyphens and spaces of no width, which come with text that is copied from a page."""
+"""Soft hyphens and spaces of no width, which come with text that is copied from a web page."""
 _SUFFIXES = "!?‼⁇⁉⁈±∓⩲⩱∞"
-"""The signs that are no part of any ruleset's move. The reader finds those of chess alone."""
+"""The symbols that cannot be part of any ruleset's move. The reader splits off the others."""
 _TOKEN = re.compile(
     rf"""(?=\S) (?: (?![A-Za-df-z]) (?:
         (?P<skip>^%.*|^\#.*|(?<!\S)\#[ ]?[A-Za-z].*|[.…,{_INVISIBLE}]++|e\.[ ]?p\b)
@@ -32,15 +32,14 @@ _TOKEN = re.compile(
       | (?P<other>\S))""",
     re.MULTILINE | re.VERBOSE,
 )
-"""The first line spares a space, and most moves, from being tried as every other kind of token."""
+"""The lookaheads at the start save trying every kind of token on a space or an ordinary move."""
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
-_UNESCAPE = re.compile(r'\\(["\\])')
 _QUOTED = re.compile(r"=([0-7][0-9A-F])")
 _UNSAFE = re.compile(r"[^\w+:@/'<>\x80-\U0010ffff-]|^(?=[01][-:][01]$|1/2|[+/-]+$)(.)")
 _UNSAFE_IN_SAN = re.compile(r"[ $(),.;\[\]{}]")
-_FIRST = re.compile(r"1\s?\.?")
+_FIRST_NUMBER = re.compile(r"1\s?\.?")
 _ANOTHER_MOVE = re.compile(r"[^\S\n]*+,?[^\S\n]*+[A-Za-z]")
-_SURPRISES = {
+_SYNTAX_ERRORS = {
     "{": "a { is never closed",
     "[": 'a tag is written [Name "value"], in straight quotes',
 }
@@ -59,7 +58,7 @@ class PgnMove:
 @dataclass(slots=True)
 class PgnLine:
     head: PgnMove
-    """What stands before the first move."""
+    """The comments and variations that stand before the first move."""
     moves: list[PgnMove] = field(default_factory=list)
 
     @property
@@ -68,8 +67,8 @@ class PgnLine:
 
 
 @dataclass(slots=True)
-class Written(PgnLine):
-    """One game: its main line, tags and result."""
+class PgnGame(PgnLine):
+    """One game as it is written: its main line, tags and result."""
 
     tags: dict[str, str] = field(default_factory=dict)
     result: str = ""
@@ -77,19 +76,19 @@ class Written(PgnLine):
     nodes: int = 0
 
 
-def games(source: TextSource, offset: int) -> Iterator[Written]:
-    """A game ends at its result, at the next game's tags or, with no tags, at the next `1.`."""
-    game = Written(PgnMove(offset))
+def games(source: TextSource, offset: int) -> Iterator[PgnGame]:
+    """Yields each game. A game ends at its result, at new tags or, without tags, at a new `1.`"""
+    game = PgnGame(PgnMove(offset))
     lines: list[PgnLine] = [game]
     section: TagSection[re.Match[str]] = TagSection()
     previous = None
     for token in _tokens(source, offset):
         kind = token.lastgroup
         if not game.tags and kind in ("move", "null", "number", "result") and section:
-            _give_tags(game, section.take())
-        if len(lines) == 1 and previous and _begins_another(game, previous, token):
+            _set_tags(game, section.take())
+        if len(lines) == 1 and previous and _begins_new_game(game, previous, token):
             yield game
-            lines[0] = game = Written(PgnMove(token.start()))
+            lines[0] = game = PgnGame(PgnMove(token.start()))
         before, previous = previous or token, token
         game.is_numbered |= kind == "number"
         game.nodes += kind in ("move", "null", "open")
@@ -100,45 +99,46 @@ def games(source: TextSource, offset: int) -> Iterator[Written]:
         if kind == "tag":
             is_apart = bool(_BLANK_LINE.search(source.text, before.end(), token.start()))
             if finished := section.add(token["name"], token, after_blank_line=is_apart):
-                yield _give_tags(game, finished)
-                lines[0] = game = Written(PgnMove(token.start()))
+                yield _set_tags(game, finished)
+                lines[0] = game = PgnGame(PgnMove(token.start()))
         elif kind == "result" and len(lines) == 1:
             game.result = token[0]
-            yield from [game] if game.tags or game.moves else []
-            lines[0] = game = Written(PgnMove(token.end()))
+            if game.tags or game.moves:
+                yield game
+            lines[0] = game = PgnGame(PgnMove(token.end()))
         else:
             try:
-                _add(lines, token)
+                _add_token(lines, token)
             except TurnwireError as error:
                 raise source.error(token.start(), error) from None
     if section:
-        _give_tags(game, section.take())
+        _set_tags(game, section.take())
     if game.tags or game.moves:
         yield game
 
 
-def _give_tags(game: Written, tags: list[re.Match[str]]) -> Written:
+def _set_tags(game: PgnGame, tags: list[re.Match[str]]) -> PgnGame:
     game.head.offset = tags[0].start()
     for tag in tags:
-        game.tags[tag["name"]] = _UNESCAPE.sub(r"\1", tag["value"] or tag["curled"] or "")
+        game.tags[tag["name"]] = unescape_tag(tag["value"] or tag["curled"] or "")
     return game
 
 
-def _add(lines: list[PgnLine], token: re.Match[str]) -> None:
-    """`lines` are the main line, and the variations that are open."""
+def _add_token(lines: list[PgnLine], token: re.Match[str]) -> None:
+    """Adds a token to the innermost line. `lines` are the main line and the open variations."""
     kind, line = token.lastgroup, lines[-1]
     if kind in ("move", "null"):
         check_nesting(len(lines) - 1)
         if len(line.moves) == MAX_PLIES:
             raise TurnwireError(Code.LIMIT, f"a game holds at most {MAX_PLIES} plies")
         word = token[0].rstrip(_SUFFIXES)
-        if word.endswith(("=", "=/")):  # the rest of a sign such as =/∞
+        if word.endswith(("=", "=/")):  # the rest of a symbol such as =/∞
             word = token[0]
         line.moves.append(PgnMove(token.start(), word, kind == "null"))
         if word != token[0]:
-            line.last.nags += read_signs(token[0][len(word) :])
+            line.last.nags += read_symbols(token[0][len(word) :])
     elif kind == "nag":
-        line.last.nags += [token[0][1:]] if token[0][0] == "$" else read_signs(token[0])
+        line.last.nags += [token[0][1:]] if token[0][0] == "$" else read_symbols(token[0])
     elif kind in ("comment", "remark"):
         line.last.comments.append(token[kind])
     elif kind == "open":
@@ -150,13 +150,13 @@ def _add(lines: list[PgnLine], token: re.Match[str]) -> None:
             lines[-1].last.variations.append(line)
 
 
-def _begins_another(game: Written, previous: re.Match[str], token: re.Match[str]) -> bool:
+def _begins_new_game(game: PgnGame, previous: re.Match[str], token: re.Match[str]) -> bool:
     if token.lastgroup == "tag":
         return bool(game.moves or game.tags)
     if game.tags or not game.moves:
         return False
     if token.lastgroup == "number":
-        return bool(_FIRST.fullmatch(token[0]))
+        return bool(_FIRST_NUMBER.fullmatch(token[0]))
     # In a list of one game a line, only some may have numbers. A lone reply is no new game.
     text = token.string
     if token.lastgroup != "move" or previous.lastgroup == "number":
@@ -169,12 +169,12 @@ def _begins_another(game: Written, previous: re.Match[str], token: re.Match[str]
 
 
 def _tokens(source: TextSource, offset: int) -> Iterator[re.Match[str]]:
-    """With their brackets checked, and without the variations unless those are wanted."""
+    """Yields the tokens, checking their brackets. Variations are skipped unless they are wanted."""
     depth = opened = 0
     for token in _TOKEN.finditer(source.text, offset):
         kind = token.lastgroup
         if kind == "other" or (kind == "close" and not depth):
-            cause = _SURPRISES.get(token[0], f"unexpected {shown(token[0])}")
+            cause = _SYNTAX_ERRORS.get(token[0], f"unexpected {shown(token[0])}")
             raise source.error(token.start(), cause)
         if kind == "tag" and depth:
             break
@@ -189,7 +189,7 @@ def _tokens(source: TextSource, offset: int) -> Iterator[re.Match[str]]:
 
 
 def quote_move(move: str, *, is_san: bool = False) -> str:
-    """Any ruleset's move as one token: what PGN would misread becomes `=` and two hex digits."""
+    """Writes any move as one token. A character that PGN would misread becomes `=` and its hex."""
     return (_UNSAFE_IN_SAN if is_san else _UNSAFE).sub(lambda match: f"={ord(match[0]):02X}", move)
 
 

@@ -1,4 +1,4 @@
-"""A record in PGN's export format."""
+"""Writes a record in PGN's export format."""
 
 import re
 
@@ -12,7 +12,7 @@ from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET
 
-# A line of movetext that began so would be taken for an escape or a tag.
+# A line of movetext that began with % or [ would be taken for an escape or a tag.
 _FALSE_START = re.compile(r"^(?=[%\[])", re.MULTILINE)
 
 
@@ -24,10 +24,10 @@ def write(record: Record) -> str:
     others = {name: text for name, text in own.items() if name.lower() not in DERIVED}
     tags = ROSTER | {"White": "?", "Black": "?"} | names | {"Result": result}
     others |= {"Unstated": " ".join(record.unstated)} if record.unstated else {}
-    tags |= sorted((_rules(game) | _ending(record) | others).items())
+    tags |= sorted((_rules_tags(game) | _ending_tags(record) | others).items())
     header = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in tags.items())
     movetext = wrap(
-        [*_comment(record.head(game.turn), game), *_line(record.plies, game, 1), result]
+        [*_write_notes(record.head(game.turn), game), *_write_line(record.plies, game, 1), result]
     )
     return header + "\n" + _FALSE_START.sub(" ", movetext) + "\n\n"
 
@@ -44,7 +44,7 @@ def _result(record: Record, game: Game) -> str:
     return "1-0" if record.outcome.winner == sides(game)["white"] else "0-1"
 
 
-def _rules(game: Game) -> dict[str, str]:
+def _rules_tags(game: Game) -> dict[str, str]:
     tags = {"Turnwire": str(VERSION)}
     if game.ruleset != CHESS_RULESET:
         tags["Ruleset"] = game.ruleset
@@ -53,7 +53,7 @@ def _rules(game: Game) -> dict[str, str]:
     return tags | {"Variant": game.name} | ({"Position": game.start} if game.start else {})
 
 
-def _ending(record: Record) -> dict[str, str]:
+def _ending_tags(record: Record) -> dict[str, str]:
     tags = {} if record.dead is None else {"Dead": " ".join(record.dead)}
     if record.outcome is None:
         return tags
@@ -62,8 +62,8 @@ def _ending(record: Record) -> dict[str, str]:
     return tags | ({} if record.margin is None else {"Margin": decimal(record.margin)})
 
 
-def _line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
-    """The tokens of the main line or a variation, whose first move has this number."""
+def _write_line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
+    """Returns the tokens of the main line or a variation, whose first move has this number."""
     tokens: list[str] = []
     white = sides(game)["white"]
     follows_white = False
@@ -76,10 +76,10 @@ def _line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
             word = quote_move(ply.move)
         if is_white or not follows_white:
             word = f"{number}{'.' if is_white else '...'} {word}"
-        remarks = _comment(ply, game)
+        remarks = _write_notes(ply, game)
         for variation in ply.variations:
             with branch(game) as board:
-                inner = _line(variation, board, number)
+                inner = _write_line(variation, board, number)
             inner[0] = "(" + inner[0]
             inner[-1] += ")"
             remarks += inner
@@ -90,7 +90,7 @@ def _line(plies: tuple[RecordedPly, ...], game: Game, number: int) -> list[str]:
     return tokens
 
 
-def _comment(ply: RecordedPly, game: Game) -> list[str]:
+def _write_notes(ply: RecordedPly, game: Game) -> list[str]:
     commands = list(write_commands(ply, is_white=ply.player == sides(game)["white"]))
     commands += [f"[%player {ply.player}]"] if ply.player != game.turn else []
     return write_comment(ply.comment, commands)

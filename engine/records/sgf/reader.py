@@ -1,4 +1,4 @@
-"""Each game of an SGF collection, as a record."""
+"""Reads each game of an SGF collection into a record, checking its moves by our rules."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,14 +7,14 @@ from dataclasses import replace
 from turnwire.engine.records.reading import (
     TextSource,
     bad_file,
-    first_reading,
     read_dead,
+    read_with_first_fit,
 )
 from turnwire.engine.records.record import UNKNOWN, Record, RecordedPly
-from turnwire.engine.records.sgf import facts, rules, terms
-from turnwire.engine.records.sgf.lines import SET_UP, SgfLine, Walker
-from turnwire.engine.records.sgf.syntax import Node, first_children, trees
-from turnwire.engine.records.variations import cut
+from turnwire.engine.records.sgf import game_info, rules, values
+from turnwire.engine.records.sgf.syntax import Node, main_line, trees
+from turnwire.engine.records.sgf.walker import SET_UP, SgfLine, TreeWalker
+from turnwire.engine.records.variations import note_cut
 from turnwire.engine.rules.families import GoLike, Markable
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
@@ -26,85 +26,94 @@ MAX_SET_UPS = 1000
 
 
 def read(source: TextSource, offset: int) -> Iterator[Record]:
-    return (_record(source, root) for root in trees(source, offset))
+    return (_read_game(source, root) for root in trees(source, offset))
 
 
-def _record(source: TextSource, root: Node) -> Record:
-    stated = facts.gather(root)
+def _read_game(source: TextSource, root: Node) -> Record:
+    info = game_info.gather_game_info(root)
     try:
-        games, unstated = rules.games(source, stated)
+        games, unstated = rules.candidate_games(source, info)
     except TurnwireError as error:
         raise source.error(root.offset, error) from None
-    record = first_reading(games, lambda game: _Replay(source, root, stated, game).record())
+    record = read_with_first_fit(
+        games, lambda game: _MainLineReader(source, root, info, game).record()
+    )
     return replace(record, unstated=unstated)
 
 
-class _Replay:
-    """One game, node by node. Stones set up after play has begun make a new first position."""
+class _MainLineReader:
+    """Replays one game, node by node. Stones set up after play has begun make a new start."""
 
-    def __init__(self, source: TextSource, root: Node, stated: Node, game: Game) -> None:
-        self._source, self._root, self._facts, self._game = source, root, stated, game
-        self._colours = terms.colours(game)
-        self._main, self._walker = SgfLine(game.turn), Walker(game, variations=source.variations)
-        self._moves = self._lost = self._set_ups = self._points = 0
-        self._handicap = rules.handicap(game, stated)
+    def __init__(self, source: TextSource, root: Node, info: Node, game: Game) -> None:
+        self._source, self._root, self._info, self._game = source, root, info, game
+        self._colours = values.colours(game)
+        self._main, self._walker = (
+            SgfLine(game.turn),
+            TreeWalker(game, variations=source.variations),
+        )
+        self._moves = self._moves_dropped = self._set_ups = self._points = 0
+        self._handicap = rules.handicap(game, info)
         self._is_cut = False
         self._turn_is_given = "XP" in root.properties
 
     def record(self) -> Record:
         try:
-            for node in first_children(self._root):
+            for node in main_line(self._root):
                 self._visit(node)
-            dead = None if self._is_cut else self._dead(node)
+            dead = None if self._is_cut else self._read_dead(node)
             self._walker.finish(self._main, self._game)
         except TurnwireError as error:
             raise self._source.error(node.offset, error) from None
-        game, stated = self._game, self._facts
-        outcome, margin = terms.read_result(game, "" if self._is_cut else stated.word("RE"))
-        if outcome and stated.word("XO"):
-            outcome = Outcome(outcome.winner, stated.word("XO"))
-        names = {player: stated.word(f"P{colour}") for colour, player in self._colours.items()}
+        game, info = self._game, self._info
+        outcome, margin = values.read_result(game, "" if self._is_cut else info.word("RE"))
+        if outcome and info.word("XO"):
+            outcome = Outcome(outcome.winner, info.word("XO"))
+        names = {player: info.word(f"P{colour}") for colour, player in self._colours.items()}
         players = {player: name for player, name in names.items() if name}
-        head, *plies = self._main.entries
-        if self._lost:
-            note = f"(Stones are set up after move {self._lost}, so the game begins there.)"
+        head, *plies = self._main.plies
+        if self._moves_dropped:
+            note = (
+                f"(Stones are set up after move {self._moves_dropped}, so the game begins there.)"
+            )
             head = head._replace(comment=f"{head.comment} {note}".lstrip())
-        tags = facts.read_tags(stated) | self._own_words()
+        tags = game_info.read_tags(info) | self._verbatim_tags()
         record = Record(game.ruleset, game.start, tuple(plies), players, outcome, margin, tags)
         return replace(record, dead=dead).with_head(head)
 
-    def _own_words(self) -> dict[str, str]:
-        """`RU` and `RE`, where they say what a record's fields cannot."""
-        name, result = self._facts.word("RU"), self._facts.word("RE")
-        outcome, _ = terms.read_result(self._game, result)
+    def _verbatim_tags(self) -> dict[str, str]:
+        """Returns tags that keep `RU` and `RE`, if these say more than a record's fields can."""
+        name, result = self._info.word("RU"), self._info.word("RE")
+        outcome, _ = values.read_result(self._game, result)
         is_plain = outcome.reason != UNKNOWN or result[1:] == "+" if outcome else result == "?"
         usual = rules.write_rules(str(self._game.settings.get("rules")))
-        words = {facts.RULES: name * (name != usual), facts.RESULT: result * (not is_plain)}
-        return {tag: text for tag, text in words.items() if text and not self._is_cut}
+        tags = {} if name == usual else {game_info.RULES: name}
+        tags |= {} if is_plain else {game_info.RESULT: result}
+        return {tag: text for tag, text in tags.items() if text and not self._is_cut}
 
     def _visit(self, node: Node) -> None:
-        """A node of the main line."""
+        """Applies the set-up and the moves of a node of the main line."""
         properties = node.properties
         if self._is_cut:
             return
         is_set_up = "PL" in properties or not properties.keys().isdisjoint(SET_UP)
         is_set_up |= node is self._root and self._handicap > 0
-        is_set_up &= "XP" not in properties and not self._lifts_the_dead(node)
+        is_set_up &= "XP" not in properties and not self._removes_dead_stones(node)
         if is_set_up and isinstance(self._game, GoLike):
             self._set_up(self._game, node)
         for player, move in self._walker.moves_of(self._game, node):
             self._give_first_turn(player)
-            if self._source.is_full(self._moves):
-                self._is_cut, self._main.others = True, []
+            if self._source.is_at_limit(self._moves):
+                self._is_cut, self._main.next_variations = True, []
                 return
             self._walker.play(self._main, self._game, player, move)
             self._moves += 1
         self._walker.leave(self._main, self._game, node)
 
-    def _lifts_the_dead(self, node: Node) -> bool:
-        """Whether it is a last node that only takes stones off, after a pass or in the count.
+    def _removes_dead_stones(self, node: Node) -> bool:
+        """Returns whether this is a last node that only removes stones, after a pass or in a count.
 
-        Whoever wants the whole record would rather keep its moves than have those points empty.
+        Treating it as a set-up would drop all the moves. A caller that wants variations wants the
+        whole record, so it gets the moves, with those stones marked dead.
         """
         game, names = self._game, node.properties.keys()
         if node.children or names & SET_UP != {"AE"} or not self._source.variations:
@@ -113,8 +122,8 @@ class _Replay:
         is_ending = PASS in last or not names.isdisjoint(("TB", "TW"))
         return is_ending and bool(game.history) and isinstance(game, Markable)
 
-    def _dead(self, last: Node) -> tuple[str, ...] | None:
-        """By our own list; or the stones lifted at the end, or left in the other's territory."""
+    def _read_dead(self, last: Node) -> tuple[str, ...] | None:
+        """Returns the dead stones: our `XD`, or those removed or in the opponent's territory."""
         game = self._game
         if "XD" in self._root.properties:
             with suppress(TurnwireError):  # another program may have changed the game
@@ -122,18 +131,18 @@ class _Replay:
         if not (isinstance(game, GoLike) and isinstance(game, Markable)):
             return None
         lists = {name: values for n in self._main.nodes for name, values in n.properties.items()}
-        lifted = last.properties["AE"] if self._lifts_the_dead(last) else []
-        if not lifted and not (game.over and lists.keys() & {"TB", "TW"}):
+        removed = last.properties["AE"] if self._removes_dead_stones(last) else []
+        if not removed and not (game.over and lists.keys() & {"TB", "TW"}):
             return None
         dead: set[str] = set()
         for colour, player in self._colours.items():
-            points = terms.sound_points([*lifted, *lists.get(f"T{colour}", ())], game)
+            points = values.valid_points([*removed, *lists.get(f"T{colour}", ())], game)
             dead |= points.intersection(game.stones()[game.opponent(player)])
         return read_dead(game, dead)
 
     def _set_up(self, game: GoLike, node: Node) -> None:
         board = {vertex: player for player, points in game.stones().items() for vertex in points}
-        changes = self._changes(node, terms.board_size(game))
+        changes = self._set_up_changes(node, values.board_size(game))
         if game.history and not changes:
             return
         after = {**board, **changes}
@@ -144,12 +153,13 @@ class _Replay:
         turn = turn or ("white" if is_placed else game.turn)
         self._restart(game, stones, turn)
 
-    def _changes(self, node: Node, size: int) -> dict[str, str | None]:
+    def _set_up_changes(self, node: Node, size: int) -> dict[str, str | None]:
+        """Returns whose stone a node puts on each point, or None where it removes a stone."""
         changes: dict[str, str | None] = {}
         self._set_ups += 1
         for name, player in SET_UP.items():
             for value in filter(str.strip, node.properties.get(name, ())):
-                points = terms.read_points(value, size)
+                points = values.read_points(value, size)
                 changes |= dict.fromkeys(points, player)
                 self._points += len(points)
                 if self._points > MAX_SET_UP_POINTS:
@@ -160,24 +170,32 @@ class _Replay:
         return changes
 
     def _restart(self, before: GoLike, stones: dict[str, list[str]], turn: str) -> None:
+        """Begins the game again from these stones, and drops the moves so far."""
         self._game = game = set_up_like(before, before.arrange(stones, turn, self._handicap))
         main = self._main
-        if main.others and game.stones() != before.stones():
-            main.others = [(cut(RecordedPly("", ""), bad_file("the main line sets up stones")), [])]
-        if len(main.entries) > 1:
-            main.entries, main.nodes, main.passed, main.others = main.entries[:1], [], [], []
-            self._lost = self._moves
-        main.entries[0] = main.entries[0]._replace(player=self._game.turn)
+        if main.next_variations and game.stones() != before.stones():
+            main.next_variations = [
+                (note_cut(RecordedPly("", ""), bad_file("the main line sets up stones")), [])
+            ]
+        if len(main.plies) > 1:
+            main.plies, main.nodes, main.last_variations, main.next_variations = (
+                main.plies[:1],
+                [],
+                [],
+                [],
+            )
+            self._moves_dropped = self._moves
+        main.plies[0] = main.plies[0]._replace(player=self._game.turn)
 
     def _give_first_turn(self, player: str) -> None:
-        """After a set-up with no `PL`, whoever moves first was on turn.
+        """Gives the turn to whoever moves first, if a set-up had no `PL` to say whose turn it is.
 
-        The Fox server may leave out the handicap stones too.
+        The Fox server may leave out the handicap stones too, so they are added here.
         """
         game = self._game
         is_open = game.start and not game.history and not self._turn_is_given
         if is_open and player != game.turn and isinstance(game, GoLike):
             stones = game.stones()
-            if game.handicap and not any(stones.values()) and rules.is_from_fox(self._facts):
+            if game.handicap and not any(stones.values()) and rules.is_from_fox(self._info):
                 stones["black"] = game.handicap_points(game.handicap, fixed=True)
             self._restart(game, stones, player)

@@ -1,4 +1,4 @@
-"""SGF's trees, nodes and escapes."""
+"""Parses SGF into trees of nodes, and writes properties with their escapes."""
 
 import re
 from collections.abc import Iterator
@@ -21,15 +21,16 @@ class Node(NamedTuple):
     children: list["Node"]
 
     def text(self, name: str) -> str:
-        """A property's first value; empty if it is absent."""
+        """Returns a property's first value, or an empty string if the node lacks it."""
         return self.properties.get(name, ("",))[0]
 
     def word(self, name: str) -> str:
+        """Returns a property's first value on one line, without the spaces around it."""
         return one_line(self.text(name)).strip()
 
 
-def first_children(node: Node) -> Iterator[Node]:
-    """The line that begins at this node, and takes the first branch at every fork."""
+def main_line(node: Node) -> Iterator[Node]:
+    """Yields the nodes from this node on, taking the first branch at every fork."""
     yield node
     while node.children:
         yield (node := node.children[0])
@@ -41,14 +42,14 @@ def write_property(name: str, *values: str) -> str:
 
 
 def trees(source: TextSource, offset: int) -> Iterator[Node]:
-    """The root of each game. Text between games is skipped."""
+    """Yields the root of each game. Text between games is skipped."""
     while tree := _TREE.search(source.text, offset):
-        root, offset = _tree(source, tree.start())
+        root, offset = _parse_tree(source, tree.start())
         yield root
 
 
-def _tree(source: TextSource, start: int) -> tuple[Node, int]:
-    """Its root, and where it ends."""
+def _parse_tree(source: TextSource, start: int) -> tuple[Node, int]:
+    """Returns the root of the tree that begins at `start`, and the offset of its end."""
     above = last = Node(start, {}, [])
     forks: list[Node] = []
     count, is_in_node = 0, False
@@ -62,7 +63,7 @@ def _tree(source: TextSource, start: int) -> tuple[Node, int]:
             last.properties.setdefault(name, []).append(value)
             continue
         if kind > _NAME:
-            raise source.error(offset if word else start, _surprise(kind, word))
+            raise source.error(offset if word else start, _syntax_error(kind, word))
         if not has_value:
             raise source.error(name_offset, f"{shown(name)} has no [value]")
         if word == ";" or (kind == _NAME and not is_in_node):  # some programs leave out a first ;
@@ -82,13 +83,13 @@ def _tree(source: TextSource, start: int) -> tuple[Node, int]:
 
 
 def _identifier(word: str) -> str:
-    """FF[3] spells names out, as `AddBlack`. Only the capitals count, if there are any."""
+    """Returns a property's name. FF[3] may write `AddBlack`, of which only the capitals count."""
     if word.isupper() or len(word) <= 2 or word.islower():
         return word.upper()
     return "".join(filter(str.isupper, word))
 
 
-def _surprise(kind: int, word: str) -> str:
+def _syntax_error(kind: int, word: str) -> str:
     if kind == _VALUE:
         return f"[{shown(word)}] belongs to no property"
     if word == "[":

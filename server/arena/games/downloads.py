@@ -1,7 +1,7 @@
-"""Writing a finished game as PGN, SGF or JSON, for a download.
+"""Writes a finished game as PGN, SGF or JSON, for a download.
 
 A file is written by replaying the game. On a thread, a long replay would compete with the event
-loop for Python's lock, so it is done in a process of its own, at a low priority.
+loop for the GIL, so it is done in a process of its own, at a low priority.
 """
 
 import asyncio
@@ -22,12 +22,12 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.words import read_ruleset
 
 _SHORT_GAME = 300
-"""The plies up to which one of our own games is written in a few milliseconds, on a thread."""
+"""Up to this many plies, a built-in game takes a few milliseconds, and is written on a thread."""
 _NICENESS = 10
 
 
 class FileWriter:
-    """Its process is started when it is first needed, and again if it has been lost."""
+    """Writes games. Its process starts when it is first needed, and again if it has been lost."""
 
     def __init__(self) -> None:
         self._child = RestartingChild(__name__, sources)

@@ -10,7 +10,7 @@ from tests.engine.records.test_round_trip import wander
 from turnwire.engine import TurnwireError, new_game
 from turnwire.engine.records import scan
 from turnwire.engine.records.formats import read_file, read_records
-from turnwire.engine.records.signs import DASHES
+from turnwire.engine.records.symbols import DASHES
 
 FOUR_MOVES = ["e2e4", "e7e5", "g1f3", "b8c6"]
 HALVES = {"white": 2, None: 1, "black": 0}

@@ -1,18 +1,18 @@
-"""One game a line: FEN, EPD, any ruleset's positions, and lists of moves."""
+"""The formats with one game on each line: EPD, FEN, any ruleset's positions, and lists of moves."""
 
 import re
 from collections.abc import Iterator
 
 from turnwire.engine.records.reading import TextSource, bad_file, play_written
-from turnwire.engine.records.record import Record, RecordedPly
-from turnwire.engine.records.signs import DASHES, RESULT, is_signs, split_signs
+from turnwire.engine.records.record import Record, plies_of
+from turnwire.engine.records.symbols import DASHES, RESULT, is_symbols, split_symbols
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, new_game
 from turnwire.protocol.errors import TurnwireError
 
 _LINE = re.compile(r"^[^\S\n]*+(?![#%;]|//)(\S.*)", re.MULTILINE)
-_REMARK = re.compile(r"\s#.*")
+_COMMENT = re.compile(r"\s#.*")
 _RULESET = re.compile(r"ruleset\s(.*)", re.IGNORECASE)
 _PREFIX = re.compile(r"\A(?:position\s++)?(?:fen\s++|startpos\b)?", re.IGNORECASE)
 _MOVES = re.compile(r"(?<!\S)moves(?!\S)", re.IGNORECASE)
@@ -20,8 +20,8 @@ _WORD = re.compile(r"[^\s,]+")
 _NOT_A_MOVE = re.compile(r"\d++[.…]++|e\.p\.$")
 _ENDING = re.compile(rf"(?<![^\s,]){RESULT}(?![^\s,])")
 _NUMBER = re.compile(r"[1-9]\d*+")
-_CHECKS = re.compile(r"[\d\s]*+\+[\d\s+]++")
-"""Counters that include the checks, as some variants' do."""
+_COUNTERS_WITH_CHECKS = re.compile(r"[\d\s]*+\+[\d\s+]++")
+"""The end of a FEN in the variants that count checks."""
 _FEN = re.compile(r"(?:[^\s/]++/){7}[^\s/]++\s++[wb]\s++[-A-Za-z]++\s++(?:-|[a-z]\d)", re.I)
 _OPERATION = re.compile(r'([A-Za-z]\w*+)\s*+((?:"[^"]*+"|[^;"])*+)')
 _COUNTERS = re.compile(r"(\d++)(?:\s++(\d++))?")
@@ -37,7 +37,7 @@ def write_moves(record: Record) -> str:
 
 
 def write_position(record: Record) -> str:
-    """The last position: as EPD in a game like chess."""
+    """Returns a game's last position, which is written as EPD in a game like chess."""
     game = record.game()
     if not (isinstance(game, ChessLike) and _FEN.fullmatch(game.position().rsplit(" ", 2)[0])):
         return f"ruleset {game.ruleset}\nposition {game.position()}\n"
@@ -50,47 +50,47 @@ def read(source: TextSource) -> Iterator[Record]:
     for line in _LINE.finditer(source.text):
         try:
             if directive := _RULESET.match(line[1]):
-                ruleset = new_game(_REMARK.sub("", directive[1])).ruleset
+                ruleset = new_game(_COMMENT.sub("", directive[1])).ruleset
                 continue
-            record = _record(source, ruleset, line[1])
+            record = _read_line(source, ruleset, line[1])
         except TurnwireError as error:
             raise source.error(line.start(), error) from None
         yield record
 
 
-def _record(source: TextSource, ruleset: str, line: str) -> Record:
+def _read_line(source: TextSource, ruleset: str, line: str) -> Record:
     line = _PREFIX.sub("", line).strip()
-    epd = line if line.isascii() else _straightened(line)
+    epd = line if line.isascii() else _straighten(line)
     if not _FEN.match(epd):
-        return _plain(source, ruleset, line)
+        return _read_plain(source, ruleset, line)
     if isinstance(new_game(ruleset), ChessLike):
-        return _epd(source, ruleset, epd)
+        return _read_epd(source, ruleset, epd)
     try:
-        return _plain(source, ruleset, line)
+        return _read_plain(source, ruleset, line)
     except TurnwireError:
-        return _epd(source, CHESS_RULESET, epd)
+        return _read_epd(source, CHESS_RULESET, epd)
 
 
-def _straightened(line: str) -> str:
-    """A line of EPD without the curled quotes and long dashes that a word processor gave it."""
+def _straighten(line: str) -> str:
+    """Returns a line of EPD without the curled quotes and long dashes of a word processor."""
     if '"' not in line:
         line = re.sub("[“”„]", '"', line)
     position, quote, rest = line.partition('"')
     return re.sub(f"[{DASHES}]", "-", position) + quote + rest
 
 
-def _plain(source: TextSource, ruleset: str, line: str) -> Record:
-    """`POSITION`, `MOVE ...` or `[POSITION] moves MOVE ...`."""
-    position, *moves = _MOVES.split(_REMARK.sub("", line), 1)
+def _read_plain(source: TextSource, ruleset: str, line: str) -> Record:
+    """Reads a line of the form `POSITION`, `MOVE ...` or `[POSITION] moves MOVE ...`."""
+    position, *moves = _MOVES.split(_COMMENT.sub("", line), 1)
     position = position.strip()
     if moves or not position:
-        return _play(source, new_game(ruleset, position=position or None), "".join(moves))
+        return _play_moves(source, new_game(ruleset, position=position or None), "".join(moves))
     game = new_game(ruleset)
     try:
-        return _play(source, game, position)
+        return _play_moves(source, game, position)
     except TurnwireError as as_moves:
         try:
-            return _play(source, new_game(ruleset, position=position), "")
+            return _play_moves(source, new_game(ruleset, position=position), "")
         except TurnwireError as as_position:
             if game.history or "/" in position:
                 raise (as_moves if game.history else as_position) from None
@@ -98,42 +98,44 @@ def _plain(source: TextSource, ruleset: str, line: str) -> Record:
             raise bad_file(f"{cause}: {as_moves}") from None
 
 
-def _epd(source: TextSource, ruleset: str, line: str) -> Record:
-    """Four fields, then FEN's two counters, or moves, or EPD's operations."""
-    if remark := _REMARK.search(re.split('[;"]', line, maxsplit=1)[0]):
-        line = line[: remark.start()]
+def _read_epd(source: TextSource, ruleset: str, line: str) -> Record:
+    """Reads the four fields of a position, and then FEN's counters, moves, or EPD's operations."""
+    if comment := _COMMENT.search(re.split('[;"]', line, maxsplit=1)[0]):
+        line = line[: comment.start()]
     head, _, tail = line.partition(";")
     head, *moves = [head] if '"' in head else _MOVES.split(head, 1)
     fields = head.split(None, 4)
     rest = "".join(fields[4:])
-    operations = _operations(f"{rest};{tail}")
+    operations = _read_operations(f"{rest};{tail}")
     counters = [operations.get("hmvc", "0"), operations.get("fmvn", "1")]
     if given := _COUNTERS.match(rest):
         counters = [given[1], given[2] or "1"]
-    fen = head if _CHECKS.fullmatch(rest) else " ".join(fields[:4] + counters)
+    fen = head if _COUNTERS_WITH_CHECKS.fullmatch(rest) else " ".join(fields[:4] + counters)
     game = new_game(operations.get("ruleset", ruleset), position=fen)
     tags = {"Opening": operations["id"]} if "id" in operations else {}
-    return _play(source, game, "".join(moves), tags)
+    return _play_moves(source, game, "".join(moves), tags)
 
 
-def _operations(text: str) -> dict[str, str]:
+def _read_operations(text: str) -> dict[str, str]:
     return {name.lower(): value.strip().strip('"') for name, value in _OPERATION.findall(text)}
 
 
-def _play(source: TextSource, game: Game, moves: str, tags: dict[str, str] | None = None) -> Record:
+def _play_moves(
+    source: TextSource, game: Game, moves: str, tags: dict[str, str] | None = None
+) -> Record:
+    """Plays a list of moves, skipping move numbers, annotation symbols and the result."""
     is_chess = isinstance(game, ChessLike)
     for match in _WORD.finditer(_ENDING.sub("", moves) if is_chess else moves):
         noise = _NOT_A_MOVE.match(match[0])
         word = match[0][noise.end() :] if noise else match[0]
-        if source.is_full(len(game.history)):
+        if source.is_at_limit(len(game.history)):
             break
         player, _, move = word.partition("=")
         if move and player.lower() in map(str.lower, game.players):
             play_written(game, move, game.find_player(player))
         elif is_chess:
-            if word and not _NUMBER.fullmatch(word) and not is_signs(word):
-                play_written(game, split_signs(word)[0] or word)
+            if word and not _NUMBER.fullmatch(word) and not is_symbols(word):
+                play_written(game, split_symbols(word)[0] or word)
         elif word and not (_ENDING.fullmatch(word) and word not in game.legal()):
             play_written(game, word)  # a ruleset may have a move that looks like a result
-    plies = tuple(RecordedPly(*ply) for ply in game.history)
-    return Record(game.ruleset, game.start, plies, tags=tags or {})
+    return Record(game.ruleset, game.start, plies_of(game), tags=tags or {})

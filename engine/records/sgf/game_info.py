@@ -1,9 +1,9 @@
-"""A record's tags, as SGF's game information."""
+"""Converts between a record's tags and SGF's game-info properties."""
 
 import re
 from collections.abc import Iterator, Mapping
 
-from turnwire.engine.records.sgf.syntax import Node, first_children, write_property
+from turnwire.engine.records.sgf.syntax import Node, main_line, write_property
 from turnwire.engine.records.writing import one_line
 
 TAGS = {
@@ -25,9 +25,9 @@ TAGS = {
     "GC": "Summary",
 }
 RULES, RESULT = "Rules", "ResultText"
-"""The tags that keep a file's own `RU` and `RE`, where ours would say less."""
+"""The tags that keep a file's own `RU` and `RE`, if these say more than we would write."""
 _PROPERTIES = {tag: name for name, tag in TAGS.items()}
-_ABOUT_THE_GAME = {*TAGS, "GM", "SZ", "AP", "KM", "HA", "RU", "PB", "PW", "RE", "XO", "XT"}
+_GAME_INFO = {*TAGS, "GM", "SZ", "AP", "KM", "HA", "RU", "PB", "PW", "RE", "XO", "XT"}
 _ISO_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _PGN_DATE = re.compile(r"\d{4}(\.\d\d){0,2}")
 _SECONDS = r"(\d++(?:\.\d++)?)"
@@ -35,21 +35,22 @@ _TIME_CONTROL = re.compile(rf"{_SECONDS}(?:\+{_SECONDS})?")
 _FISCHER = re.compile(rf"{_SECONDS} fischer", re.IGNORECASE)
 
 
-def gather(root: Node) -> Node:
-    """The root, with the game's facts from the rest of the main line.
+def gather_game_info(root: Node) -> Node:
+    """Returns a copy of the root node with the game-info properties of the whole main line.
 
-    SGF lets them stand in any node, and some programs use the second or the last. Where a fact is
+    SGF lets them stand in any node, and some programs use the second or the last. If a property is
     given twice, the first that is not blank counts.
     """
-    facts = Node(root.offset, dict(root.properties), [])
-    for node in first_children(root):
-        for name in _ABOUT_THE_GAME.intersection(node.properties):
-            if not facts.word(name):
-                facts.properties[name] = node.properties[name]
-    return facts
+    info = Node(root.offset, dict(root.properties), [])
+    for node in main_line(root):
+        for name in _GAME_INFO.intersection(node.properties):
+            if not info.word(name):
+                info.properties[name] = node.properties[name]
+    return info
 
 
 def write_tags(given: Mapping[str, str]) -> Iterator[str]:
+    """Yields the properties for a record's tags. Tags that SGF lacks go into our own `XT`."""
     tags = {tag: one_line(text) for tag, text in given.items()}
     if date := _PGN_DATE.fullmatch(tags.get("Date", "").replace(".??", "")):
         tags["Date"] = date[0].replace(".", "-")
@@ -59,10 +60,10 @@ def write_tags(given: Mapping[str, str]) -> Iterator[str]:
         tags |= {"Overtime": f"{control[2]} fischer"} if control[2] else {}
         del tags["TimeControl"]
     for tag, text in tags.items():
-        yield from [write_property(_PROPERTIES[tag], text)] if text and tag in _PROPERTIES else []
-    if others := [
-        one_line(f"{tag}:{text}") for tag, text in tags.items() if tag not in _PROPERTIES
-    ]:
+        if text and tag in _PROPERTIES:
+            yield write_property(_PROPERTIES[tag], text)
+    others = [one_line(f"{tag}:{text}") for tag, text in tags.items() if tag not in _PROPERTIES]
+    if others:
         yield write_property("XT", *others)
 
 

@@ -1,4 +1,4 @@
-"""SGF's words for points, colours and results."""
+"""Reads and writes the values of SGF's properties: points, moves, colours, numbers and results."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from turnwire.engine.records.reading import bad_file, read_number
 from turnwire.engine.records.record import UNKNOWN, VOID, sides
 from turnwire.engine.records.writing import decimal
-from turnwire.engine.rules.families import Territorial
+from turnwire.engine.rules.families import GoLike, Territorial
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import TurnwireError, shown
 from turnwire.protocol.values import PASS, RESIGN, Outcome
@@ -27,7 +27,7 @@ _VERTEX = re.compile(r"[A-Za-z]\d\d?")
 
 
 def colours(game: Game) -> dict[str, str]:
-    """The player whom `B` and `W` stand for."""
+    """Returns the players whom `B` and `W` stand for."""
     return {side[0].upper(): player for side, player in sides(game).items()}
 
 
@@ -42,7 +42,14 @@ def write_point(vertex: str, size: int) -> str:
     return ascii_lowercase[column] + ascii_lowercase[row]
 
 
-def read_move(value: str, size: int) -> str:
+def write_move(move: str, game: Game) -> str:
+    return write_point(move, board_size(game)) if isinstance(game, GoLike) else move
+
+
+def read_move(value: str, game: Game) -> str:
+    if not isinstance(game, GoLike):
+        return value
+    size = board_size(game)
     if value.lower() in ("", PASS) or (value.lower() == "tt" and size <= 19):
         return PASS
     return value if _VERTEX.fullmatch(value) else read_point(value, size)
@@ -53,17 +60,17 @@ def read_point(value: str, size: int) -> str:
 
 
 def read_points(value: str, size: int) -> list[str]:
-    """The vertex of `aa`, or those of the rectangle `aa:cc`."""
+    """Returns the vertex of a point such as `aa`, or those of a rectangle such as `aa:cc`."""
     first, _, last = value.partition(":")
     columns, rows = map(sorted, zip(_point(first, size), _point(last or first, size), strict=True))
     across, down = range(columns[0], columns[1] + 1), range(rows[0], rows[1] + 1)
     return [_vertex(column, row, size) for row in down for column in across]
 
 
-def sound_points(values: Iterable[str], game: Territorial) -> set[str]:
-    """The vertices of a list that only decorates the board, so that a bad one is dropped."""
+def valid_points(texts: Iterable[str], game: Territorial) -> set[str]:
+    """Returns the vertices of a list that only decorates the board, so a bad point is dropped."""
     points: set[str] = set()
-    for value in set(values):
+    for value in set(texts):
         with suppress(TurnwireError):
             points.update(read_points(value, board_size(game)))
     return points
@@ -81,7 +88,7 @@ def _vertex(column: int, row: int, size: int) -> str:
 
 
 def read_count(text: str) -> float | None:
-    """A komi or a margin: `6.5`, `6,5`, `6½` or `6.5 points`."""
+    """Reads a komi or a margin: `6.5`, `6,5`, `6½` or `6.5 points`."""
     count = _COUNT.fullmatch(text)
     if count and count[2]:
         return read_number(f"{count[1]}.5")
@@ -96,9 +103,9 @@ def write_result(game: Game, outcome: Outcome, margin: float | None) -> str:
 
 
 def read_winner(result: str) -> tuple[str | None, str]:
-    """The winner as `B` or `W`, and the words that say how it won.
+    """Returns the winner in an `RE`, as `B` or `W`, and the words that say how it won.
 
-    The winner is empty for a draw, and None where the game has no result that we know.
+    The winner is empty for a draw, and None if we do not understand the result.
     """
     result = result.upper()
     if result in ("0", "DRAW", "JIGO"):
@@ -110,7 +117,7 @@ def read_winner(result: str) -> tuple[str | None, str]:
 
 
 def read_result(game: Game, result: str) -> tuple[Outcome | None, float | None]:
-    """The outcome and margin. Neither, for words that we do not know."""
+    """Returns the outcome and the margin in an `RE`. Both are None if we do not understand it."""
     winner, how = read_winner(result)
     if winner == "":
         return Outcome(None, SCORE), None
