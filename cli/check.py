@@ -10,17 +10,17 @@ import click
 
 from turnwire.cli import options
 from turnwire.cli.ruleset_flags import flags_for, referee_ruleset
-from turnwire.clients.check.connection import RemoteChannel
 from turnwire.clients.check.engines import DIALECTS, run_checks
+from turnwire.clients.check.remote import RemoteChannel
 from turnwire.clients.check.rules import check_ruleset
-from turnwire.clients.check.verdict import Advice, Breach, Verdict
-from turnwire.clients.check.wire import Dial
+from turnwire.clients.check.verdict import Fail, Verdict, Warn
+from turnwire.clients.check.wire import ChannelFactory
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.players.spec import create_engine
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.event_loop import run
 
-_COLOURS = {"pass": "green", Breach.status: "red", Advice.status: "yellow"}
+_COLOURS = {"pass": "green", Fail.status: "red", Warn.status: "yellow"}
 
 
 class _SpecArgument(click.Argument):
@@ -70,10 +70,10 @@ def command(
     statuses = run(report())
     if not as_json:
         click.echo("\n" + ", ".join(f"{count} {status}" for status, count in statuses.items()))
-    sys.exit(int(Breach.status in statuses))
+    sys.exit(int(Fail.status in statuses))
 
 
-def _connection_to(spec: str, ruleset: str | None) -> tuple[str, Dial]:
+def _connection_to(spec: str, ruleset: str | None) -> tuple[str, ChannelFactory]:
     """Returns an engine's dialect, and a function that connects to the engine.
 
     An engine that is not a program or a server is checked behind `turnwire engine`.

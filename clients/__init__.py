@@ -1,4 +1,4 @@
-"""Programs that drive engines. The names here are the public Python client."""
+"""Programs that drive engines. This package exports the public Python client."""
 
 from turnwire.clients.blocking import BlockingClient
 from turnwire.clients.client import Client

@@ -1,4 +1,4 @@
-"""A fixed search in each ruleset: its speed, and a node count that shows any change to it."""
+"""A fixed search in each ruleset, which measures speed. Its node count reveals any change."""
 
 from collections.abc import AsyncIterator
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from turnwire.engine import Control, Limit, new_game, open_engine
 from turnwire.engine.rules.families import Puzzle
 
 
-class Case(NamedTuple):
+class BenchCase(NamedTuple):
     ruleset: str
     limit: Limit
     plies: int
     """How many moves the engine plays against itself."""
 
 
-class Reading(NamedTuple):
+class BenchResult(NamedTuple):
     ruleset: str
     nodes: int
     seconds: float
@@ -22,17 +22,18 @@ class Reading(NamedTuple):
 
 
 CASES = (
-    Case("go size=9", Limit(nodes=5000), 4),
-    Case("go size=19", Limit(nodes=1000), 4),
-    Case("belife size=9", Limit(nodes=3000), 4),
-    Case("chess", Limit(depth=12), 6),
-    Case("asymmetric-chess white=elf black=orc", Limit(depth=10), 6),
-    Case("five-elements level=52", Limit(), 1),
+    BenchCase("go size=9", Limit(nodes=5000), 4),
+    BenchCase("go size=19", Limit(nodes=1000), 4),
+    BenchCase("belife size=9", Limit(nodes=3000), 4),
+    BenchCase("chess", Limit(depth=12), 6),
+    BenchCase("asymmetric-chess white=elf black=orc", Limit(depth=10), 6),
+    BenchCase("five-elements level=52", Limit(), 1),
 )
 
 
-async def measure(threads: int = 1) -> AsyncIterator[Reading]:
-    """Nodes and moves repeat exactly on one thread, and with no network on any processor too."""
+async def measure(threads: int = 1) -> AsyncIterator[BenchResult]:
+    """Runs each case. On one thread, the nodes and moves are the same on every processor."""
+    # A network's output would vary between processors.
     settings = {"threads": threads, "resign": False, "network": "none"}
     for ruleset, limit, plies in CASES:
         game, nodes, seconds = new_game(ruleset), 0, 0.0
@@ -48,4 +49,4 @@ async def measure(threads: int = 1) -> AsyncIterator[Reading]:
                 for move in moves:
                     game.play(move)
                 nodes, seconds = nodes + info.nodes, seconds + info.seconds
-        yield Reading(ruleset, nodes, seconds, game.moves)
+        yield BenchResult(ruleset, nodes, seconds, game.moves)

@@ -25,7 +25,7 @@ def _blocking(
 
 
 class BlockingClient:
-    """`Client` without `await`. Its loop has a thread, so any other thread may call `stop`."""
+    """`Client` without `await`. It runs its loop on a thread, so any thread may call `stop`."""
 
     def __init__(self, spec: str, *, token: str | None = None) -> None:
         self._loop = asyncio.new_event_loop()
@@ -69,14 +69,14 @@ class BlockingClient:
     set_clock = _blocking(Client.set_clock)
 
     def analyze(self, **arguments: Any) -> Iterator[Info]:
-        """Takes the arguments of `Client.analyze`."""
+        """Yields the reports of `Client.analyze`, and takes the same arguments."""
         reports = self._client.analyze(**arguments)
 
-        async def following() -> Info | None:
+        async def next_report() -> Info | None:
             return await anext(reports, None)
 
         try:
-            while (info := self._run(following())) is not None:
+            while (info := self._run(next_report())) is not None:
                 yield info
         finally:
             if not self._loop.is_closed():
@@ -90,7 +90,7 @@ class BlockingClient:
         try:
             return future.result()
         finally:
-            future.cancel()  # after a KeyboardInterrupt
+            future.cancel()  # This has an effect only after a KeyboardInterrupt.
 
     def _end_loop(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)

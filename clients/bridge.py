@@ -8,7 +8,7 @@ The token may also be in the variable TURNWIRE_TOKEN, in the one that ?token-env
 the file that TURNWIRE_TOKEN_FILE names. TURNWIRE_CA_FILE may stand for ca-file.
 """
 
-# Servers hand out this file as /connect.py. It needs Python 3.8, on any system, and nothing else.
+# Servers hand out this file as /connect.py, so it must run on Python 3.8 with no other packages.
 
 from __future__ import annotations
 
@@ -30,16 +30,16 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 T = TypeVar("T")
 
 PORT = 7654
-PATIENCE = 30
+TIMEOUT = 30
 KEYS = ("token-env", "token-file", "ca-file")
 END_OF_INPUT = b"\xc1\x04end of input\x04\xc1"
-"""Stands for a half-close, which TLS lacks."""
+"""Replaces a half-close on TLS, which has none."""
 _CHUNK = 1 << 16
 _NO_TOKEN = "wants a token: set TURNWIRE_TOKEN, or end the address with ?token-file=PATH"
 
 
 class BridgeError(Exception):
-    """Its text is all that the user is told."""
+    """A failure whose message is all that the user is shown."""
 
 
 class Server:
@@ -62,22 +62,22 @@ class Server:
             raise BridgeError(f"bad address: its keys may be {', '.join(KEYS)}")
         self.name = f"{parts.scheme}://{parts.netloc}{parts.path}"
         self._lock = threading.Lock()
-        token, tls = find_token(query), find_trust(query) if parts.scheme == "tls" else None
+        token, tls = find_token(query), tls_context(query) if parts.scheme == "tls" else None
         try:
-            self._socket = socket.create_connection((parts.hostname, port), PATIENCE)
+            self._socket = socket.create_connection((parts.hostname, port), TIMEOUT)
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
             if tls:
                 self._socket = tls.wrap_socket(self._socket, server_hostname=parts.hostname)
-            self._introduce("auth", token)
-            self._introduce("bot", unquote(parts.path.strip("/")))
+            self._request("auth", token)
+            self._request("bot", unquote(parts.path.strip("/")))
         except socket.timeout:  # noqa: UP041 (no TimeoutError before 3.10)
             raise BridgeError(f"{self.name} does not answer") from None
         except (OSError, UnicodeError) as error:
             raise BridgeError(f"cannot connect to {self.name}: {cause(error)}") from None
         self._socket.setblocking(not tls)
 
-    def _introduce(self, command: str, word: str) -> None:
+    def _request(self, command: str, word: str) -> None:
         if not word:
             return
         quoted = json.dumps(word).replace("#", "\\u0023")
@@ -94,7 +94,7 @@ class Server:
             raise BridgeError(f"{self.name}: {''.join(filter(str.isprintable, text))}")
 
     def check(self, first_reply: bytes) -> None:
-        """A chess GUI would wait for ever, and never show this refusal."""
+        """Raises if the server wants a token. A chess GUI would wait for ever, and show nothing."""
         if first_reply.startswith(b"? unauthorized: send auth"):
             raise BridgeError(f"{self.name} {_NO_TOKEN}")
 
@@ -115,7 +115,7 @@ class Server:
             self._socket.shutdown(socket.SHUT_WR)
 
     def _call(self, method: Callable[[Any], T], argument: object) -> T:
-        """TLS may serve only one thread at a time, so neither may wait inside it."""
+        """Calls the socket. TLS serves one thread at a time, so each waits outside the lock."""
         while isinstance(self._socket, ssl.SSLSocket):
             try:
                 with self._lock:
@@ -128,7 +128,7 @@ class Server:
 
 
 def find_token(query: dict[str, str]) -> str:
-    """Empty if there is none. A place that is named must hold one."""
+    """Returns the token, or an empty string. A file or variable that is named must hold one."""
     if "token-file" in query:
         return read_token(query["token-file"])
     token = os.environ.get(query.get("token-env", "TURNWIRE_TOKEN"), "").strip()
@@ -139,7 +139,7 @@ def find_token(query: dict[str, str]) -> str:
 
 
 def read_token(path: str) -> str:
-    """The first line that is no comment. PowerShell writes UTF-16."""
+    """Returns the file's first line that is not a comment. PowerShell writes it in UTF-16."""
     try:
         with open(os.path.expanduser(path), "rb") as file:
             data = file.read(_CHUNK)
@@ -153,7 +153,7 @@ def read_token(path: str) -> str:
     raise BridgeError(f"{path} is empty")
 
 
-def find_trust(query: dict[str, str]) -> ssl.SSLContext:
+def tls_context(query: dict[str, str]) -> ssl.SSLContext:
     path = query.get("ca-file") or os.environ.get("TURNWIRE_CA_FILE") or None
     try:
         return ssl.create_default_context(cafile=path)
@@ -167,8 +167,8 @@ def cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def patiently(call: Callable[[int, Any], T], descriptor: int, argument: object) -> T:
-    """A parent may have made a pipe non-blocking, and Windows cannot `select` on one."""
+def retrying(call: Callable[[int, Any], T], descriptor: int, argument: object) -> T:
+    """Retries a read or write. A pipe may be non-blocking, and Windows cannot `select` on one."""
     while True:
         try:
             return call(descriptor, argument)
@@ -179,25 +179,25 @@ def patiently(call: Callable[[int, Any], T], descriptor: int, argument: object) 
 def upload(server: Server) -> None:
     with suppress(OSError):
         try:
-            while data := patiently(os.read, 0, _CHUNK):
+            while data := retrying(os.read, 0, _CHUNK):
                 server.send(data)
         finally:
             server.end_input()
 
 
 def bridge(address: str) -> None:
-    """Byte for byte, so that every dialect passes. Returns when either end has closed."""
+    """Copies bytes unchanged, so that every dialect passes, until either end closes."""
     server = Server(address)
     threading.Thread(target=upload, args=[server], daemon=True).start()
     data = server.receive()
     server.check(data)
     while data:
         try:
-            written = patiently(os.write, 1, data)
+            written = retrying(os.write, 1, data)
         except OSError as error:
             if error.errno == errno.ENOSPC:
                 raise BridgeError(f"cannot write the output: {cause(error)}") from None
-            return  # the GUI has gone
+            return  # The GUI has gone.
         data = data[written:] or server.receive()
 
 

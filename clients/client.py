@@ -1,4 +1,4 @@
-"""The Python client: the native commands, typed."""
+"""The Python client, with a typed method for each common command."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping
@@ -17,7 +17,7 @@ from turnwire.protocol.words import read_ruleset
 class Client:
     """One session on a server. A refused command raises `TurnwireError`, and changes nothing.
 
-    Calls may overlap: they are answered in order. In keyword arguments `_` stands for `-`.
+    Calls may overlap, and are answered in order. In keyword arguments, write `_` for `-`.
     """
 
     def __init__(self, link: PeerLink) -> None:
@@ -25,7 +25,7 @@ class Client:
 
     @classmethod
     async def connect(cls, spec: str, *, token: str | None = None) -> Self:
-        """`tcp://`, `tls://`, `mqtt://`, `mqtts://`, or `turnwire:CMD` to start a program."""
+        """Connects to `tcp://`, `tls://`, `mqtt://` or `mqtts://`, or starts `turnwire:CMD`."""
         engine = create_engine(spec)
         if not isinstance(engine, NativeEngine):
             message = f"{shown(spec)} is no server; try 'turnwire:turnwire engine --engine SPEC'"
@@ -44,9 +44,9 @@ class Client:
         await self.close()
 
     async def call(self, command: str, /, *arguments: object, **named: object) -> Any:
-        """Any command of SPEC.md. Cancelling a search stops it, and `genmove` still plays."""
-        keyed = {key.replace("_", "-"): value for key, value in named.items()}
-        reply = self._link.send(command, *arguments, named=keyed)
+        """Sends any command of SPEC.md. Cancelling a search stops it, but `genmove` still plays."""
+        keys = {key.replace("_", "-"): value for key, value in named.items()}
+        reply = self._link.send(command, *arguments, named=keys)
         try:
             return await self._link.answer(reply, None)
         except asyncio.CancelledError:
@@ -54,7 +54,7 @@ class Client:
             raise
 
     async def set_ruleset(self, ruleset: str, /, **options: object) -> None:
-        """Start a new game: `set_ruleset("belife size=11")` or `set_ruleset("go", size=9)`."""
+        """Starts a new game: `set_ruleset("belife size=11")` or `set_ruleset("go", size=9)`."""
         name, given = read_ruleset(ruleset)
         await self.call("set-ruleset", name, **{**given, **options})
 
@@ -84,7 +84,7 @@ class Client:
         nodes: int | None = None,
         depth: int | None = None,
     ) -> str:
-        """The engine's move, now played, or `resign`."""
+        """Plays and returns the engine's move, or returns `resign`."""
         players = filter(None, [player])
         return str(await self.call("genmove", *players, time=time, nodes=nodes, depth=depth))
 
@@ -97,21 +97,21 @@ class Client:
         nodes: int | None = None,
         depth: int | None = None,
     ) -> AsyncGenerator[Info, None]:
-        """The search's latest state, again and again. With no limit, the next command ends it."""
+        """Yields the search's latest state. With no limit, it runs until the next command."""
         latest: list[Info] = []
-        news = asyncio.Event()
+        changed = asyncio.Event()
 
         def keep(info: Info) -> None:
             latest[:] = [info]
-            news.set()
+            changed.set()
 
         named = {"lines": lines, "interval": interval, "time": time, "nodes": nodes, "depth": depth}
         reply = self._link.send("analyze", named=named, listener=reporter(keep))
-        reply.add_done_callback(lambda _: news.set())
+        reply.add_done_callback(lambda _: changed.set())
         try:
             while latest or not reply.done():
-                await news.wait()
-                news.clear()
+                await changed.wait()
+                changed.clear()
                 while latest:
                     yield latest.pop()
         finally:
@@ -119,7 +119,7 @@ class Client:
         await self._link.answer(reply)
 
     async def stop(self) -> None:
-        """Make the running search answer now."""
+        """Makes the running search answer now."""
         await self.call("stop")
 
     async def search_info(self) -> Info:
@@ -129,15 +129,15 @@ class Client:
         return dict(await self.call("score"))
 
     async def result(self) -> Outcome | None:
-        """None while the game lasts."""
+        """Returns the outcome, or None if the game is not over."""
         return read_outcome(await self.call("result"))
 
     async def perft(self, depth: int) -> int:
         return int(await self.call("perft", depth))
 
     async def solve(self, *, time: float | None = None) -> Solution:
-        record: Mapping[str, Any] = await self.call("solve", time=time)
-        return Solution(record["status"], tuple(record["moves"]), await self.search_info())
+        fields: Mapping[str, Any] = await self.call("solve", time=time)
+        return Solution(fields["status"], tuple(fields["moves"]), await self.search_info())
 
     async def view(self) -> View:
         view: View = await self.call("view")

@@ -1,1 +1,1 @@
-"""The conformance check: where an engine breaks its dialect, seen on the wire."""
+"""`turnwire check`: finds where an engine breaks its dialect, or a ruleset its contract."""

@@ -1,11 +1,11 @@
-"""What every ruleset must do, tried in random play: for `turnwire check`, and for our own tests."""
+"""The checks of a ruleset, in random play. The user is shown a passing check's docstring."""
 
 import re
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
-from turnwire.clients.check.verdict import Breach, Verdict
+from turnwire.clients.check.verdict import Fail, Verdict
 from turnwire.clients.check.views import view_faults
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
@@ -20,20 +20,20 @@ from turnwire.protocol.options import read_settings
 from turnwire.protocol.values import Limit, Outcome
 from turnwire.protocol.words import read_ruleset
 
-SECONDS = 300.0
-"""For each check."""
+_SECONDS = 300.0
+"""The time limit of each check."""
 _TRIES = 30
 _CLAIMS = ("material", "fifty-moves", "move-count", "repetition")
-"""The endings of a chess game that leave moves to play."""
+"""The endings of a chess game after which legal moves remain."""
 
 
 def _expect(truth: object, otherwise: str) -> None:
     if not truth:
-        raise Breach(otherwise)
+        raise Fail(otherwise)
 
 
 def random_play(game: Game, plies: int, seed: int = 1) -> Iterator[None]:
-    """Yield before each move of a random game, and after the last."""
+    """Plays a random game, yielding before each move and after the last."""
     dice = Random(seed)
     yield
     while not game.over and len(game.history) < plies:
@@ -85,7 +85,7 @@ def undo(game: Game) -> None:
         game.undo()
     except TurnwireError:
         return
-    raise Breach("undo at the start was not refused")
+    raise Fail("undo at the start was not refused")
 
 
 def copies(game: Game) -> None:
@@ -108,7 +108,7 @@ def positions(game: Game) -> None:
         again, read = new_game(game.ruleset, position=line), f"read back, {shown(line, 200)}"
         _expect(again.position() == line, f"{read} becomes {shown(again.position(), 200)}")
         _expect(again.turn == game.turn, f"{read} has the other player to move")
-        lost = set(game.legal()) - set(again.legal())  # it may forget what cannot be repeated
+        lost = set(game.legal()) - set(again.legal())  # It may gain moves that repeat a position.
         _expect(not lost, f"{read} loses the moves {shown(sorted(lost))}")
 
 
@@ -116,11 +116,11 @@ def view(game: Game) -> None:
     """The view is plain data, with a gesture for each move."""
     for _ in random_play(game, 60):
         for fault in view_faults(game.view(), game.legal(), game.players):
-            raise Breach(fault)
+            raise Fail(fault)
 
 
 def _leaves(game: Game, depth: int) -> int:
-    """Counted on copies, with neither `perft` nor `undo`."""
+    """Counts the leaves on copies of the game, using neither `perft` nor `undo`."""
     if depth == 1:
         return len(game.legal())
     count = 0
@@ -211,26 +211,24 @@ async def check_ruleset(ruleset: str, only: Sequence[str] = ()) -> AsyncIterator
     for name in set(only) - set(CHECKS):
         raise TurnwireError(Code.NOT_FOUND, f"no check {shown(name)}; checks: {', '.join(CHECKS)}")
     rules, options = read_ruleset(ruleset)
-    read_settings(find_ruleset(rules).options, options)  # a bad one is no fault of the rules
+    read_settings(find_ruleset(rules).options, options)  # A bad option is not the rules' fault.
     source = source_of(find_ruleset(rules).name)
-    await run_in_thread(partial(_require_in_scope, ruleset), "the check", SECONDS)
+    await run_in_thread(partial(_require_in_scope, ruleset), "the check", _SECONDS)
     for name in only or CHECKS:
         games: list[Game] = []
         try:
-            await run_in_thread(partial(_run, name, ruleset, games), "the check", SECONDS)
+            await run_in_thread(partial(_run, name, ruleset, games), "the check", _SECONDS)
         except Exception as error:
-            told = isinstance(error, Breach | TurnwireError)
-            message = (
-                str(error) if told else describe_failure(error, source.where if source else "")
-            )
+            is_ours, where = isinstance(error, Fail | TurnwireError), source.where if source else ""
+            message = str(error) if is_ours else describe_failure(error, where)
             played = [f"after the moves: {' '.join(game.moves)}" for game in games if game.history]
-            yield Verdict(name, Breach.status, message, tuple(played))
+            yield Verdict(name, Fail.status, message, tuple(played))
         else:
             yield Verdict(name, "pass", CHECKS[name].__doc__ or "")
 
 
 def _require_in_scope(ruleset: str) -> None:
-    """A refusal is said once. Any other failure is left for the checks to describe."""
+    """Refuses an unsupported game once. Any other failure is left for the checks to describe."""
     try:
         new_game(ruleset)
     except Exception as error:

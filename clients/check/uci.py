@@ -1,14 +1,20 @@
-"""UCI and its kin: UGI, which adds queries, USI and UCCI."""
+"""The checks of UCI and its relatives: UGI, which adds queries, USI and UCCI."""
 
 import re
 import time
 from typing import ClassVar
 
-from turnwire.clients.check.dialogue import AMPLE, CHESS_TRIALS, CLOCK, MOMENT, NONSENSE, Dialogue
-from turnwire.clients.check.verdict import Absent, Advice, Breach
+from turnwire.clients.check.dialogue import (
+    LONG_CLOCK,
+    MOMENT,
+    NONSENSE,
+    SHORT_CLOCK,
+    Dialogue,
+)
+from turnwire.clients.check.verdict import Fail, Warn
 from turnwire.engine.players.foreign.spelling import Spelling, spelling_in
 from turnwire.engine.players.foreign.variants import rule_settings, uci_settings
-from turnwire.engine.rules.families import ORTHODOX, ChessLike
+from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import CHESS_RULESET, VARIANTS
 from turnwire.protocol.chess import ucci, uci, usi
@@ -24,12 +30,12 @@ def _starts(line: str, word: str) -> bool:
     return line.split()[:1] == [word]
 
 
-class Uci(Dialogue):
+class UciDialogue(Dialogue):
     checks: ClassVar[tuple[str, ...]] = (
         *("handshake", "options", "legal-moves", "special-moves", "info", "stop", "isready"),
         *("clocks", "movetime", "bad-input", "quit", "end-of-input"),
     )
-    usual_ruleset = CHESS_RULESET
+    default_ruleset = CHESS_RULESET
     dialect: ClassVar[uci.Dialect] = uci.UCI
 
     @staticmethod
@@ -40,16 +46,15 @@ class Uci(Dialogue):
         self.wire.send(self.dialect.hello)
         lines = await self._until(self.dialect.ok, self.long_wait)
         self._greeting = [" ".join(line.split()) for line in lines]
-        offered = {option.name.lower(): option for option in map(uci.read_option, lines) if option}
-        self._offered = offered
-        for option, value in self._choose_game(offered).items():
+        self._offered = {o.name.lower(): o for o in map(uci.read_option, lines) if o}
+        for option, value in self._choose_game(self._offered).items():
             self._send(uci.write_setoption(option, value))
         await self.sync(self.long_wait)
 
     async def sync(self, seconds: float | None = None) -> None:
         self.wire.send("isready")
         if any(_starts(line, "bestmove") for line in await self._until("readyok", seconds)):
-            raise Breach("bestmove came unasked: each go has one, and go infinite's awaits stop")
+            raise Fail("bestmove came unasked: each go has one, and go infinite's awaits stop")
 
     async def tell_game(self) -> None:
         if not self.game.history:
@@ -60,7 +65,7 @@ class Uci(Dialogue):
 
     async def ask_move(self, *, on_clock: bool = False) -> str:
         is_first = self.game.turn == self.game.players[0]
-        times = (CLOCK, AMPLE) if is_first else (AMPLE, CLOCK)
+        times = (SHORT_CLOCK, LONG_CLOCK) if is_first else (LONG_CLOCK, SHORT_CLOCK)
         self._go(self._clocks(*times) if on_clock else Limit(0.05))
         return await self._best_move()
 
@@ -69,7 +74,7 @@ class Uci(Dialogue):
 
     async def handshake(self) -> None:
         """Names itself, and says when it is ready."""
-        for field, finding in (("name", Breach), ("author", Advice)):
+        for field, finding in (("name", Fail), ("author", Warn)):
             if not any(line.startswith(f"id {field} ") for line in self._greeting):
                 raise finding(f"`id {field} ...` was due before {self.dialect.ok}")
 
@@ -78,19 +83,14 @@ class Uci(Dialogue):
         for line in filter(lambda line: _starts(line, "option"), self._greeting):
             option = uci.read_option(line)
             if not option:
-                raise Breach(f"`option name NAME type TYPE ...` was due, not `{shown(line, 120)}`")
+                raise Fail(f"`option name NAME type TYPE ...` was due, not `{shown(line, 120)}`")
             spin = [n for n in (option.minimum, option.default, option.maximum) if n is not None]
             if option.kind == "int" and (len(spin) < 3 or spin != sorted(spin)):
-                raise Breach(f"a default from min to max was due in `{shown(line, 120)}`")
+                raise Fail(f"a default from min to max was due in `{shown(line, 120)}`")
 
     async def special_moves(self) -> None:
         """Reads FENs, and knows castling, en passant and promotion."""
-        if not self._is_orthodox:
-            raise Absent("these positions are of orthodox chess")
-        for trial, (position, moves) in CHESS_TRIALS.items():
-            self.restart(position, moves)
-            await self.tell_game()
-            self.referee(await self.ask_move(), trial)
+        await self.try_special_moves()
 
     async def info(self) -> None:
         """Reports its search in whole numbers and legal lines."""
@@ -101,16 +101,16 @@ class Uci(Dialogue):
         for words in reports:
             for key, value in zip(words, [*words[1:], "nothing"], strict=True):
                 if key in _COUNTS and not re.fullmatch(r"[-+]?\d+", value):
-                    raise Breach(f"a whole number was due after {key}, not {shown(value)}")
+                    raise Fail(f"a whole number was due after {key}, not {shown(value)}")
         for words in reports[-20:]:
-            self._follow(words[words.index("pv") + 1 :] if "pv" in words else [])
+            self._check_pv(words[words.index("pv") + 1 :] if "pv" in words else [])
         if not any("score" in words for words in reports):
-            raise Advice("no `info ... score` came, so managers cannot adjudicate its games")
+            raise Warn("no `info ... score` came, so managers cannot adjudicate its games")
 
     async def stop(self) -> None:
         """Holds bestmove until stop, then sends exactly one; ignores an idle stop."""
         self.wire.send("stop")
-        for position in (None, _MATE_IN_ONE) if self._is_orthodox else (None,):
+        for position in (None, _MATE_IN_ONE) if self.is_orthodox else (None,):
             self.restart(position)
             await self._stop_search()
 
@@ -143,12 +143,9 @@ class Uci(Dialogue):
         await super().quit()
 
     def _choose_game(self, offered: dict[str, Option]) -> dict[Option, Value]:
-        """The settings that select the game. With no option for it, it is the engine's own."""
-        if (
-            self.dialect == uci.UGI
-            and self.ruleset
-            and (option := offered.get(uci.RULESET.lower()))
-        ):
+        """Returns the settings that select the game. An engine without them plays its own."""
+        option = offered.get(uci.RULESET.lower())
+        if option and self.ruleset and self.dialect == uci.UGI:
             return {option: self.game.ruleset}
         if not isinstance(self.game, ChessLike):
             return {}
@@ -169,12 +166,8 @@ class Uci(Dialogue):
     def _spelling(self) -> Spelling:
         return spelling_in(self.dialect, self.game)
 
-    @property
-    def _is_orthodox(self) -> bool:
-        return isinstance(self.game, ChessLike) and self.game.variant == ORTHODOX
-
     async def _until(self, word: str, seconds: float | None = None) -> list[str]:
-        """The lines, as UCI would have them."""
+        """Returns the lines up to the first that starts with the word, translated into UCI."""
         read = self.dialect.to_uci
         lines = await self.wire.until(lambda line: _starts(read(line), word), word, seconds)
         return list(map(read, lines))
@@ -182,7 +175,7 @@ class Uci(Dialogue):
     async def _best_move(self) -> str:
         words = (await self._until("bestmove"))[-1].split()
         if len(words) < 2:
-            raise Breach("a move was due after bestmove")
+            raise Fail("a move was due after bestmove")
         return words[1]
 
     async def _go_infinite(self) -> None:
@@ -198,9 +191,9 @@ class Uci(Dialogue):
 
     async def _require_no_move(self, fault: str) -> None:
         if any(_starts(line, "bestmove") for line in await self.wire.listen(MOMENT)):
-            raise Breach(fault)
+            raise Fail(fault)
 
-    def _follow(self, line: list[str]) -> None:
+    def _check_pv(self, line: list[str]) -> None:
         game = self.game.copy()
         for word in line:
             if word in (*_COUNTS, "score"):
@@ -208,11 +201,11 @@ class Uci(Dialogue):
             try:
                 game.play(self._spelling.read(word))
             except TurnwireError as error:
-                raise Advice(f"in a pv, {error}") from None
+                raise Warn(f"in a pv, {error}") from None
 
 
-class Ugi(Uci):
-    checks = (*Uci.checks[:4], "query", *Uci.checks[4:])
+class UgiDialogue(UciDialogue):
+    checks = (*UciDialogue.checks[:4], "query", *UciDialogue.checks[4:])
     dialect = uci.UGI
 
     @staticmethod
@@ -228,21 +221,21 @@ class Ugi(Uci):
             for question, due in {"p1turn": turn, "gameover": "false", "result": "none"}.items():
                 self.wire.send(f"query {question}")
                 if (await self._until("response"))[-1].split()[1:] != [due]:
-                    raise Breach(f"`response {due}` was due to `query {question}`")
+                    raise Fail(f"`response {due}` was due to `query {question}`")
             self.game.play(self.game.legal()[0])
             if self.game.over:
                 break
 
 
-class Usi(Uci):
-    checks = tuple(name for name in Uci.checks if name != "special-moves")
-    usual_ruleset = VARIANTS + usi.USI.variant
+class UsiDialogue(UciDialogue):
+    checks = tuple(name for name in UciDialogue.checks if name != "special-moves")
+    default_ruleset = VARIANTS + usi.USI.variant
     dialect = usi.USI
 
 
-class Ucci(Uci):
-    checks = Usi.checks
-    usual_ruleset = VARIANTS + ucci.UCCI.variant
+class UcciDialogue(UciDialogue):
+    checks = UsiDialogue.checks
+    default_ruleset = VARIANTS + ucci.UCCI.variant
     dialect = ucci.UCCI
 
     async def stop(self) -> None:

@@ -1,4 +1,4 @@
-"""How a check ends. One that returns has passed."""
+"""How a check ends: it passes by returning, and otherwise raises a `Finding`."""
 
 from typing import ClassVar, NamedTuple
 
@@ -7,20 +7,20 @@ class Finding(Exception):
     status: ClassVar[str]
 
 
-class Breach(Finding):
-    """The engine broke its dialect's specification."""
+class Fail(Finding):
+    """The engine broke its dialect's specification, or the ruleset its contract."""
 
     status = "FAIL"
 
 
-class Advice(Finding):
+class Warn(Finding):
     """The specification allows this, or common engines do it, but some controllers will suffer."""
 
     status = "warn"
 
 
-class Absent(Finding):
-    """The check is of something optional, which the engine does not claim."""
+class Skip(Finding):
+    """The check is of an optional feature, which the engine does not claim to have."""
 
     status = "skip"
 
@@ -28,7 +28,7 @@ class Absent(Finding):
 class Verdict(NamedTuple):
     check: str
     status: str
-    """`pass`, or a finding's."""
+    """`pass`, or the status of a `Finding`."""
     message: str
     transcript: tuple[str, ...] = ()
     """The last lines sent (`>`) and received (`<`)."""

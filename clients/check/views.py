@@ -1,4 +1,4 @@
-"""What may be wrong with a `View`, in words for its author."""
+"""Describes the faults of a `View` to the author of its ruleset."""
 
 import json
 from collections import Counter
@@ -13,7 +13,7 @@ _hints = cache(get_type_hints)
 
 
 def view_faults(view: Any, legal: Sequence[str], players: Sequence[str]) -> Iterator[str]:
-    """Each fault is looked for only if none came before it, so take just the first."""
+    """Yields the view's faults. Take only the first: each test assumes that the earlier passed."""
     yield from _shape_faults(view, View, "view")
     try:
         json.dumps(view, allow_nan=False)

@@ -1,4 +1,4 @@
-"""A fresh line to the engine, with a deadline on every wait and a transcript for the report."""
+"""Exchanges lines with an engine, with a deadline on every wait and a transcript for the report."""
 
 import asyncio
 from collections import deque
@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Protocol
 
-from turnwire.clients.check.verdict import Breach
+from turnwire.clients.check.verdict import Fail
 from turnwire.protocol.errors import TurnwireError, shown
 from turnwire.protocol.lines import LineReader, Overlong
 
 _KEPT_LINES = 10_000
 _SHOWN_LINES = 12
 _SHOWN_RUN = 4
-"""Lines shown of a run from the engine, so that a flood does not hide what caused it."""
+"""How many consecutive lines from the engine are shown, so that a flood cannot hide its cause."""
 
 
 class EngineChannel(Protocol):
@@ -25,23 +25,23 @@ class EngineChannel(Protocol):
     async def close(self, grace: float = ...) -> None: ...
 
 
-class Dial(Protocol):
+class ChannelFactory(Protocol):
     def __call__(
         self, *, on_data: Callable[[bytes], object], on_exit: Callable[[TurnwireError], object]
     ) -> EngineChannel: ...
 
 
-class EngineLine:
-    def __init__(self, dial: Dial, patience: float) -> None:
-        self.dial = dial
-        self.channel = dial(on_data=self._receive, on_exit=self._end)
-        self.patience = patience
-        """Seconds allowed for an answer that needs no thought."""
+class Wire:
+    def __init__(self, make_channel: ChannelFactory, timeout: float) -> None:
+        self.make_channel = make_channel
+        self.channel = make_channel(on_data=self._receive, on_exit=self._end)
+        self.timeout = timeout
+        """The seconds allowed for an answer that needs no search."""
         self.split: Callable[[bytes], Iterable[str | Overlong]] = LineReader().feed
         self.transcript: deque[str] = deque(maxlen=_SHOWN_LINES)
-        self._run = 0
+        self._run_length = 0
         self._lines: deque[str] = deque(maxlen=_KEPT_LINES)
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         self._ending: TurnwireError | None = None
 
     def send(self, *lines: str) -> None:
@@ -56,8 +56,8 @@ class EngineLine:
     async def until(
         self, is_due: Callable[[str], object], due: str, seconds: float | None = None
     ) -> list[str]:
-        """The lines up to and including the first that is due."""
-        seconds = seconds or self.patience
+        """Returns the lines up to the first that passes `is_due`. `due` describes that line."""
+        seconds = seconds or self.timeout
         lines: deque[str] = deque(maxlen=_KEPT_LINES)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -65,20 +65,20 @@ class EngineLine:
                     lines.append(line)
                     if is_due(line):
                         return list(lines)
-                raise Breach(f"{due} was due, but {self._ending}")
-        raise Breach(f"{due} was due within {seconds:g} s, and did not come")
+                raise Fail(f"{due} was due, but {self._ending}")
+        raise Fail(f"{due} was due within {seconds:g} s, and did not come")
 
     async def listen(self, seconds: float) -> list[str]:
-        """Whatever comes in this time."""
+        """Returns the lines that have arrived by the end of this time."""
         await asyncio.sleep(seconds)
         lines = list(self._lines)
         self._lines.clear()
         return lines
 
     async def ends(self) -> bool:
-        """Whether the program exits, or the connection closes, in time."""
+        """Tells whether the program exits, or the connection closes, within the timeout."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.patience):
+            async with asyncio.timeout(self.timeout):
                 while await self._next() is not None:
                     pass
         return self.has_ended
@@ -88,16 +88,17 @@ class EngineLine:
         return self._ending is not None
 
     def note(self, direction: str, line: str) -> None:
-        self._run = self._run + 1 if direction == "<" else 0
-        if self._run > _SHOWN_RUN + 1:
+        """Adds a line to the transcript."""
+        self._run_length = self._run_length + 1 if direction == "<" else 0
+        if self._run_length > _SHOWN_RUN + 1:
             del self.transcript[1 - _SHOWN_RUN]
             self.transcript[1 - _SHOWN_RUN] = "< ..."
         self.transcript.append(f"{direction} {shown(line, 160) if line else ''}".rstrip())
 
     async def _next(self) -> str | None:
         while not self._lines and not self._ending:
-            self._news.clear()
-            await self._news.wait()
+            self._changed.clear()
+            await self._changed.wait()
         return self._lines.popleft() if self._lines else None
 
     def _receive(self, data: bytes) -> None:
@@ -108,8 +109,8 @@ class EngineLine:
                 self._lines.append(text)
         except TurnwireError as error:
             self._end(error)
-        self._news.set()
+        self._changed.set()
 
     def _end(self, cause: TurnwireError) -> None:
         self._ending = self._ending or cause
-        self._news.set()
+        self._changed.set()

@@ -9,7 +9,7 @@ _UNBOUNDED = 100_000
 
 
 def console_for(file: IO[str]) -> Console:
-    """Any name can be printed, and none is markup. Off a terminal no line is wrapped."""
+    """Returns a console that prints any name, reads no markup, and wraps only on a terminal."""
     if isinstance(file, TextIOWrapper):
         file.reconfigure(errors="backslashreplace")
     width = None if file.isatty() else _UNBOUNDED

@@ -1,4 +1,4 @@
-"""Lines from a person or a pipe, awaited so that connections to engines stay served."""
+"""Reads standard input without blocking the event loop, which must go on serving engines."""
 
 import asyncio
 import sys
@@ -11,7 +11,7 @@ _LONGEST_LINE = 2**16
 
 
 async def read_line() -> str | None:
-    """The next line of standard input; None at its end."""
+    """Returns the next line of standard input, or None at its end."""
     line: Future[bytes] = Future()
     line.set_running_or_notify_cancel()
     # Unbuffered, since a thread that waits in a buffered read blocks the interpreter's exit.

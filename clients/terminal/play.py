@@ -1,4 +1,4 @@
-"""A game at a prompt: people and an engine at one board."""
+"""`turnwire play`: a game between people and an engine, at a prompt."""
 
 import os
 import sys
@@ -51,58 +51,58 @@ _HELP = {
 }
 _USAGE = {usage.split()[0]: usage for usage in _HELP}
 _MARGIN = 0.2
-_HINT = Limit(time=1.0)
-"""Where only the clock bounds the engine."""
+_HINT_LIMIT = Limit(time=1.0)
+"""The limit of a hint, if the engine has no limit but its clock."""
 
 
 class TerminalGame:
-    """`engine` plays every colour that is not among `people`; `adviser` gives the hints."""
+    """`engine` plays every colour that is not in `people`. Command NAME is method `_do_NAME`."""
 
     def __init__(
-        self, game: Game, people: Collection[str], engine: Engine, adviser: Engine, limit: Limit
+        self, game: Game, people: Collection[str], engine: Engine, hinter: Engine, limit: Limit
     ) -> None:
-        """The clocks in `limit` are those that each game begins with."""
+        """The clocks in `limit` are those that each game starts with."""
         self._terms = Terms(limit.clocks, margin=_MARGIN, marking=inf)
         self._contest, self._people = Contest(game, self._terms), people
-        self._engine, self._adviser, self._limit = engine, adviser, limit
+        self._engine, self._hint_engine, self._limit = engine, hinter, limit
         self._console = console_for(sys.stdout)
         self._flipped = isinstance(game, ChessLike) and list(people) == ["black"]
         self._saved: set[Path] = set()
 
     async def run(self) -> None:
-        """Until `quit` or the end of input."""
+        """Plays until `quit` or the end of input."""
         self._engine.require(self._game, self._limit)
         await self._engine.new_game(self._game)
         self._say(f"{self._game.ruleset}. Type a move{await self._examples()}, or help.")
         self._start_clocks()
-        await self._attempt(self._advance())
-        while (line := await self._ask()) is not None and line.lower() not in ("quit", "exit"):
-            if line and await self._in_time():
-                await self._attempt(self._obey(line))
+        await self._report_errors(self._advance())
+        while (line := await self._prompt()) is not None and line.lower() not in ("quit", "exit"):
+            if line and await self._is_in_time():
+                await self._report_errors(self._execute(line))
 
-    async def _in_time(self) -> bool:
-        """False if a flag has fallen since the last look."""
+    async def _is_in_time(self) -> bool:
+        """Returns False, and shows the result, if a flag has fallen since the last call."""
         if (now := monotonic()) <= self._contest.deadline:
             return True
         self._contest.tick(now)
         await self._do_board()
         return False
 
-    async def _attempt(self, step: Awaitable[None]) -> None:
+    async def _report_errors(self, step: Awaitable[None]) -> None:
         try:
             await step
         except TurnwireError as error:
             failed = error.code.startswith("engine-")
             self._say(f"{error}{'; type go to ask it again' if failed else ''}", "red")
 
-    async def _ask(self) -> str | None:
+    async def _prompt(self) -> str | None:
         self._console.print("> " if self._is_over else f"{self._game.turn}> ", style="bold", end="")
         line = await read_line()
         if line is None or not sys.stdin.isatty():
             self._say(line or "")
         return line
 
-    async def _obey(self, line: str) -> None:
+    async def _execute(self, line: str) -> None:
         name, *rest = line.split(None, 1)
         usage = _USAGE.get("help" if name == "?" else name.lower())
         if usage is None or line in await self._legal():
@@ -124,7 +124,7 @@ class TerminalGame:
         await self._advance()
 
     async def _advance(self) -> None:
-        """Let the engine reply, and show where that leaves the game."""
+        """Lets the engine reply, and shows the board."""
         while not self._is_over and self._game.turn not in self._people:
             if not self._people:
                 await self._do_board()
@@ -142,9 +142,9 @@ class TerminalGame:
         if move == RESIGN:
             self._say(f"{name} resigns.")
             return self._contest.resign(player, now)
-        spoken = await self._spoken(move)
+        described = await self._describe(move)
         await ask(game, self._contest.play, player, move, now)
-        self._say(f"{name} ({player}) plays {spoken}")
+        self._say(f"{name} ({player}) plays {described}")
         await self._explain()
 
     async def _think(self, engine: Engine, limit: Limit) -> Decision:
@@ -157,7 +157,7 @@ class TerminalGame:
         self._console.print("", draw(view, game.players, flipped=self._flipped, hints=hints), "")
         if not outcome:
             for player, clock in self._contest.clocks_at(monotonic()).items():
-                self._say(f"{player}: {_reading(clock)}")
+                self._say(f"{player}: {_format_clock(clock)}")
         else:
             verdict = f"{outcome.winner} wins" if outcome.winner else "a draw"
             verdict = f"{verdict} ({outcome.reason})" if len(game.players) > 1 else outcome.reason
@@ -170,15 +170,14 @@ class TerminalGame:
     async def _do_hint(self) -> None:
         self._require_play()
         limit = self._limit._replace(clocks={})
-        move = (
-            await self._think(self._adviser, limit if limit.binds(self._game.turn) else _HINT)
-        ).move
+        limit = limit if limit.binds(self._game.turn) else _HINT_LIMIT
+        move = (await self._think(self._hint_engine, limit)).move
         if move == RESIGN:
             return self._say("Hint: no way to win from here was found; undo")
         view = await consult(self._game, self._game.view)
         gestures = [gesture for gesture in view["gestures"] if gesture["move"] == move]
         await self._do_board(c for g in gestures for c in (g.get("origin"), g.get("target")) if c)
-        self._say(f"Hint: {await self._spoken(move)}")
+        self._say(f"Hint: {await self._describe(move)}")
 
     async def _do_go(self) -> None:
         self._require_play()
@@ -277,7 +276,7 @@ class TerminalGame:
         return self._contest.phase is not Phase.PLAYING
 
     async def _outcome(self) -> Outcome | None:
-        """Nobody here need agree to the marks: the result is by those that stand."""
+        """Returns the result by the current marks on dead stones, to which nobody need agree."""
         contest = self._contest
         if contest.phase is Phase.JUDGING:
             contest.rule(await consult(self._game, contest.judge), monotonic())
@@ -294,11 +293,11 @@ class TerminalGame:
         legal = await self._legal()
         return f", such as {legal[len(legal) // 2]}" if legal else ""
 
-    async def _spoken(self, move: str) -> str:
+    async def _describe(self, move: str) -> str:
         game = self._game
-        return (
-            f"{move} ({await ask(game, game.san, move)})" if isinstance(game, ChessLike) else move
-        )
+        if isinstance(game, ChessLike):
+            return f"{move} ({await ask(game, game.san, move)})"
+        return move
 
     async def _explain(self) -> None:
         for step in await ask(self._game, self._game.explain):
@@ -312,7 +311,7 @@ def _path(word: str) -> Path:
     return Path(os.path.expanduser(word.strip("\"'")))
 
 
-def _reading(clock: Clock) -> str:
+def _format_clock(clock: Clock) -> str:
     minutes, seconds = divmod(int(face(clock)), 60)
     text = f"{minutes}:{seconds:02}"
     if clock.moves and (clock.period_moves > 1 or not clock.period):

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from tests.scripted_engines import scripted
 from tests.support import ROOT, TURNWIRE, program, serving
 from turnwire.cli import main
-from turnwire.clients.check.dialogue import CHESS_TRIALS
+from turnwire.clients.check.dialogue import SPECIAL_MOVES
 from turnwire.clients.check.engines import run_checks
-from turnwire.clients.check.wire import EngineLine
+from turnwire.clients.check.wire import Wire
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.rules.registry import new_game
 
@@ -84,12 +84,12 @@ def test_stockfish_and_gnu_go_pass():
 def test_fairy_max_fails_only_by_its_own_crash(monkeypatch, skip_ahead):
     """It reads an unknown command as a move off the board, and dies of that half of the time."""
 
-    def send(wire, *lines, send=EngineLine.send):
+    def send(wire, *lines, send=Wire.send):
         send(wire, *lines)
         if "?" in lines:  # It ignores this, and would be waited for.
             asyncio.get_running_loop().call_soon(skip_ahead, 61)
 
-    monkeypatch.setattr(EngineLine, "send", send)
+    monkeypatch.setattr(Wire, "send", send)
     monkeypatch.setattr("turnwire.cli.check.run", asyncio.run)  # uvloop's clock cannot be moved
     for verdict in other_than(check(f"cecp:{program('fairymax')}"), "pass", "warn"):
         assert verdict["check"] == "bad-input" and "SIGSEGV" in verdict["message"]
@@ -121,7 +121,7 @@ async def test_a_late_move_fails_the_check_of_clocks(dialect, request_, skip_ahe
     class Late(Process):
         def write(self, data):
             if request_ in data:
-                skip_ahead(7.1)  # The clock has 1 s, and the margin is a tenth of the patience.
+                skip_ahead(7.1)  # The clock has 1 s, and the margin is a tenth of the timeout.
             super().write(data)
 
     dial = partial(Late, scripted(dialect).partition(":")[2])
@@ -207,18 +207,18 @@ async def test_a_search_that_ends_early_fails(pattern, replacement, name, cause,
             super().write(data)
             self.will_move = self.is_searching and self.tamper(data) != data
 
-    async def listen(wire, seconds, for_a_moment=EngineLine.listen):
+    async def listen(wire, seconds, for_a_moment=Wire.listen):
         """A slow machine may take more than a moment over the move that is on its way."""
         if wire.channel.will_move:
             return await wire.until(lambda line: line.startswith("bestmove"), "a move")
         return await for_a_moment(wire, seconds)
 
-    monkeypatch.setattr(EngineLine, "listen", listen)
+    monkeypatch.setattr(Wire, "listen", listen)
     assert cause in await breach("uci", partial(Hasty, pattern, replacement), name)
 
 
 def test_the_trial_positions_are_what_they_claim():
-    forced = [new_game("chess", position=fen).legal() for fen, _ in CHESS_TRIALS.values() if fen]
+    forced = [new_game("chess", position=fen).legal() for fen, _ in SPECIAL_MOVES.values() if fen]
     assert [sorted(moves) for moves in forced] == [["b4a3"], ["a7a8b", "a7a8n", "a7a8q", "a7a8r"]]
 
 

@@ -1,17 +1,17 @@
-"""The channel to a hosted engine."""
+"""The channel to an engine on a server."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from turnwire.clients.check.verdict import Absent
+from turnwire.clients.check.verdict import Skip
 from turnwire.engine.players.remote.tcp import open_streams
 from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError
 
 
 class RemoteChannel:
-    """A `Channel`, past `auth` and the choice of a bot."""
+    """An `EngineChannel` over TCP or TLS, which has already authorized and chosen its bot."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class RemoteChannel:
 
     def close_input(self) -> None:
         if not self._writer.can_write_eof():
-            raise Absent("TLS cannot end its input alone")
+            raise Skip("TLS cannot end its input alone")
         with suppress(OSError):
             self._writer.write_eof()
 
