@@ -185,7 +185,7 @@ async def flooded(folder: Path, games: int, spectators: int, seconds: int, only:
 
     async def void() -> str:
         with operator.changing(folder / "stored.db") as sql:
-            operator.order(sql, operator.VOID, first)
+            operator.add_order(sql, operator.VOID, first)
         await asyncio.sleep(seconds)
         return "the games after a void are rated again"
 

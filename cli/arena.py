@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from turnwire.cli import options, serving
 from turnwire.cli.host import host_file
+from turnwire.cli.serving import PORT
 from turnwire.clients.web import add_arena
 from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import find_secret
@@ -26,19 +27,18 @@ from turnwire.server.hosting.deployment import (
 from turnwire.server.hosting.limits import ARENA_HOST_LIMITS
 from turnwire.server.hosting.logs import log_as_json
 
-_PORT = click.IntRange(0, 65535)
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("arena")
 @click.argument("file", type=_FILE, required=False)
-@click.option("--db", type=_FILE, help=f"Its players and games.  [default: {DEFAULT_DB}]")
-@click.option("--port", type=_PORT, help=f"For bots; 0 picks a free one.  [default: {TCP_PORT}]")
-@click.option("--web-port", type=_PORT, help=f"For people.  [default: {WEB_PORT}]")
-@click.option("--cgos-port", type=_PORT, help="For Go bots' CGOS clients.")
+@click.option("--db", type=_FILE, help=f"The arena's file.  [default: {DEFAULT_DB}]")
+@click.option("--port", type=PORT, help=f"For bots; 0 picks a free one.  [default: {TCP_PORT}]")
+@click.option("--web-port", type=PORT, help=f"For people.  [default: {WEB_PORT}]")
+@click.option("--cgos-port", type=PORT, help="For Go bots' CGOS clients.")
 @click.option("--ruleset", metavar='"NAME [key=value ...]"', help="Keep one ladder, of this game.")
 @click.option("--time", metavar="BASE+INC", help=f"In seconds.  [default: {DEFAULT_TIME}]")
-@click.option("--no-house", is_flag=True, help="Seat no bots of its own.")
+@click.option("--no-house", is_flag=True, help="Run no house bots.")
 @options.log
 @serving.log_level
 def command(
@@ -57,7 +57,7 @@ def command(
     FILE is a host's TOML file, with an [arena] table. The flags take the place of what it says.
     """
 
-    def plan(table: Table | None) -> ArenaPlan:
+    def read_plan(table: Table | None) -> ArenaPlan:
         base = read_arena(table) if table else default_plan()
         ladders = (make_ladder(ruleset, Timing(DEFAULT_TIME)),) if ruleset else base.ladders
         if time is not None:
@@ -83,13 +83,13 @@ def command(
 
     log_as_json(log_level)
     if file:
-        return event_loop.run(host_file(read, plan))
+        return event_loop.run(host_file(read, read_plan))
     listeners = with_ports(
         Listeners(Endpoint(), Endpoint(port=WEB_PORT), any_web_port=web_port is None)
     )
     token = find_secret({}, "token", "TURNWIRE_TOKEN")
     deployment = Deployment([BotPlan("default")], listeners, ARENA_HOST_LIMITS, token)
-    event_loop.run(serving.run_host(ArenaHost(deployment, plan(None), add_arena)))
+    event_loop.run(serving.run_host(ArenaHost(deployment, read_plan(None), add_arena)))
 
 
 def _with_port(endpoint: Endpoint | None, port: int | None) -> Endpoint | None:

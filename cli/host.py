@@ -1,3 +1,5 @@
+"""`turnwire host`"""
+
 import asyncio
 import logging
 from collections.abc import Callable
@@ -50,12 +52,12 @@ async def _check(file: HostFile) -> None:
         click.echo(f"{bot.name}: ok")
 
 
-async def host_file(read: Callable[[], HostFile], plan: Callable[[Table], ArenaPlan]) -> None:
-    """`plan` reads any `[arena]`, which only a restart can change."""
+async def host_file(read: Callable[[], HostFile], read_plan: Callable[[Table], ArenaPlan]) -> None:
+    """Runs a host, and reloads its file on SIGHUP. Only a restart can change `[arena]`."""
 
     def read_again() -> HostFile:
         new = read()
-        if (new.arena and plan(new.arena)) != arena:
+        if (new.arena and read_plan(new.arena)) != arena:
             raise TurnwireError(Code.UNSUPPORTED, "only a restart can change [arena]")
         return new
 
@@ -68,7 +70,7 @@ async def host_file(read: Callable[[], HostFile], plan: Callable[[Table], ArenaP
     with on_signals(hung_up.set, "SIGHUP"):
         file = read()
         await file.try_engines()
-        arena, deployment = file.arena and plan(file.arena), file.deployment
+        arena, deployment = file.arena and read_plan(file.arena), file.deployment
         host = ArenaHost(deployment, arena, add_arena) if arena else Host(deployment, add_board)
         await serving.run_host(host, reload_on_demand)
 

@@ -14,7 +14,7 @@ from turnwire.engine.support.address import Address, find_secret
 from turnwire.engine.support.system import on_signals
 from turnwire.protocol.errors import shown
 from turnwire.protocol.native.fields import Fields
-from turnwire.server.arena.bots.joining import ArenaClient, JoinSettings
+from turnwire.server.arena.bots.client import ArenaClient, JoinSettings
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.limits import BotLimits
 from turnwire.server.hosting.logs import log_as_text
@@ -24,7 +24,7 @@ _RESULT = "{ladder} {id}: {verdict} as {colour} against {opponent} ({reason}); r
 
 @click.command("join")
 @click.argument("arena", metavar="tcp://HOST:PORT")
-@click.option("--name", required=True, help="The bot's. A first login takes it.")
+@click.option("--name", required=True, help="The bot's name, taken at its first login.")
 @click.option(
     "--password-file",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -32,10 +32,10 @@ _RESULT = "{ladder} {id}: {verdict} as {colour} against {opponent} ({reason}); r
 )
 @options.engine
 @options.engine_option
-@click.option("--games", type=click.IntRange(1, 10**9), help="Leave after so many.")
-@click.option("--ladder", "ladders", metavar="NAME", multiple=True, help="Enter only these.")
+@click.option("--games", type=click.IntRange(1, 10**9), help="Leave after this many games.")
+@click.option("--ladder", "ladders", metavar="NAME", multiple=True, help="Enter only this ladder.")
 @click.option("--ruleset", metavar="NAME", help="Play only this ruleset, which may be a file.")
-@options.seconds("--search-time", BotLimits().search_time, "The most for one move.", 0.01)
+@options.seconds("--search-time", BotLimits().search_time, "The longest search for a move.", 0.01)
 @options.log
 def command(
     arena: str,
@@ -52,36 +52,38 @@ def command(
     address = Address.read(arena)
     if address.scheme not in ("tcp", "tls") or address.bot:
         raise click.UsageError("an arena's address is tcp://HOST:PORT or tls://HOST:PORT")
-    places = {"password-file": str(password_file)} if password_file else {}
-    if not (password := find_secret(places, "password", "TURNWIRE_PASSWORD")):
+    files = {"password-file": str(password_file)} if password_file else {}
+    if not (password := find_secret(files, "password", "TURNWIRE_PASSWORD")):
         raise click.UsageError("set TURNWIRE_PASSWORD, or give --password-file")
 
-    def tell(event: str, facts: Fields) -> None:
+    def on_event(event: str, fields: Fields) -> None:
         if event == "result":
-            click.echo(_result_line(facts))
+            click.echo(_result_line(fields))
         elif event == "entered":
             click.echo(f"{name} has entered {address}", err=True)
         else:
-            click.echo(f"{facts['cause']}; dialling again", err=True)
+            click.echo(f"{fields['cause']}; dialling again", err=True)
 
     only = (new_game(ruleset).name,) if ruleset else ()
     plan = BotPlan(name, spec, ruleset, only, settings, limits=BotLimits(seconds, processes=1))
     log_as_text()
-    event_loop.run(_join(JoinSettings(address, name, password, games, ladders), plan, tell))
+    event_loop.run(_join(JoinSettings(address, name, password, games, ladders), plan, on_event))
 
 
-async def _join(entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]) -> None:
-    joining = asyncio.create_task(ArenaClient(entry, plan, tell).run())
+async def _join(
+    settings: JoinSettings, plan: BotPlan, on_event: Callable[[str, Fields], None]
+) -> None:
+    joining = asyncio.create_task(ArenaClient(settings, plan, on_event).run())
     with on_signals(joining.cancel, "SIGINT", "SIGTERM"):
         await asyncio.wait([joining])
     if not joining.cancelled():
         joining.result()
-    elif entry.games:
+    elif settings.games:
         raise click.ClickException("interrupted")
 
 
 def _result_line(result: Fields) -> str:
-    said = defaultdict(lambda: "?", {key: shown(value) for key, value in result.items()})
+    words = defaultdict(lambda: "?", {key: shown(value) for key, value in result.items()})
     verdict = "won" if result.get("winner") == result.get("colour") else "lost"
-    said["verdict"] = verdict if "winner" in result else "no winner"
-    return _RESULT.format_map(said)
+    words["verdict"] = verdict if "winner" in result else "no winner"
+    return _RESULT.format_map(words)

@@ -56,7 +56,7 @@ def command(
 
 
 def _is_spec(word: str) -> bool:
-    """Whether it begins with a scheme, which is longer than a drive letter."""
+    """Returns whether a word begins with a scheme, which is longer than a drive letter."""
     scheme, colon, _ = word.partition(":")
     return bool(colon) and scheme.isalpha() and len(scheme) > 1
 
@@ -66,7 +66,7 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
     feed = Feed()
     manager = Manager(store, plan, book, feed, accept_changes=request.accepts_changes)
     async with AsyncExitStack() as stack:
-        await _join_listeners(request.values, feed, stack, screen)
+        await _add_listeners(request.values, feed, stack, screen)
         runner, warnings = await stack.enter_async_context(
             open_game_runner(request.values, store, plan, manager.schedule.left, feed.move_listener)
         )
@@ -75,7 +75,7 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
         await manager.run(runner, warnings)
 
 
-async def _join_listeners(
+async def _add_listeners(
     values: dict[str, Any], feed: Feed, stack: AsyncExitStack, screen: IO[str]
 ) -> None:
     if target := values.get("feed"):

@@ -1,3 +1,5 @@
+"""`turnwire serve`"""
+
 import asyncio
 import logging
 from collections.abc import Mapping
@@ -8,6 +10,7 @@ import click
 from msgspec.structs import replace
 
 from turnwire.cli import options, serving
+from turnwire.cli.serving import PORT
 from turnwire.clients.web import add_board_and_links
 from turnwire.engine import Code, TurnwireError, new_game
 from turnwire.engine.rules.registry import ruleset_names
@@ -29,23 +32,22 @@ from turnwire.server.hosting.logs import log_as_text
 from turnwire.server.transports.tls import server_context
 
 _SECONDS_FOR_TOKEN = 120
-"""Long enough for a person to type it."""
-_PORT = click.IntRange(0, 65535)
+"""The handshake time when a token is needed, which a person may have to type."""
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("serve")
 @click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
 @click.option(
-    "--port", type=_PORT, default=TCP_PORT, show_default=True, help="For TCP; 0 picks a free one."
+    "--port", type=PORT, default=TCP_PORT, show_default=True, help="For TCP; 0 picks a free one."
 )
-@click.option("--web-port", type=_PORT, help=f"For the board.  [default: {WEB_PORT}, if free]")
+@click.option("--web-port", type=PORT, help=f"For the board.  [default: {WEB_PORT}, if free]")
 @click.option(
     "--token", help="Clients must send it first.  [default: $TURNWIRE_TOKEN, $TURNWIRE_TOKEN_FILE]"
 )
 @serving.allow_anonymous
 @click.option("--cert-file", type=_FILE, help="Use TLS on both ports, with this PEM certificate.")
-@click.option("--key-file", type=_FILE, help="Its key, unless the same file holds it.")
+@click.option("--key-file", type=_FILE, help="The certificate's key, if it is in another file.")
 @click.option(
     "--web-name", "web_names", multiple=True, help="A host name by which browsers may come."
 )
@@ -104,7 +106,7 @@ def command(
 
 
 async def _offer_fairy_stockfish(server: ArenaHost) -> None:
-    """As a second bot, once the server listens: it neither waits for it nor needs it."""
+    """Adds Fairy-Stockfish as a second bot, if it is installed. The server does not wait for it."""
     variants = [
         name for name in await asyncio.to_thread(ruleset_names) if name.startswith("fairy:")
     ]

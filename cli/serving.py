@@ -1,4 +1,4 @@
-"""What `serve`, `host` and `arena` share."""
+"""The flags and the main loop that `serve`, `host` and `arena` share."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -7,6 +7,8 @@ import click
 
 from turnwire.engine.support.system import on_signals
 from turnwire.server.hosting.host import Host
+
+PORT = click.IntRange(0, 65535)
 
 allow_anonymous = click.option(
     "--allow-anonymous", is_flag=True, help="Serve beyond loopback even with no token."
@@ -20,7 +22,10 @@ log_level = click.option(
 
 
 async def run_host(host: Host, meanwhile: Callable[[], Awaitable[object]] | None = None) -> None:
-    """Serve until SIGTERM or SIGINT, then drain. A second signal cuts the drain short."""
+    """Serves until SIGTERM or SIGINT, and then drains. A second signal cuts the drain short.
+
+    `meanwhile` runs once the host has started, and the host stops if it returns.
+    """
 
     async def serve() -> None:
         await host.start()

@@ -23,7 +23,7 @@ TIERS = {
     "engine.games.five_elements": ["rules", "solver", "levels", "*"],
     "server": ["*", "handlers", "dialects", "connection", "transports", "hosting", "arena"],
     "server.arena": [
-        *("*", "store", "accounts", "games", "lobby", "bots"),
+        *("*", "store", "accounts", "games", "bots", "lobby"),
         *("operator config", "arena", "frontends", "host"),
     ],
     "clients": ["* terminal check runners", "tournament", "reports", "training tuning web"],

@@ -1,4 +1,4 @@
-"""What an event is: everything that a resumed run must have in common with the first."""
+"""An event's plan, which holds everything that a resumed run must share with the first."""
 
 import json
 from collections.abc import Container, Mapping
@@ -22,8 +22,9 @@ from turnwire.protocol.words import read_ruleset, write_word
 
 PATH_WORDS = ("dir", "writes")
 WORDS = (*PATH_WORDS, "ponder", "restart")
+"""The words of `--player` that say how a program is run, rather than set its options."""
 ENVIRONMENT = "env."
-"""What begins a word that sets a variable for a player's program."""
+"""The prefix of a word that sets an environment variable for a player's program."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Player:
     control: TimeControl = field(default_factory=TimeControl)
     options: Mapping[str, Value] = field(default_factory=dict)
     words: Mapping[str, Value] = field(default_factory=dict)
-    """How it is run: `WORDS`, and those of its `ENVIRONMENT`."""
+    """How the program is run. Each key is in `WORDS`, or begins with `ENVIRONMENT`."""
 
     def blame(self, cause: str) -> str:
-        """An engine's error, with the player's name once and no secret."""
+        """Returns an engine's error, naming the player exactly once and hiding any secret."""
         cause = conceal_traffic(cause).removeprefix(f"{self.name}: ")
         program = self.name.partition(":")[2]
         if program and cause.startswith(f"{program} "):
@@ -48,7 +49,7 @@ class Player:
         return self.spec.partition(":")[2].startswith("//")
 
     def learn_secrets(self) -> None:
-        """From now on they are hidden in this process, wherever they are echoed."""
+        """Hides the player's secrets from now on, wherever this process would echo them."""
         given = {**self.options, **self.words}
         learn_secrets(" ".join([self.spec, *map(str, given.values())]), given)
         for word, value in self.words.items():
@@ -64,7 +65,7 @@ class Player:
 
     @property
     def settings(self) -> dict[str, Value]:
-        """Its options and words, as `--player` would take them."""
+        """The player's options and words, as `--player` would take them."""
         own = {f"option.{k}" if k.lower() in self.words else k: v for k, v in self.options.items()}
         return {**own, **self.words}
 
@@ -72,10 +73,10 @@ class Player:
 @dataclass(frozen=True)
 class Plan:
     ruleset: str
-    """With all of its options."""
+    """The ruleset's name, with all of its options."""
     players: tuple[Player, ...]
     games: int = 2
-    """For each pairing; in a puzzle, the levels that each solver tries."""
+    """The games for each pairing. In a puzzle, the levels that each solver tries."""
     format: str = "round-robin"
     rounds: int | None = None
     margin: float = 0.2
@@ -93,13 +94,13 @@ class Plan:
     sprt: Sprt | None = None
     sprt_on: str = "pairs"
     book: str | None = None
-    """What the book's file was last called."""
+    """The latest name of the book's file."""
     drawn_starts: bool = False
     """Whether each pair has a start of its own, where the ruleset has many."""
     balance: tuple[int, int] | None = None
     """The greatest lead that an opening may give, and the nodes of the search that judges it."""
     syzygy: str | None = None
-    """Where the tables last were. Only a command's own are ever opened."""
+    """The tables' latest folder. A stored path is never opened, only one that a command gives."""
     tuning: dict[str, Any] | None = None
     """What `tune` varies between its two players, as JSON."""
 
@@ -116,7 +117,7 @@ class Plan:
         return any(player.control.clock or player.control.move_time for player in self.players)
 
     def dumps(self) -> str:
-        """As JSON, without secrets."""
+        """Returns the plan as JSON, without its secrets."""
         return json.dumps(asdict(self._concealed()))
 
     @classmethod
@@ -131,26 +132,26 @@ class Plan:
         return cls(**terms)
 
     def differences(self, stored: "Plan", fingerprinted: Container[int] = ()) -> list[str]:
-        """Why this plan cannot carry on from a stored one. Games and rounds may be added,
-        and players at the end of the list, unless results decide the pairings.
+        """Returns the reasons why this plan cannot resume a stored plan.
 
-        The engines and options of the `fingerprinted` seats are left to their fingerprints.
+        Games and rounds may be added. So may players, at the end of the list, unless results decide
+        the pairings. The engines and options of the `fingerprinted` players are not compared here.
         """
         had, has = len(stored.players), len(self.players)
         if has < had or (has > had and self.format in ("swiss", "knockout")):
             return [f"players: {had} in the file, {has} now"]
-        now, then = (
-            plan._terms(fingerprinted)
+        now, before = (
+            plan._compared_values(fingerprinted)
             for plan in (replace(self, players=self.players[:had]), stored)
         )
-        growing = [key for key in ("games", "rounds") if (now[key] or 0) >= (then[key] or 0)]
+        growing = [key for key in ("games", "rounds") if (now[key] or 0) >= (before[key] or 0)]
         return [
-            f"{key}: {_shown(then.get(key))} in the file, {_shown(now.get(key))} now"
-            for key in then | now
-            if key not in growing and now.get(key) != then.get(key)
+            f"{key}: {_shown(before.get(key))} in the file, {_shown(now.get(key))} now"
+            for key in before | now
+            if key not in growing and now.get(key) != before.get(key)
         ]
 
-    def _terms(self, fingerprinted: Container[int]) -> dict[str, Any]:
+    def _compared_values(self, fingerprinted: Container[int]) -> dict[str, Any]:
         plan = self._concealed()
         terms = {key.replace("_", "-"): value for key, value in vars(plan).items()}
         del terms["players"], terms["book"]
@@ -171,7 +172,7 @@ class Plan:
 
 
 def distinct(wanted: list[str]) -> list[str]:
-    """The names, with `-2`, `-3` and so on after one that is repeated."""
+    """Returns the names, with `-2`, `-3` and so on added to any name that is repeated."""
     names: dict[str, None] = {}
     for base in wanted:
         name, number = base, 1

@@ -1,20 +1,24 @@
-"""The arena as a whole: who is here, what the lobby shows, and the operator's word."""
+"""The arena as a whole, which joins its parts, tracks who is here, and runs periodic work."""
 
 import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
-from turnwire.server.arena.accounts.registry import Accounts
-from turnwire.server.arena.bots.roster import ConnectedBot, HouseBot, Matchmaker
+from turnwire.server.arena.accounts.accounts import Accounts
+from turnwire.server.arena.bots.connected import ConnectedBot
+from turnwire.server.arena.bots.house import HouseBot
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.downloads import FileWriter
 from turnwire.server.arena.games.live_games import LiveGames
+from turnwire.server.arena.lobby.matchmaker import Matchmaker
+from turnwire.server.arena.lobby.placing import SeekPlacer
 from turnwire.server.arena.lobby.seeks import Seeks
 from turnwire.server.arena.members import GUEST, Member, Subscriber
 from turnwire.server.arena.plan import ArenaPlan, Ladder
@@ -23,18 +27,18 @@ from turnwire.server.arena.store import ratings
 from turnwire.server.hosting.rate_limit import RateLimit
 from turnwire.server.session import fresh_game
 
-_BEAT_SECONDS = 0.5
-_BEATS_A_NOTE = 4
-"""How often the file notes that the arena is alive: so much of a wait is free after a kill."""
-_BEATS_AN_ABSENCE = 1200
+_TICK_SECONDS = 0.5
+_HEARTBEAT_TICKS = 4
+"""How often the file notes that the arena is alive. After a kill, clocks stop at the last note."""
+_ABSENCE_TICKS = 1200
 """How often the file notes how long the makers of seeks have been away."""
-_BEATS_A_RECALL = 7200
+_RATING_TICKS = 7200
 """How often the ratings in memory are read again, since time alone makes them provisional."""
-_LAST_NOTE_SECONDS = 2.0
+_LAST_WRITE_SECONDS = 2.0
 _REST_AFTER_RATING = 9
-"""Rating games again rests this many times as long as it works."""
+"""While games are being rated again, that task rests this many times as long as it works."""
 _SHOWN = 100
-"""Of each list in the lobby."""
+"""The most items in each of the lobby's lists."""
 
 log = logging.getLogger(__name__)
 
@@ -42,29 +46,31 @@ log = logging.getLogger(__name__)
 class Arena:
     def __init__(self, plan: ArenaPlan) -> None:
         self.plan, limits = plan, plan.limits
-        self.games = LiveGames(plan, self._tell_trouble)
+        self.games = LiveGames(plan, self._announce_trouble)
         self.store = self.games.store
         self.accounts = Accounts(self.store, plan)
-        self.seeks = Seeks(self.games, self._changed)
-        self.bots = Matchmaker(self.games, self.seeks)
-        self.seeking = RateLimit("seeks", limits.seeks, 60, limits.per_address)
-        self.acting = RateLimit("acts", limits.acts, 60, limits.per_address)
+        self.seeks = Seeks(self.games, self._note_change)
+        self.matchmaker = Matchmaker(self.games, self.seeks)
+        self.placer = SeekPlacer(self.games, self.accounts, self.seeks, self.matchmaker)
+        self.seek_rate = RateLimit("seeks", limits.seeks, 60, limits.per_address)
+        self.act_rate = RateLimit("acts", limits.acts, 60, limits.per_address)
         self.queues, self.files = Queues(), FileWriter()
-        self.visits: dict[Subscriber, Member | None] = {}
+        self.sessions: dict[Subscriber, Member | None] = {}
         """Each connection, and whom it is logged in as."""
         self.in_lobby: set[Subscriber] = set()
-        """Those who have seen the lobby, and have not yet been told that it has changed."""
-        self.games.on_change = self._changed
+        """The connections that have seen the lobby, and have not been told of a change since."""
+        self.games.on_change = self._note_change
         self._here: dict[Member, None] = {}
-        self._is_stale = False
-        self._rating: asyncio.Task[None] | None = None
+        self._lobby_changed = False
+        self._rating_task: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
+        """Restores the games and seeks from the file, and seats the house bots."""
         plan = self.plan
         stored = await self.store.read(operator.ladders)
         for ladder in plan.ladders:
             before = stored.get(ladder.name, ladder.ruleset)
-            if before != ladder.ruleset and await _spelt(before) != ladder.ruleset:
+            if before != ladder.ruleset and await _canonical(before) != ladder.ruleset:
                 cause = f"the ratings of {ladder.name} are for {before}; give this one another name"
                 raise TurnwireError(Code.BAD_ARGUMENT, f"{plan.db}: {cause}")
         await self.store.write(operator.add_ladders, plan.ladders)
@@ -72,25 +78,25 @@ class Arena:
         await self.seeks.restore(self.accounts)
         for house in plan.house:
             ladders = await HouseBot.playable(house, plan.ladders)
-            await self.store.write(operator.seat_house, house, ladders)
+            await self.store.write(operator.add_house_bot, house, ladders)
             bot = HouseBot(await self.accounts.load(house.name), house, ladders, self.games)
-            self.bots.house.append(bot)
+            self.matchmaker.house.append(bot)
             self.arrive(bot.member, bot)
             for game in bot.member.games:
                 bot.notify({"event": "began", "id": game})
-        await self._mend_ratings()
-        self.games.spawn(self._beat())
+        await self._update_ratings()
+        self.games.spawn(self._tick())
 
     async def stop(self) -> None:
-        """Stop play. From this moment no clock is charged."""
+        """Stops play. From this moment no clock is charged."""
         if await self.games.stop() and not self.store.trouble:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_LAST_NOTE_SECONDS):
+                async with asyncio.timeout(_LAST_WRITE_SECONDS):
                     await self.store.write_unsynced(stored_games.note_alive)
                     await self.seeks.note_absences()
         await self.files.close()
 
-    # Coming and going.
+    # Presence, and the lobby.
 
     def arrive(self, member: Member, connection: Subscriber) -> None:
         member.connections.add(connection)
@@ -105,28 +111,30 @@ class Arena:
             self._note_presence(member)
 
     def enter(self, entrant: ConnectedBot, ladders: Sequence[Ladder]) -> None:
-        """A bot is here, and its clock may run, only once it is ready to play."""
+        """Starts a bot's games. It counts as here, and its clock runs, only once it is ready."""
 
         async def serve() -> None:
+            on_ready = partial(self.arrive, entrant.member, entrant)
             try:
-                await self.bots.serve(
-                    entrant, ladders, lambda: self.arrive(entrant.member, entrant)
-                )
+                await self.matchmaker.serve(entrant, ladders, on_ready)
             finally:
                 self.leave(entrant.member, entrant)
 
         self.games.spawn(serve())
 
     def end_logins(self, member: Member, cause: str, but: Subscriber | None = None) -> None:
-        """Dismiss their connections, whether those have entered as a bot or only logged in."""
-        visits = {visit for visit, whose in self.visits.items() if whose is member}
-        for connection in {*visits, *member.connections, self.bots.entrants.get(member)} - {but}:
+        """Dismisses a member's connections, whether they entered as a bot or only logged in."""
+        sessions = {session for session, whose in self.sessions.items() if whose is member}
+        entrant = self.matchmaker.entrants.get(member)
+        for connection in {*sessions, *member.connections, entrant} - {but}:
             if connection:
                 connection.dismiss(cause)
 
     def lobby(self, member: Member | None) -> Fields:
-        def ladder_card(ladder: Ladder) -> Fields:
-            bots = [*self.bots.house, *self.bots.entrants.values()]
+        """Returns the reply to `arena-lobby`, as this member sees it."""
+
+        def describe(ladder: Ladder) -> Fields:
+            bots = [*self.matchmaker.house, *self.matchmaker.entrants.values()]
             profiles = [bot.member.profile(ladder.name) for bot in bots if ladder in bot.ladders]
             facts = {"name": ladder.name, "ruleset": ladder.ruleset, "bots": profiles[:_SHOWN]}
             return facts | ladder.timing._asdict()
@@ -136,15 +144,14 @@ class Arena:
         own += islice((seek for seek in seeks if member and seek.to is member), _SHOWN)
         public = (s for s in seeks if not (s.to or s.header.private or s.maker is member))
         live = (game.header for game in reversed(self.games.live.values()))
+        here = (one.profile() for one in self._here if one.kind != GUEST)
         return {
             "accounts": bool(self.plan.db),
             "trouble": self.store.trouble,
-            "ladders": list(map(ladder_card, self.plan.ladders)),
+            "ladders": list(map(describe, self.plan.ladders)),
             "seeks": [seek.shown_to(member) for seek in (*own, *islice(public, _SHOWN))],
             "games": list(islice((one.public() for one in live if not one.private), _SHOWN)),
-            "here": list(
-                islice((one.profile() for one in self._here if one.kind != GUEST), _SHOWN)
-            ),
+            "here": list(islice(here, _SHOWN)),
             "counts": {"games": len(self.games.live), "here": len(self._here)},
             "mine": [
                 game.header.public() | {"yours": game.seats[game.state["turn"]] is member}
@@ -155,52 +162,53 @@ class Arena:
     def _note_presence(self, member: Member) -> None:
         for game in self.games.of(member):
             game.refresh()
-        self._is_stale = True
+        self._lobby_changed = True
 
-    def _changed(self) -> None:
-        self._is_stale = True
-        self.bots.pair_soon()
+    def _note_change(self) -> None:
+        self._lobby_changed = True
+        self.matchmaker.pair_soon()
 
-    def _tell_trouble(self) -> None:
-        for visit in list(self.visits):
-            visit.notify({"event": "trouble", "trouble": self.store.trouble})
-        self._changed()
+    def _announce_trouble(self) -> None:
+        for session in list(self.sessions):
+            session.notify({"event": "trouble", "trouble": self.store.trouble})
+        self._note_change()
 
-    # What is done by the clock.
+    # Periodic work.
 
-    async def _beat(self) -> None:
-        for beat in count():
-            await asyncio.sleep(_BEAT_SECONDS)
-            self.seeks.sweep()
-            if self._is_stale:
-                told, self.in_lobby, self._is_stale = self.in_lobby, set(), False
-                for visit in told:
-                    visit.notify({"event": "lobby"})
+    async def _tick(self) -> None:
+        for tick in count():
+            await asyncio.sleep(_TICK_SECONDS)
+            self.seeks.expire()
+            if self._lobby_changed:
+                told, self.in_lobby, self._lobby_changed = self.in_lobby, set(), False
+                for session in told:
+                    session.notify({"event": "lobby"})
             if self.plan.db and not self.store.trouble:
-                if self.games.live and not beat % _BEATS_A_NOTE:
+                if self.games.live and not tick % _HEARTBEAT_TICKS:
                     self.games.spawn(self.store.write_unsynced(stored_games.note_alive))
-                if not (beat + 1) % _BEATS_AN_ABSENCE:
+                if not (tick + 1) % _ABSENCE_TICKS:
                     self.games.spawn(self.seeks.note_absences())
-                if not (beat + 1) % _BEATS_A_RECALL:
-                    self.games.spawn(self.accounts.recall_ratings())
+                if not (tick + 1) % _RATING_TICKS:
+                    self.games.spawn(self.accounts.reload_ratings())
                 try:
-                    await self._obey()
+                    await self._run_orders()
                 except Exception:
                     log.exception("the operator's orders cannot be read")
 
-    async def _obey(self) -> None:
+    async def _run_orders(self) -> None:
+        """Carries out the orders that `turnwire admin` has left in the file."""
         for number, kind, subject in await self.store.read(operator.orders):
             log.info("ordered", extra={"order": kind, "subject": subject})
             if kind == operator.VOID:
                 await self.games.void(subject)
-                await self._mend_ratings()
+                await self._update_ratings()
             elif member := self.accounts.find(subject):
                 self._expel(member, is_banned=kind == operator.BAN)
             if kind == operator.BAN:
                 for game in await self.store.read(stored_games.unfinished_of, subject):
                     await self.games.void(game)
-                await self._mend_ratings()
-            await self.store.write(operator.drop_order, number)
+                await self._update_ratings()
+            await self.store.write(operator.delete_order, number)
 
     def _expel(self, member: Member, *, is_banned: bool) -> None:
         cause = f"{member.name} is banned" if is_banned else "the password has been reset"
@@ -210,33 +218,33 @@ class Arena:
 
     # Rating games again.
 
-    async def _mend_ratings(self) -> None:
-        """Where only a few games wait, this returns when all is done. More are left to a task."""
-        if await self.store.write_unsynced(ratings.rate_again) and not self._rating:
-            self._rating = self.games.spawn(self._rate_again())
-        await self._show_ratings()
+    async def _update_ratings(self) -> None:
+        """Rates games again after a void game. A few are done at once, and more by a task."""
+        if await self.store.write_unsynced(ratings.rate_again) and not self._rating_task:
+            self._rating_task = self.games.spawn(self._rate_again())
+        await self._refresh_profiles()
 
     async def _rate_again(self) -> None:
         try:
             began = monotonic()
             while await self.store.write_unsynced(ratings.rate_again):
-                await asyncio.sleep(min(_REST_AFTER_RATING * (monotonic() - began), _BEAT_SECONDS))
+                await asyncio.sleep(min(_REST_AFTER_RATING * (monotonic() - began), _TICK_SECONDS))
                 began = monotonic()
         finally:
-            self._rating = None
-        await self._show_ratings()
+            self._rating_task = None
+        await self._refresh_profiles()
 
-    async def _show_ratings(self) -> None:
-        """Bring every profile up to the file's ratings."""
-        await self.accounts.recall_ratings()
+    async def _refresh_profiles(self) -> None:
+        """Updates the ratings that live games and the lobby show."""
+        await self.accounts.reload_ratings()
         for game in self.games.live.values():
             for colour, member in game.seats.items():
                 game.header.players[colour] = member.profile(game.header.ladder)
-        self._changed()
+        self._note_change()
 
 
-async def _spelt(ruleset: str) -> str:
-    """As today's rules spell it, which may have gained an option."""
+async def _canonical(ruleset: str) -> str:
+    """Returns a ruleset as its present rules write it, since they may have gained an option."""
     try:
         return (await fresh_game(ruleset)).ruleset
     except TurnwireError:

@@ -14,7 +14,7 @@ from turnwire.engine.rules.user_rules import RULES_KEYS, load_rules_settings, lo
 from turnwire.engine.support.schema import TableModel
 from turnwire.engine.support.toml import Table
 from turnwire.protocol.words import read_ruleset
-from turnwire.server.arena.accounts.registry import check_name
+from turnwire.server.arena.members import check_name
 from turnwire.server.arena.plan import (
     DEFAULT_DB,
     DEFAULT_HOUSE,

@@ -1,8 +1,8 @@
-"""Collecting garbage without holding up the games.
+"""Collects garbage without holding up the games.
 
 With 4,000 connections, collecting the older generations takes 0.2 s or more. Python would do so
 whenever enough objects had been made, as under a flood, although nearly all of ours are freed at
-once. So an arena does it only when its memory has really grown, and by choice between games.
+once. So an arena collects only when its memory has really grown, and preferably between games.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 
 _YOUNGEST = 500
-"""The youngest generation is still collected by Python, while it is this small."""
+"""Python still collects the youngest generation, whenever it reaches this size."""
 _NEVER = 2**30
 _CHECK_SECONDS = 5.0
 _GROWTH_WHEN_IDLE = 1.1

@@ -1,4 +1,4 @@
-"""A host with an arena."""
+"""A host that also runs an arena."""
 
 import asyncio
 import sys
@@ -9,7 +9,7 @@ from aiohttp import web
 from turnwire.engine.rules.families import GoLike
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.arena.arena import Arena
-from turnwire.server.arena.bots.roster import HouseBot
+from turnwire.server.arena.bots.house import HouseBot
 from turnwire.server.arena.frontends import cgos
 from turnwire.server.arena.frontends.http_api import add_api
 from turnwire.server.arena.frontends.session import ArenaSession
@@ -22,7 +22,7 @@ from turnwire.server.session import fresh_game
 from turnwire.server.transports.tcp import TcpClient
 
 _SWITCH_SECONDS = 0.001
-"""How long the thread that stores a move may wait for the interpreter, while the loop is busy."""
+"""How long the thread that stores a move may wait for the GIL, while the event loop is busy."""
 
 
 class ArenaHost(Host):
@@ -33,15 +33,15 @@ class ArenaHost(Host):
         self._cgos: asyncio.Server | None = None
 
     async def check(self) -> None:
-        """Raise whatever in its settings would keep it from starting."""
-        self._require_fit(self.deployment)
-        await self._go_ladder()
+        """Raises any error in the settings that would keep the arena from starting."""
+        self._require_compatible(self.deployment)
+        await self._cgos_ladder()
         for bot in self.plan.house:
             await HouseBot.playable(bot, self.plan.ladders)
 
     async def start(self) -> None:
-        self._require_fit(self.deployment)
-        ladder = await self._go_ladder()
+        self._require_compatible(self.deployment)
+        ladder = await self._cgos_ladder()
         self._arena = arena = Arena(self.plan)
         await arena.open()
         self._service.arena = partial(ArenaSession, arena)
@@ -54,7 +54,7 @@ class ArenaHost(Host):
             await self._open_cgos(arena, ladder)
 
     async def apply(self, deployment: Deployment) -> None:
-        self._require_fit(deployment)
+        self._require_compatible(deployment)
         await super().apply(deployment)
 
     async def drain(self) -> None:
@@ -83,28 +83,26 @@ class ArenaHost(Host):
         tcp = self.deployment.listeners.tcp
         return Endpoint(tcp.host if tcp else LOOPBACK, self.plan.cgos_port or 0)
 
-    def _require_fit(self, deployment: Deployment) -> None:
+    def _require_compatible(self, deployment: Deployment) -> None:
         plan, listeners = self.plan, deployment.listeners
         first = deployment.bots[0]
         for ladder in plan.ladders if first.rulesets else ():
             if (name := ladder.ruleset.partition(" ")[0]) not in first.rulesets:
                 message = f"the page draws its games by the first bot: add {name} to its rulesets"
                 raise TurnwireError(Code.BAD_ARGUMENT, message)
-        is_secured = {"mqtt": listeners.broker and listeners.broker.scheme == "mqtts"}
-        bare = [
-            door for door in listeners.beyond_loopback() if not is_secured.get(door, deployment.tls)
-        ]
+        is_secure = {"mqtt": listeners.broker and listeners.broker.scheme == "mqtts"}
+        clear = [n for n in listeners.beyond_loopback() if not is_secure.get(n, deployment.tls)]
         if plan.cgos_port is not None:
             if deployment.token:
                 raise TurnwireError(Code.BAD_ARGUMENT, "a CGOS client cannot send the host's token")
-            bare += [] if is_loopback(self._cgos_endpoint.host) else ["CGOS, which has no TLS,"]
-        if bare and plan.db and not plan.plain_passwords:
+            clear += [] if is_loopback(self._cgos_endpoint.host) else ["CGOS, which has no TLS,"]
+        if clear and plan.db and not plan.plain_passwords:
             remedy = "add [tls], or consent with plain-passwords = true under [arena]"
-            message = f"{bare[0]} would carry passwords beyond this machine in the clear: {remedy}"
+            message = f"{clear[0]} would carry passwords beyond this machine in the clear: {remedy}"
             raise TurnwireError(Code.BAD_ARGUMENT, message)
 
-    async def _go_ladder(self) -> Ladder | None:
-        """The one that CGOS's clients enter, if they have a port."""
+    async def _cgos_ladder(self) -> Ladder | None:
+        """Returns the ladder that CGOS clients enter, or None if they have no port."""
         if self.plan.cgos_port is None:
             return None
         for ladder in self.plan.ladders:
@@ -114,11 +112,11 @@ class ArenaHost(Host):
         raise TurnwireError(Code.BAD_ARGUMENT, "CGOS needs a ladder of Go, with a time")
 
     async def _open_cgos(self, arena: Arena, ladder: Ladder) -> None:
-        door = self._admission.for_transport("cgos")
+        admit = self._admission.for_transport("cgos")
 
         def accept() -> TcpClient:
             return TcpClient(
-                lambda wire, address: cgos.admit(arena, ladder, door(wire, address)),
+                lambda wire, address: cgos.serve(arena, ladder, admit(wire, address)),
                 None,
                 lambda: "This port speaks CGOS, not HTTP.",
             )

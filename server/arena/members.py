@@ -1,14 +1,27 @@
-"""Someone at the arena, however many connections they have."""
+"""A person, a guest or a bot at the arena, however many connections they have."""
 
+import re
 from typing import Protocol
 
 from turnwire.engine.ratings.glicko import Glicko
+from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
 
 GUEST, PERSON, BOT, HOUSE = "guest", "person", "bot", "house"
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,31}")
+
+
+def check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        rule = (
+            "up to 32 letters a to z, digits, dots, dashes and underscores, a letter or digit first"
+        )
+        raise TurnwireError(Code.BAD_ARGUMENT, f"a name is {rule}, not {shown(name)}")
 
 
 class Subscriber(Protocol):
+    """Anything that receives the arena's events, which is usually a connection."""
+
     def notify(self, event: Fields) -> None: ...
 
     def dismiss(self, cause: str) -> None: ...
@@ -20,13 +33,14 @@ class Member:
         """An account's name in lower case, or the digest of a guest's secret. It is never shown."""
         self.name, self.kind = name, kind
         self.address = ""
-        """Where they last came from. It is empty until they have come since the arena started."""
+        """The member's latest address, which is empty until they connect to this run."""
         self.ratings: dict[str, Glicko] = {}
         self.finished = 0
+        """How many games the member has finished."""
         self.games: set[str] = set()
-        """The ids of those in progress."""
+        """The ids of the member's games in progress."""
         self.rated_games: set[str] = set()
-        """The ids of those among them that are rated."""
+        """The ids of the member's rated games in progress."""
         self.connections: set[Subscriber] = set()
 
     @property
@@ -35,14 +49,14 @@ class Member:
 
     @property
     def origin(self) -> str:
-        """Whose quotas by address they share. Anyone can make guests, so they have their own."""
+        """The key for limits by address. Anyone can make guests, so guests are counted apart."""
         return f"guests at {self.address}" if self.kind == GUEST else self.address
 
     def rating(self, ladder: str) -> Glicko:
         return self.ratings.get(ladder, Glicko())
 
     def profile(self, ladder: str | None = None) -> Fields:
-        """What anyone may know."""
+        """Returns what anyone may know about the member."""
         profile: Fields = {"name": self.name, "kind": self.kind}
         if ladder and self.kind != GUEST:
             rating = self.rating(ladder)

@@ -1,1 +1,1 @@
-"""What a user says about an event, in flags or in TOML, and how that becomes a plan."""
+"""An event's settings, from flags or a TOML file, and how they become a plan."""

@@ -1,4 +1,4 @@
-"""From what the user said to a plan whose parts fit together."""
+"""Turns a user's request into a plan, and checks that its settings fit together."""
 
 import os
 import secrets
@@ -26,21 +26,21 @@ SPRT_GAMES = 100_000
 LEVEL_SECONDS = 10.0
 
 _FILES = ("feed", "log", "out", "openings")
-_NEEDS = dict.fromkeys(("model", "alpha", "beta", "sprt-on"), "sprt")
-_NEEDS |= {"opening-plies": "openings", "balance": "random-plies"}
+_DEPENDS_ON = dict.fromkeys(("model", "alpha", "beta", "sprt-on"), "sprt")
+_DEPENDS_ON |= {"opening-plies": "openings", "balance": "random-plies"}
 
 
 def make_plan(request: EventRequest, stored: Plan | None = None) -> tuple[Plan, Book]:
-    """A seed that the user leaves open is drawn for a new event, and kept by a stored one."""
+    """Returns an event's plan and book. The default seed is the stored plan's, or is drawn."""
     values = request.values
-    _check(values)
-    terms = {
+    _check_conflicts(values)
+    given = {
         "players": _players(request),
         "seed": values.get("seed", stored.seed if stored else secrets.randbelow(10**9)),
         "games": values.get("games", SPRT_GAMES if "sprt" in values else None),
         "sprt": _sprt(values),
     }
-    plan = _fitted(_plan(values, **terms), values)
+    plan = _fit_to_ruleset(_build_plan(values, **given), values)
     if plan.syzygy:
         tablebase(plan.syzygy, plan.ruleset)
     book = Book(plan, values["ruleset"], values.get("openings"))
@@ -50,52 +50,52 @@ def make_plan(request: EventRequest, stored: Plan | None = None) -> tuple[Plan, 
 
 
 def make_book(values: dict[str, Any]) -> Book:
-    """For no event."""
-    _check(values)
-    return Book(_plan(values, players=()), values["ruleset"], values.get("openings"))
+    """Returns a book of openings that belongs to no event."""
+    _check_conflicts(values)
+    return Book(_build_plan(values, players=()), values["ruleset"], values.get("openings"))
 
 
-def _check(values: dict[str, Any]) -> None:
-    for name, needed in _NEEDS.items():
-        _insist(name not in values or needed in values, f"{name} means nothing without {needed}")
+def _check_conflicts(values: dict[str, Any]) -> None:
+    for name, needed in _DEPENDS_ON.items():
+        _require(name not in values or needed in values, f"{name} means nothing without {needed}")
     files = [(name, os.path.realpath(values[name])) for name in _FILES if name in values]
     for (one, path), (other, again) in combinations(files, 2):
-        _insist(path != again, f"{one} and {other} must be different files")
+        _require(path != again, f"{one} and {other} must be different files")
     for one, other in combinations(("cores", "processes", "scheduler"), 2):
-        _insist(one not in values or other not in values, f"{one} cannot be given with {other}")
+        _require(one not in values or other not in values, f"{one} cannot be given with {other}")
     boards = values.get("concurrency", 1)
     enough = "cores" not in values or len(values["cores"]) >= boards
-    _insist(enough, f"cores must name one at least for each of the {boards} boards")
+    _require(enough, f"cores must name one at least for each of the {boards} boards")
 
 
-def _plan(values: dict[str, Any], **known: Any) -> Plan:
-    terms = {field.name: values.get(field.name.replace("_", "-")) for field in fields(Plan)}
-    book, tables = terms.pop("openings"), terms["syzygy"]
-    terms |= {"book": book and book.name, "syzygy": tables and str(tables)}
-    terms |= {"ruleset": new_game(values["ruleset"]).ruleset, **known}
-    return Plan(**{name: value for name, value in terms.items() if value is not None})
+def _build_plan(values: dict[str, Any], **known: Any) -> Plan:
+    given = {field.name: values.get(field.name.replace("_", "-")) for field in fields(Plan)}
+    book, tables = given.pop("openings"), given["syzygy"]
+    given |= {"book": book and book.name, "syzygy": tables and str(tables)}
+    given |= {"ruleset": new_game(values["ruleset"]).ruleset, **known}
+    return Plan(**{name: value for name, value in given.items() if value is not None})
 
 
-def _fitted(plan: Plan, values: dict[str, Any]) -> Plan:
+def _fit_to_ruleset(plan: Plan, values: dict[str, Any]) -> Plan:
     count = len(plan.players)
-    _insist(count <= MAX_PLAYERS, f"an event has at most {MAX_PLAYERS} players")
-    _insist(not plan.rounds or plan.format == Swiss.name, "rounds are for the format swiss")
-    _insist(not plan.draw_score or plan.draw_score[1] > 0, "draw-score's MOVES must be at least 1")
+    _require(count <= MAX_PLAYERS, f"an event has at most {MAX_PLAYERS} players")
+    _require(not plan.rounds or plan.format == Swiss.name, "rounds are for the format swiss")
+    _require(not plan.draw_score or plan.draw_score[1] > 0, "draw-score's MOVES must be at least 1")
     if len(plan.rules.players) == 1:
-        _insist(count > 0, "name at least one solver")
+        _require(count > 0, "name at least one solver")
         for name in ("format", "sprt", "win-score", "draw-score", "balance"):
-            _insist(name not in values, f"{name} is for games of two players")
+            _require(name not in values, f"{name} is for games of two players")
         return replace(plan, format=Solving.name, players=tuple(map(_solver, plan.players)))
-    _insist(count > 1, "name at least two players")
-    _insist(not plan.sprt or count == 2, "an SPRT compares two players")
+    _require(count > 1, "name at least two players")
+    _require(not plan.sprt or count == 2, "an SPRT compares two players")
     if plan.format == Swiss.name and not plan.rounds:
         return replace(plan, rounds=(count - 1).bit_length())
     return plan
 
 
 def _solver(player: Player) -> Player:
-    """A solver's time is for the whole level, and is never endless."""
-    _insist(not player.control.overtime, "byo-yomi is for games of two players")
+    """Gives a solver one time limit for the whole level, so that no level runs for ever."""
+    _require(not player.control.overtime, "byo-yomi is for games of two players")
     seconds = player.control.base or player.control.move_time or LEVEL_SECONDS
     limits = TimeControl(move_time=seconds, nodes=player.control.nodes, depth=player.control.depth)
     return replace(player, control=limits)
@@ -107,17 +107,17 @@ def _sprt(values: dict[str, Any]) -> Sprt | None:
 
 
 def _players(request: EventRequest) -> tuple[Player, ...]:
-    names = distinct([one_line(conceal(entry.name or entry.spec)) for entry in request.players])
-    for entry in request.players:
-        create_player(entry.spec)  # refuses a malformed spec, and starts nothing
+    names = distinct([one_line(conceal(player.name or player.spec)) for player in request.players])
+    for player in request.players:
+        create_player(player.spec)  # refuses a malformed spec, and starts nothing
     return tuple(
-        Player(name, entry.spec, _control(entry, request), entry.options, entry.words)
-        for name, entry in zip(names, request.players, strict=True)
+        Player(name, player.spec, _control(player, request), player.options, player.words)
+        for name, player in zip(names, request.players, strict=True)
     )
 
 
-def _control(entry: PlayerRequest, request: EventRequest) -> TimeControl:
-    limits = overridden(request.values, entry.limits)
+def _control(player: PlayerRequest, request: EventRequest) -> TimeControl:
+    limits = overridden(request.values, player.limits)
     time, overtime, move_time, nodes, depth = map(limits.get, LIMITS)
     control = replace(
         time or TimeControl(), overtime=overtime, move_time=move_time, nodes=nodes, depth=depth
@@ -126,6 +126,6 @@ def _control(entry: PlayerRequest, request: EventRequest) -> TimeControl:
     return control
 
 
-def _insist(condition: object, message: str) -> None:
+def _require(condition: object, message: str) -> None:
     if not condition:
         raise TurnwireError(Code.BAD_ARGUMENT, message)

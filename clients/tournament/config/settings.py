@@ -1,4 +1,4 @@
-"""All that can be said about an event, declared once for the flags and for TOML."""
+"""Every setting of an event, declared once for both the flags and the TOML file."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from turnwire.protocol.options import Option
 
 DEFAULT_TIMEOUT = 300.0
 LIMITS = ("time", "byo-yomi", "move-time", "nodes", "depth")
-"""The settings that a player may have of its own."""
+"""The settings that a single player may override."""
 
 
 Reader = Callable[[str, object], Any]
@@ -26,7 +26,7 @@ Reader = Callable[[str, object], Any]
 class Setting(NamedTuple):
     name: str
     metavar: str
-    """Empty for a switch."""
+    """The value's name in `--help`, which is empty for a flag that takes no value."""
     reader: Reader
     help: str
 
@@ -34,7 +34,7 @@ class Setting(NamedTuple):
         return self.reader(self.name, raw)
 
 
-def _plain(kind: Any, least: float | None = None, most: float | None = None) -> Reader:
+def _scalar(kind: Any, least: float | None = None, most: float | None = None) -> Reader:
     return lambda name, raw: Option(name, kind, None, "", least, most).read(raw)
 
 
@@ -43,7 +43,7 @@ def _choice(*choices: str) -> Reader:
 
 
 def _numbers(reader: Reader, *parts: str, defaults: tuple[int, ...] = ()) -> Reader:
-    """Numbers between commas, or in a list. The last ones may have defaults."""
+    """Returns a reader of numbers, in a list or between commas. The last may have defaults."""
 
     def read(name: str, raw: object) -> tuple[Any, ...]:
         items = raw if isinstance(raw, list) else re.findall(r"[^\s,;()[\]]+", str(raw))
@@ -65,7 +65,7 @@ def _text(name: str, raw: object) -> str:
 
 
 def _ruleset(name: str, raw: object) -> str:
-    """As it was typed, since an option that is left out may be drawn by lot."""
+    """Checks a ruleset, but keeps it as typed, since an option left out may be drawn by lot."""
     new_game(text := _text(name, raw))
     return text
 
@@ -79,10 +79,10 @@ def _cores(name: str, raw: object) -> list[int]:
         return usable
     cores: list[int] = []
     for part in re.findall(r"[^\s,;]+", re.sub(r"\s*-\s*", "-", text)) or [""]:
-        ends = [_plain("int", usable[0], usable[-1])(name, end) for end in part.split("-", 1)]
+        ends = [_scalar("int", usable[0], usable[-1])(name, end) for end in part.split("-", 1)]
         cores += range(min(ends), max(ends) + 1)
-    if foreign := set(cores) - set(usable):
-        raise TurnwireError(Code.BAD_ARGUMENT, f"{name}: core {min(foreign)} is not ours to use")
+    if unusable := set(cores) - set(usable):
+        raise TurnwireError(Code.BAD_ARGUMENT, f"{name}: core {min(unusable)} is not ours to use")
     return list(dict.fromkeys(cores))
 
 
@@ -90,8 +90,8 @@ def _path(name: str, raw: object) -> Path:
     return Path(os.path.expanduser(_text(name, raw)))
 
 
-_seconds, _plies = _plain("float", 0.001, YEAR), _plain("int", 1, MAX_PLIES)
-_whole, _chance = _plain("int", 0, 10**9), _plain("float", 0, 1)
+_seconds, _plies = _scalar("float", 0.001, YEAR), _scalar("int", 1, MAX_PLIES)
+_whole, _probability = _scalar("int", 0, 10**9), _scalar("float", 0, 1)
 
 _SETTINGS = (
     Setting("ruleset", "RULESET", _ruleset, 'The game and its options, such as "go size=9".'),
@@ -99,7 +99,7 @@ _SETTINGS = (
     Setting(
         "games",
         "N",
-        _plain("int", 1, 10**9),
+        _scalar("int", 1, 10**9),
         "Games for each pairing; in a puzzle, levels. [2; with an SPRT, 100000]",
     ),
     Setting(
@@ -108,7 +108,7 @@ _SETTINGS = (
         _choice("round-robin", "gauntlet", "swiss", "knockout"),
         "round-robin, gauntlet, swiss or knockout. [round-robin]",
     ),
-    Setting("rounds", "N", _plain("int", 1, 200), "Rounds of a Swiss. [enough for one winner]"),
+    Setting("rounds", "N", _scalar("int", 1, 200), "Rounds of a Swiss. [enough for one winner]"),
     Setting("time", "[MOVES/]BASE[+INC]", read_time, "Each player's clock, as 60+1 or 1:00+1."),
     Setting(
         "byo-yomi",
@@ -117,12 +117,12 @@ _SETTINGS = (
         "Overtime after --time; MOVES/SECONDS for Canadian overtime.",
     ),
     Setting("move-time", "SECONDS", _seconds, "A fixed time for each move."),
-    Setting("nodes", "N", _plain("int", 1, 10**15), "A fixed number of nodes for each move."),
-    Setting("depth", "N", _plain("int", 1, 1000), "A fixed depth for each move."),
+    Setting("nodes", "N", _scalar("int", 1, 10**15), "A fixed number of nodes for each move."),
+    Setting("depth", "N", _scalar("int", 1, 1000), "A fixed depth for each move."),
     Setting(
         "margin",
         "SECONDS",
-        _plain("float", 0, YEAR),
+        _scalar("float", 0, YEAR),
         f"How late a move may be without losing. [{Plan.margin}]",
     ),
     Setting(
@@ -138,20 +138,20 @@ _SETTINGS = (
         "EPD, FEN, PGN, SGF, move lists or a Polyglot .bin; in a puzzle, levels.",
     ),
     Setting("opening-plies", "N", _whole, "Cut the book's games after this many plies."),
-    Setting("shuffle", "", _plain("bool"), "Play the book in a random order."),
+    Setting("shuffle", "", _scalar("bool"), "Play the book in a random order."),
     Setting(
         "random-plies",
         "N",
-        _plain("int", 0, 1000),
+        _scalar("int", 0, 1000),
         "Begin each pair with this many random plies.",
     ),
     Setting(
         "balance",
         "SCORE[,NODES]",
-        _numbers(_plain("int", 1, 10**9), "SCORE", "NODES", defaults=(4000,)),
+        _numbers(_scalar("int", 1, 10**9), "SCORE", "NODES", defaults=(4000,)),
         "Draw random plies again if a search of NODES sees a lead above this score. [4000]",
     ),
-    Setting("seed", "N", _plain("int", 0, 2**63), "Decides all that is random. [drawn, then kept]"),
+    Setting("seed", "N", _scalar("int", 0, 2**63), "Decides all randomness. [drawn, then kept]"),
     Setting("max-plies", "N", _plies, "End a game at this length."),
     Setting(
         "win-score",
@@ -169,7 +169,7 @@ _SETTINGS = (
     Setting(
         "sprt",
         "ELO0,ELO1",
-        _numbers(_plain("float"), "ELO0", "ELO1"),
+        _numbers(_scalar("float"), "ELO0", "ELO1"),
         "Stop once the first player's lead is shown to be ELO0 or ELO1.",
     ),
     Setting(
@@ -178,32 +178,32 @@ _SETTINGS = (
         _choice(*MODELS),
         f"The SPRT's kind of Elo: {' or '.join(MODELS)}. [{Sprt.model}]",
     ),
-    Setting("alpha", "P", _chance, f"The SPRT's chance of a false H1. [{Sprt.alpha}]"),
-    Setting("beta", "P", _chance, f"The SPRT's chance of a false H0. [{Sprt.beta}]"),
+    Setting("alpha", "P", _probability, f"The SPRT's chance of a false H1. [{Sprt.alpha}]"),
+    Setting("beta", "P", _probability, f"The SPRT's chance of a false H0. [{Sprt.beta}]"),
     Setting("sprt-on", "UNIT", _choice("pairs", "games"), "pairs or games. [pairs]"),
     Setting(
         "concurrency",
         "N",
-        _plain("int", 1, 4096),
+        _scalar("int", 1, 4096),
         "Games at once. [1; on a cluster, its threads]",
     ),
     Setting(
         "processes",
         "N",
-        _plain("int", 1, 4096),
+        _scalar("int", 1, 4096),
         "Spread the games over this many processes. [up to one for each core]",
     ),
     Setting("cores", "LIST", _cores, "Pin each board to its share of these cores: 0-7,12 or all."),
     Setting(
         "accept-changes",
         "",
-        _plain("bool"),
+        _scalar("bool"),
         "Go on although a program, a file, an option or the rules have changed.",
     ),
     Setting("log", "FILE", _path, "Append every line to and from each program, and its stderr."),
     Setting("scheduler", "ADDRESS", _text, "Play the games on this Dask cluster."),
     Setting("feed", "TARGET", _text, "Send live JSON lines to a file, to - or to mqtt://..."),
-    Setting("web-port", "N", _plain("int", 0, 65535), "Show it in the browser; 0 picks a port."),
+    Setting("web-port", "N", _scalar("int", 0, 65535), "Show it in the browser; 0 picks a port."),
 )
 SETTINGS = {setting.name: setting for setting in _SETTINGS}
 PLAYER_NAME = Setting("name", "NAME", _text, "What the tables call a player.")

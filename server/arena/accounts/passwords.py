@@ -1,4 +1,4 @@
-"""Passwords, kept only as scrypt's hashes. Both functions take a while: call them off the loop."""
+"""Hashes passwords with scrypt. Both functions are slow, so call them off the event loop."""
 
 import hashlib
 import hmac
@@ -6,16 +6,16 @@ import secrets
 import unicodedata
 
 _COST = 2**14, 8, 5
-"""scrypt's N, r and p: 16 MiB. Each hash states its own, so these can rise."""
+"""scrypt's N, r and p, which take 16 MiB. Each hash records its own, so these can be raised."""
 
 
 def hashed(password: str) -> str:
     return _hash(password, secrets.token_hex(16), *_COST)
 
 
-def matches(password: str, kept: str) -> bool:
-    _, n, r, p, salt, _ = kept.split("$")
-    return hmac.compare_digest(_hash(password, salt, int(n), int(r), int(p)), kept)
+def matches(password: str, stored: str) -> bool:
+    _, n, r, p, salt, _ = stored.split("$")
+    return hmac.compare_digest(_hash(password, salt, int(n), int(r), int(p)), stored)
 
 
 def _hash(password: str, salt: str, n: int, r: int, p: int) -> str:

@@ -1,1 +1,1 @@
-"""The bots that play in the arena: pairing them, driving them, and dialling in."""
+"""The bots that play in the arena, and the client by which a bot joins it."""

@@ -1,4 +1,4 @@
-"""Whom a waiting bot plays next, with which colour, and from which opening."""
+"""Chooses a waiting bot's next opponent, its colour and its opening."""
 
 import random
 from collections import Counter, deque
@@ -12,26 +12,26 @@ from turnwire.protocol.values import PASS
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import Ladder
 
-# Each is a cost, in points of rating between the two.
+# The costs of a pairing. Each weighs as much as that many points of rating between the two bots.
 _PER_REMATCH, _PER_GAME_ON_LADDER, _HOUSE, _CHANCE = 300, 200, 200, 100
-_REMEMBERED = 6
-_TRIES = 20
+_RECENT_GAMES = 6
+_OPENING_TRIES = 20
 
 
 class PairableBot:
-    """A bot, as pairing sees it."""
+    """A bot, with the recent history that pairing takes into account."""
 
     def __init__(self, member: Member) -> None:
         self.member = member
         self.ladders: list[Ladder] = []
-        self.recent: deque[tuple[str, str]] = deque(maxlen=_REMEMBERED)
-        """The ladders and opponents of its last games."""
-        self.firsts: Counter[str] = Counter()
-        """By ladder, how many more games it has begun than its opponents have."""
+        self.recent: deque[tuple[str, str]] = deque(maxlen=_RECENT_GAMES)
+        """The ladder and the opponent of each of the bot's last games."""
+        self.first_moves: Counter[str] = Counter()
+        """For each ladder, how many more times the bot has moved first than second."""
 
-    def met(self, ladder: Ladder, other: "PairableBot", *, first: bool) -> None:
+    def note_game(self, ladder: Ladder, other: "PairableBot", *, first: bool) -> None:
         self.recent.append((ladder.name, other.member.key))
-        self.firsts[ladder.name] += 1 if first else -1
+        self.first_moves[ladder.name] += 1 if first else -1
 
 
 class BotPairing(NamedTuple):
@@ -44,14 +44,14 @@ def pair(
     waiting: Sequence[PairableBot],
     house: Sequence[PairableBot],
     house_seats: int,
-    dice: random.Random,
+    rng: random.Random,
 ) -> Iterator[BotPairing]:
-    """Each bot in turn takes its cheapest opponent. A house bot may be taken many times."""
+    """Gives each bot in turn its cheapest opponent. A house bot may be paired many times."""
     left = list(waiting)
     while left:
         one = left.pop(0)
         choices = [
-            (_cost(one, other, ladder) + extra + dice.uniform(0, _CHANCE), ladder, other)
+            (_cost(one, other, ladder) + extra + rng.uniform(0, _CHANCE), ladder, other)
             for others, extra in ((left, 0), (house if house_seats > 0 else (), _HOUSE))
             for other in others
             for ladder in one.ladders
@@ -60,36 +60,36 @@ def pair(
         if not choices:
             continue
         _, ladder, other = min(choices, key=lambda choice: choice[0])
-        lead = one.firsts[ladder.name]
+        lead = one.first_moves[ladder.name]
         if other in left:
             left.remove(other)
-            lead -= other.firsts[ladder.name]
+            lead -= other.first_moves[ladder.name]
         else:
             house_seats -= 1
-        first, second = (one, other) if (lead or dice.choice((-1, 1))) < 0 else (other, one)
-        first.met(ladder, second, first=True)
-        second.met(ladder, first, first=False)
+        first, second = (one, other) if (lead or rng.choice((-1, 1))) < 0 else (other, one)
+        first.note_game(ladder, second, first=True)
+        second.note_game(ladder, first, first=False)
         yield BotPairing(ladder, first, second)
 
 
 def _cost(one: PairableBot, other: PairableBot, ladder: Ladder) -> float:
-    """A rating that is still unsure is no reason to keep two apart."""
+    """Returns the cost of a pairing. Uncertainty in the ratings narrows the gap between them."""
     ours, theirs = one.member.rating(ladder.name), other.member.rating(ladder.name)
     gap = max(abs(ours.rating - theirs.rating) - (ours.deviation + theirs.deviation) / 2, 0)
     rematches = one.recent.count((ladder.name, other.member.key))
-    visits = sum(name == ladder.name for name, _ in one.recent)
-    return gap + _PER_REMATCH * rematches + _PER_GAME_ON_LADDER * visits
+    games_on_ladder = sum(name == ladder.name for name, _ in one.recent)
+    return gap + _PER_REMATCH * rematches + _PER_GAME_ON_LADDER * games_on_ladder
 
 
-def opened(ladder: Ladder, dice: random.Random) -> Game:
-    """A game after random moves that do not end it. It runs the rules."""
+def draw_opening(ladder: Ladder, rng: random.Random) -> Game:
+    """Returns an unfinished game after random moves. This runs the rules, so it may be slow."""
     start = new_game(ladder.ruleset)
-    position = Ruleset.of(start).draw_start(ladder.chosen, dice)
-    for _ in range(_TRIES):
+    position = Ruleset.of(start).draw_start(ladder.chosen, rng)
+    for _ in range(_OPENING_TRIES):
         game = set_up_like(start, position)
         for _ in range(ladder.opening_plies):
             if not game.over:
-                game.play(dice.choice([move for move in game.legal() if move != PASS] or [PASS]))
+                game.play(rng.choice([move for move in game.legal() if move != PASS] or [PASS]))
         if not game.over:
             return game
     return start

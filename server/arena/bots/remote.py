@@ -1,4 +1,4 @@
-"""A connection turned around: after `arena-enter` the arena asks, and the bot answers."""
+"""A native bot's connection. After `arena-enter` the roles swap, and the arena sends commands."""
 
 from collections.abc import Callable, Sequence
 from time import monotonic
@@ -10,7 +10,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, too_long
 from turnwire.protocol.native.fields import outcome_fields
 from turnwire.protocol.native.text_client import TextCodec
-from turnwire.server.arena.bots.roster import ConnectedBot
+from turnwire.server.arena.bots.connected import ConnectedBot
 from turnwire.server.arena.bots.seat import BotDisconnected, Seat
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import Ladder
@@ -19,29 +19,29 @@ from turnwire.server.frontend import Channel, Frontend
 from turnwire.server.session import fresh_game
 
 _ROUND_TRIPS = 2
-"""To ask for a move, and then for what the search found."""
+"""A move takes one round trip for the move itself, and another for the search's details."""
 
 
 class ReplyReader(Frontend[bytes]):
-    """A bot may send one message's worth of bytes for each thing that it is sent."""
+    """Reads a bot's replies, and allows it one message's worth of bytes for each request."""
 
     def __init__(
         self, connection: Channel, take: Callable[[bytes], None], on_lost: Callable[[], None]
     ) -> None:
         super().__init__(connection)
         self._take, self._on_lost = take, on_lost
-        self._unasked = 0
+        self._received = 0
 
     def ask(self, data: bytes) -> None:
-        self._unasked = 0
+        self._received = 0
         self.write(data)
 
     def decode(self, data: bytes) -> list[bytes]:
         return [data] if data else []
 
     def handle(self, item: bytes) -> None:
-        self._unasked += len(item)
-        if self._unasked > MAX_MESSAGE:
+        self._received += len(item)
+        if self._received > MAX_MESSAGE:
             raise too_long(MAX_MESSAGE)
         self._take(item)
 
@@ -53,8 +53,8 @@ class ReplyReader(Frontend[bytes]):
         self._on_lost()
 
 
-class _Dialled(NativeEngine):
-    """Only the bot can dial again."""
+class _InboundEngine(NativeEngine):
+    """An engine that connected to us. We cannot redial it if the connection is lost."""
 
     redials = False
 
@@ -76,10 +76,10 @@ class RemoteBot(ConnectedBot):
     def __init__(self, member: Member, connection: Connection, games: float) -> None:
         super().__init__(member, games)
         self._connection = connection
-        answers = ReplyReader(connection, lambda data: self._link.received(data), self._lose)
-        self._link: PeerLink = PeerLink(member.name, TextCodec(), answers.ask, self._hang_up)
-        self.engine = _Dialled(self._link)
-        connection.set_frontend(answers)
+        replies = ReplyReader(connection, lambda data: self._link.received(data), self._on_lost)
+        self._link: PeerLink = PeerLink(member.name, TextCodec(), replies.ask, self._hang_up)
+        self.engine = _InboundEngine(self._link)
+        connection.set_frontend(replies)
 
     def dismiss(self, cause: str | None) -> None:
         if cause:
@@ -93,11 +93,11 @@ class RemoteBot(ConnectedBot):
 
     async def ping(self) -> None:
         began = monotonic()
-        await self._tell("protocol_version")
+        await self._call("protocol_version")
         self.lag = _ROUND_TRIPS * (monotonic() - began)
 
     async def playable(self, ladders: Sequence[Ladder]) -> list[Ladder]:
-        """Those whose ruleset it will set up."""
+        """Returns the ladders whose rulesets the bot agrees to set up."""
         await self.engine.open()
         found = []
         for ladder in ladders:
@@ -117,7 +117,7 @@ class RemoteBot(ConnectedBot):
         header, contest = seat.game.header, seat.game.contest
         opponent = seat.game.seats[contest.game.opponent(seat.colour)]
         assert contest.outcome
-        await self._tell(
+        await self._call(
             "arena-result",
             id=header.id,
             ladder=header.ladder,
@@ -128,14 +128,14 @@ class RemoteBot(ConnectedBot):
             games=self.member.finished,
         )
 
-    async def _tell(self, command: str, **named: object) -> None:
-        """A refusal will do as an answer."""
+    async def _call(self, command: str, **named: object) -> None:
+        """Sends a command and waits for the reply, which may be a refusal."""
         try:
             await self._link.call(command, **named)
         except TurnwireError:
             self.check()
 
-    def _lose(self) -> None:
+    def _on_lost(self) -> None:
         self._link.lost(TurnwireError(Code.ENGINE_CRASH, "the connection was closed"))
         self.wakeup.notify({})
 

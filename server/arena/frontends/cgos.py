@@ -1,4 +1,4 @@
-"""A Go bot that comes by its CGOS client."""
+"""Lets a Go bot join the arena through its CGOS client."""
 
 import asyncio
 from collections import deque
@@ -15,8 +15,8 @@ from turnwire.protocol.go import cgos
 from turnwire.protocol.lines import LineReader, Overlong
 from turnwire.protocol.values import RESIGN
 from turnwire.server.arena.arena import Arena
+from turnwire.server.arena.bots.connected import ConnectedBot
 from turnwire.server.arena.bots.remote import ReplyReader
-from turnwire.server.arena.bots.roster import ConnectedBot
 from turnwire.server.arena.bots.seat import BotDisconnected, Seat
 from turnwire.server.arena.members import Member
 from turnwire.server.arena.plan import Ladder
@@ -24,11 +24,11 @@ from turnwire.server.connection import Connection
 
 _MOST_UNREAD = 8
 _READY_SECONDS = 600.0
-"""For a client to end a search that its flag has outlived, and ask for another game."""
+"""How long a client has to ask for another game. It may still be searching after losing on time."""
 
 
-class _Line:
-    """A client speaks only when it is asked, a line at a time."""
+class _LineChannel:
+    """A connection to a client that speaks only when it is asked, one line at a time."""
 
     def __init__(self, connection: Connection) -> None:
         self.on_lost: Callable[[], None] = lambda: None
@@ -36,18 +36,18 @@ class _Line:
         self._connection = connection
         self._reader = LineReader(cgos.LONGEST_LINE)
         self._unread: deque[str] = deque()
-        self._stirred = asyncio.Event()
-        answers = ReplyReader(connection, self._take, self._lose)
-        self.send = answers.ask
-        connection.set_frontend(answers)
+        self._changed = asyncio.Event()
+        replies = ReplyReader(connection, self._on_data, self._on_lost)
+        self.send = replies.ask
+        connection.set_frontend(replies)
 
     async def read(self, control: Control | None = None) -> str | None:
-        """None once the search is stopped."""
+        """Returns the next line, or None if the search is stopped first."""
         control = control or Control()
-        with control.on_stop(self._stirred.set):
+        with control.on_stop(self._changed.set):
             while not (self._unread or self.is_lost or control.stopped):
-                self._stirred.clear()
-                await self._stirred.wait()
+                self._changed.clear()
+                await self._changed.wait()
         if self._unread or control.stopped:
             return None if control.stopped else self._unread.popleft()
         raise BotDisconnected("the connection was closed")
@@ -61,38 +61,38 @@ class _Line:
             self.send(cgos.write_line("Error:", cause))
         self._connection.close()
 
-    def _take(self, data: bytes) -> None:
+    def _on_data(self, data: bytes) -> None:
         for line in self._reader.feed(data):
             if isinstance(line, Overlong) or len(self._unread) >= _MOST_UNREAD or line == "quit":
                 return self._connection.close()
             self._unread += [line.strip()] if line.strip() else []
-        self._stirred.set()
+        self._changed.set()
 
-    def _lose(self) -> None:
+    def _on_lost(self) -> None:
         self.is_lost = True
-        self._stirred.set()
+        self._changed.set()
         self.on_lost()
 
 
 class CgosBot(ConnectedBot, Engine):
-    def __init__(self, member: Member, line: _Line) -> None:
+    def __init__(self, member: Member, channel: _LineChannel) -> None:
         ConnectedBot.__init__(self, member)
         Engine.__init__(self)
-        self.engine, self._line = self, line
+        self.engine, self._channel = self, channel
         self._seat: Seat | None = None
-        self._known = 0  # the plies that its board has
-        line.on_lost = lambda: self.wakeup.notify({})
+        self._plies_sent = 0  # the plies that the client's board has
+        channel.on_lost = lambda: self.wakeup.notify({})
 
     def dismiss(self, cause: str | None) -> None:
-        self._line.close(cause)
+        self._channel.close(cause)
 
     def check(self) -> None:
-        if self._line.is_lost:
+        if self._channel.is_lost:
             raise BotDisconnected("the connection was closed")
 
     async def ping(self) -> None:
         self.check()
-        self._line.send(cgos.write_line("info", "waiting"))
+        self._channel.send(cgos.write_line("info", "waiting"))
 
     async def playable(self, ladders: Sequence[Ladder]) -> list[Ladder]:
         return list(ladders)
@@ -109,14 +109,14 @@ class CgosBot(ConnectedBot, Engine):
         )
         moves = [(ply.move, base if ply.clock is None else ply.clock) for ply in seat.game.plies]
         size, komi, number = game.settings["size"], game.settings["komi"], int(header.id[:7], 16)
-        self._known = len(moves)
-        self._line.send(cgos.write_setup(number, size, komi, base, white, black, moves))
+        self._plies_sent = len(moves)
+        self._channel.send(cgos.write_setup(number, size, komi, base, white, black, moves))
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         self._catch_up()
-        self._line.send(cgos.write_genmove(game.turn, face(limit.clocks[game.turn])))
-        answer = await self._line.read(control)
-        self._known += 1
+        self._channel.send(cgos.write_genmove(game.turn, face(limit.clocks[game.turn])))
+        answer = await self._channel.read(control)
+        self._plies_sent += 1
         if answer is None:
             return Decision(RESIGN)
         return Decision(await ask(game, checked_move, self.member.name, game, answer.split()[0]))
@@ -126,10 +126,10 @@ class CgosBot(ConnectedBot, Engine):
         assert contest.outcome
         self._catch_up()
         today, margin = f"{datetime.now(UTC):%Y-%m-%d}", contest.record().margin
-        self._line.send(cgos.write_gameover(today, contest.outcome, margin))
+        self._channel.send(cgos.write_gameover(today, contest.outcome, margin))
         try:
             async with asyncio.timeout(_READY_SECONDS):
-                while await self._line.read() != "ready":  # after any move that came too late
+                while await self._channel.read() != "ready":  # skips any move that came too late
                     pass
         except TimeoutError:
             raise BotDisconnected("it did not say ready") from None
@@ -137,30 +137,32 @@ class CgosBot(ConnectedBot, Engine):
     def _catch_up(self) -> None:
         assert self._seat
         plies = self._seat.game.plies
-        for ply in plies[self._known :]:
-            self._line.send(cgos.write_play(ply.player, ply.move, ply.clock or 0.0))
-        self._known = len(plies)
+        for ply in plies[self._plies_sent :]:
+            self._channel.send(cgos.write_play(ply.player, ply.move, ply.clock or 0.0))
+        self._plies_sent = len(plies)
 
 
-async def _greet(arena: Arena, ladder: Ladder, connection: Connection, line: _Line) -> None:
+async def _log_in(
+    arena: Arena, ladder: Ladder, connection: Connection, channel: _LineChannel
+) -> None:
     try:
         async with asyncio.timeout(REPLY_TIMEOUT):
-            if not cgos.is_player(await line.ask("protocol")):
+            if not cgos.is_player(await channel.ask("protocol")):
                 raise TurnwireError(Code.UNSUPPORTED, "this port is for engines; watch on the web")
-            name, password = await line.ask("username"), await line.ask("password")
+            name, password = await channel.ask("username"), await channel.ask("password")
         if len(password.split()) > 1:
             raise TurnwireError(Code.UNSUPPORTED, "a password cannot be changed by CGOS")
         address = connection.session.address
         member, _ = await arena.accounts.log_in(name, password, address, bot=True)
     except TurnwireError as error:
-        line.close(error.message)
+        channel.close(error.message)
     except (BotDisconnected, TimeoutError):
-        line.close()
+        channel.close()
     else:
-        arena.enter(CgosBot(member, line), [ladder])
+        arena.enter(CgosBot(member, channel), [ladder])
 
 
-def admit(arena: Arena, ladder: Ladder, connection: Connection) -> Connection:
-    """Have a new connection speak CGOS."""
-    arena.games.spawn(_greet(arena, ladder, connection, _Line(connection)))
+def serve(arena: Arena, ladder: Ladder, connection: Connection) -> Connection:
+    """Makes a new connection speak CGOS."""
+    arena.games.spawn(_log_in(arena, ladder, connection, _LineChannel(connection)))
     return connection

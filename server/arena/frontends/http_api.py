@@ -19,17 +19,17 @@ _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
 
 
 def add_api(app: web.Application, arena: Arena, service: Service) -> None:
-    """Where the host has a token, a request needs it as a bearer token."""
+    """Adds the routes under `/api`. If the host has a token, requests need it as a bearer token."""
 
     async def players(request: web.Request) -> web.Response:
-        wanted = _wanted(request, "arena-players")
-        found = await arena.store.read(partial(listings.players, **wanted))
-        return _page(request, found, wanted, {"page": wanted.get("page", 1) + 1})
+        filters = _filters(request, "arena-players")
+        found = await arena.store.read(partial(listings.players, **filters))
+        return _page(request, found, filters, {"page": filters.get("page", 1) + 1})
 
     async def games(request: web.Request) -> web.Response:
-        wanted = _wanted(request, "arena-games")
-        found = await arena.store.read(partial(listings.games, **wanted))
-        return _page(request, found, wanted, {"before": found[-1]["number"]} if found else {})
+        filters = _filters(request, "arena-games")
+        found = await arena.store.read(partial(listings.games, **filters))
+        return _page(request, found, filters, {"before": found[-1]["number"]} if found else {})
 
     async def player(request: web.Request) -> web.Response:
         return web.json_response(
@@ -52,8 +52,8 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
     async def guarded(handler: _Handler, request: web.Request) -> web.Response:
         try:
             service.verify(request.headers.get("Authorization", "").partition(" ")[2])
-            in_turn = arena.queues.replay if handler is file else arena.queues.lists.run
-            response = await in_turn(address_of(request.transport), partial(handler, request))
+            run_in_queue = arena.queues.replay if handler is file else arena.queues.lists.run
+            response = await run_in_queue(address_of(request.transport), partial(handler, request))
         except TurnwireError as error:
             refusal = {"code": error.code, "message": error.message}
             response = web.json_response(refusal, status=_STATUSES.get(error.code, 400))
@@ -71,15 +71,16 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         app.router.add_get(f"/api/{path}", partial(guarded, handler))
 
 
-def _wanted(request: web.Request, command: str) -> dict[str, Any]:
-    """The query is read as that command's arguments are."""
+def _filters(request: web.Request, command: str) -> dict[str, Any]:
+    """Reads a request's query as the arguments of a command."""
     return COMMANDS[command].bind((), dict(request.query))[1]
 
 
 def _page(
-    request: web.Request, found: list[Any], wanted: dict[str, Any], onward: dict[str, int]
+    request: web.Request, found: list[Any], filters: dict[str, Any], next_page: dict[str, int]
 ) -> web.Response:
+    """Returns a page of results, with a link to the next page if this one is full."""
     response = web.json_response(found)
-    if len(found) == wanted.get("limit", listings.PAGE):
-        response.headers["Link"] = f'<{request.rel_url.update_query(onward)}>; rel="next"'
+    if len(found) == filters.get("limit", listings.PAGE):
+        response.headers["Link"] = f'<{request.rel_url.update_query(next_page)}>; rel="next"'
     return response

@@ -1,4 +1,4 @@
-"""One connection at the arena. Each command `arena-NAME` is the method `do_NAME`."""
+"""One connection's session at the arena. Each command `arena-NAME` is the method `do_NAME`."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,7 +14,6 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots.remote import RemoteBot
-from turnwire.server.arena.frontends.seeking import place_seek
 from turnwire.server.arena.games import listings
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.stored_games import GameHeader
@@ -23,14 +22,14 @@ from turnwire.server.connection import Connection
 from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
 
-_MOST_UNHEARD = 256
-"""Events that may wait. Beyond them the connection is closed, and its client starts afresh."""
+_MOST_PENDING = 256
+"""The events that may wait to be sent. Beyond this the connection is closed, to start afresh."""
 _OFFERS: dict[str, Offer] = {"draw": "draw", "take-back": "take-back"}
-_AT_ONCE = ("play", "act", "mark", "listen")
-"""The commands of a game in progress, which wait for no turn."""
+_UNQUEUED = ("play", "act", "mark", "listen")
+"""The commands of a game in progress, which skip the queues."""
 _RELISTEN_SECONDS = 1.0
-"""`arena-listen` does take a turn if it is repeated within this time, with nothing between."""
-_FROM_THE_FILE = ("players", "games", "player")
+"""`arena-listen` does queue if it is repeated within this time, with no command in between."""
+_LISTINGS = ("players", "games", "player")
 
 
 class ArenaSession:
@@ -38,61 +37,61 @@ class ArenaSession:
         self._arena, self._session = arena, session
         self._connection: Connection = session.connection
         self._key = ""
-        self._listened = -inf
+        self._listened_at = -inf
         self._watched: dict[Subscriber, None] = {}
-        self._unheard: list[Fields] = []
+        self._pending: list[Fields] = []
         self._call: SearchCall | None = None
-        arena.visits[self] = None
+        arena.sessions[self] = None
 
     async def execute(self, command: str, *arguments: Any, **named: Any) -> Any:
-        """Each command takes its turn, so that no flood of them holds up a game."""
+        """Runs a command in its turn, so that no flood of commands holds up a game."""
         name = command.removeprefix("arena-")
         queues, address = self._arena.queues, self._session.address
         work = partial(getattr(self, f"do_{name}"), *arguments, **named)
-        is_repeated = name == "listen" and monotonic() < self._listened + _RELISTEN_SECONDS
-        self._listened = monotonic() if name == "listen" else -inf
-        if name in _FROM_THE_FILE:
+        is_repeated = name == "listen" and monotonic() < self._listened_at + _RELISTEN_SECONDS
+        self._listened_at = monotonic() if name == "listen" else -inf
+        if name in _LISTINGS:
             return await queues.lists.run(address, work)
-        if name not in _AT_ONCE or is_repeated:
+        if name not in _UNQUEUED or is_repeated:
             await (queues.lists if name == "lobby" else queues.commands).wait(address)
             return await work()
         try:
             return await work()
-        except TurnwireError:  # A stranger has no seat, and so can flood only with refusals.
+        except TurnwireError:  # A client without a seat could otherwise flood us with these.
             await queues.commands.wait(address)
             raise
 
     def close(self) -> None:
         self._arena.in_lobby.discard(self)
         self._watch({})
-        self._become(None)
-        self._arena.visits.pop(self, None)
+        self._set_member(None)
+        self._arena.sessions.pop(self, None)
 
     def notify(self, event: Fields) -> None:
-        self._unheard.append(event)
-        self._pass_on()
-        if len(self._unheard) > _MOST_UNHEARD:
+        self._pending.append(event)
+        self._flush()
+        if len(self._pending) > _MOST_PENDING:
             self._connection.close()
 
     def dismiss(self, cause: str) -> None:
-        self._become(None)
+        self._set_member(None)
         self.notify({"event": "dismissed", "cause": cause})
 
-    # Who it is.
+    # Logging in.
 
-    async def do_login(self, name: str, password: str, **manner: bool) -> Fields:
-        address = self._session.address
-        return self._greet(*await self._arena.accounts.log_in(name, password, address, **manner))
+    async def do_login(self, name: str, password: str, **flags: bool) -> Fields:
+        login = await self._arena.accounts.log_in(name, password, self._session.address, **flags)
+        return self._finish_login(*login)
 
     async def do_resume(self, key: str | None) -> Fields:
-        return self._greet(*await self._arena.accounts.resume(key))
+        return self._finish_login(*await self._arena.accounts.resume(key))
 
     async def do_logout(self, key: str) -> None:
         await self._arena.accounts.log_out(key)
-        self._become(None)
+        self._set_member(None)
 
     async def do_password(self, old: str, new: str) -> None:
-        arena, member, key = self._arena, self._someone, self._key
+        arena, member, key = self._arena, self._logged_in, self._key
         hashes = await arena.accounts.check_new_password(member, old, new, self._session.address)
 
         async def change() -> None:
@@ -106,13 +105,11 @@ class ArenaSession:
         if not member or member.kind != BOT:
             raise TurnwireError(Code.FORBIDDEN, "first log in, with bot=true")
         chosen = [arena.plan.ladder(name) for name in ladders] or arena.plan.ladders
-        await arena.accounts.load(member.name)  # it may have been banned since
+        await arena.accounts.load(member.name)  # The bot may have been banned since its login.
         if self._member is not member:
             raise TurnwireError(Code.UNAUTHORIZED, "that login has ended: log in again")
         self.close()
-        live = [
-            ladder for ladder in arena.plan.ladders if ladder in chosen and ladder.timing.is_live
-        ]
+        live = [one for one in arena.plan.ladders if one in chosen and one.timing.is_live]
         arena.enter(RemoteBot(member, self._connection, games), live)
 
     # Finding a game.
@@ -123,8 +120,8 @@ class ArenaSession:
 
     async def do_seek(self, **terms: Any) -> str:
         member = self._person
-        self._arena.seeking.spend(account=member.key, address=member.origin)
-        return await place_seek(self._arena, member, self._session.bot, **terms)
+        self._arena.seek_rate.spend(account=member.key, address=member.origin)
+        return await self._arena.placer.place(member, self._session.bot, **terms)
 
     async def do_accept(self, seek_id: str) -> None:
         await self._arena.seeks.accept(self._arena.seeks.find(seek_id), self._person)
@@ -149,25 +146,25 @@ class ArenaSession:
         if seek := arena.seeks.open.get(game_id):
             self._watch(seek.watchers)
             return seek.shown_to(self._member)
-        header, whole = await self._finished(game_id)
-        return whole | {"you": header.colour_of(key)}
+        header, snapshot = await self._finished(game_id)
+        return snapshot | {"you": header.colour_of(key)}
 
     async def do_listen(self, call: SearchCall) -> None:
         call.end_on_input()
         call.open_stream()
         self._call = call
         try:
-            self._pass_on()
+            self._flush()
             await call.control.until_stopped()
         finally:
             self._call = None
 
-    async def do_players(self, **wanted: Any) -> list[Fields]:
-        return await self._arena.store.read(partial(listings.players, **wanted))
+    async def do_players(self, **filters: Any) -> list[Fields]:
+        return await self._arena.store.read(partial(listings.players, **filters))
 
-    async def do_games(self, **wanted: Any) -> list[Fields]:
+    async def do_games(self, **filters: Any) -> list[Fields]:
         viewer = self._member.key if self._member else None
-        return await self._arena.store.read(partial(listings.games, **wanted, viewer=viewer))
+        return await self._arena.store.read(partial(listings.games, **filters, viewer=viewer))
 
     async def do_player(self, name: str) -> Fields:
         return await self._arena.store.read(listings.player, name)
@@ -182,22 +179,22 @@ class ArenaSession:
 
         await game.act(play)
 
-    async def do_act(self, game_id: str, deed: str, dead: list[str] | None = None) -> None:
-        game, colour = await self._seat(game_id, is_counted=deed != "resign")
-        verb, _, subject = deed.partition("-")
+    async def do_act(self, game_id: str, action: str, dead: list[str] | None = None) -> None:
+        game, colour = await self._seat(game_id, is_counted=action != "resign")
+        verb, _, subject = action.partition("-")
         if verb == "offer" and any(member.is_bot for member in game.seats.values()):
             raise TurnwireError(Code.UNSUPPORTED, "a bot answers no offers")
 
         def act(contest: Contest, now: float) -> None:
-            if deed == "agree":
+            if action == "agree":
                 contest.agree(colour, now, dead and list(filter(None, dead)))
             elif verb == "offer":
                 contest.offer(colour, _OFFERS[subject], now)
             elif subject in _OFFERS:
                 contest.answer(colour, _OFFERS[subject], now, accept=verb == "accept")
             else:
-                deeds = {"resign": contest.resign, "abort": contest.abort, "claim": contest.claim}
-                (deeds | {"play-on": contest.play_on})[deed](colour, now)
+                actions = {"resign": contest.resign, "abort": contest.abort, "claim": contest.claim}
+                (actions | {"play-on": contest.play_on})[action](colour, now)
 
         await game.act(act)
 
@@ -209,21 +206,22 @@ class ArenaSession:
 
     @property
     def _member(self) -> Member | None:
-        return self._arena.visits.get(self)
+        return self._arena.sessions.get(self)
 
     @property
-    def _someone(self) -> Member:
+    def _logged_in(self) -> Member:
         if not self._member:
             raise TurnwireError(Code.UNAUTHORIZED, "first send arena-login or arena-resume")
         return self._member
 
     @property
     def _person(self) -> Member:
-        if self._someone.is_bot:
+        if self._logged_in.is_bot:
             raise TurnwireError(Code.FORBIDDEN, "a bot plays by arena-enter")
-        return self._someone
+        return self._logged_in
 
     async def _seat(self, game_id: str, *, is_counted: bool = False) -> tuple[LiveGame, str]:
+        """Returns a live game and this member's colour in it. `is_counted` charges an act."""
         member, game = self._person, self._arena.games.live.get(game_id)
         if game is None:
             await self._finished(game_id)
@@ -232,23 +230,23 @@ class ArenaSession:
             raise TurnwireError(Code.FORBIDDEN, f"you have no seat in {shown(game_id)}")
         self._arena.store.require_room()
         if is_counted:
-            self._arena.acting.spend(account=member.key, address=member.origin)
+            self._arena.act_rate.spend(account=member.key, address=member.origin)
         return game, colour
 
     async def _finished(self, game_id: str) -> tuple[GameHeader, Fields]:
         read = partial(self._arena.games.finished, game_id)
         return await self._arena.queues.lists.run(self._session.address, read)
 
-    def _greet(self, member: Member, key: str) -> Fields:
+    def _finish_login(self, member: Member, key: str) -> Fields:
         member.address, self._key = self._session.address, key
         if member.kind != GUEST:
             self._session.accounts.add(member)
-        self._become(member)
+        self._set_member(member)
         return member.profile() | {"games": member.finished, "key": key}
 
-    def _become(self, member: Member | None) -> None:
-        """A bot is here only once it has entered."""
-        before, self._arena.visits[self] = self._member, member
+    def _set_member(self, member: Member | None) -> None:
+        """Changes who is logged in. A bot counts as here only once it has entered."""
+        before, self._arena.sessions[self] = self._member, member
         if before and before is not member:
             self._arena.leave(before, self)
         if member and not member.is_bot:
@@ -257,8 +255,8 @@ class ArenaSession:
     def _watch(self, watchers: dict[Subscriber, None]) -> None:
         self._watched.pop(self, None)
         self._watched, watchers[self] = watchers, None
-        self._unheard = [event for event in self._unheard if event["event"] != "game"]
+        self._pending = [event for event in self._pending if event["event"] != "game"]
 
-    def _pass_on(self) -> None:
-        while self._call and self._unheard and self._connection.writable:
-            self._call.emit(self._unheard.pop(0))
+    def _flush(self) -> None:
+        while self._call and self._pending and self._connection.writable:
+            self._call.emit(self._pending.pop(0))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Fields
-from turnwire.server.arena.accounts.registry import require_player
+from turnwire.server.arena.accounts.players import require_player
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import BOT, HOUSE
 from turnwire.server.arena.store import ratings

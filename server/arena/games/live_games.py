@@ -16,7 +16,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields, outcome_fields
-from turnwire.server.arena.accounts.registry import Accounts
+from turnwire.server.arena.accounts.accounts import Accounts
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.live_game import LiveGame, snapshot, terms_of
 from turnwire.server.arena.games.stored_games import GameHeader

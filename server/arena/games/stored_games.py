@@ -15,7 +15,7 @@ from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.support.sqlite import fetch_value
 from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.values import Outcome
-from turnwire.server.arena.accounts.registry import require_player
+from turnwire.server.arena.accounts.players import require_player
 from turnwire.server.arena.members import GUEST
 from turnwire.server.arena.plan import Timing
 from turnwire.server.arena.store import ratings

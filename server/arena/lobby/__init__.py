@@ -1,1 +1,1 @@
-"""Seeks and challenges: games that have been asked for and have not begun."""
+"""How games are arranged: seeks, challenges, and the pairing of bots."""

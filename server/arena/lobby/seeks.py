@@ -1,4 +1,4 @@
-"""Games that are asked for and not yet begun."""
+"""The open seeks, which are games that have been asked for and have not yet begun."""
 
 import asyncio
 import json
@@ -9,7 +9,7 @@ from time import monotonic
 
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
-from turnwire.server.arena.accounts.registry import Accounts
+from turnwire.server.arena.accounts.accounts import Accounts
 from turnwire.server.arena.games.live_games import LiveGames
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import GUEST, HOUSE, Member, Subscriber
@@ -21,31 +21,33 @@ from turnwire.server.session import fresh_game
 @dataclass
 class Seek:
     header: GameHeader
-    """That of its game, without players."""
+    """The header of the game to come, which has no players yet."""
     maker: Member
     colour: str | None = None
-    """The maker's. With None it is drawn."""
+    """The maker's colour. With None, it is drawn at random."""
     to: Member | None = None
+    """Who is challenged. With None, anyone may accept."""
     after: str | None = None
-    """The game of which it is a rematch."""
+    """The id of the game of which this is a rematch."""
     watchers: dict[Subscriber, None] = field(default_factory=dict)
-    made: float = field(default_factory=monotonic)
-    attended: float = field(default_factory=monotonic)
-    """When its maker was last here."""
+    last_seen: float = field(default_factory=monotonic)
+    """When the maker was last connected."""
     is_taken: bool = False
 
     @property
-    def lasts(self) -> bool:
-        """Whether it waits a day for its maker, and outlives a restart."""
+    def is_persistent(self) -> bool:
+        """Whether the seek is stored, outlives a restart, and waits a day for an absent maker."""
         return (self.header.private and not self.to) or not self.header.timing.is_live
 
     def shown_to(self, member: Member | None) -> Fields:
-        sides = {
+        return self.header.public() | {
             "maker": self.maker.profile(self.header.ladder),
             "to": self.to and self.to.profile(),
+            "colour": self.colour,
+            "link": self.header.private,
+            "mine": member is self.maker,
+            "after": self.after,
         }
-        manner = {"colour": self.colour, "link": self.header.private, "mine": member is self.maker}
-        return self.header.public() | sides | manner | {"after": self.after}
 
 
 class Seeks:
@@ -55,21 +57,22 @@ class Seeks:
         self._beginning: dict[str, tuple[GameHeader, list[Member]]] = {}
 
     async def restore(self, accounts: Accounts) -> None:
-        """Take up the seeks that last. The time that the arena was down is nobody's absence."""
+        """Loads the stored seeks. The time for which the arena was down is nobody's absence."""
         ladders = {ladder.name: ladder.timing for ladder in self._games.plan.ladders}
-        for text, absence in await self._games.store.read(_stored):
+        for text, absence in await self._games.store.read(_load):
             header, maker, colour, to, after = json.loads(text)
             header, to = GameHeader.from_json(header), to and accounts.member(*to)
             seek = Seek(header, accounts.member(*maker), colour, to, after)
-            seek.attended -= absence
+            seek.last_seen -= absence
             self.open[header.id] = seek
             if header.ladder and ladders.get(header.ladder) != header.timing:
                 self.cancel(seek, "its ladder has changed")
 
     async def note_absences(self) -> None:
-        """Store how long each maker has been away, so that restarts keep no seek for ever."""
+        """Stores how long each maker has been away, so that restarts keep no seek for ever."""
         now = monotonic()
-        if away := {game: now - seek.attended for game, seek in self.open.items() if seek.lasts}:
+        away = {key: now - seek.last_seen for key, seek in self.open.items() if seek.is_persistent}
+        if away:
             await self._games.store.write_unsynced(_note_absences, json.dumps(away))
 
     def find(self, seek_id: str) -> Seek:
@@ -79,17 +82,17 @@ class Seeks:
         return seek
 
     async def add(self, seek: Seek) -> None:
-        """It waits only for one that lasts, which is stored."""
+        """Opens a seek. This waits only if the seek is persistent, and so has to be stored."""
         limits, maker = self._games.plan.limits, seek.maker
-        self._check(seek, maker)
+        self._require_eligible(seek, maker)
         if seek.to is maker:
             raise TurnwireError(Code.FORBIDDEN, "you cannot play yourself")
         if seek.to and seek.to.kind == GUEST and seek.header.rated:
             raise TurnwireError(Code.FORBIDDEN, "a guest plays no rated game")
-        neighbours = [s.maker for s in self.open.values() if s.maker.origin == maker.origin]
+        same_address = [s.maker for s in self.open.values() if s.maker.origin == maker.origin]
         if (
-            neighbours.count(maker) >= limits.open_seeks
-            or len(neighbours) >= limits.open_seeks * limits.per_address
+            same_address.count(maker) >= limits.open_seeks
+            or len(same_address) >= limits.open_seeks * limits.per_address
             or len(self.open) >= limits.all_games
         ):
             raise TurnwireError(Code.LIMIT, "too many seeks are open: cancel one first")
@@ -97,7 +100,7 @@ class Seeks:
         if seek.to:
             seek.to.notify({"event": "challenge", **seek.shown_to(seek.to)})
         self._on_change()
-        if seek.lasts:
+        if seek.is_persistent:
             await self._games.store.write_unsynced(_store, seek)
 
     async def accept(self, seek: Seek, taker: Member) -> None:
@@ -106,36 +109,40 @@ class Seeks:
         if seek.to not in (None, taker):
             raise TurnwireError(Code.FORBIDDEN, "this challenge is to someone else")
         for member in (taker, seek.maker):
-            self._check(seek, member)
+            self._require_eligible(seek, member)
         seek.is_taken = True
         self._beginning[seek.header.id] = seek.header, [seek.maker, taker]
         await asyncio.shield(self._games.spawn(self._begin(seek, taker)))
 
     def cancel(self, seek: Seek, cause: str) -> None:
         del self.open[seek.header.id]
-        if seek.lasts:
-            self._games.spawn(self._games.store.write_unsynced(_forget, seek.header.id))
-        told = {*seek.watchers, *seek.maker.connections, *(seek.to.connections if seek.to else ())}
-        for listener in told:
-            listener.notify({"event": "cancelled", "id": seek.header.id, "cause": cause})
+        if seek.is_persistent:
+            self._games.spawn(self._games.store.write_unsynced(_delete, seek.header.id))
+        concerned = {
+            *seek.watchers,
+            *seek.maker.connections,
+            *(seek.to.connections if seek.to else ()),
+        }
+        for subscriber in concerned:
+            subscriber.notify({"event": "cancelled", "id": seek.header.id, "cause": cause})
         self._on_change()
 
     async def withdraw(self, seek: Seek, cause: str) -> None:
-        """`cancel`, and wait until no restart can bring it back."""
+        """Cancels a seek, and waits until no restart could bring it back."""
         self.cancel(seek, cause)
-        if seek.lasts and not self._games.store.trouble:
-            await self._games.store.write_unsynced(_forget, seek.header.id)
+        if seek.is_persistent and not self._games.store.trouble:
+            await self._games.store.write_unsynced(_delete, seek.header.id)
 
-    def sweep(self) -> None:
-        """A link lasts a day. Any other seek goes soon after its maker."""
+    def expire(self) -> None:
+        """Cancels the seeks whose makers have been away for too long."""
         now = monotonic()
         for seek in [seek for seek in self.open.values() if not seek.is_taken]:
             if seek.maker.connections:
-                seek.attended = now
-            if now - seek.attended > (DAY if seek.lasts else self._games.plan.absence):
+                seek.last_seen = now
+            if now - seek.last_seen > (DAY if seek.is_persistent else self._games.plan.absence):
                 self.cancel(seek, "it has lapsed")
 
-    def _check(self, seek: Seek, member: Member) -> None:
+    def _require_eligible(self, seek: Seek, member: Member) -> None:
         if seek.header.rated and member.kind == GUEST:
             raise TurnwireError(Code.FORBIDDEN, "log in to play a rated game")
         if member.is_bot:
@@ -168,13 +175,13 @@ class Seeks:
 
 
 def _store(sql: Sql, seek: Seek) -> None:
-    """`stored_games.begin` takes it out again, in the transaction that stores its game."""
+    """Stores a seek. `stored_games.begin` deletes it, in the transaction that stores its game."""
     maker, to = (one and (one.key, one.name, one.kind) for one in (seek.maker, seek.to))
     text = json.dumps([seek.header.to_json(), maker, seek.colour, to, seek.after])
     sql.execute("INSERT INTO seeks VALUES (?, ?, 0)", [seek.header.id, text])
 
 
-def _stored(sql: Sql) -> list[tuple[str, float]]:
+def _load(sql: Sql) -> list[tuple[str, float]]:
     return sql.execute("SELECT seek, absence FROM seeks ORDER BY rowid").fetchall()
 
 
@@ -186,5 +193,5 @@ def _note_absences(sql: Sql, seconds_by_id: str) -> None:
     )
 
 
-def _forget(sql: Sql, seek_id: str) -> None:
+def _delete(sql: Sql, seek_id: str) -> None:
     sql.execute("DELETE FROM seeks WHERE id = ?", [seek_id])

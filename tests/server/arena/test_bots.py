@@ -195,4 +195,4 @@ def test_pairing_is_by_rating_with_few_rematches_and_balanced_colours():
         rematches, last = rematches + len(met & last), met
     assert sum(gaps) / len(gaps) < 3.3  # by lot, 4.3
     assert rematches < 40  # by lot, 54
-    assert max(abs(bot.firsts["l"]) for bot in bots) <= 2
+    assert max(abs(bot.first_moves["l"]) for bot in bots) <= 2

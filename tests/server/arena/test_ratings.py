@@ -13,7 +13,7 @@ from turnwire.engine.records.arena_reader import read_finished
 from turnwire.engine.records.record import Record
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena import operator
-from turnwire.server.arena.accounts.registry import add_player
+from turnwire.server.arena.accounts.players import add_player
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import DAY, Ladder, Timing

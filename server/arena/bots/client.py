@@ -1,4 +1,4 @@
-"""A bot's end: it dials an arena, logs in, and then serves it as it would any remote client."""
+"""The client behind `turnwire join`, which logs a bot in to an arena and then serves the arena."""
 
 import asyncio
 import random
@@ -25,19 +25,19 @@ from turnwire.server.hosting.bots import BotPlan, HostedBot
 from turnwire.server.hosting.limits import HostLimits
 from turnwire.server.service import Service
 
-_ANSWERED = frozenset(
+_ALLOWED_COMMANDS = frozenset(
     [
         *("hello", "name", "version", "protocol_version", "rulesets", "last-error", "quit"),
         *("set-ruleset", "set-position", "play", "play-moves", "set-clock"),
         *("genmove", "kgs-genmove_cleanup", "search-info", "stop"),
     ]
 )
-"""All that an arena needs. None of them reaches a file, an option or a program's own commands."""
-_REFUSALS = (Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND, Code.BAD_ARGUMENT, Code.UNSUPPORTED)
+"""The commands that an arena needs. None reaches a file, an option or a program's own commands."""
+_FATAL = (Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND, Code.BAD_ARGUMENT, Code.UNSUPPORTED)
 _LIMITS = HostLimits(handshake_time=REPLY_TIMEOUT, idle_time=120)
-"""An arena is never silent for so long."""
+"""A working arena is never silent for as long as these limits."""
 _FIRST_DIAL_SECONDS = 30.0
-"""After so long, an arena that has never answered is taken for a wrong address."""
+"""If the arena has never answered after this long, its address is taken to be wrong."""
 _LONGEST_PAUSE = 5.0
 _CHUNK, _MOST_UNSENT = 1 << 14, 1 << 20
 
@@ -50,17 +50,19 @@ class JoinSettings(NamedTuple):
     ladders: Sequence[str] = ()
 
 
-class _Choosy(HostedBot):
-    """It refuses at once a ruleset that its engine cannot play: that is how an arena finds out."""
+class _CheckingBot(HostedBot):
+    """A bot that refuses to set up a ruleset that it cannot play, so that the arena finds out."""
 
-    judge: Engine
+    probe: Engine
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        self.judge.require(game, Limit())
+        self.probe.require(game, Limit())
 
 
-class _Driven(TextFrontend):
+class _ArenaFrontend(TextFrontend):
+    """Answers an arena's commands, and refuses any command that an arena does not need."""
+
     def __init__(
         self,
         connection: Channel,
@@ -71,14 +73,14 @@ class _Driven(TextFrontend):
         self._on_result, self._on_dismissal = on_result, on_dismissal
 
     def notice(self, item: Call) -> bool:
-        """A dismissal counts even if it comes during a search, which the close then cancels."""
+        """Notes a dismissal at once, even during a search, which closing will then cancel."""
         if item.request.name == "arena-dismiss":
             self._on_dismissal(" ".join(map(str, item.request.positional)))
         return False
 
     def handle(self, item: Call) -> Awaitable[None] | None:
         request, command = item.request, item.command
-        if request.name in _ANSWERED:
+        if request.name in _ALLOWED_COMMANDS:
             return super().handle(item)
         if not command or request.name not in ("options", "arena-result", "arena-dismiss"):
             raise TurnwireError(Code.FORBIDDEN, f"an arena may not send {shown(request.name)}")
@@ -88,16 +90,16 @@ class _Driven(TextFrontend):
         return None
 
 
-class _Wire:
+class _StreamWire:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._transport = writer.transport
         self.close, self.abort = writer.close, writer.transport.abort
-        self.wanted = asyncio.Event()
-        self.wanted.set()
-        self.pause_reading, self.resume_reading = self.wanted.clear, self.wanted.set
+        self.may_read = asyncio.Event()
+        self.may_read.set()
+        self.pause_reading, self.resume_reading = self.may_read.clear, self.may_read.set
 
     def write(self, data: bytes) -> None:
-        """An arena that asks and does not read is dropped."""
+        """Sends data, but drops an arena that sends commands and reads no replies."""
         if self._transport.get_write_buffer_size() > _MOST_UNSENT:
             self.abort()
         elif not self._transport.is_closing():
@@ -106,20 +108,20 @@ class _Wire:
 
 class ArenaClient:
     def __init__(
-        self, entry: JoinSettings, plan: BotPlan, tell: Callable[[str, Fields], None]
+        self, settings: JoinSettings, plan: BotPlan, on_event: Callable[[str, Fields], None]
     ) -> None:
-        """`tell` hears that it has `entered`, of each `result`, and that the arena is `away`."""
-        self._entry, self._bot, self._tell = entry, _Choosy(plan), tell
+        """`on_event` is told of `entered`, of each `result`, and when the arena is `away`."""
+        self._settings, self._bot, self._on_event = settings, _CheckingBot(plan), on_event
         self._admission = Admission(Service([self._bot]), _LIMITS)
-        self._first: int | None = None  # the account's games when it first logged in
+        self._games_before: int | None = None  # the account's games at the first login
         self._finished = 0
         self._dismissal: str | None = None
 
     async def run(self) -> None:
-        """Returns when it has played its games, and raises if it is refused."""
+        """Plays the bot's games, or raises an error if the arena refuses the bot."""
         try:
             await self._bot.prepare()
-            async with await self._bot.open_engine() as self._bot.judge:
+            async with await self._bot.open_engine() as self._bot.probe:
                 await self._keep_dialling()
         finally:
             await self._admission.close()
@@ -127,8 +129,8 @@ class ArenaClient:
 
     @property
     def _games_left(self) -> int | None:
-        wanted = self._entry.games
-        return wanted and wanted - (self._finished - (self._first or 0))
+        wanted = self._settings.games
+        return wanted and wanted - (self._finished - (self._games_before or 0))
 
     @property
     def _is_done(self) -> bool:
@@ -139,11 +141,11 @@ class ArenaClient:
         while True:
             cause = "it closed the connection"
             try:
-                await self._visit()
+                await self._connect()
                 tries = count()
             except TurnwireError as error:
                 is_late = monotonic() - began > _FIRST_DIAL_SECONDS or error.code == Code.LIMIT
-                if error.code in _REFUSALS or (self._first is None and is_late):
+                if error.code in _FATAL or (self._games_before is None and is_late):
                     raise
                 cause = error.message
             if self._dismissal is not None:
@@ -151,11 +153,12 @@ class ArenaClient:
             if self._is_done:
                 return
             if not (failures := next(tries)):
-                self._tell("away", {"cause": cause})
-            await asyncio.sleep(min(0.2 * 1.5 ** min(failures, 20), _LONGEST_PAUSE) * _jitter())
+                self._on_event("away", {"cause": cause})
+            pause = min(0.2 * 1.5 ** min(failures, 20), _LONGEST_PAUSE)
+            await asyncio.sleep(pause * random.uniform(0.5, 1))  # Bots must not all return at once.
 
-    async def _visit(self) -> None:
-        reader, writer = await open_streams(self._entry.address)
+    async def _connect(self) -> None:
+        reader, writer = await open_streams(self._settings.address)
         try:
             if await self._enter(reader, writer):
                 await self._serve(reader, writer)
@@ -163,8 +166,11 @@ class ArenaClient:
             writer.close()
 
     async def _enter(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
-        """Replies are read one at a time, so that none of what follows the last is taken."""
-        entry, codec = self._entry, TextCodec()
+        """Logs in, and enters unless no games are left to play. Returns whether it has entered.
+
+        Replies are read one at a time, so that the arena's first commands stay in the stream.
+        """
+        settings, address, codec = self._settings, self._settings.address, TextCodec()
 
         async def ask(name: str, *plain: object, **named: object) -> Any:
             given = {key: value for key, value in named.items() if value}
@@ -173,53 +179,50 @@ class ArenaClient:
                 async with asyncio.timeout(REPLY_TIMEOUT):
                     [reply] = codec.feed(await reader.readuntil(b"\n\n"))
             except (OSError, EOFError, ValueError, asyncio.LimitOverrunError):
-                raise TurnwireError(Code.ENGINE_CRASH, f"{entry.address} does not answer") from None
+                raise TurnwireError(Code.ENGINE_CRASH, f"{address} does not answer") from None
             assert isinstance(reply, Reply)
             if not reply.error:
                 return reply.value
             cause, code = shown(reply.error.message, 500), Code.LIMIT.value
             if cause.startswith(Code.UNAUTHORIZED):
-                raise token_wanted(entry.address)
+                raise token_wanted(address)
             with suppress(TurnwireError):
                 code = code if name == "last-error" else (await ask("last-error")).get("code")
             if Code.UNKNOWN_COMMAND in (code, reply.error.code):
                 code, cause = Code.UNSUPPORTED, "this server has no arena"
-            raise TurnwireError(code, f"{entry.address}: {cause}")
+            raise TurnwireError(code, f"{address}: {cause}")
 
-        self._count(await ask("arena-login", entry.name, entry.password, bot=True))
+        self._note_games(await ask("arena-login", settings.name, settings.password, bot=True))
         if self._is_done:
             return False
-        await ask("arena-enter", games=self._games_left, ladders=list(entry.ladders))
-        self._tell("entered", {})
+        await ask("arena-enter", games=self._games_left, ladders=list(settings.ladders))
+        self._on_event("entered", {})
         return True
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        wire = _Wire(writer)
+        wire = _StreamWire(writer)
         connection = self._admission.for_transport("join")(wire, "")
-        connection.set_frontend(_Driven(connection, self._note_result, self._note_dismissal))
-        connection.closed.add_done_callback(lambda _: wire.wanted.set())
+        connection.set_frontend(_ArenaFrontend(connection, self._note_result, self._note_dismissal))
+        connection.closed.add_done_callback(lambda _: wire.may_read.set())
         try:
             with suppress(OSError):
                 while data := await reader.read(_CHUNK):
                     connection.feed(data)
                     await writer.drain()
-                    await wire.wanted.wait()
+                    await wire.may_read.wait()
         finally:
             connection.close()
         await connection.closed
 
     def _note_result(self, result: Fields) -> None:
-        self._count({"games": read_value(result.get("games", ""))})
-        self._tell("result", result)
+        self._note_games({"games": read_value(result.get("games", ""))})
+        self._on_event("result", result)
 
     def _note_dismissal(self, cause: str) -> None:
         self._dismissal = cause
 
-    def _count(self, account: Fields) -> None:
+    def _note_games(self, account: Fields) -> None:
         if isinstance(finished := account.get("games"), int):
-            self._finished, self._first = finished, finished if self._first is None else self._first
-
-
-def _jitter() -> float:
-    """So that bots do not all come back at one moment."""
-    return random.uniform(0.5, 1)
+            self._finished = finished
+            if self._games_before is None:
+                self._games_before = finished

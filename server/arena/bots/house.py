@@ -1,0 +1,65 @@
+"""The house bots, which the arena itself runs."""
+
+import random
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+
+from turnwire.engine import Engine, Limit
+from turnwire.engine.players.answers import within
+from turnwire.engine.players.isolated import create_player
+from turnwire.engine.players.spec import start_engine
+from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.native.fields import Fields
+from turnwire.server.arena.bots.pairing import PairableBot
+from turnwire.server.arena.bots.seat import PATIENCE, Seat
+from turnwire.server.arena.games.live_game import LiveGame
+from turnwire.server.arena.games.live_games import LiveGames
+from turnwire.server.arena.members import Member
+from turnwire.server.arena.plan import HousePlan, Ladder
+from turnwire.server.session import fresh_game
+
+
+class HouseBot(PairableBot):
+    """A bot that starts an engine for each of its games, and ends it with the game."""
+
+    def __init__(
+        self, member: Member, plan: HousePlan, ladders: list[Ladder], games: LiveGames
+    ) -> None:
+        super().__init__(member)
+        self.plan, self.ladders, self._games = plan, ladders, games
+
+    @staticmethod
+    async def playable(plan: HousePlan, ladders: Sequence[Ladder]) -> list[Ladder]:
+        """Returns the live ladders whose rulesets the bot's engine can play."""
+        found = []
+        async with await _start(plan) as engine:
+            for ladder in filter(lambda one: one.timing.is_live, ladders):
+                game = await fresh_game(ladder.ruleset)
+                with suppress(TurnwireError):
+                    await engine.ensure(game, Limit())
+                    found.append(ladder)
+        return found
+
+    def notify(self, event: Fields) -> None:
+        if event["event"] == "began":
+            self._games.spawn(self._play(self._games.live[event["id"]]))
+
+    def dismiss(self, cause: str) -> None:
+        """Does nothing: a house bot never leaves."""
+
+    async def _play(self, game: LiveGame) -> None:
+        async def start() -> Engine:
+            engine = await engines.enter_async_context(await _start(self.plan))
+            if any(option.name == "seed" for option in engine.options):
+                seed = self.plan.settings.get("seed", random.getrandbits(30))
+                await engine.configure("seed", seed)
+            return engine
+
+        colour = game.header.colour_of(self.member.key)
+        assert colour
+        async with AsyncExitStack() as engines:
+            await Seat(game, colour, self.plan.move_time).drive(lambda: within(PATIENCE, start()))
+
+
+async def _start(plan: HousePlan) -> Engine:
+    return await start_engine(create_player(plan.spec), plan.settings)
