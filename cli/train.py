@@ -1,3 +1,5 @@
+"""`turnwire train`"""
+
 import importlib.util
 import re
 import sys
@@ -9,7 +11,6 @@ import click
 from turnwire.cli.ruleset_flags import flags_for
 from turnwire.clients.terminal.console import console_for
 from turnwire.engine import Code, Option, TurnwireError, new_game
-from turnwire.engine.support.system import usable_cores
 
 _MINUTES = Option("--minutes", "float", minimum=0, maximum=1_000_000)
 
@@ -26,12 +27,12 @@ def _read_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple
 @click.command("train")
 @click.option("--ruleset", required=True, metavar='"NAME [key=value ...]"', help="The game.")
 @click.option("--out", required=True, type=Path, metavar="DIR", help="The run's folder.")
-@click.option("--minutes", default="10", show_default=True, metavar="N", help="How long to go on.")
+@click.option("--minutes", default="10", show_default=True, metavar="N", help="How long to train.")
 @click.option(
     "--size",
     metavar="BLOCKSxCHANNELS",
     callback=_read_size,
-    help="Of the network. A run may change it.  [default: 4x32, or the run's]",
+    help="The network's size, which a resumed run may change.  [default: 4x32, or the run's]",
 )
 @click.option("--start", type=Path, metavar="FILE", help="A network of this game to go on from.")
 @click.option("--borrow", type=Path, metavar="FILE", help="Begin with another game's weights.")
@@ -46,21 +47,23 @@ def command(
     scheduler: str | None,
 ) -> None:
     """Train a network by self-play. The same command goes on where it stopped."""
-    end, game = (
-        monotonic() + 60 * float(_MINUTES.read(minutes, Code.BAD_ARGUMENT)),
-        new_game(ruleset),
-    )
+    end = monotonic() + 60 * float(_MINUTES.read(minutes, Code.BAD_ARGUMENT))
+    game = new_game(ruleset)
     if not all(map(importlib.util.find_spec, ("jax", "optax", "onnx", "onnxruntime"))):
         raise TurnwireError(Code.UNSUPPORTED, "it needs an extra: install turnwire[train]")
-    from turnwire.clients.training import display, folder, run, trainer, workers
+    from turnwire.clients.training import startup
+    from turnwire.clients.training.common.workers import open_training_runner
+    from turnwire.clients.training.progress import show_progress
+    from turnwire.clients.training.store.folder import BEST, REPORT, TrainingFolder
+    from turnwire.clients.training.trainer import Trainer
 
-    run.require_trainable(game)
-    borrowed = run.borrow(borrow) if borrow else None
+    startup.require_trainable(game)
+    borrowed = startup.borrow_weights(borrow) if borrow else None
     console = console_for(sys.stdout)
-    with folder.Folder.hold(out) as held, workers.hired(scheduler, len(usable_cores())) as hired:
-        history = run.take_up(held, game, size, start)
-        with display.progress(console, history, end) as show:
-            trainer.Trainer(held, history, hired, show, borrowed).run(end)
-    console.print(f"After {history.games:,} games, {out / folder.REPORT} has the report. To play:")
-    words = [*flags_for(ruleset), "--option", f"network={out / folder.BEST}"]
+    with TrainingFolder.lock(out) as folder, open_training_runner(scheduler) as runner:
+        history = startup.start_or_resume(folder, game, size, start)
+        with show_progress(console, history, end) as show:
+            Trainer(folder, history, runner, show, borrowed).run(end)
+    console.print(f"After {history.games:,} games, {out / REPORT} has the report. To play:")
+    words = [*flags_for(ruleset), "--option", f"network={out / BEST}"]
     console.print("  turnwire play", *(f'"{w}"' if " " in w else w for w in words))

@@ -1,1 +1,4 @@
-"""`turnwire train`: self-play, fitting and gating. Only the fitting needs the extra `train`."""
+"""`turnwire train`, which trains a network for any two-player game. Begin with `trainer.py`.
+
+`armies/` is a separate trainer, for the network of Asymmetric Chess.
+"""

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from turnwire.clients.training.games import Summary
+from turnwire.clients.training.selfplay.games import GameSummary
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
 
 _MOST_PLIES = 400
 
 
-def replay(summary: Summary) -> dict[str, Any]:
+def replay(summary: GameSummary) -> dict[str, Any]:
     """Returns a game's title, board, moves, and a frame for each position."""
     game = new_game(summary.ruleset)
     view, frames = game.view(), [_frame(game)]

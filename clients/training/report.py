@@ -7,9 +7,9 @@ from turnwire.clients.reports.document import Document
 from turnwire.clients.reports.document.blocks import Block, Replays, Section, TextTable
 from turnwire.clients.reports.document.plots import SeriesPlot
 from turnwire.clients.tournament.store.sharing import without_rooted_folders
-from turnwire.clients.training.games import DUEL
-from turnwire.clients.training.history import History, Round
 from turnwire.clients.training.replays import replay
+from turnwire.clients.training.selfplay.games import MATCH_BUDGET
+from turnwire.clients.training.store.history import History, Round
 from turnwire.engine.rules.registry import new_game
 
 _LATEST = 0.25
@@ -49,8 +49,8 @@ def _sections(history: History) -> Iterator[Section]:
 
 def _strength(history: History) -> list[Block]:
     text = (
-        f"With {DUEL.evaluations} evaluations a move, the best network plays the plain search, "
-        "whose playouts grow when it loses and shrink when it wins."
+        f"With {MATCH_BUDGET.evaluations} evaluations a move, the best network plays the plain "
+        "search, whose playouts grow when it loses and shrink when it wins."
     )
     rows = [
         [

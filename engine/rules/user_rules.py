@@ -6,11 +6,11 @@ Only a command line or a settings file may lead here. Everything else knows rule
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from turnwire.engine.rules import registry
 from turnwire.engine.rules.game import Game
@@ -20,9 +20,6 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 
 if TYPE_CHECKING:
     from turnwire.engine.support.toml import Table
-
-A = TypeVar("A")
-T = TypeVar("T")
 
 RULES_KEYS = ("variants", "referee")
 MAX_BYTES = 4 << 20
@@ -94,12 +91,6 @@ def load_sources(user_rules: Iterable[RulesSource]) -> None:
     for source in user_rules:
         if source not in _names and (name := _register_source(source)):
             registry.find_ruleset(name).trust()
-
-
-def call_with(user_rules: Iterable[RulesSource], work: Callable[[A], T], argument: A) -> T:
-    """For a worker whose every task may be its first."""
-    load_sources(user_rules)
-    return work(argument)
 
 
 def _read(kind: Literal["ruleset", "variants"], path: Path) -> RulesSource:

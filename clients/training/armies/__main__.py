@@ -1,6 +1,5 @@
 """Trains the network of the three armies: `play` makes games, and `fit` learns them."""
 
-import secrets
 from pathlib import Path
 from time import monotonic, time_ns
 
@@ -10,16 +9,14 @@ from rich.progress import track
 
 from turnwire.clients.training.armies import games
 from turnwire.clients.training.armies.archive import GameArchive
-from turnwire.clients.training.folder import Folder
-from turnwire.clients.training.samples import Array
-from turnwire.clients.training.workers import hired
+from turnwire.clients.training.common.files import Array, decoding, write_atomically
+from turnwire.clients.training.common.workers import open_training_runner, play_copies
 from turnwire.engine.games.chess.search.searcher import SHIPPED
-from turnwire.engine.support.system import usable_cores
 from turnwire.protocol.errors import TurnwireError
 
-_WAVE_SECONDS = 60.0
-"""The most that a kill loses."""
-_HELD_OUT = 0.01
+_LONGEST_JOB = 60.0
+"""Seconds of self-play between saves, and so the most that a kill loses."""
+_HELD_OUT_SHARE = 0.01
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -31,48 +28,53 @@ def main() -> None:
 @main.command(help="Add games of self-play to a folder, on every core.")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--minutes", default=10.0, show_default=True)
-@click.option("--nodes", type=click.IntRange(1, 10**9), default=300, help="For a move, at least.")
-@click.option("--network", type=_FILE, default=SHIPPED, help="If not the shipped one.")
+@click.option(
+    "--nodes", type=click.IntRange(1, 10**9), default=300, help="The least nodes for a move."
+)
+@click.option(
+    "--network", type=_FILE, default=SHIPPED, help="A network to play with, if not the shipped one."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
 def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str | None) -> None:
     end, positions = monotonic() + 60 * minutes, 0
     folder.mkdir(parents=True, exist_ok=True)
-    with hired(scheduler, len(usable_cores())) as workers:
+    with open_training_runner(scheduler) as runner:
         while not positions or monotonic() < end:
-            terms = network.read_bytes(), nodes, min(_WAVE_SECONDS, end - monotonic())
-            orders = [games.ArmiesJob(*terms, secrets.randbits(63)) for _ in range(workers.count)]
-            for packed in workers.run(games.play, orders):
-                Folder(folder).write(f"{time_ns()}.npz", packed)
-                positions += len(GameArchive.unpacked(packed).samples)
+            job = games.ArmiesJob(network.read_bytes(), nodes, min(_LONGEST_JOB, end - monotonic()))
+            for packed in play_copies(runner, games.play, job, runner.concurrency):
+                write_atomically(folder / f"{time_ns()}.npz", packed)
+                positions += len(GameArchive.unpack(packed).samples)
             click.echo(f"{positions:,} positions")
 
 
 @main.command(help="Fit a network to a folder's games. It needs the extra `train`.")
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
-@click.option("--passes", default=4.0, show_default=True, help="Over all the positions.")
-@click.option("--horizon", type=click.FloatRange(1), default=4.0, help="Plies that a target sees.")
+@click.option("--passes", default=4.0, show_default=True, help="Passes over all the positions.")
+@click.option(
+    "--horizon", type=click.FloatRange(1), default=4.0, help="How many plies ahead a target looks."
+)
 @click.option("--start", type=_FILE, help="A network to go on from.")
 def fit(folder: Path, out: Path, passes: float, horizon: float, start: Path | None) -> None:
-    from turnwire.clients.training.armies.learner import BATCH, ArmiesLearner
+    from turnwire.clients.training.armies.learner import BATCH_SIZE, ArmiesLearner
 
-    lessons = _lessons(Folder(folder), horizon)
-    held_out, lessons = np.split(lessons, [max(round(_HELD_OUT * len(lessons)), 1)])[:2]
-    steps = max(round(passes * len(lessons) / BATCH), 1)
+    samples = _read_samples(folder, horizon)
+    held_out, samples = np.split(samples, [max(round(_HELD_OUT_SHARE * len(samples)), 1)])[:2]
+    steps = max(round(passes * len(samples) / BATCH_SIZE), 1)
     learner = ArmiesLearner(steps, start=start.read_bytes() if start else None)
-    errors = list(track(learner.fit(lessons), f"{len(lessons):,} positions", steps))
-    Folder(out.parent).write(out.name, learner.exported())
+    errors = list(track(learner.fit(samples), f"{len(samples):,} positions", steps))
+    write_atomically(out, learner.export())
     click.echo(f"error {np.mean(errors[-100:]):.5f}, and {learner.error(held_out):.5f} held out")
 
 
-def _lessons(folder: Folder, horizon: float) -> Array:
-    """The latest games first."""
+def _read_samples(folder: Path, horizon: float) -> Array:
+    """Returns the training samples of all the folder's games, the latest games first."""
     parts = []
-    for path in sorted(folder.path.glob("*.npz"), reverse=True):
-        with folder.decoding(path.name, "; delete it to go on"):
-            parts.append(GameArchive.unpacked(path.read_bytes()).lessons(horizon))
+    for path in sorted(folder.glob("*.npz"), reverse=True):
+        with decoding(path, "; delete it to go on"):
+            parts.append(GameArchive.unpack(path.read_bytes()).training_samples(horizon))
     if not parts:
-        raise click.ClickException(f"{folder.path} holds no games; make some with `play`")
+        raise click.ClickException(f"{folder} holds no games; make some with `play`")
     return np.concatenate(parts)
 
 

@@ -25,12 +25,12 @@ class Candidate(BuiltinEngine):
         if game.searcher() is not ChessSearcher:
             return game.searcher()
         values = tuple(int(self.settings.get(name, value)) for name, value in MARGINS.items())
-        return _searcher(str(self.settings.get("weights-file") or SHIPPED), values)
+        return _searcher_class(str(self.settings.get("weights-file") or SHIPPED), values)
 
 
 @lru_cache
-def _searcher(path: str, values: tuple[int, ...]) -> type[Searcher]:
-    class Altered(ChessSearcher):
+def _searcher_class(path: str, values: tuple[int, ...]) -> type[Searcher]:
+    class CandidateSearcher(ChessSearcher):
         margins, weights_file = dict(zip(MARGINS, values, strict=True)), Path(path)
 
-    return Altered
+    return CandidateSearcher

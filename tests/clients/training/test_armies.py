@@ -32,51 +32,56 @@ def run(*words):
 
 
 @pytest.fixture(scope="module")
-def taught():
-    lessons = GameArchive.unpacked(VERSION_1.read_bytes()).lessons(4)
+def fitted():
+    samples = GameArchive.unpack(VERSION_1.read_bytes()).training_samples(4)
     learner = ArmiesLearner(60)
-    return learner, list(learner.fit(lessons))
+    return learner, list(learner.fit(samples))
 
 
-def test_fitting_lowers_the_error(taught):
-    _, errors = taught
+def test_fitting_lowers_the_error(fitted):
+    _, errors = fitted
     assert len(errors) == 60 and errors[-1] < errors[0] / 2
 
 
 def test_fitting_goes_on_from_a_network():
-    lessons, shipped = GameArchive.unpacked(VERSION_1.read_bytes()).lessons(4), SHIPPED.read_bytes()
+    samples, shipped = (
+        GameArchive.unpack(VERSION_1.read_bytes()).training_samples(4),
+        SHIPPED.read_bytes(),
+    )
     learner = ArmiesLearner(20, start=shipped)
-    assert learner.exported() == shipped
-    errors = list(learner.fit(lessons))
+    assert learner.export() == shipped
+    errors = list(learner.fit(samples))
     assert errors[-1] < errors[0]
     with pytest.raises(TurnwireError, match="not version 1 of the armies' network"):
         ArmiesLearner(20, start=shipped[:-2])
 
 
 @pytest.mark.parametrize("pairing", PAIRINGS)
-def test_the_engine_answers_as_the_trainer_does(taught, pairing):
-    learner, random = taught[0], Random(pairing)
+def test_the_engine_answers_as_the_trainer_does(fitted, pairing):
+    learner, random = fitted[0], Random(pairing)
     boards = [scattered(random, pairing).board for _ in range(100)]
     boards = [b for b in boards if all(set(b.fields().squares) & set(s) for s in ("NBP", "nbp"))]
-    values = np.array(ChessEvaluator(learner.exported()).values(boards))
+    values = np.array(ChessEvaluator(learner.export()).values(boards))
     samples = np.frombuffer(b"".join(pack(board, "a1a1", 0) for board in boards), SAMPLE).copy()
     for_white = values * [1 - 2 * board.turn for board in boards]
     samples["target"] = 1 / (1 + np.exp(-for_white / WIN_SCALE))
     assert learner.error(samples) < 0.001 < samples["target"].var() / 10
 
 
-def test_any_bytes_are_safe_to_learn_from(taught):
+def test_any_bytes_are_safe_to_learn_from(fitted):
     noise = np.random.default_rng(0).bytes(SAMPLE.itemsize * 5000)
     samples = np.frombuffer(noise, SAMPLE).copy()
     samples["target"] = 0.5
-    assert 0 < taught[0].error(samples) <= 0.25
+    assert 0 < fitted[0].error(samples) <= 0.25
 
 
 def test_a_target_moves_from_the_score_to_the_result():
-    played = GameArchive.unpacked(games.play(games.ArmiesJob(SHIPPED.read_bytes(), 100, 0, 1)))
-    own = played.lessons(1)
+    played = GameArchive.unpack(games.play(games.ArmiesJob(SHIPPED.read_bytes(), 100, 0), 1))
+    own = played.training_samples(1)
     assert own["target"] == pytest.approx(1 / (1 + np.exp(-own["score"] / WIN_SCALE)), abs=1e-5)
-    assert played.lessons(1e9)["target"] == pytest.approx(float(played.results[0]), abs=1e-4)
+    assert played.training_samples(1e9)["target"] == pytest.approx(
+        float(played.results[0]), abs=1e-4
+    )
 
 
 async def search(engine, **options):

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from turnwire.clients.training import model
-from turnwire.clients.training.export import export
+from turnwire.clients.training.network import model
+from turnwire.clients.training.network.export import export
 from turnwire.engine import new_game
 from turnwire.engine.search.network.file import Network
 from turnwire.engine.support.signal import Signal
@@ -16,12 +16,10 @@ def encoding_of(game, vocabulary=None):
 
 
 def random_weights(layout):
-    dice = np.random.default_rng(1)
+    rng = np.random.default_rng(1)
     return {
-        name: tuple(
-            (array + dice.normal(0, 0.03, array.shape)).astype(np.float32) for array in pair
-        )
-        for name, pair in model.first_weights(layout, model.Size(2, 8)).items()
+        name: tuple((array + rng.normal(0, 0.03, array.shape)).astype(np.float32) for array in pair)
+        for name, pair in model.initial_weights(layout, model.NetworkSize(2, 8)).items()
     }
 
 

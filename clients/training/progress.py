@@ -9,9 +9,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from turnwire.clients.training.history import History, Round
+from turnwire.clients.training.store.history import History, Round
 
-_PARTS = {
+_PHASES = {
     "play": "playing itself",
     "fit": "fitting",
     "gate": "trying the new network",
@@ -20,8 +20,10 @@ _PARTS = {
 
 
 @contextmanager
-def progress(console: Console, history: History, end: float) -> Iterator[Callable[[str], None]]:
-    """Yields what the trainer calls with each part of a round. `end` is on `monotonic`."""
+def show_progress(
+    console: Console, history: History, end: float
+) -> Iterator[Callable[[str], None]]:
+    """Yields the trainer's `show` function. The bar is full when `monotonic` reaches `end`."""
     began, printed, doing = monotonic(), len(history.rounds), "starting"
 
     def bar() -> Table:
@@ -30,17 +32,18 @@ def progress(console: Console, history: History, end: float) -> Iterator[Callabl
         row.add_row(ProgressBar(end - began, monotonic() - began, 24), words)
         return row
 
-    def show(part: str) -> None:
+    def show(phase: str) -> None:
         nonlocal printed, doing
-        doing = _PARTS.get(part, doing)
-        for printed in range(printed + 1, len(history.rounds) + 1):  # noqa: B020
-            console.print(_line(printed, history.rounds[printed - 1]))
+        doing = _PHASES.get(phase, doing)
+        for done in history.rounds[printed:]:
+            printed += 1
+            console.print(_round_line(printed, done))
 
     with Live(console=console, get_renderable=bar, transient=True, refresh_per_second=2):
         yield show
 
 
-def _line(number: int, done: Round) -> str:
+def _round_line(number: int, done: Round) -> str:
     words = [f"Round {number} at {done.seconds / 60:.1f} min: {done.games} games"]
     words.append(", ".join(f"{name} {loss:.3f}" for name, loss in done.losses.items()))
     words += [f"median lead {margin:+g}" for margin in done.margins]

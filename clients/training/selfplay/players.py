@@ -1,10 +1,10 @@
-"""The two searches as training uses them: a few dozen evaluations a move, or some playouts."""
+"""The two players of training's games: a search with a network, and the plain search."""
 
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from turnwire.clients.training.samples import Array
+from turnwire.clients.training.common.files import Array
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.mcts import MctsSearcher
 from turnwire.engine.search.network.evaluator import Evaluator
@@ -18,58 +18,63 @@ from turnwire.protocol.values import PASS, Limit
 
 _MEGABYTES = 4
 _EVERY_LINE = 1000
-_PASS_APPEAL = 1.0
-"""Added to the logit of passing back, or a game that is decided would drag on."""
+"""Asking for so many lines makes the plain search report every move that it has tried."""
+_PASS_BONUS = 1.0
+"""This is added to the logit of passing after a pass, so that a decided game ends sooner."""
 
 
-class Opinion(NamedTuple):
-    """A search's move, and how it thinks the game stands for the mover."""
+class SearchResult(NamedTuple):
+    """The move that a search chose, and its estimates, which are from the mover's side."""
 
     move: str
     won: float
+    """The chance of winning."""
     lead: float
     moves: Array
+    """The numbers of the moves that were considered."""
     policy: Array
-    """How good each of those moves looked, as chances."""
+    """A probability for each of those moves, which is higher for better moves."""
 
 
 class TrainingPlayer(Protocol):
     searcher: MctsSearcher[Any]
 
-    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion: ...
+    def search(self, game: Game, budget: SearchBudget, noise: float) -> SearchResult: ...
 
 
 class PlayoutPlayer:
-    """The search with no network, which plays the first games and is the yardstick afterwards."""
+    """The search with no network. It plays a run's first games, and is the opponent in trials."""
 
-    def __init__(self, game: Game, playouts: int, dice: np.random.Generator) -> None:
+    def __init__(self, game: Game, playouts: int, rng: np.random.Generator) -> None:
         self.searcher: MctsSearcher[Any] = game.searcher()(_MEGABYTES)
         self._limit = Limit(nodes=playouts, lines=_EVERY_LINE)
-        self._dice = dice
+        self._rng = rng
 
-    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion:
-        seed = int(self._dice.integers(2**31))
+    def search(self, game: Game, budget: SearchBudget, noise: float) -> SearchResult:
+        seed = int(self._rng.integers(2**31))
         job = Job(game.copy(), self._limit, Signal(), seed=seed, may_resign=False)
         decision = self.searcher.search(job)
         move, info = decision.move, decision.info
         moves = np.array([self.searcher.encode(game, line.moves[0]) for line in info.lines])
         visits, best = np.array([line.visits for line in info.lines]), info.lines[0]
-        return Opinion(
+        return SearchResult(
             move, best.winrate or 0, (best.score or 0) / 100, moves, visits / visits.sum()
         )
 
 
 class NetworkPlayer:
-    def __init__(self, game: Game, network: Network, dice: np.random.Generator) -> None:
+    """A Gumbel search that is guided by a network."""
+
+    def __init__(self, game: Game, network: Network, rng: np.random.Generator) -> None:
         self.searcher: MctsSearcher[Any] = game.searcher()(1)
         self._tree = Tree(_MEGABYTES << 20)
-        self._evaluator = Evaluator(network, _MEGABYTES << 20, int(dice.integers(2**31)))
-        self._dice = dice
+        self._evaluator = Evaluator(network, _MEGABYTES << 20, int(rng.integers(2**31)))
+        self._rng = rng
 
-    def choose(self, game: Game, effort: SearchBudget, noise: float) -> Opinion:
-        """With a `noise` of 1 the candidates are drawn from the policy; with 0, its best."""
+    def search(self, game: Game, budget: SearchBudget, noise: float) -> SearchResult:
+        """Searches moves drawn from the policy if `noise` is 1, and its best moves if it is 0."""
 
-        def is_playable(number: int) -> bool:  # a simulation may bend the rules
+        def is_playable(number: int) -> bool:  # the search's own rules may be looser
             move = self.searcher.spell(game, number)
             try:
                 return bool(game.check(move)) and not self.searcher.stalls(game, move)
@@ -80,10 +85,10 @@ class NetworkPlayer:
         encoding = self.searcher.encoding(game, 0, Signal(), vocabulary)
         puct = self._evaluator.grower(self._tree, encoding)
         choices = puct.plant(None, None)
-        appeal = noise * self._dice.gumbel(size=len(choices))
+        bonus = noise * self._rng.gumbel(size=len(choices))
         if game.history and game.history[-1].move == PASS:
-            appeal += _PASS_APPEAL * (choices["move"] == self.searcher.encode(game, PASS))
-        best, policy = halve(puct, choices, effort, appeal, is_playable)
+            bonus += _PASS_BONUS * (choices["move"] == self.searcher.encode(game, PASS))
+        best, policy = halve(puct, choices, budget, bonus, is_playable)
         move = self.searcher.spell(game, int(choices["move"][best.place]))
         won, lead = best.wins / best.playouts, best.lead / best.playouts
-        return Opinion(move, won, lead, choices["move"], policy)
+        return SearchResult(move, won, lead, choices["move"], policy)

@@ -1,14 +1,17 @@
-"""Beginning a network with the weights of an earlier one, of any size and any ruleset."""
+"""Starting a network from the weights of an earlier network, of any size and any ruleset."""
 
 import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from turnwire.clients.training.model import Weights, blocks_of
+from turnwire.clients.training.network.model import Weights, count_blocks
 
 
-def weights_in(data: bytes) -> Weights | None:
-    """What `export` wrote, as nearly as 8 bits keep it. None for a model of another make."""
+def read_weights(data: bytes) -> Weights | None:
+    """Returns the weights in an exported network, or None if it has other layers than ours.
+
+    They are only as exact as their 8 bits allow.
+    """
     graph = onnx.load_from_string(data).graph
     constants = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
     layers = {}
@@ -32,18 +35,18 @@ def weights_in(data: bytes) -> Weights | None:
         return None
 
 
-def inherited(fresh: Weights, earlier: Weights) -> Weights:
-    """What both have is the earlier one's, and the rest adds nothing yet.
+def transfer_weights(fresh: Weights, earlier: Weights) -> Weights:
+    """Returns `fresh`, with each weight that `earlier` also has copied from there.
 
-    So a larger network begins by giving the same answers. New blocks go on both sides of the
-    one that looks at the whole board.
+    The remaining weights do not affect the outputs yet, so a larger network begins by giving the
+    same answers. New blocks go on both sides of the block with global pooling.
     """
-    shift, weights = blocks_of(fresh) // 2 - blocks_of(earlier) // 2, {}
+    shift, weights = count_blocks(fresh) // 2 - count_blocks(earlier) // 2, {}
     for name, layer in fresh.items():
         matrix, bias = weights[name] = np.array(layer[0]), np.array(layer[1])
-        taps, source = (
-            (9, f"{int(name[:-1]) - shift}{name[-1]}") if name[0].isdigit() else (1, name)
-        )
+        taps, source = 1, name
+        if name[0].isdigit():  # a block's layer, such as "2a"
+            taps, source = 9, f"{int(name[:-1]) - shift}{name[-1]}"
         if source in earlier:
             new = matrix.reshape(taps, -1, len(bias))
             old = earlier[source][0].reshape(taps, -1, len(earlier[source][1]))

@@ -1,0 +1,1 @@
+"""What both trainers use: their workers, and their ways of reading and writing files."""
