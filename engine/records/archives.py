@@ -14,7 +14,7 @@ MAX_FILES = 200_000
 DECOMPRESSORS = {b"\x1f\x8b": "gzip:open", b"BZh": "bz2:open", b"\xfd7zXZ": "lzma:open"}
 """The function that opens a compressed file, by its first bytes. It is imported when needed."""
 _UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
-_GAME_SUFFIXES = {".sgf", ".pgn", ".epd", ".fen", ".jsonl"}
+_SUFFIXES = {".sgf", ".pgn", ".epd", ".fen", ".jsonl"}
 
 
 def unpack(path: str | os.PathLike[str]) -> Iterator[tuple[str, bytes]]:
@@ -31,11 +31,9 @@ def unpack(path: str | os.PathLike[str]) -> Iterator[tuple[str, bytes]]:
 
 
 def _files_in(folder: Path) -> list[str]:
-    files = (path for path in folder.rglob("*") if path.is_file())
+    names = (str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
     with naming(folder):
-        return [
-            str(folder / name) for name in _choose_files(str(f.relative_to(folder)) for f in files)
-        ]
+        return [str(folder / name) for name in _choose_files(names)]
 
 
 def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
@@ -91,13 +89,9 @@ def _choose_files(names: Iterable[str]) -> list[str]:
             visible.append(name)
     if not visible:
         raise TurnwireError(Code.BAD_FILE, "it holds no file")
-    games = [
-        name for name in visible if _GAME_SUFFIXES.intersection(PurePath(name.lower()).suffixes)
-    ]
-    return sorted(
-        games or visible, key=lambda name: (re.sub(r"\d+", _pad_number, name.lower()), name)
-    )
+    games = [name for name in visible if _SUFFIXES.intersection(PurePath(name.lower()).suffixes)]
+    return sorted(games or visible, key=_natural_order)
 
 
-def _pad_number(digits: re.Match[str]) -> str:
-    return digits[0].zfill(20)
+def _natural_order(name: str) -> tuple[str, str]:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.lower()), name

@@ -16,7 +16,7 @@ from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.support.sqlite import DatabaseFormat, fetch_value
 from turnwire.protocol.values import Outcome
 
-ARENA_FORMAT = DatabaseFormat("arena", b"TnWa", version=2, busy_seconds=10)
+ARENA_FORMAT = DatabaseFormat("arena", b"TnWa", version=2, timeout=10)
 is_arena = ARENA_FORMAT.recognises
 
 _PLAYED = "reason != 'aborted'"
@@ -32,17 +32,8 @@ class ArenaGame(NamedTuple):
 
 
 def open_arena(path: Path | None, *, create: bool = False) -> sqlite3.Connection:
-    """Opens an arena's file without changing it. Rows can be read by column name.
-
-    `create` also accepts a file that is missing or empty.
-    """
-    with ARENA_FORMAT.explaining_errors(path):
-        sql = ARENA_FORMAT.connect(path, "mode=rwc" if create else "mode=rw")
-        try:
-            ARENA_FORMAT.check(sql, path, may_be_empty=create)
-        except BaseException:
-            sql.close()
-            raise
+    """Opens an arena's file, with rows read by name. `create` accepts a missing or empty file."""
+    sql = ARENA_FORMAT.open(path, "mode=rwc" if create else "mode=rw", may_be_empty=create)
     sql.row_factory = sqlite3.Row
     return sql
 

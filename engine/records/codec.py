@@ -1,7 +1,7 @@
 """Converts a game's record to JSON values and back, for every place that stores or sends one.
 
-There are four forms, and released files and programs fix the keys of each: JSON lines, the
-event's file, the arena's file, and the wire.
+There are four forms: JSON lines, the event's file, the arena's file, and the wire. Their keys
+cannot change, since released files and programs depend on them.
 
 To add a field to `Record` or `RecordedPly`, give it a default there and a line in `RECORD_NOTES`
 or `PLY_NOTES` here. JSON lines and both kinds of file then keep it whenever it differs from its
@@ -178,7 +178,7 @@ def _record_extras(record: Record) -> Fields:
 
 
 def _add_extras(rows: list[_Row], plies: Sequence[RecordedPly]) -> list[_Row]:
-    # Few games have any, and a match's next game is waiting, so all plies are checked at once.
+    # This runs between a match's games, and few plies have extras, so all are checked at once.
     if countOf(map(_extra_fields, plies), _extra_fields(_BLANK_PLY)) == len(plies):
         return rows
     extras = (_encode_notes(ply, _EXTRA_PLY_NOTES) for ply in plies)

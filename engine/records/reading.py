@@ -129,9 +129,7 @@ def read_number(value: object) -> float | None:
 
 def read_evaluation(fields: Mapping[str, object]) -> Evaluation | None:
     """Returns the evaluation in the keys named after its fields, ignoring any but numbers."""
-    score, mate, winrate, depth, nodes = (
-        read_number(fields.get(name)) for name in Evaluation._fields
-    )
+    score, mate, winrate, depth, nodes = map(read_number, map(fields.get, Evaluation._fields))
     found = Evaluation(_to_int(score), _to_int(mate), winrate, _to_int(depth), _to_int(nodes))
     return None if found == Evaluation() else found
 

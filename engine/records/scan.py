@@ -81,6 +81,13 @@ class GameResult(NamedTuple):
     """False if the game had a handicap, or if deterministic players only repeated it."""
 
 
+def count_half_points(colours: Sequence[str], winner: str | None, reason: str | None) -> int | None:
+    """Returns `GameResult.half_points` for an outcome."""
+    if winner:
+        return 2 * (winner == colours[0])
+    return None if reason in (None, VOID.reason) else 1
+
+
 def scan(path: str | os.PathLike[str]) -> Iterator[GameResult]:
     """Yields the games of a file of PGN, SGF or JSON lines, an archive, or a folder."""
     with naming(path):
@@ -107,14 +114,13 @@ def _open_pgn(path: str | os.PathLike[str]) -> IO[bytes] | None:
         return open(path, "rb") if os.path.exists(path) and not os.path.isdir(path) else None
     with open(path, "rb") as file:
         magic = file.read(8)
-    opener = next(
-        (name for mark, name in DECOMPRESSORS.items() if magic.startswith(mark)), "io:open"
-    )
-    with pkgutil.resolve_name(opener)(path, "rb") as file:
+    names = (name for mark, name in DECOMPRESSORS.items() if magic.startswith(mark))
+    opener = pkgutil.resolve_name(next(names, "io:open"))
+    with opener(path, "rb") as file:
         head = file.read(_MARGIN)
     found = _BEGINNING.search(head)
     is_pgn = found and found.lastgroup == "pgn" and b"\0" not in head[: found.end()]
-    return pkgutil.resolve_name(opener)(path, "rb") if is_pgn else None
+    return opener(path, "rb") if is_pgn else None
 
 
 def _scan_pgn(file: IO[bytes]) -> Iterator[GameResult]:
@@ -187,14 +193,11 @@ def _pgn_result(tags: _Tags, moves: bytes, charset: str | None) -> GameResult:
             half_points = _HALF_POINTS.get(read_winner(ending[0]))
         if ending and ending.start() == 0:
             moves = b""
-    names = (
-        _decode_tag(tags.get(b"white", b""), charset),
-        _decode_tag(tags.get(b"black", b""), charset),
-    )
+    white = _decode_tag(tags.get(b"white", b""), charset)
+    black = _decode_tag(tags.get(b"black", b""), charset)
     variant = _decode_tag(tags[b"variant"], charset) if b"variant" in tags else ""
-    return GameResult(
-        ("white", "black"), names, half_points, _hash_moves(tags.get(b"fen"), moves), variant
-    )
+    moves_hash = _hash_moves(tags.get(b"fen"), moves)
+    return GameResult(("white", "black"), (white, black), half_points, moves_hash, variant)
 
 
 @lru_cache(64)
@@ -226,8 +229,8 @@ def _scan_sgf(text: str) -> Iterator[GameResult]:
         half_points = _SGF_HALF_POINTS.get(values.read_winner(info.word("RE"))[0])
         names = _clean_name(info.word("PB")), _clean_name(info.word("PW"))
         is_even = info.word("HA") in ("", "0", "1")
-        game = info.word("XR").partition(" ")[0]
-        yield GameResult(("black", "white"), names, half_points, moves_hash, game, is_even)
+        ruleset = info.word("XR").partition(" ")[0]
+        yield GameResult(("black", "white"), names, half_points, moves_hash, ruleset, is_even)
 
 
 def _uses_of(root: Node, *names: str) -> tuple[tuple[str, ...], ...]:
@@ -242,15 +245,11 @@ def _scan_json_lines(text: str) -> Iterator[GameResult]:
             continue
         try:
             game = json.loads(line)
-            colours, winner, reason = tuple(game["players"]), game["winner"], game["reason"]
-            half_points = None if reason in (None, VOID.reason) else 1
-            if winner:
-                half_points = 2 * (winner == colours[0])
+            colours, ruleset = tuple(game["players"]), game["ruleset"].partition(" ")[0]
+            half_points = count_half_points(colours, game["winner"], game["reason"])
             names = tuple(map(_clean_name, game["players"].values()))
             moves_hash = _hash_moves(game.get("start"), tuple(game["moves"]))
-            yield GameResult(
-                colours, names, half_points, moves_hash, game["ruleset"].partition(" ")[0]
-            )
+            yield GameResult(colours, names, half_points, moves_hash, ruleset)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             message = f"line {number}: not a game with its players, as `export` writes them"
             raise TurnwireError(Code.BAD_FILE, message) from None

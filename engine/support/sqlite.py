@@ -6,7 +6,7 @@ An event's file and an arena's file are each described by a `DatabaseFormat`.
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,9 @@ class DatabaseFormat:
     """The four bytes in the header that mark the file as this kind."""
     version: int
     """The present version of the tables, which is stored as SQLite's `user_version`."""
-    busy_seconds: float
-    """How long a connection waits for another's lock."""
+    timeout: float
+    """The seconds that a connection waits for another's lock."""
+    cache_kib: int = 2000
     messages: Mapping[str, str] = field(default_factory=dict)
     """Our own wording, by the start of an SQLite error's name. `{}` stands for SQLite's wording."""
 
@@ -37,25 +38,33 @@ class DatabaseFormat:
         """Returns whether a file is of this kind. Only its header is read."""
         return is_database(path) and _header(path)[_APPLICATION_ID] == self.application_id
 
-    def connect(self, path: Path | None, access: str = "mode=rw") -> sqlite3.Connection:
-        """Opens a file, or a new database in memory if there is no path.
+    def open(
+        self, path: Path | None, access: str = "mode=rw", *, may_be_empty: bool = True
+    ) -> sqlite3.Connection:
+        """Opens and checks a file, or opens a new database in memory if there is no path.
 
         `access` is the query of an SQLite URI. The connection may be used from any thread, and
         begins no transaction by itself.
         """
         uri = f"{path.absolute().as_uri()}?{access}" if path else ":memory:"
-        return sqlite3.connect(
-            uri, timeout=self.busy_seconds, isolation_level=None, check_same_thread=False, uri=True
-        )
+        with self.explaining_errors(path), ExitStack() as on_failure:
+            sql = sqlite3.connect(
+                uri, timeout=self.timeout, isolation_level=None, check_same_thread=False, uri=True
+            )
+            on_failure.callback(sql.close)
+            sql.execute(f"PRAGMA cache_size = -{self.cache_kib}")
+            self.check(sql, path, may_be_empty=may_be_empty)
+            on_failure.pop_all()
+        return sql
 
-    def check(self, sql: sqlite3.Connection, path: Path | None, *, may_be_empty: bool) -> bool:
+    def check(
+        self, sql: sqlite3.Connection, path: Path | None, *, may_be_empty: bool = True
+    ) -> bool:
         """Returns whether a database has tables. Refuses other kinds and later versions."""
         application_id = fetch_value(sql, "PRAGMA application_id")
         if application_id != int.from_bytes(self.application_id):
-            is_empty = not (
-                application_id or fetch_value(sql, "SELECT count(*) FROM sqlite_master")
-            )
-            if is_empty and may_be_empty:
+            has_tables = fetch_value(sql, "SELECT count(*) FROM sqlite_master")
+            if may_be_empty and not (application_id or has_tables):
                 return False
             raise TurnwireError(Code.BAD_FILE, f"{path}: not a Turnwire {self.name}")
         if (version := version_of(sql)) > self.version:
@@ -95,7 +104,7 @@ class DatabaseFormat:
         except OSError as error:
             raise TurnwireError(Code.BAD_FILE, f"cannot make {copy}: {error.strerror}") from None
         try:
-            with self.explaining_errors(copy), closing(self.connect(copy)) as target:
+            with self.explaining_errors(copy), closing(self.open(copy)) as target:
                 sql.backup(target)
         except BaseException:
             copy.unlink()

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from turnwire.clients.reports.rating_list.builds import Builds
-from turnwire.clients.tournament.results import VOID
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.records.arena_reader import read_finished
-from turnwire.engine.records.scan import GameResult
+from turnwire.engine.records.scan import GameResult, count_half_points
 
 
 def event_games(builds: Builds, path: Path) -> Iterator[GameResult]:
@@ -17,7 +16,7 @@ def event_games(builds: Builds, path: Path) -> Iterator[GameResult]:
         for result in store.results():
             colours, sides = tuple(result.players), result.contestants
             names = tuple(builds.name(path, players[seat], n) for seat, n, _ in sides)
-            halves = None if result.reason == VOID else _half_points(result.winner, colours[0])
+            halves = count_half_points(colours, result.winner, result.reason)
             is_new = result.number not in repeats
             yield GameResult(colours, names, halves, hash(result.moves_hash), ruleset, is_new)
 
@@ -27,11 +26,6 @@ def arena_games(path: Path) -> Iterator[tuple[str | None, GameResult]]:
     for record, ladder, is_rated in read_finished(path):
         assert record.outcome
         colours, names = zip(*record.players.items(), strict=True)
-        winner = record.outcome.winner
-        halves = None if record.outcome.reason == VOID else _half_points(winner, colours[0])
+        halves = count_half_points(colours, record.outcome.winner, record.outcome.reason)
         moves_hash, ruleset = hash((record.start, *record.moves)), record.ruleset.partition(" ")[0]
         yield ladder if is_rated else None, GameResult(colours, names, halves, moves_hash, ruleset)
-
-
-def _half_points(winner: str | None, first: str) -> int:
-    return 2 * (winner == first) if winner else 1

@@ -12,29 +12,17 @@ from turnwire.engine.support.file_lock import try_lock
 from turnwire.engine.support.sqlite import lock_path
 from turnwire.protocol.errors import Code, TurnwireError
 
-_CACHE_KIB = 512
-
 is_event = EVENT_FORMAT.recognises
 
 
-def connect(path: Path | None, access: str = "mode=rw") -> sqlite3.Connection:
-    sql = EVENT_FORMAT.connect(path, access)
-    try:
-        sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    except sqlite3.Error:
-        sql.close()
-        raise
-    return sql
-
-
-def connect_for_reading(path: Path) -> sqlite3.Connection:
+def open_for_reading(path: Path) -> sqlite3.Connection:
     """Opens an existing file, which may lie in a read-only folder."""
     if not path.is_file():
         cause = "a folder, not a file" if path.is_dir() else "no such file"
         raise TurnwireError(Code.BAD_FILE, f"{path}: {cause}")
     # SQLite writes an index of its log beside the file. If there is no log, it can do without.
     is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    return connect(path, "immutable=1" if is_frozen else "mode=rw")
+    return EVENT_FORMAT.open(path, "immutable=1" if is_frozen else "mode=rw")
 
 
 def create(path: Path, plan: Plan) -> None:
@@ -44,7 +32,7 @@ def create(path: Path, plan: Plan) -> None:
     # A log that a deleted event has left behind would be taken for the new event's.
     for stale in (draft, f"{draft}-journal", f"{draft}-wal", f"{path}-wal", f"{path}-shm"):
         Path(stale).unlink(missing_ok=True)
-    with closing(connect(draft, "mode=rwc")) as sql:
+    with closing(EVENT_FORMAT.open(draft, "mode=rwc")) as sql:
         EVENT_FORMAT.migrate(sql, [VERSION_1])
         sql.execute("INSERT INTO event (plan) VALUES (?)", (plan.dumps(),))
         migrate(sql)

@@ -22,13 +22,8 @@ from turnwire.clients.tournament.results import (
     Times,
 )
 from turnwire.clients.tournament.standings import SprtDecision, Standings
-from turnwire.clients.tournament.store import event_file
-from turnwire.clients.tournament.store.rows import (
-    INSERT_GAME,
-    RESULT_COLUMNS,
-    game_row,
-    read_result,
-)
+from turnwire.clients.tournament.store import event_file, rows
+from turnwire.clients.tournament.store.rows import RESULT_COLUMNS, read_result
 from turnwire.clients.tournament.store.schema import EVENT_FORMAT, migrate, view_as_present
 from turnwire.engine.records.codec import decode_from_event
 from turnwire.engine.support.sqlite import fetch_value, transaction
@@ -63,10 +58,8 @@ class EventStore:
     def read(cls, path: str | os.PathLike[str]) -> Iterator[Self]:
         """Opens a snapshot of an event, even while a manager is adding to it."""
         path = Path(path)
-        with (
-            EVENT_FORMAT.explaining_errors(path),
-            closing(event_file.connect_for_reading(path)) as sql,
-        ):
+        sql = event_file.open_for_reading(path)
+        with EVENT_FORMAT.explaining_errors(path), closing(sql):
             sql.execute("BEGIN")
             store = cls(path, sql)
             if not store.begun:
@@ -82,7 +75,7 @@ class EventStore:
         if path.exists() and not path.is_file():
             raise TurnwireError(Code.BAD_FILE, f"{path}: not a plain file")
         with EVENT_FORMAT.explaining_errors(path), event_file.lock(path):
-            store = cls(path, event_file.connect(path if path.exists() else None))
+            store = cls(path, EVENT_FORMAT.open(path if path.exists() else None))
             try:
                 if store.begun:
                     with store._reporting_damage():
@@ -97,7 +90,7 @@ class EventStore:
     @property
     def begun(self) -> bool:
         """Whether the file holds an event. Raises `bad-file` if it holds anything else."""
-        return EVENT_FORMAT.check(self._sql, self.path, may_be_empty=True)
+        return EVENT_FORMAT.check(self._sql, self.path)
 
     @property
     def plan(self) -> Plan:
@@ -217,7 +210,7 @@ class EventStore:
         self._sql.close()
         if is_new:
             event_file.create(self.path, plan)
-        self._sql = event_file.connect(self.path)
+        self._sql = EVENT_FORMAT.open(self.path)
         self._sql.execute("PRAGMA synchronous = NORMAL")
         migrate(self._sql)
         self.is_running = True
@@ -233,15 +226,15 @@ class EventStore:
             self._sql.execute(query, (seat, json.dumps(list(map(as_stored, fingerprints)))))
 
     def add_round(self, pairings: list[Pairing]) -> None:
-        rows = ((pairing.round, pairing.board, json.dumps(pairing.seats)) for pairing in pairings)
+        parameters = ((p.round, p.board, json.dumps(p.seats)) for p in pairings)
         with self._write_lock, transaction(self._sql):
-            self._sql.executemany("INSERT INTO pairings VALUES (?, ?, ?)", rows)
+            self._sql.executemany("INSERT INTO pairings VALUES (?, ?, ?)", parameters)
 
     def add_games(self, games: Sequence[PackedResult], verdict: SprtDecision | None) -> None:
         """Stores games, and the SPRT's decision if there is one. Any thread may call this."""
-        rows = list(map(game_row, games))
+        parameters = list(map(rows.game_row, games))
         with self._write_lock, transaction(self._sql):
             self._names = None
-            self._sql.executemany(INSERT_GAME, rows)
+            self._sql.executemany(rows.INSERT_GAME, parameters)
             if verdict:
                 self._sql.execute("UPDATE event SET verdict = ?", (json.dumps(verdict),))

@@ -18,7 +18,8 @@ EVENT_FORMAT = DatabaseFormat(
     "event",
     b"TnWr",
     version=3,
-    busy_seconds=30,
+    timeout=30,
+    cache_kib=512,
     messages={
         "SQLITE_NOTADB": "not a Turnwire event",
         "SQLITE_FULL": _DISK_ADVICE,

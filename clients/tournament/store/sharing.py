@@ -83,7 +83,7 @@ class SharedStore(EventStore):
         }
 
     def _present(self, result: Result, names: list[str]) -> Result:
-        """Also hides the cause of a crash or a refusal, where a program may have said anything."""
+        """Hides folders, and the cause of a crash or a refusal, which is in the program's words."""
         colours = result.players
         culprit = colours.get(result.culprit or "", "")
         cause = result.detail.removeprefix(f"{culprit}: ").partition(_STDERR)[0]

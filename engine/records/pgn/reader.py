@@ -158,9 +158,7 @@ def _play(game: Game, move: PgnMove) -> RecordedPly:
     """Plays a move, and returns it with its notes and variations."""
     if move.is_null:
         raise null_move(move.word)
-    variations = [
-        variation for line in move.variations for variation in _read_variations(game, line)
-    ]
+    variations = [found for line in move.variations for found in _read_variations(game, line)]
     ply = _read_notes(game, move)
     word = move.word
     if word[-1:] in SYMBOL_CHARACTERS and isinstance(game, ChessLike):

@@ -26,9 +26,8 @@ def write(record: Record) -> str:
     others |= {"Unstated": " ".join(record.unstated)} if record.unstated else {}
     tags |= sorted((_rules_tags(game) | _ending_tags(record) | others).items())
     header = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in tags.items())
-    movetext = wrap(
-        [*_write_notes(record.head(game.turn), game), *_write_line(record.plies, game, 1), result]
-    )
+    head = _write_notes(record.head(game.turn), game)
+    movetext = wrap([*head, *_write_line(record.plies, game, 1), result])
     return header + "\n" + _FALSE_START.sub(" ", movetext) + "\n\n"
 
 

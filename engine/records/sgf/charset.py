@@ -26,9 +26,8 @@ def declared_charset(data: bytes) -> str | None:
     """
     if data.isascii():
         return None
-    if (found := _DECLARED.search(data, 0, _HEAD)) and (
-        name := _codec_if_it_fits(data, found[1].decode())
-    ):
+    found = _DECLARED.search(data, 0, _HEAD)
+    if found and (name := _codec_if_it_fits(data, found[1].decode())):
         return name
     if (backslash := _AMBIGUOUS_BACKSLASH.search(data)) and find_charset(data) in _SINGLE_BYTE:
         line = data.count(b"\n", 0, backslash.start()) + 1

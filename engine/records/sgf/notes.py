@@ -71,9 +71,8 @@ def read_notes(game: Game, ply: RecordedPly, nodes: list[Node]) -> RecordedPly:
     nags = (_NAGS.get(name) or _NAGS.get(name + (node.word(name) or "1")) for name in properties)
     marks = read_marks(" ".join(properties.get("XM", ())))
     if isinstance(game, GoLike):
-        marks += (
-            mark for name, texts in properties.items() for mark in _read_marks(game, name, texts)
-        )
+        for name, texts in properties.items():
+            marks += _read_marks(game, name, texts)
     comments = [ply.comment, *properties.get("N", ()), *properties.get("C", ())]
     return ply._replace(
         clock=read_number(node.word(f"{colour}L")),
@@ -88,9 +87,8 @@ def read_notes(game: Game, ply: RecordedPly, nodes: list[Node]) -> RecordedPly:
 def _read_marks(game: GoLike, name: str, texts: list[str]) -> Iterator[AnnotationMark]:
     size = values.board_size(game)
     if name in _SHAPES:
-        yield from (
-            AnnotationMark(_SHAPES[name], cell) for cell in values.valid_points(texts, game)
-        )
+        for cell in values.valid_points(texts, game):
+            yield AnnotationMark(_SHAPES[name], cell)
     for value in texts if name in _PAIRS else ():
         point, _, rest = value.partition(":")
         with suppress(TurnwireError):

@@ -4,12 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from turnwire.engine.records.reading import (
-    TextSource,
-    bad_file,
-    read_dead,
-    read_with_first_fit,
-)
+from turnwire.engine.records.reading import TextSource, bad_file, read_dead, read_with_first_fit
 from turnwire.engine.records.record import UNKNOWN, Record, RecordedPly
 from turnwire.engine.records.sgf import game_info, rules, values
 from turnwire.engine.records.sgf.syntax import Node, main_line, trees
@@ -35,28 +30,24 @@ def _read_game(source: TextSource, root: Node) -> Record:
         games, unstated = rules.candidate_games(source, info)
     except TurnwireError as error:
         raise source.error(root.offset, error) from None
-    record = read_with_first_fit(
-        games, lambda game: _MainLineReader(source, root, info, game).record()
-    )
+    record = read_with_first_fit(games, lambda game: _GameReader(source, root, info, game).read())
     return replace(record, unstated=unstated)
 
 
-class _MainLineReader:
+class _GameReader:
     """Replays one game, node by node. Stones set up after play has begun make a new start."""
 
     def __init__(self, source: TextSource, root: Node, info: Node, game: Game) -> None:
         self._source, self._root, self._info, self._game = source, root, info, game
         self._colours = values.colours(game)
-        self._main, self._walker = (
-            SgfLine(game.turn),
-            TreeWalker(game, variations=source.variations),
-        )
+        self._main = SgfLine(game.turn)
+        self._walker = TreeWalker(game, variations=source.variations)
         self._moves = self._moves_dropped = self._set_ups = self._points = 0
         self._handicap = rules.handicap(game, info)
         self._is_cut = False
         self._turn_is_given = "XP" in root.properties
 
-    def record(self) -> Record:
+    def read(self) -> Record:
         try:
             for node in main_line(self._root):
                 self._visit(node)
@@ -71,10 +62,8 @@ class _MainLineReader:
         names = {player: info.word(f"P{colour}") for colour, player in self._colours.items()}
         players = {player: name for player, name in names.items() if name}
         head, *plies = self._main.plies
-        if self._moves_dropped:
-            note = (
-                f"(Stones are set up after move {self._moves_dropped}, so the game begins there.)"
-            )
+        if dropped := self._moves_dropped:
+            note = f"(Stones are set up after move {dropped}, so the game begins there.)"
             head = head._replace(comment=f"{head.comment} {note}".lstrip())
         tags = game_info.read_tags(info) | self._verbatim_tags()
         record = Record(game.ruleset, game.start, tuple(plies), players, outcome, margin, tags)
@@ -130,7 +119,7 @@ class _MainLineReader:
                 return read_dead(game, self._root.word("XD").split())
         if not (isinstance(game, GoLike) and isinstance(game, Markable)):
             return None
-        lists = {name: values for n in self._main.nodes for name, values in n.properties.items()}
+        lists = {name: texts for n in self._main.nodes for name, texts in n.properties.items()}
         removed = last.properties["AE"] if self._removes_dead_stones(last) else []
         if not removed and not (game.over and lists.keys() & {"TB", "TW"}):
             return None
@@ -174,16 +163,11 @@ class _MainLineReader:
         self._game = game = set_up_like(before, before.arrange(stones, turn, self._handicap))
         main = self._main
         if main.next_variations and game.stones() != before.stones():
-            main.next_variations = [
-                (note_cut(RecordedPly("", ""), bad_file("the main line sets up stones")), [])
-            ]
+            head = note_cut(RecordedPly("", ""), bad_file("the main line sets up stones"))
+            main.next_variations = [(head, [])]
         if len(main.plies) > 1:
-            main.plies, main.nodes, main.last_variations, main.next_variations = (
-                main.plies[:1],
-                [],
-                [],
-                [],
-            )
+            del main.plies[1:]
+            main.nodes, main.last_variations, main.next_variations = [], [], []
             self._moves_dropped = self._moves
         main.plies[0] = main.plies[0]._replace(player=self._game.turn)
 

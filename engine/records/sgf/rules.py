@@ -48,9 +48,7 @@ def candidate_games(source: TextSource, info: Node) -> tuple[list[Game], tuple[s
         return [new_game(game.ruleset, position=start)], ()
     settings = _read_settings(game, info)
     stated = {*settings, *(read_ruleset(ruleset)[1] if ruleset else ())}
-    unstated = tuple(
-        name for name in MAY_BE_UNSTATED if name in game.settings and name not in stated
-    )
+    unstated = tuple(name for name in MAY_BE_UNSTATED if name in game.settings.keys() - stated)
     if "komi" in unstated and (read_number(info.word("HA")) or 0) >= 1:
         settings["komi"] = 0
     others = [rules for rules in _LENIENT if "rules" in unstated and rules in _rules_choices(game)]

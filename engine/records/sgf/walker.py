@@ -1,7 +1,4 @@
-"""Turns a tree of SGF nodes into lines of plies.
-
-In SGF a variation follows a node, while in a record it replaces a ply.
-"""
+"""Turns SGF's trees, where a variation follows a node, into lines, where it replaces a ply."""
 
 from collections.abc import Iterator
 
@@ -41,11 +38,7 @@ class SgfLine:
 
 
 class TreeWalker:
-    """Builds the lines of one game.
-
-    For each node, call `play` with each of its moves and then `leave`. Call `finish` after the last
-    node.
-    """
+    """Builds a game's lines. For each node, `play` its moves and `leave` it. Then `finish`."""
 
     def __init__(self, game: Game, *, variations: bool) -> None:
         self._colours, self._has_variations = values.colours(game), variations
@@ -89,9 +82,8 @@ class TreeWalker:
         """Keeps a node for its notes, and reads the variations that branch off after it."""
         line.nodes.append(node)
         if self._has_variations:
-            line.next_variations += (
-                self._read_variation(game, n, line.depth + 1) for n in node.children[1:]
-            )
+            for child in node.children[1:]:
+                line.next_variations.append(self._read_variation(game, child, line.depth + 1))
 
     def _annotate(self, line: SgfLine, game: Game) -> None:
         """Gives the last ply its notes and variations."""

@@ -17,9 +17,7 @@ def write(record: Record) -> str:
     game = record.first_position()
     colours = {player: colour for colour, player in values.colours(game).items()}
     tags = dict(record.tags)
-    properties = _rules_properties(record, game, tags) | _player_and_result_properties(
-        record, game, tags
-    )
+    properties = _rules_properties(record, game, tags) | _game_properties(record, game, tags)
     root = [write_property(name, one_line(value)) for name, value in properties.items() if value]
     root += game_info.write_tags(tags)
     root += _write_set_up(game, colours)
@@ -46,13 +44,9 @@ def _rules_properties(record: Record, game: Game, tags: dict[str, str]) -> dict[
     return properties | {"XV": str(VERSION), "XR": f"{game.name} {write_fields(settings)}".rstrip()}
 
 
-def _player_and_result_properties(
-    record: Record, game: Game, tags: dict[str, str]
-) -> dict[str, str]:
+def _game_properties(record: Record, game: Game, tags: dict[str, str]) -> dict[str, str]:
     """Returns `PB`, `PW` and the result. Moves a file's own `RE` out of `tags` if it still fits."""
-    properties = {
-        f"P{c}": record.players.get(player, "") for c, player in values.colours(game).items()
-    }
+    properties = {f"P{c}": record.players.get(p, "") for c, p in values.colours(game).items()}
     own = tags.get(game_info.RESULT)
     if own and values.read_result(game, own) == (record.outcome, record.margin):
         properties["RE"] = tags.pop(game_info.RESULT)
@@ -103,11 +97,7 @@ def _write_set_up(game: Game, colours: dict[str, str]) -> Iterator[str]:
 def _write_line(
     game: Game, colours: dict[str, str], plies: tuple[RecordedPly, ...], last: Iterable[str] = ()
 ) -> list[str]:
-    """Returns the tokens of a line, with `last` after its last node.
-
-    At a fork, SGF has the rest of the line first, in brackets, and then the variations that replace
-    it.
-    """
+    """Returns a line's tokens, ending with `last`. At a fork, the line's own branch is first."""
     tokens: list[str] = []
     for ply in plies:
         colour = colours[ply.player]

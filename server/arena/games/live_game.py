@@ -92,6 +92,7 @@ class LiveGame:
         """The changes of rating, by colour, once the game is over."""
         self._arena, self._steps = arena, steps
         self._blank_record = replace(record, plies=())
+        """The record without moves, which keeps the game's tags and the time at which it began."""
         self.plies = list(contest.plies)
         """The plies that have been stored."""
         self._lock = asyncio.Lock()
@@ -130,9 +131,8 @@ class LiveGame:
     def snapshot(self) -> Fields:
         state = self.state if self._lock.locked() else self._current_state()
         trouble = {"trouble": self._arena.store.trouble}
-        return snapshot(
-            self.header, replace(self._blank_record, plies=tuple(self.plies)), state | trouble
-        )
+        record = replace(self._blank_record, plies=tuple(self.plies))
+        return snapshot(self.header, record, state | trouble)
 
     async def first_position(self) -> Game:
         """Returns a new game at the first position, for the caller alone to move in."""
@@ -246,12 +246,9 @@ class LiveGame:
         contest, store, key = self.contest, self._arena.store, self._change_key()
         kept = min(len(self.plies), len(contest.plies))
         if contest.outcome:
-            record = replace(
-                contest.record(), tags=self._blank_record.tags, began=self._blank_record.began
-            )
-            totals, rated = await store.write(
-                stored_games.finish, self.header, record, contest.outcome
-            )
+            blank, outcome = self._blank_record, contest.outcome
+            record = replace(contest.record(), tags=blank.tags, began=blank.began)
+            totals, rated = await store.write(stored_games.finish, self.header, record, outcome)
             for colour, member in self.seats.items():
                 member.finished = totals.get(member.name, member.finished)
                 if rated and self.header.ladder:

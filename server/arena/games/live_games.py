@@ -80,9 +80,8 @@ class LiveGames:
         now = datetime.now(UTC)
         event = f"{'Rated' if header.rated else 'Unrated'} {header.ladder or 'game'}"
         tags = {"Event": event, "Date": f"{now:%Y.%m.%d}", "GameId": header.id}
-        record = replace(
-            contest.record(), tags=tags | header.timing.tags, began=now.isoformat("T", "seconds")
-        )
+        began = now.isoformat("T", "seconds")
+        record = replace(contest.record(), tags=tags | header.timing.tags, began=began)
         await self.store.write_unsynced(stored_games.begin, header, record)
         self._add(LiveGame(self, header, record, contest, seats))
         for member in seats.values():

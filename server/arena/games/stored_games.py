@@ -23,7 +23,7 @@ from turnwire.server.arena.store.arena_store import Sql
 
 
 class GameHeader(NamedTuple):
-    """What is fixed when a game begins. The names of the fields are keys in the arena's file."""
+    """What is fixed when a game begins. The arena's file stores it as a JSON object."""
 
     id: str
     ruleset: str

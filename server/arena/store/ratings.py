@@ -21,7 +21,7 @@ _ANCHOR_DEVIATION = 50.0
 _BATCH_GAMES = 50
 """How many games are rated again in one transaction, which then takes a few milliseconds."""
 _AFTER_ALL_GAMES = 2**62
-_PLAYER_ON_LADDER = "player = ? AND ladder = ?"
+_ONE_RATING = "player = ? AND ladder = ?"
 _RESULTS_FROM = """
 SELECT json_group_array(json_array(finish, player, score, ended)) FROM (
     SELECT * FROM results WHERE ladder = ? AND finish >= ? ORDER BY finish LIMIT ?)
@@ -81,7 +81,7 @@ def seat(sql: Sql, name: str, ladder: str, anchor: float | None) -> None:
     if _anchors(sql, ladder).get(name) == (fixed := None if anchor is None else _anchor_at(anchor)):
         return
     sql.execute(
-        f"UPDATE ratings SET anchor = ? WHERE {_PLAYER_ON_LADDER}",
+        f"UPDATE ratings SET anchor = ? WHERE {_ONE_RATING}",
         [fixed is not None, name, ladder],
     )
     _set_rating(sql, name, ladder, fixed or Glicko())
@@ -187,9 +187,7 @@ def _enrol(sql: Sql, name: str, ladder: str, *, games: int) -> None:
 
 
 def _set_rating(sql: Sql, name: str, ladder: str, rating: Glicko) -> None:
-    change = (
-        f"UPDATE ratings SET rating = ?, deviation = ?, volatility = ? WHERE {_PLAYER_ON_LADDER}"
-    )
+    change = f"UPDATE ratings SET rating = ?, deviation = ?, volatility = ? WHERE {_ONE_RATING}"
     sql.execute(change, [*rating, name, ladder])
 
 

@@ -11,13 +11,13 @@ from turnwire.engine.support.sqlite import DatabaseFormat, fetch_value, is_datab
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.arena.store import schema as arena_schema
 
-DIARY = DatabaseFormat("diary", b"Test", 2, 1, {"SQLITE_CONSTRAINT": "{}. Choose another day"})
+DIARY = DatabaseFormat("diary", b"Test", 2, 1, messages={"SQLITE_CONSTRAINT": "{}. Try again"})
 MIGRATIONS = ["CREATE TABLE days (day UNIQUE);", "INSERT INTO days VALUES (1);"]
 
 
 @pytest.fixture
 def sql(tmp_path):
-    with closing(DIARY.connect(tmp_path / "a b?.db", "mode=rwc")) as connection:
+    with closing(DIARY.open(tmp_path / "a b?.db", "mode=rwc")) as connection:
         yield connection
 
 
@@ -35,7 +35,7 @@ def test_only_missing_migrations_are_run(sql):
 
 def test_a_failed_migration_changes_nothing_and_is_explained(sql):
     DIARY.migrate(sql, MIGRATIONS[:1])
-    message = "^diary.db: UNIQUE .* Choose another day$"
+    message = "^diary.db: UNIQUE .* Try again$"
     with pytest.raises(TurnwireError, match=message), DIARY.explaining_errors("diary.db"):
         DIARY.migrate(sql, [*MIGRATIONS, MIGRATIONS[1]])
     assert (version_of(sql), fetch_value(sql, "SELECT count(*) FROM days")) == (1, 0)
