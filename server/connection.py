@@ -157,8 +157,6 @@ class Connection:
         self._mid_line = not end
         return end or _SLICE
 
-    def _pick(self, frontend: str | None) -> int:
-        self._has_dialect = True
-        if frontend:
-            self.frontend = load_frontend(frontend)(self)
+    def _pick(self, name: str | None) -> int:
+        self.set_frontend(load_frontend(name)(self) if name else self.frontend)
         return _SLICE

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from turnwire.engine import Engine, Game
-from turnwire.engine.players.spec import create_engine, start_engine
+from turnwire.engine.players.spec import PROGRAM_SCHEMES, create_engine, start_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Limit
 from turnwire.server.arena_hooks import ArenaCommands
@@ -35,7 +35,7 @@ class Bot:
         """The spec up to its colon. For a program, this is its dialect."""
         self.wraps = self.scheme not in ("builtin", "random", "python")
         """Whether the engine is a program or a remote bot, and so has its own name."""
-        self.is_program = self.wraps and self.scheme not in ("tcp", "tls", "mqtt", "mqtts")
+        self.is_program = self.scheme in PROGRAM_SCHEMES
 
     @property
     def plays_anything(self) -> bool:
@@ -78,9 +78,6 @@ class Service:
         """If the server has an arena, this makes a session's handler of the arena's commands."""
         self.replay_in_turn: Callable[[str, Callable[[], Any]], Awaitable[Any]] | None = None
         """If rated games share the server, this queues each address's replays of records."""
-
-    def first_bot(self) -> Bot:
-        return next(iter(self.bots.values()))
 
     def find_bot(self, name: str) -> Bot:
         if name not in self.bots:

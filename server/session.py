@@ -44,7 +44,7 @@ class Session:
         """The digest of the token that the client presented."""
         self.address = ""
         """The client's address, against whose quotas the session counts."""
-        self.bot = service.first_bot()
+        self.bot = next(iter(service.bots.values()))
         self.engine = SessionEngine(self.bot, {}, local=local)
         self.default_ruleset = GTP_RULESET
         """The dialect's usual ruleset, which applies if the bot names none."""
@@ -91,9 +91,7 @@ class Session:
     def is_quick(self) -> bool:
         """Whether the game's rules may now be called on the event loop."""
         game = self._game
-        if game is None:
-            return self.is_ready
-        return game.quick and not needs_replay(game)
+        return self.is_ready if game is None else game.quick and not needs_replay(game)
 
     async def ready(self) -> Game:
         """Returns the game, after any setting up or replaying that would block the event loop."""

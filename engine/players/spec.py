@@ -25,6 +25,7 @@ _SCHEMES = {
     "mqtts": "remote.mqtt:MqttEngine",
     "python": "plugin:load_plugin",
 }
+PROGRAM_SCHEMES = {"turnwire", *(s for s, path in _SCHEMES.items() if path.startswith("foreign."))}
 _FORMS = (
     "builtin, random, uci:CMD, gtp:CMD, cecp:CMD, ugi:CMD, usi:CMD, ucci:CMD, turnwire:CMD, "
     "tcp://HOST:PORT[/BOT], tls://..., mqtt://HOST:PORT/BOT, mqtts://... or python:MODULE:NAME"

@@ -72,9 +72,8 @@ def read_info(text: str) -> Info:
         root = text.partition(" rootInfo ")[2].split()
         info = info._replace(nodes=int(root[root.index("visits") + 1]))
     with suppress(ValueError):
-        shares = takewhile(
-            lambda word: not word.isalpha(), text.partition(" ownership ")[2].split()
-        )
+        words = text.partition(" ownership ")[2].split()
+        shares = takewhile(lambda word: not word.isalpha(), words)
         info = info._replace(ownership=tuple(map(_finite, shares)))
     return info
 

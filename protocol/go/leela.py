@@ -1,6 +1,7 @@
 """Reads and writes Leela Zero's analysis extension to GTP, on which KataGo's builds."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -124,10 +125,8 @@ def read_info(text: str) -> Info:
     """Parses the candidates on an `info` line. Any other line has none."""
     lines = []
     for moves, fields in entries(text):
-        try:
+        with suppress(KeyError, ValueError, OverflowError):
             visits, winrate = int(fields["visits"]), int(fields["winrate"]) / _SCALE
             prior = int(fields["prior"]) / _SCALE if "prior" in fields else None
-        except (KeyError, ValueError, OverflowError):
-            continue
-        lines.append(Line(moves, winrate=winrate, visits=visits, prior=prior))
+            lines.append(Line(moves, winrate=winrate, visits=visits, prior=prior))
     return Info(nodes=sum(line.visits or 0 for line in lines), lines=tuple(lines))

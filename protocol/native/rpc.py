@@ -15,10 +15,7 @@ _CHUNK = 1 << 14
 
 
 class MessageReader:
-    """Splits a stream into messages.
-
-    Each is measured before it is built, so a header that claims a huge length costs nothing.
-    """
+    """Splits a stream into messages. Each is measured first, so a false length costs no memory."""
 
     def __init__(self, limit: int = MAX_MESSAGE) -> None:
         self._limit = limit

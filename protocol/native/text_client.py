@@ -3,7 +3,7 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from turnwire.protocol.command import Command, Shape
@@ -68,28 +68,28 @@ def write_request(request: Request) -> bytes:
     return line.encode() + b"\n"
 
 
-def read_reply_value(shape: Shape, text: str) -> Any:
-    match shape:
-        case Shape.EMPTY:
-            return None
-        case Shape.VALUE:
-            return read_value(text)
-        case Shape.WORD:
-            return "".join(read_words(text).positional[:1])
-        case Shape.WORDS:
-            return read_words(text).positional
-        case Shape.RECORD:
-            return read_fields(text)
-        case Shape.RECORDS:
-            return [read_fields(line) for line in text.splitlines()]
-        case Shape.LINES:
-            return text.splitlines()
-        case Shape.TEXT:
-            return text
+def _read_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(text)} is not JSON") from None
+
+
+_READERS: dict[Shape, Callable[[str], Any]] = {
+    Shape.EMPTY: lambda _: None,
+    Shape.VALUE: read_value,
+    Shape.WORD: lambda text: "".join(read_words(text).positional[:1]),
+    Shape.WORDS: lambda text: read_words(text).positional,
+    Shape.RECORD: read_fields,
+    Shape.RECORDS: lambda text: [read_fields(line) for line in text.splitlines()],
+    Shape.JSON: _read_json,
+    Shape.TEXT: str,
+    Shape.LINES: str.splitlines,
+}
+
+
+def read_reply_value(shape: Shape, text: str) -> Any:
+    return _READERS[shape](text)
 
 
 class TextCodec:

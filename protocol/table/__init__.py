@@ -1,7 +1,8 @@
 """The command table, from which text, msgpack, `help`, the browser and SPEC.md all work.
 
-To add a command, add its row here and its handler in `server/handlers/`. Then run `./run python -m
-tests.protocol.reference`, which rewrites the reference in SPEC.md.
+To add a command, add its row here and its handler in `server/handlers/`. If a key of its reply
+holds a list or free text, name that key in `protocol/words.py`. Then rewrite SPEC.md's reference
+with `./run python -m tests.protocol.reference`.
 """
 
 from turnwire.protocol.command import Command

@@ -2,16 +2,14 @@
 
 from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
-from turnwire.protocol.table.native import LIMITS, SEARCH_ERRORS
+from turnwire.protocol.table.native import LIMITS, search
 
 _SETUP_ERRORS = (Code.UNSUPPORTED, Code.BAD_POSITION)
 _RULES_ERRORS = (Code.UNSUPPORTED, Code.BAD_OPTION)
 
 
 def _analysis(name: str, help_text: str) -> Command:
-    return Command(
-        name, "[WORD...]", Shape.TEXT, help_text, SEARCH_ERRORS, searches=True, streams=Shape.TEXT
-    )
+    return search(name, "[WORD...]", Shape.TEXT, help_text, streams=Shape.TEXT)
 
 
 STANDARD = (
@@ -70,14 +68,7 @@ STANDARD = (
         {Code.BAD_FILE: "cannot load file", Code.FORBIDDEN: "cannot load file"},
         local=True,
     ),
-    Command(
-        "reg_genmove",
-        f"[COLOUR] {LIMITS}",
-        Shape.WORD,
-        "As `genmove`, but play nothing.",
-        SEARCH_ERRORS,
-        searches=True,
-    ),
+    search("reg_genmove", f"[COLOUR] {LIMITS}", Shape.WORD, "As `genmove`, but play nothing."),
     Command("showboard", "", Shape.TEXT, "A diagram of the board, for people."),
 )
 
@@ -88,13 +79,11 @@ EXTENSIONS = (
         Shape.EMPTY,
         "`none`, `absolute MAIN`, `byoyomi MAIN PERIOD PERIODS` or `canadian MAIN PERIOD STONES`.",
     ),
-    Command(
+    search(
         "kgs-genmove_cleanup",
         f"[COLOUR] {LIMITS}",
         Shape.WORD,
         "As `genmove`, but capture all dead stones before passing.",
-        SEARCH_ERRORS,
-        searches=True,
     ),
     Command(
         "kgs-rules",
@@ -141,13 +130,11 @@ EXTENSIONS = (
     ),
     Command("gogui-interrupt", "", Shape.EMPTY, "Announces that `# interrupt` acts as `stop`."),
     Command("gogui-analyze_commands", "", Shape.LINES, "The entries of GoGui's analyze window."),
-    Command(
+    search(
         "gogui-candidates",
         "",
         Shape.TEXT,
         "Search, and give the best moves' win rates as GoGui graphics.",
-        SEARCH_ERRORS,
-        searches=True,
     ),
     Command("gogui-territory", "", Shape.TEXT, "Territory and dead stones, as GoGui graphics."),
     Command(
@@ -187,16 +174,12 @@ KATAGO = (
         "kata-search_analyze_cancellable",
         "As `kata-search_analyze`, but any input ends it, with `play cancelled`.",
     ),
-    Command(
-        "kata-search", "[COLOUR]", Shape.WORD, "As `reg_genmove`.", SEARCH_ERRORS, searches=True
-    ),
-    Command(
+    search("kata-search", "[COLOUR]", Shape.WORD, "As `reg_genmove`."),
+    search(
         "kata-search_cancellable",
         "[COLOUR]",
         Shape.WORD,
         "As `kata-search`, but any input ends it, with `cancelled`.",
-        SEARCH_ERRORS,
-        searches=True,
     ),
     Command("kata-get-rules", "", Shape.JSON, "Go's `rules`, as fields.", [Code.UNSUPPORTED]),
     Command(

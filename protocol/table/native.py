@@ -4,8 +4,14 @@ from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code
 
 _ILLEGAL = {Code.ILLEGAL_MOVE.value: "illegal move"}
-SEARCH_ERRORS = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
 LIMITS = "[time=SECONDS] [nodes=COUNT] [depth=COUNT]"
+
+
+def search(name: str, usage: str, reply: Shape, text: str, streams: Shape | None = None) -> Command:
+    """Returns the row of a command that searches for a move."""
+    errors = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
+    return Command(name, usage, reply, text, errors, searches=True, streams=streams)
+
 
 SESSION = (
     Command(
@@ -137,23 +143,19 @@ GAME = (
 )
 
 SEARCH = (
-    Command(
+    search(
         "genmove",
         f"[COLOUR] {LIMITS}",
         Shape.WORD,
         "Search, and play the move found. The reply may be `resign`, and then nothing is played.",
-        SEARCH_ERRORS,
-        searches=True,
     ),
-    Command(
+    search(
         "analyze",
         f"[COLOUR] {LIMITS} [clock=BOOL] [lines=COUNT] [only=MOVES] [interval=SECONDS] "
         "[ownership=BOOL]",
         Shape.RECORD,
         "Search without playing, and stream the best `lines`. With no limit it runs until the "
         "next input; `clock=true` limits it as `genmove` would. Ends with `search-info`'s record.",
-        SEARCH_ERRORS,
-        searches=True,
         streams=Shape.RECORDS,
     ),
     Command("stop", "", Shape.EMPTY, "Make the latest search answer now, if it has not ended."),

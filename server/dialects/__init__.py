@@ -1,14 +1,12 @@
-"""The front end of each dialect, which translates its commands onto the session.
-
-Each is imported only when a client speaks its dialect. The default is `text.TextFrontend`.
-"""
+"""The front end of each dialect, which translates its commands onto the session."""
 
 import pkgutil
 from typing import Any
 
 MSGPACK = "rpc:RpcFrontend"
+# By a client's first word: the scheme of the dialect's programs, its front end, and its relay,
+# which may be the front end again. Any other word is answered by `text.TextFrontend`.
 _DIALECTS = {
-    # The client's first word: (the scheme of programs in that dialect, its front end, its relay)
     b"uci": ("uci", "uci.frontend:UciFrontend", "relays.uci:UciRelay"),
     b"ugi": ("ugi", "uci.ugi:UgiFrontend", "relays.uci:UgiRelay"),
     b"usi": ("usi", "uci.usi:UsiFrontend", "relays.usi:UsiRelay"),

@@ -1,11 +1,10 @@
 """The base of the front ends of CECP, UCI and its relatives, which take one command on a line."""
 
-from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from turnwire.engine.rules.registry import CHESS_RULESET
-from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import LineReader, Overlong
 from turnwire.protocol.values import Decision
 from turnwire.server.frontend import Channel, Frontend
@@ -21,7 +20,7 @@ class LineCommand:
 
 
 class LineFrontend(Frontend[LineCommand]):
-    """A dialect implements `read` and `refuse`, and fills `handlers` by command name."""
+    """A dialect fills `handlers`, by command name, and implements `refuse`."""
 
     default_ruleset = CHESS_RULESET
 
@@ -31,9 +30,12 @@ class LineFrontend(Frontend[LineCommand]):
         self.handlers: Mapping[str, LineHandler] = {}
         self._lines = LineReader()
 
-    @abstractmethod
     def read(self, line: str) -> LineCommand:
         """Parses a line, which is never blank."""
+        name, *words = line.split()
+        if name in self.handlers:
+            return LineCommand(name, words)
+        return LineCommand(name, words, TurnwireError(Code.UNKNOWN_COMMAND, "unknown command"))
 
     def decode(self, data: bytes) -> Iterator[LineCommand]:
         for line in self._lines.feed(data) if data else self._lines.finish():

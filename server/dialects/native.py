@@ -48,7 +48,7 @@ class NativeFrontend(Frontend[Call]):
     def send_event(self, command: Command, value: Any) -> None: ...
 
     def arrived(self, request: Request | None, *, stop: bool = False) -> Call | None:
-        """Returns the request's call. Any input ends an endless search, and a stop ends any."""
+        """Makes a request's call. Any input ends an endless search, and `stop` any search."""
         if self._latest_search:
             self._latest_search.note_input()
             if stop or (request and request.name == "stop"):

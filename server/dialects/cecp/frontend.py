@@ -77,12 +77,9 @@ class CecpFrontend(LineFrontend):
     # Commands, as they arrive and in their turn.
 
     def read(self, line: str) -> LineCommand:
-        name, *words = line.split()
-        if name in self.handlers:
-            return LineCommand(name, words)
-        if not words and cecp.looks_like_move(name):
-            return LineCommand("usermove", [name])
-        return LineCommand(name, words, TurnwireError(Code.UNKNOWN_COMMAND, "unknown command"))
+        item = super().read(line)
+        is_move = item.error and not item.words and cecp.looks_like_move(item.name)
+        return LineCommand("usermove", [item.name]) if is_move else item
 
     def notice(self, item: LineCommand) -> bool:
         self._quitting |= item.name == "quit"
