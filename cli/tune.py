@@ -35,7 +35,7 @@ from turnwire.clients.tuning.spsa import FORM, Parameter, read_parameter
 from turnwire.clients.tuning.tuner import NAMES, Tuner, Tuning, with_tuning
 from turnwire.protocol.words import write_fields
 
-_FOR_MATCHES = ("format", "rounds", "sprt", "model", "alpha", "beta", "sprt-on", "feed", "web-port")
+_MATCH_ONLY = ("format", "rounds", "sprt", "model", "alpha", "beta", "sprt-on", "feed", "web-port")
 _PROGRESS_SECONDS = 5.0
 
 
@@ -58,7 +58,7 @@ _PROGRESS_SECONDS = 5.0
     metavar="all WORDS",
     help='As in `match`, for both sides: --player all "dir=build hash=16".',
 )
-@flags(*(name for name in SETTINGS if name not in _FOR_MATCHES))
+@flags(*(name for name in SETTINGS if name not in _MATCH_ONLY))
 @html
 @details
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines; the last has the result.")
@@ -111,11 +111,12 @@ async def _tune(
 
 
 def _progress(tuning: Tuning, as_json: bool) -> Listener:
+    """Returns a listener that prints each forfeit, and every few seconds the current values."""
     due = monotonic() + _PROGRESS_SECONDS
 
     def show(event: FeedEvent) -> None:
         nonlocal due
-        with suppress(OSError):  # the games matter more than a reader who has left
+        with suppress(OSError):  # the games go on even if our output has been closed
             if event["event"] == "result" and event["culprit"]:
                 click.echo(result_line(event), err=True)
             elif event["event"] == "standings" and monotonic() > due:

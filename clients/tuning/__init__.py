@@ -1,1 +1,1 @@
-"""`turnwire tune`: a match of an engine against itself, whose results move its options."""
+"""`turnwire tune`: a match of an engine against itself, whose results adjust its options."""

@@ -36,7 +36,7 @@ class TuningReport:
         self._plan = plan = event.plan
         self._given_flags = source_flags
         self._tuning = tuning = Tuning(plan)
-        tuning.fit_to(store.engines[0])
+        tuning.match_options(store.engines[0])
         self._starts = tuning.values
         self._history = [(0, tuning.spsa.values)]
         """The values after every so many games."""

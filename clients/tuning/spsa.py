@@ -1,7 +1,7 @@
 """Spall's simultaneous perturbation stochastic approximation, on fishtest's schedules.
 
-Each pair of games is played between the values with every one nudged up or down by lot, and the
-values nudged the opposite ways. Each win draws all of the values towards the winner's.
+For each pair of games, one side plays with every value perturbed up or down at random, and the
+other side with the opposite perturbations. Each win moves all the values towards the winner's.
 """
 
 import re
@@ -14,24 +14,27 @@ from turnwire.protocol.options import Option
 
 FORM = "NAME=START,MIN,MAX[,C_END[,R_END]]"
 _ALPHA, _GAMMA = 0.602, 0.101
-"""The powers by which the gain and the nudge decay."""
-_DELAY = 0.1
-"""Spall's A, as a share of the pairs. It keeps the first steps from dwarfing the rest."""
-_NUDGES_IN_RANGE, _R_END = 20, 0.002
+"""The exponents with which the gain and the perturbation decay."""
+_STABILITY = 0.1
+"""Spall's constant A, as a share of the pairs. It keeps the first steps from dwarfing the rest."""
+_DEFAULT_C_DIVISOR, _DEFAULT_R_END = 20, 0.002
+"""The default `c_end` is the parameter's range divided by the first of these."""
 _LARGEST = 1e15
 
 
 class Parameter(NamedTuple):
+    """An option to tune. An event's plan stores these fields by position."""
+
     name: str
     start: float
     minimum: float
     maximum: float
     c_end: float
-    """The nudge in the last pair."""
+    """The size of the perturbation in the last pair."""
     r_end: float
-    """The share of that nudge by which a win then moves the value."""
+    """A win in the last pair moves the value by this share of `c_end`."""
 
-    def clipped(self, value: float) -> float:
+    def clip(self, value: float) -> float:
         return min(max(value, self.minimum), self.maximum)
 
 
@@ -45,7 +48,8 @@ def read_parameter(text: str) -> Parameter:
         float(Option(f"{name}'s {part}", "float", None, "", -_LARGEST, _LARGEST).read(word))
         for part, word in parts
     )
-    c_end, r_end = [*given, *((most - least) / _NUDGES_IN_RANGE, _R_END)[len(given) :]]
+    defaults = [(most - least) / _DEFAULT_C_DIVISOR, _DEFAULT_R_END]
+    c_end, r_end = given + defaults[len(given) :]
     if not (least <= start <= most and least < most):
         cause = "MIN must be below its MAX, and its START from one to the other"
     elif min(c_end, r_end) <= 0:
@@ -56,33 +60,34 @@ def read_parameter(text: str) -> Parameter:
 
 
 class Spsa:
-    """The values follow from the results and their order, so the games are all that is stored."""
+    """The current values. They follow from the results in order, so only the games are stored."""
 
     def __init__(self, parameters: Sequence[Parameter], pairs: int, seed: int) -> None:
-        """The schedules reach `c_end` and `r_end` after `pairs`, and can go on beyond."""
+        """Sets up schedules that reach `c_end` and `r_end` after `pairs`, and go on beyond."""
         self.parameters = parameters
         self.values = [parameter.start for parameter in parameters]
         self._pairs = pairs
         self._seed = seed
 
-    def probe(self, pair: int, sign: int) -> list[float]:
-        """The values for one side of a pair, counted from 0: the `sign` is 1 or -1."""
+    def perturb(self, pair: int, sign: int) -> list[float]:
+        """Returns the values for one side of a pair. Pairs count from 0, and `sign` is 1 or -1."""
         growth = (self._pairs / (pair + 1)) ** _GAMMA
         return [
-            parameter.clipped(value + sign * flip * parameter.c_end * growth)
-            for parameter, value, flip in self._flipped(pair)
+            parameter.clip(value + sign * flip * parameter.c_end * growth)
+            for parameter, value, flip in self._directions(pair)
         ]
 
     def learn(self, pair: int, sign: int) -> None:
-        """Take in that the side with this `sign` has won a game of that pair."""
-        delay = _DELAY * self._pairs
-        gain = ((delay + self._pairs) / (delay + pair + 1)) ** _ALPHA
+        """Updates the values after the side with this `sign` has won a game of the pair."""
+        stability = _STABILITY * self._pairs
+        gain = ((stability + self._pairs) / (stability + pair + 1)) ** _ALPHA
         step = sign * gain / (self._pairs / (pair + 1)) ** _GAMMA
         self.values = [
-            parameter.clipped(value + step * flip * parameter.r_end * parameter.c_end)
-            for parameter, value, flip in self._flipped(pair)
+            parameter.clip(value + step * flip * parameter.r_end * parameter.c_end)
+            for parameter, value, flip in self._directions(pair)
         ]
 
-    def _flipped(self, pair: int) -> list[tuple[Parameter, float, int]]:
+    def _directions(self, pair: int) -> list[tuple[Parameter, float, int]]:
+        """Returns each parameter with its value, and its direction in this pair: 1 or -1."""
         flips = Random(f"{self._seed} flips {pair}").choices((1, -1), k=len(self.values))
         return list(zip(self.parameters, self.values, flips, strict=True))

@@ -20,7 +20,10 @@ _SIGNS = 1, -1
 
 
 def with_tuning(plan: Plan, parameters: Sequence[Parameter], stored: Plan | None) -> Plan:
-    """A run that is given more games goes on down the schedules that it began with."""
+    """Returns the plan with the parameters to tune added.
+
+    A resumed run keeps the schedules of its `stored` plan, even if it is given more games.
+    """
     if len(plan.rules.players) != 2:
         raise TurnwireError(Code.UNSUPPORTED, "tune is for games of two players")
     names = [name for name, *_ in parameters]
@@ -31,17 +34,17 @@ def with_tuning(plan: Plan, parameters: Sequence[Parameter], stored: Plan | None
 
 
 class Tuning:
-    """Where the values stand."""
+    """The state of a tuning run, which is rebuilt from its results."""
 
     def __init__(self, plan: Plan) -> None:
         assert plan.tuning
         self.parameters = [Parameter(*terms) for terms in plan.tuning["parameters"]]
         self.spsa = Spsa(self.parameters, plan.tuning["pairs"], plan.seed)
         self.games = 0
-        self._whole: set[str] = set()
+        self._integers: set[str] = set()
 
-    def fit_to(self, engine: Profile) -> None:
-        """Learn which are whole numbers, and refuse any that the engine would."""
+    def match_options(self, engine: Profile) -> None:
+        """Finds each parameter's option in the engine, and refuses any that cannot be tuned."""
         options: list[Option] = []
         for name, _, least, most, *_ in self.parameters:
             try:
@@ -50,8 +53,10 @@ class Tuning:
                 raise TurnwireError(error.code, f"only numbers can be tuned: {error}") from None
             if options.count(option) > 1:
                 raise TurnwireError(Code.BAD_ARGUMENT, f"--param {shown(name)} is given twice")
-            option.read(least), option.read(most)
-            self._whole |= {name} if option.kind == "int" else set()
+            for bound in (least, most):
+                option.read(bound)  # this refuses a bound outside the option's range
+            if option.kind == "int":
+                self._integers.add(name)
 
     def add(self, result: Result) -> None:
         self.games += 1
@@ -59,15 +64,18 @@ class Tuning:
             seat = result.fixture.seats[list(result.players).index(result.winner)]
             self.spsa.learn(result.fixture.leg // 2, _SIGNS[seat])
 
-    def settings(self, values: Sequence[float], dice: Random | None = None) -> dict[str, Value]:
-        """With `dice`, a whole number is rounded by lot, so that a fraction still tells."""
+    def settings(self, values: Sequence[float], rng: Random | None = None) -> dict[str, Value]:
+        """Rounds the values for the engine.
+
+        With `rng`, an integer is rounded up or down at random, so that its fraction still counts.
+        """
         settings: dict[str, Value] = {}
         for parameter, value in zip(self.parameters, values, strict=True):
-            if parameter.name in self._whole:
-                settings[parameter.name] = math.floor(value + (dice.random() if dice else 0.5))
+            if parameter.name in self._integers:
+                settings[parameter.name] = math.floor(value + (rng.random() if rng else 0.5))
             else:
                 places = 4 - math.floor(math.log10(parameter.maximum - parameter.minimum))
-                settings[parameter.name] = parameter.clipped(round(value, places))
+                settings[parameter.name] = parameter.clip(round(value, places))
         return settings
 
     @property
@@ -76,25 +84,29 @@ class Tuning:
 
 
 class Tuner(Manager):
+    """A manager that perturbs the options for each pair of games, and learns from each result."""
+
     def __init__(
         self, store: EventStore, plan: Plan, book: Book, feed: Feed, *, accept_changes: bool = False
     ) -> None:
         super().__init__(store, plan, book, feed, accept_changes=accept_changes)
         self.tuning = Tuning(plan)
-        self._begun: dict[int, list[dict[str, Value]]] = {}
+        self._open_pairs: dict[int, list[dict[str, Value]]] = {}
         """The settings of each pair whose second game is still to begin."""
         for result in store.results() if store.begun else ():
             self.tuning.add(result)
 
     def admit(self, engines: list[Profile]) -> None:
-        self.tuning.fit_to(engines[0])
+        self.tuning.match_options(engines[0])
 
     def options(self, fixture: Fixture) -> Sequence[Mapping[str, Value]]:
-        if (pair := fixture.leg // 2) in self._begun:
-            return self._begun.pop(pair)
-        dice, tuning = Random(f"{self._plan.seed} rounding {pair}"), self.tuning
-        self._begun[pair] = [tuning.settings(tuning.spsa.probe(pair, s), dice) for s in _SIGNS]
-        return self._begun[pair]
+        if (pair := fixture.leg // 2) in self._open_pairs:
+            return self._open_pairs.pop(pair)
+        rng, tuning = Random(f"{self._plan.seed} rounding {pair}"), self.tuning
+        self._open_pairs[pair] = [
+            tuning.settings(tuning.spsa.perturb(pair, s), rng) for s in _SIGNS
+        ]
+        return self._open_pairs[pair]
 
     def count(self, result: Result) -> None:
         super().count(result)

@@ -12,7 +12,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import UNCHECKED, is_built_in
 from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.engine.support.processes.programs import find_program, program_name
-from turnwire.engine.support.processes.sidecar import Sidecar, Sidecars
+from turnwire.engine.support.processes.sidecar import Sidecar, SidecarPool
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.native.fields import read_option
 from turnwire.protocol.native.text_client import ResponseReader, read_reply_value
@@ -41,7 +41,7 @@ def start_referee(spec: str) -> Ruleset:
     if kind is None or not command.strip():
         message = f"{shown(spec)} names no referee; use turnwire:CMD or ugi:CMD"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    programs = Sidecars(
+    programs = SidecarPool(
         find_program(command), f"the referee {program_name(command)}", kind.handshake
     )
     with programs.borrow() as program:
@@ -56,7 +56,7 @@ def _fault(what: str) -> TurnwireError:
 class _RefereedGame(Game):
     """A game whose rules are in a program. All its games share a pool of those programs."""
 
-    programs: ClassVar[Sidecars]
+    programs: ClassVar[SidecarPool]
 
     @staticmethod
     def handshake(program: Sidecar) -> None:
@@ -85,7 +85,7 @@ class _RefereedGame(Game):
 
     def _advance(self, moves: list[str]) -> None:
         with self.programs.borrow() as program:
-            facts = program.holds = self._read_position(program, moves)
+            facts = program.state = self._read_position(program, moves)
         self._positions.append(facts)
 
     def unmake(self) -> None:
@@ -184,9 +184,9 @@ class _NativeGame(_RefereedGame):
 
     def _synchronise(self, program: Sidecar, moves: list[str]) -> None:
         """Brings a program to this game's position, unless it is there already."""
-        if self._positions and program.holds is self._positions[-1]:
+        if self._positions and program.state is self._positions[-1]:
             return
-        program.holds = None
+        program.state = None
         options = write_fields(self.settings)
         _ask(program, "set-ruleset", f"{self.own_name} {options}", Code.BAD_OPTION)
         if self._origin is not None:
@@ -197,7 +197,7 @@ class _NativeGame(_RefereedGame):
     def view(self) -> View:
         with self.programs.borrow() as program:
             self._synchronise(program, self.moves)
-            program.holds = self._positions[-1]
+            program.state = self._positions[-1]
             try:
                 view: View = _ask(program, "view")
             except TurnwireError as error:

@@ -12,8 +12,8 @@ from turnwire.engine.support.schema import TableModel
 from turnwire.protocol.options import Settings, Value
 from turnwire.server.hosting.bounded import BoundedEngine
 from turnwire.server.hosting.limits import BotLimits, finite_limits
-from turnwire.server.hosting.pooled import PooledEngine
-from turnwire.server.hosting.processes import Claim, ProcessPool, Rank
+from turnwire.server.hosting.pooled_engine import PooledEngine
+from turnwire.server.hosting.program_pool import PoolRequest, Priority, ProgramPool
 from turnwire.server.service import Bot
 
 
@@ -37,7 +37,7 @@ class HostedBot(Bot):
         self.plan = plan
         self.rulesets, self.about, self.limits = plan.rulesets, plan.about, plan.limits
         self.allowed = plan.allowed
-        self.pool = ProcessPool(plan.name, self._start_engine, plan.limits.processes)
+        self.pool = ProgramPool(plan.name, self._start_engine, plan.limits.processes)
         """The pool stays empty unless the engine is a program."""
         self._closing = closing or Control()
         self._prototype: tuple[Engine, Settings] | None = None
@@ -45,8 +45,8 @@ class HostedBot(Bot):
     async def prepare(self) -> None:
         """Starts the engine once, so that any error in starting it is raised now."""
         if self.is_program:
-            async with self.pool.lend(Claim(self, Rank.BOUNDED, None)) as worker:
-                self._prototype = worker.engine, dict(worker.engine.settings)
+            async with self.pool.lend(PoolRequest(self, Priority.BOUNDED, None)) as program:
+                self._prototype = program.engine, dict(program.engine.settings)
         await (await self.open_engine()).close()
 
     async def open_engine(self) -> Engine:

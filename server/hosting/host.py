@@ -22,7 +22,7 @@ from turnwire.server.hosting import metrics
 from turnwire.server.hosting.admission import Admission
 from turnwire.server.hosting.bots import BotPlan, HostedBot
 from turnwire.server.hosting.deployment import Deployment, Endpoint
-from turnwire.server.hosting.processes import ProcessPool
+from turnwire.server.hosting.program_pool import ProgramPool
 from turnwire.server.hosting.sockets import REQUEST_SECONDS
 from turnwire.server.hosting.web import Routes, WebListener
 from turnwire.server.service import Service
@@ -47,7 +47,7 @@ class Host:
         self._service = Service([])
         self._admission = Admission(self._service, deployment.limits)
         self._bots: list[HostedBot] = []
-        self._pools: WeakSet[ProcessPool] = WeakSet()  # including those of replaced bots
+        self._pools: WeakSet[ProgramPool] = WeakSet()  # including those of replaced bots
         self._closing = Control()
         self._tcp: asyncio.Server | None = None
         self._web: tuple[WebListener, asyncio.Server] | None = None

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from turnwire.engine.support.processes.sidecar import Sidecar, Sidecars
+from turnwire.engine.support.processes.sidecar import Sidecar, SidecarPool
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _WORKER = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
@@ -18,7 +18,7 @@ class Library:
         def greet(worker: Sidecar) -> None:
             _exchange(worker, "load_variant_config", (ini,))
 
-        self._workers = Sidecars(_WORKER, "pyffish", greet if ini else None)
+        self._workers = SidecarPool(_WORKER, "pyffish", greet if ini else None)
 
     def call(self, function: str, *arguments: object) -> Any:
         return self.call_and_listen(function, *arguments)[0]

@@ -1,1 +1,1 @@
-"""Child processes that Turnwire starts to do its own work."""
+"""Starting other processes: our own modules (`child`), and programs that keep rules (`sidecar`)."""

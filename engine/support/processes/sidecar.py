@@ -1,4 +1,8 @@
-"""Programs that keep rules for us. They are asked from threads, so that they may crash or hang."""
+"""Programs that answer questions about a game's rules, such as a referee or pyffish.
+
+A ruleset's methods are not `async`, so a sidecar is asked by blocking calls, from a thread. If it
+crashes or hangs, only that question fails.
+"""
 
 import subprocess
 import threading
@@ -24,8 +28,8 @@ class Sidecar:
         except OSError as error:
             raise TurnwireError(Code.NOT_FOUND, f"cannot start {what}: {error.strerror}") from None
         system.adopt_group(self._process.pid)
-        self.holds: object = None
-        """Its borrowers' note of the state that it is in."""
+        self.state: object = None
+        """Borrowers note here what the program has been told, such as its current position."""
 
     @property
     def running(self) -> bool:
@@ -37,6 +41,7 @@ class Sidecar:
         self._process.stdin.flush()
 
     def read(self) -> str:
+        """Returns the next line. Raises `EOFError` if the program has closed its output."""
         assert self._process.stdout
         line: bytes = self._process.stdout.readline(MAX_REPLY)
         if not line.endswith(b"\n"):
@@ -47,29 +52,30 @@ class Sidecar:
         system.kill_group(self._process.pid)
 
     def close(self) -> int:
-        """Returns its exit status."""
+        """Kills the program, and returns its exit status."""
         self.kill()
         with suppress(OSError), self._process:
-            pass
+            pass  # leaving the block closes the pipes
         return self._process.wait()
 
 
-class Sidecars:
-    """Copies of one program, started as they are needed. One that fails is replaced."""
+class SidecarPool:
+    """Copies of one program, which are started as threads need them, and replaced if they fail."""
 
     def __init__(
         self, words: Sequence[str], what: str, greet: Callable[[Sidecar], object] | None = None
     ) -> None:
+        """Starts nothing yet. `what` names the program in errors. `greet` sets up each new copy."""
         self._words, self._what, self._greet = words, what, greet
         self._idle: list[Sidecar] = []
-        self._room = threading.Semaphore(MOST_AT_ONCE)
+        self._slots = threading.Semaphore(MOST_AT_ONCE)
 
     @contextmanager
     def borrow(self) -> Iterator[Sidecar]:
-        """One for this thread alone, for `ANSWER_SECONDS`. Any error in the block ends it."""
-        with self._room:
-            waiting = self._take()
-            sidecar, late = waiting or Sidecar(self._words, self._what), threading.Event()
+        """Lends this thread a sidecar, which is killed after `ANSWER_SECONDS` or on any error."""
+        with self._slots:
+            idle = self._take_idle()
+            sidecar, late = idle or Sidecar(self._words, self._what), threading.Event()
 
             def give_up() -> None:
                 late.set()
@@ -79,15 +85,15 @@ class Sidecars:
             timer.daemon = True
             try:
                 timer.start()
-                if self._greet and not waiting:
+                if self._greet and not idle:
                     self._greet(sidecar)
                 yield sidecar
             except (EOFError, OSError):
-                fate = system.describe_exit(sidecar.close())
+                ending = system.describe_exit(sidecar.close())
                 if late.is_set():
                     message = f"{self._what} did not answer within {ANSWER_SECONDS:g} seconds"
                     raise TurnwireError(Code.LIMIT, message) from None
-                raise TurnwireError(Code.INTERNAL, f"{self._what} {fate}") from None
+                raise TurnwireError(Code.INTERNAL, f"{self._what} {ending}") from None
             except BaseException:
                 sidecar.close()
                 raise
@@ -96,11 +102,11 @@ class Sidecars:
             self._idle.append(sidecar)
 
     def close(self) -> None:
-        while sidecar := self._take():
+        while sidecar := self._take_idle():
             sidecar.close()
 
-    def _take(self) -> Sidecar | None:
-        with suppress(IndexError):
+    def _take_idle(self) -> Sidecar | None:
+        with suppress(IndexError):  # a test for an empty list would race with other threads
             while not (sidecar := self._idle.pop()).running:
                 sidecar.close()
             return sidecar

@@ -26,7 +26,7 @@ def test_the_schedules_are_fishtests():
     c = c_end * pairs**0.101 / k**0.101
     a = r_end * c_end**2 * (500 + pairs) ** 0.602 / (500 + k) ** 0.602
     spsa = Spsa([read_parameter("x = 0, -100, 100")], pairs, 1)
-    (plus,), (minus,) = spsa.probe(k - 1, 1), spsa.probe(k - 1, -1)
+    (plus,), (minus,) = spsa.perturb(k - 1, 1), spsa.perturb(k - 1, -1)
     assert abs(plus) == pytest.approx(c) and minus == -plus
     spsa.learn(k - 1, 1)
     assert spsa.values == [pytest.approx(a / c**2 * plus)]

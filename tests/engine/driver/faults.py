@@ -76,7 +76,7 @@ def environment(folder):
     (folder / "sitecustomize.py").write_text(
         "import sys\n"
         "if sys.argv[0].endswith('turnwire'):\n"
-        "    from turnwire.engine.support import sidecar\n"
+        "    from turnwire.engine.support.processes import sidecar\n"
         "    sidecar.MOST_AT_ONCE = 1\n"
     )
     path = os.pathsep.join(map(str, [folder, ROOT]))

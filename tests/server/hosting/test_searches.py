@@ -16,7 +16,7 @@ from turnwire.engine import Control
 from turnwire.engine.search.pool import POOL, Pool
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import TurnwireError
-from turnwire.server.hosting import bounded, processes
+from turnwire.server.hosting import bounded, program_pool
 
 GO = '[bots.go]\nruleset = "go size=9"\n'
 
@@ -147,7 +147,7 @@ async def test_many_sessions_share_few_programs(hosted, held):
 
 
 async def test_spare_programs_retire(hosted, held, monkeypatch):
-    monkeypatch.setattr(processes, "SPARE_SECONDS", 0.1)
+    monkeypatch.setattr(program_pool, "IDLE_SECONDS", 0.1)
     host = await hosted(bot("few", held.spec))
     moves = asyncio.gather(*[(await host.client()).genmove(time=60) for _ in range(2)])
     await until(lambda: held.asked() == 2)
@@ -201,7 +201,7 @@ async def test_a_crashing_program_restarts_ever_more_slowly(hosted, tmp_path, ca
         before = time.monotonic()
         with pytest.raises(TurnwireError, match="frail has died"):
             await client.genmove(time=60)
-    monkeypatch.setattr(processes, "time", SimpleNamespace(monotonic=lambda: before))
+    monkeypatch.setattr(program_pool, "time", SimpleNamespace(monotonic=lambda: before))
     assert [r.back_off for r in caplog.records if r.msg == "engine failed"] == [0, 0.25, 0.5, 1]
     with pytest.raises(TurnwireError, match="frail has died"):
         await client.genmove(time=0.01)

@@ -14,7 +14,7 @@ from turnwire.engine import Control, TurnwireError, new_game
 from turnwire.engine.records import formats
 from turnwire.engine.search import pool
 from turnwire.engine.support.signal import Signal
-from turnwire.server.hosting import processes
+from turnwire.server.hosting import program_pool
 from turnwire.server.resumable import PackedGame, ResumableSessions
 
 CHESS = '[bots.chess]\nruleset = "chess"\nlimits = { search-time = 1000, memory = 1 }\n'
@@ -101,8 +101,8 @@ async def test_loading_a_record_ends_with_its_client_or_its_time(
 
 
 async def test_a_game_that_crashes_a_program_holds_up_no_other(hosted, monkeypatch):
-    monkeypatch.setattr(processes, "FIRST_BACK_OFF", 1000)
-    monkeypatch.setattr(processes, "LONGEST_BACK_OFF", 1000)
+    monkeypatch.setattr(program_pool, "FIRST_BACK_OFF", 1000)
+    monkeypatch.setattr(program_pool, "LONGEST_BACK_OFF", 1000)
     spec = "uci:sh -c 'while read l; do case $l in uci) echo uciok;; isready) echo readyok;; "
     spec += "*h2h4*) exit 1;; go*) echo bestmove e2e4;; esac; done'"
     host = await hosted(bot("frail", spec, "limits.processes = 1"))
