@@ -17,13 +17,7 @@ from turnwire.server.arena.host import ArenaHost
 from turnwire.server.arena.plan import DEFAULT_DB, DEFAULT_TIME, ArenaPlan, Timing
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.config import HostFile
-from turnwire.server.hosting.deployment import (
-    TCP_PORT,
-    WEB_PORT,
-    Deployment,
-    Endpoint,
-    Listeners,
-)
+from turnwire.server.hosting.deployment import TCP_PORT, WEB_PORT, Deployment, Endpoint, Listeners
 from turnwire.server.hosting.limits import ARENA_HOST_LIMITS
 from turnwire.server.hosting.logs import log_as_json
 
@@ -84,11 +78,9 @@ def command(
     log_as_json(log_level)
     if file:
         return event_loop.run(host_file(read, read_plan))
-    listeners = with_ports(
-        Listeners(Endpoint(), Endpoint(port=WEB_PORT), any_web_port=web_port is None)
-    )
+    default = Listeners(Endpoint(), Endpoint(port=WEB_PORT), any_web_port=web_port is None)
     token = find_secret({}, "token", "TURNWIRE_TOKEN")
-    deployment = Deployment([BotPlan("default")], listeners, ARENA_HOST_LIMITS, token)
+    deployment = Deployment([BotPlan("default")], with_ports(default), ARENA_HOST_LIMITS, token)
     event_loop.run(serving.run_host(ArenaHost(deployment, read_plan(None), add_arena)))
 
 

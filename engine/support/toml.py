@@ -175,9 +175,7 @@ def read_toml(path: str | os.PathLike[str]) -> Table:
     try:
         items = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise TurnwireError(
-            Code.BAD_FILE, f"{path}: {_explain_syntax_error(error, text)}"
-        ) from None
+        raise TurnwireError(Code.BAD_FILE, f"{path}: {_syntax_error(error, text)}") from None
     lines = [_normalised(line.partition("#")[0]) for line in text.split("\n")]
     return Table(items, Path(path), lines, lambda: 0)
 
@@ -200,8 +198,8 @@ def _coerced(raw: Any, info: inspect.Type) -> Any:
 def _expected(info: inspect.Type) -> str:
     match info:
         case inspect.IntType() | inspect.FloatType():
-            is_whole = isinstance(info, inspect.IntType)
-            return Option("", "int" if is_whole else "float", None, "", info.ge, info.le).expects()
+            kind: Any = "int" if isinstance(info, inspect.IntType) else "float"
+            return Option("", kind, minimum=info.ge, maximum=info.le).expects()
         case inspect.BoolType():
             return "true or false"
         case inspect.VarTupleType():
@@ -209,7 +207,7 @@ def _expected(info: inspect.Type) -> str:
     return "text"
 
 
-def _explain_syntax_error(error: Exception, text: str) -> str:
+def _syntax_error(error: Exception, text: str) -> str:
     if isinstance(error, RecursionError):
         return "nested too deeply"
     lines = text.rstrip().split("\n")

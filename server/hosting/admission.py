@@ -93,9 +93,8 @@ class Admission:
             metrics.CONNECTIONS.labels(transport).dec()
             log.info("disconnected", extra=who | connection.summary())
             if not self.connections:
-                self._idle_timer = asyncio.get_running_loop().call_later(
-                    _IDLE_SECONDS, _release_memory
-                )
+                loop = asyncio.get_running_loop()
+                self._idle_timer = loop.call_later(_IDLE_SECONDS, _release_memory)
 
         if self._idle_timer:
             self._idle_timer.cancel()
