@@ -1,1 +1,1 @@
-"""Searches that serve more than one game, and the pool of threads that all run on."""
+"""The searches that serve more than one game, and the thread pool that all searches run on."""

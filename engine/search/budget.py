@@ -1,18 +1,18 @@
-"""How much of its time one move may take."""
+"""Decides how much time one move may take."""
 
 from math import inf
 
 from turnwire.protocol.values import Clock, Limit
 
 MOVES_LEFT = 30
-"""Over how many moves a clock is spread, where the game cannot say."""
+"""The number of moves that a clock is spread over, when the game gives no estimate."""
 
 _STRETCH = 4.0
-"""How far past its aim a search may go when the position is unclear."""
+"""A search of an unclear position may take this many times its share of the clock."""
 
 
 def budget(limit: Limit, player: str, moves_left: float, overhead: float) -> tuple[float, float]:
-    """The seconds to aim for, and those never to pass. `overhead` is lost on each move."""
+    """Returns a move's soft and hard limits in seconds, allowing `overhead` for lag."""
     soft = hard = inf
     if player in limit.clocks:
         soft, hard = _from_clock(limit.clocks[player], max(moves_left, 1.0), overhead)
@@ -22,7 +22,7 @@ def budget(limit: Limit, player: str, moves_left: float, overhead: float) -> tup
 
 
 def spent(limit: Limit, player: str, seconds: float) -> Limit:
-    """What is left of a limit, once the mover has lost these seconds."""
+    """Returns what is left of a limit after `player` has used `seconds` of it."""
     if limit.time is not None:
         limit = limit._replace(time=max(limit.time - seconds, limit.time / 10))
     if clock := limit.clocks.get(player):
@@ -37,7 +37,7 @@ def spent(limit: Limit, player: str, seconds: float) -> Limit:
 
 def _from_clock(clock: Clock, moves_left: float, overhead: float) -> tuple[float, float]:
     horizon = min(clock.moves, moves_left) if clock.moves else moves_left
-    # Overtime can be drawn on only from main time; a counted period must not run out.
+    # Overtime is available only from main time. A period with a move count must not run out.
     overtime = 0.0 if clock.moves else 0.9 * clock.period / max(clock.period_moves, 1)
     remaining = max(clock.remaining, 0.0)
     share = remaining / horizon + 0.8 * clock.increment

@@ -1,4 +1,4 @@
-"""A caller's hold on one search."""
+"""Lets a caller stop a search and follow its progress."""
 
 import asyncio
 from collections import deque
@@ -8,18 +8,18 @@ from contextlib import AbstractContextManager, suppress
 from turnwire.protocol.values import Info
 
 _MOST_REPORTS = 128
-"""Enough for every iteration of an alpha-beta search that finishes at once."""
+"""The queue holds a report for every iteration of an alpha-beta search that ends at once."""
 
 
 class Control:
-    """With it the caller can ask for the answer now, and watch the progress."""
+    """A handle on one search, with which the caller asks for the answer now or watches progress."""
 
     def __init__(
         self, listener: Callable[[Info], None] | None = None, interval: float = 0.25
     ) -> None:
         self.listener = listener
         self.interval = interval
-        """Seconds between reports, for searches that have no iterations to report on."""
+        """The seconds between reports, for searches that have no iterations to report on."""
         self.stopped = False
         self._on_stop: list[Callable[[], object]] = []
 
@@ -34,7 +34,7 @@ class Control:
             self.listener(info)
 
     def on_stop(self, callback: Callable[[], object]) -> AbstractContextManager[None]:
-        """Call back once when stopped inside this block; at once if stopped already."""
+        """Returns a context in which a stop calls `callback`, at once if it has already come."""
         return _Watch(self, callback)
 
     async def until_stopped(self) -> None:
@@ -44,7 +44,7 @@ class Control:
 
 
 class Relay:
-    """Carries reports from a search's thread to the loop. While that is held up, old ones go."""
+    """Carries reports from a search thread to the event loop, dropping the oldest if it lags."""
 
     def __init__(self, control: Control) -> None:
         self.open = True
@@ -67,7 +67,7 @@ class Relay:
 
 
 class _Watch:
-    """A class, since a generator costs a fast match several percent."""
+    """The context of `Control.on_stop`. A generator would cost a fast match several percent."""
 
     __slots__ = ("_callback", "_control")
 

@@ -7,18 +7,18 @@ from turnwire.engine.search.tree import Standing
 from turnwire.engine.support.signal import Signal
 
 Path = list[tuple[int, int]]
-"""The movers and moves that lead from the tree's last root to the new one."""
+"""The (player, move) pairs that lead from the tree's previous root to the new root."""
 
 
 class Grower(Protocol):
-    """One for each thread. It selects leaves, evaluates them, and backs their results up."""
+    """One thread's part in the search: `Rave` with playouts, or `Puct` with a network."""
 
     simulation: Simulation
 
     def plant(self, moves: list[int], path: Path | None) -> object:
-        """Make these the root moves, keeping what is known of them. `Tree.sweep` must follow."""
+        """Sets the root moves, reusing the subtree at `path`. `Tree.compact` must follow."""
 
     def run(self, signal: Signal, pause: Signal) -> None:
-        """Search until a signal expires, the budget is spent or the pool fills."""
+        """Searches until a signal expires, the budget is spent or the tree is full."""
 
     def standings(self) -> list[Standing]: ...

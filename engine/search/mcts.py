@@ -1,4 +1,4 @@
-"""Monte Carlo tree search, around its kernel: limits, threads, the clock, reports and resigning."""
+"""Drives a Monte Carlo tree search: its limits, threads, use of time, reports and resignation."""
 
 from __future__ import annotations
 
@@ -29,21 +29,21 @@ if TYPE_CHECKING:
 G = TypeVar("G", bound=Game)
 
 _SLICE = 0.02
-"""Seconds between looks at the clock's soft bound. The kernel itself watches the hard one."""
+"""The seconds between checks of the soft time limit. The kernel checks the hard limit itself."""
 _OVERTIME = 2.0
-"""How far past the soft bound an unclear search goes."""
+"""An unclear search may take this many times its soft limit."""
 _DEFAULT_DEPTH = 10
 _FORCED_PLAYOUTS = 64
 _HOPELESS = 0.04
 _CONVINCING_PLAYOUTS = 300
 _PLAYOUTS_TO_AN_EVALUATION = 50
-"""For a skill to mean about as much with a network as without."""
+"""A network evaluation counts as this many playouts, so that skill levels mean about the same."""
 _UNBOUNDED = 2**31 - 1
 _HUGE_LEAD = 1e6
 
 
 class _Root(NamedTuple):
-    """Where the tree grows from."""
+    """The position and the network of the previous search, which tell if its tree can be reused."""
 
     origin: tuple[str, str | None]
     history: list[Ply]
@@ -51,20 +51,21 @@ class _Root(NamedTuple):
 
 
 class MctsSearcher(Searcher, Generic[G]):
-    """A game supplies a `Simulation`, and the numbers that stand for its moves there.
+    """The base of every Monte Carlo searcher.
 
-    For a network it adds an `Encoding`.
+    A subclass supplies a `Simulation`, converts between moves and their numbers in it, and supplies
+    an `Encoding` for networks.
     """
 
     takes_network = True
     playouts_per_depth: ClassVar[int] = 100
     """A limit of depth N allows this many playouts, times N squared."""
     parallel: ClassVar[bool] = True
-    """Whether its simulations run without the GIL."""
+    """Whether simulations run without the GIL, so that several threads can search."""
     scored: ClassVar[bool] = True
-    """Whether its playouts end with a margin in points."""
+    """Whether playouts end with a margin in points."""
     training_options: ClassVar[Settings] = {}
-    """The ruleset's options under which it plays itself."""
+    """The ruleset options to use in self-play."""
 
     def __init__(self, megabytes: int) -> None:
         self._bytes = megabytes << 20
@@ -77,7 +78,7 @@ class MctsSearcher(Searcher, Generic[G]):
 
     @abstractmethod
     def encoding(self, game: G, seed: int, signal: Signal, vocabulary: Any) -> Encoding:
-        """Imported when it is asked for, since it needs numpy."""
+        """Returns the game's encoding. Import its module only here, since it needs numpy."""
 
     @abstractmethod
     def encode(self, game: G, move: str) -> int: ...
@@ -87,19 +88,19 @@ class MctsSearcher(Searcher, Generic[G]):
 
     @classmethod
     def vocabulary(cls, game: G) -> Any:
-        """What a new network's file must keep for its `encoding`, as JSON."""
+        """Returns the JSON data that a new network's file must store for `encoding`."""
         return None
 
     def shortlist(self, game: G, legal: list[str], job: Job) -> list[str]:
-        """The moves to choose among when playing, as opposed to analysing."""
+        """Returns the moves to choose among in play. Analysis considers every move."""
         return legal
 
     def stalls(self, game: G, move: str) -> bool:
-        """Whether it only puts off the end, as a network will do with a loss it is unsure of."""
+        """Returns whether a move only delays the end, which a losing network is apt to do."""
         return False
 
     def give_up(self, game: G, choices: list[str], job: Job) -> str | None:
-        """What to answer when every choice loses, if not the best of them."""
+        """Returns what to play when every choice loses, or None to play the best choice anyway."""
         return RESIGN if job.may_resign else None
 
     def clear(self) -> None:
@@ -136,7 +137,7 @@ class MctsSearcher(Searcher, Generic[G]):
         return [self._evaluator.grower(self._tree, e, owning, job.skill) for e in encodings]
 
     def _adopt(self, job: Job) -> None:
-        """Start afresh for another network, or none. Its cache takes a quarter of the memory."""
+        """Starts a new tree if the network has changed. Its cache takes a quarter of the memory."""
         if self._root and self._root.network is job.network:
             return
         cache_bytes = self._bytes // 4 if job.network else 0
@@ -155,7 +156,7 @@ class MctsSearcher(Searcher, Generic[G]):
         return moves or ([PASS] if PASS in legal else legal)
 
     def _path(self, game: G) -> Path | None:
-        """The plies since the last search, if that was of this game."""
+        """Returns the plies played since the last search, or None if that was of another game."""
         if self._root is None or self._root.origin != (game.ruleset, game.start):
             return None
         known = len(self._root.history)
@@ -166,6 +167,7 @@ class MctsSearcher(Searcher, Generic[G]):
         ]
 
     def _playouts(self, job: Job, choices: int) -> int:
+        """Returns the most playouts that the job's limits and skill level allow."""
         limit, bounds = job.limit, []
         if limit.nodes is not None:
             bounds.append(limit.nodes)
@@ -199,7 +201,7 @@ class MctsSearcher(Searcher, Generic[G]):
                 tree.sweep(min(least_visits, _UNBOUNDED), signal)
 
     def _settled(self, signal: Signal, grower: Grower) -> bool:
-        """Whether the rest of a flexible budget is better saved for later moves."""
+        """Returns whether the rest of a flexible time budget is better saved for later moves."""
         elapsed = signal.elapsed()
         if signal.soft >= signal.hard or elapsed < signal.soft / 3:
             return False
@@ -236,7 +238,7 @@ class MctsSearcher(Searcher, Generic[G]):
 
 @contextmanager
 def _helped(growers: Sequence[Grower], signal: Signal) -> Iterator[None]:
-    """Keep a thread searching with each of them while the block lasts."""
+    """Runs each worker on a thread of its own for as long as the block lasts."""
     pause = Signal()
     with ThreadPoolExecutor(len(growers) or 1, "turnwire-mcts") as threads:
         try:

@@ -1,6 +1,6 @@
-# The Monte Carlo tree in memory. Values are rewards, from 0 to 1, for the player who moves.
+# The structs of the Monte Carlo tree. Values are rewards from 0 to 1, for the player who moves.
 
-# A search by playouts and one by a network keep different things in the same 32 bytes.
+# The search by playouts and the search by network store different fields in the same 32 bytes.
 cdef extern from * nogil:
     """
     typedef struct {
@@ -14,28 +14,28 @@ cdef extern from * nogil:
     """
     ctypedef struct Node "tw_node":
         int move
-        int children  # where their Brood stands in the pool; 0 for none, -1 while a thread lists them
+        int children  # the ChildBlock's index in the pool; 0 for none, -1 while being expanded
         int visits
-        float weight  # the visits that `value` is the mean of
+        float weight  # the number of visits that `value` averages
         float value
-        # With playouts, where a prior counts as visits:
+        # These are used with playouts, where a prior counts as visits.
         unsigned short key  # moves with one key share their RAVE statistics; 0 for none
         unsigned short gate  # the visits that the parent needs before this move is tried
         float rave_weight
         float rave_value
-        # With a network:
+        # These are used with a network.
         float prior
         unsigned short proof
-        unsigned short distance  # of a proof: how many moves the winner needs
-        float lead  # of a proof
+        unsigned short distance  # the number of moves that a proved winner needs
+        float lead  # the margin of a proved result
 
 
-# Takes one Node's room in the pool, just before the siblings that it describes.
+# The header of a node's children. It takes one Node's space in the pool, just before them.
 cdef struct Brood:
-    Node* parent  # set only while the tree is swept, on the broods to keep
+    Node* parent  # set only during compaction, on the blocks to keep
     int count
     int mover
-    float value  # the network's own, of the position
+    float value  # the network's value of the position
     bint whole  # whether no move was left out
 
 
@@ -47,7 +47,7 @@ cdef struct Step:
     int mover
 
 
-# The plain results of a root move in this search, for reports.
+# The raw results of one root move in this search, which are used for reports.
 cdef struct Tally:
     double playouts
     double wins

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""How a ruleset in plain Python meets the Monte Carlo search: each step takes the GIL."""
+"""Adapts a ruleset written in plain Python to the Monte Carlo search. Each step takes the GIL."""
 
 from typing import Any
 
@@ -17,14 +17,14 @@ if not cython.compiled:
     from turnwire.engine.support.signal import Signal
 
 LONGEST_PLAYOUT = 400
-"""Plies, after which `score` decides."""
+"""A playout stops after this many plies, and `score` then decides it."""
 _PATIENCE = 0.995
-"""What each ply leaves of a result, so that it wins quickly and loses slowly."""
+"""The discount of a result for each ply, which favours quick wins and slow losses."""
 _MOST_NAMES = 200_000
 
 
 class MoveNames:
-    """Numbers moves as they are first met."""
+    """Gives each move a number when it is first seen."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
@@ -38,7 +38,7 @@ class MoveNames:
 
 
 class PlainSimulation(Simulation):
-    """UCT with uniform playouts, which asks nothing of a game beyond its rules."""
+    """UCT with uniformly random playouts, which needs nothing from a game but its rules."""
 
     def __init__(self, game: Game, names: MoveNames, seed: int, signal: "Signal") -> None:
         super().__init__(seed)
@@ -84,13 +84,13 @@ class PlainSimulation(Simulation):
             self.exact = False
             return
         moves = self._moves()
-        while moves:  # in random order, since untried moves are taken as they come
+        while moves:  # shuffles them, because untried moves are visited in order
             index = roll(cython.address(self.dice), len(moves))
             moves[index], moves[len(moves) - 1] = moves[len(moves) - 1], moves[index]
             self.offer(self.names.number(moves.pop()), 0, 0, 0, 0)
 
     def _play(self, move: str) -> None:
-        """A game with chance in it may refuse a move that the tree remembers: skip that."""
+        """Plays a move from the tree, or skips it if a game with chance in it now refuses it."""
         try:
             self.game.play(move)
         except TurnwireError as error:
@@ -109,7 +109,7 @@ class PlainSimulation(Simulation):
 
 
 def _result(game: Game) -> float:
-    """The first player's result. One who plays alone loses by ending without a win."""
+    """Returns the first player's result. In a one-player game, any end but a win is a loss."""
     outcome = game.outcome()
     alone = len(game.players) == 1
     if outcome is not None:

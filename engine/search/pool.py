@@ -1,4 +1,4 @@
-"""The threads that searches run on, so that the event loop never thinks."""
+"""Runs searches on thread pools, so that they never block the event loop."""
 
 from __future__ import annotations
 
@@ -22,42 +22,42 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _ANALYSIS_TURN = 1.0
-"""How long endless analysis keeps its thread while other long work waits."""
+"""The seconds for which endless analysis keeps its thread while other long work waits."""
 _FIRST_TURN = 0.25
-"""How long counted work runs before a newcomer may take its thread."""
+"""The seconds that a search by nodes or depth runs before a newcomer may take its thread."""
 _EXPRESS_SECONDS = 0.005
-"""What is left to a search on the reserved thread, once another needs it."""
+"""The seconds left to a search on the express thread once another search needs that thread."""
 _GRACE = 0.25
-"""How long a search may go on past its signal, before it no longer counts against its lane."""
+"""The seconds that a search may overrun its signal before its thread pool replaces its thread."""
 _WATCH_SECONDS = 0.1
 _TIMED_NICENESS, _UNTIMED_NICENESS = 5, 15
-"""Ten steps apart, a timed move gets nine times the share of any other search."""
+"""With ten steps between them, a timed move gets nine times the CPU of any other search."""
 
 
 class _Run(Generic[T]):
-    """One go at a search, from the queue to its end."""
+    """One run of a search, from joining the queue until it ends or gives way."""
 
     def __init__(
         self, work: Callable[[], T], signal: Signal, served: float = 0.0, *, endless: bool = False
     ) -> None:
         self.signal = signal
         self.served = served
-        """The seconds that earlier goes at the same search have had."""
+        """The seconds that earlier runs of the same search have had."""
         self.endless = endless
         self.task = Task(lambda: self._begin(work), served)
         self.displaced = False
-        """Whether it was ended to make room, before its own time."""
+        """Whether the run was told to end early, to free its thread."""
         self.displacing: _Run[Any] | None = None
         self.overdue = 0.0
         self._began = self._allowed = inf
 
     @property
     def seconds(self) -> float:
-        """How long it has had a thread."""
+        """The time for which the run has had a thread."""
         return max(self.signal.elapsed() - self._began, 0.0)
 
     def give_way(self, seconds: float = 0.0) -> None:
-        """End within this long of now or, if it has yet to start, of then."""
+        """Ends the run within `seconds` of now, or of its start if it is still queued."""
         self.displaced, self._allowed = True, min(seconds, self._allowed)
         if self._began < inf:
             self.signal.shorten(seconds)
@@ -70,15 +70,15 @@ class _Run(Generic[T]):
 
 
 class Pool:
-    """Has more threads than cores, so that the system shares the cores among the searches.
+    """Schedules searches on more threads than cores, so that the system shares the cores out.
 
-    Timed moves have threads of their own, and so never queue behind anything else. One that has
-    queued behind other timed moves for half of its time has a reserved thread until the next
-    such move needs it.
+    Timed moves have their own threads, and so queue only behind each other. A timed move that has
+    queued for half of its time gets the express thread, until the next such move needs it.
 
-    The other searches take turns, and the least served goes first. Endless analysis gives way to
-    whatever waits. Counted work gives way to what has had under half as long, and starts again
-    later: the turns double, so little is lost, and only the threads need tables.
+    Untimed searches take turns, and the one that has run least goes first. Endless analysis gives
+    way to anything that waits. A search by nodes or depth gives way to one that has run for under
+    half as long, and restarts later. Its turns double, so little work is lost, and only running
+    searches need tables.
     """
 
     def __init__(self, threads: int) -> None:
@@ -86,17 +86,17 @@ class Pool:
         self._untimed = ThreadPool("untimed", threads)
         self._express = ThreadPool("express", 1)
         self._sharers: list[_Run[Any]] = []
-        self._hasty: _Run[Any] | None = None  # the last search sent to the reserved thread
+        self._hasty: _Run[Any] | None = None  # the last run sent to the express thread
         self.tables = Tables(threads + 1)
 
     def reserve(self, threads: int, players: int = 0) -> None:
-        """Grow, so that this many searches run at once and this many players keep their tables."""
+        """Grows the pool to run `threads` searches at once and keep `players` players' tables."""
         for lane in (self._timed, self._untimed):
             lane.width = max(lane.width, threads)
         self.tables.capacity = max(self.tables.capacity, threads + 1, players)
 
     def share(self) -> None:
-        """For a server: the cores go first to the event loop, then to timed moves."""
+        """Lowers the threads' priority, so that a server's loop goes first, then timed moves."""
         self._timed.niceness, self._untimed.niceness = _TIMED_NICENESS, _UNTIMED_NICENESS
 
     async def search(
@@ -108,9 +108,9 @@ class Pool:
         endless: bool = False,
         background: bool = False,
     ) -> T:
-        """Run work that polls `signal`, once. A stop or a cancellation ends it.
+        """Runs `work` once. A stop or a cancellation sets `signal`, which `work` must poll.
 
-        `background` work, such as a count or a proof, is no timed move even if it has a deadline.
+        `background` work, such as a count or a proof, is scheduled as untimed even with a deadline.
         """
         timed = signal.soft < inf and not (endless or background)
         run = _Run(work, signal, endless=endless)
@@ -125,9 +125,9 @@ class Pool:
         *,
         endless: bool = False,
     ) -> T:
-        """Run work that is no timed move on a copy of a game, and again if it has to give way.
+        """Runs untimed work on a copy of a game, and restarts it whenever it has to give way.
 
-        It has the time of `whole`, which afterwards tells whether it was cut short.
+        `whole` limits the total time, and afterwards tells whether the work was cut short.
         """
 
         async def next_run(served: float) -> _Run[T]:
@@ -193,7 +193,7 @@ class Pool:
                 self._sharers.remove(run)
 
     def _make_room(self, waiter: _Run[Any]) -> None:
-        """Take a thread from analysis, or else from the counted work that has the least to lose."""
+        """Frees a thread from analysis, or else from the bounded search with the least to lose."""
         lane = self._untimed
         if not lane.waiting or (waiter.displacing and lane.is_running(waiter.displacing.task)):
             return
@@ -209,7 +209,7 @@ class Pool:
             waiter.displacing.give_way()
 
     def _watch_running(self, run: _Run[Any], lane: ThreadPool) -> None:
-        """A search that is held up in a plug-in's rules cannot see its signal."""
+        """Gives up on an overdue search. One that is stuck in a plug-in cannot see its signal."""
         run.overdue += _WATCH_SECONDS * run.signal.expired()
         if run.overdue > _GRACE:
             lane.write_off(run.task)

@@ -1,8 +1,8 @@
 # cython: infer_types=True, annotation_typing=False
-"""Growing the tree by playouts: selection by RAVE and UCB1, one leaf at a time.
+"""Searches with playouts: selects one leaf at a time by RAVE and UCB1.
 
 Threads share the tree without locks. A leaf is claimed before it is expanded, and a visit counts as
-a loss until its result is in, which spreads the threads out. An update lost in a race is noise.
+a loss until its result arrives (virtual loss). An update that is lost in a race is only noise.
 """
 
 from typing import Any
@@ -23,7 +23,7 @@ if not cython.compiled:
 
 
 class Rave:
-    """One thread's part in the search. With `owning`, it notes who ends with each cell."""
+    """One thread's part in a search with playouts. It can also record who owns each cell."""
 
     def __init__(self, tree: Tree, simulation: Simulation, owning: bool = False) -> None:
         self.tree, self.simulation, self.owning = tree, simulation, owning
@@ -33,7 +33,7 @@ class Rave:
         wanted, offered = set(moves), game.sensible()
         for move in sorted(wanted - offered):
             game.offer(move, 0, 0, 0, 0)
-        narrow = 2 * len(moves) < len(offered)  # a short list needs no widening
+        narrow = 2 * len(moves) < len(offered)  # a short list needs no progressive widening
         known = self.tree.known(path, game.mover())
         width: int = cython.declare(cython.int, 0)
         for index in range(game.offered):
@@ -60,7 +60,7 @@ class Rave:
         return [tree.standing(n, _estimate(tree.roots + n, fade)) for n in range(tree.width)]
 
     def _select(self, path: Any, visits: int) -> int:
-        """Play down to a leaf, expanding one that is ripe. Returns its depth."""
+        """Descends to a leaf, expanding any with enough visits, and returns the depth."""
         self.simulation.rewind()
         path[0].siblings, path[0].count = self.tree.roots, self.tree.width
         path[0].mover = self.tree.mover
@@ -103,7 +103,7 @@ class Rave:
 
 
 def _estimate(node: Node, rave_fade: float) -> float:
-    """The node's own value and RAVE's, weighed as Gelly and Silver do."""
+    """Blends the node's own value with its RAVE value, weighted as by Gelly and Silver."""
     own = node.weight + node.weight * node.rave_weight * rave_fade
     if not own + node.rave_weight:
         return 0
@@ -111,7 +111,7 @@ def _estimate(node: Node, rave_fade: float) -> float:
 
 
 def _choose(simulation: Simulation, step: Step, visits: int) -> Node:
-    """Choose the most urgent sibling, and count its visit, for now as a loss."""
+    """Returns the most urgent sibling, and counts its visit as a virtual loss."""
     fade = simulation.rave_fade
     curiosity = simulation.exploration * sqrtf(logf(visits + 1))
     best: float = cython.declare(cython.float, -1)
@@ -136,7 +136,7 @@ def _choose(simulation: Simulation, step: Step, visits: int) -> Node:
 
 
 def _learn(simulation: Simulation, step: Step, reward: float) -> None:
-    """Credit the chosen move, and each sibling that its player went on to make first."""
+    """Credits the chosen move, and by RAVE each sibling that its player later played first."""
     step.chosen.value += reward / step.chosen.weight
     if not simulation.keys:
         return

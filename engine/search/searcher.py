@@ -1,4 +1,4 @@
-"""What a game's search implements, so that `builtin` can run it on the pool."""
+"""The interface that a game's search implements, so that `builtin` can run it on the pool."""
 
 from __future__ import annotations
 
@@ -19,46 +19,46 @@ FULL_SKILL = 20
 
 
 class Job(NamedTuple):
-    """One search. Time comes from `signal` alone; the other bounds come from `limit`."""
+    """A request for one search. `signal` limits its time, and `limit` everything else."""
 
     game: Game
     """A private copy, which the search may change."""
     limit: Limit
     signal: Signal
     report: Callable[[Info], None] | None = None
-    """Takes progress, from any thread. None if nobody listens."""
+    """Receives progress, and may be called from any thread. It is None if nobody listens."""
     interval: float = 0.25
     threads: int = 1
     seed: int = 0
     """On one thread, equal seeds, tables and node or depth limits give equal searches."""
     skill: int = FULL_SKILL
-    """From 0, which a beginner beats, to full strength."""
+    """The playing strength, from 0, which a beginner can beat, to `FULL_SKILL`."""
     may_resign: bool = True
     network: Network | None = None
-    """Given only to a searcher that `takes_network`."""
+    """The network to search with. Only a searcher that `takes_network` is given one."""
 
 
 class Searcher(ABC):
-    """A search and its big tables. The pool lends it to one player and one thread at a time."""
+    """A search and its large tables. The pool lends it to one player and one thread at a time."""
 
     megabytes: ClassVar[int] = 64
-    """The size of its tables unless the `hash` option says otherwise."""
+    """The default size of the tables, which the `hash` option overrides."""
     takes_network: ClassVar[bool] = False
 
     @abstractmethod
     def __init__(self, megabytes: int) -> None:
-        """Keep within this much memory, and touch it only as it is needed."""
+        """Creates tables of at most this size. Memory should be touched only when it is needed."""
 
     @abstractmethod
     def clear(self) -> None:
-        """Forget everything learnt: afterwards it searches exactly as a new one would."""
+        """Forgets everything, so that the next search is exactly that of a new searcher."""
 
     @abstractmethod
     def search(self, job: Job) -> Decision:
-        """Choose among the legal moves, of which there is one at least, without the GIL.
+        """Chooses a move, releasing the GIL while it thinks. There is at least one legal move.
 
-        Returns a move even if the signal has expired before it starts. With no bound that it
-        can use, it must still end by itself unless `limit.endless`.
+        It must return a move even if the signal has already expired. Unless `limit.endless` is set,
+        it must end by itself even when the job has no limit that it can use.
         """
 
     def solve(self, job: Job) -> Solution:
@@ -66,10 +66,10 @@ class Searcher(ABC):
 
     @classmethod
     def shipped_network(cls, game: Game) -> Path | None:
-        """The file of one that was measured stronger at this game than the search without it."""
+        """Returns the file of a network that was measured to be stronger than using none."""
         return None
 
     @classmethod
     def moves_left(cls, game: Game) -> float:
-        """Over how many more of its own moves the mover should spread its clock."""
+        """Returns how many more of its own moves the mover should spread its clock over."""
         return 30.0

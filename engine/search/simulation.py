@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""What the Monte Carlo search needs of a game. C signatures are in simulation.pxd."""
+"""The interface that the Monte Carlo search needs from a game."""
 
 from typing import Any
 
@@ -12,38 +12,38 @@ if not cython.compiled:
 
 
 class Simulation:
-    """One thread's copy of the position that is searched. Players are 0 and 1; moves are numbers.
+    """One thread's copy of the position being searched. Players are 0 and 1; moves are numbers.
 
-    It may bend the rules for speed, since the moves at the root come from the Game itself.
+    It may simplify the rules for speed, because the root moves come from the `Game` itself.
     """
 
     if not cython.compiled:
         dice: Dice
         first: list[int]
-        """By key: 1 + the player who first made such a move in this playout, or 0."""
+        """By RAVE key: 1 + the player who first made such a move in this playout, or 0."""
         offers: Any
         offered: int
         room: int
         owned: list[float]
-        """By cell, in reading order: the sum of how surely it will be player 0's, from -1 to 1."""
+        """By cell, in reading order: the sum of samples from -1 (player 1's) to 1 (player 0's)."""
         surveys: int
 
     def __init__(self, seed: int) -> None:
         self.dice.state = (seed + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
         self.exploration = 0.7
-        """The constant of UCB1."""
+        """The exploration constant of UCB1."""
         self.rave_fade = 0.0
-        """One over the visits at which a move's own results count as much as RAVE's."""
+        """The reciprocal of the visits at which a move's own results count as much as RAVE's."""
         self.keys = 0
-        """How many keys it uses; 0 turns RAVE off."""
+        """The number of RAVE keys in use; 0 turns RAVE off."""
         self.ripe = 1
-        """The visits after which a leaf gets children."""
+        """The number of visits after which a leaf is expanded."""
         self.greed = 0.0
         """The share of the reward that depends on the margin."""
         self.cells = 0
-        """How many cells have an owner when the game ends."""
+        """The number of cells that can have an owner when the game ends."""
         self.exact = True
-        """Whether `finish` gives the true result where no move is offered."""
+        """Whether `playout` gives the true result of a position in which no move is listed."""
         self.won = 0.0
         """Player 0's result in the last playout: 1, 0.5 or 0."""
         self.lead = 0.0
@@ -52,34 +52,34 @@ class Simulation:
     def __dealloc__(self) -> None:
         free(self.offers)
 
-    # What a game states.
+    # A game overrides these.
 
     def rewind(self) -> int:
-        """Go back to the root."""
+        """Goes back to the root position."""
         raise NotImplementedError
 
     def mover(self) -> int:
         raise NotImplementedError
 
     def list_moves(self, root: bool) -> int:
-        """`offer` each move worth trying, and none if the game is over."""
+        """Calls `add_move` for each move worth trying, and for none if the game is over."""
         raise NotImplementedError
 
     def advance(self, move: int) -> int:
-        """Make a move that was offered here."""
+        """Makes a move that was listed in this position."""
         raise NotImplementedError
 
     def finish(self) -> float:
-        """Play the game out, filling `first`, `won` and `lead`. Returns player 0's reward."""
+        """Plays to the end, sets `amaf`, `won` and `lead`, and returns player 0's reward."""
         raise NotImplementedError
 
     def note_owners(self) -> None:
-        """After `finish`, add to `owned` and count one of the `surveys`."""
+        """Adds the last playout's owners to `owned`, and increments `owned_samples`."""
 
-    # What a game calls.
+    # A game calls these.
 
     def offer(self, move: int, key: int, good: float, bad: float, gate: int) -> int:
-        """List a move, as if it had already won `good` playouts and lost `bad`."""
+        """Lists a move, with a prior of `wins` playouts won and `losses` lost."""
         if self.offered == self.room:
             offers = realloc(self.offers, (2 * self.room + 64) * cython.sizeof(Node))
             if not offers:
@@ -95,17 +95,17 @@ class Simulation:
         return 0
 
     def settle(self, lead: float, scale: float) -> float:
-        """The reward for a margin, where one of `scale` points is clear."""
+        """Records a playout's margin and returns its reward. `scale` points is a clear lead."""
         self.lead = lead
         self.won = 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
         return (1 - self.greed) * self.won + self.greed * (
             0.5 + 0.5 * (lead / (fabs(lead) + scale))
         )
 
-    # What the search calls.
+    # The search calls these.
 
     def sensible(self) -> set[int]:
-        """The moves that it offers at the root."""
+        """Returns the moves that are listed at the root."""
         self.rewind()
         self.list_afresh(True)
         return {self.offers[index].move for index in range(self.offered)}
@@ -116,11 +116,11 @@ class Simulation:
         return self.offered
 
     def ownership(self) -> list[float]:
-        """The mean of `owned`, if there has been a survey."""
+        """Returns the mean ownership of each cell, or nothing if there are no samples."""
         return [self.owned[cell] / self.surveys for cell in range(self.surveys and self.cells)]
 
     def final_ownership(self) -> list[float]:
-        """Who owns each cell of a game that has ended at the root."""
+        """Returns the owner of each cell, for a game that is over at the root."""
         self.rewind()
         self.finish()
         self.note_owners()

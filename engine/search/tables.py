@@ -1,4 +1,4 @@
-"""The searchers' big tables, lent to one player at a time."""
+"""Keeps searchers and their large tables between moves, and lends each to one player at a time."""
 
 import threading
 from collections.abc import Iterator
@@ -16,19 +16,19 @@ class _Shelved(NamedTuple):
 
 
 class Tables:
-    """Keeps at most `capacity` searchers, so that memory follows the threads, not the sessions."""
+    """Holds at most `capacity` searchers, so that memory grows with threads and not sessions."""
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self._lock = threading.Lock()
         self._shelf: list[_Shelved] = []  # the least recently used first
-        self._lent: dict[object, bool] = {}  # by player: whether to shelve it afterwards
+        self._lent: dict[object, bool] = {}  # by player: whether to keep its searcher afterwards
 
     @contextmanager
     def lend(
         self, kind: type[Searcher], megabytes: int, player: object, game: object
     ) -> Iterator[Searcher]:
-        """A searcher that remembers this player's game, or else nothing at all."""
+        """Lends a searcher that either remembers this player's game or has been cleared."""
         found = self._take(player)
         try:
             if found and type(found.searcher) is kind and found.megabytes == megabytes:
@@ -48,7 +48,7 @@ class Tables:
                 self._lent.pop(player, None)
 
     def release(self, player: object) -> None:
-        """Free what was kept for a player."""
+        """Frees the searcher that was kept for a player."""
         with self._lock:
             self._shelf = [entry for entry in self._shelf if entry.player is not player]
             if player in self._lent:

@@ -9,7 +9,7 @@ from turnwire.engine.support.signal cimport Signal
 
 cdef enum:
     MOST_VISITS = 2000000000
-    MOST_WEIGHT = 1000000  # beyond it a float could not register one more playout
+    MOST_WEIGHT = 1000000  # beyond this, a float could not register one more playout
 
 
 @cython.final

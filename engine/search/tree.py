@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""The Monte Carlo tree, in a pool of fixed size. A `Grower` searches in it."""
+"""The Monte Carlo tree, stored in a node pool of fixed size."""
 
 import threading
 from typing import Any, NamedTuple
@@ -16,16 +16,16 @@ if not cython.compiled:
 
 
 class Standing(NamedTuple):
-    """How a root move has done. The greatest is the one to play."""
+    """The statistics of one root move. The move whose tuple is greatest is the one to play."""
 
     proved: float
-    """Above 0 for a proved win, and greater if it is quicker; below 0 for a proved loss."""
+    """This is above 0 for a proved win, more so for a quick one, and below 0 for a proved loss."""
     visits: int
     estimate: float
     place: int
-    """Among the root moves."""
+    """The move's index among the root moves."""
     playouts: float
-    """In this search, as `wins` and `lead` are."""
+    """This, `wins` and `lead` are totals for the current search only."""
     wins: float
     lead: float
     prior: float | None = None
@@ -33,10 +33,10 @@ class Standing(NamedTuple):
 
 
 class Tree:
-    """Children always stand after their parent in the pool, so one sweep can compact it."""
+    """A search tree. Children always follow their parent in the pool, so one pass compacts it."""
 
     def __init__(self, size: int) -> None:
-        """`size` is in bytes."""
+        """Allocates a pool of `size` bytes."""
         self.capacity = min(size // cython.sizeof(Node), 1 << 30)
         self.pool: Any = cython.cast(NodePointer, malloc(self.capacity * cython.sizeof(Node)))
         if not self.pool:
@@ -45,7 +45,7 @@ class Tree:
         self.tallies: Any = cython.NULL
         self.mover = self.inherited = self.started = self.budget = self.deepest = 0
         self.lock = threading.Lock()
-        """Held by a thread that selects or backs up a batch of leaves."""
+        """A thread holds this while it selects or backs up a batch of leaves."""
         self.clear()
 
     def __dealloc__(self) -> None:
@@ -57,7 +57,7 @@ class Tree:
         self.width, self.used, self.overflowed = 0, 1, False
 
     def plant(self, moves: Any, count: int, mover: int) -> int:
-        """Make these nodes the root moves. `sweep` must follow."""
+        """Makes these nodes the root moves. `compact` must follow."""
         roots = cython.cast(NodePointer, malloc(count * cython.sizeof(Node)))
         tallies = cython.cast(TallyPointer, calloc(count, cython.sizeof(Tally)))
         if not roots or not tallies:
@@ -78,7 +78,7 @@ class Tree:
         return 0
 
     def known(self, path: list[tuple[int, int]] | None, mover: int) -> dict[int, Node]:
-        """Copies of the nodes after a path of movers and moves from the root, by their moves."""
+        """Returns copies of the nodes, by move, that follow a path of (player, move) pairs."""
         nodes, count, turn = self.roots, self.width, self.mover
         if path is None:
             return {}
@@ -94,9 +94,9 @@ class Tree:
         return {nodes[index].move: nodes[index] for index in range(count if turn == mover else 0)}
 
     def sweep(self, least_visits: int, signal: Signal) -> None:
-        """Free all that the root moves do not lead to, and the children of seldom visited nodes.
+        """Frees unreachable nodes, and the children of nodes with under `least_visits` visits.
 
-        If the signal expires, whatever has not yet been moved is dropped. No thread may be running.
+        No thread may be searching. If the signal expires, the nodes not yet moved are dropped.
         """
         with cython.nogil:
             self._keep(self.roots, self.width, least_visits)
@@ -117,11 +117,11 @@ class Tree:
             self.used, self.overflowed = target, False
 
     def is_full(self) -> bool:
-        """Whether a leaf has found no room since the last sweep."""
+        """Returns whether an expansion has failed for lack of room since the last compaction."""
         return load(cython.address(self.overflowed)) != 0
 
     def allow(self, playouts: int) -> None:
-        """Bound this search's playouts."""
+        """Limits the number of playouts in this search."""
         self.budget = min(playouts, MOST_VISITS - self.inherited)
 
     @property
@@ -135,7 +135,7 @@ class Tree:
             return load(cython.address(self.started)) >= self.budget
 
     def variation(self, place: int) -> list[int]:
-        """A root move, and the most visited line after it."""
+        """Returns the principal variation of a root move, which follows the most visited nodes."""
         node = self.roots + cython.cast(cython.int, place)
         moves = [node.move]
         while load(cython.address(node.children)) > 0:
@@ -153,16 +153,16 @@ class Tree:
         return cython.cast(BroodPointer, self.pool + index)
 
     def _keep(self, nodes: Any, count: int, least_visits: int) -> None:
-        """Mark the broods of these nodes, and unlink them until the sweep has moved them."""
+        """Marks these nodes' children to be kept, and unlinks them until they have been moved."""
         for index in range(count):
             if nodes[index].children > 0 and nodes[index].visits >= least_visits:
                 self.brood(nodes[index].children).parent = nodes + index
             nodes[index].children = 0
 
-    # What a grower calls.
+    # A worker calls these.
 
     def ticket(self) -> int:
-        """Begin a playout. Returns the visits before it, or -1 if the budget is spent."""
+        """Counts a new playout. Returns the root's visits so far, or -1 if the budget is spent."""
         ticket = fetch_add(cython.address(self.started), 1)
         if ticket < self.budget:
             return self.inherited + ticket
@@ -170,7 +170,7 @@ class Tree:
         return -1
 
     def expand(self, leaf: Node, children: Any, count: int, mover: int) -> Any:
-        """Give a claimed leaf children, and return their brood. With no room it stays claimed."""
+        """Gives a claimed leaf children and returns their block, or NULL with the leaf claimed."""
         if not count or count >= self.capacity // 4:
             return cython.NULL
         index = load(cython.address(self.used))
@@ -188,7 +188,7 @@ class Tree:
         return brood
 
     def tally(self, root: Any, depth: int, won: float, lead: float) -> None:
-        """Count a result, as player 0 sees it, that was found so far below a root move."""
+        """Counts player 0's result of a playout that began `depth` plies below the root."""
         tally = cython.address(self.tallies[root - self.roots])
         tally.playouts += 1
         tally.wins += 1 - won if self.mover else won

@@ -1,4 +1,4 @@
-"""What tells a running kernel to finish: a stop from another thread, or its time."""
+"""The signal that tells a running search to finish, on request or when its time is up."""
 
 import cython
 
@@ -10,10 +10,11 @@ if not cython.compiled:
 @cython.final
 @cython.cclass
 class Signal:
-    """Times count from its creation, so a wait in the pool's queue is spent from the budget.
+    """A stop flag and two time limits, which a kernel can poll without the GIL.
 
-    A search aims for `soft` seconds and never passes `hard`. Where the two are equal the time
-    is fixed, and there is nothing to gain by saving it.
+    A search aims for `soft` seconds and never passes `hard`. If the two are equal, the time is
+    fixed and there is nothing to gain by saving it. Time counts from the signal's creation, so it
+    includes any wait in the pool's queue.
     """
 
     def __init__(self, soft: float = float("inf"), hard: float = float("inf")) -> None:
@@ -30,7 +31,7 @@ class Signal:
         return load(cython.address(self.halted)) != 0
 
     def shorten(self, seconds: float) -> None:
-        """Allow at most this much longer."""
+        """Lowers both limits to at most `seconds` from now."""
         self.hard = min(self.hard, self.elapsed() + seconds)
         self.soft = min(self.soft, self.hard)
 
@@ -38,5 +39,5 @@ class Signal:
         return now() - self.started
 
     def expired(self) -> cython.bint:
-        """Reads the clock, in about 25 ns. Poll it at least once a millisecond."""
+        """Returns whether to finish. A call takes about 25 ns; poll at least every millisecond."""
         return load(cython.address(self.halted)) != 0 or now() - self.started >= self.hard

@@ -1,4 +1,4 @@
-"""How a Belife board is counted."""
+"""Scores a Belife board."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,12 +8,12 @@ from turnwire.engine.games.goban.game import PLAYERS
 
 
 class Parts(NamedTuple):
-    """What a player's score is made of."""
+    """The parts of one player's score."""
 
     enclosed: int
     enterprises: int
     captured: int
-    """The player's own pieces."""
+    """The number of the player's own pieces that were captured."""
 
     @property
     def total(self) -> int:

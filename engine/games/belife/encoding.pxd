@@ -9,7 +9,7 @@ from turnwire.engine.search.network.leaves cimport Choice
 from turnwire.engine.support.intrinsics.bits cimport ctz
 
 
-cdef enum:  # the planes of an input; a group of five has one for each kind
+cdef enum:  # the input planes; a group of five has one for each kind
     FREE = SHARED_PLANES
     MEMBER = SHARED_PLANES + 5
     LACKING = SHARED_PLANES + 10
@@ -18,7 +18,7 @@ cdef enum:  # the planes of an input; a group of five has one for each kind
 
 cdef enum:  # the planes of moves
     PLACE = 0
-    ARRIVE = 5  # Equipment never does, so its plane serves for hires
+    ARRIVE = 5  # Equipment never arrives, so its plane is used for hires
     HIRED = 7
     LEAVE = 10
 

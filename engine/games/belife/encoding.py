@@ -1,6 +1,6 @@
 # cython: infer_types=True, annotation_typing=False
 # mypy: warn-return-any=False
-"""Belife for a network, which is also shown the sets that a piece would join."""
+"""Encodes Belife for a network, including the sets that a piece on each cell would join."""
 
 from typing import Any
 
@@ -42,11 +42,11 @@ _PASS_SLOT: int = cython.declare(cython.int, BUTTONS)
 
 
 class BelifeEncoding(Encoding):
-    """The placements on one cell are a family."""
+    """Belife's encoding, in which all the placements on one cell form a family."""
 
     if not cython.compiled:
         cells: list[int]
-        """By point."""
+        """The cell index of each point."""
 
     def __init__(self, simulation: "UniformSimulation") -> None:
         self.game = simulation

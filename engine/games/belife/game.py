@@ -122,7 +122,7 @@ class Belife(GobanGame[BelifeRulebook]):
     # Counting.
 
     def enterprises(self) -> list[list[str]]:
-        """Each one's cells, in reading order."""
+        """Returns the cells of each enterprise, in reading order."""
         return [self.cells(members) for members in self.rulebook.enterprises()]
 
     def score(self) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Belife's moves as words. Each search spells and reads hundreds, hence the caches."""
+"""Reads and writes Belife's moves. The results are cached, as each search converts hundreds."""
 
 import re
 from functools import lru_cache

@@ -6,7 +6,7 @@ from turnwire.engine.games.goban cimport board
 from turnwire.engine.games.goban.layout cimport *
 
 
-cpdef enum Flaw:  # continues the rulebook's faults
+cpdef enum Flaw:  # continues the numbering of `Fault`
     SOUND = 0
     TAKEN = 1
     NOT_YOURS = 16

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Belife's moves and enterprises. A shift is a member's move or swap."""
+"""Makes Belife's moves and forms its enterprises. A shift is a member's move or swap."""
 
 import cython
 
@@ -38,12 +38,12 @@ def clear(s: State, size: int) -> None:
 
 
 def set_free(s: State, cell: int, kind: int) -> None:
-    """Give the stone on a cell its kind, as a free piece."""
+    """Gives the stone on a cell its kind, as a free piece."""
     s.kinds[cell] = s.free[s.board.points[cell].colour - BLACK][cell] = kind
 
 
 def flaw(s: State, move: int) -> int:
-    """What is wrong with a move before its captures are looked at."""
+    """Returns the rule that a move breaks, not counting suicide, ko and repetition, or SOUND."""
     target = target_of(move)
     if move == PASS:
         return Flaw.SOUND
@@ -57,7 +57,7 @@ def flaw(s: State, move: int) -> int:
 
 
 def apply(s: State, move: int) -> bool:
-    """Make a flawless move. False for a suicide, which spoils the state."""
+    """Makes a move that has no flaw. Returns False for a suicide, which corrupts the position."""
     freed: list[int] = cython.declare("short[421]")
     b, origin, target, kind = (
         cython.address(s.board),
@@ -93,7 +93,7 @@ def apply(s: State, move: int) -> bool:
 
 
 def list_shifts(s: State, cell: int, moves: list[int]) -> int:
-    """List the flawless moves or swaps of the member on a cell: 40 at most."""
+    """Lists the flawless shifts of the member on a cell, and returns their count: 40 at most."""
     count, kind = 0, s.kinds[cell]
     if kind == MONEY:
         target: int = cython.declare(cython.int, s.partner[cell])
@@ -125,7 +125,7 @@ def can_hire(s: State, cell: int, colour: int) -> bool:
 
 
 def hunt(s: State, cell: int, colour: int, kind: int, found: Hunt) -> None:
-    """Find the sets that a piece on this cell would join. With kind 0, it may be of any."""
+    """Finds the sets that a piece on this cell would join. A `kind` of 0 stands for any kind."""
     found.free, found.around = s.free[colour - BLACK], s.board.around
     found.members[0] = found.frontier[0] = cell
     found.first[0] = 0
@@ -135,7 +135,7 @@ def hunt(s: State, cell: int, colour: int, kind: int, found: Hunt) -> None:
 
 
 def form(s: State, cells: list[int], count: int) -> None:
-    """Form the enterprises that qualify, each of which must hold one of these cells."""
+    """Forms every enterprise that qualifies and contains one of these cells."""
     found: Hunt = cython.declare(Hunt)
     first: list[int] = cython.declare("int[5]")
     while count:
@@ -162,7 +162,7 @@ def unite(s: State, members: list[int]) -> None:
 
 
 def are_connected(s: State, cells: list[int]) -> bool:
-    """Whether five cells hang together by sides and corners. Reorders them."""
+    """Returns whether five cells are connected by sides and corners. It reorders them."""
     reached = 1
     for index in range(5):
         if index == reached:
@@ -206,7 +206,7 @@ def _stays_connected(s: State, origin: int, target: int) -> bool:
 
 
 def _hand_over(s: State, origin: int, target: int) -> None:
-    """Carry a member's kind, and its place in the ring, to another cell."""
+    """Moves a member's kind, and its place in the ring of partners, to another cell."""
     previous = origin
     while s.partner[previous] != origin:
         previous = s.partner[previous]
@@ -216,7 +216,7 @@ def _hand_over(s: State, origin: int, target: int) -> None:
 
 
 def _dissolve(s: State, cell: int, colour: int, freed: list[int]) -> int:
-    """Forget a captured piece, free the rest of its enterprise, and list those."""
+    """Clears a captured piece, frees and lists the rest of its enterprise, and counts those."""
     count = 0
     s.kinds[cell] = s.free[colour - BLACK][cell] = 0
     if s.partner[cell]:
@@ -233,7 +233,7 @@ def _dissolve(s: State, cell: int, colour: int, freed: list[int]) -> int:
 
 
 def _extend(found: Hunt, size: int, used: int, start: int, end: int) -> None:
-    """Visit each set once, by Redelmeier's method: a cell passed over is not taken again."""
+    """Visits each set once, by Redelmeier's method: a cell that was skipped is not taken again."""
     found.lacking[size] |= ALL_KINDS ^ used
     if size == 5:
         _keep_first(found.first, found.members)
@@ -254,7 +254,7 @@ def _extend(found: Hunt, size: int, used: int, start: int, end: int) -> None:
 
 
 def _keep_first(first: list[int], members: list[int]) -> None:
-    """Keep in `first` whichever set comes first in reading order."""
+    """Replaces `first` with the sorted `members`, if that set comes earlier in reading order."""
     ordered: list[int] = cython.declare("int[5]")
     for index in range(5):
         rank: int = cython.declare(cython.int, 0)

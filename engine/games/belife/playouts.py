@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""What Belife's search knows of good play."""
+"""The playout policy and the priors of Belife's search."""
 
 import cython
 
@@ -33,19 +33,19 @@ _USEFUL_KIND: int = cython.declare(cython.int, 400)
 _ANY_KIND: int = cython.declare(cython.int, 5000)
 
 _CAUTION: int = cython.declare(cython.int, 90)
-"""A piece thrown in costs a point here."""
+"""The percentage of throw-ins that are put off, since a captured piece costs a point."""
 
 
 class InformedSimulation(UniformSimulation):
-    """Go's tactics choose the cell, and the free pieces around it choose the kind.
+    """A simulation in which Go's tactics choose the cell, and nearby free pieces choose the kind.
 
     All moves to a cell share their RAVE statistics. The likeliest kind is tried first, and the
-    other kinds and most shifts only as the visits grow.
+    other kinds and most shifts are tried only as the visits grow.
     """
 
     if not cython.compiled:
         plans: list[int]
-        """By colour: its latest piece that left a set one short of an enterprise, or 0."""
+        """By colour: the cell of its latest piece that left a set one short of five, or 0."""
 
     def __init__(self, rulebook: "BelifeRulebook", komi: float, seed: int) -> None:
         super().__init__(rulebook, komi, seed)
@@ -119,7 +119,7 @@ class InformedSimulation(UniformSimulation):
         return new_move(kind, 0, cell)
 
     def _best_kind(self, cell: int, found: Hunt) -> int:
-        """One that the largest set nearby lacks; those for hire last, and never to be hired."""
+        """Picks a kind that the largest nearby set lacks, avoiding kinds that could be hired."""
         theirs: Hunt = cython.declare(Hunt)
         s, turn, loyal = cython.address(self.now), self.now.board.turn, MONEY | EQUIPMENT | GOODS
         pieces.hunt(s, cell, turn, 0, found)
@@ -135,14 +135,14 @@ class InformedSimulation(UniformSimulation):
         return kinds & -kinds
 
     def _hire(self, cell: int) -> int:
-        """The move that hires the piece on a cell, or PASS if there is none."""
+        """Returns the move that hires the piece on a cell, or PASS if there is none."""
         s, move = cython.address(self.now), new_move(HIRE, 0, cell)
         if not s.free[WHITE - s.board.turn][cell] & (WORKER | MANAGER):
             return PASS
         return move if pieces.can_hire(s, cell, s.board.turn) and self.is_safe(move) else PASS
 
     def _hire_nearby(self) -> int:
-        """Hire the piece just played, or one beside our plan."""
+        """Returns a hire of the piece just played or of one beside the mover's plan, or PASS."""
         b = cython.address(self.now.board)
         move = self._hire(b.last)
         for step in range(8 if self.plans[b.turn] else 0):

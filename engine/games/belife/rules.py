@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Which moves are legal in Belife. Outside the kernels a kind is its letter."""
+"""The compiled rules of Belife. Outside the kernels, a kind of piece is its letter."""
 
 import cython
 
@@ -29,7 +29,7 @@ _LETTERS = {kind: letter for letter, kind in _KINDS.items()}
 
 
 def join_move(letter: str, origin: int, target: int) -> int:
-    """A placement or hire has a letter and origin 0; a shift has an origin and no letter."""
+    """Returns a move's number. A shift has an origin, and a placement or a hire has a letter."""
     return new_move(_KINDS[letter], origin, target)
 
 
@@ -51,7 +51,7 @@ class BelifeRulebook(Rulebook):
     def blank(self) -> "BelifeRulebook":
         return BelifeRulebook(self.board.size, self.max_plies)
 
-    # Setting up, between `arrange` and `begin`.
+    # These set up a position, between `arrange` and `begin`.
 
     def name_kinds(self, letters: dict[int, str], plies: int) -> None:
         self.now.plies = plies
@@ -59,7 +59,7 @@ class BelifeRulebook(Rulebook):
             pieces.set_free(cython.address(self.now), cell, _KINDS[letter])
 
     def unite(self, cells: list[int]) -> bool:
-        """Make five cells an enterprise, if they qualify."""
+        """Makes five cells an enterprise if they qualify, and returns whether they do."""
         members: list[int] = cython.declare("int[5]")
         if len(cells) != 5:
             return False
@@ -74,14 +74,14 @@ class BelifeRulebook(Rulebook):
         return True
 
     def form_all(self) -> None:
-        """Cell by cell, since the first cell that is in any set is in the first set."""
+        """Forms all enterprises. Going cell by cell finds the sets in reading order."""
         cell: list[int] = cython.declare("short[1]")
         for point in range(self.board.span):
             cell[0] = point
             pieces.form(cython.address(self.now), cell, 1)
 
     def bar(self, move: int, colour: int) -> bool:
-        """Make a capturing move the retake of a ko."""
+        """Forbids a move as the retake of a ko. Returns False if the move captures nothing."""
         after: State = cython.declare(State)
         self.board.turn = colour
         if pieces.flaw(cython.address(self.now), move):
@@ -93,7 +93,7 @@ class BelifeRulebook(Rulebook):
         )
         return True
 
-    # Looking.
+    # Queries.
 
     @property
     def plies(self) -> int:
@@ -101,7 +101,7 @@ class BelifeRulebook(Rulebook):
 
     @property
     def ko(self) -> int:
-        """A move that the ko bars, or 0."""
+        """A move that the ko forbids, or 0."""
         moves: list[int] = cython.declare("int[10000]")
         after: State = cython.declare(State)
         for index in range(self.suggest(moves)):
@@ -115,7 +115,7 @@ class BelifeRulebook(Rulebook):
         return {cell: _LETTERS[self.now.kinds[cell]] for cell in self.colours()}
 
     def enterprises(self) -> list[list[int]]:
-        """Each one's cells; all in reading order."""
+        """Returns the cells of each enterprise, all in reading order."""
         found = []
         for cell in range(self.board.span):
             if self.now.partner[cell]:

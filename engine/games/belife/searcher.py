@@ -1,4 +1,4 @@
-"""Belife's search."""
+"""The searcher for Belife."""
 
 from pathlib import Path
 from typing import Any, ClassVar
@@ -28,13 +28,13 @@ class BelifeSearcher(GobanSearcher[Belife]):
         return BelifeEncoding(UniformSimulation(game.rulebook, game.komi, seed))
 
     def shortlist(self, game: Belife, legal: list[str], job: Job) -> list[str]:
-        """Where a pass ends the game, it is the only choice if it wins."""
+        """Returns only the pass if it would end the game with a win, and otherwise all moves."""
         last_ply = game.rulebook.plies + 1 == game.rulebook.max_plies
         ends = game.rulebook.passes > 0 or last_ply
         return [PASS] if ends and leads(game.score(), game) else legal
 
     def stalls(self, game: Belife, move: str) -> bool:
-        """Having answered two passes by moves or swaps, it places a piece or passes too."""
+        """Returns whether a move would be the third shift in a row that answers a pass."""
         if move == PASS or "@" in move:
             return False
         recent = [ply.move for ply in game.history[-5:]]

@@ -1,4 +1,4 @@
-# A Belife position in memory, and a move as one number.
+# The struct of a Belife position, and the packing of a move into one number.
 
 from libc.string cimport memcpy
 
@@ -12,12 +12,12 @@ cdef enum:
     MANAGER = 8
     GOODS = 16
     ALL_KINDS = 31
-    HIRE = 32  # stands in a move where a placement has its kind
+    HIRE = 32  # takes the place of a placement's kind in a move
     CELLS = 421  # 19 x 19, framed
 
 
 cdef struct State:
-    unsigned long long earlier[3]  # by colour: the board's key by colours, before its last move
+    unsigned long long earlier[3]  # by colour: the stones' hash before its last move
     int plies
     int enterprises[3]
     unsigned char kinds[CELLS]
@@ -51,14 +51,14 @@ cdef inline int target_of(int move) noexcept nogil:
     return move & 1023
 
 
-# A walk through the connected sets of free pieces, all of different kinds, around one cell.
+# The state of a search for connected sets of free pieces of different kinds around one cell.
 cdef struct Hunt:
     unsigned char* free
     int* around
     int members[5]
     int frontier[41]
     int lacking[6]  # by size: the kinds that some set of that size lacks
-    int first[5]  # of the sets of five, the first in reading order; first[0] is 0 for none
+    int first[5]  # the earliest set of five in reading order; first[0] is 0 for none
 
 
 cdef inline int largest_set(Hunt* found) noexcept nogil:

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Belife's rules for the Monte Carlo search, where a simple ko stands in for repetition."""
+"""Simulates Belife for the search, with a simple ko in place of the repetition rule."""
 
 import cython
 
@@ -34,7 +34,7 @@ if not cython.compiled:
 
 
 class UniformSimulation(Simulation):
-    """The rules alone: plain UCT, with every move as likely as any other in a playout."""
+    """Plain UCT that knows only the rules, and whose playouts choose moves uniformly."""
 
     if not cython.compiled:
         root: State
@@ -61,7 +61,7 @@ class UniformSimulation(Simulation):
         s, b = cython.address(self.now), cython.address(self.now.board)
         if self._over():
             return 0
-        start = roll(cython.address(self.dice), b.span)  # untried moves are taken as they come
+        start = roll(cython.address(self.dice), b.span)  # untried moves are visited in order
         for offset in range(b.span):
             cell = (start + offset) % b.span
             if b.points[cell].colour == EMPTY:
@@ -102,7 +102,7 @@ class UniformSimulation(Simulation):
         return self.offer(move, 0, 0, 0, 0)
 
     def choose(self) -> int:
-        """A playout's next move: draw from a list with room for every move, until one is sound."""
+        """Picks a playout's next move, by sampling all conceivable moves until one is legal."""
         members: list[int] = cython.declare("short[421]")
         hirelings: list[int] = cython.declare("short[421]")
         s, b = cython.address(self.now), cython.address(self.now.board)
@@ -132,7 +132,7 @@ class UniformSimulation(Simulation):
                 return move
 
     def _guess_shift(self, cell: int, guess: int) -> int:
-        """One of 40 ways in which a member might shift, or 0."""
+        """Returns a member's shift number `guess`, out of 40 conceivable ones, or else 0."""
         target = cell
         if self.now.kinds[cell] == MONEY:
             for _ in range(guess + 1 if guess < 4 else 0):
@@ -148,7 +148,7 @@ class UniformSimulation(Simulation):
         return self.now.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
 
     def is_safe(self, move: int) -> bool:
-        """Whether a flawless shift or hire is no suicide."""
+        """Returns whether a flawless shift or hire avoids suicide."""
         after: State = cython.declare(State)
         if sides_of(cython.address(self.now.board), target_of(move), EMPTY):
             return True

@@ -1,4 +1,4 @@
-"""How a Belife board is drawn."""
+"""Builds the view of a Belife board."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -75,7 +75,7 @@ def _gesture(game: GobanGame[BelifeRulebook], move: int, letters: dict[int, str]
 
 
 def _joins(grid: Grid, members: list[int]) -> Iterator[tuple[int, int]]:
-    """The four shortest lines that join five members."""
+    """Yields the four links of the shortest tree that joins five members."""
 
     def length(pair: tuple[int, int]) -> int:
         return sum((a - b) ** 2 for a, b in zip(*map(grid.place, pair), strict=True))

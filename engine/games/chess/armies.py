@@ -1,4 +1,4 @@
-"""The three armies of Dmitry Eskin's Asymmetric Chess: the one statement of their units."""
+"""Defines the units of the three armies of Dmitry Eskin's Asymmetric Chess."""
 
 from typing import NamedTuple
 
@@ -6,19 +6,19 @@ SLOTS = "PNBRQK"
 SQUARES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
 
 Offsets = tuple[tuple[int, int], ...]
-"""Files to the right and ranks forward."""
+"""Each offset is a number of files to the right and of ranks forward."""
 
 
 class Gait(NamedTuple):
     """One way in which an officer moves and captures."""
 
     diagonal: bool = False
-    """Whether its line, or its first step, is diagonal rather than straight."""
+    """Whether the line, or the first step, is diagonal rather than straight."""
     nearest: int = 1
     farthest: int = 7
     leaps: bool = False
     bends: bool = False
-    """Whether it goes on from that step to a knight's square."""
+    """Whether the move goes on from its first step to a knight's square."""
 
 
 KNIGHT = Gait(farthest=0, leaps=True, bends=True)
@@ -29,11 +29,11 @@ ROOK = Gait()
 class Unit(NamedTuple):
     name: str
     value: int
-    """A rough worth, for exchanges. The evaluation has its own."""
+    """A rough value for static exchange evaluation. The network does not use it."""
     gaits: tuple[Gait, ...]
     betza: str
     picture: str
-    """The letter of the picture that we borrow from XBoard, where only a rook may castle."""
+    """The letter of the XBoard picture to use. XBoard lets only a rook's picture castle."""
     help: str
 
 
@@ -44,7 +44,7 @@ class Army(NamedTuple):
     pawn_steps: Offsets
     pawn_captures: Offsets
     units: tuple[Unit, ...]
-    """In the order of `SLOTS`."""
+    """The units, in the order of `SLOTS`."""
 
     def unit(self, letter: str) -> Unit:
         return self.units[SLOTS.index(letter.upper())]
@@ -90,4 +90,4 @@ ORC = Army("orc", "RNBQKBNR", "NB", _FORWARD, ((-1, 0), (0, 1), (1, 0)), (
 # fmt: on
 
 ARMIES = {army.name: army for army in (HUMAN, ELF, ORC)}
-"""In the order of the kernels' races."""
+"""The armies, in the order of the kernels' `race` numbers."""

@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""Builds an army's attack tables from its gaits, when it is first used."""
+"""Builds an army's magic bitboard attack tables when the army is first used."""
 
 from threading import Lock
 
@@ -12,22 +12,140 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
 
-# Where the search for each square's magic starts: at the first seed that works. They only save
-# time; from zeros it finds the same ones.
-# fmt: off
+# The first seed that gives a working magic number for each square. These only save time: a search
+# that starts from zero finds the same magics.
 _SEEDS = {
     ROOK: (
-        20805, 15027, 116649, 8569, 53725, 71650, 80862, 30064, 19002, 18844, 18844, 9160, 54224,
-        11447, 14376, 17518, 8406, 28343, 68967, 114743, 5841, 23649, 3090, 6253, 617, 24730,
-        63101, 4158, 48100, 2310, 12315, 13444, 3895, 7312, 18844, 65527, 11565, 23075, 9457,
-        13367, 31822, 2842, 13174, 9618, 45212, 11447, 21636, 2763, 6073, 20962, 13174, 436,
-        48100, 3522, 3415, 43113, 6886, 702, 20240, 37138, 29353, 119347, 4297, 3247,
+        20805,
+        15027,
+        116649,
+        8569,
+        53725,
+        71650,
+        80862,
+        30064,
+        19002,
+        18844,
+        18844,
+        9160,
+        54224,
+        11447,
+        14376,
+        17518,
+        8406,
+        28343,
+        68967,
+        114743,
+        5841,
+        23649,
+        3090,
+        6253,
+        617,
+        24730,
+        63101,
+        4158,
+        48100,
+        2310,
+        12315,
+        13444,
+        3895,
+        7312,
+        18844,
+        65527,
+        11565,
+        23075,
+        9457,
+        13367,
+        31822,
+        2842,
+        13174,
+        9618,
+        45212,
+        11447,
+        21636,
+        2763,
+        6073,
+        20962,
+        13174,
+        436,
+        48100,
+        3522,
+        3415,
+        43113,
+        6886,
+        702,
+        20240,
+        37138,
+        29353,
+        119347,
+        4297,
+        3247,
     ),
     BISHOP: (
-        4228, 310, 582, 559, 975, 479, 493, 12545, 1151, 1656, 533, 1106, 515, 701, 515, 21, 761,
-        861, 2088, 2135, 6242, 5957, 973, 907, 4820, 286, 2174, 76013, 12383, 599, 283, 2192, 829,
-        1620, 4748, 2430, 232148, 3081, 286, 1684, 5408, 187, 4840, 4584, 2668, 1720, 724, 582,
-        1291, 187, 910, 251, 861, 350, 365, 310, 12545, 21, 251, 599, 568, 625, 1151, 4228,
+        4228,
+        310,
+        582,
+        559,
+        975,
+        479,
+        493,
+        12545,
+        1151,
+        1656,
+        533,
+        1106,
+        515,
+        701,
+        515,
+        21,
+        761,
+        861,
+        2088,
+        2135,
+        6242,
+        5957,
+        973,
+        907,
+        4820,
+        286,
+        2174,
+        76013,
+        12383,
+        599,
+        283,
+        2192,
+        829,
+        1620,
+        4748,
+        2430,
+        232148,
+        3081,
+        286,
+        1684,
+        5408,
+        187,
+        4840,
+        4584,
+        2668,
+        1720,
+        724,
+        582,
+        1291,
+        187,
+        910,
+        251,
+        861,
+        350,
+        365,
+        310,
+        12545,
+        21,
+        251,
+        599,
+        568,
+        625,
+        1151,
+        4228,
     ),
 }
 # fmt: on
@@ -37,7 +155,7 @@ _MIXERS = cython.declare("unsigned long long[2]", [0xBF58476D1CE4E5B9, 0x94D049B
 
 _armies = cython.declare(c.Army[3])
 _riders = cython.declare(c.Rider[9 * 64])
-_routes = cython.declare("unsigned long long[9][64][64]")  # [gait][origin][target]
+_routes = cython.declare("unsigned long long[9][64][64]")  # [movement][origin][target]
 _pool = cython.declare(
     "unsigned long long[110000]"
 )  # the rook's tables take 102,400, the bishop's 5,248
@@ -47,7 +165,7 @@ _building = Lock()
 
 
 def scramble(seed: c.Key) -> c.Key:
-    """The SplitMix64 generator's output for a seed."""
+    """Returns the SplitMix64 generator's output for a seed."""
     mixed: c.Key = (seed + 1) * _GOLDEN
     mixed = (mixed ^ mixed >> 30) * _MIXERS[0]
     mixed = (mixed ^ mixed >> 27) * _MIXERS[1]
@@ -56,7 +174,7 @@ def scramble(seed: c.Key) -> c.Key:
 
 @cython.cfunc
 def _trace_routes(gait: Gait, index: cython.int) -> cython.void:
-    """Note the squares that must be empty for each move; EVERYWHERE if there is no such move."""
+    """Records the squares that must be empty for each move, or EVERYWHERE if there is no move."""
     diagonal: cython.bint = gait.diagonal
     leaps: cython.bint = gait.leaps
     bends: cython.bint = gait.bends
@@ -90,7 +208,7 @@ def _reach(index: cython.int, origin: cython.int) -> c.Bitboard:
 
 @cython.cfunc
 def _fill(rider: c.RiderP, routes: cython.p_ulonglong, reach: c.Bitboard) -> cython.bint:
-    """Fill a rider's table, unless its magic sends two different answers to one entry."""
+    """Fills a rider's table. Returns False if its magic maps two attack sets to one entry."""
     for entry in range(1 << 64 - rider.shift):
         rider.table[entry] = c.EVERYWHERE
     blockers: c.Bitboard = 0
@@ -111,7 +229,7 @@ def _fill(rider: c.RiderP, routes: cython.p_ulonglong, reach: c.Bitboard) -> cyt
 
 @cython.cfunc
 def _gait_index(gait: Gait) -> cython.int:
-    """Where a gait's routes and riders are, once they are built."""
+    """Returns the index of a movement's routes and riders, building them on first use."""
     global _pool_used
     if gait in _gaits:
         return _gaits[gait]
@@ -205,7 +323,7 @@ def army_tables(name: str) -> c.ArmyP:
 
 
 def unit_routes(name: str, slot: cython.int, origin: cython.int) -> dict[int, int]:
-    """Where an officer or king could go on an empty board, and the bitboard of its path there."""
+    """Returns each empty-board target of an officer or king, with the bitboard of its path."""
     army = army_tables(name)
     if not (c.KNIGHT <= slot <= c.KING and 0 <= origin < 64):
         raise ValueError("no such unit or square")

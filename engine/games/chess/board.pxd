@@ -12,10 +12,10 @@ from turnwire.engine.support.signal cimport Signal
 
 @cython.final
 cdef class Board:
-    cdef Position* line  # every position of the game, the present one last
+    cdef Position* line  # every position of the game, with the current one last
     cdef int length
     cdef int capacity
-    cdef Position blank  # only the rules
+    cdef Position blank  # a position that holds only the rules
 
     cdef PositionP present(self) except NULL
     cdef PositionP reserve(self, int length) except NULL

@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""The positions of one game, as Python sees the rules kernels. Moves are spelt as in UCI."""
+"""The Python interface to the rules kernels. Moves are written as in UCI."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def _perft(pos: c.PositionP, depth: cython.int, signal: Signal) -> cython.longlo
 @cython.final
 @cython.cclass
 class Board:
-    """Empty until `load`. While a king is still to be placed, it has no moves."""
+    """The positions of one game. It starts empty, and has no moves while a king is missing."""
 
     if TYPE_CHECKING:
         line: Any
@@ -83,7 +83,7 @@ class Board:
         return cython.cast(c.PositionP, self.line + self.length - 1)
 
     def reserve(self, length: cython.int) -> c.PositionP:
-        """Make room for so many positions, and return the place of the last."""
+        """Makes room for `length` positions, and returns a pointer to the last."""
         if length > self.capacity:
             capacity = length + length // 4 + 4
             grown = PyMem_Realloc(self.line, capacity * cython.sizeof(c.Position))
@@ -102,7 +102,7 @@ class Board:
         return twin
 
     def load(self, fields: Fields) -> None:
-        """Go on to a position that `read_fen` has accepted."""
+        """Appends a position that `read_fen` has accepted."""
         pos = self.reserve(self.length + 1)
         self.line[self.length] = self.blank
         for square in range(64):
@@ -125,7 +125,7 @@ class Board:
         )
 
     def piece_at(self, square: cython.int) -> str:
-        """A slot letter, or a dot."""
+        """Returns the letter of the piece on a square, or a dot if the square is empty."""
         return _PIECES[self.present().squares[square & 63]]
 
     @property
@@ -143,7 +143,7 @@ class Board:
 
     @property
     def checks(self) -> int:
-        """How many units give check."""
+        """The number of units that give check."""
         return popcount(self.present().checkers)
 
     @property
@@ -155,11 +155,11 @@ class Board:
 
     @property
     def dead(self) -> bool:
-        """Whether the material is a draw."""
+        """Whether the game is drawn by insufficient material."""
         return bool(is_dead(self.present()))
 
     def legal(self, target: cython.int = -1) -> list[str]:
-        """The legal moves, or only those to one square."""
+        """Returns the legal moves, or only those to `target`."""
         moves = cython.declare(c.MoveList)
         if self.arranging:
             return []
@@ -167,7 +167,7 @@ class Board:
         return [spell(moves[i]) for i in range(count) if target in (-1, c.target_of(moves[i]))]
 
     def find(self, move: str) -> cython.int:
-        """The code of a legal move, or 0."""
+        """Returns the number of a legal move, or 0 if the move is illegal."""
         moves = cython.declare(c.MoveList)
         pos = self.present()
         origin: cython.int = _NUMBERS.get(move[:2], -1)
@@ -201,7 +201,7 @@ class Board:
         self.length = max(0, self.length - 1)
 
     def repetitions(self) -> cython.int:
-        """How often the present position has stood, at a clock below 100."""
+        """Returns how often the current position has occurred. The clock must be below 100."""
         last = self.length - 1
         count: cython.int = 1
         for back in range(4, min(last, self.line[last].clock) + 1, 2):
@@ -209,7 +209,7 @@ class Board:
         return count
 
     def ending(self) -> str | None:
-        """The reason for which the game is over, if it is."""
+        """Returns the reason why the game is over, or None if it is not."""
         moves = cython.declare(c.MoveList)
         pos = self.present()
         if popcount(pos.slots[c.KING]) < 2:

@@ -45,7 +45,7 @@ class Chess960(Chess):
         rank = back_rank(int(self.settings["number"]))
         start = f"{rank.lower()}/pppppppp/8/8/8/8/PPPPPPPP/{rank} w KQkq - 0 1"
         super().setup(start if position is None else position)
-        self.start = self.position()  # so that records and other programs are always told it
+        self.start = self.position()  # so that records and other programs always get the FEN
 
     def check(self, move: str) -> str:
         try:
@@ -56,7 +56,7 @@ class Chess960(Chess):
             raise
 
     def _castling_rule(self, move: str) -> str | None:
-        """What forbids a refused move, if that was meant as castling."""
+        """Returns the rule that an illegal move breaks, if the move was meant as castling."""
         king, rook, rank = ("KR1", "kr8")[self.board.turn]
         if not re.fullmatch(f"[a-h]{rank}[a-h]{rank}", move):
             return None

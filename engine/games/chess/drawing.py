@@ -1,4 +1,4 @@
-"""How the board is drawn: in our own view, and in XBoard."""
+"""Builds the board's view, and its setup for XBoard."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -76,7 +76,7 @@ def _marks(game: ChessLike, board: Board, squares: str) -> list[Mark]:
 
 @cache
 def _diagram(army: Army, slot: str) -> dict[str, list[tuple[int, int]]]:
-    """Offsets, as files right and ranks forward, up to three squares away.
+    """Returns a unit's moves as (files right, ranks forward), up to three squares away.
 
     A unit may go to its `moves` and take on its `captures`. Nothing can block its `leaps`.
     """
@@ -92,8 +92,10 @@ def _diagram(army: Army, slot: str) -> dict[str, list[tuple[int, int]]]:
 
 
 def xboard_setup(armies: Sequence[Army]) -> XBoardSetup:
-    """XBoard takes any pawn's slanting step to an empty square for en passant, except in
-    Berolina chess. There it takes a straight one so, unless the pawn is drawn as a lance.
+    """Returns the pictures and rules with which XBoard can show these armies.
+
+    XBoard treats a pawn's diagonal step to an empty square as en passant, except in Berolina chess.
+    There it treats a straight step as en passant, unless the pawn is drawn as a lance.
     """
     slanting = [army for army in armies if any(file for file, _ in army.pawn_steps)]
     pictures = ""

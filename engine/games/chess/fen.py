@@ -1,4 +1,4 @@
-"""Reads and writes FEN. Refuses what is impossible, and repairs what is merely stale."""
+"""Reads and writes FEN. It refuses impossible positions, and drops rights that are merely stale."""
 
 import re
 from collections.abc import Sequence
@@ -18,13 +18,13 @@ _CORNERS = tuple(corner for *_, corner in _CASTLING.values())
 
 class Fields(NamedTuple):
     squares: str
-    """64 slot letters or dots, from a1 along the ranks."""
+    """The 64 piece letters or dots, from a1 along the ranks."""
     turn: int = 0
     castling: str = ""
     passed: int = 0
     """The square that a double step has just passed, or 0."""
     passer: int = 0
-    """Where that pawn stands."""
+    """The square of the pawn that made that double step."""
     clock: int = 0
     number: int = 1
     rooks: tuple[int, ...] = _CORNERS
@@ -36,13 +36,13 @@ def bad_position(reason: str) -> TurnwireError:
 
 
 def array(white: str = "", black: str = "") -> Fields:
-    """The position before the first move. A back rank that is not given is still to be arranged."""
+    """Returns the starting position. A back rank that is not given is still to be arranged."""
     squares = f"{white:.<8}{'P' * 8}{'.' * 32}{'p' * 8}{black.lower():.<8}"
     return Fields(squares, int(bool(white) and not black), _possible_rights(squares, "KQkq"))
 
 
 def write_fen(fields: Fields) -> str:
-    """As X-FEN does, it names a castling rook by its file only if that is not the outermost."""
+    """Returns a FEN. As in X-FEN, a castling rook is named by file only if it is not outermost."""
     placement = "/".join(fields.squares[start : start + 8] for start in range(56, -1, -8))
     for run in range(8, 0, -1):
         placement = placement.replace("." * run, str(run))
@@ -61,7 +61,7 @@ def _write_right(fields: Fields, right: str) -> str:
 
 
 def read_fen(text: str, armies: Sequence[Army], free_setup: bool, shuffled: bool = False) -> Fields:
-    """Any fields after the side to move may be left off. Checks are for the caller to judge."""
+    """Parses a FEN, whose last four fields are optional. The caller must validate any checks."""
     if len(text) > MAX_LENGTH:
         raise bad_position(f"it is longer than {MAX_LENGTH} characters")
     words = text.split()
@@ -137,7 +137,7 @@ def _possible_rights(squares: str, rights: str) -> str:
 
 
 def _castling_rooks(squares: str, letters: str) -> dict[str, int]:
-    """By right, the rooks that X-FEN's or Shredder-FEN's letters name, and that may castle."""
+    """Returns the rook's square for each valid castling right in X-FEN or Shredder-FEN letters."""
     found = {}
     for letter in letters:
         first, rights, rook = (0, "KQ", "R") if letter.isupper() else (56, "kq", "r")
@@ -151,7 +151,7 @@ def _castling_rooks(squares: str, letters: str) -> dict[str, int]:
 
 
 def _is_chess960(squares: str, rights: str) -> bool:
-    """Whether rights that chess cannot honour are those of a shuffled start, rather than stale."""
+    """Returns whether rights that chess cannot honour are Chess960's, rather than stale."""
     if re.search("[B-Gb-g]", rights):
         return True
     rooks = _castling_rooks(squares, rights.strip("-"))
@@ -165,7 +165,7 @@ def _is_chess960(squares: str, rights: str) -> bool:
 def _read_double_step(
     field: str, squares: str, turn: int, armies: Sequence[Army]
 ) -> tuple[int, int]:
-    """The passed square and the pawn's, or zeros if no such step can just have been made."""
+    """Returns the en passant square and the pawn's square, or zeros if they are impossible."""
     if field == "-":
         return 0, 0
     if not re.fullmatch("([a-h][1-8]){1,2}", field):

@@ -112,7 +112,7 @@ class AsymmetricChess(ChessLike):
         return Outcome(self.players[1 - self.board.turn] if decisive else None, reason)
 
     def can_win(self, player: str) -> bool:
-        """False for a bare king, and for orthodox material with which no mate can be built."""
+        """Returns False for a bare king, and for orthodox material that can never give mate."""
         squares = self.board.fields().squares
         if player != self.players[0]:
             squares = squares.swapcase()

@@ -1,11 +1,11 @@
-# The data that the chess kernels share, and the look-ups that each must inline.
-# Squares count from a1 along the ranks. A piece is 2 * slot + colour.
+# The structs and inline functions that the chess kernels share. Squares count from a1 along the
+# ranks. A piece is 2 * slot + colour.
 
 from turnwire.engine.support.intrinsics.bits cimport ctz
 
 ctypedef unsigned long long Bitboard
 ctypedef unsigned long long Key
-ctypedef unsigned short Move  # origin | target << 6 | manner << 12; 0 is no move
+ctypedef unsigned short Move  # origin | target << 6 | type << 12; 0 is no move
 
 cdef extern from * nogil:
     """
@@ -40,7 +40,7 @@ cdef enum:
 cdef enum:
     PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, NO_SLOT
 
-cdef enum:  # manners of moving; a promotion is EN_PASSANT + the new slot
+cdef enum:  # move types; a promotion is EN_PASSANT + the new slot
     PLAIN, DOUBLE_STEP, CASTLING, EN_PASSANT
 
 cdef enum:
@@ -50,7 +50,7 @@ cdef enum:
     NOISY = 1  # captures and promotions
     QUIET = 2
 
-cdef struct Rider:  # one gait from one square, as a magic hash of the squares that can block it
+cdef struct Rider:  # the magic bitboard of one movement from one square
     Bitboard mask
     Bitboard magic
     Bitboard* table
@@ -71,8 +71,8 @@ cdef struct Army:
     Stride captures[2][3]
     Bitboard pawn_attacks[2][64]
     Bitboard pawn_attackers[2][64]
-    Bitboard reach[6][64]  # on an empty board, where it is symmetric
-    Rider riders[6][64]  # by slot; the queen's second gait follows her first
+    Bitboard reach[6][64]  # the attacks on an empty board, which are symmetric
+    Rider riders[6][64]  # by slot; the queen's second movement follows her first
     Bitboard paths[5][64][64]  # [slot][target][origin]: the squares that must be empty
 
 cdef struct Position:
@@ -89,12 +89,12 @@ cdef struct Position:
     int number
     unsigned char turn
     unsigned char castling  # bits for K, Q, k, q
-    unsigned char passed  # by the double step just made, or 0
-    unsigned char passer  # where that pawn stands
-    unsigned char en_passant  # `passed` if it changes the legal moves, or else 0
+    unsigned char passed  # the square that a double step has just passed, or 0
+    unsigned char passer  # the square of that pawn
+    unsigned char en_passant  # `ep_square` if it changes the legal moves, or else 0
     unsigned char stalemate_loses
     unsigned char promotes_to_captured
-    unsigned char shuffled  # Chess960, where castling's target is the rook and not the king's goal
+    unsigned char shuffled  # set in Chess960, where a castling move's target is the rook
     unsigned char rooks[4]  # the square that goes with each bit of `castling`
 
 ctypedef Move MoveList[MAX_MOVES]
@@ -108,7 +108,7 @@ cdef inline Bitboard bit(int square) noexcept nogil:
     return 1ULL << square
 
 cdef inline Bitboard shifted(Bitboard squares, int delta) noexcept nogil:
-    # A rotation, which needs no branch on the sign. Nothing may leave the board.
+    # This rotates, which needs no branch on the sign. No square may leave the board.
     return squares << (delta & 63) | squares >> (-delta & 63)
 
 cdef inline Bitboard home_rank(int colour, int rank) noexcept nogil:
@@ -150,20 +150,20 @@ cdef inline Bitboard ride(Rider* rider, Bitboard blockers) noexcept nogil:
     return rider.table[(blockers & rider.mask) * rider.magic >> rider.shift]
 
 cdef inline Bitboard attacks(Army* army, int slot, int square, Bitboard blockers) noexcept nogil:
-    # For the slots from KNIGHT to QUEEN.
+    # The slot must be from KNIGHT to QUEEN.
     cdef Bitboard first = ride(&army.riders[slot][square], blockers)
     if slot == QUEEN:
         return first | ride(&army.riders[QUEEN + 1][square], blockers)
     return first & army.reach[slot][square]
 
 cdef inline Bitboard pawn_cover(Army* army, int colour, Bitboard pawns) noexcept nogil:
-    cdef Stride* way = army.captures[colour]  # an unused third has no origins
+    cdef Stride* way = army.captures[colour]  # an unused third direction has no origins
     return (shifted(pawns & way[0].origins, way[0].delta)
             | shifted(pawns & way[1].origins, way[1].delta)
             | shifted(pawns & way[2].origins, way[2].delta))
 
 cdef inline Bitboard aimed_at(Position* pos, int colour, int square) noexcept nogil:
-    # The officers that would attack a square if nothing stood in their way.
+    # Returns the officers that would attack a square if nothing stood in their way.
     cdef Army* army = pos.armies[colour]
     return pos.colours[colour] & (army.reach[KNIGHT][square] & pos.slots[KNIGHT]
                                   | army.reach[BISHOP][square] & pos.slots[BISHOP]
@@ -171,6 +171,6 @@ cdef inline Bitboard aimed_at(Position* pos, int colour, int square) noexcept no
                                   | army.reach[QUEEN][square] & pos.slots[QUEEN])
 
 cdef inline Bitboard path(Position* pos, int origin, int target) noexcept nogil:
-    # Of the unit on `origin`, which is no king.
+    # Returns the squares that must be empty for the unit on `origin`, which must not be a king.
     cdef int piece = pos.squares[origin]
     return pos.armies[piece & 1].paths[piece >> 1][target][origin]

@@ -14,7 +14,7 @@ if not cython.compiled:
 @cython.nogil
 @cython.exceptval(check=False)
 def _evasions(pos: c.PositionP) -> c.Bitboard:
-    """The squares on which a unit would answer every check."""
+    """Returns the squares on which a unit would block or capture every checker."""
     allowed: c.Bitboard = c.EVERYWHERE
     checkers = pos.checkers
     while checkers:
@@ -27,7 +27,7 @@ def _evasions(pos: c.PositionP) -> c.Bitboard:
 @cython.nogil
 @cython.exceptval(check=False)
 def _tether(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
-    """The squares on which a pinned unit would still answer all that pin it."""
+    """Returns the squares on which a pinned unit would still block or capture all its pinners."""
     allowed: c.Bitboard = c.EVERYWHERE
     pinners = pos.pinners
     while pinners:
@@ -168,7 +168,7 @@ def _add_king_steps(
 @cython.nogil
 @cython.exceptval(check=False)
 def _span(one: cython.int, other: cython.int) -> c.Bitboard:
-    """Two squares of a rank, and those between them."""
+    """Returns the bitboard of two squares of a rank and the squares between them."""
     return (c.bit(max(one, other)) << 1) - c.bit(min(one, other))
 
 
@@ -218,7 +218,7 @@ def _add_castling(pos: c.PositionP, moves: c.MoveP, count: cython.int) -> cython
 def generate(
     pos: c.PositionP, moves: c.MoveP, kinds: cython.int, origins: c.Bitboard
 ) -> cython.int:
-    """List the NOISY or QUIET moves, or both, of the units on `origins`, and count them."""
+    """Lists the NOISY or QUIET moves, or both, of the units on `origins`, and returns the count."""
     origins &= pos.colours[pos.turn]
     wanted: c.Bitboard = pos.colours[pos.turn ^ 1] if kinds & c.NOISY else 0
     wanted |= ~c.occupied(pos) if kinds & c.QUIET else 0
@@ -244,7 +244,7 @@ def generate(
 
 
 def is_legal(pos: c.PositionP, move: cython.int) -> cython.bint:
-    """Takes any 16 bits, such as another position's move from a hash table."""
+    """Returns whether a move is legal. Any 16 bits are safe, even a transposition table's clash."""
     origin, target = c.origin_of(move), c.target_of(move)
     if not pos.colours[pos.turn] & c.bit(origin):
         return False

@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""Makes moves, by copying, and keeps a position's keys, checks and pins.
+"""Makes moves by copy-make, and maintains a position's Zobrist keys, checks and pins.
 
 Checks and pins come from each attacker's own path, not from lines through the king. So a Hunter
 ignores the square that it skips, and one unit may be pinned twice or block two checks.
@@ -35,7 +35,7 @@ _fill_tables()
 def is_attacked(
     pos: c.PositionP, square: cython.int, by: cython.int, blockers: c.Bitboard
 ) -> cython.bint:
-    """Whether a unit of `by` that is among `blockers` attacks a square."""
+    """Returns whether a square is attacked by a unit of colour `by` that is among `blockers`."""
     army = pos.armies[by]
     close = army.pawn_attackers[by][square] & pos.slots[c.PAWN]
     if (close | army.reach[c.KING][square] & pos.slots[c.KING]) & pos.colours[by] & blockers:
@@ -51,7 +51,7 @@ def is_attacked(
 def spares_king(
     pos: c.PositionP, origin: cython.int, target: cython.int, victim: cython.int
 ) -> cython.bint:
-    """Whether the king is safe after a pawn's step to an empty square empties `victim` too."""
+    """Returns whether the king is safe after a pawn steps to `target` and `victim` is removed."""
     blockers = c.occupied(pos) & ~c.bit(origin) & ~c.bit(victim) | c.bit(target)
     return not is_attacked(pos, c.king_of(pos, pos.turn), pos.turn ^ 1, blockers)
 
@@ -61,7 +61,7 @@ def spares_king(
 @cython.nogil
 @cython.exceptval(check=False)
 def _toggle(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.void:
-    """Add or remove a piece everywhere but in `squares`."""
+    """Adds or removes a piece in the bitboards and keys, but not in `squares`."""
     key = _PIECE_KEYS[piece][square]
     pos.slots[piece >> 1] ^= c.bit(square)
     pos.colours[piece & 1] ^= c.bit(square)
@@ -111,9 +111,9 @@ def _find_checks_and_pins(pos: c.PositionP) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _offer_en_passant(pos: c.PositionP) -> cython.void:
-    """Count the double step as part of the position, if it changes the legal moves.
+    """Makes the en passant square part of the position, if it changes the legal moves.
 
-    For a Fairy or a Guard it also does so by forbidding a step that would be legal.
+    For a Fairy or a Guard it can also change them by forbidding a step that would be legal.
     """
     army = pos.armies[pos.turn]
     takers = army.pawn_attackers[pos.turn][pos.passed] & c.units(pos, pos.turn, c.PAWN)
@@ -137,7 +137,7 @@ def _en_passant_key(pos: c.PositionP) -> c.Key:
 
 
 def derive(pos: c.PositionP) -> cython.void:
-    """Complete a zeroed position that has been given its rules and the fields of a FEN."""
+    """Computes the bitboards, keys, checks and pins of a zeroed position, from its FEN fields."""
     rules = 3 * pos.armies[c.WHITE].race + pos.armies[c.BLACK].race
     salt = scramble(3000 + 4 * rules + 2 * pos.stalemate_loses + pos.promotes_to_captured)
     pos.key = salt ^ _CASTLING_KEYS[pos.castling] ^ (_TURN_KEY if pos.turn else 0)
@@ -154,7 +154,7 @@ def derive(pos: c.PositionP) -> cython.void:
 
 
 def key_after(pos: c.PositionP, move: cython.int) -> c.Key:
-    """The key that a plain move leads to: good enough to prefetch with."""
+    """Returns the key after a move, ignoring special moves. That is good enough for a prefetch."""
     origin, target = c.origin_of(move), c.target_of(move)
     moved = _PIECE_KEYS[pos.squares[origin]][origin] ^ _PIECE_KEYS[pos.squares[origin]][target]
     return pos.key ^ _TURN_KEY ^ moved ^ _PIECE_KEYS[pos.squares[target]][target]
@@ -194,7 +194,7 @@ def _forfeit_rights(
 def _castle(
     pos: c.PositionP, origin: cython.int, target: cython.int, child: c.PositionP
 ) -> cython.void:
-    """The king has gone to `target`, and in Chess960 has taken its rook there."""
+    """Completes castling. The king is already on `target`, where in Chess960 it took its rook."""
     wing: cython.int = target < origin
     goal: cython.int = 56 * pos.turn + (2 if wing else 6)
     _lift(child, target)
@@ -206,7 +206,7 @@ def _castle(
 
 
 def make(pos: c.PositionP, move: cython.int, child: c.PositionP) -> cython.void:
-    """Write the position after a legal move to `child`."""
+    """Writes the position after a legal move to `child`."""
     origin, target, manner = c.origin_of(move), c.target_of(move), c.manner_of(move)
     piece: cython.int = pos.squares[origin]
     _hand_over(pos, child)
@@ -230,13 +230,13 @@ def make(pos: c.PositionP, move: cython.int, child: c.PositionP) -> cython.void:
 
 
 def make_null(pos: c.PositionP, child: c.PositionP) -> cython.void:
-    """Pass the turn. The mover must not be in check."""
+    """Passes the turn. The mover must not be in check."""
     _hand_over(pos, child)
     _find_checks_and_pins(child)
 
 
 def is_dead(pos: c.PositionP) -> cython.bint:
-    """Whether the rules call the material a draw."""
+    """Returns whether the position is drawn by insufficient material."""
     rest = c.occupied(pos) ^ pos.slots[c.KING]
     if not rest:
         return True

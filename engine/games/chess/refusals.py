@@ -10,7 +10,7 @@ from turnwire.engine.games.chess.fen import COLOURS, Fields
 
 
 def broken_rule(board: Board, armies: Sequence[Army], move: str) -> str:
-    """`move` is in lower case, and is not legal."""
+    """Returns the reason why `move`, which must be in lower case, is illegal."""
     if not re.fullmatch("([a-h][1-8]){2}[a-z]?", move):
         return "a move is two squares and any promotion, such as e2e4 or a7a8q"
     if not board.legal():
@@ -49,7 +49,7 @@ def _castling_rule(fields: Fields, origin: int, target: int) -> str:
 
 
 def _path(fields: Fields, army: Army, origin: int, target: int) -> list[int] | None:
-    """The squares that must be empty, or None if the unit has no such move."""
+    """Returns the squares that must be empty, or None if the unit has no such move."""
     slot = SLOTS.index(fields.squares[origin].upper())
     if slot:
         route = unit_routes(army.name, slot, origin).get(target)

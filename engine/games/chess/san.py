@@ -1,4 +1,4 @@
-"""Standard algebraic notation, in slot letters.
+"""Reads and writes standard algebraic notation, with the orthodox letters for every army.
 
 A pawn's file is written when it captures, and otherwise only to tell two Fairies apart.
 """
@@ -19,7 +19,7 @@ _MOVE = r"([PNBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)
 
 
 def write_san(board: Board, move: str) -> str:
-    """`move` must be legal."""
+    """Returns the SAN of a legal move."""
     text = _without_check(board, move)
     board.push(move)
     suffix = "#" if board.ending() == "checkmate" else "+" if board.checks else ""
@@ -42,7 +42,7 @@ def _without_check(board: Board, move: str) -> str:
 
 
 def _departure(move: str, rivals: set[str], always: bool) -> str:
-    """As much of the origin as tells a move from its rivals; `always` asks for the file."""
+    """Returns as much of the origin as disambiguates a move. `always` forces the file."""
     if all(rival[0] != move[0] for rival in rivals):
         return move[0] if rivals or always else ""
     if not always and all(rival[1] != move[1] for rival in rivals):
@@ -56,7 +56,7 @@ def _moves_to(board: Board, slot: str, target: str) -> list[str]:
 
 
 def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
-    """Also reads long algebraic, figurines, `0-0`, annotations and lower-case unit letters."""
+    """Parses SAN, long algebraic, figurines, `0-0`, annotations and lower-case piece letters."""
     text = san.strip().translate(_FIGURINES) if len(san) <= _MAX_LENGTH else ""
     if castling := re.fullmatch(_CASTLING, text):
         rank = "18"[board.turn]
@@ -66,7 +66,7 @@ def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
             rule = broken_rule(board, armies, f"e{rank}{target}") if is_home else "it has moved"
             raise illegal(san, f"the king cannot castle on that side now: {rule}")
         return f"e{rank}{target}"
-    # As written first, since bxc3 and Bxc3 differ.
+    # The text is first tried as written, because bxc3 and Bxc3 differ.
     first = None
     for spelling in (text, text.capitalize(), text.lower()):
         if reading := re.fullmatch(_MOVE, spelling):
@@ -82,7 +82,7 @@ def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
 
 
 def _refusal(board: Board, armies: Sequence[Army], reading: re.Match[str]) -> str:
-    """The rule that stops the unit that was meant: the only one, or the only one that gets near."""
+    """Explains why no move matches, preferring the units that could at least move that way."""
     slot, file, rank, target, promotion = reading.groups("")
     if not slot and not file and "x" not in reading[0]:
         file = target[0]

@@ -1,4 +1,5 @@
-"""`fairy:NAME`: the variants of Fabian Fichter's Fairy-Stockfish, through pyffish.
+"""The rulesets `fairy:NAME`: the variants of Fabian Fichter's Fairy-Stockfish, through pyffish.
 
-That library trusts its input, and is under the GPL, so only `worker` imports it, as a program.
+That library trusts its input and is under the GPL, so only `worker`, a separate program, imports
+it.
 """

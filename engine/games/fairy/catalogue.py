@@ -1,4 +1,4 @@
-"""What we know of pyffish's variants without asking it."""
+"""The facts about pyffish's variants that are needed without starting the library."""
 
 from typing import Literal
 
@@ -20,9 +20,9 @@ _NAMES = """
 NAMES = frozenset(_NAMES.split())
 TWO_BOARDS = frozenset(["bughouse", "koedem", "supply"])
 SHUFFLED = frozenset(["caparandom", "fischerandom"])
-"""Those that spell castling as the king taking its rook."""
+"""The variants that write castling as the king taking its rook."""
 GIVEAWAY = frozenset(["antichess", "codrus", "giveaway", "losers", "misere", "suicide"])
-"""Those in which it pays to lose pieces."""
+"""The variants in which it pays to lose pieces."""
 ALIASES = {
     "3check": ("three-check",),
     "5check": ("five-check",),
@@ -31,7 +31,7 @@ ALIASES = {
     "normal": ("chess",),
     "racingkings": ("racing kings",),
 }
-"""Other names that programs and PGN files give them."""
+"""The other names that programs and PGN files give to variants."""
 
 Look = Literal["chess", "shogi", "xiangqi", "stones"]
 _STONES = ("ataxx", "clobber", "flip")
@@ -62,6 +62,6 @@ PIECES: dict[Look, dict[str, tuple[str, int]]] = {
     },
     "stones": {"P": ("Stone", 100)},
 }
-"""The usual name and rough worth of each letter. The library does not tell a variant's own."""
+"""The usual name and rough value of each letter. The library does not give a variant's own."""
 # fmt: on
 UNKNOWN_WORTH = 450

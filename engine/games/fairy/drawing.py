@@ -1,4 +1,4 @@
-"""The view of a variant, from its FEN and its moves alone."""
+"""Builds the view of a variant from its FEN and its legal moves alone."""
 
 from turnwire.engine.games.fairy.catalogue import PIECES, Look, look_of
 from turnwire.engine.games.fairy.notation import WALL, BoardLayout, read_layout, read_move
@@ -14,7 +14,7 @@ class _Kinds(dict[str, Kind]):
         self._look = look
 
     def of(self, piece: str) -> str:
-        """Its key. Orthodox pieces have those of `chess`, so that they share its pictures."""
+        """Adds a piece's kind and returns its key. Orthodox pieces share the keys of `chess`."""
         letter, known = piece.upper(), PIECES[self._look]
         key = f"human-{letter}" if self._look == "chess" and letter in known else letter
         plain = known.get(letter[-1], (letter[-1],))[0]
@@ -52,7 +52,7 @@ def draw(game: Game, ancestor: str, start: BoardLayout, in_check: bool) -> View:
         missing=missing,
         extra={"look": look},
     )
-    if "[" in fen and look != "stones":  # whose hands are only a supply
+    if "[" in fen and look != "stones":  # in stone games a hand is only a supply
         view["hands"] = [
             Hand(player=game.players[piece.islower()], kind=kinds.of(piece), count=count)
             for piece, count in layout.hands.items()
@@ -83,9 +83,9 @@ def _gesture(move: str, kinds: _Kinds) -> Gesture:
 
 
 def xboard_setup(ancestor: str, start: str) -> XBoardSetup:
-    """Only the letters, since the library does not tell how a piece moves.
+    """Returns XBoard's setup with only the letters, since the library does not give the moves.
 
-    XBoard has 22 pictures, the king's last. A hand holds the first kinds, and under the parent
+    XBoard has 22 pictures, with the king's last. A hand holds the first kinds, and under the parent
     `shogi` the first 11 are promoted to the second 11.
     """
     layout, is_shogi = read_layout(start), look_of(ancestor) == "shogi"

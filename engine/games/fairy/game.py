@@ -1,4 +1,4 @@
-"""A game of one of the variants. Each fact of a position costs a call, so it is asked for once."""
+"""The `Game` of a pyffish variant. Each fact costs a call to the library, so facts are cached."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 
 MAX_FEN_LENGTH = 1000
 _RECENT, _REMEMBERED = 12, 400
-"""The plies that are replayed to judge a new position, and one that may be a repetition."""
+"""The plies of history to replay for a new position, and for one that may be a repetition."""
 _NOTATION_SAN = 1
 _TYPED = str.maketrans("–—♙♘♗♖♕♔♟♞♝♜♛♚", "--PNBRQKPNBRQK")
 
 
 @dataclass(slots=True)
 class _Position:
-    """Copies of a game share these."""
+    """A position and its cached facts, which the copies of a game share."""
 
     fen: str
     move: str = ""
-    """That led here, as the library spells it."""
+    """The move that led here, as the library writes it."""
     legal: list[str] | None = None
     outcome: tuple[Outcome | None] | None = None
 
@@ -44,7 +44,7 @@ class FairyGame(ChessLike):
     library: ClassVar[Library]
     library_name: ClassVar[str]
     ancestor: ClassVar[str]
-    """The library's own variant that this one is, or is derived from."""
+    """The library's built-in variant that this one is, or is derived from."""
     _searcher = "turnwire.engine.games.fairy.searcher:ShallowSearcher"
 
     def setup(self, position: str | None) -> None:
@@ -54,7 +54,7 @@ class FairyGame(ChessLike):
 
     @property
     def _line(self) -> list[_Position]:
-        """The start is fetched late, so that asking what an engine plays starts no library."""
+        """The positions so far. The start is fetched lazily, so listing games starts no library."""
         if not self._known:
             self._known = [_Position(_start(self.library, self.library_name))]
         return self._known
@@ -65,7 +65,7 @@ class FairyGame(ChessLike):
             raise _bad_fen("it needs the pieces, then w or b, in at most 1000 plain characters")
         if re.search("[0-9]{7}", fen):
             raise _bad_fen("a number has more than 6 digits")
-        # The library writes a wide rank past the end of its memory. Hands may follow the ranks.
+        # A rank that is too wide makes the library write out of bounds. Hands may follow the ranks.
         start = _start(self.library, name)
         for width, files in zip(widths(fen), widths(start), strict=False):
             if width != files:
@@ -90,7 +90,7 @@ class FairyGame(ChessLike):
         return str(fen)
 
     def _king_hangs(self, fen: str, turned: str) -> bool:
-        """Some variants let a king stand attacked, and there it may be taken."""
+        """Returns whether the mover can capture a king, as some variants let it stand attacked."""
         if not self.library.call("gives_check", self.library_name, turned, []):
             return False
         kings = {cell for cell, piece in read_layout(fen).pieces.items() if piece in "Kk"}
@@ -99,7 +99,7 @@ class FairyGame(ChessLike):
         return any(move.target in kings - {move.origin} for move in taken)
 
     def _ask(self, function: str, plies: int = 0, *more: str) -> Any:
-        """About the present position, or one further on, with so many of the plies before it."""
+        """Calls the library on the position after `more` moves, with `plies` plies of history."""
         first, *rest = self._line[-1 - plies :]
         moves = [*(position.move for position in rest), *more]
         return self.library.call(function, self.library_name, first.fen, moves)
@@ -147,7 +147,7 @@ class FairyGame(ChessLike):
         return self._verdict(self._ask("game_result", 2), reason)
 
     def _claim(self) -> Outcome | None:
-        """The endings after which, as in chess, the game can still be played on."""
+        """Returns the outcome of a rule that leaves legal moves, such as repetition, or None."""
         key, clock = self._line[-1].key, self.halfmove_clock()
         repeated = any(earlier.key == key for earlier in self._line[-_REMEMBERED:-1])
         plies = _REMEMBERED if repeated or clock >= 100 else _RECENT
@@ -197,7 +197,7 @@ class FairyGame(ChessLike):
         )
 
     def read_san(self, san: str) -> str:
-        """Only the moves that it might be are spelt out, since each costs a call."""
+        """Parses SAN. Each move's SAN costs a call, so only plausible moves are compared."""
         wanted = _bare(san[:32])
         cells, pieces = re.findall(CELL, wanted), read_layout(self.position()).pieces
         likely: list[str] = []
@@ -223,7 +223,7 @@ class FairyGame(ChessLike):
 
 
 def _bare(san: str) -> str:
-    """Without what people add or leave out."""
+    """Strips SAN of the marks that people add or leave out."""
     text = re.sub(r"(?<![0-9])0", "O", san.strip()).translate(_TYPED)
     return re.sub(r"[x=]|^P(?=@)|[+#!?]+$", "", text)
 
@@ -239,5 +239,5 @@ def _start(library: Library, name: str) -> str:
 
 @cache
 def _counts_material(library: Library, name: str) -> bool:
-    """False where the library, which thinks of checkmate, finds even the start hopeless."""
+    """Returns False if the library finds even the variant's start short of mating material."""
     return not any(library.call("has_insufficient_material", name, "startpos", []))

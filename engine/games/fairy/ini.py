@@ -1,4 +1,4 @@
-"""Reads a `variants.ini` as people save it, into the strict form that the library takes."""
+"""Reads a `variants.ini` leniently, and rewrites it in the strict form that the library needs."""
 
 import re
 from difflib import get_close_matches
@@ -22,7 +22,7 @@ class Section(NamedTuple):
         return "".join([f"[{heading}]\n", *(f"{k} = {v}\n" for k, v in self.rules.items())])
 
     def fault(self) -> str | None:
-        """A key that the library would pass over in silence."""
+        """Returns an error message for a key that the library would silently ignore, or None."""
         for key in self.rules:
             if key.lower() not in _keys():
                 near = get_close_matches(key[:64].lower(), _keys(), 1)
@@ -33,7 +33,7 @@ class Section(NamedTuple):
 
 @cache
 def _keys() -> dict[str, str]:
-    """By their spelling in lower case."""
+    """Returns the library's keys, indexed by their lower-case spelling."""
     text = Path(__file__).with_name("keys.txt").read_text(encoding="utf-8").partition("\n")[2]
     rules, pieces = map(str.split, text.split("\n\n"))
     pieces += [f"customPiece{number}" for number in range(1, 26)]
@@ -46,7 +46,7 @@ def _keys() -> dict[str, str]:
 
 
 def read_ini(text: str) -> list[Section]:
-    """Whatever stands before the first heading is a title."""
+    """Returns the sections of a file. Any text before the first heading is ignored."""
     sections: dict[str, Section] = {}
     rules: dict[str, str] | None = None
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):

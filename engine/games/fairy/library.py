@@ -1,4 +1,4 @@
-"""pyffish, at arm's length."""
+"""Calls pyffish in worker processes."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ _WORKER = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
 
 
 class Library:
-    """Each `variants.ini` has its own, so that a bad one harms no other variant."""
+    """The workers for one `variants.ini`, kept apart so that a bad file harms no other variant."""
 
     def __init__(self, ini: str = "") -> None:
         def greet(worker: Sidecar) -> None:
@@ -24,13 +24,14 @@ class Library:
         return self.call_and_listen(function, *arguments)[0]
 
     def call_and_listen(self, function: str, *arguments: object) -> tuple[Any, str]:
-        """The value, and the last line that the library printed."""
+        """Returns a function's result, and the last line that the library printed."""
         try:
             succeeded, value, said = self._try(function, arguments)
         except TurnwireError as error:
             if error.code != Code.INTERNAL:
                 raise
-            # An earlier caller's input may have damaged that worker, and no call changes anything.
+            # An earlier input may have damaged that worker. Calls change nothing, so a retry is
+            # safe.
             succeeded, value, said = self._try(function, arguments)
         if not succeeded:
             raise TurnwireError(Code.INTERNAL, f"pyffish failed: {shown(value, 200)}")

@@ -1,4 +1,4 @@
-"""The parts of Fairy-Stockfish's FEN and moves."""
+"""Parses Fairy-Stockfish's FEN and moves."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 WALL = "*"
 COMMA = "/"
-"""Stands for the comma of a move that places a duck or a wall."""
+"""This replaces the comma in a move that places a duck or a wall."""
 CELL = "[a-z][0-9]+"
 _MOVE = re.compile(f"(?:(.+)@|({CELL}))({CELL})([^{COMMA}]*)(?:{COMMA}{CELL}({CELL}))?")
 
@@ -30,7 +30,7 @@ class FairyMove(NamedTuple):
 
 
 def read_layout(fen: str) -> BoardLayout:
-    """Of a FEN that the library wrote."""
+    """Parses the board of a FEN that the library wrote."""
     placement, _, hands = fen.split()[0].partition("[")
     ranks = placement.split("/")
     rows = [str(number) for number in range(len(ranks), 0, -1)]
@@ -47,13 +47,13 @@ def read_layout(fen: str) -> BoardLayout:
 
 
 def widths(fen: str) -> list[int]:
-    """Of the ranks of any text, from the top."""
+    """Returns the width of each rank from the top. The FEN need not be valid."""
     ranks = fen.split()[0].partition("[")[0].split("/")
     return [sum(int(gap or 1) for gap in re.findall("([0-9]+)|[^+~]", rank)) for rank in ranks]
 
 
 def read_move(move: str) -> FairyMove:
-    """Of a legal move."""
+    """Returns the parts of a legal move."""
     parts = _MOVE.fullmatch(move)
     assert parts, move
     return FairyMove(*parts.groups(""))

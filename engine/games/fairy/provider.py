@@ -1,4 +1,4 @@
-"""The variants by name. Neither listing nor loading one starts the library."""
+"""Provides the variants by name. Neither listing nor loading one starts the library."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ _SOURCE = "pyffish"
 
 class _Variant(NamedTuple):
     name: str
-    """As the library spells it."""
+    """The name as the library spells it."""
     ancestor: str
     shuffled: bool
     source: str = _SOURCE
     library: Library | None = None
-    """None for the one with no `variants.ini`."""
+    """The workers that have loaded the variant's file, or None for a built-in variant."""
 
 
 class FairyProvider(Provider):
@@ -68,8 +68,9 @@ class FairyProvider(Provider):
         return self._loaded.setdefault(name, ruleset)
 
     def add(self, text: str, source: str) -> None:
-        """Take in a `variants.ini`. A variant that cannot be played says why when it is named,
-        so that a big file is of use; one with nothing else is refused whole.
+        """Adds the variants of a `variants.ini`, or raises an error if none is playable.
+
+        An unplayable variant gives its reason only when it is named, so a big file stays usable.
         """
         from turnwire.engine.games.fairy.ini import read_ini
         from turnwire.engine.games.fairy.library import Library

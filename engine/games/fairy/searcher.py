@@ -16,7 +16,7 @@ MAX_DEPTH = 4
 _WON = 100_000
 _EXCHANGE_PLIES = 2
 _NOISE = 25
-"""In hundredths of a pawn, for each level below full skill."""
+"""The most random centipawns added to a move, for each level below full skill."""
 
 
 class _Spent(Exception):
@@ -30,7 +30,7 @@ class ShallowSearcher(Searcher):
         _advise()
 
     def clear(self) -> None:
-        """It keeps nothing."""
+        """Does nothing, because no state is kept between searches."""
 
     def search(self, job: Job) -> Decision:
         return _FairySearch(job).run()
@@ -62,7 +62,7 @@ class _FairySearch:
         info = Info(lines=(Line((moves[0],)),))
         for depth in range(1, min(limit.depth or (MAX_DEPTH if bounded else 1), MAX_DEPTH) + 1):
             values: dict[str, int] = {}
-            with suppress(_Spent):  # the best so far comes first, so part of a round is of use
+            with suppress(_Spent):  # the best move goes first, so a partial iteration is usable
                 for move in moves:
                     floor = max(values.values(), default=-_WON) if limit.lines == 1 else -_WON
                     floor -= blur[move]
@@ -82,7 +82,7 @@ class _FairySearch:
         return Decision(info.lines[0].moves[0], info)
 
     def _after(self, move: str, depth: int, alpha: int, beta: int) -> int:
-        """The value of a move to its player."""
+        """Returns the value of a move to its player."""
         if self.job.signal.expired() or self.nodes >= (self.job.limit.nodes or inf):
             raise _Spent
         self.nodes += 1
@@ -110,7 +110,7 @@ class _FairySearch:
         return best
 
     def _worth(self, piece: str) -> int:
-        """To the mover."""
+        """Returns a piece's value from the mover's point of view."""
         if piece == WALL:
             return 0
         worth = self.greed * self.pieces.get(piece.upper(), ("", UNKNOWN_WORTH))[1]
@@ -121,7 +121,7 @@ class _FairySearch:
         return sum(map(self._worth, [*layout.pieces.values(), *layout.hands.elements()]))
 
     def _gains(self, moves: list[str]) -> dict[str, int]:
-        """What each seems to capture."""
+        """Returns the value that each move seems to capture."""
         pieces = read_layout(self.game.position()).pieces
         return {m: max(0, -self._worth(pieces.get(read_move(m).target, WALL))) for m in moves}
 

@@ -1,6 +1,6 @@
-"""A program that calls pyffish. Each line is `[function, arguments]` in JSON.
+"""A program that calls pyffish. Each line of input is `[function, arguments]` in JSON.
 
-It answers `[succeeded, value, what the library printed]`.
+Each answer is `[succeeded, value, what the library printed]`.
 """
 
 import json

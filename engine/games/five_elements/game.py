@@ -1,4 +1,4 @@
-"""Five Elements as a ruleset."""
+"""The ruleset `five-elements`."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ class FiveElements(Puzzle):
         self._played.pop()
 
     def _before_last_move(self) -> LevelBoard:
-        """Replaying takes some 50 ns a move, so no earlier boards are kept."""
+        """Replays all but the last move. That takes some 50 ns a move, so no boards are kept."""
         board = self._first.copy()
         for move in self._played[:-1]:
             board.play(move)

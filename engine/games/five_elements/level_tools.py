@@ -1,4 +1,4 @@
-"""Listing, checking and generating Five Elements levels."""
+"""Lists, checks and generates Five Elements levels."""
 
 import re
 from collections.abc import Callable, Mapping

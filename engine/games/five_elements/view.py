@@ -1,4 +1,4 @@
-"""How a position is drawn."""
+"""Builds the view of a position."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -25,7 +25,7 @@ _BALANCES = {
 def draw(
     position: LevelPosition, legal: Iterable[str], last: str | None, level: Level | None
 ) -> View:
-    """An element's kind is its letter. A placement's label is its piece, and its partners."""
+    """Returns the view. A kind is an element's letter; a label names a piece and its partners."""
     moves = list(legal)
     pieces = [
         Piece(cell=cell, kind=piece.element, label=str(piece)[1:])
@@ -70,7 +70,7 @@ def _gesture(move: str) -> Gesture:
 
 
 def _products(moves: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """What the triple makes, for each placement that chooses one."""
+    """Yields the piece that a triple makes, for each placement that chooses a triple."""
     for move in moves:
         if "+" in move and isinstance(placed := read_move(move), Placement):
             places = {cell: locate(cell) for cell in (placed.target, *placed.partners)}
@@ -84,7 +84,7 @@ def _products(moves: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _sums(position: LevelPosition) -> dict[str, int]:
-    """The sums of levels that the goal wants equal."""
+    """Returns the sums of levels that the goal needs to be equal."""
     sides = _BALANCES.get(str(position.goal), {})
     pieces = position.pieces.values()
     return {name: sum(p.level for p in pieces if p.element in side) for name, side in sides.items()}

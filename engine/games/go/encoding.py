@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Go for a network. It foresees the area count, so one network serves any komi and rules."""
+"""Encodes Go for a network. It predicts the area count, so it serves any komi and rules."""
 
 from typing import Any
 

@@ -66,7 +66,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     @property
     def compensation(self) -> int:
-        """What White gets for the handicap stones, which area scoring would count as points."""
+        """The points that White gets for the handicap stones, which area scoring would count."""
         return {CHINESE: self._handicap, AGA: max(self._handicap - 1, 0)}.get(self.rules, 0)
 
     # Moves and positions.
@@ -134,7 +134,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
     # Counting.
 
     def judgement(self, signal: Signal | None = None) -> Judgement | None:
-        """The judgement of the stones as they stand, or None if the signal expires first."""
+        """Returns the status of the stones, with any marks, or None if the signal expires first."""
         judgement, dead = self._verdict(signal or Signal()), self._marks()
         return judgement if judgement is None or dead is None else self._with_dead(judgement, dead)
 
@@ -144,7 +144,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return sorted(self.cells(verdict.doubtful)) if self.is_in_doubt(verdict) else []
 
     def is_in_doubt(self, judgement: Judgement) -> bool:
-        """Whether the doubtful stones decide the winner, with the refunds for play or without."""
+        """Returns whether the doubtful stones decide the winner, either with refunds or without."""
         if not judgement.doubtful:
             return False
         worst_cases = [self._worst_case(judgement, loser) for loser in (BLACK, WHITE)]
@@ -154,7 +154,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         )
 
     def _worst_case(self, judgement: Judgement, loser: int) -> Judgement:
-        """One colour's doubtful stones die, which revives the stones that they touch."""
+        """Assumes that one colour's doubtful stones die, which revives the stones they touch."""
         colours = self.rulebook.colours()
         lost = {point for point in judgement.doubtful if colours[point] == loser}
         beside = self.grid.within(lost, 1)
@@ -163,7 +163,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return self._with_dead(judgement, dead)
 
     def _verdict(self, signal: Signal) -> Judgement | None:
-        """The judge's own opinion, whatever the players have marked."""
+        """Returns the judge's own opinion, ignoring whatever the players have marked."""
         from turnwire.engine.games.go.judge.verdict import Judgement, judge
 
         colours = self.rulebook.colours()
@@ -191,7 +191,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return self.count(self._judgement(), refunds=self._marks() is not None)
 
     def count(self, judgement: Judgement, refunds: bool = False) -> dict[str, float]:
-        """The score by a judgement of the stones as they stand."""
+        """Returns the score of the current stones under a judgement."""
         colours, dead = self.rulebook.colours(), judgement.dead
         count = Counter(self._territory(judgement).values())
         if self.rules == JAPANESE:
@@ -248,7 +248,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         self._marked = None if dead is None else (self.rulebook.colours(), points)
 
     def mark_group(self, cell: str, dead: bool | None) -> bool:
-        """Stones die only to living ones, so a group marked dead revives those that shut it in."""
+        """Marks a group. Only living stones can kill, so a dead mark revives its surrounders."""
         chain, colours, marks = (
             self._chain_at(cell),
             self.rulebook.colours(),
@@ -279,9 +279,9 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return marked[1] if marked and marked[0] == self.rulebook.colours() else None
 
     def _refunds(self, judgement: Judgement) -> list[int]:
-        """The colour of each stone that was played on, inside what has proved to be territory.
+        """Returns the colour of each stone played in the final territory after play resumed.
 
-        Each gets back the point that it cost, so that showing a group to be dead is free.
+        Each such stone gets back the point that it cost, so proving a group dead is free.
         """
         moves = [PASS] * self._first_passes + self.moves
         stops = (n + 2 for n in range(len(moves)) if moves[n : n + 2] == [PASS, PASS])

@@ -1,11 +1,11 @@
-"""Where handicap stones go."""
+"""Chooses the points for handicap stones."""
 
 from turnwire.engine.games.goban.grid import Grid
 from turnwire.protocol.errors import Code, TurnwireError
 
 
 def fixed_points(grid: Grid, count: int) -> list[int]:
-    """The placement that GTP 2 prescribes."""
+    """Returns the placement that GTP 2 prescribes."""
     if not 2 <= count <= _most_fixed(grid):
         allowed = f"2 to {_most_fixed(grid)} stones" if _most_fixed(grid) else "no stones"
         raise TurnwireError(Code.BAD_ARGUMENT, f"a fixed handicap on this board has {allowed}")
@@ -18,14 +18,14 @@ def fixed_points(grid: Grid, count: int) -> list[int]:
 
 
 def free_points(grid: Grid, count: int) -> list[int]:
-    """The fixed placement as far as it goes, then the points with the most room around them."""
+    """Returns the fixed placement as far as it goes, then the points with the most room."""
     if not 2 <= count < grid.size**2:
         raise TurnwireError(
             Code.BAD_ARGUMENT, f"a handicap on this board has 2 to {grid.size**2 - 1} stones"
         )
     fixed = fixed_points(grid, min(count, _most_fixed(grid))) if _most_fixed(grid) else []
     places = {point: grid.place(point) for point in grid.names}
-    # Squared distances: to the nearest stone, or half as far again as the nearest edge.
+    # A point's room is its squared distance to a stone, or to the edge counted 1.5 times as far.
     room = {p: 2.25 * (min(*at, grid.size - 1 - max(at)) + 0.5) ** 2 for p, at in places.items()}
     chosen: list[int] = []
     for index in range(count):

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Go for the Monte Carlo search: area scoring, simple ko and no suicide, whatever the rules."""
+"""Simulates Go for the search, with area scoring, simple ko and no suicide under any rules."""
 
 import cython
 
@@ -19,7 +19,7 @@ if not cython.compiled:
 
 
 class GoSimulation(Simulation):
-    """`komi` is all that White adds to an area count. Where `judged`, dead stones do not count."""
+    """`komi` is all that White adds to an area count. If `judged`, dead stones are played out."""
 
     if not cython.compiled:
         root: Board
@@ -68,7 +68,7 @@ class GoSimulation(Simulation):
         self.surveys += 1
 
     def _play_out(self) -> int:
-        """Play until both pass, and return Black's lead in area."""
+        """Plays until both sides pass, and returns Black's lead in area."""
         b, dice = cython.address(self.now), cython.address(self.dice)
         for _ in range(3 * b.span):
             if b.passes >= 2:

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Which moves are legal in Go. A move is its point, or PASS."""
+"""The compiled rules of Go. A move's number is its point, or PASS."""
 
 import cython
 
@@ -21,7 +21,7 @@ class GoRulebook(Rulebook):
         goban: Board
 
     def __init__(self, size: int, superko: bool, suicide: bool, situational: bool = False) -> None:
-        """A `situational` superko lets a board return with the other colour to move."""
+        """Sets the rules. A `situational` superko allows a repeat with the other side to move."""
         self.superko, self.suicide, self.situational = superko, suicide, situational
         self.board = cython.address(self.goban)
         board.clear(self.board, size)
@@ -36,7 +36,7 @@ class GoRulebook(Rulebook):
         return self.board.ko
 
     def bar(self, point: int, colour: int) -> bool:
-        """Make a point the ko, if a stone there would take one stone and stand alone in atari."""
+        """Sets the ko point, if a stone there would take one stone and be left alone in atari."""
         after: Board = cython.declare(Board)
         if self.board.points[point].colour != EMPTY:
             return False
@@ -48,7 +48,7 @@ class GoRulebook(Rulebook):
         return True
 
     def repeats(self, move: int) -> bool:
-        """Whether a legal move brings an earlier board back, as rules without superko allow."""
+        """Returns whether a move repeats an earlier board, which is legal without superko."""
         after: Board = cython.declare(Board)
         copy_board(cython.address(after), self.board)
         board.play(cython.address(after), move)
@@ -79,7 +79,7 @@ class GoRulebook(Rulebook):
             if self.has_stood(self._key_of(cython.address(after))):
                 return Fault.REPETITION
             if after.empties == self.board.empties and after.points[move].colour == EMPTY:
-                return Fault.SUICIDE  # of a lone stone, which would only be a pass
+                return Fault.SUICIDE  # a lone stone's suicide would only be a pass
         return Fault.LEGAL
 
     def key(self) -> int:

@@ -1,4 +1,4 @@
-"""Go's search, and when it passes."""
+"""The searcher for Go, which also decides when to pass."""
 
 from math import inf
 from pathlib import Path
@@ -15,11 +15,11 @@ from turnwire.protocol.options import Settings
 from turnwire.protocol.values import PASS
 
 _ENDGAME = 0.2
-"""The share of the board that is played before passing first is considered."""
+"""The searcher does not pass first until this share of the board has been played."""
 _SOME_READING, _ALL_READING = 0.5, 3.0
-"""The seconds for a move from which the judge may read out some groups, and all that it would."""
+"""With this many seconds for a move, the judge reads out some groups, or all that it wants to."""
 _NODES_A_SECOND = 4000
-"""What a limit of nodes is worth in time, so that judging does not dwarf a small search."""
+"""This converts a node limit to seconds, so that judging does not dwarf a small search."""
 _FIGHTING_DISTANCE = 2
 
 
@@ -46,7 +46,7 @@ class GoSearcher(GobanSearcher[Go]):
         return GoEncoding(self.simulation(game, seed, signal))
 
     def shortlist(self, game: Go, legal: list[str], job: Job) -> list[str]:
-        """Playouts finish a game, but a referee counts it as it stands: pass only by that count."""
+        """Allows a pass only if the board as it stands is good enough, as a referee counts it."""
         if game.rules == TROMP_TAYLOR:
             return [PASS] if game.rulebook.passes and leads(game.score(), game) else legal
         stones, seconds = [move for move in legal if move != PASS], job.signal.soft
@@ -57,7 +57,7 @@ class GoSearcher(GobanSearcher[Go]):
         return moves
 
     def _by_judgement(self, game: Go, stones: list[str], job: Job, seconds: float) -> list[str]:
-        """The shortlist, by as careful a judgement as suits a move of so many seconds."""
+        """Returns the shortlist, judging the board as carefully as a move of `seconds` allows."""
         answering, judgement = game.rulebook.passes > 0, _judgement(game, job, seconds)
         if judgement is None:
             return stones
@@ -74,10 +74,10 @@ class GoSearcher(GobanSearcher[Go]):
         return [*stones, PASS] if ahead else stones
 
     def _duties(self, game: Go, stones: list[str], judgement: Judgement, job: Job) -> list[str]:
-        """The moves to choose among instead of passing, while there are stones to settle.
+        """Returns the moves to choose among instead of passing, while there are stones to settle.
 
-        Those are the doubtful stones if they decide the game. In a cleanup they are all the
-        doubtful stones, and the opponent's dead ones. No board is repeated, so it comes to an end.
+        Doubtful stones need settling if they decide the game. In a cleanup they all do, and so do
+        the opponent's dead stones. These moves never repeat a board, so the settling ends.
         """
         if not job.limit.cleanup and not game.is_in_doubt(judgement):
             return []
@@ -92,7 +92,7 @@ class GoSearcher(GobanSearcher[Go]):
         walls = colours.keys() - judgement.dead - judgement.doubtful
         fights = game.grid.spread(prey | judgement.doubtful, lambda _, p: p not in walls)
         near = fights & game.grid.within(prey | judgement.doubtful, _FIGHTING_DISTANCE)
-        # To fill a last liberty it may have to connect first, farther off. It leaves a seki alone.
+        # Filling a last liberty may first need a connection farther off. A seki is left alone.
         elsewhere = playable.keys() - judgement.unfilled - judgement.seki_eyes
         for points in (near, elsewhere if prey - judgement.doubtful else set()):
             if points := points & playable.keys():
@@ -101,7 +101,7 @@ class GoSearcher(GobanSearcher[Go]):
 
 
 def _judgement(game: Go, job: Job, seconds: float) -> Judgement | None:
-    """The referee's judgement if the end may be near, or a shorter one if time is short."""
+    """Judges the board if the end may be near, and less carefully if time is short."""
     signal = job.signal
     if not game.rulebook.passes and not job.limit.cleanup:
         if progress(game) < _ENDGAME:

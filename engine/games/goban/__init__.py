@@ -1,1 +1,1 @@
-"""What Go and Belife share: a square board on which chains without liberties are captured."""
+"""The parts that Go and Belife share: a square board where chains with no liberty are captured."""

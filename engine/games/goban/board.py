@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""Stones, chains and captures. Every function trusts its arguments."""
+"""Keeps track of stones, chains and captures. No function checks its arguments."""
 
 import cython
 
@@ -38,7 +38,7 @@ def clear(b: Board, size: int) -> None:
 
 
 def put(b: Board, point: int, colour: int) -> None:
-    """Set a stone on an empty point, capturing nothing."""
+    """Puts a stone on an empty point, without capturing anything."""
     _paint(b, point, colour)
     stone = cython.address(b.points[point])
     stone.chain = stone.next = point
@@ -56,7 +56,7 @@ def put(b: Board, point: int, colour: int) -> None:
 
 
 def lift(b: Board, point: int) -> None:
-    """Take one stone off, which may split its chain."""
+    """Takes one stone off the board, which may split its chain."""
     stones: list[int] = cython.declare("short[703]")
     colour = b.points[point].colour
     for index in range(1, _remove(b, point, stones)):
@@ -64,7 +64,7 @@ def lift(b: Board, point: int) -> None:
 
 
 def play(b: Board, point: int) -> bool:
-    """Play on an empty point, or pass. False for a suicide, whose stones are taken off."""
+    """Plays on an empty point, or passes. Returns False for a suicide, and removes its stones."""
     if point == PASS:
         passes = b.passes + 1
         end_turn(b, PASS)
@@ -93,7 +93,7 @@ def end_turn(b: Board, point: int) -> None:
 
 
 def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
-    """Collect a chain's liberties, up to `most` of them, and say how many."""
+    """Writes up to `most` of a chain's liberties to `found`, and returns their count."""
     count = 0
     point = stone
     while True:
@@ -114,9 +114,9 @@ def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
 
 
 def enclose(b: Board, owners: list[int]) -> int:
-    """Black's enclosed empty points less White's.
+    """Returns Black's enclosed empty points minus White's.
 
-    `owners` gets, for each empty point, the colour that alone borders its region, or else EDGE.
+    For each empty point, `owners` gets the colour that alone borders its region, or else EDGE.
     """
     region: list[int] = cython.declare("short[703]")
     memset(owners, EMPTY, b.span)
@@ -145,7 +145,7 @@ def enclose(b: Board, owners: list[int]) -> int:
 
 
 def _paint(b: Board, point: int, colour: int) -> None:
-    """Fill or empty a point, keeping the patterns and the list of empty points."""
+    """Fills or empties a point, and updates the patterns and the list of empty points."""
     change = b.points[point].colour ^ colour
     b.points[point].colour = colour
     for step in range(8):
@@ -177,7 +177,7 @@ def _join(b: Board, chain: int, other: int) -> None:
 
 
 def _remove(b: Board, stone: int, removed: list[int]) -> int:
-    """Take a chain off, and list its stones, this one first."""
+    """Takes a chain off, lists its stones with `stone` first, and returns their count."""
     enemy = b.points[stone].colour ^ EDGE
     count = chain_size(b, stone)
     for index in range(count):

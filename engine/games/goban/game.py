@@ -1,4 +1,4 @@
-"""The part of a ruleset that Go and Belife have in common, over a compiled `Rulebook`."""
+"""The part of a `Game` that Go and Belife share, built on a compiled `GobanState`."""
 
 import copy
 from abc import abstractmethod
@@ -25,7 +25,7 @@ MOST_COUNTED = 10**9
 
 
 class GobanPosition(NamedTuple):
-    """A position's line, taken apart: `BOARD TURN [key=value ...]`."""
+    """The parts of a position's text, which is `BOARD TURN [key=value ...]`."""
 
     letters: dict[int, str]
     turn: int
@@ -37,14 +37,14 @@ class GobanPosition(NamedTuple):
 
 class GobanGame(Territorial, Generic[R]):
     rules_broken: ClassVar[Mapping[int, str]]
-    """What to say of each of the rulebook's faults."""
+    """The error message for each fault that the state can report."""
 
     grid: Grid
     rulebook: R
 
     @abstractmethod
     def encode(self, move: str) -> int:
-        """The rulebook's number for a move. Raises `illegal-move` for a word that is none."""
+        """Returns the kernels' number for a move, or raises `illegal-move` if it is malformed."""
 
     @abstractmethod
     def spell(self, move: int) -> str: ...
@@ -115,10 +115,10 @@ class GobanGame(Territorial, Generic[R]):
     def cells(self, points: Iterable[int]) -> list[str]:
         return [self.grid.names[point] for point in points]
 
-    # Positions and views, for subclasses.
+    # Subclasses use these for positions and views.
 
     def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> GobanPosition:
-        """Take a line apart. It may have these fields besides `captures` and `passes`."""
+        """Parses a position, which may have `fields` as well as `captures` and `passes`."""
         if line is None:
             return GobanPosition({}, BLACK, {})
         try:
@@ -148,7 +148,7 @@ class GobanGame(Territorial, Generic[R]):
         self.rulebook.begin(position.turn, position.count_of("passes", 2), by_white, by_black)
 
     def write_position(self, letters: Mapping[int, str], fields: Mapping[str, object]) -> str:
-        """Fields that are empty or zero are left out."""
+        """Returns a position's text, leaving out the fields that are empty or zero."""
         captures = list(self.captures().values())
         common = {"captures": any(captures) and captures, "passes": self.rulebook.passes}
         record = write_fields(
@@ -176,7 +176,7 @@ def winner_of(score: Mapping[str, float]) -> str | None:
 
 
 def points(number: float) -> float:
-    """A score, as a whole number where it is one."""
+    """Returns a score as an int if it is whole, so that it prints with no decimal point."""
     return int(number) if float(number).is_integer() and abs(number) < 1e15 else number
 
 

@@ -1,4 +1,4 @@
-"""The names of a square board's points, and the board as one word."""
+"""Names the points of a square board, and reads and writes the board as one word."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -15,7 +15,7 @@ def bad_position(cause: str) -> TurnwireError:
 
 
 class Grid:
-    """Points are the kernels' numbers, which rise in reading order."""
+    """The geometry of one board size. A point is the kernels' number, rising in reading order."""
 
     def __init__(self, size: int, upper_case: bool) -> None:
         self.size = size
@@ -34,11 +34,11 @@ class Grid:
         }
 
     def point(self, down: int, across: int) -> int:
-        """The point so many steps from the top left corner."""
+        """Returns the point at these distances from the top left corner."""
         return (down + 1) * (self.size + 1) + across + 1
 
     def place(self, point: int) -> tuple[int, int]:
-        """The inverse of `point`."""
+        """Returns a point's distances down and across from the top left corner."""
         return divmod(point - self.point(0, 0), self.size + 1)
 
     def find(self, name: str) -> int | None:
@@ -48,7 +48,7 @@ class Grid:
         return self._sides[point]
 
     def spread(self, points: Iterable[int], joined: Callable[[int, int], bool]) -> set[int]:
-        """These points, and all that they reach by steps between `joined` neighbours."""
+        """Flood-fills from `points`, stepping between the neighbours that `joined` accepts."""
         reached = set(points)
         frontier = list(reached)
         for point in frontier:
@@ -58,13 +58,13 @@ class Grid:
         return reached
 
     def within(self, points: set[int], steps: int) -> set[int]:
-        """These points, and all that lie up to so many steps from one of them."""
+        """Returns the points that are at most `steps` steps from one of `points`."""
         for _ in range(steps):
             points = points.union(*map(self.sides, points))
         return points
 
     def parts(self, points: set[int]) -> list[set[int]]:
-        """The connected parts of a set of points, in reading order."""
+        """Returns the connected components of a set of points, in reading order."""
         parts, seen = [], set[int]()
         for point in sorted(points):
             if point not in seen:
@@ -73,7 +73,7 @@ class Grid:
         return parts
 
     def star_lines(self) -> tuple[int, int, int]:
-        """The near, middle and far lines that star points stand on, from 0."""
+        """Returns the near, middle and far lines that have star points, counting from 0."""
         near = 3 if self.size >= 12 else 2
         return near, self.size // 2, self.size - 1 - near
 
@@ -86,7 +86,7 @@ class Grid:
         return sorted({self.point(down, across) for down in lines for across in lines} | centre)
 
     def write(self, letters: Mapping[int, str]) -> str:
-        """Rows from the top, joined by `/`, with a number for each run of empty points."""
+        """Returns the rows from the top, joined by `/`, with a number for each empty run."""
         span = range(self.size)
         rows = (
             "".join(letters.get(self.point(down, across), ".") for across in span) for down in span
@@ -94,7 +94,7 @@ class Grid:
         return re.sub(r"\.+", lambda run: str(len(run[0])), "/".join(rows))
 
     def read(self, diagram: str, pieces: str) -> dict[int, str]:
-        """The letters in what `write` wrote. A dot is an empty point too."""
+        """Returns the letter on each point of a diagram from `write`. A dot is also empty."""
         rows = diagram.split("/")
         if len(rows) != self.size:
             raise bad_position(f"the position has {len(rows)} rows, but the size is {self.size}")

@@ -1,5 +1,5 @@
-# The board in memory. Points run in reading order inside a frame of EDGE, one column of
-# which serves both sides, so a board of `size` has a stride of `size + 1`.
+# The board's structs and inline functions. Points run in reading order inside a frame of EDGE. One
+# column of the frame serves both sides, so a board of `size` has a stride of `size + 1`.
 
 from libc.string cimport memcpy
 
@@ -15,8 +15,8 @@ cdef enum:
     POINTS = 703  # 25 x 25, framed
 
 
-# A chain's liberties as the sums of their numbers' first four powers, which may wrap around.
-# A liberty counts once for each stone that it touches, so a move changes them in constant time.
+# The sums of the first four powers of a chain's pseudo-liberties; the sums may wrap around. A
+# liberty counts once for each stone that it touches, so a move updates them in constant time.
 cdef struct Powers:
     unsigned int first, second, third, fourth
 
@@ -26,10 +26,10 @@ cdef struct Point:
     unsigned short pattern  # the neighbours' colours, two bits each, in the order of `around`
     short chain  # the point that holds the totals of this stone's chain
     short next  # the chain's stones form a ring
-    short slot  # where this empty point stands in the list of them
-    short vacancy  # that list: the i-th empty point is points[i].vacancy
-    short stones  # from here on, the totals of a chain
-    short touches  # how many liberties it has counted
+    short slot  # this empty point's index in the list of empty points
+    short vacancy  # that list itself: the i-th empty point is points[i].empty_point
+    short stones  # this and the later fields are the totals of a chain
+    short touches  # liberties, counted once for each stone that they touch
     Powers powers
 
 
@@ -44,9 +44,9 @@ cdef struct Board:
     int before_last
     int empties
     int lost[3]  # stones captured, by their colour
-    int taken  # how many the last move captured
+    int taken  # the number of stones that the last move captured
     Point points[POINTS]
-    short prisoners[POINTS]  # where those stood; a copy forgets them
+    short prisoners[POINTS]  # where those stones stood; copy_board leaves them out
 
 
 cdef struct Prior:
@@ -85,14 +85,14 @@ cdef inline void add_totals(Point* chain, Point* other) noexcept nogil:
 
 
 cdef inline bint one_liberty(Point* chain) noexcept nogil:
-    # The counted liberties are all one point just when their variance is zero.
+    # The pseudo-liberties are all the same point exactly when their variance is zero.
     cdef long long total = chain.powers.first
     return <long long>chain.touches * chain.powers.second == total * total
 
 
 cdef inline int room_of(Point* chain) noexcept nogil:
-    # The liberties, counting up to three. There are at most two just when the Hankel determinant
-    # of the sums is zero. Wrapping can, very rarely, pass three for two: no rule relies on it.
+    # Counts liberties, up to three. There are at most two exactly when the Hankel determinant of
+    # the sums is zero. Overflow can very rarely turn three into two, so no rule relies on this.
     cdef unsigned int n = chain.touches, a = chain.powers.first, b = chain.powers.second
     cdef unsigned int c = chain.powers.third, d = chain.powers.fourth
     if one_liberty(chain):
@@ -128,7 +128,7 @@ cdef inline int corners_of(Board* b, int point, int colour) noexcept nogil:
 
 
 cdef inline bint is_playable(Board* b, int point, int colour) noexcept nogil:
-    # Whether a stone on this empty point would have a liberty. Ko is the caller's affair.
+    # Returns whether a stone on this empty point would have a liberty. The caller checks for ko.
     cdef int side, other
     if sides_of(b, point, EMPTY):
         return True
@@ -141,12 +141,12 @@ cdef inline bint is_playable(Board* b, int point, int colour) noexcept nogil:
 
 
 cdef inline int cell_of(Board* b, int point) noexcept nogil:
-    # A point's place in reading order, without the frame.
+    # Returns a point's index in reading order, not counting the frame.
     return point - point // (b.size + 1) - b.size - 1
 
 
 cdef inline void add_owners(Board* b, unsigned char* enclosed, float* owned) noexcept nogil:
-    # Count 1 for each point that is Black's, by its stone or as `enclose` found, and -1 for White's.
+    # Adds 1 for each of Black's stones and enclosed points, and -1 for each of White's.
     cdef int point, colour
     for point in range(b.span):
         colour = b.points[point].colour or enclosed[point]

@@ -1,7 +1,7 @@
-"""The 3x3 shapes that call for an answer: MoGo's (Gelly, Wang, Munos and Teytaud), as in Michi.
+"""The 3x3 patterns that playouts favour: MoGo's (Gelly, Wang, Munos and Teytaud), as in Michi.
 
-The centre is empty, and either colour may be X. `x` is anything but X, `o` anything but O,
-`#` the edge and `?` anything.
+The centre is empty, and either colour may be X. `x` is anything but X, `o` is anything but O, `#`
+is the edge and `?` is anything.
 """
 
 _SHAPES = (
@@ -29,11 +29,11 @@ _COLOURS = {
     "?": (0, 1, 2, 3),
 }
 _AROUND = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1))
-"""Rows and columns from the centre, in the order of a point's `pattern`."""
+"""The neighbours' row and column offsets, in the order of a point's `pattern`."""
 
 
 def shape_table() -> bytes:
-    """For each `pattern` that a point can have, whether it is one of the shapes."""
+    """Returns a table that says, for every possible `pattern`, whether it matches a shape."""
     table = bytearray(1 << 16)
     for rows in {turned for shape in _SHAPES for turned in _symmetries(shape)}:
         patterns = [0]

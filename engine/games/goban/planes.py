@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""What a network is shown of the stones: their liberties, and what the playouts know of tactics."""
+"""The input planes that Go and Belife share: stones, liberties and the playouts' tactics."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ if not cython.compiled:
 
 
 def draw(b: Board, cells: Any, planes: int, pass_ends: bool) -> None:
-    """`pass_ends` is whether a pass now would end the game, with the board counted as it stands."""
+    """Fills in the shared planes. `pass_ends` says whether a pass would end the game as it is."""
     owners: list[int] = cython.declare("unsigned char[703]")
     liberties: list[int] = cython.declare("unsigned char[703]")
     found: list[int] = cython.declare("int[8]")

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""The record of a game: its moves, the boards that have stood, undo and perft."""
+"""The compiled state of a game: its board, its moves and earlier boards, undo and perft."""
 
 from typing import Any, Self
 
@@ -19,10 +19,10 @@ if not cython.compiled:
 
 
 class Rulebook:
-    """A game's kernel subclasses this, with a state that ends in a `Board`.
+    """The base of each game's rules kernel, whose own struct must end with a `Board`.
 
-    A move is a number, which must come from the game's own parser. Undo replays from the last
-    checkpoint, so that a ply costs a few bytes and no step depends on the length of the game.
+    A move is a number, and must come from the game's own parser. Undo replays from the last
+    checkpoint, so a ply costs only a few bytes and no step slows down as the game gets longer.
     """
 
     if not cython.compiled:
@@ -38,41 +38,41 @@ class Rulebook:
     def __dealloc__(self) -> None:
         free(self.entries)
 
-    # What a game states.
+    # A game overrides these.
 
     def suggest(self, moves: list[int]) -> int:
-        """List every move that might be legal, and say how many."""
+        """Lists every move that might be legal, and returns their count."""
         return 0
 
     def fault(self, move: int) -> int:
-        """The rule that the move breaks, or LEGAL. It ignores the end of the game."""
+        """Returns the rule that a move breaks, or LEGAL. It ignores the end of the game."""
         return Fault.LEGAL
 
     def apply(self, move: int) -> None:
         board.play(self.board, move)
 
     def key(self) -> int:
-        """The board, as the rule against repetition sees it."""
+        """Returns the hash of the board that the repetition rule compares."""
         return board_key(self.board, cython.NULL)
 
     def finished(self) -> bool:
         return self.board.passes >= 2
 
     def blank(self) -> Self:
-        """A rulebook of the same rules, with an empty board."""
+        """Returns a new state with the same rules and an empty board."""
         raise NotImplementedError
 
     # Setting up.
 
     def arrange(self, colours: dict[int, int]) -> list[int]:
-        """Put stones on the empty board. Returns those left without a liberty."""
+        """Puts stones on the empty board, and returns those that have no liberty."""
         for point, colour in colours.items():
             board.put(self.board, point, colour)
         points = self.board.points
         return [point for point in colours if not points[points[point].chain].touches]
 
     def begin(self, turn: int, passes: int, lost_by_black: int, lost_by_white: int) -> None:
-        """Start the record from the board as it stands."""
+        """Starts the game's history from the current board."""
         self.board.turn, self.board.passes = turn, passes
         self.board.lost[BLACK], self.board.lost[WHITE] = lost_by_black, lost_by_white
         self.length = 0
@@ -97,7 +97,7 @@ class Rulebook:
         return [moves[index] for index in range(self._legal(moves))]
 
     def fault_as(self, move: int, colour: int) -> int:
-        """The fault in a move by either colour."""
+        """Returns the rule that a move would break if `colour` played it, or LEGAL."""
         turn, ko = self.board.turn, self.board.ko
         if colour != turn:
             self.board.turn, self.board.ko = colour, PASS
@@ -106,7 +106,7 @@ class Rulebook:
         return fault
 
     def play(self, move: int, colour: int) -> None:
-        """Make a faultless move. After two passes, play resumes."""
+        """Makes a legal move. After two passes, this resumes play."""
         self._reserve(1)
         self._step(move, colour)
         self._push(move, colour)
@@ -114,7 +114,7 @@ class Rulebook:
             self.checkpoints.append(self.state[: self.state_bytes])
 
     def face(self, colour: int) -> None:
-        """Give a colour the turn, without a ply."""
+        """Gives a colour the turn without adding a ply."""
         self.play(FACE, colour)
 
     def undo(self) -> None:
@@ -134,7 +134,7 @@ class Rulebook:
             leaves = self._leaves(depth, signal)
         return leaves
 
-    # Looking.
+    # Queries.
 
     @property
     def over(self) -> bool:
@@ -150,14 +150,14 @@ class Rulebook:
 
     @property
     def last(self) -> int:
-        """Where the last move landed; 0 after a pass."""
+        """The point of the last move, or 0 after a pass."""
         return self.board.last
 
     def lost(self, colour: int) -> int:
         return self.board.lost[colour]
 
     def colours(self) -> dict[int, int]:
-        """The colour of each stone, in reading order."""
+        """Returns the colour of each stone, in reading order."""
         points = self.board.points
         return {p: points[p].colour for p in range(self.board.span) if is_stone(points[p].colour)}
 
@@ -168,7 +168,7 @@ class Rulebook:
         return list(chains.values())
 
     def territory(self, without: frozenset[int] = frozenset()) -> dict[int, int]:
-        """The colour that encloses each empty point, once some whole chains are taken off."""
+        """Returns the colour that encloses each empty point, once the chains in `without` go."""
         bare: Board = cython.declare(Board)
         owners: list[int] = cython.declare("unsigned char[703]")
         board.clear(cython.address(bare), self.board.size)
@@ -243,7 +243,7 @@ class Rulebook:
 
 
 def board_key(b: Board, kinds: list[int]) -> int:
-    """A 64-bit hash of the stones by colour, and by kind too unless `kinds` is null."""
+    """Returns a 64-bit hash of the stones' colours, and of their kinds unless `kinds` is null."""
     key: int = cython.declare(cython.ulonglong, 0)
     odd: int = cython.declare(cython.ulonglong, 0x5851F42D4C957F2D)
     for point in range(b.span):

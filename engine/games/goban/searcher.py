@@ -1,4 +1,4 @@
-"""What the searches of Go and Belife have in common."""
+"""The part of the searcher that Go and Belife share."""
 
 from collections.abc import Container
 from pathlib import Path
@@ -13,15 +13,15 @@ from turnwire.protocol.values import PASS, RESIGN
 G = TypeVar("G", bound=GobanGame[Any])
 
 _OPENING = 0.35
-"""The share of the board that is played before a game can be called lost."""
+"""The searcher does not resign until this share of the board has been played."""
 
 
 class Shipped(NamedTuple):
     ruleset: str
-    """A subclass under another name may have other rules."""
+    """The ruleset's name must match, because a subclass with another name may have other rules."""
     path: Path
     sizes: Container[int]
-    """Those at which it was measured stronger than playouts."""
+    """The board sizes at which the network was measured to be stronger than playouts."""
 
 
 class GobanSearcher(MctsSearcher[G]):
@@ -55,10 +55,10 @@ class GobanSearcher(MctsSearcher[G]):
 
 
 def progress(game: GobanGame[Any]) -> float:
-    """The stones played so far, as a share of the board."""
+    """Returns the number of stones played so far, as a share of the board."""
     return (len(game.rulebook.colours()) + sum(game.captures().values())) / game.size**2
 
 
 def leads(score: dict[str, float], game: Game) -> bool:
-    """Whether the player on turn is ahead."""
+    """Returns whether the player to move is ahead."""
     return score[game.turn] > score[game.opponent(game.turn)]

@@ -1,7 +1,7 @@
 # cython: infer_types=True, annotation_typing=False
-"""Local knowledge of capture and shape, which steers playouts and gives the tree its priors.
+"""Local tactics and patterns, which guide the playouts and give the tree its priors.
 
-Each function speaks for the player on turn, and one that picks a move returns PASS for none.
+Each function works for the player to move. One that picks a move returns PASS if it finds none.
 """
 
 import cython
@@ -45,14 +45,14 @@ def is_eye(b: Board, point: int, colour: int) -> bool:
 
 
 def is_sensible(b: Board, point: int) -> bool:
-    """Whether a move on this empty point is allowed, and wastes no eye and no big chain."""
+    """Returns whether a move on an empty point is legal, and wastes no eye and no big chain."""
     if not may_play(b, point) or is_eye(b, point, b.turn):
         return False
     return room_after(b, point, b.turn) > 1 or _is_killing_shape(b, point)
 
 
 def room_after(b: Board, point: int, colour: int) -> int:
-    """The liberties that a stone here would have, counting up to three."""
+    """Returns the liberties that a stone here would have, counting up to three."""
     chain: Point = cython.declare(Point)
     if sides_of(b, point, EMPTY) >= 3:
         return 3
@@ -61,7 +61,7 @@ def room_after(b: Board, point: int, colour: int) -> int:
 
 
 def urgent_move(b: Board, dice: Dice) -> int:
-    """Spoil the eye that a capture just made, or capture or save a chain beside the last move."""
+    """Picks the vital point after a capture, or a capture or escape beside the last move."""
     moves: list[int] = cython.declare("int[24]")
     if b.last == PASS:
         return PASS
@@ -76,7 +76,7 @@ def urgent_move(b: Board, dice: Dice) -> int:
 
 
 def shape_move(b: Board, dice: Dice) -> int:
-    """Fight for liberties or make shape near the last two moves."""
+    """Picks a move near the last two that fights for liberties or matches a pattern."""
     moves: list[int] = cython.declare("int[24]")
     if b.last != PASS:
         count = _squeeze_moves(b, moves) if roll(dice, 100) < 60 else 0
@@ -93,9 +93,9 @@ def shape_move(b: Board, dice: Dice) -> int:
 
 
 def any_move(b: Board, dice: Dice, caution: int) -> int:
-    """A random move that does no plain harm.
+    """Picks a random move that does no obvious harm.
 
-    `caution` is the percentage of throw-ins that are put off while there is anything else.
+    `caution` is the percentage of throw-ins that are put off while there is any other move.
     """
     throw_in: int = cython.declare(cython.int, PASS)
     slot = roll(dice, b.empties)
@@ -117,7 +117,7 @@ def any_move(b: Board, dice: Dice, caution: int) -> int:
 
 
 def appraise(b: Board, point: int, prior: Prior) -> None:
-    """What is expected of a sensible move, as playouts won and lost."""
+    """Sets the prior of a sensible move, as numbers of playouts won and lost."""
     prior.good = prior.bad = 5
     if _SHAPES[b.points[point].pattern]:
         prior.good += 10
@@ -131,7 +131,7 @@ def may_play(b: Board, point: int) -> bool:
 
 
 def _foresee(b: Board, point: int, colour: int, chain: Point) -> None:
-    """The totals of the chain that a stone here would make. A big capture gives two liberties."""
+    """Sets the totals of the chain that a stone here would make. A big capture adds 2 liberties."""
     joined: list[int] = cython.declare("int[4]")
     count = 0
     memset(chain, 0, cython.sizeof(Point))
@@ -152,7 +152,7 @@ def _foresee(b: Board, point: int, colour: int, chain: Point) -> None:
 
 
 def _add(found: list[int], count: int, point: int) -> int:
-    """Put a point in a short list unless it is there, and return the new length."""
+    """Appends a point to a short list unless it is already there, and returns the new length."""
     for index in range(count):
         if found[index] == point:
             return count
@@ -161,7 +161,7 @@ def _add(found: list[int], count: int, point: int) -> int:
 
 
 def _is_killing_shape(b: Board, point: int) -> bool:
-    """Whether capturing the chain that this move makes would leave room for one eye only."""
+    """Returns whether capturing the chain that this move makes would leave just one eye."""
     chains: list[int] = cython.declare("int[4]")
     count = 0
     for side in range(4):
@@ -183,13 +183,13 @@ def _is_killing_shape(b: Board, point: int) -> bool:
             contacts += sides
             most = max(most, sides)
             stone = b.points[stone].next
-    if contacts == 2 * size:  # it holds one square of four
+    if contacts == 2 * size:  # the chain contains one 2x2 square
         return size < 6 or most == 4
     return most == size - 1
 
 
 def is_wasteful(b: Board, point: int) -> bool:
-    """Whether the move puts a chain in atari for nothing. Sparing these keeps a seki."""
+    """Returns whether a move puts its own chain in atari for nothing. Avoiding these keeps seki."""
     chain: Point = cython.declare(Point)
     _foresee(b, point, b.turn, cython.address(chain))
     if room_of(cython.address(chain)) != 1:
@@ -203,7 +203,7 @@ def is_wasteful(b: Board, point: int) -> bool:
 
 
 def _vital_point(b: Board) -> int:
-    """The one point of the space just emptied that touches most of the others."""
+    """Returns the one point of the space just captured that touches the most other points of it."""
     vital: int = cython.declare(cython.int, PASS)
     most = 1
     for index in range(b.taken):
@@ -214,7 +214,7 @@ def _vital_point(b: Board) -> int:
 
 
 def _counter_capture(b: Board, stone: int) -> int:
-    """Where a chain can take one of its besiegers."""
+    """Returns a point where a chain can capture a neighbouring enemy chain, or PASS."""
     enemy = b.points[stone].colour ^ EDGE
     for _ in range(chain_size(b, stone)):
         for side in range(4 if sides_of(b, stone, enemy) else 0):
@@ -230,7 +230,7 @@ def _counter_capture(b: Board, stone: int) -> int:
 
 
 def _outruns(b: Board, stone: int) -> bool:
-    """Whether a chain in atari gets away by running. Reads the ladder, spoiling the board."""
+    """Reads a ladder, and returns whether the chain in atari escapes. It changes the board."""
     exits: list[int] = cython.declare("int[2]")
     colour = b.turn
     for _ in range(4 * b.size):
@@ -249,7 +249,7 @@ def _outruns(b: Board, stone: int) -> bool:
 
 
 def _starts_ladder(b: Board, point: int, stone: int) -> bool:
-    """Whether this move takes one of an enemy chain's two liberties, and so catches it."""
+    """Returns whether a move catches an enemy chain with two liberties in a ladder."""
     after: Board = cython.declare(Board)
     if room(b, stone) != 2:
         return False
@@ -261,7 +261,7 @@ def _starts_ladder(b: Board, point: int, stone: int) -> bool:
 
 
 def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
-    """The captures and escapes of the chains on a point and beside it."""
+    """Lists the captures and escapes of the chains on and beside a point, and returns the count."""
     count = 0
     for side in range(5):
         stone = centre + b.around[side] if side < 4 else centre
@@ -279,7 +279,7 @@ def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
 
 
 def _escapes(b: Board, stone: int) -> bool:
-    """Whether our chain in atari is saved by extending."""
+    """Returns whether the mover's chain in atari is saved by extending."""
     after: Board = cython.declare(Board)
     liberties = room_after(b, last_liberty(b, stone), b.turn)
     if liberties != 2:
@@ -289,7 +289,7 @@ def _escapes(b: Board, stone: int) -> bool:
 
 
 def _squeeze_moves(b: Board, moves: list[int]) -> int:
-    """Where a chain with two liberties, at the last move or ours beside it, would gain more."""
+    """Lists the points that give more room to a two-liberty chain at or beside the last move."""
     exits: list[int] = cython.declare("int[2]")
     count = 0
     for side in range(5):
@@ -346,7 +346,7 @@ def _appraise_fights(b: Board, point: int, prior: Prior) -> None:
 
 
 def _appraise_place(b: Board, point: int, prior: Prior) -> None:
-    """Favour the last move's neighbourhood, and in open country the third line over the edge."""
+    """Favours points near the last move and, in open areas, the third line over the edge."""
     stride = b.size + 1
     row, column = point // stride, point % stride
     if b.last != PASS:

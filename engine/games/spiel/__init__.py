@@ -1,1 +1,1 @@
-"""`spiel:NAME`: OpenSpiel's games for two players, with no chance and no secrets."""
+"""The rulesets `spiel:NAME`: OpenSpiel's deterministic two-player games of perfect information."""

@@ -1,4 +1,4 @@
-"""The games, and their parameters within bounds. Beyond those the library crashes, or is slow."""
+"""The games and the bounds of their parameters, beyond which the library crashes or is slow."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class SpielEntry(NamedTuple):
     options: tuple[Option, ...] = ()
     players: tuple[str, ...] = ("black", "white")
     longest: int = MAX_PLIES + 1
-    """The plies after which the library would raise, and the game is therefore a draw."""
+    """The game is drawn after this many plies, because the library would raise an error."""
 
 
 def _number(name: str, default: int | None, least: int, most: int) -> Option:

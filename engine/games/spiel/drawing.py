@@ -1,4 +1,4 @@
-"""Boards to click, read from the library's diagrams. Any other game shows the diagram itself."""
+"""Builds clickable boards from the library's diagrams. Other games show the diagram itself."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,11 +10,11 @@ from turnwire.protocol.view import Gesture, Grid, Kind, Mark, Piece, View
 
 class _Style(NamedTuple):
     row: str
-    """A pattern for a line of the diagram that holds a row, in its group."""
+    """A pattern that matches a row of the diagram, and captures its cells."""
     sides: tuple[str, str]
     """The symbols of each player's pieces."""
     moves: Literal["place", "drop", "step"] = "place"
-    """An action is the number of a cell, or of a column; or it is spelt as two cells."""
+    """Whether an action is a cell's number, is a column's number, or is written as two cells."""
     grid: Grid = "squares"
 
 
@@ -78,7 +78,7 @@ class _DrawnBoard:
             columns=self.columns,
             rows=self.rows[::-1]
             if self.name == "havannah"
-            else self.rows,  # it leans the other way
+            else self.rows,  # Havannah's board leans the other way
             kinds=kinds,
             pieces=[
                 Piece(cell=cell, kind="king" if symbol in _KINGS else "stone", player=player)
@@ -109,7 +109,7 @@ class _DrawnBoard:
         return Gesture(move=move, label=move)
 
     def _cells(self, action: int, made: int = 0) -> list[str]:
-        """That an action touches: one to come, or with `made` the last."""
+        """Returns the cells of an action that is about to be played, or was just `made`."""
         if self.style.moves == "step":
             ends = _STEP.match(self.state.action_to_string(0, action))
             assert ends
@@ -122,5 +122,5 @@ class _DrawnBoard:
 
 
 def _row(label: str) -> str:
-    """Some games count on from 9 through ASCII."""
+    """Returns a row's number. Some games count on from 9 through the ASCII characters."""
     return label if label.isdigit() else str(ord(label) - ord("0"))

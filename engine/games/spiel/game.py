@@ -1,4 +1,4 @@
-"""A game of OpenSpiel. Its states have no notation, so a position is the moves that lead to it."""
+"""The `Game` of an OpenSpiel game. States have no notation, so a position is a list of moves."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ class SpielGame(Game):
         self._side, self._actions = (1 - self._side if player < 0 else player ^ self.first), None
 
     def unmake(self) -> None:
-        """By a replay, since the library's own undo is missing or unsound in some games."""
+        """Replays the game, because the library's own undo is missing or unsound in some games."""
         actions, self.state = self.state.history()[:-1], self.rules.new_initial_state()
         for action in actions:
             self.state.apply_action(action)
@@ -112,7 +112,7 @@ class SpielGame(Game):
         return "swap" if text.lower() == "swap-pieces" else _word(text)
 
     def spell(self, actions: Iterable[int]) -> tuple[str, ...]:
-        """The moves of a line of play from here."""
+        """Returns the moves for a sequence of actions from the current position."""
         state, moves = self.state.clone(), []
         for action in actions:
             moves.append(next(move for move, a in _actions(state).items() if a == action))
@@ -121,7 +121,7 @@ class SpielGame(Game):
 
 
 def _actions(state: Any) -> dict[str, int]:
-    """Where the library spells two actions alike, the later one carries its number."""
+    """Returns each legal move's action. A move spelt like an earlier one gets its number added."""
     actions: dict[str, int] = {}
     for action in state.legal_actions():
         word = _word(state.action_to_string(action))

@@ -1,5 +1,7 @@
-"""Loads OpenSpiel's games. Its states are searched in this process, so it is given only bounded
-parameters that have passed a trial in another, and only the actions that it has listed.
+"""Loads OpenSpiel's games safely.
+
+The library runs in this process, so it gets only bounded parameters that have passed a trial in
+another process, and only the actions that it has listed itself.
 """
 
 import json
@@ -39,7 +41,7 @@ def load_game(name: str, settings: tuple[tuple[str, Value], ...]) -> Any:
 
 
 def _excess(name: str, parameters: dict[str, Any]) -> str:
-    """The bounds that no one option can state."""
+    """Checks the bounds that no single option can state, and returns an error message or ''."""
     if not re.fullmatch("[0-9]{1,2}(;[0-9]{1,2}){0,11}", parameters.get("pile_sizes", "1")):
         return "pile_sizes is up to 12 numbers below 100, such as 1;3;5;7"
     if parameters.get("size", 1) ** parameters.get("dims", 1) > MOST_CELLS:
@@ -56,7 +58,7 @@ def _excess(name: str, parameters: dict[str, Any]) -> str:
 
 
 def _try_in_turn(name: str, parameters: dict[str, Value]) -> str:
-    """It waits in short spells, between which it can be interrupted and then gives up its place."""
+    """Queues a trial and polls for its result, so that an interrupted caller leaves the queue."""
     trial = _TRIALS.submit(_try, name, parameters)
     try:
         while not trial.done():

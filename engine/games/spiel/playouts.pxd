@@ -4,7 +4,7 @@ from turnwire.engine.support.signal cimport Signal
 
 
 cdef enum:
-    LONGEST = 1000  # plies of a playout, which is then a draw
+    LONGEST = 1000  # a playout is drawn after this many plies
     FEW = 32
     MEMORY = 500  # about how many results a move's average keeps
 

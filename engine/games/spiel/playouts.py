@@ -1,9 +1,9 @@
 # cython: infer_types=True, annotation_typing=False
 # mypy: warn-return-any=False
-"""Playouts through the library's Python face, which learn as they go since they know no game.
+"""Playouts through the library's Python API, which learn as they go because they know no game.
 
-A move is the reply that last won against the one before it (Baier and Drake's last good reply,
-with forgetting), or else the best of a few by its average result (Finnsson and Björnsson's MAST).
+A playout plays the reply that last won against the previous move (Baier and Drake's last good reply
+with forgetting), or else the best of a few by average result (Finnsson and Björnsson's MAST).
 """
 
 from types import SimpleNamespace
@@ -19,7 +19,7 @@ if not cython.compiled:
     KEYS = LONGEST = FEW = MEMORY = 0
 
 _NARROW = 12
-"""With no more moves than this, a node is looked over for a win in one."""
+"""A node with at most this many moves is checked for a win in one."""
 
 
 class Style(NamedTuple):
@@ -32,13 +32,13 @@ class Style(NamedTuple):
 
 
 class SpielSimulation(Simulation):
-    """A move's number is its action. `game` is the library's state."""
+    """Simulates an OpenSpiel game. A move's number is its action, and `game` is the state."""
 
     if not cython.compiled:
         root_times: list[int]
         times: list[int]
         replies: list[list[int]]
-        """By side and the key of the move before: 1 + an action, or 0."""
+        """By side and by the previous move's key: 1 + the last good reply, or 0."""
         merits: list[list[float]]
         weights: list[list[float]]
         made: list[int]
@@ -50,7 +50,7 @@ class SpielSimulation(Simulation):
     def __init__(
         self, state: Any, leader: int, longest: int, style: Style, seed: int, signal: "Signal"
     ) -> None:
-        """`leader` is the library's number for player 0. A game of `longest` plies is a draw."""
+        """Takes the library's number for player 0 as `leader`. `longest` plies make a draw."""
         super().__init__(seed)
         self.longest = longest
         self.most_plies = min(LONGEST, longest - state.move_number())
@@ -91,7 +91,7 @@ class SpielSimulation(Simulation):
         return self.won
 
     def _key(self, action: int) -> int:
-        """Where actions are few, such as columns, each use of one is another move."""
+        """Returns a RAVE key. If actions are few, such as columns, each use of one has its own."""
         if self.few:
             action += self.few * self.times[action]
         return 1 + action % (KEYS - 1)

@@ -1,4 +1,4 @@
-"""The games by name. Only a refusal, or a game itself, imports the library."""
+"""Provides the games by name. The library is imported only to play one, or to explain a refusal."""
 
 from collections.abc import Collection
 from functools import cache
@@ -56,7 +56,7 @@ def _refusal(name: str) -> TurnwireError:
         "is not for two players": not kind.min_num_players <= 2 <= kind.max_num_players,
     }
     reasons = [reason for reason, holds in faults.items() if holds]
-    if "takes a file or another game" in reasons:  # the rest depends on that
+    if "takes a file or another game" in reasons:  # the other reasons depend on that argument
         del reasons[1:]
     why = " and ".join(reasons) or "is newer than this release's list"
     return scope.refusal(f"spiel:{name}", why)

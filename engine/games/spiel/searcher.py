@@ -40,7 +40,7 @@ class SpielSearcher(MctsSearcher[SpielGame]):
     def give_up(self, game: SpielGame, choices: list[str], job: Job) -> None:
         """Never: playouts that know no game prove too little."""
 
-    # An action's spelling depends on the position, so those away from the root are done afresh.
+    # An action's spelling depends on the position, so moves away from the root are converted here.
 
     def encode(self, game: SpielGame, move: str) -> int:
         return game.actions.get(move, -1)

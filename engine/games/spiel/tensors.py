@@ -1,4 +1,4 @@
-"""What a network sees of a game: its observation tensor, the turn, and where moves can be made."""
+"""Encodes a game for a network: its observation tensor, the turn, and the cells with moves."""
 
 from math import isqrt, prod
 from random import Random
@@ -16,7 +16,7 @@ _SURVEYED_PLIES = 2000
 
 
 def _shape(rules: Any) -> tuple[int, int, int]:
-    """Planes, rows and columns. A tensor that is no picture is one cell."""
+    """Returns the tensor's planes, rows and columns. A tensor with no board shape is one cell."""
     shape = rules.observation_tensor_shape()
     if len(shape) == 2 and isqrt(shape[1]) ** 2 == shape[1]:
         return shape[0], isqrt(shape[1]), isqrt(shape[1])
@@ -29,7 +29,7 @@ def _tensor(state: Any, planes: int) -> NDArray[np.float32]:
 
 
 def survey(rules: Any, longest: int) -> dict[str, list[float]]:
-    """The greatest value of each plane in random play, since some hold counts."""
+    """Returns the greatest value of each plane in random play, since some planes hold counts."""
     planes, dice, state = _shape(rules)[0], Random(1), rules.new_initial_state()
     most = np.ones(planes, np.float32)
     for _ in range(_SURVEYED_PLIES):
@@ -41,7 +41,7 @@ def survey(rules: Any, longest: int) -> dict[str, list[float]]:
 
 
 class Observer:
-    """A `Describer` of the library's states. Most games number their actions cell by cell."""
+    """A `PositionEncoder` of the library's states. Most games number their actions cell by cell."""
 
     def __init__(self, rules: Any, vocabulary: Any) -> None:
         self._planes, rows, columns = _shape(rules)

@@ -1,6 +1,6 @@
-"""A program that tries a game's parameters, so that a fault in the library ends only this process.
+"""A program that tries out a game's parameters, so that a crash ends only this process.
 
-It takes the game's name and its parameters in JSON, and prints any objection.
+Its arguments are the game's name and its parameters in JSON. It prints any objection.
 """
 
 import json

@@ -1,1 +1,1 @@
-"""The search with a policy and a value from a network. Only what uses one imports this."""
+"""The search with a policy and value network. It is imported only when a network is used."""

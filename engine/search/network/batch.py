@@ -1,9 +1,9 @@
 # cython: infer_types=True, annotation_typing=False
 # mypy: warn-return-any=False
-"""Positions that a network evaluates together.
+"""Collects positions for a network to evaluate together.
 
-Each is turned by the symmetry that gives it the least hash. So mirror images share an answer in the
-cache, and the network's own leanings are spread evenly over the tree.
+Each position is transformed by the symmetry that gives it the smallest hash. Mirror images
+therefore share a cache entry, and the network's biases are spread evenly over the tree.
 """
 
 from functools import lru_cache
@@ -24,7 +24,7 @@ if not cython.compiled:
 
 
 class Batch:
-    """One thread's. All but `evaluate` use the cache, and so need the tree's lock."""
+    """One thread's batch. All methods but `evaluate` use the cache, and so need the tree's lock."""
 
     if not cython.compiled:
         queries: Any
@@ -54,9 +54,9 @@ class Batch:
         free(self.choices)
 
     def add(self) -> Query:
-        """Ask about the simulation's position, whose moves are listed. It needs a free row.
+        """Queues the simulation's position. Its moves must be listed, and a row must be free.
 
-        If `waiting` does not grow, the cache knew it: the query is answered, until the next call.
+        On a cache hit `waiting` does not grow, and the query holds the answer until the next call.
         """
         query, planes = cython.address(self.queries[self.waiting]), self.encoding.planes
         self._make_room(query)
@@ -106,6 +106,7 @@ class Batch:
         return 0
 
     def _identify(self, query: Query) -> None:
+        """Sets the query's canonical symmetry and its hash key."""
         hashes = cython.declare("unsigned long long[8]")
         word: int = cython.declare(Key, 0)
         memset(hashes, 0, cython.sizeof(hashes))
@@ -140,7 +141,7 @@ class Batch:
 
 @lru_cache(32)
 def _factors(layout: Layout) -> bytes:
-    """For each cell, and each of eight symmetries, the odd number of the cell that it becomes."""
+    """Returns the hash multiplier of each cell's image under each of the eight symmetries."""
     odd = np.frombuffer(Random(0).randbytes(8 * layout.area), np.uint64) | np.uint64(1)
     return np.resize(odd[turned_cells(layout)], (8, layout.area)).T.tobytes()
 
@@ -152,5 +153,5 @@ def _stirred(bits: int) -> int:
 
 
 def _bounded(value: float, bound: float) -> float:
-    """Even if it is no number."""
+    """Limits a value to plus or minus `bound`. NaN becomes `-bound`."""
     return value if fabsf(value) <= bound else bound if value > 0 else -bound

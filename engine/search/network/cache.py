@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""A network's latest answers, by the hash of their input."""
+"""Caches a network's latest outputs by the hash of their input."""
 
 from typing import Any
 
@@ -10,10 +10,10 @@ if not cython.compiled:
 
 
 class Cache:
-    """For one network and one size of board. No key is 0."""
+    """A direct-mapped cache for one network and one board size. The key 0 marks an empty entry."""
 
     def __init__(self, size: int, slots: int) -> None:
-        """It takes `size` bytes at most, for answers of so many slots."""
+        """Allocates at most `size` bytes, for outputs of `slots` floats each."""
         self.slots, self.capacity = slots, max(size // (4 * slots + 8), 1)
         self.keys: Any = cython.cast(cython.p_ulonglong, calloc(self.capacity, 8))
         self.answers: Any = cython.cast(cython.p_float, malloc(self.capacity * self.slots * 4))

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""What a network needs of a game, beyond its `Simulation`."""
+"""The interface through which a game describes its positions to a network."""
 
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ CHOICE = np.dtype(
     [(name, np.int32) for name in ("move", "family", "first", "second")]
     + [("logit", np.float32), ("prior", np.float32)]
 )
-"""A `Choice`, outside the kernels."""
+"""The numpy type of the `Choice` struct."""
 
 
 class Description(NamedTuple):
@@ -29,34 +29,34 @@ class Description(NamedTuple):
 
 
 class Encoding:
-    """Describes the position that its simulation stands at, once that has listed its moves."""
+    """Encodes a simulation's current position, whose moves must already be listed."""
 
     def __init__(self, simulation: Simulation, layout: Layout) -> None:
         self.simulation, self.layout = simulation, layout
         self.area, self.planes, self.move_slots = layout.area, layout.planes, layout.moves
         self.greed = 0.0
-        """The share of a reward that depends on the lead."""
+        """The share of a reward that depends on the lead rather than on who wins."""
         self.scale = 1.0
-        """A lead that is clear."""
+        """The number of points that counts as a clear lead."""
 
-    # What a game states.
+    # A game overrides these.
 
     def observe(self, cells: Any) -> int:
-        """Fill in an input, which is all zeros."""
+        """Writes the position's input planes to `cells`, which starts as zeros."""
         raise NotImplementedError
 
     def locate(self, choice: Choice) -> int:
-        """Fill in the slots and family of a move of the position just observed."""
+        """Sets the slots and the family of one move of the position just observed."""
         raise NotImplementedError
 
     def banked(self) -> float:
-        """The part of player 0's lead that a network need not foresee, such as the komi."""
+        """Returns the part of player 0's lead that needs no prediction, such as the komi."""
         return 0
 
-    # What the search calls.
+    # The search calls these.
 
     def read(self, cells: Any, choices: Any) -> int:
-        """Write the input, and a choice for each move that the simulation has listed."""
+        """Writes the network's input, and a `Choice` for each move that is listed."""
         memset(cells, 0, self.area * self.planes)
         memset(choices, 0, self.simulation.offered * cython.sizeof(Choice))
         self.observe(cells)
@@ -69,7 +69,7 @@ class Encoding:
         return (1 - self.greed) * won + self.greed * (0.5 + 0.5 * lead / (fabs(lead) + self.scale))
 
     def describe(self) -> Description:
-        """The position at the root."""
+        """Returns the encoding of the root position."""
         self.simulation.rewind()
         count = self.simulation.list_afresh(True)
         cells, choices = (

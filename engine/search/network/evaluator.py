@@ -1,4 +1,4 @@
-"""A network at work on one board: its cache, and each thread's search."""
+"""Holds a network and its cache, and makes each thread's worker."""
 
 import random
 from math import log
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from turnwire.engine.search.network.file import Network
 
 _BLUR = 8.0
-"""The temperature at which the least skill draws its moves from the policy."""
+"""The temperature at which the lowest skill level samples its moves from the policy."""
 
 
 class Evaluator:
@@ -30,7 +30,7 @@ class Evaluator:
     def grower(
         self, tree: Tree, encoding: Encoding, owning: bool = False, skill: int = FULL_SKILL
     ) -> Puct:
-        """Below full skill, the root's policy is blurred."""
+        """Returns a worker for one thread. Below full skill, the root's policy gets noise."""
         layout = encoding.layout
         if layout not in self._caches:
             self._caches = {layout: Cache(self._cache_bytes, layout.slots)}

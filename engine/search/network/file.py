@@ -1,4 +1,4 @@
-"""A network's file: an ONNX model that says which ruleset and encoding it is for."""
+"""Loads a network: an ONNX model whose metadata names its ruleset and encoding."""
 
 import hashlib
 import json
@@ -19,15 +19,15 @@ INPUT = "cells"
 VERSION_KEY, RULESET_KEY, ENCODING_KEY, VOCABULARY_KEY, DIGEST_KEY = (
     f"turnwire.{key}" for key in ("version", "ruleset", "encoding", "vocabulary", "sha256")
 )
-"""Of the model's metadata."""
+"""The keys of the model's metadata."""
 UNSIGNED = "0" * 64
-"""What stands in the digest's place while it is taken. A file need not have one."""
+"""This stands in for the digest while the digest is computed. A file need not have a digest."""
 _SILENT = 4
 _PROVIDERS = ("CPUExecutionProvider",)
 
 
 class Network:
-    """May be used by many threads at once. Each of its errors is a `bad-file` that names it."""
+    """A loaded model, which many threads may run at once. Its errors name its file."""
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
@@ -37,7 +37,7 @@ class Network:
             with EXIT_GUARD:
                 self._session = onnxruntime.InferenceSession(data, options, _PROVIDERS)
             facts = self._session.get_modelmeta().custom_metadata_map
-        except Exception:  # its own errors have no common base
+        except Exception:  # onnxruntime's errors have no common base class
             raise self._refusal("it is damaged, or no ONNX model") from None
         if not {VERSION_KEY, RULESET_KEY, ENCODING_KEY} <= facts.keys():
             raise self._refusal("it states no ruleset, so it is no network of Turnwire's")
@@ -48,23 +48,23 @@ class Network:
         if digest and digest != digest_of(data.replace(digest.encode(), UNSIGNED.encode())):
             raise self._refusal("it is damaged: its checksum is wrong")
         self.ruleset: str = facts[RULESET_KEY]
-        """With the options that it was trained under."""
+        """The ruleset's name, and the options that the network was trained under."""
         self.encoding: str = facts[ENCODING_KEY]
         try:
             self.vocabulary: Any = json.loads(facts.get(VOCABULARY_KEY, "null"))
-            """What its encoding needs to know besides."""
+            """The extra data that the encoding needs."""
         except (ValueError, RecursionError):
             raise self._refusal("it is damaged: its vocabulary is not JSON") from None
 
     def require(self, ruleset: str) -> None:
-        """Refuse to play a ruleset of another name."""
+        """Raises an error unless the network was trained for the ruleset of this name."""
         own = self.ruleset.partition(" ")[0]
         if own != ruleset:
             message = f"{shown(self.name, 200)}: it is a network for {shown(own)}, not {ruleset}"
             raise TurnwireError(Code.UNSUPPORTED, message)
 
     def run(self, layout: Layout, count: int, inputs: bytearray, answers: bytearray) -> None:
-        """Answer the first `count` inputs."""
+        """Evaluates the first `count` inputs, and writes the outputs to `answers`."""
         if layout.encoding != self.encoding:
             raise self._refusal(f"its encoding is {shown(self.encoding)}, not {layout.encoding}")
         cells = np.ndarray((count, layout.rows, layout.columns, layout.planes), np.uint8, inputs)

@@ -1,5 +1,6 @@
-"""The root of a search in self-play, after Danihelka and others, "Policy improvement by planning
-with Gumbel" (2022). A few dozen evaluations give both a move and a better policy to learn.
+"""Searches the root in self-play, getting a move and a better policy from a few dozen evaluations.
+
+The method is from Danihelka and others, "Policy improvement by planning with Gumbel" (2022).
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from turnwire.engine.search.network.puct import Puct
 from turnwire.engine.search.tree import Standing
 
 _TRUST, _TRUST_BY_VISIT = 30.0, 0.6
-"""How many logits lie between a loss and a win."""
+"""A win is worth this many logits more than a loss: a base, and an amount for each visit."""
 
 
 class SearchBudget(NamedTuple):
@@ -24,7 +25,7 @@ class SearchBudget(NamedTuple):
 class RootResult(NamedTuple):
     best: Standing
     policy: NDArray[np.float32]
-    """For each choice."""
+    """The improved probability of each choice."""
 
 
 def halve(
@@ -34,7 +35,7 @@ def halve(
     noise: NDArray[np.float64],
     is_playable: Callable[[int], bool],
 ) -> RootResult:
-    """Draw candidates by their priors and noise, and keep halving them."""
+    """Samples candidates by prior and noise, then repeatedly drops the worse half of them."""
     appeal = np.log(choices["prior"] + 1e-30) + noise
     places: list[int] = []
     for place in np.argsort(-appeal).tolist():
@@ -56,7 +57,7 @@ def halve(
 def _improved(
     choices: NDArray[np.void], expected: float, tried: list[Standing], trust: float
 ) -> NDArray[np.float32]:
-    """An untried move is taken to be as good as a tried one of its family, or else as the mean."""
+    """Returns the improved policy. An untried move takes its family's value, or else the mean."""
     places = [each.place for each in tried]
     values, visits = np.array([each.estimate for each in tried]), sum(s.visits for s in tried)
     mean = np.average(values, weights=choices["prior"][places] + 1e-30)

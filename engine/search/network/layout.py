@@ -1,4 +1,4 @@
-"""The shape of what a network is given, and of what it answers."""
+"""The shapes of a network's input and output."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 NO_SLOT, LEAD, SHARPNESS, BUTTONS = range(4)
-"""How an answer begins. The first is always 0."""
+"""The first slots of an output. `NO_SLOT` always holds 0."""
 ON = 255
 """The byte of an input that stands for 1."""
 ALL_SYMMETRIES = tuple(range(8))
@@ -15,19 +15,22 @@ ALL_SYMMETRIES = tuple(range(8))
 
 
 class Layout(NamedTuple):
-    """An input has `planes` bytes for each cell, in reading order, as the mover sees it.
+    """The dimensions of one encoding on one board.
 
-    An answer is a row of slots: the mover's lead in points still to come; the sharpness, by which
-    the whole lead is multiplied to give the logit of a win; one slot for each button; and then
-    planes of cells, of which the first is their ownership. A move's logit is the sum of two slots.
+    An input has `planes` bytes for each cell, in reading order, from the mover's point of view.
+
+    An output is a row of slots. First come the mover's future lead in points, and the sharpness,
+    which multiplies the whole lead to give the logit of a win. Each button (a move with no cell)
+    then has a slot. Planes of cells follow, ownership first. A move's logit is the sum of two
+    slots.
     """
 
     encoding: str
-    """Its name, which changes whenever the meaning of a plane or a slot does."""
+    """The encoding's name, which must change whenever the meaning of a plane or a slot does."""
     rows: int
     columns: int
     planes: int
-    """A multiple of 8."""
+    """The number of input planes, which is a multiple of 8."""
     move_planes: int
     buttons: int
     symmetries: tuple[int, ...] = (0,)
@@ -38,12 +41,12 @@ class Layout(NamedTuple):
 
     @property
     def ownership(self) -> int:
-        """The slot at which that plane begins."""
+        """The first slot of the ownership plane."""
         return BUTTONS + self.buttons
 
     @property
     def moves(self) -> int:
-        """The slot at which the planes of moves begin."""
+        """The first slot of the move planes."""
         return self.ownership + self.area
 
     @property
@@ -53,7 +56,7 @@ class Layout(NamedTuple):
 
 @lru_cache(32)
 def turned_slots(layout: Layout) -> NDArray[np.int32]:
-    """For each symmetry that fits the board, the slot that each slot becomes."""
+    """Returns the image of each slot under each symmetry that fits the board."""
     tables = []
     for symmetry in layout.symmetries:
         if symmetry & 4 and layout.rows != layout.columns:
@@ -66,5 +69,5 @@ def turned_slots(layout: Layout) -> NDArray[np.int32]:
 
 
 def turned_cells(layout: Layout) -> NDArray[np.int32]:
-    """For each symmetry, the cell that each cell becomes."""
+    """Returns the image of each cell under each symmetry that fits the board."""
     return turned_slots(layout)[:, layout.ownership : layout.moves] - np.int32(layout.ownership)

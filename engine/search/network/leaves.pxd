@@ -1,14 +1,14 @@
-# A leaf in memory, on its way to the network and back.
+# The structs that carry a leaf to the network and back.
 
 from turnwire.engine.search.nodes cimport Brood, Node
 
 
 cdef enum:
-    ROWS = 8  # of a batch
+    ROWS = 8  # the positions in a batch
     DEEPEST = 128
     MOST_CHILDREN = 64
 
-cdef enum:  # a proof, for the player who made the move
+cdef enum:  # proved results, for the player who made the move
     UNPROVED, LOSS, DRAW, WIN
 
 ctypedef unsigned long long Key
@@ -16,20 +16,20 @@ ctypedef unsigned long long Key
 
 cdef struct Choice:
     int move
-    int family  # moves that differ little share one, from 1 to the area; 0 for none
-    int first, second  # its slots
+    int family  # shared by similar moves, and from 1 to the board's area; 0 for none
+    int first, second  # the two output slots whose sum is the move's logit
     float logit
     float prior
 
 ctypedef Choice* ChoicePointer
 
 
-# A leaf's position. Figures are player 0's.
+# A leaf's position and its evaluation. `won` and `lead` are from player 0's point of view.
 cdef struct Query:
     Key key
     int symmetry
     int mover
-    int start  # of its moves among the batch's choices
+    int start  # the index of its first move in the batch's choices
     int count
     double won
     double lead
@@ -37,5 +37,5 @@ cdef struct Query:
 
 cdef struct Path:
     Node* nodes[DEEPEST]
-    Brood* broods[DEEPEST]  # of each node and its siblings
+    Brood* broods[DEEPEST]  # the block that holds each node and its siblings
     int depth

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""How a ruleset in plain Python meets a network: each step takes the GIL."""
+"""Adapts an encoder written in plain Python to the network search. Each step takes the GIL."""
 
 from typing import Any, Protocol
 
@@ -18,12 +18,12 @@ class Describer(Protocol):
     layout: Layout
 
     def describe(self, game: Game) -> tuple[bytearray, dict[str, tuple[int, int]]]:
-        """A position's input, and the two slots of each of its moves."""
+        """Returns a position's input, and the two output slots of each of its moves."""
 
 
 class PlainEncoding(Encoding):
     def __init__(self, simulation: Any, describer: Describer) -> None:
-        """The simulation is a `PlainSimulation`."""
+        """Wraps `simulation`, which must have the `game` and `names` of a `PlainSimulation`."""
         super().__init__(simulation, describer.layout)
         self.walker, self.describer, self.slot_count = simulation, describer, describer.layout.slots
 

@@ -1,5 +1,5 @@
 # cython: infer_types=True, annotation_typing=False
-"""From a network's logits to the priors of a node's children."""
+"""Turns a network's logits into the priors of a node's children."""
 
 from typing import Any
 
@@ -10,12 +10,12 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.libc import expf, memset
 
 _KEPT_BY_KIN: float = cython.declare(cython.float, 0.2)
-"""What a move keeps of its prior, if another of its family is likelier. That one gets the rest."""
+"""A move keeps this share of its prior, and gives the rest to the likeliest of its family."""
 _LEAST_LOGIT: float = cython.declare(cython.float, -30)
 
 
 def weigh(choices: Any, count: int, area: int) -> None:
-    """The softmax, gathered within each family, so that visits are not split among near twins."""
+    """Sets the priors. Each family's best move gets most of its weight, to keep visits together."""
     bests = cython.declare("float[1025]")
     totals = cython.declare("float[1025]")
     memset(bests, 0, (area + 1) * cython.sizeof(cython.float))
@@ -32,7 +32,7 @@ def weigh(choices: Any, count: int, area: int) -> None:
         total += choice.prior
     for index in range(count):
         choice = choices + index
-        if choice.family:  # multiplied, as a branch would be mispredicted in each family
+        if choice.family:  # multiplies, because a branch would be mispredicted in each family
             is_best: int = cython.declare(cython.int, choice.prior == bests[choice.family])
             choice.prior *= _KEPT_BY_KIN
             choice.prior += (1 - _KEPT_BY_KIN) * is_best * totals[choice.family]
@@ -41,7 +41,7 @@ def weigh(choices: Any, count: int, area: int) -> None:
 
 
 def likeliest(choices: Any, count: int, nodes: Any, most: int) -> int:
-    """Make nodes of the weighed choices; if there are over `most`, of the likely ones alone."""
+    """Makes nodes for at most `most` of the likeliest choices, and returns their count."""
     least: float = cython.declare(cython.float, 0)
     left = count
     while left > most:

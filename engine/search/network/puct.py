@@ -1,9 +1,9 @@
 # cython: infer_types=True, annotation_typing=False
 # mypy: warn-return-any=False
-"""Growing the tree by a network: select a batch of leaves by PUCT, evaluate them, and back up.
+"""Searches with a network: selects a batch of leaves by PUCT, evaluates them, and backs up.
 
 A thread holds the tree's lock except while the network runs. A visit counts as a loss until its
-result is in, which spreads a batch out. A move whose result is proved is a leaf from then on.
+result arrives (virtual loss), which spreads a batch out. A move with a proved result stays a leaf.
 """
 
 import time
@@ -38,30 +38,30 @@ if not cython.compiled:
     MOST_WEIGHT = 0
 
 _PATIENCE: float = cython.declare(cython.double, 0.999)
-"""What each ply leaves of a proved result, so that it wins quickly and loses slowly."""
+"""The discount of a proved result for each ply, which favours quick wins and slow losses."""
 
 
 class Puct:
-    """One thread's part in the search."""
+    """One thread's part in a search with a network."""
 
     if not cython.compiled:
         root: Brood
         paths: Any
 
     def __init__(self, tree: Tree, batch: Batch, noise: Callable[[], float] | None) -> None:
-        """`noise` gives a number to add to each logit at the root."""
+        """Takes an optional `noise`, which is called for a number to add to each root logit."""
         self.tree, self.batch, self.noise = tree, batch, noise
         self.encoding = self.batch.encoding
         self.simulation = self.encoding.simulation
         self.exploration = 0.5
         self.pessimism = 0.1
-        """How much worse than its siblings an untried move is taken to be, once they are tried."""
+        """First-play urgency: an untried move is assumed this much worse than tried siblings."""
         self.root.value = 0.5
 
     def plant(
         self, moves: list[int] | None, path: list[tuple[int, int]] | None
     ) -> NDArray[np.void]:
-        """Start from these moves, or from all that are offered. Returns their `Choice`s."""
+        """Sets the root moves, or uses all listed moves for None, and returns their `Choice`s."""
         game, batch = self.simulation, self.batch
         game.rewind()
         game.list_afresh(True)
@@ -102,11 +102,11 @@ class Puct:
                 with cython.nogil:
                     selected = self._gather()
             self._finish()
-            if not selected:  # other threads hold every leaf worth having
+            if not selected:  # other threads have claimed every leaf worth visiting
                 time.sleep(0.0001)
 
     def visit(self, places: Iterable[int]) -> None:
-        """Search below each of these root moves in turn. For one thread, and a tree with room."""
+        """Visits each of these root moves in turn. The tree must have room and no other thread."""
         for place in places:
             while self.batch.waiting == ROWS or not self._select(place):
                 self._finish()
@@ -118,7 +118,7 @@ class Puct:
         return self.root.value
 
     def standings(self, places: Iterable[int] | None = None) -> list[Standing]:
-        with self.tree.lock:  # or a proof might be seen before its value and distance
+        with self.tree.lock:  # without it, a proof might be read before its value and distance
             return list(map(self._appraise, range(self.tree.width) if places is None else places))
 
     def _appraise(self, place: int) -> Standing:
@@ -126,7 +126,7 @@ class Puct:
         proved, mate = 0.0, None
         if node.proof == WIN:
             proved, mate = node.value, node.distance
-        elif node.proof == LOSS and not is_scored:  # a count may be the least of the evils
+        elif node.proof == LOSS and not is_scored:  # with a score, a proved loss may still be best
             proved, mate = node.value - 1, -max(node.distance, 1)
         counted = self.tree.standing(place, node.value if node.weight else self.root.value)
         return Standing(proved, *counted[1:7], node.prior, None if is_scored else mate)
@@ -134,7 +134,7 @@ class Puct:
     # Selecting.
 
     def _gather(self) -> int:
-        """Select until the batch is full. A young tree gets a small one, to waste less."""
+        """Selects leaves until the batch is full. A young tree wastes less with a small batch."""
         rows = min(ROWS, 1 + (self.tree.inherited + self.tree.started) // 8)
         for selected in range(4 * ROWS):
             if self.batch.waiting == rows or self.tree.started >= self.tree.budget:
@@ -144,7 +144,7 @@ class Puct:
         return 4 * ROWS
 
     def _select(self, place: int) -> int:
-        """Play down to a leaf, by this root move unless it is -1. Returns 0 if it is taken."""
+        """Descends to a leaf by root move `place` (-1 for any). Returns 0 if the leaf is taken."""
         path, brood = cython.address(self.paths[self.batch.waiting]), cython.address(self.root)
         self.root.count, self.root.mover = self.tree.width, self.tree.mover
         node = self._choose(brood, self.tree.roots) if place < 0 else self.tree.roots + place
@@ -199,7 +199,7 @@ class Puct:
     # Evaluating.
 
     def _evaluate(self, path: Path) -> int:
-        """Back a leaf's result up if it is known at once, or else leave it in the batch."""
+        """Backs up a leaf's result if it is already known, or else queues the leaf in the batch."""
         leaf, mover = path.nodes[path.depth - 1], path.broods[path.depth - 1].mover
         if leaf.proof or leaf.children:
             won = _seen_by(mover, (leaf.proof - LOSS) / 2.0 if leaf.proof else leaf.value)
@@ -253,7 +253,7 @@ class Puct:
         self._back_up(path, query.won, query.lead, reward)
 
     def _prove(self, path: Path) -> None:
-        """A position is proved by one move that wins, or once all its moves are."""
+        """Propagates a proof: a position is proved by one winning move, or once all moves are."""
         for level in range(path.depth - 1, -1, -1):
             brood, best, is_open = path.broods[level], path.nodes[level], False
             nodes = cython.cast(NodePointer, brood) + 1 if level else self.tree.roots
@@ -274,7 +274,7 @@ class Puct:
             parent.distance = best.distance + (parent.proof == WIN)
 
     def _back_up(self, path: Path, won: float, lead: float, reward: float) -> None:
-        """The figures are player 0's."""
+        """Adds a result, given from player 0's point of view, to each node of the path."""
         for level in range(path.depth):
             node = path.nodes[level]
             node.weight += node.weight < MOST_WEIGHT
@@ -286,5 +286,5 @@ class Puct:
 
 
 def _seen_by(player: int, share: float) -> float:
-    """Player 0's share of a result as that player's, and back."""
+    """Converts a result between player 0's point of view and `player`'s."""
     return 1 - share if player else share

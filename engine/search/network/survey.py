@@ -1,4 +1,4 @@
-"""Finding a ruleset's vocabulary and symmetries, by playing it at random."""
+"""Finds a ruleset's vocabulary and symmetries by playing it at random."""
 
 import random
 from collections import Counter
@@ -37,7 +37,7 @@ def survey(start: Game) -> Vocabulary:
 
 
 def _wander(start: Game) -> Iterator[Game]:
-    """The positions of random games without end, each before its move."""
+    """Yields every position of an endless series of random games."""
     source = random.Random(0)
     while True:
         game = start.copy()
@@ -48,7 +48,7 @@ def _wander(start: Game) -> Iterator[Game]:
 
 
 def _is_symmetry(start: Game, vocabulary: Vocabulary, symmetry: int) -> bool:
-    """Whether the mirror image of each game is a game too, with the same result."""
+    """Returns whether the image of each random game is also a legal game, with the same result."""
     viewer = Viewer(vocabulary._replace(symmetries=(symmetry,)), start.view())
     layout, twin, echoes = viewer.layout, start, dict[str, str]()
     if not len(turned_slots(layout)) or layout.area == 1:

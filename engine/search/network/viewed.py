@@ -1,4 +1,4 @@
-"""An encoding for any game, from its `View` alone."""
+"""Encodes any game for a network, using only its `View`."""
 
 import re
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ Slots = dict[str, tuple[int, int]]
 
 
 class Vocabulary(NamedTuple):
-    """What was seen in a ruleset's views. A network knows nothing else by name."""
+    """The things that occur in a ruleset's views. A network can tell only these apart."""
 
     features: dict[Word, int]
-    """One for each plane of the input, with its greatest amount."""
+    """The feature of each input plane, with the greatest amount that was seen."""
     gestures: list[Word]
-    """One for each plane of moves. All others share one more."""
+    """The gesture of each move plane. All other gestures share one extra plane."""
     buttons: list[str]
-    """The moves that have no cell. All others share one more slot."""
+    """The moves that touch no cell. All other such moves share one extra slot."""
     symmetries: tuple[int, ...] = (0,)
 
     def as_json(self) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class Vocabulary(NamedTuple):
 
 
 class Viewer:
-    """Describes the positions of games on one board."""
+    """Encodes positions on a board of one size."""
 
     def __init__(self, vocabulary: Vocabulary, view: View) -> None:
         rows, columns = view["rows"] or [""], view["columns"] or [""]
@@ -72,7 +72,7 @@ class Viewer:
         self._buttons = {move: BUTTONS + n for n, move in enumerate(buttons, 1)}
 
     def describe(self, game: Game) -> tuple[bytearray, Slots]:
-        """A position's input, and the slots of its moves."""
+        """Returns a position's input, and the output slots of its moves."""
         view, planes, area = game.view(), self.layout.planes, self.layout.area
         cells = bytearray(area * planes)
         for word, cell, amount in features_of(game, view):
@@ -99,7 +99,7 @@ def viewer_for(vocabulary: Any, game: Game) -> Viewer:
 
 
 def features_of(game: Game, view: View) -> Iterator[tuple[Word, str | None, int]]:
-    """Each thing that the mover sees, its cell if it has one, and its amount."""
+    """Yields each feature that the mover sees, with its cell (or None) and its amount."""
     sides = {game.turn: "ours", None: ""}
     yield ("board",), None, 1
     yield ("turn", game.turn), None, 1
@@ -119,7 +119,7 @@ def features_of(game: Game, view: View) -> Iterator[tuple[Word, str | None, int]
 
 
 def ends_of(gesture: Gesture) -> Iterator[tuple[Word, str]]:
-    """The cells that a move touches, and how."""
+    """Yields each cell that a move touches, with a word for how the move touches it."""
     how = gesture.get("kind", ""), gesture.get("label", "")
     if "target" in gesture:
         yield ("to" if "origin" in gesture else "on", *how), gesture["target"]
@@ -128,7 +128,7 @@ def ends_of(gesture: Gesture) -> Iterator[tuple[Word, str]]:
 
 
 def _counted(word: Word, text: str) -> tuple[Word, int]:
-    """A text stands for its first number, or else for itself."""
+    """Returns a text's feature and amount: its first number, or else the text itself and 1."""
     if number := _NUMBER.search(text):
         return (*word, "-" if number[0].startswith("-") else "+"), abs(int(number[0]))
     return (*word, text), 1

@@ -1,4 +1,4 @@
-# Seeded random numbers: the high bits of Knuth's 64-bit linear congruential generator.
+# A seeded random generator: the high bits of Knuth's 64-bit linear congruential generator.
 
 cdef struct Dice:
     unsigned long long state

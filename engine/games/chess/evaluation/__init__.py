@@ -1,1 +1,1 @@
-"""A small network that is updated move by move. `clients/training/armies/` fits it."""
+"""The efficiently updatable network (NNUE). `clients/training/armies/` trains it."""

@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""What quick games teach badly: which units can mate a bare king, and how."""
+"""Evaluates endings against a bare king, which the network learns badly from quick games."""
 
 import cython
 
@@ -8,7 +8,7 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
 
-_WON = cython.declare(cython.int, 4000)  # as much as the network ever says
+_WON = cython.declare(cython.int, 4000)  # the most that the network ever returns
 _MATING_FORCE = cython.declare(cython.int, 450)  # more than any minor officer is worth
 
 
@@ -23,8 +23,10 @@ def _distance(a: cython.int, b: cython.int) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _cannot_mate(pos: c.PositionP, strong: cython.int) -> cython.bint:
-    """For bishops of one colour, two orthodox knights, and orthodox edge pawns that have no
-    bishop for the corner where the king waits.
+    """Returns whether the stronger side's material is a known draw against a bare king.
+
+    That covers bishops of one colour, two orthodox knights, and orthodox rook pawns with the wrong
+    bishop or none when the defending king holds the corner.
     """
     pawns, officers = pos.slots[c.PAWN], c.officers(pos, strong)
     human: cython.bint = pos.armies[strong].race == c.HUMAN
@@ -43,19 +45,20 @@ def _cannot_mate(pos: c.PositionP, strong: cython.int) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _progress(pos: c.PositionP, strong: cython.int) -> cython.int:
-    """A bonus for driving the king to the edge, and for following it."""
+    """Returns a bonus for driving the bare king to the edge, and for following it with the king."""
     lone = c.king_of(pos, strong ^ 1)
     file, rank = lone & 7, lone >> 3
     progress: cython.int = 16 * (6 - min(file, 7 - file) - min(rank, 7 - rank))
     progress += 12 * (7 - _distance(lone, c.king_of(pos, strong)))
     bishops = pos.slots[c.BISHOP]
     if not pos.slots[c.ROOK] | pos.slots[c.QUEEN] and popcount(bishops) == 1:
-        progress += 40 * abs(7 - file - rank if bishops & c.DARK else file - rank)  # its corners
+        # bishop's corners
+        progress += 40 * abs(7 - file - rank if bishops & c.DARK else file - rank)
     return progress
 
 
 def against_bare_king(pos: c.PositionP, strong: cython.int, guess: cython.int) -> cython.int:
-    """The value for the strong side, of which the network has made a `guess`."""
+    """Returns the value for the strong side. `guess` is the network's value."""
     if not pos.stalemate_loses and _cannot_mate(pos, strong):
         return 0
     values = pos.armies[strong].values

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""A network, read from its file: a header, and then `Weights` as little-endian shorts."""
+"""Loads a network from its file, which has a header and then `Weights` as little-endian shorts."""
 
 import sys
 from array import array
@@ -18,7 +18,7 @@ if not cython.compiled:
 
 HEADER = b"Turnwire armies network 1\n"
 VECTORS = ("portable", "avx2", "avx512")[: widest() + 1]
-"""The paths that this processor runs, the widest last. All give the same values."""
+"""The SIMD paths that this processor can run, the widest last. All give the same values."""
 _CACHE_LINE = 64
 
 
@@ -48,12 +48,12 @@ class ChessEvaluator:
         memcpy(self.weights, cython.cast(cython.p_char, native), size)
 
     def seat(self, judge: n.JudgeP) -> cython.void:
-        """The judge must not outlive this."""
+        """Points a thread's state at these weights. That state must not outlive the evaluator."""
         judge.weights, judge.vectors = self.weights, self.vectors
         reset(judge)
 
     def values(self, boards: list[Board]) -> list[int]:
-        """For the mover, of positions with the same armies, each reached from the one before."""
+        """Returns the mover's value of each board, updating incrementally. Armies must not vary."""
         judge = cython.declare(n.Judge)
         board: Board
         self.seat(cython.address(judge))

@@ -1,6 +1,7 @@
 # cython: infer_types=True
-"""The network in floating point, for its trainer. Few rows are used at a time, which makes this
-tens of times faster than JAX on a processor.
+"""Computes the network's gradient in floating point, for the trainer.
+
+A position uses only a few rows, so this is tens of times faster than JAX on a CPU.
 """
 
 from typing import Any
@@ -31,7 +32,7 @@ for _race, _name in enumerate(ARMIES):
 @cython.nogil
 @cython.exceptval(check=False)
 def _unpack(sample: n.SampleP, pos: c.PositionP) -> cython.bint:
-    """As much of a position as the network sees. Returns whether the sample holds one."""
+    """Fills in what the network reads of a position, and returns whether both kings are there."""
     memset(pos, 0, cython.sizeof(c.Position))
     left = sample.occupied
     for index in range(min(popcount(left), 32)):
@@ -96,9 +97,9 @@ def _learn(
 
 
 def add_slopes(samples: Any, weights: Any, slopes: Any, win_scale: float) -> float:
-    """Sum the squared errors of the expected results, and add their gradient to `slopes`.
+    """Returns the sum of squared errors in the expected results, and adds to `gradients`.
 
-    `samples` are bytes, and the others each a `Floats` as an array.
+    `samples` is bytes. `weights` and `gradients` are arrays with the layout of `Floats`.
     """
     data = cython.declare("const unsigned char[::1]", samples)
     given = cython.declare("const float[::1]", weights)

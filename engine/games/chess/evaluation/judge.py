@@ -1,9 +1,9 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""A position's value by the network.
+"""Evaluates a position with the network.
 
-A search goes from each position to a similar one. So a judge keeps the sums of the last that it
-saw, and changes only the rows of squares and signs that differ. It need not be told of any move.
+A search goes from each position to a similar one. So each accumulator remembers the last board that
+it saw, and updates only the rows of squares and features that differ. It needs no word of moves.
 """
 
 import cython
@@ -22,7 +22,7 @@ _MOST = cython.declare(cython.int, 4000)
 
 
 def reset(judge: n.JudgeP) -> cython.void:
-    """Go back to empty boards, as it must before it sees other armies."""
+    """Resets the accumulators to empty boards, which is required before the armies change."""
     for index in range(4):
         last = cython.address(judge.accumulators[index // 2][index % 2])
         memset(last, 0, cython.sizeof(n.Accumulator))
@@ -49,6 +49,7 @@ def _row(
 def _part(
     judge: n.JudgeP, pos: c.PositionP, side: cython.int, head: cython.int, signs: cython.p_uchar
 ) -> cython.int:
+    """Updates one side's accumulator, and returns that side's part of the output."""
     added = cython.declare("short*[89]")
     taken = cython.declare("short*[89]")
     turning = n.turning(side, c.king_of(pos, side))
@@ -78,7 +79,7 @@ def _part(
 
 
 def evaluate(judge: n.JudgeP, pos: c.PositionP) -> cython.int:
-    """Hundredths of a pawn for the mover."""
+    """Returns the value for the mover, in centipawns."""
     signs = cython.declare("unsigned char[32]")
     read_signs(pos, signs)
     head = n.head_of(popcount(c.occupied(pos)))

@@ -1,12 +1,13 @@
-# The network's shape, which the search and the trainer share.
+# The network's architecture, which the search and the trainer share.
 #
-# Each side adds up a row of WIDTH numbers for each unit, on a board that is turned so that it plays
-# upwards with its king on the right, and a row for each sign of attack. The sums are clipped and
-# squared, and a head weighs them, the mover's first. The number of units chooses the head.
+# Each side's accumulator sums a row of WIDTH numbers for each unit and for each attack feature. The
+# board is oriented so that the side plays upwards with its king on the right. The sums are clipped
+# and squared, and an output head weighs them, the mover's first. The number of units picks the
+# head.
 
 from turnwire.engine.games.chess.layout cimport Bitboard
 
-cdef enum:  # a side's signs
+cdef enum:  # one side's attack features
     MOBILITY = 0  # one for each officer's slot
     PAWNS_BESET = 4
     MINORS_BESET, MAJORS_BESET, KING_BESET, SAFE_CHECKS, BESIEGERS, BEST_PASSER, PASSERS, SIGNS
@@ -17,17 +18,17 @@ cdef extern from *:
 
 cdef enum:
     UNIT_ROWS = 2304  # by whether the unit is the other side's, its race, its slot and its square
-    ROWS = UNIT_ROWS + 6 * SIGNS * 16  # likewise by a sign and its value; those for 0 are zeros
+    ROWS = UNIT_ROWS + 6 * SIGNS * 16  # likewise by feature and value; the rows for 0 are zeros
     HEADS = 8
     ROW_ONE = 255  # the integer that stands for 1 in a row
     HEAD_ONE = 64
     MOST_HEAD = 127  # so that a clipped sum times a weight fits 16 bits, and a side's total 32
-    OUTPUT_SCALE = 340  # hundredths of a pawn
+    OUTPUT_SCALE = 340  # centipawns
 
 cdef struct Weights:
     short rows[ROWS + 1][WIDTH]  # the last is the bias
     short heads[HEADS][2][WIDTH]
-    short offsets[HEADS]  # in hundredths of a pawn
+    short offsets[HEADS]  # in centipawns
 
 cdef struct Floats:  # the same in training, with offsets in units of OUTPUT_SCALE
     float rows[ROWS + 1][WIDTH]
@@ -68,7 +69,7 @@ ctypedef Weights* WeightsP
 
 
 cdef inline int turning(int side, int king) noexcept nogil:
-    # What a side XORs squares with.
+    # Returns the mask that orients the board for a side, when XORed with a square.
     return 56 * side ^ (0 if king & 4 else 7)
 
 cdef inline int row_of(int side, int piece, int race, int turned_square) noexcept nogil:

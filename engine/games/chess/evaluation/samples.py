@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""A position of self-play, packed into 32 bytes for the trainer."""
+"""Packs a self-play position into 32 bytes for the trainer."""
 
 import cython
 
@@ -19,11 +19,11 @@ FIELDS = [
     ("setting", "u1"),
     ("quiet", "?"),
 ]
-"""`Sample`, as numpy spells it."""
+"""The numpy fields of the `Sample` struct."""
 
 
 def pack(board: Board, move: str, score: cython.short) -> bytes:
-    """`move` and `score` are what a search found for the mover. The target is left at 0."""
+    """Returns a sample with the mover's searched `move` and `score`. Its target is left at 0."""
     sample = cython.declare(Sample)
     pos = board.present()
     memset(cython.address(sample), 0, cython.sizeof(Sample))

@@ -1,7 +1,7 @@
 # cython: infer_types=True
-"""What the network is told of attacks, which it would need far more games to work out.
+"""The attack features that the network is given, since learning them would take far more games.
 
-A sign is a number below 16, and often four bits. The network learns what each value is worth.
+A feature is a number below 16, and often four flags. The network learns what each value is worth.
 """
 
 import cython
@@ -27,7 +27,7 @@ def _bits(one: c.Bitboard, two: c.Bitboard, four: c.Bitboard, eight: c.Bitboard)
 def _mobility(
     pos: c.PositionP, colour: cython.int, us: n.CoverP, them: n.CoverP, signs: cython.p_uchar
 ) -> cython.void:
-    """Completes `us`, once both sides' pawns are mapped."""
+    """Sets the mobility features and completes `us`. Both sides' pawn attacks must be mapped."""
     army = pos.armies[colour]
     safe = ~(them.slots[c.PAWN] | pos.colours[colour] & (pos.slots[c.PAWN] | pos.slots[c.KING]))
     us.slots[c.KING] = army.reach[c.KING][c.king_of(pos, colour)]
@@ -97,7 +97,7 @@ def _siege(
 def _passers(
     pos: c.PositionP, colour: cython.int, us: n.CoverP, them: n.CoverP, signs: cython.p_uchar
 ) -> cython.void:
-    """The best one's rank, and whether it is held up; how many, and whether the king is in time."""
+    """Sets the best passer's rank and blockade, the count, and the enemy king's distance."""
     barred = c.units(pos, colour ^ 1, c.PAWN) | them.slots[c.PAWN]
     for step in range(3):
         barred |= barred << (8 << step) if colour else barred >> (8 << step)
@@ -126,7 +126,7 @@ def _prospects(
 
 
 def read_signs(pos: c.PositionP, signs: cython.p_uchar) -> cython.void:
-    """White's, and then Black's."""
+    """Writes White's features and then Black's."""
     first = cython.declare(n.Cover)
     second = cython.declare(n.Cover)
     white, black = cython.address(first), cython.address(second)

@@ -1,6 +1,6 @@
-# The network's inner loops. Each is written once, and compiled for each width of vector.
-# They spell out the ROW_ONE of `layers`. Lists of rows end in NULL or -1: given a count, GCC fuses
-# their loops into scalar code.
+# The network's inner loops. Each is written once, and compiled for each SIMD width. The 255 is the
+# ROW_ONE of `layers`. Lists of rows end in NULL or -1, because with a count GCC would fuse their
+# loops into scalar code.
 
 from turnwire.engine.games.chess.evaluation.layers cimport WIDTH
 
@@ -62,12 +62,12 @@ cdef extern from * nogil:
     #define tw_forward(path, ...) TW_BY(path, tw_forward_)(__VA_ARGS__)
     #define tw_backward(path, ...) TW_BY(path, tw_backward_)(__VA_ARGS__)
     """
-    # The widest path that this processor runs: 0 for portable, 1 for AVX2 and 2 for AVX-512.
+    # Returns the processor's widest path: 0 for portable, 1 for AVX2 and 2 for AVX-512.
     int widest "tw_widest"()
     # Brings one side's sums up to date, and returns their part of the output.
     int weigh "tw_weigh"(int path, short* sums, short** added, short** taken, short* head)
-    # One side's part in training, from the rows that are `used`.
+    # Returns one side's part of the output in training, from the rows that are `used`.
     float forward "tw_forward"(int path, float* clipped, float* rows, int* used, float* head)
-    # Adds to the slopes of the rows and the head, given that of the output.
+    # Adds to the gradients of the rows and the head, given the gradient of the output.
     void backward "tw_backward"(int path, float* clipped, float* rows, int* used,
                                 float* head, float* head_slopes, float slope)

@@ -1,1 +1,1 @@
-"""A principal variation search on a table that all its threads share."""
+"""A principal variation search, whose threads share one transposition table (lazy SMP)."""

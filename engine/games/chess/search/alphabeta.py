@@ -32,7 +32,7 @@ _LOGS = cython.declare("int[64]", [round(32 * math.log(max(1, n))) for n in rang
 @cython.nogil
 @cython.exceptval(check=False)
 def _lateness(node: s.NodeP, quiet: cython.bint) -> cython.int:
-    """The plain reduction for the move being tried, in 1024ths of a ply."""
+    """Returns the base late move reduction of the current move, in 1024ths of a ply."""
     product = _LOGS[min(63, node.depth)] * _LOGS[min(63, node.tried)]
     if quiet:
         return node.margins.late_quiet + product * node.margins.late_quiet_slope // 1024
@@ -55,7 +55,7 @@ def _table_decides(frame: s.FrameP, node: s.NodeP) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _read_trend(frame: s.FrameP, node: s.NodeP) -> cython.void:
-    """Compare the static value with earlier ones, and amend the parent's reduction by it."""
+    """Sets `improving`, and corrects the parent's reduction now that the static value is known."""
     parent, earlier = frame - 1, (frame - 2).value
     if earlier == s.NO_SCORE:
         earlier = (frame - 4).value
@@ -74,7 +74,7 @@ def _read_trend(frame: s.FrameP, node: s.NodeP) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
-    """A position that holds even if the mover passes needs no search."""
+    """Tries null move pruning. Returns a score if passing still fails high, or else NO_SCORE."""
     if node.depth < 3 or node.estimate < node.beta or not frame.since_null:
         return s.NO_SCORE
     if frame.value < node.beta + node.margins.null - node.margins.null_slope * node.depth:
@@ -98,7 +98,7 @@ def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
-    """A capture that wins by a margin in a shallow search will very likely win in a deep one."""
+    """Tries ProbCut: a capture that beats beta by a margin at low depth very likely cuts off."""
     picker = cython.declare(s.Picker)
     probe = cython.address(node.probe)
     beta = node.beta + node.margins.prob_cut - node.margins.prob_cut_improving * node.improving
@@ -128,7 +128,7 @@ def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _prune_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
-    """A score that stands for the whole node, or NO_SCORE."""
+    """Tries reverse futility, razoring, null move and ProbCut. Returns a score or NO_SCORE."""
     if node.pv or frame.pos.checkers or frame.excluded or abs(node.beta) >= s.DECISIVE:
         return s.NO_SCORE
     margin = node.margins.reverse_futility_slope * (node.depth - node.improving) + 10
@@ -168,7 +168,7 @@ def _may_prune(frame: s.FrameP, node: s.NodeP) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _quiets_are_spent(frame: s.FrameP, node: s.NodeP) -> cython.bint:
-    """Whether enough moves have been tried, or no quiet one could make up the gap to alpha."""
+    """Returns whether late move pruning or futility pruning rules out the remaining quiet moves."""
     if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
         return True
     hope = frame.value + node.margins.spent + node.margins.spent_slope * node.depth
@@ -182,7 +182,7 @@ def _quiets_are_spent(frame: s.FrameP, node: s.NodeP) -> cython.bint:
 def _prune_move(
     frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, merit: cython.int
 ) -> cython.bint:
-    """Whether a move is too late, too slow or too costly to search."""
+    """Returns whether to skip a move for futility, bad history or a losing exchange."""
     pos, margins = cython.address(frame.pos), node.margins
     if not _may_prune(frame, node):
         return False
@@ -222,9 +222,9 @@ def _may_be_singular(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cytho
 @cython.nogil
 @cython.exceptval(check=False)
 def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
-    """Search without the table's move: extend it if nothing else comes close.
+    """Returns the extension of the table's move, by searching whether any other move comes close.
 
-    If another move beats beta too, the node is settled: that sets `node.best`.
+    If another move beats beta too (multi-cut), this settles the node by setting `node.best`.
     """
     beta = max(1 - s.DECISIVE, node.probe.score - node.depth * (4 + 3 * node.probe.was_pv) // 4)
     frame.excluded = node.probe.move
@@ -245,7 +245,7 @@ def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cy
 @cython.nogil
 @cython.exceptval(check=False)
 def _reduction(frame: s.FrameP, node: s.NodeP, merit: cython.int) -> cython.int:
-    """In plies, for the move just made."""
+    """Returns the late move reduction of the move just made, in plies."""
     child, margins = frame + 1, node.margins
     amount: cython.int = _lateness(node, frame.quiet) - merit * margins.spare_merit // 1024
     amount += margins.reduce_non_pv * (not node.pv) + margins.reduce_cut * node.cut
@@ -265,7 +265,7 @@ def _reduction(frame: s.FrameP, node: s.NodeP, merit: cython.int) -> cython.int:
 def _search_move(
     thread: s.ThreadP, frame: s.FrameP, node: s.NodeP, depth: cython.int, merit: cython.int
 ) -> cython.int:
-    """Search the move just made: reduced, then in full, then with an open window, as it earns."""
+    """Searches the move just made: reduced, then at full depth, then with a full window."""
     child = frame + 1
     alpha = node.alpha
     score: cython.int = alpha + 1
@@ -313,7 +313,7 @@ def _accept(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int)
 @cython.nogil
 @cython.exceptval(check=False)
 def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
-    """-1 for a root move that is not to be searched, or that heads a better line."""
+    """Returns a root move's index, or -1 if it is excluded or already heads a better line."""
     for index in range(thread.line, thread.candidate_count):
         if thread.candidates[index].pv[0] == move:
             return index
@@ -326,7 +326,7 @@ def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
 def _promote_candidate(
     thread: s.ThreadP, frame: s.FrameP, score: cython.int, exact: cython.bint
 ) -> cython.void:
-    """Make the root move just searched the head of the present line."""
+    """Makes the root move just searched the head of the current line."""
     index = _candidate_index(thread, frame.move)
     candidate = thread.candidates[index]
     candidate.score = score
@@ -387,13 +387,13 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
 @cython.nogil
 @cython.exceptval(check=False)
 def _conclude(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
-    """Learn from a finished node, and store it."""
+    """Updates the histories from a finished node, and stores it in the transposition table."""
     pos, parent = cython.address(frame.pos), frame - 1
     bound = s.LOWER if node.best >= node.beta else s.EXACT if node.best_move else s.UPPER
     if bound == s.LOWER:
         frame.cutoffs += 1
         learn_from_cutoff(thread, frame, node)
-    elif bound == s.UPPER and parent.quiet and (node.cut or node.pv):  # a pleasant surprise
+    elif bound == s.UPPER and parent.quiet and (node.cut or node.pv):  # an unexpected fail low
         reward_follow_up(thread, parent, parent.deed, bonus_for(node.depth) // 2)
     if frame.excluded or (thread.line and not frame.ply):
         return
@@ -413,6 +413,7 @@ def search(
     depth: cython.int,
     cut: cython.bint,
 ) -> cython.int:
+    """Returns the score of a position. `cut` says that the node is expected to fail high."""
     if depth <= 0:
         return quiesce(thread, frame, alpha, beta)
     state = cython.declare(s.Node)
@@ -439,7 +440,7 @@ def search(
     score = _prune_node(thread, frame, node)
     if score != s.NO_SCORE:
         return score
-    if node.depth >= 4 and (node.pv or cut) and not node.probe.move:  # cheaper to find one first
+    if node.depth >= 4 and (node.pv or cut) and not node.probe.move:  # internal iterative reduction
         node.depth -= 1
 
     node.best = -s.INFINITE

@@ -1,4 +1,4 @@
-"""Chooses a back rank under `setup=free`: sound ones by rule, and the best of those by search."""
+"""Chooses a back rank under `setup=free`, by searching a sample of the sound arrangements."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -14,7 +14,7 @@ _NODES_A_TRIAL = 20_000
 
 
 def is_sound(rank: str) -> bool:
-    """Whether the bishops' slot covers both colours, and the king is tucked away or can castle."""
+    """Returns whether the bishops cover both colours, and the king is tucked away or can castle."""
     both_colours = (rank.index("B") + rank.rindex("B")) % 2 == 1
     castles = rank[0] + rank[4] + rank[7] == "RKR"
     tucked_away = rank.index("K") in (1, 6) and "R" not in rank[0] + rank[7]
@@ -27,7 +27,7 @@ def _sound_ranks() -> Sequence[str]:
 
 
 def arrange(game: AsymmetricChess, job: Job, search: Callable[[Job], Decision]) -> Decision:
-    """White cannot see Black's choice, and so tries its own against Black's usual rank."""
+    """Returns the best rank found. White tries each against Black's usual rank, not knowing it."""
     ranks = list(job.limit.only or _sound_ranks())
     ranks = Random(job.seed).sample(ranks, min(_TRIALS, len(ranks)))
     budget = job.limit.nodes or _TRIALS * _NODES_A_TRIAL

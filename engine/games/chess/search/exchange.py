@@ -9,7 +9,7 @@ if not cython.compiled:
 
 
 def gain_of(pos: c.PositionP, move: cython.int) -> cython.int:
-    """What a move captures, and adds by promotion."""
+    """Returns the value that a move captures, plus what it adds by promotion."""
     ours, theirs = pos.armies[pos.turn].values, pos.armies[pos.turn ^ 1].values
     manner = c.manner_of(move)
     if manner == c.EN_PASSANT:
@@ -25,7 +25,7 @@ def gain_of(pos: c.PositionP, move: cython.int) -> cython.int:
 def _cheapest_taker(
     pos: c.PositionP, colour: cython.int, target: cython.int, standing: c.Bitboard
 ) -> cython.int:
-    """Its square, or -1. Paths are tested afresh, so units behind others join in by themselves."""
+    """Returns the square of the least valuable attacker, x-rays included, or -1."""
     army = pos.armies[colour]
     own = pos.colours[colour] & standing
     pawns = own & pos.slots[c.PAWN] & army.pawn_attackers[colour][target]
@@ -45,7 +45,7 @@ def _cheapest_taker(
 
 
 def gains(pos: c.PositionP, move: cython.int, threshold: cython.int) -> cython.bint:
-    """Whether the mover comes out at least `threshold` ahead. Pins are ignored."""
+    """Returns whether the exchange gains the mover at least `threshold`. Pins are ignored."""
     origin, target, manner = c.origin_of(move), c.target_of(move), c.manner_of(move)
     balance = gain_of(pos, move) - threshold
     if balance < 0:

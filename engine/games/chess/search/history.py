@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""What a thread learns as it goes: which moves refute, and where the evaluation errs."""
+"""The history tables, which learn the moves that cause cutoffs and the evaluation's errors."""
 
 import cython
 
@@ -13,7 +13,7 @@ if not cython.compiled:
 @cython.nogil
 @cython.exceptval(check=False)
 def _nudge(entry: cython.p_short, bonus: cython.int, limit: cython.int) -> cython.void:
-    """The nearer an entry is to the limit, the less it moves towards it."""
+    """Adds a bonus to an entry, scaled down as the entry nears `limit` (history gravity)."""
     entry[0] += bonus - entry[0] * abs(bonus) // limit
 
 
@@ -38,7 +38,7 @@ def reward_quiet(
 
 
 def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
-    """Reward the move that cut, and punish those tried before it."""
+    """Rewards the move that caused a cutoff, and penalises the moves tried before it."""
     pos = cython.address(frame.pos)
     bonus = bonus_for(node.depth + (node.best > node.beta + 60) + (frame.value <= node.alpha))
     quiet: cython.bint = not c.is_noisy(pos, node.best_move)
@@ -57,7 +57,7 @@ def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cyth
 
 
 def corrected(thread: s.ThreadP, frame: s.FrameP, value: cython.int) -> cython.int:
-    """A static value, less its past errors in like positions, fading as a draw nears."""
+    """Applies correction history to a static value, and damps it as the fifty-move draw nears."""
     total: cython.int = s.correction_entry(thread, frame, c.PAWN_PART)[0] // 2
     for part in range(4):
         total += s.correction_entry(thread, frame, part)[0]

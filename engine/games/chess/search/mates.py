@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""Tries everything, for short mates: the sacrifices and waiting moves that pruning hides."""
+"""Searches every line for short mates, to find sacrifices and waiting moves that pruning hides."""
 
 import cython
 
@@ -26,7 +26,7 @@ def _is_lost(pos: c.PositionP) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _mates(thread: s.ThreadP, frame: s.FrameP, move: cython.int, left: cython.int) -> cython.bint:
-    """Whether a move forces mate within `left` moves, itself included."""
+    """Returns whether a move forces mate within `left` moves, counting itself."""
     child = frame + 1
     replies = cython.declare(c.MoveList)
     make(cython.address(frame.pos), move, cython.address(child.pos))
@@ -62,7 +62,7 @@ def _mating_move(thread: s.ThreadP, frame: s.FrameP, left: cython.int) -> cython
 @cython.nogil
 @cython.exceptval(check=False)
 def _write_line(thread: s.ThreadP, line: c.MoveP, left: cython.int) -> cython.void:
-    """Follow the first move of a shortest mate with the longest defence."""
+    """Completes the line of a shortest mate from its first move, with the longest defence."""
     frame = cython.address(thread.frames[s.LOOK_BACK])
     replies = cython.declare(c.MoveList)
     for ply in range(0, 2 * left - 2, 2):
@@ -81,7 +81,7 @@ def _write_line(thread: s.ThreadP, line: c.MoveP, left: cython.int) -> cython.vo
 
 
 def prove_mate(thread: s.ThreadP, most_moves: cython.int) -> cython.bint:
-    """If there is a mate that is shorter than the best candidate's, put its move first."""
+    """Puts a mating move first if it beats the best root move, and returns whether it did."""
     root = cython.address(thread.frames[s.LOOK_BACK])
     for left in range(1, most_moves + 1):
         score: cython.int = s.MATE - (2 * left - 1)

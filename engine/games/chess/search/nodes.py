@@ -1,6 +1,6 @@
 # cython: infer_types=True
 # mypy: warn-return-any=False
-"""What every node does, and the quiescence search, which does little else."""
+"""The steps that every node takes, and the quiescence search."""
 
 import cython
 
@@ -18,7 +18,7 @@ if not cython.compiled:
 
 
 def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void:
-    """Make a move, or pass for 0, into the next frame. Count the node, and heed the limits."""
+    """Makes a move (0 is the null move) into the next frame, counts it and checks the limits."""
     pos, child = cython.address(frame.pos), frame + 1
     frame.move = move
     if move:
@@ -43,7 +43,7 @@ def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void
 
 
 def is_drawn(thread: s.ThreadP, frame: s.FrameP) -> cython.bint:
-    """One repetition is enough inside the tree; of the game's own positions it takes two."""
+    """Returns whether a node is drawn. A repetition counts once in the tree, or twice before it."""
     pos = cython.address(frame.pos)
     moves = cython.declare(c.MoveList)
     if pos.clock >= 100:
@@ -59,7 +59,7 @@ def is_drawn(thread: s.ThreadP, frame: s.FrameP) -> cython.bint:
 
 
 def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
-    """Set the node's static values, once the table has been probed."""
+    """Sets a node's static values. The transposition table must already have been probed."""
     pos, probe = cython.address(frame.pos), cython.address(node.probe)
     if pos.checkers:
         node.raw = node.estimate = frame.value = s.NO_SCORE
@@ -81,7 +81,7 @@ def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
-    """Whether a capture is too late or too small to matter. A recapture never is."""
+    """Returns whether a capture is too late or too small to matter. A recapture never is."""
     pos = cython.address(frame.pos)
     if c.target_of(move) == c.target_of((frame - 1).move) or c.manner_of(move) > c.EN_PASSANT:
         return False
@@ -99,11 +99,11 @@ def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
-    """In check it tries everything, until it has found a way out."""
+    """Searches the good captures or, when in check, every move until one avoids mate."""
     picker = cython.declare(s.Picker)
     table = cython.address(thread.table)
     in_check: cython.bint = frame.pos.checkers != 0
-    frame.threats[0] = frame.threats[1] = frame.threats[2] = 0  # too dear to map here
+    frame.threats[0] = frame.threats[1] = frame.threats[2] = 0  # too slow to compute here
     frame.threats[3] = c.EVERYWHERE if in_check else 0
     begin_picking(cython.address(picker), node.probe.move, not in_check)
     picker.threshold = -node.margins.quiescent_exchange
@@ -127,7 +127,7 @@ def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.v
 
 
 def quiesce(thread: s.ThreadP, frame: s.FrameP, alpha: cython.int, beta: cython.int) -> cython.int:
-    """The value of a position once its captures have been played out."""
+    """Returns the value of a position once its captures have been played out."""
     node = cython.declare(s.Node)
     table, probe = cython.address(thread.table), cython.address(node.probe)
     if thread.stopped or frame.ply >= s.MAX_PLY - 1 or is_drawn(thread, frame):

@@ -1,7 +1,8 @@
 # cython: infer_types=True
-"""Hands out moves, likeliest first, and generates no more of them than are asked for.
+"""Hands out moves, the most promising first, and generates them only as they are needed.
 
-The stages: the table's move, good captures, the killer, quiet moves, losing captures.
+The stages are the transposition table's move, good captures, the killer, quiet moves and losing
+captures.
 """
 
 import cython
@@ -57,7 +58,7 @@ def _rank_noisy(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython
 @cython.nogil
 @cython.exceptval(check=False)
 def _rank_quiets(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.void:
-    """By history, by whether they flee or meet a cheaper unit's attack, and by likely checks."""
+    """Ranks quiet moves by history, by fleeing or meeting a cheaper attacker, and by checks."""
     pos = cython.address(frame.pos)
     moves = cython.declare(c.MoveList)
     perils = cython.declare("unsigned long long[6]")
@@ -86,7 +87,7 @@ def _rank_quiets(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cytho
 def _take_best(picker: s.PickerP) -> cython.int:
     best = picker.ranked[picker.next]
     picker.next += 1
-    for index in range(picker.next, picker.count):  # without branches, which would mispredict
+    for index in range(picker.next, picker.count):  # branches here would mispredict
         other = picker.ranked[index]
         picker.ranked[index] = min(best, other)
         best = max(best, other)
@@ -113,7 +114,7 @@ def _next_good_capture(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) ->
 
 
 def pick(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.int:
-    """The next legal move, or 0."""
+    """Returns the next legal move, or 0 if there are no more."""
     pos = cython.address(frame.pos)
     if picker.stage == s.TABLE_MOVE:
         picker.stage = s.RANK_CAPTURES

@@ -1,4 +1,4 @@
-"""The chess engine, as the pool sees it. Extra threads help only by filling the shared table."""
+"""The chess engine's `Searcher`. Helper threads contribute only through the shared table."""
 
 import math
 import mmap
@@ -31,7 +31,7 @@ from turnwire.protocol.values import Decision, Info
 SHIPPED = Path(evaluation.__file__).with_name("network.bin")
 _MOST_NODES = 2**62
 _UNBOUNDED_NODES = 2_000_000
-"""For a search that is given no limit at all."""
+"""The node limit of a search that is given no limit at all."""
 
 
 @cache
@@ -101,7 +101,8 @@ class ChessSearcher(Searcher):
 
     def _team(self, job: Job) -> list[SearchWorker]:
         if not self._searches and job.signal.soft > 0.03 and _node_limit(job) > 100_000:
-            # Faster to search, but dearer to touch, so not for a player of very short searches.
+            # Huge pages are faster to search but slower to touch, so very short searches avoid
+            # them.
             with suppress(AttributeError, OSError):
                 self._table.madvise(mmap.MADV_HUGEPAGE)
         self._searches += 1

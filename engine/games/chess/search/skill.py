@@ -1,4 +1,4 @@
-"""Weaker play: a shallow look at several moves, and a choice among them that errs."""
+"""Weakens play by searching several moves shallowly, and then choosing among them at random."""
 
 import math
 from collections.abc import Sequence
@@ -16,14 +16,14 @@ def handicapped(limit: Limit, skill: int) -> Limit:
 
 
 def worth(line: Line) -> int:
-    """A score that also ranks mates."""
+    """Returns a line's score on a scale that also ranks mates."""
     if line.mate is None:
         return line.score or 0
     return MATE - line.mate if line.mate > 0 else -MATE - line.mate
 
 
 def choose(lines: Sequence[Line], skill: int, random: Random) -> Line:
-    """A line's odds fall by a factor of e for each `tolerance` that it gives away."""
+    """Picks a line at random. Its odds fall by a factor of e for each `tolerance` that it loses."""
     tolerance = 5 + (FULL_SKILL - skill) ** 3 / 25
     best = max(map(worth, lines))
     return random.choices(lines, [math.exp((worth(line) - best) / tolerance) for line in lines])[0]

@@ -1,4 +1,4 @@
-# What one search thread knows. All of it starts as zeros.
+# The state of one search thread. All of it starts as zeros.
 
 from turnwire.engine.games.chess.evaluation.layers cimport Judge
 from turnwire.engine.games.chess.layout cimport MAX_MOVES, Bitboard, Key, Move, Position
@@ -13,7 +13,7 @@ cdef enum:
     INFINITE = 32001
     NO_SCORE = 32002
     CORRECTIONS = 8192
-    DEEDS = 832  # a deed is 64 * (piece + 1) + target; 0 is none
+    DEEDS = 832  # a piece-to index is 64 * (piece + 1) + target; 0 is none
 
 cdef enum:  # bounds, as bits
     UPPER = 1
@@ -27,7 +27,7 @@ cdef struct Entry:
     unsigned short check
     Move move
     short score
-    short value  # static
+    short value  # the static value
     unsigned char depth  # plus one; 0 in an unused entry
     unsigned char flags  # bound | was on a PV << 2 | age << 3
 
@@ -54,7 +54,7 @@ cdef struct Frame:
     Bitboard threats[4]  # by the opponent's pawns; then with its minors, its rooks, and all
     int ply
     int value  # static and corrected; NO_SCORE in check
-    int move  # being searched from here; 0 for a null move
+    int move  # the move being searched from here; 0 for a null move
     int deed
     bint quiet
     int killer
@@ -65,7 +65,7 @@ cdef struct Frame:
     int pv_length
     Move pv[MAX_PLY]
 
-cdef struct Candidate:  # a move at the root
+cdef struct Candidate:
     long long nodes
     int score
     int pv_length
@@ -88,22 +88,22 @@ cdef struct Thread:
     Margins margins
     Table table
     void* signal
-    Key grain  # hashes a position into a hundredth or two of noise, so that seeds vary the play
+    Key grain  # hashes a position into a centipawn or two of noise, so that seeds vary play
     long long nodes
     long long node_limit
     long long next_poll
     bint stopped
     int depth
     int seldepth
-    int line  # which of the best lines is being searched
+    int line  # which of the MultiPV lines is being searched
     int candidate_count
     Key keys[PAST + MAX_PLY + 1]
     Frame frames[LOOK_BACK + MAX_PLY + 2]
     Candidate candidates[MAX_MOVES]
     short quiet_history[2][4][4096]  # [colour][origin and target threatened][squares]
-    short noisy_history[DEEDS][2][7]  # [deed][target threatened][victim]
-    short follow_ups[DEEDS][DEEDS]  # [an earlier deed][deed]
-    short corrections[4][2][CORRECTIONS]  # [each part key, then the last two deeds][colour]
+    short noisy_history[DEEDS][2][7]  # [piece-to][target threatened][victim]
+    short follow_ups[DEEDS][DEEDS]  # [an earlier move's piece-to][piece-to]
+    short corrections[4][2][CORRECTIONS]  # [each part key, then the last two moves][colour]
 
 cdef struct Picker:
     int stage

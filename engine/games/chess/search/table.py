@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""The transposition table. Threads share it without locks, so a move from it may be any move."""
+"""The transposition table. Threads share it without locks, so a move from it may be illegal."""
 
 import cython
 
@@ -16,7 +16,7 @@ def _staleness(table: s.TableP, flags: cython.int) -> cython.int:
 
 
 def look_up(table: s.TableP, frame: s.FrameP, probe: s.ProbeP) -> cython.void:
-    """Copy out the position's entry, or else choose the one that it will replace."""
+    """Copies the position's entry into `probe`, or else chooses the entry to be replaced."""
     entries = s.bucket_of(table, frame.pos.key).entries
     check = frame.pos.key & 0xFFFF
     for index in range(3):
@@ -26,7 +26,7 @@ def look_up(table: s.TableP, frame: s.FrameP, probe: s.ProbeP) -> cython.void:
             probe.move, probe.value, probe.depth = entry.move, entry.value, entry.depth - 1
             probe.bound, probe.was_pv = entry.flags & s.EXACT, entry.flags >> 2 & 1
             probe.score = entry.score
-            if probe.bound and abs(probe.score) >= s.DECISIVE:  # stored as from this position
+            if probe.bound and abs(probe.score) >= s.DECISIVE:  # mates are stored relative to here
                 probe.score += -frame.ply if probe.score > 0 else frame.ply
             return
     least: cython.int = s.INFINITE
@@ -50,7 +50,7 @@ def store(
     depth: cython.int,
     bound: cython.int,
 ) -> cython.void:
-    """A bound of 0 stores only the static value."""
+    """Stores a search result. A `bound` of 0 stores only the static value."""
     entry = probe.entry
     check = frame.pos.key & 0xFFFF
     other: cython.bint = entry.check != check

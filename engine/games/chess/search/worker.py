@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""One search thread: its memory, iterative deepening, aspiration windows and use of time."""
+"""One search thread: its memory, iterative deepening, aspiration windows and time management."""
 
 import mmap
 from collections.abc import Callable, Mapping
@@ -30,11 +30,11 @@ if not cython.compiled:
 THREAD_BYTES = cython.sizeof(s.Thread)
 DEEPEST = s.MAX_DEPTH
 MATE = s.MATE
-WIN_SCALE = 170.0  # hundredths of a pawn for each unit of log-odds in the network's training
+WIN_SCALE = 170.0  # centipawns for each unit of log-odds in the network's training
 
 
 def blank_memory(size: int) -> mmap.mmap:
-    """Zeros, which cost nothing until they are touched."""
+    """Returns zeroed memory, which costs nothing until it is touched."""
     try:
         return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     except (OSError, OverflowError) as error:
@@ -54,7 +54,7 @@ def _address_of(memory: mmap.mmap) -> cython.p_void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _search_line(thread: s.ThreadP) -> cython.void:
-    """Search a narrow window round the last score, and widen it until the score falls inside."""
+    """Searches an aspiration window around the last score, widening it until the score fits."""
     root = cython.address(thread.frames[s.LOOK_BACK])
     expected = thread.candidates[thread.line].score
     width: cython.int = thread.margins.aspiration + expected * expected // 16384
@@ -97,9 +97,9 @@ def _search_lines(thread: s.ThreadP, lines: cython.int) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _patience(thread: s.ThreadP, steady: cython.int, fall: cython.int) -> cython.double:
-    """The share of its allotted time after which a search starts no new iteration.
+    """Returns the share of the soft time limit after which no new iteration starts.
 
-    It is less when one move takes all the effort and stays best, and more when the score falls.
+    It is smaller when one move takes all the effort and stays best, and larger if the score falls.
     """
     if thread.candidate_count == 1:
         return 0.0
@@ -114,8 +114,9 @@ def _patience(thread: s.ThreadP, steady: cython.int, fall: cython.int) -> cython
 @cython.nogil
 @cython.exceptval(check=False)
 def _mate_reach(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
-    """Up to how many moves mates deserve a full search: what costs little beside the work so far,
-    or what a fixed depth promises.
+    """Returns the length, in moves, of the mates to search for exhaustively.
+
+    That is what costs little beside the work so far, or what a fixed depth promises to find.
     """
     affordable: cython.int = (
         3 if finishing or thread.nodes > 1_000_000 else 2 * (thread.nodes > 30_000)
@@ -128,12 +129,12 @@ def _mate_reach(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
 class SearchWorker:
     thread: s.ThreadP
     owned: object
-    """Keeps alive all that `thread` points into."""
+    """This keeps alive everything that `thread` points into."""
     evaluator: ChessEvaluator
     signal: Signal
     lines: cython.int
     depth: cython.int
-    """Of the last finished iteration."""
+    """The depth of the last finished iteration."""
 
     def __init__(
         self, table: mmap.mmap, evaluator: ChessEvaluator, margins: Mapping[str, int]
@@ -148,7 +149,7 @@ class SearchWorker:
             self.thread.frames[index].value = s.NO_SCORE
 
     def prepare(self, board: Board, limit: Limit, signal: Signal, seed: int, age: int) -> None:
-        """Heeds the limit's `nodes`, `lines` and `only`. `age` tells searches apart."""
+        """Sets up a search by the limit's `nodes`, `lines` and `only`. `age` dates its entries."""
         thread = self.thread
         root = cython.address(thread.frames[s.LOOK_BACK])
         root.pos = board.present()[0]
@@ -183,7 +184,7 @@ class SearchWorker:
         thread.candidates[0].score = evaluate(cython.address(thread.judge), pos)
 
     def run(self, depth: int, endless: bool, report: Callable[[], None] | None = None) -> None:
-        """Deepen until a limit is met, and call `report` after each iteration."""
+        """Deepens until a limit is met, and calls `report` after each iteration."""
         last: cython.int = max(1, min(depth, DEEPEST))
         thrifty: cython.bint = self.signal.soft < self.signal.hard
         settles: cython.bint = not endless and depth >= DEEPEST
@@ -215,7 +216,7 @@ class SearchWorker:
                     break
 
     def glance(self, nodes: cython.longlong) -> tuple[str, int]:
-        """The best move and its score, once an iteration has ended past so many nodes."""
+        """Returns the best move and its score, from the first iteration to end past `nodes`."""
         thread = self.thread
         with cython.nogil:
             while thread.nodes < nodes and self.depth < s.MAX_DEPTH and not thread.stopped:

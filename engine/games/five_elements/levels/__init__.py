@@ -1,1 +1,1 @@
-"""The pack of levels, level files, and the making and judging of new levels."""
+"""The pack of levels, the level file format, and the generation and checking of new levels."""

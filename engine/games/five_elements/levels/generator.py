@@ -1,5 +1,8 @@
-"""New levels, by hill-climbing: keep each random change that leaves a level solvable and no
-easier, until it is hard enough and passes the filters."""
+"""Generates levels by hill climbing.
+
+A random change is kept if it leaves the level solvable and no easier, until the level is hard
+enough and passes the quality checks.
+"""
 
 from random import Random
 from typing import NamedTuple
@@ -21,7 +24,7 @@ class Difficulty(NamedTuple):
     keeper_par: range
     hand_par: range
     nodes: int
-    """The positions that a proof may take. Counting these, not time, makes a seed repeatable."""
+    """The most positions that a proof may search. A limit in nodes makes a seed repeatable."""
     ideas: tuple[str, ...] = quality.IDEAS
     """The solution must use one of these, if there are any."""
 
@@ -33,27 +36,27 @@ DIFFICULTIES = {
 }
 MIN_SIDE = 3
 _DRAFTS = 10
-"""How many are tried for one goal and kind, or those that come easily would crowd out the rest."""
+"""The drafts tried for one goal and kind. With fewer, easy goals would crowd out the rest."""
 _CROWD = 9
-"""With more pieces than this, those that do not matter are dropped along the way."""
+"""A draft with more pieces than this has its irrelevant pieces dropped along the way."""
 _CHANGES = 300
-"""How many are tried on one draft before another is begun."""
+"""The changes that are tried on one draft before another draft is begun."""
 
 
 class Recipe(NamedTuple):
     width: int = 6
     height: int = 6
     goal: str | None = None
-    """A goal, such as `make:F2`, or one of `GOAL_FORMS`. None is any."""
+    """A goal such as `make:F2`, one of `GOAL_FORMS`, or None for any."""
     keeper: bool | None = None
-    """False for a level with a hand. None is either."""
+    """True for a level with a keeper, False for one with a hand, or None for either."""
     difficulty: str = "medium"
     idea: str | None = None
     """One of `quality.IDEAS` that the solution must use."""
 
 
 class Generator:
-    """Makes different levels with proved pars: for one recipe and seed, always the same ones."""
+    """Makes distinct levels with proved pars. One recipe and seed always give the same levels."""
 
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self._recipe = recipe
@@ -65,7 +68,7 @@ class Generator:
             read_goal(self._goal)
 
     def next(self, signal: Signal) -> Level:
-        """Raises `limit` if the signal expires first."""
+        """Returns a new level, or raises `limit` if the signal expires first."""
         recipe, random = self._recipe, self._random
         while True:
             form = self._goal or random.choice(GOAL_FORMS)
@@ -89,7 +92,7 @@ class _Climb:
         self._signal = signal
 
     def run(self, sketch: Sketch) -> Level | None:
-        """Until a draft is solvable, its pieces move about but stay the same."""
+        """Improves a draft into a level, or gives up. Its pieces vary only once it is solvable."""
         height, had_idea = 0, False
         for _ in range(_CHANGES):
             trial = sketch.varied()
@@ -112,7 +115,7 @@ class _Climb:
         return None
 
     def _solve(self, position: LevelPosition) -> tuple[str, ...]:
-        """The moves of a proved solution, if any."""
+        """Returns the moves of a proved shortest solution, or an empty tuple."""
         solution = quality.solve(position, self._limit, self._signal)
         self._mind_the_time()
         return solution.moves if solution.status == "optimal" else ()
@@ -121,7 +124,7 @@ class _Climb:
         return not self._ideas or not self._ideas.isdisjoint(quality.ideas(position, moves))
 
     def _trim(self, position: LevelPosition, par: int) -> LevelPosition:
-        """The level without the pieces that do not matter."""
+        """Returns the level without the pieces that do not affect its par."""
         for _, rest in quality.without_each_piece(position):
             if (rest.keeper or rest.hand) and len(self._solve(rest)) == par:
                 return self._trim(rest, par)
@@ -131,7 +134,7 @@ class _Climb:
         moves = self._solve(position)
         if _height(moves) < self._pars[0] or not self._uses_idea(position, moves):
             return False
-        # Half the luck allowed, so that other random tries would pass it too.
+        # Only half the luck is allowed, so that the level would pass with other random tries too.
         if quality.luck(position, par) > quality.LUCK / 2:
             return False
         flaws = quality.flaws(position, par, self._signal)
@@ -145,5 +148,5 @@ class _Climb:
 
 
 def _height(moves: tuple[str, ...]) -> int:
-    """The par, but waiting counts for half of it at most."""
+    """Returns the length of a solution, of which passes count for at most half."""
     return min(len(moves), 2 * (len(moves) - moves.count(PASS)))

@@ -1,4 +1,4 @@
-"""What each line of a level file is, however it was typed."""
+"""Classifies the lines of a level file, however they were typed."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ class Ending(NamedTuple):
 
 
 Part = Field | Rows | Title | Ending | None
-"""None is a blank line."""
+"""None stands for a blank line."""
 
 
 def fault(line: int, message: str) -> TurnwireError:
@@ -51,7 +51,7 @@ def fault(line: int, message: str) -> TurnwireError:
 
 
 def read_parts(text: str, keys: frozenset[str]) -> Iterator[tuple[int, Part]]:
-    """The parts of a file with their line numbers. `keys` are the fields that it may have."""
+    """Yields the parts of a file with their line numbers. `keys` are the allowed fields."""
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))]
     double_spaced = not any(above and below for above, below in pairwise(lines))
     for number, line in enumerate(lines, 1):
@@ -89,7 +89,7 @@ def _read_line(number: int, line: str, keys: frozenset[str]) -> Iterator[Part]:
 
 
 def _read_board(number: int, line: str) -> Iterator[Part]:
-    """Rows, or `HAND GOAL DRAIN`, or one and then the other."""
+    """Yields the rows on a line, its `HAND GOAL DRAIN` ending, or both."""
     words = _GAP.split(re.sub(" ?: ?", ":", without_remark(line)).strip(",;| "))
     goals = [i for i, word in enumerate(words) if _WORD.match(word) and not {*word} & {*".@/"}]
     if goals and (goals[0] == 0 or len(words) != goals[0] + 2):
@@ -110,7 +110,7 @@ def without_remark(line: str) -> str:
 
 
 def _is_comment(line: str) -> bool:
-    """`#` is a wall too, so it opens a comment only before words or a whole level."""
+    """Returns whether a line is a comment. `#` is also a wall, so words or a level must follow."""
     if not line.startswith("#"):
         return line.startswith((";", "//")) or bool(_COLUMN_NAMES.fullmatch(line))
     if _ENDING.search(line):
@@ -121,7 +121,7 @@ def _is_comment(line: str) -> bool:
 
 
 def _is_board(line: str) -> bool:
-    """Told from a title by its first word, or by its ending."""
+    """Returns whether a line is a board rather than a title, by its first word or its ending."""
     words = _GAP.split(line.lstrip("| "))
     first = words[1] if len(words) > 1 and words[0].isdecimal() else words[0]
     if _NUMBERING.fullmatch(first):

@@ -1,4 +1,4 @@
-"""What makes a level worth playing, and the ideas that a solution uses."""
+"""Checks whether a level is worth playing, and finds the ideas that its solution uses."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,7 +19,7 @@ IDEAS = ("chain", "sacrifice", "drain")
 
 
 def check(level: Level, signal: Signal) -> Assessment:
-    """A level with a text is a lesson, which may be as easy as it likes."""
+    """Solves and assesses a level. A level with a text is a lesson, which may be very easy."""
     position = read_position(level.position)
     solution = solve(position, Limit(), signal)
     status, moves = solution.status, solution.moves
@@ -40,7 +40,7 @@ def check(level: Level, signal: Signal) -> Assessment:
 
 
 def flaws(position: LevelPosition, par: int, signal: Signal) -> list[str]:
-    """Why a level with this par is not worth playing; empty if it is."""
+    """Returns the reasons why a level with this par is not worth playing, if there are any."""
     found = []
     if waiting_solves(position):
         found.append("waiting solves it")
@@ -65,7 +65,7 @@ def luck(position: LevelPosition, par: int) -> float:
 
 
 def without_each_piece(position: LevelPosition) -> Iterator[tuple[str, LevelPosition]]:
-    """Each piece in words, and the level without it."""
+    """Yields a description of each piece, with the level that lacks that piece."""
     for cell, piece in position.pieces.items():
         others = {other: kept for other, kept in position.pieces.items() if other != cell}
         yield f"{piece.name} on {cell}", position._replace(pieces=others)
@@ -76,7 +76,7 @@ def without_each_piece(position: LevelPosition) -> Iterator[tuple[str, LevelPosi
 
 
 def _keeps_par(position: LevelPosition, par: int, signal: Signal) -> bool:
-    """A piece matters unless the level without it is found to have the same par."""
+    """Returns whether a level, from which a piece was removed, is proved to have the same par."""
     solution = solve(position, Limit(depth=par), signal)
     return solution.status == "optimal" and len(solution.moves) == par
 
@@ -86,8 +86,11 @@ def solve(position: LevelPosition, limit: Limit, signal: Signal) -> Solution:
 
 
 def ideas(position: LevelPosition, moves: Sequence[str]) -> list[str]:
-    """Which of `chain` (one reaction sets off another), `sacrifice` (a controller falls to
-    excess) and `drain` (a level is worn away) a solution uses."""
+    """Returns the ideas that a solution uses.
+
+    In a `chain` one reaction sets off another, in a `sacrifice` a controller falls to excess, and
+    in a `drain` a level is worn away.
+    """
     board, found = LevelBoard(position), set()
     for move in moves:
         reactions = 0
@@ -105,6 +108,6 @@ def ideas(position: LevelPosition, moves: Sequence[str]) -> list[str]:
 
 
 def _loses_a_level(step: Step) -> bool:
-    """A piece that is being drained has no wear only just after it has lost a level."""
+    """Returns whether a step drained a level away, which leaves the drained piece with no wear."""
     wear = {piece["cell"]: piece["wear"] for piece in step["worn"]}
     return any(wear[link["origin"]] == 0 for link in step["links"])

@@ -1,4 +1,4 @@
-"""Level files, read as people type them: one line or a grid to a level, several to a file."""
+"""Reads level files leniently. A file holds several levels, each as one line or as a grid."""
 
 import re
 
@@ -32,7 +32,7 @@ _KEYS = frozenset({*_PROSE, *_IGNORED, *_SYNONYMS, *Ending._fields, "par", "form
 
 
 class _Draft:
-    """A level as far as it has been read. Each row and field remembers its line."""
+    """A level that is still being read. Each row and field remembers its line number."""
 
     def __init__(self) -> None:
         self.rows: list[tuple[int, str]] = []
@@ -133,14 +133,14 @@ def read_levels(text: str) -> list[Level]:
 
 
 def write_level(level: Level) -> str:
-    """One level, as `read_levels` reads it back."""
+    """Returns the text of one level, which `read_levels` can read back."""
     fields = {"name": level.name, "text": level.text, "par": level.par}
     lines = [f"{key}: {value}" for key, value in fields.items() if value not in ("", None)]
     return "\n".join([*lines, level.position, ""])
 
 
 def _goal_code(text: str) -> str:
-    """`make:F2` from `Make Fire 2`, and `yin-yang` from `yin yang`."""
+    """Converts a goal to its code: `Make Fire 2` to `make:F2`, and `yin yang` to `yin-yang`."""
     letters = {name.lower(): element for element, name in NAMES.items()}
     words = re.sub("yin[ _]?yang", "yin-yang", text.lower())
     kind, *rest = re.split("[ ,:]+", re.sub("|".join(letters), lambda m: letters[m[0]], words))

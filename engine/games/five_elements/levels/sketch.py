@@ -15,10 +15,10 @@ from turnwire.engine.games.five_elements.rules.position import (
 )
 
 GOAL_FORMS = ("clear", "clear:", "only", "yin-yang", "harmony", "make")
-"""Goals with their elements left to chance. `clear:` is to clear some elements."""
+"""These goals get random elements. `clear:` means clearing only some elements."""
 MOST_PIECES = 11
 _FLOOR = {True: 56, False: 24}
-"""The most floor, with a keeper and without: beyond it proofs take too long."""
+"""The most floor cells with a keeper and without one. With more, proofs take too long."""
 _SOURCE = {child: element for element, child in GENERATES.items()}
 _CONTROLLER = {victim: element for element, victim in CONTROLS.items()}
 
@@ -33,7 +33,7 @@ def pick_goal(form: str, random: Random) -> Goal:
 
 
 class Sketch:
-    """A level being drawn. It may be unsettled or unsolvable: the generator finds that out."""
+    """A level under construction. The generator finds out whether it is unsettled or unsolvable."""
 
     def __init__(self, position: LevelPosition, random: Random) -> None:
         self.position = position
@@ -69,7 +69,7 @@ class Sketch:
         self.position = self.position._replace(**fields)  # type: ignore[arg-type]
 
     def _carve(self, size: int) -> None:
-        """Grow one connected floor from the middle, and leave the rest as wall."""
+        """Grows one connected floor from the middle, and leaves the rest as wall."""
         rows = self.position.rows
         cells = [cell for row in rows for cell in row]
         floor = {rows[len(rows) // 2][len(rows[0]) // 2]}
@@ -79,7 +79,7 @@ class Sketch:
         self._change(walls=frozenset(cells) - floor)
 
     def _essentials(self) -> list[LevelPiece]:
-        """Pieces that could meet the goal, if they stood well."""
+        """Returns pieces that could meet the goal if they were well placed."""
         kind, elements, level = self.position.goal
         if kind == "make":
             return [self._ingredient(LevelPiece(elements, level))] * 3
@@ -97,7 +97,7 @@ class Sketch:
         return [LevelPiece(element, 1), LevelPiece(CONTROLS[element], 2)]
 
     def _ingredient(self, piece: LevelPiece) -> LevelPiece:
-        """A piece of which three make this one."""
+        """Returns a piece of which three merge into `piece`."""
         if piece.level > 1 and self._random.random() < 0.6:
             return LevelPiece(piece.element, piece.level - 1)
         return LevelPiece(_SOURCE[piece.element], piece.level)
@@ -115,7 +115,7 @@ class Sketch:
             self._change(pieces={**self.position.pieces, self._random.choice(empty): piece})
 
     def _take(self) -> tuple[str | None, LevelPiece]:
-        """Remove a piece from the board or the hand, which is never left empty."""
+        """Removes a piece from the board or the hand, but never the hand's last piece."""
         pieces, hand = dict(self.position.pieces), list(self.position.hand)
         if len(hand) > 1 and self._random.random() < 0.3:
             piece = hand.pop(self._random.randrange(len(hand)))
@@ -157,7 +157,7 @@ class Sketch:
             self._change(keeper=self._random.choice(empty))
 
     def _move_wall(self) -> None:
-        """Swap an empty cell with a wall that borders the floor."""
+        """Swaps an empty cell with a wall that borders the floor."""
         walls, empty = self.position.walls, self.position.empty
         edge = [cell for cell in sorted(walls) if {*self.position.around(cell)} - walls]
         if edge and empty:

@@ -1,1 +1,1 @@
-"""Positions, moves, and what a move sets off."""
+"""Positions, moves, and the reactions that a move sets off."""

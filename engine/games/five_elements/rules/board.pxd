@@ -13,7 +13,7 @@ cdef class Moves:
 
 @cython.final
 cdef class LevelBoard:
-    # Fixed for the level.
+    # These are fixed for the level.
     cdef object start
     cdef list names
     cdef int stride, size, words, drain, goal, goal_element, goal_level, unwanted, kinds
@@ -30,14 +30,14 @@ cdef class LevelBoard:
     cdef unsigned long long occupied[WORDS]
     cdef unsigned short cells[CELLS]
 
-    # Kept up as pieces come and go.
+    # These are updated as pieces come and go.
     cdef int counts[6]  # pieces on the board, by element
-    cdef int sums[6]  # their levels
+    cdef int sums[6]  # the sum of their levels
     cdef unsigned long long wearing[WORDS]  # at least the pieces that are worn or being drained
-    cdef unsigned long long region[WORDS]  # joined cells that the keeper can reach
-    cdef bint walked  # whether those are all
+    cdef unsigned long long region[WORDS]  # connected cells that the keeper can reach
+    cdef bint walked  # whether `region` is complete
 
-    # Worked out on demand.
+    # These are scratch lists, filled on demand.
     cdef int spots[256]
     cdef int found[18]
 

@@ -1,11 +1,11 @@
-"""The rules, compiled.
+"""The compiled rules of Five Elements.
 
-A move is `cell | what << 9 | triple << 18`, and 0 is the pass. A push takes the piece on
-`cell` to the cell `what`; a placement puts the hand's kind number `what` on `cell`.
-A triple is `first cell << 3 | shape`, and 0 is none.
+A move is `cell | what << 9 | triple << 18`, and 0 is the pass. A push takes the piece on `cell` to
+the cell `what`; a placement puts the hand's kind number `what` on `cell`. A triple is `first cell
+<< 3 | shape`, and 0 is none.
 
-A turn begins on a settled board, so whatever reacts involves the piece that has just arrived,
-and only its surroundings are looked at.
+A turn begins on a settled board, so every reaction involves the piece that has just arrived, and
+only its surroundings need checking.
 """
 
 from __future__ import annotations
@@ -56,7 +56,7 @@ def _mask(elements: str) -> int:
 
 
 def _shapes(down: int) -> list[list[int]]:
-    """From a triple's first cell: its three cells, then the one that gets the new piece."""
+    """Returns each triple's three cells and its product's cell, as offsets from its first cell."""
     return [
         [0, 1, 2, 1],
         [0, down, 2 * down, down],
@@ -69,9 +69,9 @@ def _shapes(down: int) -> list[list[int]]:
 
 @cache
 def _ways(down: int) -> list[tuple[int, int, int]]:
-    """The 18 triples that hold a cell, as settling takes them: lines first, then by their cells.
+    """Returns the 18 triples that contain a cell, in settling order: lines first, then by cells.
 
-    From that cell: the triple, a partner that touches the cell, and the other partner.
+    Each is three offsets from that cell: the triple, an adjacent partner, and the other partner.
     """
     ways = []
     for shape, (*members, _) in enumerate(_shapes(down)):
@@ -88,7 +88,7 @@ def _ways(down: int) -> list[tuple[int, int, int]]:
 @cython.final
 @cython.cclass
 class Moves:
-    """Room for the moves of any position."""
+    """A buffer that is large enough for the moves of any position."""
 
     if TYPE_CHECKING:
         codes: Any
@@ -160,7 +160,7 @@ class LevelBoard:
             message = f"the position is not settled: {', '.join(restless)} would react"
             raise PositionError(message, self.start.height - locate(restless[0])[1])
 
-    # What Python sees.
+    # The Python interface.
 
     def position(self) -> LevelPosition:
         count = self.survey()
@@ -186,7 +186,7 @@ class LevelBoard:
         return twin
 
     def legal(self) -> dict[str, int]:
-        """The moves by their spelling. A placer's choices come in the order of settling."""
+        """Returns the moves' numbers by their text. A choice of triples is in settling order."""
         moves: Moves = Moves()
         count = self.generate(moves.codes)
         return {self.spell(move): move for move in moves.codes[:count]}
@@ -201,7 +201,7 @@ class LevelBoard:
         return f"{_name(self.hand_kind[what])}@{self.names[cell]}{choice}"
 
     def partners(self, piece: LevelPiece, name: str) -> list[str]:
-        """The pairs of cells that would make a triple with a piece placed on an empty cell."""
+        """Returns the pairs of cells that would make a triple with a piece placed on `name`."""
         cell = self.names.index(name)
         count = self.choices(cell, _encode(piece))
         return [self._partners(triple, cell) for triple in self.found[:count]]
@@ -211,7 +211,7 @@ class LevelBoard:
         return "".join([self.names[member] for member in members if member != cell])
 
     def trace(self, move: cython.int) -> list[tuple[str, LevelPosition]]:
-        """Play a move as `play` does, noting each rule applied and the position after it."""
+        """Plays a move, and returns each rule that was applied with the position after it."""
         cell = self.act(move)
         stages = [("turn", self.position()), *self._trace_settling(cell, move >> 18)]
         if self.drain:
@@ -236,7 +236,7 @@ class LevelBoard:
     # The board.
 
     def load(self, other: LevelBoard) -> cython.void:
-        """Take the position of another board of the same level."""
+        """Copies the position of another board of the same level."""
         self.solved = other.solved
         self.keeper = other.keeper
         self.walked = other.walked
@@ -249,7 +249,7 @@ class LevelBoard:
         memcpy(self.cells, other.cells, self.size * cython.sizeof(cython.ushort))
 
     def empty(self) -> cython.void:
-        """Take every piece off the board."""
+        """Takes every piece off the board."""
         self.walked = False
         memset(self.occupied, 0, cython.sizeof(self.occupied))
         memset(self.counts, 0, cython.sizeof(self.counts))
@@ -269,7 +269,7 @@ class LevelBoard:
             self.note_draining(cell, near)
 
     def note_draining(self, cell: cython.int, near: cython.int) -> cython.void:
-        """Add to `wearing` a piece that has arrived, and those that it drains."""
+        """Adds a piece that has just arrived to `wearing`, along with the pieces that it drains."""
         piece: cython.int = self.cells[cell]
         element: cython.int = c.element_of(piece)
         source: cython.int = c.onward(element, 4)
@@ -291,7 +291,7 @@ class LevelBoard:
         return piece
 
     def survey(self) -> cython.int:
-        """List the pieces' cells in `spots`, in reading order, and count them."""
+        """Lists the pieces' cells in `spots`, in reading order, and returns their count."""
         count: cython.int = 0
         word: cython.int
         for word in range(self.words):
@@ -303,7 +303,7 @@ class LevelBoard:
         return count
 
     def around(self, cell: cython.int) -> cython.int:
-        """The elements that touch a cell, with bit `element` for each."""
+        """Returns the elements that touch a cell, as a mask with bit `element` for each."""
         return (
             1 << c.element_of(self.cells[cell - 1])
             | 1 << c.element_of(self.cells[cell + 1])
@@ -312,7 +312,7 @@ class LevelBoard:
         )
 
     def walk(self) -> cython.int:
-        """Make `region` all the cells that the keeper can reach, and return the first."""
+        """Extends `region` to every cell that the keeper can reach, and returns the first."""
         word: cython.int = 0
         if not self.walked:
             self.flood()
@@ -345,7 +345,7 @@ class LevelBoard:
                 self.region[word] = bits
 
     def push(self, cell: cython.int, to: cython.int) -> cython.void:
-        """Push a piece, and keep the keeper's region unless the piece may have cut it."""
+        """Pushes a piece, and keeps the keeper's region unless the piece may have cut it in two."""
         down: cython.int = self.stride
         one: cython.ulonglong = 1
         beside: cython.ulonglong = 2 | one << down | one << down + 2 | one << 2 * down + 1
@@ -362,7 +362,7 @@ class LevelBoard:
         self.walked = not opened
 
     def is_bridge(self, cell: cython.int) -> cython.bint:
-        """Whether the region's cells beside this one are not all joined round its corners."""
+        """Returns whether the region's cells beside this one are not all joined at its corners."""
         top: cython.ulonglong = c.block(self.region, cell, self.stride)
         middle: cython.ulonglong = top >> self.stride
         bottom: cython.ulonglong = middle >> self.stride
@@ -375,7 +375,7 @@ class LevelBoard:
     # Moves.
 
     def generate(self, moves: cython.p_int) -> cython.int:
-        """Fill the `codes` of a `Moves` with the legal moves, and count them."""
+        """Fills the `codes` of a `Moves` with the legal moves, and returns their count."""
         if self.solved:
             return 0
         count: cython.int = self.pushes(moves) if self.keeper else 0
@@ -403,7 +403,7 @@ class LevelBoard:
         return count
 
     def placements(self, moves: cython.p_int, slot: cython.int) -> cython.int:
-        """List the placements of one of the hand's kinds, and count them."""
+        """Lists the placements of one of the hand's kinds, and returns their count."""
         kind: cython.int = self.hand_kind[slot]
         few: cython.bint = self.counts[c.element_of(kind)] < 3  # too few to offer a choice
         count: cython.int = 0
@@ -421,9 +421,9 @@ class LevelBoard:
         return count
 
     def choices(self, cell: cython.int, kind: cython.int) -> cython.int:
-        """List in `found` the triples that a piece placed here is part of after control.
+        """Lists in `found` the triples that a piece placed here would be in after control.
 
-        Control cannot take its partners: they touched no controller before it came.
+        Control cannot remove its partners, because they touched no controller before it arrived.
         """
         self.cells[cell] = kind
         count: cython.int = self.triples(cell)
@@ -445,7 +445,7 @@ class LevelBoard:
             self.solved = self.meets_goal()
 
     def act(self, move: cython.int) -> cython.int:
-        """Push or place, and return the cell where the piece arrives; 0 for the pass."""
+        """Pushes or places a piece, and returns the cell where it arrives, or 0 for the pass."""
         cell: cython.int = move & 511
         what: cython.int = move >> 9 & 511
         if not move:
@@ -460,15 +460,15 @@ class LevelBoard:
     # Reactions.
 
     def is_opposed(self, cell: cython.int) -> cython.bint:
-        """Whether the piece here touches one that it controls, or that controls it."""
+        """Returns whether the piece here touches one that it controls, or that controls it."""
         element: cython.int = c.element_of(self.cells[cell])
         opposed: cython.int = 1 << c.onward(element, 2) | 1 << c.onward(element, 3)
         return self.around(cell) & opposed != 0
 
     def losses(self, cell: cython.int) -> cython.int:
-        """What control removes when a piece arrives here: bit `side` for each, and `ITSELF`.
+        """Returns what control removes when a piece arrives: a bit for each side, and `ITSELF`.
 
-        It is the only victim of its controllers, and the only controller of its victims.
+        The piece is the only victim of its controllers, and the only controller of its victims.
         """
         element: cython.int = c.element_of(self.cells[cell])
         level: cython.int = c.level_of(self.cells[cell])
@@ -487,7 +487,7 @@ class LevelBoard:
         return lost | (victims if excess <= 1 else 0) | (c.ITSELF if excess >= 1 else 0)
 
     def control(self, cell: cython.int) -> cython.bint:
-        """Apply control round a piece that has just arrived, and say whether there was any."""
+        """Applies control around a piece that has just arrived. Returns whether there was any."""
         if not self.is_opposed(cell):
             return False
         lost: cython.int = self.losses(cell)
@@ -500,7 +500,7 @@ class LevelBoard:
         return True
 
     def twins(self, cell: cython.int, kind: cython.int) -> cython.int:
-        """How many pieces of this kind touch a cell."""
+        """Returns how many pieces of this kind touch a cell."""
         count: cython.int = 0
         side: cython.int
         for side in range(4):
@@ -508,7 +508,7 @@ class LevelBoard:
         return count
 
     def triples(self, cell: cython.int) -> cython.int:
-        """List in `found` the triples of the piece here, in the order of settling."""
+        """Lists this piece's triples in `found`, in settling order, and returns their count."""
         kind: cython.int = self.cells[cell] & c.KIND
         links: cython.int = 0
         i: cython.int
@@ -551,7 +551,7 @@ class LevelBoard:
         return bent
 
     def merge(self, triple: cython.int) -> cython.int:
-        """Make one piece of three, and return its cell."""
+        """Merges three pieces into one, and returns its cell."""
         first: cython.int = triple >> 3
         shape: cython.int = triple & 7
         kind: cython.int = self.take(first) & c.KIND
@@ -563,7 +563,7 @@ class LevelBoard:
         return cell
 
     def settle_from(self, cell: cython.int, chosen: cython.int) -> cython.void:
-        """Settle after one arrival. Every triple includes it, so a merge leaves only the next."""
+        """Settles the board after a piece arrives. Each triple must include the newest piece."""
         self.control(cell)
         while self.counts[c.element_of(self.cells[cell])] >= 3 and self.triples(cell):
             cell = self.merge(chosen or self.found[0])
@@ -571,7 +571,7 @@ class LevelBoard:
             self.control(cell)
 
     def settle_spent(self, spent: cython.int) -> cython.void:
-        """Settle after `wear`. The pieces that lost a level can make triples, but no control."""
+        """Settles the board after `wear`. A lowered piece can make a triple, but no control."""
         triple: cython.int = 0
         i: cython.int
         for i in range(spent):
@@ -583,7 +583,7 @@ class LevelBoard:
             triple = self.first_triple()
 
     def is_still(self) -> cython.bint:
-        """True only if waiting would change nothing."""
+        """Returns True only if waiting would change nothing."""
         wearing: cython.ulonglong = 0
         word: cython.int
         for word in range(self.words):
@@ -594,7 +594,7 @@ class LevelBoard:
         return self.around(cell) >> c.onward(c.element_of(self.cells[cell]), 1) & 1 != 0
 
     def wear(self) -> cython.int:
-        """Drain every piece at once. List in `spots` those that lost a level, and count them."""
+        """Drains all pieces at once. Lists those that lost a level in `spots`, and counts them."""
         spent: cython.int = 0
         i: cython.int
         for i in range(self.words):

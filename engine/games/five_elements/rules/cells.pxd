@@ -1,17 +1,17 @@
-# How the kernels write pieces, sets of cells and stored positions.
+# How the kernels represent pieces, sets of cells and stored positions.
 #
-# A piece is wear << 7 | element << 4 | level, with elements from 1 in the generating order.
-# 0 is no piece. Cells count in reading order, with a border above, below and after each row.
+# A piece is wear << 7 | element << 4 | level, with elements from 1 in the generating order. 0 is no
+# piece. Cells count in reading order, with a border above, below and after each row.
 
 cdef enum:
     CELLS = 307
-    WORDS = 6  # of 64 bits, in a set of cells: one to spare, for `block`
+    WORDS = 6  # the 64-bit words in a set of cells, with one to spare for `block`
     MAX_MOVES = 16129  # 256 cells by 45 kinds and 18 triples, and the pass
-    ITSELF = 16  # in a set of the four sides of a cell, the cell
+    ITSELF = 16  # the bit for the cell itself, in a mask of its four sides
     KIND = 127  # masks the element and level
-    WEAR = 128  # one point of it
-    NEVER = 30000  # turns
-    WHOLE = 531441  # 3 ** 12: twelve reactions part the least piece from the greatest goal
+    WEAR = 128  # one point of wear
+    NEVER = 30000  # a number of turns that stands for "impossible"
+    WHOLE = 531441  # 3 ** 12, as the greatest goal is twelve reactions from the least piece
 
 cdef enum:
     WOOD = 1
@@ -31,11 +31,11 @@ cdef struct Record:
     unsigned int parent
     unsigned int link
     unsigned int turns
-    unsigned int key[1]  # runs on, to the store's key_words
+    unsigned int key[1]  # extends to the store's key_words
 
 ctypedef Record* Node
 
-cdef struct Tape:  # a word of a key, and the bits that are on their way to or from it
+cdef struct Tape:  # a cursor in a key, with the bits not yet written or consumed
     unsigned int* word
     unsigned long long spare
     int spare_bits
@@ -46,7 +46,7 @@ cdef inline Tape tape_at(unsigned int* word) noexcept nogil:
     return tape
 
 cdef inline void write(Tape* tape, unsigned long long value, int bits) noexcept nogil:
-    # Without a branch, so it stores a word that is not yet full too.
+    # To avoid a branch, this also stores a word that is not yet full.
     tape.spare |= value << tape.spare_bits
     tape.spare_bits += bits
     tape.word[0] = <unsigned int>tape.spare
@@ -71,7 +71,7 @@ cdef inline int level_of(int piece) noexcept nogil:
     return piece & 15
 
 cdef inline int onward(int element, int steps) noexcept nogil:
-    # 1 step: what it generates. 2: what it controls. 3: its controller. 4: its source.
+    # One step gives what it generates, two what it controls, three its controller, four its source.
     return element + steps - 5 if element + steps > 5 else element + steps
 
 cdef inline bint has(const unsigned long long* cells, int cell) noexcept nogil:
@@ -80,7 +80,7 @@ cdef inline bint has(const unsigned long long* cells, int cell) noexcept nogil:
 cdef inline unsigned long long block(
     const unsigned long long* cells, int cell, int stride
 ) noexcept nogil:
-    # The set from the cell's upper left neighbour on, so that the cell is bit stride + 1.
+    # Returns 64 bits of a set from the cell's upper left neighbour, so the cell is bit stride + 1.
     cdef int first = cell - stride - 1
     if first < 0:
         return cells[0] << 1

@@ -1,4 +1,4 @@
-"""Moves as people write them, and the rule that a refused one breaks."""
+"""Parses moves as people write them, and names the rule that an illegal move breaks."""
 
 import re
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Placement(NamedTuple):
 
 
 def read_move(text: str) -> Push | Placement | None:
-    """The parts of a move, legal or not. None is the pass."""
+    """Returns the parts of a move, whether or not it is legal, or None for the pass."""
     word = text.lower()
     if word == PASS:
         return None
@@ -40,7 +40,7 @@ def read_move(text: str) -> Push | Placement | None:
 
 
 def check_move(board: LevelBoard, text: str) -> str:
-    """The move as `LevelBoard.legal` spells it."""
+    """Returns a legal move as `LevelBoard.legal` spells it, or raises `illegal-move`."""
     if board.solved:
         raise illegal(text, "the level is solved")
     move = read_move(text)

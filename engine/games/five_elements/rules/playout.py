@@ -1,4 +1,4 @@
-"""Playing without a plan: counting every line, and trying lines at random."""
+"""Plays without searching: perft, and random playouts."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ if not cython.compiled:
 @cython.final
 @cython.cclass
 class _Ply:
-    """A board with room for its moves, and the ply that holds its children."""
+    """A board, a buffer for its moves, and the next ply, which holds its children."""
 
     board: LevelBoard
     below: _Ply
@@ -52,7 +52,7 @@ def perft(board: LevelBoard, depth: cython.int, signal: Signal) -> int:
 
 
 def lucky_tries(board: LevelBoard, tries: cython.int, turns: cython.int) -> int:
-    """How many tries of uniformly random moves solve the level. The same on every run."""
+    """Returns how many uniformly random playouts solve the level. The seed is fixed."""
     ply: _Ply = _Ply(board, 1)
     state: cython.ulonglong = 1
     solved: cython.int = 0

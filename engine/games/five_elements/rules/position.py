@@ -1,4 +1,4 @@
-"""Pieces, goals and positions as plain values, and the one line that writes them."""
+"""Pieces, goals and positions as plain values, and their one-line notation."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 ELEMENTS = "WFEMA"
-"""Each generates the next, and controls the one after that."""
+"""Each element generates the next, and controls the one after that."""
 NAMES = dict(zip(ELEMENTS, ("Wood", "Fire", "Earth", "Metal", "Water"), strict=True))
 GENERATES = {element: ELEMENTS[(i + 1) % 5] for i, element in enumerate(ELEMENTS)}
 CONTROLS = {element: ELEMENTS[(i + 2) % 5] for i, element in enumerate(ELEMENTS)}
@@ -27,7 +27,7 @@ _AS_TYPED = str.maketrans(
 
 
 class PositionError(TurnwireError):
-    """A refused position. `part` is the faulty row, from 0 at the top, or a field's name."""
+    """An invalid position. `part` is the faulty row, from 0 at the top, or a field's name."""
 
     def __init__(self, message: str, part: int | str = 0) -> None:
         super().__init__(Code.BAD_POSITION, message)
@@ -49,7 +49,7 @@ class LevelPiece(NamedTuple):
 
 class Goal(NamedTuple):
     kind: str
-    """`clear`, `only`, `yin-yang`, `harmony` or `make`."""
+    """One of `clear`, `only`, `yin-yang`, `harmony` and `make`."""
     elements: str = ""
     level: int = 0
 
@@ -69,7 +69,7 @@ class Goal(NamedTuple):
 
 
 class LevelPosition(NamedTuple):
-    """Cells go by their names, such as `c3`."""
+    """A position whose cells are identified by name, such as `c3`."""
 
     width: int
     height: int
@@ -108,18 +108,18 @@ class LevelPosition(NamedTuple):
         ]
 
     def touching(self, cell: str, element: str) -> list[str]:
-        """The neighbours of a cell that hold this element."""
+        """Returns the neighbours of a cell that hold this element."""
         cells = self.around(cell)
         return [c for c in cells if c in self.pieces and self.pieces[c].element == element]
 
 
 def locate(cell: str) -> tuple[int, int]:
-    """A cell's column, from 0, and its row, from 1 at the bottom."""
+    """Returns a cell's column, from 0, and its row, from 1 at the bottom."""
     return ord(cell[0]) - ord("a"), int(cell[1:])
 
 
 def read_position(text: str) -> LevelPosition:
-    """Read `ROWS HAND GOAL DRAIN`. Whether it is settled is for `Board` to say."""
+    """Parses `ROWS HAND GOAL DRAIN`. `LevelBoard` checks that the position is settled."""
     fields = text.split(maxsplit=4)
     if len(fields) != 4:
         raise PositionError(f"a position has four fields, ROWS HAND GOAL DRAIN: {shown(text)}")
@@ -161,7 +161,7 @@ def read_goal(text: str) -> Goal:
 
 
 def _plain(text: str) -> str:
-    """Upper case, with a word processor's quotes and dashes undone."""
+    """Converts text to upper case, and undoes a word processor's quotes and dashes."""
     return text.translate(_AS_TYPED).upper()
 
 

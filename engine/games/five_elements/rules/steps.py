@@ -1,4 +1,4 @@
-"""What a move set off, told step by step so that a board can animate and explain it."""
+"""Describes a move's effects step by step, so that a board can animate and explain them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,14 +13,14 @@ from turnwire.engine.games.five_elements.rules.position import (
 )
 
 Step = dict[str, Any]
-"""`rule`, `text`, `cells`, the pieces `removed`, `made` and `worn`, and the `position` after.
+"""A step has `rule`, `text`, `cells`, the pieces `removed`, `made` and `worn`, and `position`.
 
-Taking away `removed`, adding `made` and replacing `worn` gives that position's pieces.
+Taking away `removed`, adding `made` and replacing `worn` gives the pieces of that new position.
 """
 
 
 def explain(board: LevelBoard, move: str) -> list[Step]:
-    """Play a legal move on the board, and return its steps."""
+    """Plays a legal move on the board, and returns its steps."""
     before = board.position()
     steps = []
     for rule, after in board.trace(board.legal()[move]):
@@ -61,7 +61,7 @@ def _turn(text: str, before: LevelPosition) -> Step:
 
 
 def _control(before: LevelPosition, after: LevelPosition) -> Step:
-    """Each of its `links` is one controller, what it touches, and who `falls`."""
+    """Describes control. Each of the `links` has a controller, its victims, and who `falls`."""
     links: list[dict[str, Any]] = []
     sentences = []
     for cell, piece in before.pieces.items():
@@ -91,7 +91,7 @@ def _triple(before: LevelPosition, after: LevelPosition) -> Step:
 
 
 def _drain(before: LevelPosition, after: LevelPosition) -> Step:
-    """Each of its `links` is one drained piece and those that drain it."""
+    """Describes draining. Each of the `links` has a drained piece and the pieces that drain it."""
     cells = [cell for cell, piece in before.pieces.items() if after.pieces.get(cell) != piece]
     links, sentences = [], []
     for cell, piece in before.pieces.items():

@@ -1,4 +1,4 @@
-"""One attempt on a position: the proof and ever wider beams take turns."""
+"""Solves one position by alternating the proof search with ever wider beam searches."""
 
 from collections.abc import Callable
 
@@ -11,22 +11,22 @@ from turnwire.protocol.values import Info, Limit, Line, Solution
 MEGABYTES = 256
 _NO_CEILING = 2**31
 _SLICE = 20_000
-"""Positions between looks at the progress, and the proof's head start with a keeper."""
+"""The positions between checks on progress, and the proof's head start with a keeper."""
 _HAND_START = 3000
 """The proof's head start with a hand, where solutions are short and a narrow beam is cheap."""
 _PROOF_SHARE = 32
 """The proof tries this many positions for each of a beam's, which cost several times as much."""
 _PATIENCE = 1_000_000
 _URGENT_SHARE = 4
-"""Its share after `_PATIENCE` positions, for as long as no solution is known."""
+"""The proof's share after `_URGENT_AFTER` positions, for as long as no solution is known."""
 _WIDENING = 4
 
 
 class Attempt:
-    """A beam's solution is the answer if time or memory runs out. It also shortens the proof,
-    which then only has to rule out anything better.
+    """One run of the solver. `limit.nodes` bounds positions, and `limit.depth` the solution.
 
-    Of `limit` it reads `nodes`, the positions to try, and `depth`, the longest solution wanted.
+    A beam's solution is the answer if time or memory runs out. It also shortens the proof, which
+    then only has to rule out anything better.
     """
 
     def __init__(
@@ -51,7 +51,7 @@ class Attempt:
         """The positions that the proof kept, and the memory that they took."""
 
     def run(self, known: tuple[str, ...] = ()) -> Solution:
-        """`known` is a solution to improve on."""
+        """Returns the best solution found, starting from a `known` solution if there is one."""
         if self._board.solved:
             return Solution("optimal")
         self._best = known
@@ -70,7 +70,7 @@ class Attempt:
         return Solution("optimal" if proved else "solved", self._best, self._info())
 
     def _prove(self, proof: Proof, effort: int) -> bool:
-        """Carry the proof on. True if it shows that there is no solution."""
+        """Continues the proof, and returns True if it shows that there is no solution."""
         proof.ceiling = self._ceiling
         self._advance(proof, effort)
         self.stored, self.bytes_used = proof.store.count, proof.store.bytes_used
@@ -80,7 +80,7 @@ class Attempt:
         return proof.exhausted and not self._best
 
     def _sweep(self, width: int) -> tuple[int, int]:
-        """Run one beam. Returns the proof's next effort, and the next width: 0 if none helps."""
+        """Runs one beam. Returns the proof's next effort, and the next width (0 if none helps)."""
         budget = self._budget // 4 if self._proof else self._budget
         beam = Beam(self._board, budget, self._ceiling, self._bound, width)
         self._advance(beam, _NO_CEILING)
@@ -107,7 +107,7 @@ class Attempt:
 
     @property
     def _ceiling(self) -> int:
-        """Only solutions shorter than this are of interest."""
+        """The length that a solution must be under to be of interest."""
         depth = _NO_CEILING if self._limit.depth is None else self._limit.depth + 1
         return min(len(self._best) or _NO_CEILING, depth)
 
@@ -119,7 +119,7 @@ class Attempt:
         return content or bool(self._signal.expired())
 
     def _info(self) -> Info:
-        """Its `depth` is proved: no solution is shorter."""
+        """Returns the progress. Its `depth` is a proved lower bound on a solution's length."""
         lines = (Line(self._best, mate=len(self._best)),) if self._best else ()
         depth = self._floor if self._floor < _NO_CEILING else None
         return Info(self._nodes, self._signal.elapsed(), depth, lines=lines)

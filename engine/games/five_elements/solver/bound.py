@@ -1,8 +1,8 @@
-"""How far a position is from solved: a bound that proofs rest on, and a guess for the beam.
+"""An admissible lower bound on the turns to solve a position, and a heuristic for the beam.
 
-Sokoban's deadlocks do not carry over, since a piece that cannot move can still be reached. What
-holds instead: a new piece appears on the cell of one of its three, so every piece of the future
-descends from one piece of the present, along a path of pushes.
+Sokoban's deadlocks do not apply, because a piece that cannot move can still be reached. Instead,
+the bound uses the fact that a merged piece appears on the cell of one of its three parts. So every
+future piece descends from one current piece, along a path of pushes.
 """
 
 from __future__ import annotations
@@ -23,15 +23,15 @@ if not cython.compiled:
 EVERY_ELEMENT = cython.declare(cython.int, 0b111110)
 YANG = cython.declare(cython.int, 1 << c.WOOD | 1 << c.FIRE)
 YIN = cython.declare(cython.int, 1 << c.METAL | 1 << c.WATER)
-FEW = cython.declare(cython.int, 8)  # the most pieces for which pairs repay the time they take
-STEP = cython.declare(cython.int, 8)  # in a guess, the turns that one piece of progress is worth
-FAR = cython.declare(cython.int, 24)  # in a guess, the most that one distance counts for
+FEW = cython.declare(cython.int, 8)  # with more pieces, pairs cost more time than they save
+STEP = cython.declare(cython.int, 8)  # in the heuristic, the turns that a unit of progress is worth
+FAR = cython.declare(cython.int, 24)  # in the heuristic, the most that one distance counts for
 
 
 @cython.final
 @cython.cclass
 class Bound:
-    """Judges the unsolved positions of one level."""
+    """Estimates how far the unsolved positions of one level are from solved."""
 
     if TYPE_CHECKING:
         column: Any
@@ -40,14 +40,14 @@ class Bound:
         rim: Any
         claimed: Any
         queue: Any
-        enough: int  # no time need be worked out more closely than to be at most this
+        enough: int  # a time that is at most this need not be worked out exactly
         first_loss: int
         due: Any  # by turn: the progress that cannot come sooner
         dates: int  # a bit for each turn in `due`
         count: int  # the pieces in the board's `spots`
         elements: Any  # for each of them, the bit of its element
-        fates: Any  # and its `fate`, if it must go and can never merge; otherwise 0
-        needed: int  # `by_stock`, for the stock last tallied
+        fates: Any  # and its `lifetime`, if it must go and can never merge; otherwise 0
+        needed: int  # the result of `by_material` for the last material counted
 
     def __init__(self, board: LevelBoard) -> None:
         self.stock = Stock(board)
@@ -60,12 +60,12 @@ class Bound:
             self.reach = Reach(board)
 
     def turns(self, board: LevelBoard) -> cython.int:
-        """At least 1, and never more than the fewest turns that solve it. `NEVER` if none do."""
+        """Returns a lower bound of at least 1 on the turns to solve, or `NEVER` if unsolvable."""
         least: cython.int = self.roughly(board)
         return self.closely(board, least) if least < c.NEVER else c.NEVER
 
     def roughly(self, board: LevelBoard) -> cython.int:
-        """The cheap part of `turns`, which does not ask where pieces stand."""
+        """Returns the cheap part of `turns`, which ignores where the pieces stand."""
         if self.stock.tally(board) or board.goal == c.MAKE:  # weights are not in the tally
             self.needed = self.by_stock(board)
         if not board.keeper and not self.stock.in_hand and board.is_still():
@@ -73,7 +73,7 @@ class Bound:
         return max(self.needed, 1)
 
     def closely(self, board: LevelBoard, least: cython.int) -> cython.int:
-        """The rest of `turns`, after `roughly`. It is never below `least`."""
+        """Returns the rest of `turns`, which is at least `least`. Call `cheap_bound` first."""
         self.survey(board)
         self.enough = least
         if board.keeper:
@@ -89,11 +89,11 @@ class Bound:
             self.elements[i] = 1 << c.element_of(board.cells[board.spots[i]])
 
     def last_moves(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
-        """As `generate`, but it may leave out moves that cannot solve the level at once."""
+        """Lists moves as `generate` does, but may omit any that cannot solve the level at once."""
         return board.generate(moves) if board.keeper else self.finish.generate(board, moves)
 
     def guess(self, board: LevelBoard, turns: cython.int) -> cython.int:
-        """Lower looks more promising. Call `turns` first, and pass on its answer."""
+        """Returns a score that is lower for more promising boards, given the result of `turns`."""
         score: cython.int = min(turns, FAR) if board.keeper else 0
         i: cython.int
         if board.unwanted:
@@ -113,7 +113,7 @@ class Bound:
         return score
 
     def distances(self, board: LevelBoard) -> cython.int:
-        """The sum of the unwanted pieces' fates."""
+        """Returns the sum of the unwanted pieces' lifetimes."""
         total: cython.int = 0
         i: cython.int
         self.enough = 1
@@ -136,7 +136,7 @@ class Bound:
         return gap
 
     def by_stock(self, board: LevelBoard) -> cython.int:
-        """The placements that the goal needs, or `NEVER` if the pieces cannot meet it."""
+        """Returns the placements that the goal needs, or `NEVER` if the pieces cannot meet it."""
         ever: cython.p_int = self.stock.ever
         needed: cython.int = 0
         element: cython.int
@@ -161,7 +161,7 @@ class Bound:
     # Levels with a keeper.
 
     def by_pushes(self, board: LevelBoard) -> cython.int:
-        """The longest that any one thing which must happen will take."""
+        """Returns the time that the slowest of the necessary events must take."""
         if board.unwanted:
             return self.to_clear(board)
         if board.goal == c.MAKE:
@@ -182,13 +182,13 @@ class Bound:
                     self.fates[i] = turns
         for i in range(self.count if self.count <= FEW and self.enough < c.NEVER else 0):
             for j in range(i):
-                # Never where a fate is 0. Below this sum a pair seldom tells more.
+                # This never holds if a lifetime is 0. Below this sum, a pair seldom adds anything.
                 if self.fates[i] + self.fates[j] > self.enough:
                     self.enough = max(self.enough, self.to_remove_both(board, i, j))
         return self.enough
 
     def to_remove_both(self, board: LevelBoard, one: cython.int, other: cython.int) -> cython.int:
-        """Two pieces of `spots` that cannot merge must each touch a remover or a drainer."""
+        """Returns the turns for two pieces that cannot merge to each meet a remover or drainer."""
         spots: cython.p_int = board.spots
         waits: cython.p_int = self.queue
         apart: cython.p_ushort = self.reach.apart + spots[other] * self.size
@@ -210,7 +210,7 @@ class Bound:
         return best
 
     def list_waits(self, board: LevelBoard, one: cython.int, waits: cython.p_int) -> cython.void:
-        """For each piece: the turns that this one outlasts their first touch, or `NEVER`."""
+        """Lists the turns that piece `one` survives after touching each piece, or `NEVER`."""
         piece: cython.int = board.cells[board.spots[one]]
         element: cython.int = c.element_of(piece)
         sudden: cython.int = self.stock.removers(board, piece)
@@ -222,7 +222,7 @@ class Bound:
             waits[i] = 0 if sudden & self.elements[i] else waits[i]
 
     def to_make(self, board: LevelBoard) -> cython.int:
-        """Pieces that weigh as much as the goal must each have been in a triple."""
+        """Bounds a `make` goal: pieces with the goal's total weight must each join a triple."""
         i: cython.int
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
@@ -231,8 +231,11 @@ class Bound:
         return self.when(c.WHOLE)
 
     def to_balance(self, board: LevelBoard) -> cython.int:
-        """The heavier side must lose the gap, but for what the lighter gains by generation: at
-        most a third of those losses, and of the Earth that merges. Progress is in thirds."""
+        """Bounds a `yin-yang` goal, counting progress in thirds of a level.
+
+        The heavier side must lose the gap, less what the lighter side gains by generation. That is
+        at most a third of those losses and of the Earth that merges.
+        """
         sums: cython.p_int = board.sums
         gap: cython.int = sums[c.WOOD] + sums[c.FIRE] - sums[c.METAL] - sums[c.WATER]
         gains: cython.bint = self.stock.ever[c.EARTH if gap > 0 else c.WATER] >= 3
@@ -245,7 +248,7 @@ class Bound:
         return self.when(3 * max(gap, -gap))
 
     def to_harmonise(self, board: LevelBoard) -> cython.int:
-        """Each element must be there, and come down to what the scarcest can ever reach."""
+        """Bounds `harmony`: each element must appear, and fall to what the scarcest can reach."""
         most: cython.p_int = self.stock.ever_levels
         ceiling: cython.int = min(most[1], most[2], most[3], most[4], most[5])
         least: cython.int = 0
@@ -261,7 +264,7 @@ class Bound:
         return least
 
     def to_generate(self, board: LevelBoard, element: cython.int) -> cython.int:
-        """The fewest turns until an element is on the board."""
+        """Returns the fewest turns until an element is on the board."""
         if board.counts[element]:
             return 0
         soonest: cython.int = c.NEVER
@@ -274,7 +277,7 @@ class Bound:
     def book_losses(
         self, board: LevelBoard, elements: cython.int, worth: cython.int
     ) -> cython.void:
-        """Book each level of these elements' pieces for the first turn on which it could go."""
+        """Schedules each level of these elements' pieces for the first turn that it could go."""
         i: cython.int
         level: cython.int
         for i in range(self.count):
@@ -285,13 +288,13 @@ class Bound:
                     self.book(min(gone, self.first_loss + level * board.drain), worth)
 
     def book(self, turns: cython.int, worth: cython.int) -> cython.void:
-        """Note some progress that cannot come in fewer turns."""
+        """Records some progress that cannot come in fewer than `turns` turns."""
         if turns < c.NEVER:
             self.due[min(turns, 63)] += worth
             c.mark(cython.address(self.dates), min(turns, 63))
 
     def when(self, quota: cython.int) -> cython.int:
-        """The first turn by which the progress booked reaches a quota. It clears the book."""
+        """Returns the first turn when the scheduled progress reaches `quota`, and clears it."""
         turns: cython.int = 0
         while self.dates:
             date: cython.int = ctz(self.dates)
@@ -302,9 +305,9 @@ class Bound:
         return c.NEVER if quota > 0 else turns
 
     def fate(self, board: LevelBoard, cell: cython.int) -> cython.int:
-        """The fewest turns until a piece is removed, merged or drained away.
+        """Returns the fewest turns until a piece is removed, merged or drained away.
 
-        It leaves in `first_loss` the fewest until draining costs it a level.
+        It also sets `first_loss` to the fewest turns until draining costs the piece a level.
         """
         piece: cython.int = board.cells[cell]
         removers: cython.int = self.stock.removers(board, piece)
@@ -324,10 +327,10 @@ class Bound:
         return self.gathering(board, cell, removed)
 
     def gathering(self, board: LevelBoard, cell: cython.int, best: cython.int) -> cython.int:
-        """The fewest pushes that put a piece in a triple, or `best` if that is less.
+        """Returns the fewest pushes that put a piece in a triple, or `best` if that is less.
 
-        Three in a triple are joined by touch, and span two steps of columns and rows together.
-        A push shortens that span by one at most.
+        The pieces of a triple touch, and span two steps of columns and rows together. A push
+        shortens that span by at most one.
         """
         element: cython.int = c.element_of(board.cells[cell])
         if self.stock.ever[element] < 3 or best <= self.enough:
@@ -359,8 +362,11 @@ class Bound:
     # Levels with a hand.
 
     def by_groups(self, board: LevelBoard) -> cython.int:
-        """A group of touching pieces in which none drains stays as it is until a piece is placed
-        beside it. Such groups that must change, and share no empty neighbour, need one each."""
+        """Returns the placements that are needed by the groups of touching pieces that must change.
+
+        A group in which nothing drains stays as it is until a piece is placed beside it. So such
+        groups need one placement each, if they share no empty neighbour.
+        """
         memset(self.seen, 0, cython.sizeof(self.seen))
         memset(self.claimed, 0, cython.sizeof(self.claimed))
         needed: cython.int = 0
@@ -373,7 +379,7 @@ class Bound:
         return c.NEVER if needed > self.stock.in_hand else needed
 
     def flood(self, board: LevelBoard, cell: cython.int) -> cython.bint:
-        """Mark a piece's group in `seen`, and the cells beside it in `rim`. False if it drains."""
+        """Marks a piece's group in `seen` and its border in `rim`. Returns False if it drains."""
         memset(self.rim, 0, cython.sizeof(self.rim))
         c.mark(self.seen, cell)
         self.queue[0] = cell
@@ -394,7 +400,7 @@ class Bound:
         return not draining
 
     def claim(self, board: LevelBoard) -> cython.bint:
-        """Add the empty cells of `rim` to `claimed`, unless one is another group's."""
+        """Adds the empty cells of `rim` to `claimed`, or returns False if one is already there."""
         word: cython.int
         for word in range(board.words):
             if self.rim[word] & self.claimed[word]:

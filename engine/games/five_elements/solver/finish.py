@@ -1,4 +1,4 @@
-"""Which placements could solve a level in one turn, judged by sums of levels without playing."""
+"""Finds the placements that could solve a level in one turn, from sums of levels alone."""
 
 from __future__ import annotations
 
@@ -14,8 +14,10 @@ if not cython.compiled:
 @cython.final
 @cython.cclass
 class Finish:
-    """Unless three pieces merge, one turn moves each element's sum only a little. Where they
-    might, anything is taken to be possible. Kind 0 stands for waiting."""
+    """Rules out last moves: without a merge, one turn changes each element's sum only a little.
+
+    Where three pieces might merge, anything is assumed possible. Kind 0 stands for waiting.
+    """
 
     if TYPE_CHECKING:
         count: int  # the pieces in the board's `spots`
@@ -25,7 +27,7 @@ class Finish:
         high: Any
 
     def is_possible(self, board: LevelBoard) -> cython.bint:
-        """False only if no move solves it."""
+        """Returns False only if no single move solves the level."""
         slot: cython.int
         self.survey(board)
         for slot in range(board.kinds):
@@ -34,7 +36,7 @@ class Finish:
         return self.may_merge_later(board, 0) or self.may_solve_calmly(board, 0)
 
     def generate(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
-        """As the board's, without the placements that cannot solve it."""
+        """Lists the board's moves, without the placements that cannot solve the level."""
         count: cython.int = 0
         slot: cython.int
         self.survey(board)
@@ -49,7 +51,7 @@ class Finish:
     def sift(
         self, board: LevelBoard, kind: cython.int, moves: cython.p_int, count: cython.int
     ) -> cython.int:
-        """Keep those placements of one kind that might solve it, and count them."""
+        """Keeps the placements of one kind that might solve the level, and returns their count."""
         if self.may_merge_later(board, kind):
             return count
         element: cython.int = c.element_of(kind)
@@ -82,7 +84,7 @@ class Finish:
                 self.crowd[element] = max(self.crowd[element], alike)
 
     def count_of(self, board: LevelBoard, kind: cython.int, wear: cython.int) -> cython.int:
-        """The pieces of a kind on the board that are at least this worn."""
+        """Returns how many pieces of a kind on the board have at least this much wear."""
         count: cython.int = 0
         i: cython.int
         for i in range(self.count):
@@ -91,7 +93,7 @@ class Finish:
         return count
 
     def may_merge_later(self, board: LevelBoard, kind: cython.int) -> cython.bint:
-        """Whether draining might make a triple, with or without the piece placed."""
+        """Returns whether draining might make a triple, with or without the placed piece."""
         element: cython.int = c.element_of(kind)
         crowd: cython.p_int = self.crowd
         if board.drain == 1 and board.counts[element] >= 2:  # the piece itself is ripe
@@ -100,7 +102,10 @@ class Finish:
         return most >= 3
 
     def may_solve(self, board: LevelBoard, kind: cython.int) -> cython.bint:
-        """On any cell. It removes at most its level plus one of victims, and lower controllers."""
+        """Returns whether placing a kind on any cell might solve the level.
+
+        A piece removes victims of at most its level plus one, and controllers below its level.
+        """
         element: cython.int = c.element_of(kind)
         controller: cython.int = c.onward(element, 3)
         if self.may_merge_later(board, kind):
@@ -134,7 +139,7 @@ class Finish:
         return self.spans_goal(board, kind)
 
     def expect(self, board: LevelBoard, kind: cython.int) -> cython.void:
-        """Set `low` and `high` for a turn in which the piece is placed, and nothing reacts."""
+        """Sets `low` and `high` for a turn in which the piece is placed and nothing reacts."""
         i: cython.int
         for i in range(6):
             self.low[i] = board.sums[i] - self.ripe[i]
@@ -143,7 +148,7 @@ class Finish:
         self.high[c.element_of(kind)] += c.level_of(kind)
 
     def spans_goal(self, board: LevelBoard, kind: cython.int) -> cython.bint:
-        """Whether this new piece, or some sums between `low` and `high`, could meet the goal."""
+        """Returns whether the new piece, or sums between `low` and `high`, could meet the goal."""
         low: cython.p_int = self.low
         high: cython.p_int = self.high
         i: cython.int

@@ -1,4 +1,4 @@
-"""The fewest pushes that bring pieces together, with only the walls of a level in their way."""
+"""Computes the fewest pushes that bring pieces together, with only the walls in their way."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ BEYOND = cython.declare(cython.int, 10_000)  # out of reach; twice this and `NEV
 @cython.final
 @cython.cclass
 class Reach:
-    """Three tables, each by `cell * size + other cell`. Only goals that clear need the last two."""
+    """Three tables, indexed by `cell * size + other`. Only clearing goals need the last two."""
 
     if TYPE_CHECKING:
-        apart: Any  # to make pieces on the two cells touch, or `NEVER`
-        onto: Any  # to take a piece from the one to the other, or `BEYOND`
-        beside: Any  # to take it to a neighbour of the other, or `BEYOND`
+        apart: Any  # the pushes to make pieces on the two cells touch, or `NEVER`
+        onto: Any  # the pushes to take a piece from one cell to the other, or `BEYOND`
+        beside: Any  # the pushes to take it to a neighbour of the other, or `BEYOND`
 
     def __init__(self, board: LevelBoard) -> None:
         self.size = board.size
@@ -46,7 +46,7 @@ class Reach:
         free(self.apart)
 
     def measure_apart(self, board: LevelBoard, pairs: cython.p_int) -> cython.void:
-        """Fill `apart`, by pulling touching pieces away from each other."""
+        """Fills `apart`, by pulling touching pieces away from each other."""
         size: cython.int = self.size
         queued: cython.int = 0
         one: cython.int
@@ -77,7 +77,7 @@ class Reach:
     def measure_from(
         self, board: LevelBoard, start: cython.int, queue: cython.p_int
     ) -> cython.void:
-        """Fill one row of `onto` and of `beside`."""
+        """Fills one row of `onto` and of `beside`."""
         onto: cython.p_ushort = self.onto + start * self.size
         beside: cython.p_ushort = self.beside + start * self.size
         cell: cython.int
@@ -104,7 +104,7 @@ class Reach:
     def both(
         self, one: cython.int, its: cython.int, other: cython.int, others: cython.int
     ) -> cython.int:
-        """For each of two pieces to touch its partner, in either order. They may share one."""
+        """Returns the pushes for two pieces to each touch a partner, which they may share."""
         first: cython.int = self.apart[one * self.size + its]
         if its == other and others == one:
             return first
@@ -118,7 +118,7 @@ class Reach:
         return first + second
 
     def relay(self, hub: cython.int, first: cython.int, second: cython.int) -> cython.int:
-        """For a piece to touch one piece and then another: the least over where it first does."""
+        """Returns the fewest pushes for the piece on `hub` to touch `first` and then `second`."""
         onto: cython.p_ushort = self.onto + hub * self.size
         beside: cython.p_ushort = self.beside + first * self.size
         apart: cython.p_ushort = self.apart + second * self.size

@@ -1,4 +1,4 @@
-"""The two compiled searches: one that proves, and one that only looks for a solution."""
+"""The two compiled searches: A*, which proves, and beam search, which only looks for a solution."""
 
 from __future__ import annotations
 
@@ -13,25 +13,25 @@ if not cython.compiled:
     from turnwire.engine.games.five_elements.solver.store import NodeStore
     from turnwire.engine.support.signal import Signal
 
-SUPERSEDED = cython.declare(cython.uint, 0xFFFFFFFF)  # as a node's turns
+SUPERSEDED = cython.declare(cython.uint, 0xFFFFFFFF)  # replaces a node's turns
 LISTS = cython.declare(cython.int, 1024)  # the length of `heads`
 PATIENCE = cython.declare(cython.uint, 40)  # turns that a beam goes on without progress
-GLANCE = cython.declare(cython.int, 512)  # moves that can be weighed when time is already up
+GLANCE = cython.declare(cython.int, 512)  # the most moves to compare once time is up
 
 
 @cython.cclass
 class SolverSearch:
-    """Expands stored positions, in the order that a subclass picks, until one move solves.
+    """Expands stored positions, in the order that a subclass picks, until a move solves the level.
 
     It looks only for solutions shorter than `ceiling`, which may be lowered between runs.
     """
 
     if TYPE_CHECKING:
         heads: Any  # lists of nodes that wait to be expanded, joined by their links
-        options: int  # the moves of `parent`
+        options: int  # the number of moves that `parent` has
         tried: int
         current: int
-        turns: int  # to its children
+        turns: int  # the turns from the start to the current node's children
         last: int
         nodes: int
         ended: bool
@@ -49,7 +49,7 @@ class SolverSearch:
         self.store.node(1).link = 0
 
     def run(self, nodes: cython.ulonglong, signal: Signal) -> None:
-        """Go on for this many more positions, or until it has `ended` or the signal expires."""
+        """Searches `nodes` more positions, or until the search has ended or the signal expires."""
         goal: cython.ulonglong = self.nodes + nodes
         steps: cython.uint = 0
         with cython.nogil:
@@ -89,15 +89,15 @@ class SolverSearch:
             self.ended = True
 
     def list_moves(self) -> cython.int:
-        """Put the moves to try from `parent` in `moves`, and count them."""
+        """Lists the moves to try from `parent` in `moves`, and returns their count."""
         return self.parent.generate(self.moves.codes)
 
     def pick(self) -> cython.uint:
-        """The next node to expand, or 0 if there is none."""
+        """Returns the next node to expand, or 0 if there is none."""
         return 0
 
     def meet(self, turns: cython.uint) -> cython.void:
-        """Keep or drop `child`, which is unsolved after this many turns."""
+        """Stores or drops `child`, which is still unsolved after this many turns."""
 
     def enlist(self, place: cython.int, turns: cython.uint) -> cython.void:
         number: cython.uint = self.store.add(self.current, turns)
@@ -105,7 +105,7 @@ class SolverSearch:
         self.heads[place] = number
 
     def solution(self) -> tuple[str, ...]:
-        """The moves that it found, if any. Nodes hold no moves, so each is found again."""
+        """Returns the solution found, if any. Nodes store no moves, so each is found again."""
         if not self.last:
             return ()
         trail = [0]
@@ -122,7 +122,7 @@ class SolverSearch:
         return tuple(line)
 
     def _move_to(self, board: LevelBoard, number: cython.uint) -> int:
-        """The move that leads to a node's position; for node 0, to a solved one."""
+        """Returns the move that leads to a node's position, or to a solved one for node 0."""
         i: cython.int = 0
         for i in reversed(range(board.generate(self.moves.codes))):  # the pass first
             self.child.load(board)
@@ -135,14 +135,14 @@ class SolverSearch:
 
 @cython.cclass
 class Proof(SolverSearch):
-    """A*, by turns taken plus the bound. With no bound it is a plain breadth-first search.
+    """A*, ordered by turns taken plus the lower bound. With no bound it is breadth-first search.
 
-    No solution is shorter than `floor`. So one that it finds is optimal, and if it ends with
-    none and is not `full`, there is none below the ceiling. The bound need not be consistent:
-    a position that is reached again in fewer turns is expanded again.
+    No solution is shorter than `floor`. So any that it finds is optimal, and if it ends with none
+    and is not `full`, there is none below the ceiling. The bound need not be consistent: a position
+    that is reached again in fewer turns is expanded again.
 
-    Most of the work lies at the last floor, and most of that in storing children that will never
-    be needed. So a position that may be one turn from solved is only scouted: the moves that might
+    Most of the work lies at the last floor, and most of that in storing children that will never be
+    needed. So a position that may be one turn from solved is only scouted: the moves that might
     solve it are tried, nothing is stored, and it waits for the next floor to be expanded.
     """
 
@@ -181,7 +181,7 @@ class Proof(SolverSearch):
         return self.parent.generate(self.moves.codes)
 
     def admits(self, turns: cython.uint, ahead: cython.int) -> cython.bint:
-        """Whether a solution below the ceiling could pass through a position with this bound."""
+        """Returns whether a solution below the ceiling could pass through such a position."""
         if ahead >= c.NEVER:
             return False
         within: cython.bint = turns + ahead < self.ceiling
@@ -210,13 +210,13 @@ class Proof(SolverSearch):
 
     @property
     def exhausted(self) -> bool:
-        """Whether it has shown that there is no solution of any length."""
+        """Whether the search has shown that there is no solution of any length."""
         return self.ended and not (self.last or self.full or self.cut or self.waiting)
 
 
 @cython.cclass
 class Beam(SolverSearch):
-    """Turn by turn, expands only the `width` positions with the best guesses."""
+    """Expands, at each turn, only the `width` positions with the best heuristic scores."""
 
     if TYPE_CHECKING:
         layer: int
@@ -240,7 +240,7 @@ class Beam(SolverSearch):
         return number
 
     def select(self) -> cython.void:
-        """Move the best of the waiting nodes to `layer`, and forget the others."""
+        """Moves the best of the waiting nodes to `layer`, and forgets the others."""
         self.stale += 1
         if self.stale > PATIENCE + self.start.drain:
             return
@@ -271,7 +271,7 @@ class Beam(SolverSearch):
 
 
 def hopeful_move(board: LevelBoard) -> str:
-    """The move that looks best one turn ahead, for when no solution is known."""
+    """Returns the move that looks best one turn ahead, for when no solution is known."""
     bound: Bound = Bound(board)
     child: LevelBoard = board.copy()
     moves: Moves = Moves()

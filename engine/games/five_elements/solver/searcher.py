@@ -1,4 +1,4 @@
-"""The solver as the ruleset's search: `solve`, and the hint that `genmove` plays."""
+"""The ruleset's `Searcher`, which answers `solve` and gives the hint that `genmove` plays."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from turnwire.protocol.values import PASS, RESIGN, Decision, Info, Line, Solutio
 
 
 class Solver(Searcher):
-    """Between searches it keeps only its last solution, so that hints follow one plan."""
+    """A searcher that keeps only its last solution, so that successive hints follow one plan."""
 
     megabytes = MEGABYTES
 
@@ -49,7 +49,7 @@ class Solver(Searcher):
         return Decision(moves[0] if moves else hopeful_move(_board(job.game)), info)
 
     def _choose(self, job: Job) -> Decision:
-        """The best of the moves in `limit.only`, each solved in turn."""
+        """Solves the position after each move in `limit.only`, and chooses the best of them."""
         found: list[tuple[str, ...]] = []
         nodes = 0
         for move in job.limit.only:
@@ -85,7 +85,7 @@ def _board(game: Game) -> LevelBoard:
 
 
 def _reporter(job: Job) -> Callable[[Info], None] | None:
-    """Passes progress on, at the job's interval."""
+    """Returns a callback that passes progress on, at most once in the job's interval."""
     due = job.interval
 
     def report(info: Info) -> None:

@@ -1,4 +1,4 @@
-"""What the pieces could still become, wherever they stand. Every figure errs towards hope."""
+"""Computes optimistic bounds on what the pieces could still become, wherever they stand."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ if not cython.compiled:
 @cython.final
 @cython.cclass
 class Stock:
-    """Counts by element. A set of elements is a mask, with bit `element` for each."""
+    """The counts of pieces by element. A set of elements is a mask, with bit `element` for each."""
 
     if TYPE_CHECKING:
         in_hand: int
-        hand: Any  # the board's, when it was tallied
+        hand: Any  # the board's hand, when it was last counted
         shares: Any  # the `weight` of each kind
         placed: Any  # pieces on the board
         held: Any  # pieces in the hand
@@ -30,7 +30,7 @@ class Stock:
         passed_levels: Any
 
     def __init__(self, board: LevelBoard) -> None:
-        self.placed[c.WOOD] = -1  # like no board
+        self.placed[c.WOOD] = -1  # matches no board, so that the first count is made
         element: cython.int
         level: cython.int
         for element in range(1, 6 if board.goal == c.MAKE else 0):
@@ -48,7 +48,7 @@ class Stock:
         return not differences
 
     def tally(self, board: LevelBoard) -> cython.bint:
-        """Take stock, and say whether it differs from the last. Mostly it does not."""
+        """Counts the board's material, and returns whether it has changed, which is seldom."""
         if self.is_current(board):
             return False
         element: cython.int
@@ -71,7 +71,7 @@ class Stock:
         return True
 
     def foresee(self) -> cython.void:
-        """Credit each element with a third of its source, round the cycle until nothing grows."""
+        """Credits each element with a third of its source, around the cycle until none grows."""
         element: cython.int
         for element in range(1, 6):
             self.passed[element] = self.passed_levels[element] = 0
@@ -96,15 +96,15 @@ class Stock:
         return drains
 
     def drainers(self, board: LevelBoard, element: cython.int) -> cython.int:
-        """The elements whose pieces might, then or later, drain this one."""
+        """Returns the elements whose pieces might drain this element, now or later."""
         sources: cython.int = self.sources[c.onward(element, 1)]
         return sources if self.can_drain(board, element) else 0
 
     def removers(self, board: LevelBoard, piece: cython.int) -> cython.int:
-        """The elements whose pieces might, then or later, remove this one by control.
+        """Returns the elements whose pieces might remove this piece by control, now or later.
 
-        A piece falls to a controller of at least its level less one, or to victims of at least
-        its level plus one. Draining may first bring it down to level 1.
+        A piece falls to a controller of at least its level less one, or to victims of at least its
+        level plus one. Draining may first bring it down to level 1.
         """
         element: cython.int = c.element_of(piece)
         level: cython.int = 1 if self.can_drain(board, element) else c.level_of(piece)
@@ -116,23 +116,23 @@ class Stock:
         return found
 
     def is_lasting(self, board: LevelBoard, element: cython.int) -> cython.bint:
-        """Whether a piece of this element is there, and nothing could ever take it away."""
+        """Returns whether a piece of this element exists that nothing could ever remove."""
         if self.ever[element] >= 3 or self.can_drain(board, element):
             return False
         present: cython.int = self.placed[element] + self.held[element]
         return present > 0 and not self.removers(board, element << 4 | 1)
 
     def weight(self, piece: cython.int) -> cython.int:
-        """A piece's share of a `make` goal, which is worth `WHOLE`.
+        """Returns a piece's share of a `make` goal, whose total is `WHOLE`.
 
-        It takes three pieces to gain a level or to move one step round the cycle, so no
-        reaction adds to the total weight.
+        It takes three pieces to gain a level or to move one step around the cycle, so no reaction
+        adds to the total weight.
         """
         share: cython.int = self.shares[piece & c.KIND]
         return share
 
     def placements_to_make(self, board: LevelBoard) -> cython.int:
-        """How many pieces must come from the hand to give a `make` goal its weight."""
+        """Returns how many pieces must come from the hand to give a `make` goal its weight."""
         lacking: cython.int = c.WHOLE
         heaviest: cython.int = 0
         in_hand: cython.int = 0

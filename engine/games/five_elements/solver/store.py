@@ -1,8 +1,8 @@
-"""The positions that a search has met. Keys are whole positions, so no two are ever confused.
+"""Stores the positions that a search has seen. Keys are whole positions, so none ever collide.
 
-A node is its parent, a `link` for the search's lists, its `turns` from the start, and its key:
-a map of the occupied cells, the keeper or the hand, then each piece with its wear. The keeper
-is stored on the first cell that it can walk to. Nodes are numbered from 1.
+A node holds its parent, a `link` for the search's lists, its `turns` from the start, and its key: a
+map of the occupied cells, the keeper or the hand, then each piece with its wear. The keeper is
+stored on the first cell that it can walk to. Nodes are numbered from 1.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 @cython.final
 @cython.cclass
 class NodeStore:
-    """Nodes and their index, together within `budget` bytes, touched only as they are used.
+    """Nodes and their hash index, which fit in `budget` bytes and touch memory only as needed.
 
     A slot of the index holds a node's number under `mask`, and some bits of its hash above.
     """
@@ -70,7 +70,7 @@ class NodeStore:
         return cython.cast(c.Node, self.nodes + (number - 1) * self.node_bytes)
 
     def reserve(self) -> cython.bint:
-        """Make room for one more node, if the budget allows. Call `reindex` next."""
+        """Makes room for one more node, if the budget allows. Call `reindex` next."""
         slots: cython.size_t = cython.cast(cython.size_t, self.mask) + 1
         crowded: cython.bint = 3 * (self.count + 1) > 2 * slots
         if crowded:
@@ -86,9 +86,9 @@ class NodeStore:
         return self.slots is not cython.NULL
 
     def reindex(self) -> cython.bint:
-        """Refill a grown index, a batch at a time so that a search can stop. True once done.
+        """Refills a grown index by one batch, so that a search can stop. Returns True once done.
 
-        Newest first, so that of two nodes with one key `find` meets the newer.
+        The newest nodes go first, so that `find` meets the newer of two nodes with one key.
         """
         end: cython.size_t = min(self.count, self.indexed + REINDEX_BATCH)
         while self.indexed < end:
@@ -115,7 +115,7 @@ class NodeStore:
         self.tag = mixed & ~self.mask
 
     def find(self, board: LevelBoard) -> cython.uint:
-        """The newest node that holds this position, or 0."""
+        """Returns the newest node that holds this position, or 0."""
         self.pack(board)
         self.aim(self.key)
         while self.slots[self.slot]:
@@ -126,7 +126,7 @@ class NodeStore:
         return 0
 
     def add(self, parent: cython.uint, turns: cython.uint) -> cython.uint:
-        """Store the position last given to `find`, superseding any node found."""
+        """Stores the position last given to `find`, superseding any node that was found."""
         self.count += 1
         self.indexed += 1
         node: c.Node = self.node(self.count)
@@ -139,7 +139,7 @@ class NodeStore:
         return self.count
 
     def holds(self, number: cython.uint) -> cython.bint:
-        """Whether a node holds the position last packed."""
+        """Returns whether a node holds the position that was last packed."""
         key: cython.p_uint = self.node(number).key
         i: cython.int = 0
         while i < self.key_words and key[i] == self.key[i]:
@@ -167,7 +167,7 @@ class NodeStore:
             c.write(cython.address(tape), 0, 32)
 
     def unpack(self, number: cython.uint, board: LevelBoard) -> cython.void:
-        """Set a board of this level to a node's position, which is never a solved one."""
+        """Sets a board of this level to a node's position, which is never a solved one."""
         key: cython.p_uint = self.node(number).key
         tape: c.Tape = c.tape_at(key + self.map_words)
         i: cython.int

@@ -1,1 +1,1 @@
-"""The judge of life and death. `verdict.judge` is the way in."""
+"""Judges life and death at the end of a game. The entry point is `verdict.judge`."""

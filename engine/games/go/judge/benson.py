@@ -1,4 +1,4 @@
-"""Unconditional life, by Benson's algorithm (1976): what lives even if its owner always passes."""
+"""Benson's algorithm (1976), which finds the stones that live even if their owner always passes."""
 
 from typing import NamedTuple
 
@@ -12,13 +12,13 @@ class _Region(NamedTuple):
 
     points: set[int]
     walls: set[int]
-    """The chains around it."""
+    """The chains that surround the region."""
     eye_of: set[int]
-    """The chains that have all its empty points as liberties."""
+    """The chains that have all of the region's empty points as liberties."""
 
 
 def unconditional(rulebook: GoRulebook, grid: Grid) -> dict[int, int]:
-    """The owner of each stone that lives unconditionally, and of each point in its eyes."""
+    """Returns the owner of each unconditionally alive stone, and of each point in its eyes."""
     return {p: colour for colour in (BLACK, WHITE) for p in _held(rulebook, grid, colour)}
 
 

@@ -1,4 +1,4 @@
-"""Reading out the life of one group, by a Monte Carlo tree search of its neighbourhood."""
+"""Reads out the life of one group, by a Monte Carlo tree search of its neighbourhood."""
 
 from turnwire.engine.games.go.judge.playouts import Fight
 from turnwire.engine.search.rave import Rave
@@ -6,16 +6,14 @@ from turnwire.engine.search.tree import Tree
 from turnwire.engine.support.signal import Signal
 
 _ROUNDS = (400, 1200, 3000, 8000)
-"""The playouts after which the search is asked whether it has an answer.
-
-One that is not thorough stops after the second round."""
+"""The search checks for an answer at these playout counts. A quick search uses the first two."""
 _TREE_BYTES = 8 << 20
 _PLAIN = 0.05
-"""A chance of winning this near to 0 or 1 ends the search early."""
+"""A win rate this close to 0 or 1 ends the search early."""
 
 
 def search(fight: Fight, signal: Signal, *, thorough: bool) -> tuple[float, int]:
-    """The first mover's chance, by the latest playouts of its best move, and the playouts spent."""
+    """Returns the first mover's win rate in its best move's last round, and the playouts used."""
     tree = Tree(_TREE_BYTES)
     grower = Rave(tree, fight)
     grower.plant(sorted(fight.sensible()), None)

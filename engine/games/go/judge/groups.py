@@ -1,6 +1,6 @@
-"""The fate of each group. Playouts settle the plain ones, and a search reads out the others.
+"""Decides each group's fate. Playouts settle the clear cases, and a search reads out the others.
 
-A stone's risk is the share of playouts in which the opponent ends with its chain's points.
+A stone's risk is the share of playouts in which the opponent ends up with its chain's points.
 """
 
 from collections.abc import Iterator
@@ -14,28 +14,28 @@ from turnwire.engine.games.goban.grid import Grid
 from turnwire.engine.support.signal import Signal
 
 _PLAIN = 0.03
-"""A risk this near to 0 or 1 is believed without reading, unless there may be a seki."""
+"""A risk this close to 0 or 1 is believed without reading, unless there may be a seki."""
 _CLEAR = 0.12
-"""One this near is believed without reading in a wide zone."""
+"""In a wide zone, a risk this close to 0 or 1 is believed without reading."""
 _LIKELY_ALIVE, _LIKELY_DEAD = 0.22, 0.7
-"""A risk beyond these stands in a wide zone, unless the search plainly refutes it."""
+"""In a wide zone, a risk outside this range is believed unless the search clearly refutes it."""
 _SAFE = 0.3
-"""The risk under which stones count as living, where strays and their walls are told apart."""
+"""When strays are told from the walls around them, stones with less risk count as alive."""
 _LEANING = 0.55
-"""The chance of dying from which a doubtful group is guessed to be dead."""
+"""A doubtful group with at least this chance of dying is guessed to be dead."""
 _ALIKE = 0.1
 """Neighbouring chains whose risks differ by less than this live or die together."""
 
 _LOST, _HOPELESS, _PROMISING = 0.3, 0.15, 0.6
-"""Grades of the first mover's chance in a fight."""
+"""The thresholds for the first mover's chance in a fight."""
 
 _NARROW, _WIDEST = 16, 70
-"""The most empty points in a zone that the search reads well, and in one that it reads at all."""
+"""The most empty points in a zone that the search reads well, and that it reads at all."""
 _MOST_STRAYS = 2
 _FEW_LIBERTIES = 5
-"""A chain with more is taken to be in no seki."""
+"""A chain with more liberties than this is assumed not to be in seki."""
 _MOST_ENCLOSED = 0.7
-"""The share of the board beyond which a region is the open board, and no territory."""
+"""A region with more than this share of the board is open space rather than territory."""
 
 
 class Fate(Enum):
@@ -46,9 +46,9 @@ class Fate(Enum):
 
 
 class Reader:
-    """It reads the largest groups first, until it has spent its `effort`.
+    """Reads out groups, the largest first, until it has spent its `effort`.
 
-    That is counted in playouts times the points of their zones, so it is the same on any machine.
+    Effort is playouts times the size of their zone, so results are the same on every machine.
     """
 
     def __init__(
@@ -62,7 +62,7 @@ class Reader:
         self._liberties = [grid.within(chain, 1) & self._empty for chain in self._chains]
 
     def fates(self, stones: set[int], unfilled: frozenset[int]) -> dict[int, Fate]:
-        """The fate of each of some whole chains. The playouts left `unfilled` to neither side."""
+        """Returns the fates of whole chains. `unfilled` holds the points that stay neutral."""
         fates: dict[int, Fate] = {}
         for group in self._groups(stones):
             if self._signal.expired():
@@ -81,7 +81,7 @@ class Reader:
                 yield group
 
     def _group(self, chain: set[int], stones: set[int]) -> set[int]:
-        """A chain, and those of like risk that it reaches by way of shared liberties."""
+        """Returns a chain and the chains of similar risk that it reaches by shared liberties."""
         colour, risk = self._colours[min(chain)], self._risks[min(chain)]
         alike = {
             p for p in stones if self._colours[p] == colour and abs(self._risks[p] - risk) < _ALIKE
@@ -109,7 +109,7 @@ class Reader:
         return self._read(group, zone, likelier, is_narrow=room <= _NARROW)
 
     def _read(self, group: set[int], zone: set[int], likelier: Fate, is_narrow: bool) -> Fate:
-        """A fate is sure if it comes about although the side that suffers by it moves first.
+        """Searches a fight. A fate is sure if it follows even when the losing side moves first.
 
         Only in a narrow zone does the search read well enough to overrule the playouts.
         """
@@ -135,9 +135,9 @@ class Reader:
         return _guess((risk + escapes[Fate.ALIVE] + 1 - escapes[Fate.DEAD]) / 3)
 
     def _as_stray(self, group: set[int]) -> Fate | None:
-        """A stone or two that their owner has left, with no eye, among living enemies.
+        """Returns the fate of one or two eyeless stones among living enemies, or else None.
 
-        They are dead by custom, even where the best play could make them live.
+        Such strays are dead by custom, even where the best play could make them live.
         """
         risk, region = self._risk(group), self._region(group)
         if risk >= _LIKELY_DEAD:
@@ -161,7 +161,7 @@ class Reader:
         return sum(self._risks[point] for point in sorted(group)) / len(group)
 
     def _may_be_seki(self, group: set[int], likelier: Fate, unfilled: frozenset[int]) -> bool:
-        """Playouts can take a dead group for a seki, and can throw a true seki away."""
+        """Returns whether to check for seki, which playouts can both imagine and throw away."""
         around = self._grid.within(group, 1)
         if likelier == Fate.ALIVE:
             return not around.isdisjoint(unfilled)
@@ -171,10 +171,10 @@ class Reader:
         )
 
     def _zone(self, group: set[int], safe: float) -> set[int]:
-        """All that the group reaches before it meets walls, which have a risk under `safe`.
+        """Returns the points that a group reaches before walls, whose risk is under `safe`.
 
-        A wall cannot be captured while it has a liberty outside the zone. A chain that has none
-        is no wall. One that has only a small eye there may be in seki, so its eye is added.
+        A wall cannot be captured while it has a liberty outside the zone, so a chain with none is
+        not a wall. A wall with only a small eye outside may be in seki, so its eye joins the zone.
         """
         loose = self._empty | {point for point, risk in self._risks.items() if risk >= safe}
         inner, mortal = self._grid.spread(group, lambda _, p: p in loose), set[int]()
@@ -193,14 +193,14 @@ class Reader:
                 return inner | mortal
 
     def _resources(self, chain: set[int], points: set[int]) -> set[int]:
-        """What a chain reaches among some points, by its liberties and the stones it will take."""
+        """Returns the `points` that a chain reaches by its liberties and its likely captures."""
         beside = self._grid.within(chain, 1) & points
         gains = {point for point in beside if point in self._empty or self._risks[point] > 0.5}
         return self._grid.spread(gains, lambda _, point: point in points)
 
 
 def region_of(stones: set[int], colours: dict[int, int], grid: Grid) -> set[int]:
-    """All that some stones of one colour reach without crossing an enemy."""
+    """Returns every point that stones of one colour reach without crossing an enemy stone."""
     colour = colours[min(stones)]
     return grid.spread(stones, lambda _, point: colours.get(point, colour) == colour)
 

@@ -1,4 +1,4 @@
-"""Which of the doubtful stones to call dead, for a count that is asked for all the same."""
+"""Guesses which doubtful stones are dead, for when a score is needed despite the doubt."""
 
 from turnwire.engine.games.go.judge.groups import Fate, is_shut_in, region_of
 from turnwire.engine.games.go.rules import GoRulebook
@@ -7,13 +7,13 @@ from turnwire.engine.games.goban.grid import Grid
 
 _LEAST_RISK = 0.25
 _MOST_NEUTRAL = 5
-"""The most points around one group that players who pass are expected to leave to nobody."""
+"""Players who pass are expected to leave at most this many neutral points around one group."""
 
 
 def dead_stones(
     rulebook: GoRulebook, grid: Grid, fates: dict[int, Fate], risks: dict[int, float]
 ) -> frozenset[int]:
-    """The surely dead stones, and the likely ones that would lie in the opponent's territory."""
+    """Returns the surely dead stones, and the likely dead ones inside the opponent's territory."""
     colours = rulebook.colours()
     dead = frozenset(point for point in fates if fates[point] == Fate.DEAD)
     given_up, walls = _given_up(rulebook, grid, fates, risks)
@@ -29,10 +29,10 @@ def dead_stones(
 def _given_up(
     rulebook: GoRulebook, grid: Grid, fates: dict[int, Fate], risks: dict[int, float]
 ) -> tuple[set[int], set[int]]:
-    """The doubtful stones that the players seem to have taken for dead, and the walls around them.
+    """Returns the doubtful stones that the players seem to think dead, and the walls around them.
 
-    Players close their borders before they pass. So if a group's life would leave many points to
-    nobody, and its death would leave none, then they have most likely passed over a dead group.
+    Players close their borders before they pass. So if a group's life would leave many neutral
+    points and its death would leave none, they most likely passed because it is dead.
     """
     colours, territory = rulebook.colours(), rulebook.territory()
     given_up, all_walls, seen = set[int](), set[int](), set[int]()

@@ -1,8 +1,8 @@
 # cython: infer_types=True, annotation_typing=False
-"""Playing a stopped game out inside a zone: to survey the board, or to fight over one group.
+"""Plays out a stopped game inside a zone, to estimate ownership or to fight over one group.
 
-The dice are always seeded alike, and the ko, the passes and the earlier moves are forgotten. So
-the results depend on the stones alone.
+The seed is fixed, and the ko, the passes and the earlier moves are ignored, so the results depend
+only on the stones.
 """
 
 from collections.abc import Collection
@@ -28,7 +28,7 @@ if not cython.compiled:
 
 
 class Playouts(Simulation):
-    """Nobody plays outside the zone, so a chain with a liberty there cannot be captured."""
+    """Playouts that are confined to a zone. A chain with a liberty outside cannot be captured."""
 
     if not cython.compiled:
         root: Board
@@ -52,7 +52,7 @@ class Playouts(Simulation):
         return 0
 
     def survey(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
-        """How often each point of the zone ends as Black's and as White's.
+        """Returns how often each point of the zone ends as Black's and as White's.
 
         The colours take turns to move first. Returns None if the signal expires.
         """
@@ -78,7 +78,7 @@ class Playouts(Simulation):
         }
 
     def play_out(self) -> None:
-        """Play until both pass, or until it is plain that the moves go round in a cycle."""
+        """Plays until both sides pass, or for so long that the moves must be in a cycle."""
         b = cython.address(self.now)
         for _ in range(4 * self.zone.size + 20):
             if b.passes >= 2:
@@ -90,14 +90,14 @@ class Playouts(Simulation):
         board.enclose(b, self.owners)
 
     def owner(self, point: int) -> int:
-        """After `play_out`, the colour that holds or encloses a point, or else EDGE."""
+        """Returns the colour that holds or encloses a point after `play_out`, or else EDGE."""
         return self.now.points[point].colour or self.owners[point]
 
 
 class Fight(Playouts):
-    """A game for the Monte Carlo search, which the defender wins by keeping most of a group.
+    """A local game for the Monte Carlo search, which the defender wins by keeping most of a group.
 
-    A seki is enough. Nobody has a ko threat from outside the zone.
+    A seki is enough to win. Neither side has ko threats outside the zone.
     """
 
     if not cython.compiled:
@@ -112,7 +112,7 @@ class Fight(Playouts):
         group: Collection[int],
         turn: int,
     ) -> None:
-        """The tree tries the points of the `focus`, and those beside the last move."""
+        """Sets up a fight whose tree tries the `focus` points, and those beside the last move."""
         Playouts.__init__(self, rulebook, zone)
         self.root.turn, self.stakes = turn, 0
         for point in range(self.root.span):

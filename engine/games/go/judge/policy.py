@@ -1,9 +1,9 @@
 # cython: infer_types=True, annotation_typing=False
-"""How the judge plays a stopped game out.
+"""The playout policy with which the judge finishes a stopped game.
 
-It differs from the search's playouts in two ways. Both sides know the vital points of eye spaces,
-and neither starts a new invasion, since the question is what becomes of the stones that are there.
-Each function speaks for the player on turn, and one that picks a move returns PASS for none.
+It differs from the search's policy in two ways. Both sides know the vital points of eye spaces, and
+neither starts a new invasion, because only the stones already on the board are in question. Each
+function works for the player to move. One that picks a move returns PASS if it finds none.
 """
 
 import cython
@@ -42,7 +42,7 @@ def choose(b: Board, zone: Zone, dice: Dice) -> int:
 
 
 def _near_move(b: Board, zone: Zone, dice: Dice) -> int:
-    """Mostly answer beside the last move, so that nobody gets several moves running in a fight."""
+    """Usually answers beside the last move, so that no side gets several moves in a fight."""
     if b.last == PASS or roll(dice, 100) >= 75:
         return PASS
     first = roll(dice, 8)
@@ -72,7 +72,7 @@ def _is_worth_trying(b: Board, point: int) -> bool:
 
 
 def _is_harmless(b: Board, point: int) -> bool:
-    """Whether a move on this empty point is allowed, fills no eye and gives no chain away."""
+    """Returns whether a move on an empty point is legal, fills no eye and gives no chain away."""
     if sides_of(b, point, EMPTY) >= 2:
         return True
     if tactics.is_eye(b, point, b.turn) or not tactics.may_play(b, point):
@@ -83,7 +83,7 @@ def _is_harmless(b: Board, point: int) -> bool:
 
 
 def _feeds_second_eye(b: Board, point: int) -> bool:
-    """Whether the chains that a stone here would sacrifice touch an enemy that has an eye.
+    """Returns whether the chains that a stone here would sacrifice touch an enemy with an eye.
 
     Such a sacrifice kills nothing, and it may give up a seki.
     """
@@ -101,7 +101,7 @@ def _feeds_second_eye(b: Board, point: int) -> bool:
 
 
 def _has_eye(b: Board, stone: int) -> bool:
-    """It looks at the first few liberties only, since a chain in seki has no more."""
+    """Returns whether one of a chain's first four liberties is an eye. A seki has no more."""
     liberties: list[int] = cython.declare("int[4]")
     for index in range(board.liberties(b, stone, liberties, 4)):
         if tactics.is_eye(b, liberties[index], b.points[stone].colour):
@@ -110,7 +110,7 @@ def _has_eye(b: Board, stone: int) -> bool:
 
 
 def _is_supported(b: Board, point: int) -> bool:
-    """Whether a stone here would stand by a friend, or in too small a space to be an invasion."""
+    """Returns whether a point is next to a friend, or in too small a space to be an invasion."""
     pocket: list[int] = cython.declare("int[16]")
     if sides_of(b, point, b.turn) or corners_of(b, point, b.turn):
         return True
@@ -118,7 +118,7 @@ def _is_supported(b: Board, point: int) -> bool:
 
 
 def _eye_reply(b: Board, dice: Dice) -> int:
-    """Answer a move in one of our eye spaces, or a move that shapes one of the opponent's."""
+    """Answers a move in one of our eye spaces, or a move that shapes one of the opponent's."""
     if b.last == PASS or roll(dice, 100) >= 95:
         return PASS
     vital = _vital_point(b, b.last, b.turn, dice)
@@ -129,7 +129,7 @@ def _eye_reply(b: Board, dice: Dice) -> int:
 
 
 def _vital_point(b: Board, start: int, owner: int, dice: Dice) -> int:
-    """Where `start` lies in an eye space of `owner`, the free point that touches most of it."""
+    """Returns the best connected free point of `owner`'s eye space at `start`, or PASS."""
     space: list[int] = cython.declare("int[16]")
     vital: int = cython.declare(cython.int, PASS)
     most, ties = 2, 0
@@ -145,9 +145,9 @@ def _vital_point(b: Board, start: int, owner: int, dice: Dice) -> int:
 
 
 def _flood(b: Board, start: int, colours: int, found: list[int], most: int) -> int:
-    """Collect the points that `start` reaches through a set of colours, one bit for each.
+    """Flood-fills from `start` through `colours`, a bit mask, and writes the points to `found`.
 
-    Returns how many there are, or 0 if there are more than `most`.
+    Returns their count, or 0 if there are more than `most`.
     """
     found[0] = start
     size, visited = 1, 0

@@ -1,4 +1,4 @@
-"""One form for all turns, reflections and exchanges of colour, so that all are judged alike."""
+"""Gives a board a canonical form, so that its rotations, mirrors and colour swaps agree."""
 
 from functools import cache
 
@@ -6,11 +6,11 @@ from turnwire.engine.games.goban.game import enemy_of
 from turnwire.engine.games.goban.grid import Grid
 
 Turn = dict[int, int]
-"""Where each point goes."""
+"""A symmetry maps each point to its image."""
 
 
 def standard_form(colours: dict[int, int], grid: Grid) -> tuple[dict[int, int], list[Turn]]:
-    """The first of a board's 16 forms, and every turn that leads from it back to the board."""
+    """Returns the least of a board's 16 forms, and each symmetry that maps it back to the board."""
     forms = [
         (sorted((turn[p], enemy_of(c) if swapped else c) for p, c in colours.items()), turn)
         for turn in _turns(grid)

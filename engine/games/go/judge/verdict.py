@@ -1,4 +1,4 @@
-"""Which stones are dead, which are in doubt, and where there is still something to play for."""
+"""Decides which stones are dead, which are in doubt, and where there is still play."""
 
 from typing import NamedTuple
 
@@ -15,18 +15,18 @@ from turnwire.engine.support.signal import Signal
 
 class JudgeBudget(NamedTuple):
     playouts: int
-    """Of the whole board."""
+    """The number of playouts of the whole board."""
     reading: int
-    """See `Reader`."""
+    """The effort that `GroupReader` may spend."""
 
 
 FULL, HASTY = JudgeBudget(400, 1_500_000), JudgeBudget(64, 0)
 _GLANCE = 16
 
 _SAFE = 0.8
-"""How often a point must go to its owner, for it to be settled."""
+"""A point is settled if its owner gets it in at least this share of playouts."""
 _NEUTRAL = 0.5
-"""How often a point must go to neither colour, for it to be left unfilled."""
+"""A point counts as unfilled if neither colour gets it in over this share of playouts."""
 _REACH = 4
 """Territory that is more steps than this from every living stone is still open to invasion."""
 
@@ -35,30 +35,30 @@ Shares = dict[int, tuple[float, float]]
 
 
 class Judgement(NamedTuple):
-    """Sets of points."""
+    """The judge's verdict on a board. Each field is a set of points."""
 
     dead: frozenset[int] = frozenset()
     doubtful: frozenset[int] = frozenset()
-    """The stones, guessed dead or not, of which the judge is not sure."""
+    """The stones whose fate is unsure, whether or not they are guessed to be dead."""
     seki: frozenset[int] = frozenset()
     seki_eyes: frozenset[int] = frozenset()
     unsettled: frozenset[int] = frozenset()
-    """Where play could still change the count."""
+    """The points where play could still change the score."""
     unfilled: frozenset[int] = frozenset()
-    """Where neither side cares to play."""
+    """The points where neither side wants to play."""
 
 
 def judge(
     rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget = FULL
 ) -> Judgement | None:
-    """The judgement of the stones, however they came there. None if the signal expires first."""
+    """Judges the stones, ignoring the moves played. Returns None if the signal expires first."""
     stones, ways_back = standard_form(rulebook.colours(), grid)
     standard = rulebook.blank()
     standard.arrange(stones)
     judgement = _judge(standard, grid, signal, effort)
     if judgement is None:
         return None
-    # A symmetrical board has several ways back, and a stone is dead only if it is by all of them.
+    # A symmetrical board maps back in several ways, and a stone is dead only if all of them agree.
     dead, doubtful, _, _, unsettled, unfilled = (
         [frozenset(way[p] for p in points) for way in ways_back] for points in judgement
     )
@@ -72,7 +72,7 @@ def judge(
 
 
 def contested(rulebook: GoRulebook, grid: Grid, signal: Signal) -> int | None:
-    """About how many points could still go to either colour, at a small part of `judge`'s cost."""
+    """Estimates how many points could still go to either colour, far more cheaply than `judge`."""
     shares = Playouts(rulebook, grid.names).survey(_GLANCE, signal)
     return None if shares is None else sum(min(both) > 1 - _SAFE for both in shares.values())
 
@@ -80,7 +80,7 @@ def contested(rulebook: GoRulebook, grid: Grid, signal: Signal) -> int | None:
 def with_dead(
     judgement: Judgement, dead: frozenset[int], rulebook: GoRulebook, grid: Grid
 ) -> Judgement:
-    """The judgement with these dead stones, and the seki that they leave."""
+    """Returns the judgement with these dead stones, and with the seki that they leave."""
     colours = rulebook.colours()
     owners = {**colours, **rulebook.territory(dead)}
     living = colours.keys() - dead
@@ -95,7 +95,7 @@ def with_dead(
 def _judge(
     rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget
 ) -> Judgement | None:
-    """What is held unconditionally is certain, and the rest of the board is played out."""
+    """Takes the unconditionally alive regions as certain, and plays out the rest of the board."""
     colours, held = rulebook.colours(), unconditional(rulebook, grid)
     shares = Playouts(rulebook, grid.names.keys() - held.keys()).survey(effort.playouts, signal)
     if shares is None:
