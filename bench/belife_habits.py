@@ -71,8 +71,7 @@ def _first_cell(game: Belife) -> str:
 @click.option("--nodes", default=100, show_default=True, help="Evaluations a move.")
 @click.option("--games", default=200, show_default=True, type=click.IntRange(2))
 def main(size: int, komi: float, nodes: int, games: int) -> None:
-    assert BelifeSearcher.network
-    network = read_network(BelifeSearcher.network.path)
+    network = read_network(BelifeSearcher.shipped.path)
     played = [Belife({"size": size, "komi": komi}) for _ in range(games)]
     deeds = [deed for seed, game in enumerate(played) for deed in play(game, network, nodes, seed)]
     leads = [game.score()["black"] - game.score()["white"] + komi for game in played]

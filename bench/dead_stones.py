@@ -61,8 +61,7 @@ def _our_move(game: Go, seed: int, nodes: int, network: Any = None) -> str:
 def _network() -> Any:
     from turnwire.engine.search.network.file import read_network
 
-    assert GoSearcher.network
-    return read_network(GoSearcher.network.path)
+    return read_network(GoSearcher.shipped.path)
 
 
 def _go(ruleset: str, position: str | None = None) -> Go:

@@ -17,12 +17,12 @@ import click
 from tests.engine.games.five_elements import plain as model
 from turnwire.engine import Limit
 from turnwire.engine.games.five_elements.game import FiveElements
+from turnwire.engine.games.five_elements.levels.draft import LevelDraft
 from turnwire.engine.games.five_elements.levels.reader import FORMAT, write_level
-from turnwire.engine.games.five_elements.levels.sketch import Sketch
 from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import PositionError, read_position
-from turnwire.engine.games.five_elements.solver.attempt import Attempt
-from turnwire.engine.games.five_elements.solver.search import Proof
+from turnwire.engine.games.five_elements.solver.portfolio import Portfolio
+from turnwire.engine.games.five_elements.solver.search import ProofSearch
 from turnwire.engine.rules.families import Level
 from turnwire.engine.support.signal import Signal
 
@@ -38,15 +38,15 @@ def timed(work: Callable[[Level], T], level: Level) -> tuple[T, float]:
     return work(level), time.process_time() - started
 
 
-def solve(level: Level) -> Attempt:
-    attempt = Attempt(LevelBoard(read_position(level.position)), Limit(), Signal())
-    status, moves, _ = attempt.run()
+def solve(level: Level) -> Portfolio:
+    portfolio = Portfolio(LevelBoard(read_position(level.position)), Limit(), Signal())
+    status, moves, _ = portfolio.run()
     assert (status, len(moves)) == ("optimal", level.par), level
-    return attempt
+    return portfolio
 
 
-def breadth_first(level: Level, nodes: int = FOREVER) -> Proof:
-    proof = Proof(LevelBoard(read_position(level.position)), 2 << 30, FOREVER, None)
+def breadth_first(level: Level, nodes: int = FOREVER) -> ProofSearch:
+    proof = ProofSearch(LevelBoard(read_position(level.position)), 2 << 30, FOREVER, None)
     proof.run(nodes, Signal())
     assert not proof.ended or len(proof.solution()) == level.par, level
     return proof
@@ -69,8 +69,8 @@ def main(context: click.Context) -> None:
 def memory() -> None:
     """Bytes a stored position, index included, and the slowest level of the pack."""
     runs = [timed(solve, level) for level in FiveElements.levels()]
-    worst = max(attempt.bytes_used / attempt.stored for attempt, _ in runs)
-    mean = sum(attempt.bytes_used for attempt, _ in runs) / sum(a.stored for a, _ in runs)
+    worst = max(portfolio.bytes_used / portfolio.stored for portfolio, _ in runs)
+    mean = sum(portfolio.bytes_used for portfolio, _ in runs) / sum(a.stored for a, _ in runs)
     print(f"pack: {mean:.1f} bytes a stored position, {worst:.1f} on the worst level")
     print(f"pack: the slowest of {len(runs)} levels takes {max(s for _, s in runs):.3f} s")
 
@@ -124,21 +124,21 @@ def grown(level: Level) -> Level:
     If that takes too long, the hardest so far will do. The solver's speed has no say in the
     choice: it only skips what it proves unsolvable.
     """
-    sketch, effort = Sketch(read_position(level.position), Random(1)), 0
+    draft, effort = LevelDraft(read_position(level.position), Random(1)), 0
     spent = 0
     while effort < EFFORT.start and spent < 25 * EFFORT.stop:
-        trial = sketch.varied()
+        trial = draft.varied()
         try:
             board = LevelBoard(trial.position)
         except PositionError:
             continue
-        if board.solved or Attempt(board, Limit(nodes=50_000), Signal()).run()[0] == "unsolvable":
+        if board.solved or Portfolio(board, Limit(nodes=50_000), Signal()).run()[0] == "unsolvable":
             continue
-        proof = Proof(board, 1 << 30, FOREVER, None)
+        proof = ProofSearch(board, 1 << 30, FOREVER, None)
         proof.run(min(EFFORT.stop, 8 * effort + 50_000) if effort else EFFORT.stop, Signal())
         spent += proof.nodes
         if (moves := proof.solution()) and proof.nodes > effort:
-            sketch, effort = trial, proof.nodes
+            draft, effort = trial, proof.nodes
             level = Level(level.name, str(trial.position), len(moves))
     return level._replace(name=f"After {level.name}")
 

@@ -19,7 +19,7 @@ class UniformSearcher(BelifeSearcher):
     network = None
 
     def simulation(self, game: Belife, seed: int, signal: Signal) -> Simulation:
-        return UniformSimulation(game.rulebook, game.komi, seed)
+        return UniformSimulation(game.state, game.komi, seed)
 
 
 class PlainUct(BuiltinEngine):

@@ -1,6 +1,6 @@
 """Fit the chess engine's chances of a win, a draw and a loss to its games against itself.
 
-The model in `engine/games/chess/search/chances.py` is fitted to every other game by maximum
+The model in `engine/games/chess/search/wdl.py` is fitted to every other game by maximum
 likelihood. The figures that are in use are then judged on the games that were left out.
 """
 
@@ -16,7 +16,7 @@ from typing import Any
 
 from turnwire.engine import Control, Limit, new_game, open_engine
 from turnwire.engine.games.chess.armies import ARMIES
-from turnwire.engine.games.chess.search.chances import EVEN_ODDS, SPREAD, chances
+from turnwire.engine.games.chess.search.wdl import EVEN_ODDS, SPREAD, win_draw_loss
 
 RANDOM_PLIES = 6
 LEAST_CHANCE = 0.001
@@ -58,7 +58,7 @@ def count(games: list[dict[str, Any]]) -> Samples:
 
 def log_loss(samples: Samples, even_odds: float, spread: float) -> float:
     surprises = (
-        -times * math.log(max(chances(score, even_odds, spread)[result], LEAST_CHANCE))
+        -times * math.log(max(win_draw_loss(score, even_odds, spread)[result], LEAST_CHANCE))
         for (score, result), times in samples.items()
     )
     return sum(surprises) / samples.total()
@@ -72,7 +72,7 @@ def print_bands(samples: Samples) -> None:
             continue
         results = WIN, DRAW, LOSS
         seen = (sum(n for _, result, n in band if result == wanted) for wanted in results)
-        told = (sum(n * chances(score)[wanted] for score, _, n in band) for wanted in results)
+        told = (sum(n * win_draw_loss(score)[wanted] for score, _, n in band) for wanted in results)
         shares = [" ".join(f"{100 * n / total:3.0f}" for n in row) for row in (seen, told)]
         print(f"{low:3} to {high:<4} {total:9}   {shares[0]:20}   {shares[1]}")
 

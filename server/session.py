@@ -10,7 +10,7 @@ from turnwire.engine.rules.asking import RULES_SECONDS, ask, is_stuck, needs_rep
 from turnwire.engine.rules.registry import GTP_RULESET
 from turnwire.engine.rules.replay import play_plies
 from turnwire.engine.rules.ruleset import set_up_like
-from turnwire.engine.search.budget import spent
+from turnwire.engine.search.time_manager import spent
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Value

@@ -10,10 +10,10 @@ from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.replay import copied
-from turnwire.engine.search.budget import budget
-from turnwire.engine.search.control import Control, Relay
+from turnwire.engine.search.control import Control, ReportRelay
 from turnwire.engine.search.pool import POOL
 from turnwire.engine.search.searcher import FULL_SKILL, Job, Searcher
+from turnwire.engine.search.time_manager import budget
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import Code, TurnwireError
@@ -63,7 +63,7 @@ class BuiltinEngine(Engine):
         await self._network(game)  # This loads it and the kernels before a clock runs.
 
     async def close(self) -> None:
-        POOL.tables.release(self)
+        POOL.searchers.release(self)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         searcher = self.searcher(game)
@@ -90,7 +90,7 @@ class BuiltinEngine(Engine):
         *,
         timed: bool = False,
     ) -> T:
-        relay = Relay(control) if control.listener else None
+        relay = ReportRelay(control) if control.listener else None
         job = Job(
             game,
             limit,
@@ -109,7 +109,7 @@ class BuiltinEngine(Engine):
 
         def work(own: Game, turn: Signal) -> T:
             try:
-                with POOL.tables.lend(kind, megabytes, self, memory) as searcher:
+                with POOL.searchers.lend(kind, megabytes, self, memory) as searcher:
                     return method(searcher, job._replace(game=own, signal=turn))
             except MemoryError:
                 raise TurnwireError(Code.LIMIT, f"no memory for {megabytes} MiB") from None

@@ -18,7 +18,7 @@ from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.replay import copied
-from turnwire.engine.search.control import Control, Relay
+from turnwire.engine.search.control import Control, ReportRelay
 from turnwire.engine.support.redaction import conceal_traffic, learn_secrets
 from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.engine.support.threads.loop_thread import LoopThread
@@ -190,7 +190,7 @@ class _Guarded(Engine):
         seconds = None if limit.endless else seconds
         if loop is None:
             return await self._call(lambda: search(own, limit, control), seconds)
-        relay = Relay(control)
+        relay = ReportRelay(control)
         theirs = Control(relay.send if control.listener else None, control.interval)
         try:
             with control.on_stop(lambda: loop.soon(theirs.stop)):

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 
 from turnwire.protocol.values import Info
 
-_MOST_REPORTS = 128
+_MAX_REPORTS = 128
 """The queue holds a report for every iteration of an alpha-beta search that ends at once."""
 
 
@@ -35,7 +35,7 @@ class Control:
 
     def on_stop(self, callback: Callable[[], object]) -> AbstractContextManager[None]:
         """Returns a context in which a stop calls `callback`, at once if it has already come."""
-        return _Watch(self, callback)
+        return _StopCallback(self, callback)
 
     async def until_stopped(self) -> None:
         stopped = asyncio.Event()
@@ -43,14 +43,14 @@ class Control:
             await stopped.wait()
 
 
-class Relay:
+class ReportRelay:
     """Carries reports from a search thread to the event loop, dropping the oldest if it lags."""
 
     def __init__(self, control: Control) -> None:
         self.open = True
         self._control = control
         self._loop = asyncio.get_running_loop()
-        self._reports: deque[Info] = deque(maxlen=_MOST_REPORTS)
+        self._reports: deque[Info] = deque(maxlen=_MAX_REPORTS)
         self._called = False
 
     def send(self, info: Info) -> None:
@@ -66,7 +66,7 @@ class Relay:
             self._control.report(self._reports.popleft())
 
 
-class _Watch:
+class _StopCallback:
     """The context of `Control.on_stop`. A generator would cost a fast match several percent."""
 
     __slots__ = ("_callback", "_control")

@@ -1,5 +1,7 @@
 # The structs of the Monte Carlo tree. Values are rewards from 0 to 1, for the player who moves.
 
+from libc.math cimport fabs
+
 # The search by playouts and the search by network store different fields in the same 32 bytes.
 cdef extern from * nogil:
     """
@@ -20,7 +22,7 @@ cdef extern from * nogil:
         float value
         # These are used with playouts, where a prior counts as visits.
         unsigned short key  # moves with one key share their RAVE statistics; 0 for none
-        unsigned short gate  # the visits that the parent needs before this move is tried
+        unsigned short min_visits  # the visits that the parent needs before this move is tried
         float rave_weight
         float rave_value
         # These are used with a network.
@@ -31,7 +33,7 @@ cdef extern from * nogil:
 
 
 # The header of a node's children. It takes one Node's space in the pool, just before them.
-cdef struct Brood:
+cdef struct ChildBlock:
     Node* parent  # set only during compaction, on the blocks to keep
     int count
     int mover
@@ -55,5 +57,10 @@ cdef struct Tally:
 
 
 ctypedef Node* NodePointer
-ctypedef Brood* BroodPointer
+ctypedef ChildBlock* BlockPointer
 ctypedef Tally* TallyPointer
+
+
+cdef inline double blend(double won, double lead, double weight, double scale) noexcept nogil:
+    # Returns a reward of which the share `weight` depends on the lead. `scale` is a clear lead.
+    return (1 - weight) * won + weight * (0.5 + 0.5 * lead / (fabs(lead) + scale))

@@ -5,7 +5,7 @@ class Node:
     children: int
     visits: int
     key: int
-    gate: int
+    min_visits: int
     weight: float
     value: float
     rave_weight: float
@@ -15,7 +15,7 @@ class Node:
     distance: int
     lead: float
 
-class Brood:
+class ChildBlock:
     parent: Any
     count: int
     mover: int
@@ -34,5 +34,7 @@ class Tally:
     lead: float
 
 NodePointer: Any
-BroodPointer: Any
+BlockPointer: Any
 TallyPointer: Any
+
+def blend(won: float, lead: float, weight: float, scale: float, /) -> float: ...

@@ -1,5 +1,5 @@
-from turnwire.engine.support.intrinsics.dice cimport roll
 from turnwire.engine.search.simulation cimport Simulation
+from turnwire.engine.support.intrinsics.rng cimport random_below
 
 
 cdef class PlainSimulation(Simulation):
@@ -13,4 +13,4 @@ cdef class PlainSimulation(Simulation):
     cdef int mover(self) except -1 nogil
     cdef int list_moves(self, bint root) except -1 nogil
     cdef int advance(self, int move) except -1 nogil
-    cdef double finish(self) except -1 nogil
+    cdef double playout(self) except -1 nogil

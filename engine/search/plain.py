@@ -13,14 +13,14 @@ from turnwire.protocol.values import Decision
 
 if not cython.compiled:
     from turnwire.engine.search.simulation import Simulation
-    from turnwire.engine.support.intrinsics.dice import roll
+    from turnwire.engine.support.intrinsics.rng import random_below
     from turnwire.engine.support.signal import Signal
 
 LONGEST_PLAYOUT = 400
 """A playout stops after this many plies, and `score` then decides it."""
-_PATIENCE = 0.995
+_DISCOUNT = 0.995
 """The discount of a result for each ply, which favours quick wins and slow losses."""
-_MOST_NAMES = 200_000
+_MAX_NAMES = 200_000
 
 
 class MoveNames:
@@ -56,7 +56,7 @@ class PlainSimulation(Simulation):
 
     def list_moves(self, root: bool) -> int:
         with cython.gil:
-            self._offer_all(root)
+            self._add_all(root)
         return 0
 
     def advance(self, move: int) -> int:
@@ -64,7 +64,7 @@ class PlainSimulation(Simulation):
             self._play(self.names.moves[move])
         return 0
 
-    def finish(self) -> float:
+    def playout(self) -> float:
         with cython.gil:
             return self._play_out()
 
@@ -79,15 +79,15 @@ class PlainSimulation(Simulation):
         ended = self.game.over or len(self.game.history) >= MAX_PLIES
         return [] if ended else list(self.game.legal())
 
-    def _offer_all(self, root: bool) -> None:
-        if not root and len(self.names.moves) > _MOST_NAMES:
+    def _add_all(self, root: bool) -> None:
+        if not root and len(self.names.moves) > _MAX_NAMES:
             self.exact = False
             return
         moves = self._moves()
         while moves:  # shuffles them, because untried moves are visited in order
-            index = roll(cython.address(self.dice), len(moves))
+            index = random_below(cython.address(self.rng), len(moves))
             moves[index], moves[len(moves) - 1] = moves[len(moves) - 1], moves[index]
-            self.offer(self.names.number(moves.pop()), 0, 0, 0, 0)
+            self.add_move(self.names.number(moves.pop()), 0, 0, 0, 0)
 
     def _play(self, move: str) -> None:
         """Plays a move from the tree, or skips it if a game with chance in it now refuses it."""
@@ -102,10 +102,10 @@ class PlainSimulation(Simulation):
             moves = self._moves()
             if not moves or self.signal.expired():
                 break
-            self.game.play(moves[roll(cython.address(self.dice), len(moves))])
+            self.game.play(moves[random_below(cython.address(self.rng), len(moves))])
         self.won = _result(self.game)
         plies = len(self.game.history) - len(self.root.history)
-        return 0.5 + (self.won - 0.5) * _PATIENCE**plies
+        return 0.5 + (self.won - 0.5) * _DISCOUNT**plies
 
 
 def _result(game: Game) -> float:
@@ -113,11 +113,8 @@ def _result(game: Game) -> float:
     outcome = game.outcome()
     alone = len(game.players) == 1
     if outcome is not None:
-        return (
-            0.5
-            if outcome.winner is None and not alone
-            else float(outcome.winner == game.players[0])
-        )
+        is_draw = outcome.winner is None and not alone
+        return 0.5 if is_draw else float(outcome.winner == game.players[0])
     if alone:
         return 0.5
     score = game.score()
@@ -140,7 +137,7 @@ class PlainSearcher(MctsSearcher[Game]):
         self._names = MoveNames()
 
     def search(self, job: Job) -> Decision:
-        if len(self._names.moves) > _MOST_NAMES:
+        if len(self._names.moves) > _MAX_NAMES:
             self.clear()
         try:
             return super().search(job)
@@ -155,22 +152,19 @@ class PlainSearcher(MctsSearcher[Game]):
 
     def encoding(self, game: Game, seed: int, signal: "Signal", vocabulary: Any) -> Any:
         from turnwire.engine.search.network.plain import PlainEncoding
-        from turnwire.engine.search.network.viewed import viewer_for
+        from turnwire.engine.search.network.view_encoder import encoder_for
 
         simulation = PlainSimulation(game, self._names, seed, signal)
-        return PlainEncoding(simulation, viewer_for(vocabulary, game))
+        return PlainEncoding(simulation, encoder_for(vocabulary, game))
 
     @classmethod
     def vocabulary(cls, game: Game) -> Any:
-        from turnwire.engine.search.network.survey import survey
+        from turnwire.engine.search.network.vocabulary import find_vocabulary
 
-        return survey(game).as_json()
+        return find_vocabulary(game).as_json()
 
     def encode(self, game: Game, move: str) -> int:
         return self._names.number(move)
 
     def spell(self, game: Game, move: int) -> str:
         return self._names.moves[move]
-
-    def give_up(self, game: Game, choices: list[str], job: Job) -> None:
-        """Never: random playouts of an unknown game prove too little."""

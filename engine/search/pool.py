@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from turnwire.engine.rules.asking import RULES_SECONDS
 from turnwire.engine.rules.replay import copied
-from turnwire.engine.search.tables import Tables
+from turnwire.engine.search.searcher_cache import SearcherCache
 from turnwire.engine.support.signal import Signal
 from turnwire.engine.support.threads.thread_pool import Task, ThreadPool
 from turnwire.protocol.errors import Code, TurnwireError
@@ -69,7 +69,7 @@ class _Run(Generic[T]):
         return work()
 
 
-class Pool:
+class SearchPool:
     """Schedules searches on more threads than cores, so that the system shares the cores out.
 
     Timed moves have their own threads, and so queue only behind each other. A timed move that has
@@ -85,15 +85,15 @@ class Pool:
         self._timed = ThreadPool("timed", threads)
         self._untimed = ThreadPool("untimed", threads)
         self._express = ThreadPool("express", 1)
-        self._sharers: list[_Run[Any]] = []
-        self._hasty: _Run[Any] | None = None  # the last run sent to the express thread
-        self.tables = Tables(threads + 1)
+        self._untimed_runs: list[_Run[Any]] = []
+        self._express_run: _Run[Any] | None = None  # the last run sent to the express thread
+        self.searchers = SearcherCache(threads + 1)
 
     def reserve(self, threads: int, players: int = 0) -> None:
         """Grows the pool to run `threads` searches at once and keep `players` players' tables."""
-        for lane in (self._timed, self._untimed):
-            lane.width = max(lane.width, threads)
-        self.tables.capacity = max(self.tables.capacity, threads + 1, players)
+        for pool in (self._timed, self._untimed):
+            pool.width = max(pool.width, threads)
+        self.searchers.capacity = max(self.searchers.capacity, threads + 1, players)
 
     def share(self) -> None:
         """Lowers the threads' priority, so that a server's loop goes first, then timed moves."""
@@ -145,36 +145,36 @@ class Pool:
                     found = latest
         return found
 
-    async def _run(self, run: _Run[T], lane: ThreadPool, control: Control) -> T:
+    async def _run(self, run: _Run[T], pool: ThreadPool, control: Control) -> T:
         task, signal, loop = run.task, run.signal, asyncio.get_running_loop()
         timer: asyncio.TimerHandle
-        patience = signal.soft / 2 if lane is self._timed else signal.hard
+        max_wait = signal.soft / 2 if pool is self._timed else signal.hard
 
-        def hurry() -> None:
-            nonlocal lane
-            if lane is not self._express and lane.withdraw(task):
-                lane, task.rank = self._express, 0.0
-                if lane.submit(task) and self._hasty:
-                    self._hasty.give_way(_EXPRESS_SECONDS)
-                self._hasty = run
+        def expedite() -> None:
+            nonlocal pool
+            if pool is not self._express and pool.withdraw(task):
+                pool, task.rank = self._express, 0.0
+                if pool.submit(task) and self._express_run:
+                    self._express_run.give_way(_EXPRESS_SECONDS)
+                self._express_run = run
 
         def stop() -> None:
             signal.stop()
-            hurry()
+            expedite()
 
         def watch() -> None:
             nonlocal timer
             timer = loop.call_later(_WATCH_SECONDS, watch)
-            if not lane.is_queued(task):
-                self._watch_running(run, lane)
-            elif lane is self._untimed:
+            if not pool.is_queued(task):
+                self._watch_running(run, pool)
+            elif pool is self._untimed:
                 self._make_room(run)
 
-        waits = lane.submit(task)
+        waits = pool.submit(task)
         timer = loop.call_later(_WATCH_SECONDS, watch)
-        impatience = loop.call_later(patience, hurry) if waits and patience < inf else None
-        if shares := lane is self._untimed:
-            self._sharers.append(run)
+        deadline = loop.call_later(max_wait, expedite) if waits and max_wait < inf else None
+        if is_untimed := pool is self._untimed:
+            self._untimed_runs.append(run)
             if waits:
                 self._make_room(run)
         try:
@@ -182,22 +182,22 @@ class Pool:
                 return await task.result
         except asyncio.CancelledError:
             signal.stop()
-            if not lane.withdraw(task):
-                loop.call_later(_GRACE, _abandon, task, lane)
+            if not pool.withdraw(task):
+                loop.call_later(_GRACE, _abandon, task, pool)
             raise
         finally:
             timer.cancel()
-            if impatience:
-                impatience.cancel()
-            if shares:
-                self._sharers.remove(run)
+            if deadline:
+                deadline.cancel()
+            if is_untimed:
+                self._untimed_runs.remove(run)
 
     def _make_room(self, waiter: _Run[Any]) -> None:
         """Frees a thread from analysis, or else from the bounded search with the least to lose."""
-        lane = self._untimed
-        if not lane.waiting or (waiter.displacing and lane.is_running(waiter.displacing.task)):
+        pool = self._untimed
+        if not pool.waiting or (waiter.displacing and pool.is_running(waiter.displacing.task)):
             return
-        running = [run for run in self._sharers if lane.is_running(run.task)]
+        running = [run for run in self._untimed_runs if pool.is_running(run.task)]
         if analyses := [run for run in running if run.endless]:
             for analysis in analyses:
                 analysis.give_way(_ANALYSIS_TURN if waiter.endless or waiter.served else 0.0)
@@ -208,20 +208,20 @@ class Pool:
             waiter.displacing = min(ahead, key=lambda run: run.seconds)
             waiter.displacing.give_way()
 
-    def _watch_running(self, run: _Run[Any], lane: ThreadPool) -> None:
+    def _watch_running(self, run: _Run[Any], pool: ThreadPool) -> None:
         """Gives up on an overdue search. One that is stuck in a plug-in cannot see its signal."""
         run.overdue += _WATCH_SECONDS * run.signal.expired()
         if run.overdue > _GRACE:
-            lane.write_off(run.task)
+            pool.write_off(run.task)
         if run.overdue > RULES_SECONDS and not run.task.result.done():
             run.task.interrupt()
             message = f"the search did not stop within {RULES_SECONDS:g} seconds"
             run.task.result.set_exception(TurnwireError(Code.LIMIT, message))
 
 
-def _abandon(task: Task[Any], lane: ThreadPool) -> None:
-    lane.write_off(task)
+def _abandon(task: Task[Any], pool: ThreadPool) -> None:
+    pool.write_off(task)
     task.interrupt()
 
 
-POOL = Pool(max(8, 2 * (os.cpu_count() or 1)))
+POOL = SearchPool(max(8, 2 * (os.cpu_count() or 1)))

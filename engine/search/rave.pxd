@@ -4,20 +4,20 @@ from libc.string cimport memset
 
 from turnwire.engine.search.nodes cimport *
 from turnwire.engine.search.simulation cimport Simulation
-from turnwire.engine.search.tree cimport MOST_WEIGHT, Tree
+from turnwire.engine.search.tree cimport MAX_WEIGHT, Tree
 from turnwire.engine.support.intrinsics.atomic cimport load, swap
 from turnwire.engine.support.signal cimport Signal
 
 
 cdef enum:
-    DEEPEST = 256
+    MAX_DEPTH = 256
 
 
 @cython.final
 cdef class Rave:
     cdef Tree tree
     cdef readonly Simulation simulation
-    cdef bint owning
+    cdef bint sample_owners
 
     cpdef void run(self, Signal signal, Signal pause)
     cdef int _select(self, Step* path, int visits) except -1 nogil

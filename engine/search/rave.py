@@ -9,7 +9,7 @@ from typing import Any
 
 import cython
 
-from turnwire.engine.search.tree import Standing
+from turnwire.engine.search.tree import MoveStats
 
 if not cython.compiled:
     from turnwire.engine.search.nodes import Node, Step
@@ -19,45 +19,45 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.libc import logf, memset, sqrtf
     from turnwire.engine.support.signal import Signal
 
-    DEEPEST = MOST_WEIGHT = 0
+    MAX_DEPTH = MAX_WEIGHT = 0
 
 
 class Rave:
-    """One thread's part in a search with playouts. It can also record who owns each cell."""
+    """One thread's part in a search with playouts. With `owners`, it samples ownership."""
 
-    def __init__(self, tree: Tree, simulation: Simulation, owning: bool = False) -> None:
-        self.tree, self.simulation, self.owning = tree, simulation, owning
+    def __init__(self, tree: Tree, simulation: Simulation, owners: bool = False) -> None:
+        self.tree, self.simulation, self.sample_owners = tree, simulation, owners
 
-    def plant(self, moves: list[int], path: list[tuple[int, int]] | None) -> None:
+    def set_root(self, moves: list[int], path: list[tuple[int, int]] | None) -> None:
         game = self.simulation
-        wanted, offered = set(moves), game.sensible()
-        for move in sorted(wanted - offered):
-            game.offer(move, 0, 0, 0, 0)
-        narrow = 2 * len(moves) < len(offered)  # a short list needs no progressive widening
-        known = self.tree.known(path, game.mover())
+        wanted, listed = set(moves), game.root_moves()
+        for move in sorted(wanted - listed):
+            game.add_move(move, 0, 0, 0, 0)
+        narrow = 2 * len(moves) < len(listed)  # a short list needs no progressive widening
+        known = self.tree.reusable_nodes(path, game.mover())
         width: int = cython.declare(cython.int, 0)
-        for index in range(game.offered):
-            offer = game.offers[index]
-            if offer.move in wanted:
-                wanted.remove(offer.move)
-                game.offers[width] = known.get(offer.move) or offer
-                game.offers[width].gate = 0 if narrow else offer.gate
+        for index in range(game.move_count):
+            node = game.moves[index]
+            if node.move in wanted:
+                wanted.remove(node.move)
+                game.moves[width] = known.get(node.move) or node
+                game.moves[width].min_visits = 0 if narrow else node.min_visits
                 width += 1
-        self.tree.plant(game.offers, width, game.mover())
+        self.tree.set_root(game.moves, width, game.mover())
 
     def run(self, signal: Signal, pause: Signal) -> None:
         path = cython.declare(Step[256])  # type: ignore[misc]
         with cython.nogil:
             while not (self.tree.is_full() or signal.expired() or pause.expired()):
-                visits = self.tree.ticket()
+                visits = self.tree.begin_playout()
                 if visits < 0:
                     break
                 depth = self._select(path, visits)
                 self._back_up(path, depth, self._evaluate())
 
-    def standings(self) -> list[Standing]:
+    def move_stats(self) -> list[MoveStats]:
         tree, fade = self.tree, self.simulation.rave_fade
-        return [tree.standing(n, _estimate(tree.roots + n, fade)) for n in range(tree.width)]
+        return [tree.stats(n, _estimate(tree.roots + n, fade)) for n in range(tree.width)]
 
     def _select(self, path: Any, visits: int) -> int:
         """Descends to a leaf, expanding any with enough visits, and returns the depth."""
@@ -70,29 +70,29 @@ class Rave:
             self.simulation.advance(node.move)
             visits = node.visits
             depth += 1
-            if depth == DEEPEST:
+            if depth == MAX_DEPTH:
                 return depth
             if (
-                visits > self.simulation.ripe
+                visits > self.simulation.expand_after
                 and not load(cython.address(node.children))
                 and swap(cython.address(node.children), 0, -1)
             ):
-                self.simulation.list_afresh(False)
+                self.simulation.generate(False)
                 self.tree.expand(
-                    node, self.simulation.offers, self.simulation.offered, self.simulation.mover()
+                    node, self.simulation.moves, self.simulation.move_count, self.simulation.mover()
                 )
             children = load(cython.address(node.children))
             if children <= 0:
                 return depth
             path[depth].siblings = self.tree.pool + children + 1
-            path[depth].count = self.tree.brood(children).count
-            path[depth].mover = self.tree.brood(children).mover
+            path[depth].count = self.tree.block(children).count
+            path[depth].mover = self.tree.block(children).mover
 
     def _evaluate(self) -> float:
-        memset(self.simulation.first, 0, self.simulation.keys)
-        reward = self.simulation.finish()
-        if self.owning:
-            self.simulation.note_owners()
+        memset(self.simulation.amaf, 0, self.simulation.keys)
+        reward = self.simulation.playout()
+        if self.sample_owners:
+            self.simulation.record_owners()
         return reward
 
     def _back_up(self, path: Any, depth: int, reward: float) -> None:
@@ -113,24 +113,24 @@ def _estimate(node: Node, rave_fade: float) -> float:
 def _choose(simulation: Simulation, step: Step, visits: int) -> Node:
     """Returns the most urgent sibling, and counts its visit as a virtual loss."""
     fade = simulation.rave_fade
-    curiosity = simulation.exploration * sqrtf(logf(visits + 1))
+    exploration = simulation.exploration * sqrtf(logf(visits + 1))
     best: float = cython.declare(cython.float, -1)
     step.chosen = step.siblings
     for index in range(step.count):
         node = step.siblings + index
-        if node.gate > visits:
+        if node.min_visits > visits:
             continue
         if not node.weight:
             step.chosen = node
             break
         urgency = _estimate(node, fade)
-        if curiosity:
-            urgency += curiosity / sqrtf(node.weight)
+        if exploration:
+            urgency += exploration / sqrtf(node.weight)
         if urgency > best:
             best, step.chosen = urgency, node
     chosen: Node = step.chosen
     chosen.visits += 1
-    chosen.weight += chosen.weight < MOST_WEIGHT
+    chosen.weight += chosen.weight < MAX_WEIGHT
     chosen.value -= chosen.value / chosen.weight
     return chosen
 
@@ -140,10 +140,10 @@ def _learn(simulation: Simulation, step: Step, reward: float) -> None:
     step.chosen.value += reward / step.chosen.weight
     if not simulation.keys:
         return
-    simulation.first[step.chosen.key] = step.mover + 1
-    simulation.first[0] = 0
+    simulation.amaf[step.chosen.key] = step.mover + 1
+    simulation.amaf[0] = 0
     for index in range(step.count):
         node = step.siblings + index
-        if simulation.first[node.key] == step.mover + 1:
-            node.rave_weight += node.rave_weight < MOST_WEIGHT
+        if simulation.amaf[node.key] == step.mover + 1:
+            node.rave_weight += node.rave_weight < MAX_WEIGHT
             node.rave_value += (reward - node.rave_value) / node.rave_weight

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from turnwire.engine.search.time_manager import MOVES_LEFT
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Decision, Info, Limit, Solution
 
@@ -72,4 +73,4 @@ class Searcher(ABC):
     @classmethod
     def moves_left(cls, game: Game) -> float:
         """Returns how many more of its own moves the mover should spread its clock over."""
-        return 30.0
+        return MOVES_LEFT

@@ -1,8 +1,7 @@
-from libc.math cimport fabs
 from libc.stdlib cimport free, realloc
 
-from turnwire.engine.support.intrinsics.dice cimport Dice
-from turnwire.engine.search.nodes cimport Node, NodePointer
+from turnwire.engine.search.nodes cimport Node, NodePointer, blend
+from turnwire.engine.support.intrinsics.rng cimport Rng
 
 
 cdef enum:
@@ -11,30 +10,32 @@ cdef enum:
 
 
 cdef class Simulation:
-    cdef Dice dice
+    cdef Rng rng
     cdef float exploration
     cdef float rave_fade
-    cdef int ripe
+    cdef int expand_after
     cdef int keys
-    cdef double greed
-    cdef unsigned char first[KEYS]
+    cdef double score_weight
+    cdef unsigned char amaf[KEYS]
     cdef int cells
     cdef bint exact
     cdef float owned[OWNED_CELLS]
-    cdef int surveys
+    cdef int owned_samples
     cdef double won
     cdef double lead
-    cdef Node* offers
-    cdef int offered
-    cdef int room
+    cdef Node* moves
+    cdef int move_count
+    cdef int capacity
 
     cdef int rewind(self) except -1 nogil
     cdef int mover(self) except -1 nogil
     cdef int list_moves(self, bint root) except -1 nogil
     cdef int advance(self, int move) except -1 nogil
-    cdef double finish(self) except -1 nogil
+    cdef double playout(self) except -1 nogil
 
-    cdef void note_owners(self) noexcept nogil
-    cdef int list_afresh(self, bint root) except -1 nogil
-    cdef int offer(self, int move, int key, float good, float bad, int gate) except -1 nogil
-    cdef double settle(self, double lead, double scale) noexcept nogil
+    cdef void record_owners(self) noexcept nogil
+    cdef int generate(self, bint root) except -1 nogil
+    cdef int add_move(
+        self, int move, int key, float wins, float losses, int min_visits
+    ) except -1 nogil
+    cdef double reward_for(self, double lead, double scale) noexcept nogil

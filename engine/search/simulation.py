@@ -6,9 +6,9 @@ from typing import Any
 import cython
 
 if not cython.compiled:
-    from turnwire.engine.search.nodes import Node, NodePointer
-    from turnwire.engine.support.intrinsics.dice import Dice
-    from turnwire.engine.support.intrinsics.libc import fabs, free, realloc
+    from turnwire.engine.search.nodes import Node, NodePointer, blend
+    from turnwire.engine.support.intrinsics.libc import free, realloc
+    from turnwire.engine.support.intrinsics.rng import Rng
 
 
 class Simulation:
@@ -18,27 +18,27 @@ class Simulation:
     """
 
     if not cython.compiled:
-        dice: Dice
-        first: list[int]
+        rng: Rng
+        amaf: list[int]
         """By RAVE key: 1 + the player who first made such a move in this playout, or 0."""
-        offers: Any
-        offered: int
-        room: int
+        moves: Any
+        move_count: int
+        capacity: int
         owned: list[float]
         """By cell, in reading order: the sum of samples from -1 (player 1's) to 1 (player 0's)."""
-        surveys: int
+        owned_samples: int
 
     def __init__(self, seed: int) -> None:
-        self.dice.state = (seed + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
+        self.rng.state = (seed + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
         self.exploration = 0.7
         """The exploration constant of UCB1."""
         self.rave_fade = 0.0
         """The reciprocal of the visits at which a move's own results count as much as RAVE's."""
         self.keys = 0
         """The number of RAVE keys in use; 0 turns RAVE off."""
-        self.ripe = 1
+        self.expand_after = 1
         """The number of visits after which a leaf is expanded."""
-        self.greed = 0.0
+        self.score_weight = 0.0
         """The share of the reward that depends on the margin."""
         self.cells = 0
         """The number of cells that can have an owner when the game ends."""
@@ -50,7 +50,7 @@ class Simulation:
         """Player 0's margin in the last playout, in points."""
 
     def __dealloc__(self) -> None:
-        free(self.offers)
+        free(self.moves)
 
     # A game overrides these.
 
@@ -69,59 +69,58 @@ class Simulation:
         """Makes a move that was listed in this position."""
         raise NotImplementedError
 
-    def finish(self) -> float:
+    def playout(self) -> float:
         """Plays to the end, sets `amaf`, `won` and `lead`, and returns player 0's reward."""
         raise NotImplementedError
 
-    def note_owners(self) -> None:
+    def record_owners(self) -> None:
         """Adds the last playout's owners to `owned`, and increments `owned_samples`."""
 
     # A game calls these.
 
-    def offer(self, move: int, key: int, good: float, bad: float, gate: int) -> int:
+    def add_move(self, move: int, key: int, wins: float, losses: float, min_visits: int) -> int:
         """Lists a move, with a prior of `wins` playouts won and `losses` lost."""
-        if self.offered == self.room:
-            offers = realloc(self.offers, (2 * self.room + 64) * cython.sizeof(Node))
-            if not offers:
+        if self.move_count == self.capacity:
+            moves = realloc(self.moves, (2 * self.capacity + 64) * cython.sizeof(Node))
+            if not moves:
                 raise MemoryError
-            self.offers, self.room = cython.cast(NodePointer, offers), 2 * self.room + 64
-        node = cython.address(self.offers[self.offered])
-        self.offered += 1
-        node.move, node.key, node.gate = move, key, gate
+            self.moves, self.capacity = cython.cast(NodePointer, moves), 2 * self.capacity + 64
+        node = cython.address(self.moves[self.move_count])
+        self.move_count += 1
+        node.move, node.key, node.min_visits = move, key, min_visits
         node.children = node.visits = 0
-        node.weight = good + bad
-        node.value = good / node.weight if node.weight else 0
+        node.weight = wins + losses
+        node.value = wins / node.weight if node.weight else 0
         node.rave_weight = node.rave_value = 0
         return 0
 
-    def settle(self, lead: float, scale: float) -> float:
+    def reward_for(self, lead: float, scale: float) -> float:
         """Records a playout's margin and returns its reward. `scale` points is a clear lead."""
         self.lead = lead
         self.won = 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
-        return (1 - self.greed) * self.won + self.greed * (
-            0.5 + 0.5 * (lead / (fabs(lead) + scale))
-        )
+        return blend(self.won, lead, self.score_weight, scale)
 
     # The search calls these.
 
-    def sensible(self) -> set[int]:
+    def root_moves(self) -> set[int]:
         """Returns the moves that are listed at the root."""
         self.rewind()
-        self.list_afresh(True)
-        return {self.offers[index].move for index in range(self.offered)}
+        self.generate(True)
+        return {self.moves[index].move for index in range(self.move_count)}
 
-    def list_afresh(self, root: bool) -> int:
-        self.offered = 0
+    def generate(self, root: bool) -> int:
+        self.move_count = 0
         self.list_moves(root)
-        return self.offered
+        return self.move_count
 
     def ownership(self) -> list[float]:
         """Returns the mean ownership of each cell, or nothing if there are no samples."""
-        return [self.owned[cell] / self.surveys for cell in range(self.surveys and self.cells)]
+        cells = self.cells if self.owned_samples else 0
+        return [self.owned[cell] / self.owned_samples for cell in range(cells)]
 
     def final_ownership(self) -> list[float]:
         """Returns the owner of each cell, for a game that is over at the root."""
         self.rewind()
-        self.finish()
-        self.note_owners()
+        self.playout()
+        self.record_owners()
         return self.ownership()

@@ -8,8 +8,8 @@ from turnwire.engine.support.signal cimport Signal
 
 
 cdef enum:
-    MOST_VISITS = 2000000000
-    MOST_WEIGHT = 1000000  # beyond this, a float could not register one more playout
+    MAX_VISITS = 2000000000
+    MAX_WEIGHT = 1000000  # beyond this, a float could not register one more playout
 
 
 @cython.final
@@ -29,11 +29,11 @@ cdef class Tree:
     cdef readonly int deepest
 
     cpdef bint is_full(self) noexcept nogil
-    cpdef void sweep(self, int least_visits, Signal signal)
-    cdef int plant(self, Node* moves, int count, int mover) except -1
-    cdef Brood* brood(self, int index) noexcept nogil
-    cdef int ticket(self) noexcept nogil
-    cdef Brood* expand(self, Node* leaf, Node* children, int count, int mover) noexcept nogil
+    cpdef void compact(self, int least_visits, Signal signal)
+    cdef int set_root(self, Node* moves, int count, int mover) except -1
+    cdef ChildBlock* block(self, int index) noexcept nogil
+    cdef int begin_playout(self) noexcept nogil
+    cdef ChildBlock* expand(self, Node* leaf, Node* children, int count, int mover) noexcept nogil
     cdef void tally(self, Node* root, int depth, double won, double lead) noexcept nogil
-    cdef object standing(self, int place, float estimate)
+    cdef object stats(self, int place, float estimate)
     cdef void _keep(self, Node* nodes, int count, int least_visits) noexcept nogil

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import cython
 
 if not cython.compiled:
-    from turnwire.engine.search.nodes import BroodPointer, Node, NodePointer, Tally, TallyPointer
+    from turnwire.engine.search.nodes import BlockPointer, Node, NodePointer, Tally, TallyPointer
     from turnwire.engine.support.intrinsics.atomic import fetch_add, load, store, swap
     from turnwire.engine.support.intrinsics.libc import calloc, free, malloc, memcpy, memmove
     from turnwire.engine.support.signal import Signal
 
-    MOST_VISITS = 0
+    MAX_VISITS = 0
 
 
-class Standing(NamedTuple):
+class MoveStats(NamedTuple):
     """The statistics of one root move. The move whose tuple is greatest is the one to play."""
 
     proved: float
@@ -56,7 +56,7 @@ class Tree:
     def clear(self) -> None:
         self.width, self.used, self.overflowed = 0, 1, False
 
-    def plant(self, moves: Any, count: int, mover: int) -> int:
+    def set_root(self, moves: Any, count: int, mover: int) -> int:
         """Makes these nodes the root moves. `compact` must follow."""
         roots = cython.cast(NodePointer, malloc(count * cython.sizeof(Node)))
         tallies = cython.cast(TallyPointer, calloc(count, cython.sizeof(Tally)))
@@ -77,7 +77,7 @@ class Tree:
             self.used = 1
         return 0
 
-    def known(self, path: list[tuple[int, int]] | None, mover: int) -> dict[int, Node]:
+    def reusable_nodes(self, path: list[tuple[int, int]] | None, mover: int) -> dict[int, Node]:
         """Returns copies of the nodes, by move, that follow a path of (player, move) pairs."""
         nodes, count, turn = self.roots, self.width, self.mover
         if path is None:
@@ -90,10 +90,10 @@ class Tree:
             if children <= 0:
                 return {}
             nodes = self.pool + children + 1
-            count, turn = self.brood(children).count, self.brood(children).mover
+            count, turn = self.block(children).count, self.block(children).mover
         return {nodes[index].move: nodes[index] for index in range(count if turn == mover else 0)}
 
-    def sweep(self, least_visits: int, signal: Signal) -> None:
+    def compact(self, least_visits: int, signal: Signal) -> None:
         """Frees unreachable nodes, and the children of nodes with under `least_visits` visits.
 
         No thread may be searching. If the signal expires, the nodes not yet moved are dropped.
@@ -102,7 +102,7 @@ class Tree:
             self._keep(self.roots, self.width, least_visits)
             source = target = 1
             while source < self.used:
-                parent, count = self.brood(source).parent, self.brood(source).count
+                parent, count = self.block(source).parent, self.block(source).count
                 if parent:
                     if signal.expired():
                         break
@@ -110,7 +110,7 @@ class Tree:
                         self.pool + target, self.pool + source, (count + 1) * cython.sizeof(Node)
                     )
                     parent.children = target
-                    self.brood(target).parent = cython.NULL
+                    self.block(target).parent = cython.NULL
                     self._keep(self.pool + target + 1, count, least_visits)
                     target += count + 1
                 source += count + 1
@@ -120,9 +120,9 @@ class Tree:
         """Returns whether an expansion has failed for lack of room since the last compaction."""
         return load(cython.address(self.overflowed)) != 0
 
-    def allow(self, playouts: int) -> None:
+    def set_budget(self, playouts: int) -> None:
         """Limits the number of playouts in this search."""
-        self.budget = min(playouts, MOST_VISITS - self.inherited)
+        self.budget = min(playouts, MAX_VISITS - self.inherited)
 
     @property
     def playouts(self) -> int:
@@ -139,7 +139,7 @@ class Tree:
         node = self.roots + cython.cast(cython.int, place)
         moves = [node.move]
         while load(cython.address(node.children)) > 0:
-            count = self.brood(node.children).count
+            count = self.block(node.children).count
             node = siblings = self.pool + node.children + 1
             for index in range(count):
                 if siblings[index].visits > node.visits:
@@ -149,19 +149,19 @@ class Tree:
             moves.append(node.move)
         return moves
 
-    def brood(self, index: int) -> Any:
-        return cython.cast(BroodPointer, self.pool + index)
+    def block(self, index: int) -> Any:
+        return cython.cast(BlockPointer, self.pool + index)
 
     def _keep(self, nodes: Any, count: int, least_visits: int) -> None:
         """Marks these nodes' children to be kept, and unlinks them until they have been moved."""
         for index in range(count):
             if nodes[index].children > 0 and nodes[index].visits >= least_visits:
-                self.brood(nodes[index].children).parent = nodes + index
+                self.block(nodes[index].children).parent = nodes + index
             nodes[index].children = 0
 
     # A worker calls these.
 
-    def ticket(self) -> int:
+    def begin_playout(self) -> int:
         """Counts a new playout. Returns the root's visits so far, or -1 if the budget is spent."""
         ticket = fetch_add(cython.address(self.started), 1)
         if ticket < self.budget:
@@ -181,11 +181,11 @@ class Tree:
         if index + count >= self.capacity:
             store(cython.address(self.overflowed), True)
             return cython.NULL
-        brood = self.brood(index)
-        brood.parent, brood.count, brood.mover = cython.NULL, count, mover
+        block = self.block(index)
+        block.parent, block.count, block.mover = cython.NULL, count, mover
         memcpy(self.pool + index + 1, children, count * cython.sizeof(Node))
         store(cython.address(leaf.children), index)
-        return brood
+        return block
 
     def tally(self, root: Any, depth: int, won: float, lead: float) -> None:
         """Counts player 0's result of a playout that began `depth` plies below the root."""
@@ -196,7 +196,7 @@ class Tree:
         if depth > self.deepest:
             self.deepest = depth
 
-    def standing(self, place: int, estimate: float) -> Standing:
+    def stats(self, place: int, estimate: float) -> MoveStats:
         tally = self.tallies + place
         visits = self.roots[place].visits
-        return Standing(0, visits, estimate, place, tally.playouts, tally.wins, tally.lead)
+        return MoveStats(0, visits, estimate, place, tally.playouts, tally.wins, tally.lead)

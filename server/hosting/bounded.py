@@ -9,7 +9,7 @@ from typing import TypeVar
 from turnwire.engine import Control, Decision, Engine, Game, Limit, Option, Solution
 from turnwire.engine.players.builtin import BuiltinEngine
 from turnwire.engine.players.interface import RelayedCommand
-from turnwire.engine.search.budget import MOVES_LEFT, budget
+from turnwire.engine.search.time_manager import MOVES_LEFT, budget
 from turnwire.protocol.options import find_option
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.limits import BotLimits, limit_on_option, refusal

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from turnwire.engine import Code, Control, Decision, Engine, Game, Limit, Solution, TurnwireError
 from turnwire.engine.players.interface import RelayedCommand
-from turnwire.engine.search.budget import budget, spent
+from turnwire.engine.search.time_manager import budget, spent
 from turnwire.protocol.options import Settings, find_option
 from turnwire.server.hosting.program_pool import (
     BackOff,

@@ -9,7 +9,7 @@ import pytest
 from tests.server.wire import Wire
 from turnwire.engine import Control, Game, Info
 from turnwire.engine.rules import replay
-from turnwire.engine.search.control import Relay
+from turnwire.engine.search.control import ReportRelay
 from turnwire.protocol.words import MAX_WORDS
 from turnwire.server import frontend
 
@@ -112,7 +112,7 @@ async def test_a_gui_that_was_behind_gets_its_readyok_during_the_search():
 
 async def test_reports_do_not_pile_up_while_a_write_holds_the_loop():
     seen = []
-    relay = Relay(Control(seen.append))
+    relay = ReportRelay(Control(seen.append))
     search = threading.Thread(target=lambda: [relay.send(Info(n)) for n in range(5000)])
     search.start()
     search.join()

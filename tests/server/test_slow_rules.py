@@ -166,7 +166,7 @@ async def test_a_game_dropped_in_mid_move_is_resumed_whole(stuck):
 
 
 async def test_a_search_that_hangs_in_them_gives_its_place_up(stuck, monkeypatch):
-    threads, game = pool.Pool(1), new_game("chess")
+    threads, game = pool.SearchPool(1), new_game("chess")
     hung = threads.in_turns(lambda *_: Sticky().play("wait"), game, Signal(), Control())
     hung = asyncio.create_task(hung)
     await until(Sticky.waiting.is_set)

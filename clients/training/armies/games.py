@@ -54,7 +54,7 @@ class _Player:
 
     def choose(self, board: Board) -> tuple[str, int]:
         self._worker.prepare(board, self._limit, self._signal, 0, next(self._searches))
-        return self._worker.glance(self._nodes)
+        return self._worker.search_nodes(self._nodes)
 
 
 def play(job: ArmiesJob, seed: int) -> bytes:

@@ -17,7 +17,7 @@ import optax
 from turnwire.clients.training.common.files import Array
 from turnwire.engine.games.chess.evaluation import gradient
 from turnwire.engine.games.chess.evaluation.evaluator import HEADER, ChessEvaluator
-from turnwire.engine.games.chess.evaluation.gradient import HEADS, SIGNS, WIDTH, add_slopes
+from turnwire.engine.games.chess.evaluation.gradient import FEATURES, HEADS, WIDTH, add_gradients
 from turnwire.engine.games.chess.search.worker import WIN_SCALE
 
 BATCH_SIZE = 4096
@@ -29,7 +29,7 @@ _ROW_PARTS = {  # each shape is indexed by side, race, slot, rank and file
     "file": (2, 3, 6, 1, 8),
     "own": (2, 3, 6, 8, 8),
 }
-_SIGN_PARTS = {"sign": (2, 1, SIGNS, 15), "own sign": (2, 3, SIGNS, 15)}
+_SIGN_PARTS = {"sign": (2, 1, FEATURES, 15), "own sign": (2, 3, FEATURES, 15)}
 _OTHER_PARTS = {
     "bias": (WIDTH,),
     "heads": (2, WIDTH),
@@ -73,14 +73,15 @@ class ArmiesLearner:
         slopes = np.zeros_like(self._weights)
         for batch, _ in zip(self._batches(samples), range(self._steps), strict=False):
             slopes[:] = 0
-            error = add_slopes(batch.view(np.uint8), self._weights, slopes, WIN_SCALE)
+            error = add_gradients(batch.view(np.uint8), self._weights, slopes, WIN_SCALE)
             self._parts, self._moments, weights = self._step(self._parts, self._moments, slopes)
             self._weights = np.asarray(weights)
             yield error / len(batch)
 
     def error(self, samples: Array) -> float:
         unused = np.zeros_like(self._weights)
-        return add_slopes(samples.view(np.uint8), self._weights, unused, WIN_SCALE) / len(samples)
+        error = add_gradients(samples.view(np.uint8), self._weights, unused, WIN_SCALE)
+        return error / len(samples)
 
     def export(self) -> bytes:
         return HEADER + bytes(np.rint(self._weights * _SCALES).astype("<i2").tobytes())

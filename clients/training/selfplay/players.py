@@ -9,7 +9,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.search.mcts import MctsSearcher
 from turnwire.engine.search.network.evaluator import Evaluator
 from turnwire.engine.search.network.file import Network
-from turnwire.engine.search.network.gumbel import SearchBudget, halve
+from turnwire.engine.search.network.gumbel import SearchBudget, sequential_halving
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.tree import Tree
 from turnwire.engine.support.signal import Signal
@@ -83,12 +83,12 @@ class NetworkPlayer:
 
         vocabulary = self._evaluator.network.vocabulary
         encoding = self.searcher.encoding(game, 0, Signal(), vocabulary)
-        puct = self._evaluator.grower(self._tree, encoding)
-        choices = puct.plant(None, None)
+        puct = self._evaluator.new_worker(self._tree, encoding)
+        choices = puct.set_root(None, None)
         bonus = noise * self._rng.gumbel(size=len(choices))
         if game.history and game.history[-1].move == PASS:
             bonus += _PASS_BONUS * (choices["move"] == self.searcher.encode(game, PASS))
-        best, policy = halve(puct, choices, budget, bonus, is_playable)
+        best, policy = sequential_halving(puct, choices, budget, bonus, is_playable)
         move = self.searcher.spell(game, int(choices["move"][best.place]))
         won, lead = best.wins / best.playouts, best.lead / best.playouts
         return SearchResult(move, won, lead, choices["move"], policy)

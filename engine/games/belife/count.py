@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from turnwire.engine.games.belife.rules import BelifeRulebook
+from turnwire.engine.games.belife.rules import BelifeState
 from turnwire.engine.games.goban.game import PLAYERS
 
 
@@ -20,10 +20,8 @@ class Parts(NamedTuple):
         return self.enclosed + 3 * self.enterprises - self.captured
 
 
-def count(rulebook: BelifeRulebook) -> dict[str, Parts]:
-    colours = rulebook.colours()
-    territory = Counter(rulebook.territory().values())
-    enterprises = Counter(colours[members[0]] for members in rulebook.enterprises())
-    return {
-        name: Parts(territory[c], enterprises[c], rulebook.lost(c)) for c, name in PLAYERS.items()
-    }
+def count(state: BelifeState) -> dict[str, Parts]:
+    colours = state.colours()
+    territory = Counter(state.territory().values())
+    enterprises = Counter(colours[members[0]] for members in state.enterprises())
+    return {name: Parts(territory[c], enterprises[c], state.lost(c)) for c, name in PLAYERS.items()}

@@ -1,5 +1,5 @@
 from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.state cimport *
+from turnwire.engine.games.belife.layout cimport *
 from turnwire.engine.games.belife.uniform cimport UniformSimulation
 from turnwire.engine.games.goban cimport planes
 from turnwire.engine.games.goban.layout cimport *
@@ -31,5 +31,5 @@ cdef class BelifeEncoding(Encoding):
     cdef int locate(self, Choice* choice) except -1 nogil
     cdef double banked(self) noexcept nogil
     cdef void _draw_sets(self, int point, unsigned char* cell) noexcept nogil
-    cdef int _largest_set(self, int point, int colour, Hunt* found) noexcept nogil
+    cdef int _largest_set(self, int point, int colour, SetSearch* found) noexcept nogil
     cdef int _slot(self, int plane, int point) noexcept nogil

@@ -10,22 +10,21 @@ from turnwire.engine.search.network.layout import ALL_SYMMETRIES, BUTTONS, Layou
 
 if not cython.compiled:
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.state import (
+    from turnwire.engine.games.belife.layout import (
         HIRE,
-        Hunt,
+        SetSearch,
         kind_of,
         largest_set,
+        material_lead,
         origin_of,
         target_of,
     )
     from turnwire.engine.games.belife.uniform import UniformSimulation
     from turnwire.engine.games.goban import planes
     from turnwire.engine.games.goban.layout import (
-        BLACK,
         EDGE,
         EMPTY,
         PASS,
-        WHITE,
         cell_of,
         corners_of,
         sides_of,
@@ -53,12 +52,12 @@ class BelifeEncoding(Encoding):
         b = cython.address(self.game.root.board)
         layout = Layout("belife-1", b.size, b.size, 40, LEAVE + 1, 1, ALL_SYMMETRIES)
         super().__init__(simulation, layout)
-        self.greed, self.scale = 0.35, 1.5 * b.size
+        self.score_weight, self.scale = 0.35, 1.5 * b.size
         for point in range(b.span):
             self.cells[point] = cell_of(b, point)
 
     def observe(self, cells: Any) -> int:
-        s, b = cython.address(self.game.now), cython.address(self.game.now.board)
+        pos, b = cython.address(self.game.now), cython.address(self.game.now.board)
         planes.draw(b, cells, self.planes, b.passes > 0)
         for point in range(b.span):
             colour = b.points[point].colour
@@ -68,10 +67,10 @@ class BelifeEncoding(Encoding):
             if colour == EMPTY:
                 self._draw_sets(point, cell)
             else:
-                cell[(MEMBER if s.partner[point] else FREE) + ctz(s.kinds[point])] = ON
-                cell[FOR_HIRE] = ON * pieces.can_hire(s, point, colour ^ EDGE)
-        for index in range(self.game.offered):
-            move = self.game.offers[index].move
+                cell[(MEMBER if pos.partner[point] else FREE) + ctz(pos.kinds[point])] = ON
+                cell[FOR_HIRE] = ON * pieces.can_hire(pos, point, colour ^ EDGE)
+        for index in range(self.game.move_count):
+            move = self.game.moves[index].move
             if origin_of(move):
                 cells[self.cells[origin_of(move)] * self.planes + MAY_LEAVE] = ON
                 cells[self.cells[target_of(move)] * self.planes + MAY_ARRIVE] = ON
@@ -92,12 +91,10 @@ class BelifeEncoding(Encoding):
         return 0
 
     def banked(self) -> float:
-        s, b = cython.address(self.game.now), cython.address(self.game.now.board)
-        enterprises = s.enterprises[BLACK] - s.enterprises[WHITE]
-        return 3 * enterprises + b.lost[WHITE] - b.lost[BLACK] - self.game.komi
+        return material_lead(cython.address(self.game.now)) - self.game.komi
 
     def _draw_sets(self, point: int, cell: Any) -> None:
-        found: Hunt = cython.declare(Hunt)
+        found: SetSearch = cython.declare(SetSearch)
         turn = self.game.now.board.turn
         size = self._largest_set(point, turn, cython.address(found))
         for kind in range(5 if size > 1 else 0):
@@ -107,11 +104,11 @@ class BelifeEncoding(Encoding):
         size = self._largest_set(point, turn ^ EDGE, cython.address(found))
         cell[THEY_COMPLETE], cell[THEY_NEARLY_COMPLETE] = ON * (size == 5), ON * (size == 4)
 
-    def _largest_set(self, point: int, colour: int, found: Hunt) -> int:
+    def _largest_set(self, point: int, colour: int, found: SetSearch) -> int:
         b = cython.address(self.game.now.board)
         if not sides_of(b, point, colour) and not corners_of(b, point, colour):
             return 1
-        pieces.hunt(cython.address(self.game.now), point, colour, 0, found)
+        pieces.find_sets(cython.address(self.game.now), point, colour, 0, found)
         return largest_set(found)
 
     def _slot(self, plane: int, point: int) -> int:

@@ -8,20 +8,19 @@ from typing import Self
 from turnwire.engine.games.belife.count import count
 from turnwire.engine.games.belife.notation import read_move, write_move
 from turnwire.engine.games.belife.pieces import Flaw
-from turnwire.engine.games.belife.rules import BelifeRulebook
+from turnwire.engine.games.belife.rules import BelifeState
 from turnwire.engine.games.belife.view import draw
-from turnwire.engine.games.goban.game import BLACK, WHITE, GobanGame, GobanPosition, points
+from turnwire.engine.games.goban.game import BLACK, WHITE, GobanGame, PositionFields, points
 from turnwire.engine.games.goban.grid import bad_position, grid
-from turnwire.engine.games.goban.rulebook import Fault
+from turnwire.engine.games.goban.state import Fault
 from turnwire.engine.rules.families import StoneStatus
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.options import Option
 from turnwire.protocol.view import View
 
 _RULES_BROKEN: Mapping[int, str] = {
+    **GobanGame.rules_broken,
     Fault.OCCUPIED: "the cell is occupied",
-    Fault.SUICIDE: "it is suicide",
-    Fault.KO: "it retakes the ko at once",
     Fault.REPETITION: "it repeats an earlier board (repetition)",
     Flaw.NOT_YOURS: "the mover has no piece on the first cell",
     Flaw.NOT_A_MEMBER: "only a member of an enterprise moves",
@@ -34,7 +33,7 @@ _RULES_BROKEN: Mapping[int, str] = {
 }
 
 
-class Belife(GobanGame[BelifeRulebook]):
+class Belife(GobanGame[BelifeState]):
     name = "belife"
     quick = True
     title = "Belife"
@@ -76,61 +75,61 @@ class Belife(GobanGame[BelifeRulebook]):
     def setup(self, position: str | None) -> None:
         self.grid = grid(self.size, upper_case=False)
         max_plies = int(self.settings.get("max-plies", 6 * self.size**2))
-        self.rulebook = BelifeRulebook(self.size, min(max_plies, 2**31 - 1))
+        self.state = BelifeState(self.size, min(max_plies, 2**31 - 1))
         read = self.read_position(position, "CWEMGcwemg", ["plies", "enterprises", "ko"])
         self.put_stones(
             {cell: BLACK if letter.isupper() else WHITE for cell, letter in read.letters.items()}
         )
-        self.rulebook.name_kinds(
+        self.state.name_kinds(
             {cell: letter.upper() for cell, letter in read.letters.items()}, read.count_of("plies")
         )
         self._read_enterprises(read)
         self._read_ko(read)
         self.begin(read)
 
-    def _read_enterprises(self, position: GobanPosition) -> None:
+    def _read_enterprises(self, position: PositionFields) -> None:
         for word in filter(None, position.fields.get("enterprises", "").split(",")):
-            if not self.rulebook.unite([self.grid.find(cell) or 0 for cell in word.split("-", 5)]):
+            if not self.state.unite([self.grid.find(cell) or 0 for cell in word.split("-", 5)]):
                 raise bad_position(
                     f"{shown(word)} is no enterprise: that is five connected pieces of one colour, "
                     "one of each kind and in no other, written as a1-b1-c1-d1-e1"
                 )
-        self.rulebook.form_all()
+        self.state.form_all()
 
-    def _read_ko(self, position: GobanPosition) -> None:
+    def _read_ko(self, position: PositionFields) -> None:
         if (ko := position.fields.get("ko")) is None:
             return
         try:
-            barred = self.rulebook.bar(self.encode(ko), position.turn)
+            barred = self.state.set_ko(self.encode(ko), position.turn)
         except TurnwireError:
             barred = False
         if not barred:
             raise bad_position(f"ko must be a move that would capture, not {shown(ko)}")
 
     def position(self) -> str:
-        colours, ko = self.rulebook.colours(), self.rulebook.ko
+        colours, ko = self.state.colours(), self.state.ko
         letters = {
             cell: letter if colours[cell] == BLACK else letter.lower()
-            for cell, letter in self.rulebook.letters().items()
+            for cell, letter in self.state.letters().items()
         }
         enterprises = ["-".join(cells) for cells in self.enterprises()]
         return self.write_position(
             letters,
-            {"plies": self.rulebook.plies, "enterprises": enterprises, "ko": ko and self.spell(ko)},
+            {"plies": self.state.plies, "enterprises": enterprises, "ko": ko and self.spell(ko)},
         )
 
     # Counting.
 
     def enterprises(self) -> list[list[str]]:
         """Returns the cells of each enterprise, in reading order."""
-        return [self.cells(members) for members in self.rulebook.enterprises()]
+        return [self.cells(members) for members in self.state.enterprises()]
 
     def score(self) -> dict[str, float]:
-        parts = count(self.rulebook)
+        parts = count(self.state)
         return {"black": parts["black"].total, "white": points(parts["white"].total + self.komi)}
 
     def groups(self, status: StoneStatus) -> list[list[str]]:
-        return [self.cells(chain) for chain in self.rulebook.chains()] if status == "alive" else []
+        return [self.cells(chain) for chain in self.state.chains()] if status == "alive" else []
 
     def view(self) -> View:
         return draw(self)

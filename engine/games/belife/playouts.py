@@ -5,8 +5,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.rules import BelifeRulebook
-    from turnwire.engine.games.belife.state import (
+    from turnwire.engine.games.belife.layout import (
         ALL_KINDS,
         EQUIPMENT,
         GOODS,
@@ -14,18 +13,19 @@ if not cython.compiled:
         MANAGER,
         MONEY,
         WORKER,
-        Hunt,
+        SetSearch,
         kind_of,
         largest_set,
         new_move,
         origin_of,
         target_of,
     )
+    from turnwire.engine.games.belife.rules import BelifeState
     from turnwire.engine.games.belife.uniform import UniformSimulation
     from turnwire.engine.games.goban import tactics
     from turnwire.engine.games.goban.layout import BLACK, EDGE, PASS, WHITE, Board, Prior, sides_of
     from turnwire.engine.support.intrinsics.bits import popcount
-    from turnwire.engine.support.intrinsics.dice import roll
+    from turnwire.engine.support.intrinsics.rng import random_below
 
 # The visits that a position needs before these moves are tried.
 _OTHER_SHIFT: int = cython.declare(cython.int, 300)
@@ -47,99 +47,97 @@ class InformedSimulation(UniformSimulation):
         plans: list[int]
         """By colour: the cell of its latest piece that left a set one short of five, or 0."""
 
-    def __init__(self, rulebook: "BelifeRulebook", komi: float, seed: int) -> None:
-        super().__init__(rulebook, komi, seed)
+    def __init__(self, state: "BelifeState", komi: float, seed: int) -> None:
+        super().__init__(state, komi, seed)
         self.keys = 2 * self.root.board.span
-        self.exploration, self.rave_fade, self.greed, self.ripe = 0.0, 1 / 1000.0, 0.6, 8
+        self.exploration, self.rave_fade = 0.0, 1 / 1000.0
+        self.score_weight, self.expand_after = 0.6, 8
 
     def rewind(self) -> int:
         self.plans[BLACK] = self.plans[WHITE] = 0
         return UniformSimulation.rewind(self)
 
-    def offer_placements(self, cell: int, root: bool) -> int:
+    def add_placements(self, cell: int, root: bool) -> int:
         prior: Prior = cython.declare(Prior)
-        found: Hunt = cython.declare(Hunt)
+        found: SetSearch = cython.declare(SetSearch)
         b = cython.address(self.now.board)
         best = self._best_kind(cell, cython.address(found))
         size = largest_set(cython.address(found))
         if size < 5 and not tactics.is_sensible(b, cell):
             return 0
-        tactics.appraise(b, cell, cython.address(prior))
-        prior.good += 25 if size == 5 else 3 * (size - 1)
-        self.offer(new_move(best, 0, cell), cell, prior.good, prior.bad, 0)
+        tactics.move_prior(b, cell, cython.address(prior))
+        prior.wins += 25 if size == 5 else 3 * (size - 1)
+        self.add_move(new_move(best, 0, cell), cell, prior.wins, prior.losses, 0)
         useful = found.lacking[size] & ~best if size > 1 else 0
         others = ALL_KINDS ^ best if root else self._one_of(useful)
         while others:
             kind = others & -others
             others ^= kind
-            gate = _USEFUL_KIND if kind & useful else _ANY_KIND
-            self.offer(new_move(kind, 0, cell), cell, prior.good, prior.bad + 10, gate)
+            min_visits = _USEFUL_KIND if kind & useful else _ANY_KIND
+            self.add_move(new_move(kind, 0, cell), cell, prior.wins, prior.losses + 10, min_visits)
         return 0
 
-    def offer_other(self, move: int) -> int:
+    def add_other(self, move: int) -> int:
         prior: Prior = cython.declare(Prior)
         b, origin, target = cython.address(self.now.board), origin_of(move), target_of(move)
         if move == PASS:
-            return self.offer(PASS, 0, 3, 7, 0)
+            return self.add_move(PASS, 0, 3, 7, 0)
         if kind_of(move) == HIRE:
-            return self.offer(move, b.span + target, 45, 5, 0)
+            return self.add_move(move, b.span + target, 45, 5, 0)
         # A piece that moves out from among its own leaves an eye, and a swap can prepare that.
-        gate = (
-            0
-            if _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn)
-            else _OTHER_SHIFT
-        )
+        leaves_eye = _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn)
+        min_visits = 0 if leaves_eye else _OTHER_SHIFT
         if self.now.kinds[origin] == MONEY:
-            return self.offer(move, 0, 3 if gate else 6, 5, gate)
-        tactics.appraise(b, target, cython.address(prior))
-        if gate:
-            return self.offer(move, target, prior.good, prior.bad + 15, gate)
-        return self.offer(move, target, prior.good + 5, prior.bad, 0)
+            return self.add_move(move, 0, 3 if min_visits else 6, 5, min_visits)
+        tactics.move_prior(b, target, cython.address(prior))
+        if min_visits:
+            return self.add_move(move, target, prior.wins, prior.losses + 15, min_visits)
+        return self.add_move(move, target, prior.wins + 5, prior.losses, 0)
 
     def choose(self) -> int:
         move = self._pick()
         key = target_of(move) + (self.now.board.span if kind_of(move) == HIRE else 0)
-        if not self.first[key]:
-            self.first[key] = self.now.board.turn
+        if not self.amaf[key]:
+            self.amaf[key] = self.now.board.turn
         return move
 
     def _pick(self) -> int:
-        b, dice = cython.address(self.now.board), cython.address(self.dice)
-        cell: int = cython.declare(cython.int, tactics.urgent_move(b, dice))
+        b, rng = cython.address(self.now.board), cython.address(self.rng)
+        cell: int = cython.declare(cython.int, tactics.urgent_move(b, rng))
         if not cell and (hire := self._hire_nearby()):
             return hire
-        cell = cell or tactics.shape_move(b, dice) or tactics.any_move(b, dice, _CAUTION)
+        cell = cell or tactics.shape_move(b, rng) or tactics.random_move(b, rng, _CAUTION)
         return self._placement(cell) if cell else self._hire_anywhere()
 
     def _placement(self, cell: int) -> int:
-        found: Hunt = cython.declare(Hunt)
+        found: SetSearch = cython.declare(SetSearch)
         kind = self._best_kind(cell, cython.address(found))
         if largest_set(cython.address(found)) == 4:
             self.plans[self.now.board.turn] = cell
         return new_move(kind, 0, cell)
 
-    def _best_kind(self, cell: int, found: Hunt) -> int:
+    def _best_kind(self, cell: int, found: SetSearch) -> int:
         """Picks a kind that the largest nearby set lacks, avoiding kinds that could be hired."""
-        theirs: Hunt = cython.declare(Hunt)
-        s, turn, loyal = cython.address(self.now), self.now.board.turn, MONEY | EQUIPMENT | GOODS
-        pieces.hunt(s, cell, turn, 0, found)
+        theirs: SetSearch = cython.declare(SetSearch)
+        pos, turn, loyal = cython.address(self.now), self.now.board.turn, MONEY | EQUIPMENT | GOODS
+        pieces.find_sets(pos, cell, turn, 0, found)
         kinds = found.lacking[largest_set(found)]
         if kinds & loyal or found.lacking[5]:
             return self._one_of(kinds & loyal or kinds)
-        pieces.hunt(s, cell, turn ^ EDGE, 0, cython.address(theirs))
+        pieces.find_sets(pos, cell, turn ^ EDGE, 0, cython.address(theirs))
         return self._one_of(kinds & ~theirs.lacking[5] or loyal)
 
     def _one_of(self, kinds: int) -> int:
-        for _ in range(roll(cython.address(self.dice), popcount(kinds))):
+        for _ in range(random_below(cython.address(self.rng), popcount(kinds))):
             kinds &= kinds - 1
         return kinds & -kinds
 
     def _hire(self, cell: int) -> int:
         """Returns the move that hires the piece on a cell, or PASS if there is none."""
-        s, move = cython.address(self.now), new_move(HIRE, 0, cell)
-        if not s.free[WHITE - s.board.turn][cell] & (WORKER | MANAGER):
+        pos, move = cython.address(self.now), new_move(HIRE, 0, cell)
+        if not pos.free[WHITE - pos.board.turn][cell] & (WORKER | MANAGER):
             return PASS
-        return move if pieces.can_hire(s, cell, s.board.turn) and self.is_safe(move) else PASS
+        return move if pieces.can_hire(pos, cell, pos.board.turn) and self.is_safe(move) else PASS
 
     def _hire_nearby(self) -> int:
         """Returns a hire of the piece just played or of one beside the mover's plan, or PASS."""

@@ -1,18 +1,18 @@
 from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.state cimport *
+from turnwire.engine.games.belife.layout cimport *
 from turnwire.engine.games.goban.layout cimport *
-from turnwire.engine.games.goban.rulebook cimport Fault, Rulebook, board_key
+from turnwire.engine.games.goban.state cimport Fault, GobanState, board_key
 
 
-cdef class BelifeRulebook(Rulebook):
-    cdef State now
+cdef class BelifeState(GobanState):
+    cdef Position now
     cdef readonly int max_plies
 
-    cdef int suggest(self, int* moves) noexcept nogil
+    cdef int pseudo_legal(self, int* moves) noexcept nogil
     cdef int fault(self, int move) noexcept nogil
     cdef void apply(self, int move) noexcept nogil
     cdef unsigned long long key(self) noexcept nogil
     cdef bint finished(self) noexcept nogil
 
-    cdef bint _try(self, int move, State* after) noexcept nogil
-    cdef bint _retakes(self, State* after) noexcept nogil
+    cdef bint _try(self, int move, Position* after) noexcept nogil
+    cdef bint _retakes(self, Position* after) noexcept nogil

@@ -5,7 +5,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.state import (
+    from turnwire.engine.games.belife.layout import (
         ALL_KINDS,
         EQUIPMENT,
         GOODS,
@@ -13,16 +13,16 @@ if not cython.compiled:
         MANAGER,
         MONEY,
         WORKER,
-        State,
-        copy_state,
+        Position,
+        copy_position,
         kind_of,
         new_move,
         origin_of,
-        state_bytes,
+        position_bytes,
         target_of,
     )
     from turnwire.engine.games.goban.layout import EDGE, EMPTY, PASS
-    from turnwire.engine.games.goban.rulebook import Fault, Rulebook, board_key
+    from turnwire.engine.games.goban.state import Fault, GobanState, board_key
 
 _KINDS = {"C": MONEY, "W": WORKER, "E": EQUIPMENT, "M": MANAGER, "G": GOODS, "H": HIRE, "": 0}
 _LETTERS = {kind: letter for letter, kind in _KINDS.items()}
@@ -37,19 +37,19 @@ def split_move(move: int) -> tuple[str, int, int]:
     return _LETTERS[kind_of(move)], origin_of(move), target_of(move)
 
 
-class BelifeRulebook(Rulebook):
+class BelifeState(GobanState):
     if not cython.compiled:
-        now: State
+        now: Position
 
     def __init__(self, size: int, max_plies: int) -> None:
         self.max_plies = max_plies
         pieces.clear(cython.address(self.now), size)
         self.board = cython.address(self.now.board)
-        self.state = cython.cast(cython.p_char, cython.address(self.now))
-        self.state_bytes = state_bytes(cython.address(self.now))
+        self.raw = cython.cast(cython.p_char, cython.address(self.now))
+        self.raw_size = position_bytes(cython.address(self.now))
 
-    def blank(self) -> "BelifeRulebook":
-        return BelifeRulebook(self.board.size, self.max_plies)
+    def blank(self) -> "BelifeState":
+        return BelifeState(self.board.size, self.max_plies)
 
     # These set up a position, between `arrange` and `begin`.
 
@@ -80,9 +80,9 @@ class BelifeRulebook(Rulebook):
             cell[0] = point
             pieces.form(cython.address(self.now), cell, 1)
 
-    def bar(self, move: int, colour: int) -> bool:
+    def set_ko(self, move: int, colour: int) -> bool:
         """Forbids a move as the retake of a ko. Returns False if the move captures nothing."""
-        after: State = cython.declare(State)
+        after: Position = cython.declare(Position)
         self.board.turn = colour
         if pieces.flaw(cython.address(self.now), move):
             return False
@@ -103,8 +103,8 @@ class BelifeRulebook(Rulebook):
     def ko(self) -> int:
         """A move that the ko forbids, or 0."""
         moves: list[int] = cython.declare("int[10000]")
-        after: State = cython.declare(State)
-        for index in range(self.suggest(moves)):
+        after: Position = cython.declare(Position)
+        for index in range(self.pseudo_legal(moves)):
             if self._try(moves[index], cython.address(after)) and self._retakes(
                 cython.address(after)
             ):
@@ -128,8 +128,8 @@ class BelifeRulebook(Rulebook):
 
     # The rules.
 
-    def suggest(self, moves: list[int]) -> int:
-        s = cython.address(self.now)
+    def pseudo_legal(self, moves: list[int]) -> int:
+        pos = cython.address(self.now)
         count: int = cython.declare(cython.int, 0)
         for cell in range(self.board.span):
             if self.board.points[cell].colour == EMPTY:
@@ -137,22 +137,22 @@ class BelifeRulebook(Rulebook):
                     moves[count + kind] = new_move(1 << kind, 0, cell)
                 count += 5
             elif self.board.points[cell].colour == self.board.turn:
-                if s.partner[cell]:
-                    count += pieces.list_shifts(s, cell, cython.address(moves[count]))
-            elif pieces.can_hire(s, cell, self.board.turn):
+                if pos.partner[cell]:
+                    count += pieces.list_shifts(pos, cell, cython.address(moves[count]))
+            elif pieces.can_hire(pos, cell, self.board.turn):
                 moves[count] = new_move(HIRE, 0, cell)
                 count += 1
         moves[count] = PASS
         return count + 1
 
     def fault(self, move: int) -> int:
-        after: State = cython.declare(State)
+        after: Position = cython.declare(Position)
         flaw: int = cython.declare(cython.int, pieces.flaw(cython.address(self.now), move))
         if flaw or move == PASS:
             return flaw
         if not self._try(move, cython.address(after)):
             return Fault.SUICIDE
-        if self.has_stood(board_key(cython.address(after.board), after.kinds)):
+        if self.has_occurred(board_key(cython.address(after.board), after.kinds)):
             return Fault.REPETITION
         return Fault.KO if self._retakes(cython.address(after)) else Fault.LEGAL
 
@@ -166,11 +166,11 @@ class BelifeRulebook(Rulebook):
     def finished(self) -> bool:
         return self.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
 
-    def _try(self, move: int, after: State) -> bool:
-        copy_state(after, cython.address(self.now))
+    def _try(self, move: int, after: Position) -> bool:
+        copy_position(after, cython.address(self.now))
         return pieces.apply(after, move)
 
-    def _retakes(self, after: State) -> bool:
+    def _retakes(self, after: Position) -> bool:
         if not after.board.taken:
             return False
         return (

@@ -1,15 +1,15 @@
 from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.rules cimport BelifeRulebook
-from turnwire.engine.games.belife.state cimport *
+from turnwire.engine.games.belife.layout cimport *
+from turnwire.engine.games.belife.rules cimport BelifeState
 from turnwire.engine.games.goban cimport board
 from turnwire.engine.games.goban.layout cimport *
-from turnwire.engine.support.intrinsics.dice cimport roll
 from turnwire.engine.search.simulation cimport Simulation
+from turnwire.engine.support.intrinsics.rng cimport random_below
 
 
 cdef class UniformSimulation(Simulation):
-    cdef State root
-    cdef State now
+    cdef Position root
+    cdef Position now
     cdef unsigned char owners[CELLS]
     cdef double komi
     cdef int max_plies
@@ -18,12 +18,12 @@ cdef class UniformSimulation(Simulation):
     cdef int mover(self) except -1 nogil
     cdef int list_moves(self, bint root) except -1 nogil
     cdef int advance(self, int move) except -1 nogil
-    cdef double finish(self) except -1 nogil
-    cdef void note_owners(self) noexcept nogil
+    cdef double playout(self) except -1 nogil
+    cdef void record_owners(self) noexcept nogil
 
     cdef int choose(self) noexcept nogil
-    cdef int offer_placements(self, int cell, bint root) except -1 nogil
-    cdef int offer_other(self, int move) except -1 nogil
+    cdef int add_placements(self, int cell, bint root) except -1 nogil
+    cdef int add_other(self, int move) except -1 nogil
     cdef bint _over(self) noexcept nogil
     cdef bint is_safe(self, int move) noexcept nogil
     cdef int _guess_shift(self, int cell, int guess) noexcept nogil

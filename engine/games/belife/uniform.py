@@ -5,19 +5,20 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.rules import BelifeRulebook
-    from turnwire.engine.games.belife.state import (
+    from turnwire.engine.games.belife.layout import (
         EQUIPMENT,
         HIRE,
         MANAGER,
         MONEY,
         WORKER,
-        State,
-        copy_state,
+        Position,
+        copy_position,
+        material_lead,
         new_move,
         origin_of,
         target_of,
     )
+    from turnwire.engine.games.belife.rules import BelifeState
     from turnwire.engine.games.goban import board
     from turnwire.engine.games.goban.layout import (
         BLACK,
@@ -30,27 +31,27 @@ if not cython.compiled:
         sides_of,
     )
     from turnwire.engine.search.simulation import Simulation
-    from turnwire.engine.support.intrinsics.dice import roll
+    from turnwire.engine.support.intrinsics.rng import random_below
 
 
 class UniformSimulation(Simulation):
     """Plain UCT that knows only the rules, and whose playouts choose moves uniformly."""
 
     if not cython.compiled:
-        root: State
-        now: State
+        root: Position
+        now: Position
         owners: list[int]
 
-    def __init__(self, rulebook: BelifeRulebook, komi: float, seed: int) -> None:
+    def __init__(self, state: BelifeState, komi: float, seed: int) -> None:
         super().__init__(seed)
-        copy_state(
-            cython.address(self.root), cython.address(cython.cast(BelifeRulebook, rulebook).now)
+        copy_position(
+            cython.address(self.root), cython.address(cython.cast(BelifeState, state).now)
         )
-        self.komi, self.max_plies = komi, rulebook.max_plies
+        self.komi, self.max_plies = komi, state.max_plies
         self.cells = self.root.board.size * self.root.board.size
 
     def rewind(self) -> int:
-        copy_state(cython.address(self.now), cython.address(self.root))
+        copy_position(cython.address(self.now), cython.address(self.root))
         return 0
 
     def mover(self) -> int:
@@ -58,77 +59,80 @@ class UniformSimulation(Simulation):
 
     def list_moves(self, root: bool) -> int:
         shifts: list[int] = cython.declare("int[40]")
-        s, b = cython.address(self.now), cython.address(self.now.board)
+        pos, b = cython.address(self.now), cython.address(self.now.board)
         if self._over():
             return 0
-        start = roll(cython.address(self.dice), b.span)  # untried moves are visited in order
+        start = random_below(cython.address(self.rng), b.span)  # untried moves are visited in order
         for offset in range(b.span):
             cell = (start + offset) % b.span
             if b.points[cell].colour == EMPTY:
                 if cell != b.ko and is_playable(b, cell, b.turn):
-                    self.offer_placements(cell, root)
+                    self.add_placements(cell, root)
             elif b.points[cell].colour == b.turn:
-                for index in range(pieces.list_shifts(s, cell, shifts) if s.partner[cell] else 0):
+                count = pieces.list_shifts(pos, cell, shifts) if pos.partner[cell] else 0
+                for index in range(count):
                     if self.is_safe(shifts[index]):
-                        self.offer_other(shifts[index])
-            elif pieces.can_hire(s, cell, b.turn) and self.is_safe(new_move(HIRE, 0, cell)):
-                self.offer_other(new_move(HIRE, 0, cell))
-        return self.offer_other(PASS)
+                        self.add_other(shifts[index])
+            elif pieces.can_hire(pos, cell, b.turn) and self.is_safe(new_move(HIRE, 0, cell)):
+                self.add_other(new_move(HIRE, 0, cell))
+        return self.add_other(PASS)
 
     def advance(self, move: int) -> int:
         pieces.apply(cython.address(self.now), move)
         return 0
 
-    def finish(self) -> float:
-        s, b = cython.address(self.now), cython.address(self.now.board)
+    def playout(self) -> float:
+        pos, b = cython.address(self.now), cython.address(self.now.board)
         for _ in range(6 * b.span):
             if self._over():
                 break
-            pieces.apply(s, self.choose())
-        lead: int = cython.declare(cython.int, board.enclose(b, self.owners))
-        lead += 3 * (s.enterprises[BLACK] - s.enterprises[WHITE]) + b.lost[WHITE] - b.lost[BLACK]
-        return self.settle(lead - self.komi, 2 * b.size)
+            pieces.apply(pos, self.choose())
+        lead: int = cython.declare(cython.int, board.find_territory(b, self.owners))
+        lead += material_lead(pos)
+        return self.reward_for(lead - self.komi, 2 * b.size)
 
-    def note_owners(self) -> None:
+    def record_owners(self) -> None:
         add_owners(cython.address(self.now.board), self.owners, self.owned)
-        self.surveys += 1
+        self.owned_samples += 1
 
-    def offer_placements(self, cell: int, root: bool) -> int:
+    def add_placements(self, cell: int, root: bool) -> int:
         for kind in range(5):
-            self.offer(new_move(1 << kind, 0, cell), 0, 0, 0, 0)
+            self.add_move(new_move(1 << kind, 0, cell), 0, 0, 0, 0)
         return 0
 
-    def offer_other(self, move: int) -> int:
-        return self.offer(move, 0, 0, 0, 0)
+    def add_other(self, move: int) -> int:
+        return self.add_move(move, 0, 0, 0, 0)
 
     def choose(self) -> int:
         """Picks a playout's next move, by sampling all conceivable moves until one is legal."""
         members: list[int] = cython.declare("short[421]")
-        hirelings: list[int] = cython.declare("short[421]")
-        s, b = cython.address(self.now), cython.address(self.now.board)
+        for_hire: list[int] = cython.declare("short[421]")
+        pos, b = cython.address(self.now), cython.address(self.now.board)
         movers = hires = 0
         for cell in range(b.span):
-            if s.partner[cell] and b.points[cell].colour == b.turn and s.kinds[cell] != EQUIPMENT:
+            point = cython.address(b.points[cell])
+            if pos.partner[cell] and point.colour == b.turn and pos.kinds[cell] != EQUIPMENT:
                 members[movers] = cell
                 movers += 1
-            elif s.free[WHITE - b.turn][cell] & (WORKER | MANAGER):
-                hirelings[hires] = cell
+            elif pos.free[WHITE - b.turn][cell] & (WORKER | MANAGER):
+                for_hire[hires] = cell
                 hires += 1
+        choices = 5 * b.empties + hires + 40 * movers + 1
         while True:
-            draw = roll(cython.address(self.dice), 5 * b.empties + hires + 40 * movers + 1) - 1
+            draw = random_below(cython.address(self.rng), choices) - 1
             if draw < 0:
                 return PASS
             if draw < 5 * b.empties:
-                cell = b.points[draw // 5].vacancy
+                cell = b.points[draw // 5].empty_point
                 if cell != b.ko and is_playable(b, cell, b.turn):
                     return new_move(1 << draw % 5, 0, cell)
                 continue
             draw -= 5 * b.empties
             if draw < hires:
-                move = new_move(HIRE, 0, hirelings[draw])
+                move = new_move(HIRE, 0, for_hire[draw])
             else:
                 move = self._guess_shift(members[(draw - hires) // 40], (draw - hires) % 40)
-            if move and not pieces.flaw(s, move) and self.is_safe(move):
+            if move and not pieces.flaw(pos, move) and self.is_safe(move):
                 return move
 
     def _guess_shift(self, cell: int, guess: int) -> int:
@@ -149,10 +153,10 @@ class UniformSimulation(Simulation):
 
     def is_safe(self, move: int) -> bool:
         """Returns whether a flawless shift or hire avoids suicide."""
-        after: State = cython.declare(State)
+        after: Position = cython.declare(Position)
         if sides_of(cython.address(self.now.board), target_of(move), EMPTY):
             return True
         if self.now.kinds[origin_of(move)] == MONEY:
             return True
-        copy_state(cython.address(after), cython.address(self.now))
+        copy_position(cython.address(after), cython.address(self.now))
         return pieces.apply(cython.address(after), move)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from turnwire.engine.games.belife.count import count
-from turnwire.engine.games.belife.rules import BelifeRulebook, split_move
+from turnwire.engine.games.belife.rules import BelifeState, split_move
 from turnwire.engine.games.goban.game import PLAYERS, GobanGame, points
 from turnwire.engine.games.goban.grid import Grid
 from turnwire.protocol.view import Gesture, Kind, Link, Mark, Piece, View
@@ -19,10 +19,10 @@ _KINDS = {
 }
 
 
-def draw(game: GobanGame[BelifeRulebook]) -> View:
-    names, colours, letters = game.grid.names, game.rulebook.colours(), game.rulebook.letters()
-    marks, links, enterprises = game.marks(game.rulebook.territory()), [], []
-    for members in game.rulebook.enterprises():
+def draw(game: GobanGame[BelifeState]) -> View:
+    names, colours, letters = game.grid.names, game.state.colours(), game.state.letters()
+    marks, links, enterprises = game.marks(game.state.territory()), [], []
+    for members in game.state.enterprises():
         player = PLAYERS[colours[members[0]]]
         marks += [Mark(cell=names[cell], type="highlight", player=player) for cell in members]
         links += [
@@ -33,7 +33,7 @@ def draw(game: GobanGame[BelifeRulebook]) -> View:
     komi = {"black": 0, "white": points(game.komi)}
     score = {
         p: {**parts._asdict(), "komi": komi[p], "total": totals[p]}
-        for p, parts in count(game.rulebook).items()
+        for p, parts in count(game.state).items()
     }
     return View(
         grid="squares",
@@ -47,7 +47,7 @@ def draw(game: GobanGame[BelifeRulebook]) -> View:
             Piece(cell=names[cell], kind=letters[cell], player=PLAYERS[c])
             for cell, c in colours.items()
         ],
-        gestures=[_gesture(game, move, letters) for move in game.rulebook.legal()],
+        gestures=[_gesture(game, move, letters) for move in game.state.legal()],
         marks=[mark for mark in marks if mark["type"] != "star"],
         links=links,
         notes={player.title(): _sum(parts) for player, parts in score.items()},
@@ -61,7 +61,7 @@ def _sum(parts: dict[str, float]) -> str:
     return text.format_map({name: write_word(value) for name, value in parts.items()})
 
 
-def _gesture(game: GobanGame[BelifeRulebook], move: int, letters: dict[int, str]) -> Gesture:
+def _gesture(game: GobanGame[BelifeState], move: int, letters: dict[int, str]) -> Gesture:
     letter, origin, target = split_move(move)
     word, names = game.spell(move), game.grid.names
     if not move:

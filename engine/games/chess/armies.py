@@ -9,7 +9,7 @@ Offsets = tuple[tuple[int, int], ...]
 """Each offset is a number of files to the right and of ranks forward."""
 
 
-class Gait(NamedTuple):
+class Movement(NamedTuple):
     """One way in which an officer moves and captures."""
 
     diagonal: bool = False
@@ -21,16 +21,16 @@ class Gait(NamedTuple):
     """Whether the move goes on from its first step to a knight's square."""
 
 
-KNIGHT = Gait(farthest=0, leaps=True, bends=True)
-BISHOP = Gait(diagonal=True)
-ROOK = Gait()
+KNIGHT = Movement(farthest=0, leaps=True, bends=True)
+BISHOP = Movement(diagonal=True)
+ROOK = Movement()
 
 
 class Unit(NamedTuple):
     name: str
     value: int
     """A rough value for static exchange evaluation. The network does not use it."""
-    gaits: tuple[Gait, ...]
+    movements: tuple[Movement, ...]
     betza: str
     picture: str
     """The letter of the XBoard picture to use. XBoard lets only a rook's picture castle."""
@@ -65,11 +65,11 @@ HUMAN = Army("human", "RNBQKBNR", "NBRQ", _FORWARD, _SLANTS, (
 ))
 ELF = Army("elf", "RBNQKNBR", "NBRQ", _SLANTS, _SLANTS, (
     Unit("Fairy", 115, (), "fmceFifmnA", "P", "Steps and captures one square diagonally forward."),
-    Unit("Unicorn", 400, (Gait(diagonal=True, farthest=1, bends=True),), "FafsF", "U",
+    Unit("Unicorn", 400, (Movement(diagonal=True, farthest=1, bends=True),), "FafsF", "U",
          "Steps diagonally; if that square is empty, may go on to a knight's square beside it."),
-    Unit("Hunter", 260, (Gait(diagonal=True, nearest=2),), "jB", "V",
+    Unit("Hunter", 260, (Movement(diagonal=True, nearest=2),), "jB", "V",
          "A bishop that skips the adjacent square, occupied or not, and cannot stop there."),
-    Unit("Pegasus", 510, (Gait(farthest=3, leaps=True),), "WDH", "R",
+    Unit("Pegasus", 510, (Movement(farthest=3, leaps=True),), "WDH", "R",
          "Leaps one, two or three squares along a rank or file."),
     Unit("Phoenix", 870, (BISHOP, KNIGHT), "BN", "A", "Moves as a bishop or an orthodox knight."),
     _KING,
@@ -77,12 +77,12 @@ ELF = Army("elf", "RBNQKNBR", "NBRQ", _SLANTS, _SLANTS, (
 ORC = Army("orc", "RNBQKBNR", "NB", _FORWARD, ((-1, 0), (0, 1), (1, 0)), (
     Unit("Guard", 115, (), "fmWfsceWifmnD", "P",
          "Steps forward, and captures forward or sideways. Promotes to a Werewolf or a Harpy."),
-    Unit("Werewolf", 385, (Gait(farthest=1, bends=True),), "WafsW", "M",
+    Unit("Werewolf", 385, (Movement(farthest=1, bends=True),), "WafsW", "M",
          "Steps along a rank or file; if that square is empty, may go on to a knight's square "
          "beside it."),
-    Unit("Harpy", 310, (Gait(diagonal=True, farthest=2, leaps=True),), "FA", "E",
+    Unit("Harpy", 310, (Movement(diagonal=True, farthest=2, leaps=True),), "FA", "E",
          "Leaps one or two squares diagonally."),
-    Unit("Wyvern", 460, (Gait(nearest=2),), "jR", "R",
+    Unit("Wyvern", 460, (Movement(nearest=2),), "jR", "R",
          "A rook that skips the adjacent square, occupied or not, and cannot stop there."),
     Unit("Dragon", 920, (ROOK, KNIGHT), "RN", "C", "Moves as a rook or an orthodox knight."),
     _KING,

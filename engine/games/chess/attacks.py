@@ -6,7 +6,7 @@ from threading import Lock
 
 import cython
 
-from turnwire.engine.games.chess.armies import ARMIES, BISHOP, ROOK, Gait, Offsets
+from turnwire.engine.games.chess.armies import ARMIES, BISHOP, ROOK, Movement, Offsets
 
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
@@ -14,138 +14,20 @@ if not cython.compiled:
 
 # The first seed that gives a working magic number for each square. These only save time: a search
 # that starts from zero finds the same magics.
+# fmt: off
 _SEEDS = {
     ROOK: (
-        20805,
-        15027,
-        116649,
-        8569,
-        53725,
-        71650,
-        80862,
-        30064,
-        19002,
-        18844,
-        18844,
-        9160,
-        54224,
-        11447,
-        14376,
-        17518,
-        8406,
-        28343,
-        68967,
-        114743,
-        5841,
-        23649,
-        3090,
-        6253,
-        617,
-        24730,
-        63101,
-        4158,
-        48100,
-        2310,
-        12315,
-        13444,
-        3895,
-        7312,
-        18844,
-        65527,
-        11565,
-        23075,
-        9457,
-        13367,
-        31822,
-        2842,
-        13174,
-        9618,
-        45212,
-        11447,
-        21636,
-        2763,
-        6073,
-        20962,
-        13174,
-        436,
-        48100,
-        3522,
-        3415,
-        43113,
-        6886,
-        702,
-        20240,
-        37138,
-        29353,
-        119347,
-        4297,
-        3247,
+        20805, 15027, 116649, 8569, 53725, 71650, 80862, 30064, 19002, 18844, 18844, 9160, 54224,
+        11447, 14376, 17518, 8406, 28343, 68967, 114743, 5841, 23649, 3090, 6253, 617, 24730,
+        63101, 4158, 48100, 2310, 12315, 13444, 3895, 7312, 18844, 65527, 11565, 23075, 9457,
+        13367, 31822, 2842, 13174, 9618, 45212, 11447, 21636, 2763, 6073, 20962, 13174, 436,
+        48100, 3522, 3415, 43113, 6886, 702, 20240, 37138, 29353, 119347, 4297, 3247,
     ),
     BISHOP: (
-        4228,
-        310,
-        582,
-        559,
-        975,
-        479,
-        493,
-        12545,
-        1151,
-        1656,
-        533,
-        1106,
-        515,
-        701,
-        515,
-        21,
-        761,
-        861,
-        2088,
-        2135,
-        6242,
-        5957,
-        973,
-        907,
-        4820,
-        286,
-        2174,
-        76013,
-        12383,
-        599,
-        283,
-        2192,
-        829,
-        1620,
-        4748,
-        2430,
-        232148,
-        3081,
-        286,
-        1684,
-        5408,
-        187,
-        4840,
-        4584,
-        2668,
-        1720,
-        724,
-        582,
-        1291,
-        187,
-        910,
-        251,
-        861,
-        350,
-        365,
-        310,
-        12545,
-        21,
-        251,
-        599,
-        568,
-        625,
-        1151,
-        4228,
+        4228, 310, 582, 559, 975, 479, 493, 12545, 1151, 1656, 533, 1106, 515, 701, 515, 21, 761,
+        861, 2088, 2135, 6242, 5957, 973, 907, 4820, 286, 2174, 76013, 12383, 599, 283, 2192, 829,
+        1620, 4748, 2430, 232148, 3081, 286, 1684, 5408, 187, 4840, 4584, 2668, 1720, 724, 582,
+        1291, 187, 910, 251, 861, 350, 365, 310, 12545, 21, 251, 599, 568, 625, 1151, 4228,
     ),
 }
 # fmt: on
@@ -156,15 +38,14 @@ _MIXERS = cython.declare("unsigned long long[2]", [0xBF58476D1CE4E5B9, 0x94D049B
 _armies = cython.declare(c.Army[3])
 _riders = cython.declare(c.Rider[9 * 64])
 _routes = cython.declare("unsigned long long[9][64][64]")  # [movement][origin][target]
-_pool = cython.declare(
-    "unsigned long long[110000]"
-)  # the rook's tables take 102,400, the bishop's 5,248
+# The rook's tables take 102,400 entries, and the bishop's 5,248.
+_pool = cython.declare("unsigned long long[110000]")
 _pool_used = cython.declare(cython.int, 0)
-_gaits: dict[Gait, int] = {}
+_movements: dict[Movement, int] = {}
 _building = Lock()
 
 
-def scramble(seed: c.Key) -> c.Key:
+def splitmix(seed: c.Key) -> c.Key:
     """Returns the SplitMix64 generator's output for a seed."""
     mixed: c.Key = (seed + 1) * _GOLDEN
     mixed = (mixed ^ mixed >> 30) * _MIXERS[0]
@@ -173,13 +54,13 @@ def scramble(seed: c.Key) -> c.Key:
 
 
 @cython.cfunc
-def _trace_routes(gait: Gait, index: cython.int) -> cython.void:
+def _trace_routes(movement: Movement, index: cython.int) -> cython.void:
     """Records the squares that must be empty for each move, or EVERYWHERE if there is no move."""
-    diagonal: cython.bint = gait.diagonal
-    leaps: cython.bint = gait.leaps
-    bends: cython.bint = gait.bends
-    nearest: cython.int = gait.nearest
-    farthest: cython.int = gait.farthest
+    diagonal: cython.bint = movement.diagonal
+    leaps: cython.bint = movement.leaps
+    bends: cython.bint = movement.bends
+    nearest: cython.int = movement.nearest
+    farthest: cython.int = movement.farthest
     origin: cython.int
     target: cython.int
     for origin in range(64):
@@ -228,16 +109,16 @@ def _fill(rider: c.RiderP, routes: cython.p_ulonglong, reach: c.Bitboard) -> cyt
 
 
 @cython.cfunc
-def _gait_index(gait: Gait) -> cython.int:
+def _index_of(movement: Movement) -> cython.int:
     """Returns the index of a movement's routes and riders, building them on first use."""
     global _pool_used
-    if gait in _gaits:
-        return _gaits[gait]
+    if movement in _movements:
+        return _movements[movement]
     # A slider that skips a square reads the plain slider's table, with that square masked out.
-    plain: cython.int = _gait_index(gait._replace(nearest=1)) if gait.nearest > 1 else -1
-    index: cython.int = len(_gaits)
-    seeds = _SEEDS.get(gait, (0,) * 64)
-    _trace_routes(gait, index)
+    plain: cython.int = _index_of(movement._replace(nearest=1)) if movement.nearest > 1 else -1
+    index: cython.int = len(_movements)
+    seeds = _SEEDS.get(movement, (0,) * 64)
+    _trace_routes(movement, index)
     for origin in range(64):
         rider = cython.address(_riders[64 * index + origin])
         if plain >= 0:
@@ -252,11 +133,11 @@ def _gait_index(gait: Gait) -> cython.int:
             _pool_used += 1 << 64 - rider.shift
             seed: c.Key = seeds[origin]
             while True:
-                rider.magic = scramble(3 * seed) & scramble(3 * seed + 1) & scramble(3 * seed + 2)
+                rider.magic = splitmix(3 * seed) & splitmix(3 * seed + 1) & splitmix(3 * seed + 2)
                 if _fill(rider, _routes[index][origin], reach):
                     break
                 seed += 1
-    _gaits[gait] = index
+    _movements[movement] = index
     return index
 
 
@@ -286,7 +167,9 @@ def _build_pawns(army: c.ArmyP, steps: Offsets, captures: Offsets) -> cython.voi
 
 
 @cython.cfunc
-def _add_gait(army: c.ArmyP, slot: cython.int, part: cython.int, index: cython.int) -> cython.void:
+def _add_movement(
+    army: c.ArmyP, slot: cython.int, part: cython.int, index: cython.int
+) -> cython.void:
     for origin in range(64):
         army.riders[slot + part][origin] = _riders[64 * index + origin]
         targets = _reach(index, origin)
@@ -302,8 +185,8 @@ def _build(name: str, army: c.ArmyP) -> cython.void:
     _build_pawns(army, described.pawn_steps, described.pawn_captures)
     for slot, unit in enumerate(described.units):
         army.values[slot] = unit.value
-        for part, gait in enumerate(unit.gaits):
-            _add_gait(army, slot, part, _gait_index(gait))
+        for part, movement in enumerate(unit.movements):
+            _add_movement(army, slot, part, _index_of(movement))
     for place, (_, slot) in enumerate(sorted([(army.values[s], s) for s in range(1, 5)])):
         army.by_value[place] = slot
     for square in range(64):

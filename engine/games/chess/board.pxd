@@ -5,7 +5,7 @@ from turnwire.engine.games.chess cimport layout as c
 from turnwire.engine.games.chess.attacks cimport army_tables
 from turnwire.engine.games.chess.layout cimport Position, PositionP
 from turnwire.engine.games.chess.moves cimport generate
-from turnwire.engine.games.chess.position cimport derive, is_attacked, is_dead, make
+from turnwire.engine.games.chess.position cimport init_position, is_attacked, is_material_draw, make
 from turnwire.engine.support.intrinsics.bits cimport popcount
 from turnwire.engine.support.signal cimport Signal
 

@@ -15,7 +15,12 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.attacks import army_tables
     from turnwire.engine.games.chess.moves import generate
-    from turnwire.engine.games.chess.position import derive, is_attacked, is_dead, make
+    from turnwire.engine.games.chess.position import (
+        init_position,
+        is_attacked,
+        is_material_draw,
+        make,
+    )
     from turnwire.engine.support.intrinsics.bits import popcount
     from turnwire.engine.support.intrinsics.cpython import PyMem_Free, PyMem_Realloc
     from turnwire.engine.support.signal import Signal
@@ -28,7 +33,7 @@ _NUMBERS = {name: square for square, name in enumerate(SQUARES)}
 
 def spell(move: cython.int) -> str:
     origin, target = SQUARES[c.origin_of(move)], SQUARES[c.target_of(move)]
-    return f"{origin}{target}{_SUFFIXES[c.manner_of(move)]}"
+    return f"{origin}{target}{_SUFFIXES[c.type_of(move)]}"
 
 
 @cython.cfunc
@@ -111,8 +116,8 @@ class Board:
         pos.castling = sum([1 << "KQkq".index(right) for right in fields.castling])
         for index in range(4):
             pos.rooks[index] = fields.rooks[index] & 63
-        pos.passed, pos.passer = fields.passed, fields.passer
-        derive(pos)
+        pos.ep_square, pos.ep_pawn = fields.ep_square, fields.ep_pawn
+        init_position(pos)
         self.length += 1
 
     def fields(self) -> Fields:
@@ -121,7 +126,7 @@ class Board:
         castling = "".join(["KQkq"[right] for right in range(4) if pos.castling >> right & 1])
         rooks = tuple([pos.rooks[right] for right in range(4)])
         return Fields(
-            squares, pos.turn, castling, pos.passed, pos.passer, pos.clock, pos.number, rooks
+            squares, pos.turn, castling, pos.ep_square, pos.ep_pawn, pos.clock, pos.number, rooks
         )
 
     def piece_at(self, square: cython.int) -> str:
@@ -137,7 +142,7 @@ class Board:
         return bool(self.blank.promotes_to_captured)
 
     @property
-    def arranging(self) -> bool:
+    def in_setup(self) -> bool:
         """Whether a back rank is still to be arranged."""
         return popcount(self.present().slots[c.KING]) < 2
 
@@ -149,19 +154,19 @@ class Board:
     @property
     def king_is_capturable(self) -> bool:
         pos = self.present()
-        if self.arranging:
+        if self.in_setup:
             return False
         return bool(is_attacked(pos, c.king_of(pos, pos.turn ^ 1), pos.turn, c.occupied(pos)))
 
     @property
-    def dead(self) -> bool:
+    def is_material_draw(self) -> bool:
         """Whether the game is drawn by insufficient material."""
-        return bool(is_dead(self.present()))
+        return bool(is_material_draw(self.present()))
 
     def legal(self, target: cython.int = -1) -> list[str]:
         """Returns the legal moves, or only those to `target`."""
         moves = cython.declare(c.MoveList)
-        if self.arranging:
+        if self.in_setup:
             return []
         count = generate(self.present(), moves, c.NOISY | c.QUIET, c.EVERYWHERE)
         return [spell(moves[i]) for i in range(count) if target in (-1, c.target_of(moves[i]))]
@@ -176,7 +181,7 @@ class Board:
             return 0
         for index in range(generate(pos, moves, c.NOISY | c.QUIET, c.bit(origin))):
             code: cython.int = moves[index]
-            if c.target_of(code) == target and _SUFFIXES[c.manner_of(code)] == move[4:]:
+            if c.target_of(code) == target and _SUFFIXES[c.type_of(code)] == move[4:]:
                 return code
         return 0
 
@@ -184,10 +189,10 @@ class Board:
         return self.find(move) != 0
 
     def is_en_passant(self, move: str) -> bool:
-        return c.manner_of(self.find(move)) == c.EN_PASSANT
+        return c.type_of(self.find(move)) == c.EN_PASSANT
 
     def is_castling(self, move: str) -> bool:
-        return c.manner_of(self.find(move)) == c.CASTLING
+        return c.type_of(self.find(move)) == c.CASTLING
 
     def push(self, move: str) -> None:
         code = self.find(move)
@@ -216,7 +221,7 @@ class Board:
             return None
         if not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE):
             return "checkmate" if pos.checkers else "stalemate"
-        if is_dead(pos):
+        if is_material_draw(pos):
             return "material"
         if pos.clock >= 100:
             return "fifty-moves"
@@ -224,7 +229,7 @@ class Board:
 
     def perft(self, depth: cython.int, signal: Signal) -> int:
         pos = self.present()
-        if self.arranging or not 1 <= depth <= MAX_PERFT_DEPTH:
+        if self.in_setup or not 1 <= depth <= MAX_PERFT_DEPTH:
             raise ValueError(f"no perft to depth {depth} here")
         with cython.nogil:
             leaves = _perft(pos, depth, signal)

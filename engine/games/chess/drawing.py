@@ -23,7 +23,7 @@ def draw(game: ChessLike, board: Board, armies: Sequence[Army]) -> View:
         "diagrams": {kind: _diagram(army, slot) for kind, (army, slot) in kinds.items()},
     }
     mover = armies[board.turn]
-    if board.arranging:
+    if board.in_setup:
         extra["setup"] = {"player": game.turn, "row": "18"[board.turn], "units": mover.back_rank}
         gestures = [Gesture(move=move) for move in game.legal()]
     else:

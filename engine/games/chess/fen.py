@@ -21,9 +21,9 @@ class Fields(NamedTuple):
     """The 64 piece letters or dots, from a1 along the ranks."""
     turn: int = 0
     castling: str = ""
-    passed: int = 0
+    ep_square: int = 0
     """The square that a double step has just passed, or 0."""
-    passer: int = 0
+    ep_pawn: int = 0
     """The square of the pawn that made that double step."""
     clock: int = 0
     number: int = 1
@@ -46,11 +46,11 @@ def write_fen(fields: Fields) -> str:
     placement = "/".join(fields.squares[start : start + 8] for start in range(56, -1, -8))
     for run in range(8, 0, -1):
         placement = placement.replace("." * run, str(run))
-    passed = SQUARES[fields.passed] if fields.passed else "-"
-    if fields.passed % 8 != fields.passer % 8:
-        passed += SQUARES[fields.passer]
+    ep_square = SQUARES[fields.ep_square] if fields.ep_square else "-"
+    if fields.ep_square % 8 != fields.ep_pawn % 8:
+        ep_square += SQUARES[fields.ep_pawn]
     rights = "".join(_write_right(fields, right) for right in fields.castling) or "-"
-    return f"{placement} {'wb'[fields.turn]} {rights} {passed} {fields.clock} {fields.number}"
+    return f"{placement} {'wb'[fields.turn]} {rights} {ep_square} {fields.clock} {fields.number}"
 
 
 def _write_right(fields: Fields, right: str) -> str:
@@ -70,12 +70,13 @@ def read_fen(text: str, armies: Sequence[Army], free_setup: bool, shuffled: bool
             f"it needs 2 to 6 fields (units, side to move, castling, en passant, and two "
             f"counters), and has {len(words)}"
         )
-    placement, side, rights, passed, clock, number = words + ["-", "-", "0", "1"][len(words) - 2 :]
+    words += ["-", "-", "0", "1"][len(words) - 2 :]
+    placement, side, rights, ep_square, clock, number = words
     squares = _read_placement(placement)
     if side.lower() not in ("w", "b"):
         raise bad_position(f"the side to move must be w or b, not {shown(side)}")
     turn = "wb".index(side.lower())
-    if not (free_setup and _is_arranging(squares, turn)):
+    if not (free_setup and _is_in_setup(squares, turn)):
         _check_units(squares)
     if not re.fullmatch("-|[KQkqA-Ha-h]+", rights):
         raise bad_position(f"castling must be - or letters of KQkq, not {shown(rights)}")
@@ -90,7 +91,7 @@ def read_fen(text: str, armies: Sequence[Army], free_setup: bool, shuffled: bool
         squares,
         turn,
         "".join(right for right in _CASTLING if right in rooks),
-        *_read_double_step(passed.lower(), squares, turn, armies),
+        *_read_double_step(ep_square.lower(), squares, turn, armies),
         _read_counter(clock, "halfmove clock"),
         max(1, _read_counter(number, "move number")),
         tuple(rooks.get(right, corner) for right, corner in zip(_CASTLING, _CORNERS, strict=True)),
@@ -109,7 +110,7 @@ def _read_placement(placement: str) -> str:
     return "".join(ranks)
 
 
-def _is_arranging(squares: str, turn: int) -> bool:
+def _is_in_setup(squares: str, turn: int) -> bool:
     white = squares[:8] if turn else ""
     return squares == array(white).squares and (not turn or sorted(white) == sorted("RNBQKBNR"))
 
@@ -131,8 +132,8 @@ def _check_units(squares: str) -> None:
 def _possible_rights(squares: str, rights: str) -> str:
     return "".join(
         right
-        for right, (king, throne, rook, corner) in _CASTLING.items()
-        if right in rights and squares[throne] == king and squares[corner] == rook
+        for right, (king, home, rook, corner) in _CASTLING.items()
+        if right in rights and squares[home] == king and squares[corner] == rook
     )
 
 
@@ -155,11 +156,10 @@ def _is_chess960(squares: str, rights: str) -> bool:
     if re.search("[B-Gb-g]", rights):
         return True
     rooks = _castling_rooks(squares, rights.strip("-"))
-    return len(rooks) == 4 > len(_possible_rights(squares, "KQkq")) and (
-        squares.find("K"),
-        rooks["K"],
-        rooks["Q"],
-    ) == (squares.find("k") - 56, rooks["k"] - 56, rooks["q"] - 56)
+    if len(rooks) < 4 or len(_possible_rights(squares, "KQkq")) == 4:
+        return False
+    white = squares.find("K"), rooks["K"], rooks["Q"]
+    return white == (squares.find("k") - 56, rooks["k"] - 56, rooks["q"] - 56)
 
 
 def _read_double_step(
@@ -170,27 +170,27 @@ def _read_double_step(
         return 0, 0
     if not re.fullmatch("([a-h][1-8]){1,2}", field):
         raise bad_position(f"en passant must be - or a square, not {shown(field)}")
-    passed = SQUARES.index(field[:2])
-    if passed // 8 != (2 if turn else 5) or squares[passed] != ".":
+    ep_square = SQUARES.index(field[:2])
+    if ep_square // 8 != (2 if turn else 5) or squares[ep_square] != ".":
         return 0, 0
-    passers = [
-        passed + delta
+    pawns = [
+        ep_square + delta
         for files, _ in armies[1 - turn].pawn_steps
         for delta in [files + (8 if turn else -8)]
-        if abs(files) <= passed % 8 <= 7 - abs(files)
-        and squares[passed + delta] == "pP"[turn]
-        and squares[passed - delta] == "."
-        and field[2:] in ("", SQUARES[passed + delta])
+        if abs(files) <= ep_square % 8 <= 7 - abs(files)
+        and squares[ep_square + delta] == "pP"[turn]
+        and squares[ep_square - delta] == "."
+        and field[2:] in ("", SQUARES[ep_square + delta])
     ]
-    if len(passers) > 1 and _can_be_taken(squares, passed, turn, armies[turn]):
-        choices = " or ".join(field + SQUARES[passer] for passer in passers)
+    if len(pawns) > 1 and _can_be_taken(squares, ep_square, turn, armies[turn]):
+        choices = " or ".join(field + SQUARES[ep_pawn] for ep_pawn in pawns)
         raise bad_position(f"two Fairies may have passed {field}: write {choices}")
-    return (passed, passers[0]) if len(passers) == 1 else (0, 0)
+    return (ep_square, pawns[0]) if len(pawns) == 1 else (0, 0)
 
 
-def _can_be_taken(squares: str, passed: int, turn: int, army: Army) -> bool:
+def _can_be_taken(squares: str, ep_square: int, turn: int, army: Army) -> bool:
     return any(
-        squares[passed - files - ranks * (-8 if turn else 8)] == "Pp"[turn]
+        squares[ep_square - files - ranks * (-8 if turn else 8)] == "Pp"[turn]
         for files, ranks in army.pawn_captures
     )
 

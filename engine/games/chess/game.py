@@ -11,7 +11,7 @@ from turnwire.engine.games.chess import drawing, san
 from turnwire.engine.games.chess.armies import ARMIES, HUMAN
 from turnwire.engine.games.chess.board import MAX_PERFT_DEPTH, Board
 from turnwire.engine.games.chess.fen import COLOURS, array, bad_position, read_fen, write_fen
-from turnwire.engine.games.chess.refusals import broken_rule
+from turnwire.engine.games.chess.illegal_moves import broken_rule
 from turnwire.engine.rules.families import ChessLike, XBoardSetup
 from turnwire.protocol.errors import Code, TurnwireError, illegal
 from turnwire.protocol.options import Option, Settings
@@ -79,12 +79,12 @@ class AsymmetricChess(ChessLike):
         return self.players[self.board.turn]
 
     def legal(self) -> list[str]:
-        return list(arrangements()) if self.board.arranging else self.board.legal()
+        return list(arrangements()) if self.board.in_setup else self.board.legal()
 
     def check(self, move: str) -> str:
         if self.board.allows(move):
             return move
-        if self.board.arranging:
+        if self.board.in_setup:
             if len(move) != 8 or sorted(move.upper()) != sorted(HUMAN.back_rank):
                 rule = "the back rank must first be arranged, as eight letters such as RNBQKBNR"
                 raise illegal(move, rule)
@@ -94,7 +94,7 @@ class AsymmetricChess(ChessLike):
         return move.lower()
 
     def make(self, move: str) -> None:
-        if not self.board.arranging:
+        if not self.board.in_setup:
             self.board.push(move)
         elif self.board.turn:
             self.board.load(array(self.board.fields().squares[:8], move))
@@ -117,7 +117,7 @@ class AsymmetricChess(ChessLike):
         if player != self.players[0]:
             squares = squares.swapcase()
         ours = [letter for letter in squares if letter in "PNBRQ"]
-        if not ours or self.board.dead:
+        if not ours or self.board.is_material_draw:
             return False
         if self._stalemate_loses or self.armies != (HUMAN, HUMAN):
             return True
@@ -141,7 +141,7 @@ class AsymmetricChess(ChessLike):
     def perft(self, depth: int, signal: Signal) -> int:
         if depth > MAX_PERFT_DEPTH:
             raise TurnwireError(Code.LIMIT, f"perft goes at most {MAX_PERFT_DEPTH} plies deep")
-        if depth < 1 or self.board.arranging:
+        if depth < 1 or self.board.in_setup:
             return super().perft(depth, signal)
         return self.board.perft(depth, signal)
 
@@ -160,10 +160,10 @@ class AsymmetricChess(ChessLike):
 
     def san(self, move: str) -> str:
         move = self.check(move)
-        return move if self.board.arranging else san.write_san(self.board, move)
+        return move if self.board.in_setup else san.write_san(self.board, move)
 
     def read_san(self, text: str) -> str:
-        if self.board.arranging:
+        if self.board.in_setup:
             return self.check(text.strip())
         return san.read_san(self.board, self.armies, text)
 

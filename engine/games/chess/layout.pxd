@@ -89,8 +89,8 @@ cdef struct Position:
     int number
     unsigned char turn
     unsigned char castling  # bits for K, Q, k, q
-    unsigned char passed  # the square that a double step has just passed, or 0
-    unsigned char passer  # the square of that pawn
+    unsigned char ep_square  # the square that a double step has just passed, or 0
+    unsigned char ep_pawn  # the square of that pawn
     unsigned char en_passant  # `ep_square` if it changes the legal moves, or else 0
     unsigned char stalemate_loses
     unsigned char promotes_to_captured
@@ -114,8 +114,8 @@ cdef inline Bitboard shifted(Bitboard squares, int delta) noexcept nogil:
 cdef inline Bitboard home_rank(int colour, int rank) noexcept nogil:
     return RANK_1 << 8 * (rank ^ 7 * colour)
 
-cdef inline Move new_move(int origin, int target, int manner) noexcept nogil:
-    return origin | target << 6 | manner << 12
+cdef inline Move new_move(int origin, int target, int move_type) noexcept nogil:
+    return origin | target << 6 | move_type << 12
 
 cdef inline int origin_of(int move) noexcept nogil:
     return move & 63
@@ -123,16 +123,16 @@ cdef inline int origin_of(int move) noexcept nogil:
 cdef inline int target_of(int move) noexcept nogil:
     return move >> 6 & 63
 
-cdef inline int manner_of(int move) noexcept nogil:
+cdef inline int type_of(int move) noexcept nogil:
     return move >> 12
 
 cdef inline int slot_at(Position* pos, int square) noexcept nogil:
     return pos.squares[square] >> 1
 
 cdef inline bint is_noisy(Position* pos, int move) noexcept nogil:
-    if manner_of(move) == PLAIN:
+    if type_of(move) == PLAIN:
         return pos.squares[target_of(move)] != EMPTY
-    return manner_of(move) >= EN_PASSANT
+    return type_of(move) >= EN_PASSANT
 
 cdef inline Bitboard occupied(Position* pos) noexcept nogil:
     return pos.colours[WHITE] | pos.colours[BLACK]
@@ -162,7 +162,7 @@ cdef inline Bitboard pawn_cover(Army* army, int colour, Bitboard pawns) noexcept
             | shifted(pawns & way[1].origins, way[1].delta)
             | shifted(pawns & way[2].origins, way[2].delta))
 
-cdef inline Bitboard aimed_at(Position* pos, int colour, int square) noexcept nogil:
+cdef inline Bitboard pseudo_attackers(Position* pos, int colour, int square) noexcept nogil:
     # Returns the officers that would attack a square if nothing stood in their way.
     cdef Army* army = pos.armies[colour]
     return pos.colours[colour] & (army.reach[KNIGHT][square] & pos.slots[KNIGHT]

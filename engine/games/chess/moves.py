@@ -13,7 +13,7 @@ if not cython.compiled:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _evasions(pos: c.PositionP) -> c.Bitboard:
+def _check_mask(pos: c.PositionP) -> c.Bitboard:
     """Returns the squares on which a unit would block or capture every checker."""
     allowed: c.Bitboard = c.EVERYWHERE
     checkers = pos.checkers
@@ -26,7 +26,7 @@ def _evasions(pos: c.PositionP) -> c.Bitboard:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _tether(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
+def _pin_mask(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
     """Returns the squares on which a pinned unit would still block or capture all its pinners."""
     allowed: c.Bitboard = c.EVERYWHERE
     pinners = pos.pinners
@@ -43,10 +43,10 @@ def _tether(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
 @cython.nogil
 @cython.exceptval(check=False)
 def _add_strides(
-    moves: c.MoveP, count: cython.int, targets: c.Bitboard, delta: cython.int, manner: cython.int
+    moves: c.MoveP, count: cython.int, targets: c.Bitboard, delta: cython.int, move_type: cython.int
 ) -> cython.int:
     while targets:
-        moves[count] = c.new_move(ctz(targets) - delta, ctz(targets), manner)
+        moves[count] = c.new_move(ctz(targets) - delta, ctz(targets), move_type)
         count += 1
         targets &= targets - 1
     return count
@@ -84,10 +84,10 @@ def _add_pawns(
     if pos.en_passant and army.race != c.HUMAN:  # their step to that square is the capture
         empty &= ~c.bit(pos.en_passant)
     if kinds & c.NOISY:
-        prey = pos.colours[us ^ 1] & allowed
+        enemies = pos.colours[us ^ 1] & allowed
         for way in range(army.capture_count):
             stride = army.captures[us][way]
-            targets = c.shifted(pawns & stride.origins, stride.delta) & prey
+            targets = c.shifted(pawns & stride.origins, stride.delta) & enemies
             count = _add_strides(moves, count, targets & ~last_rank, stride.delta, c.PLAIN)
             if targets & last_rank:
                 count = _add_promotions(pos, moves, count, targets & last_rank, stride.delta)
@@ -111,10 +111,10 @@ def _add_pawns(
 def _add_en_passant(
     pos: c.PositionP, moves: c.MoveP, count: cython.int, pawns: c.Bitboard
 ) -> cython.int:
-    takers = pawns & pos.armies[pos.turn].pawn_attackers[pos.turn][pos.passed]
+    takers = pawns & pos.armies[pos.turn].pawn_attackers[pos.turn][pos.ep_square]
     while takers:
-        if spares_king(pos, ctz(takers), pos.passed, pos.passer):
-            moves[count] = c.new_move(ctz(takers), pos.passed, c.EN_PASSANT)
+        if spares_king(pos, ctz(takers), pos.ep_square, pos.ep_pawn):
+            moves[count] = c.new_move(ctz(takers), pos.ep_square, c.EN_PASSANT)
             count += 1
         takers &= takers - 1
     return count
@@ -137,7 +137,7 @@ def _add_officers(
         origin = ctz(movers)
         targets = c.attacks(pos.armies[pos.turn], slot, origin, c.occupied(pos)) & allowed
         if pos.pinned & c.bit(origin):
-            targets &= _tether(pos, origin)
+            targets &= _pin_mask(pos, origin)
         while targets:
             moves[count] = c.new_move(origin, ctz(targets), c.PLAIN)
             count += 1
@@ -222,15 +222,15 @@ def generate(
     origins &= pos.colours[pos.turn]
     wanted: c.Bitboard = pos.colours[pos.turn ^ 1] if kinds & c.NOISY else 0
     wanted |= ~c.occupied(pos) if kinds & c.QUIET else 0
-    allowed = _evasions(pos)
+    allowed = _check_mask(pos)
     pawns = origins & pos.slots[c.PAWN]
     count: cython.int = 0
     if pawns:
         count = _add_pawns(pos, moves, count, kinds, pawns & ~pos.pinned, allowed)
         pinned = pawns & pos.pinned
         while pinned:
-            tether = _tether(pos, ctz(pinned))
-            count = _add_pawns(pos, moves, count, kinds, pinned & -pinned, allowed & tether)
+            pin_mask = _pin_mask(pos, ctz(pinned))
+            count = _add_pawns(pos, moves, count, kinds, pinned & -pinned, allowed & pin_mask)
             pinned &= pinned - 1
         if pos.en_passant and kinds & c.NOISY:
             count = _add_en_passant(pos, moves, count, pawns)
@@ -251,7 +251,7 @@ def is_legal(pos: c.PositionP, move: cython.int) -> cython.bint:
     slot = c.slot_at(pos, origin)
     if c.PAWN < slot < c.KING and not (pos.checkers | pos.pinned & c.bit(origin)):
         targets = c.attacks(pos.armies[pos.turn], slot, origin, c.occupied(pos))
-        return c.manner_of(move) == c.PLAIN and (targets & ~pos.colours[pos.turn]) >> target & 1
+        return c.type_of(move) == c.PLAIN and (targets & ~pos.colours[pos.turn]) >> target & 1
     moves = cython.declare(c.MoveList)
     count = generate(pos, moves, c.NOISY if c.is_noisy(pos, move) else c.QUIET, c.bit(origin))
     while count and moves[count - 1] != move:

@@ -10,23 +10,23 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
-    from turnwire.engine.games.chess.attacks import scramble
+    from turnwire.engine.games.chess.attacks import splitmix
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
 
 _PIECE_KEYS = cython.declare("unsigned long long[13][64]")  # zero for EMPTY
-_PASSER_KEYS = cython.declare("unsigned long long[64]")
+_EP_KEYS = cython.declare("unsigned long long[64]")
 _CASTLING_KEYS = cython.declare("unsigned long long[16]")
-_TURN_KEY = cython.declare(c.Key, scramble(0))
+_TURN_KEY = cython.declare(c.Key, splitmix(0))
 
 
 @cython.cfunc
 def _fill_tables() -> cython.void:
     for square in range(64):
-        _PASSER_KEYS[square] = scramble(1000 + square)
+        _EP_KEYS[square] = splitmix(1000 + square)
         for piece in range(c.EMPTY):
-            _PIECE_KEYS[piece][square] = scramble(1 + 64 * piece + square)
+            _PIECE_KEYS[piece][square] = splitmix(1 + 64 * piece + square)
     for rights in range(16):
-        _CASTLING_KEYS[rights] = scramble(2000 + rights)
+        _CASTLING_KEYS[rights] = splitmix(2000 + rights)
 
 
 _fill_tables()
@@ -40,11 +40,11 @@ def is_attacked(
     close = army.pawn_attackers[by][square] & pos.slots[c.PAWN]
     if (close | army.reach[c.KING][square] & pos.slots[c.KING]) & pos.colours[by] & blockers:
         return True
-    aimed = c.aimed_at(pos, by, square) & blockers
-    while aimed:
-        if not c.path(pos, ctz(aimed), square) & blockers:
+    attackers = c.pseudo_attackers(pos, by, square) & blockers
+    while attackers:
+        if not c.path(pos, ctz(attackers), square) & blockers:
             return True
-        aimed &= aimed - 1
+        attackers &= attackers - 1
     return False
 
 
@@ -96,33 +96,33 @@ def _find_checks_and_pins(pos: c.PositionP) -> cython.void:
     king = c.king_of(pos, us)
     pos.checkers = pos.armies[them].pawn_attackers[them][king] & c.units(pos, them, c.PAWN)
     pos.pinned = pos.pinners = 0
-    aimed = c.aimed_at(pos, them, king)
-    while aimed:
-        shields = c.path(pos, ctz(aimed), king) & c.occupied(pos)
+    attackers = c.pseudo_attackers(pos, them, king)
+    while attackers:
+        shields = c.path(pos, ctz(attackers), king) & c.occupied(pos)
         if not shields:
-            pos.checkers |= aimed & -aimed
+            pos.checkers |= attackers & -attackers
         elif not shields & (shields - 1 | pos.colours[them]):
             pos.pinned |= shields
-            pos.pinners |= aimed & -aimed
-        aimed &= aimed - 1
+            pos.pinners |= attackers & -attackers
+        attackers &= attackers - 1
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _offer_en_passant(pos: c.PositionP) -> cython.void:
+def _set_en_passant(pos: c.PositionP) -> cython.void:
     """Makes the en passant square part of the position, if it changes the legal moves.
 
     For a Fairy or a Guard it can also change them by forbidding a step that would be legal.
     """
     army = pos.armies[pos.turn]
-    takers = army.pawn_attackers[pos.turn][pos.passed] & c.units(pos, pos.turn, c.PAWN)
+    takers = army.pawn_attackers[pos.turn][pos.ep_square] & c.units(pos, pos.turn, c.PAWN)
     while takers:
         origin = ctz(takers)
-        if spares_king(pos, origin, pos.passed, pos.passer) or (
-            army.race != c.HUMAN and spares_king(pos, origin, pos.passed, origin)
+        if spares_king(pos, origin, pos.ep_square, pos.ep_pawn) or (
+            army.race != c.HUMAN and spares_king(pos, origin, pos.ep_square, origin)
         ):
-            pos.en_passant = pos.passed
+            pos.en_passant = pos.ep_square
             pos.key ^= _en_passant_key(pos)
             return
         takers &= takers - 1
@@ -133,24 +133,24 @@ def _offer_en_passant(pos: c.PositionP) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _en_passant_key(pos: c.PositionP) -> c.Key:
-    return _PASSER_KEYS[pos.passed] ^ _PASSER_KEYS[pos.passer]
+    return _EP_KEYS[pos.ep_square] ^ _EP_KEYS[pos.ep_pawn]
 
 
-def derive(pos: c.PositionP) -> cython.void:
+def init_position(pos: c.PositionP) -> cython.void:
     """Computes the bitboards, keys, checks and pins of a zeroed position, from its FEN fields."""
     rules = 3 * pos.armies[c.WHITE].race + pos.armies[c.BLACK].race
-    salt = scramble(3000 + 4 * rules + 2 * pos.stalemate_loses + pos.promotes_to_captured)
+    salt = splitmix(3000 + 4 * rules + 2 * pos.stalemate_loses + pos.promotes_to_captured)
     pos.key = salt ^ _CASTLING_KEYS[pos.castling] ^ (_TURN_KEY if pos.turn else 0)
     pos.part_keys[c.PAWN_PART] = salt
     for right in range(4 if pos.shuffled else 0):
-        pos.key ^= scramble(4000 + 64 * right + pos.rooks[right])
+        pos.key ^= splitmix(4000 + 64 * right + pos.rooks[right])
     for square in range(64):
         if pos.squares[square] != c.EMPTY:
             _toggle(pos, pos.squares[square], square)
     if popcount(pos.slots[c.KING]) == 2:
         _find_checks_and_pins(pos)
-        if pos.passed:
-            _offer_en_passant(pos)
+        if pos.ep_square:
+            _set_en_passant(pos)
 
 
 def key_after(pos: c.PositionP, move: cython.int) -> c.Key:
@@ -164,10 +164,10 @@ def key_after(pos: c.PositionP, move: cython.int) -> c.Key:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _hand_over(pos: c.PositionP, child: c.PositionP) -> cython.void:
+def _pass_turn(pos: c.PositionP, child: c.PositionP) -> cython.void:
     child[0] = pos[0]
     child.key ^= _TURN_KEY ^ (_en_passant_key(pos) if pos.en_passant else 0)
-    child.passed = child.passer = child.en_passant = 0
+    child.ep_square = child.ep_pawn = child.en_passant = 0
     child.turn = pos.turn ^ 1
     child.number += pos.turn
     child.clock += 1
@@ -177,7 +177,7 @@ def _hand_over(pos: c.PositionP, child: c.PositionP) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _forfeit_rights(
+def _update_castling(
     pos: c.PositionP, origin: cython.int, target: cython.int, child: c.PositionP
 ) -> cython.void:
     lost: cython.int = 3 << 2 * pos.turn if c.slot_at(pos, origin) == c.KING else 0
@@ -207,35 +207,35 @@ def _castle(
 
 def make(pos: c.PositionP, move: cython.int, child: c.PositionP) -> cython.void:
     """Writes the position after a legal move to `child`."""
-    origin, target, manner = c.origin_of(move), c.target_of(move), c.manner_of(move)
+    origin, target, move_type = c.origin_of(move), c.target_of(move), c.type_of(move)
     piece: cython.int = pos.squares[origin]
-    _hand_over(pos, child)
+    _pass_turn(pos, child)
     _lift(child, origin)
     if piece >> 1 == c.PAWN:
         child.clock = 0
     if pos.squares[target] != c.EMPTY:
         _lift(child, target)
         child.clock = 0
-    _put(child, piece + 2 * max(0, manner - c.EN_PASSANT), target)
+    _put(child, piece + 2 * max(0, move_type - c.EN_PASSANT), target)
     if pos.castling and (c.bit(origin) | c.bit(target)) & (c.RANK_1 | c.home_rank(c.BLACK, 0)):
-        _forfeit_rights(pos, origin, target, child)
-    if manner == c.DOUBLE_STEP:
-        child.passed, child.passer = (origin + target) // 2, target
-        _offer_en_passant(child)
-    elif manner == c.CASTLING:
+        _update_castling(pos, origin, target, child)
+    if move_type == c.DOUBLE_STEP:
+        child.ep_square, child.ep_pawn = (origin + target) // 2, target
+        _set_en_passant(child)
+    elif move_type == c.CASTLING:
         _castle(pos, origin, target, child)
-    elif manner == c.EN_PASSANT:
-        _lift(child, pos.passer)
+    elif move_type == c.EN_PASSANT:
+        _lift(child, pos.ep_pawn)
     _find_checks_and_pins(child)
 
 
 def make_null(pos: c.PositionP, child: c.PositionP) -> cython.void:
     """Passes the turn. The mover must not be in check."""
-    _hand_over(pos, child)
+    _pass_turn(pos, child)
     _find_checks_and_pins(child)
 
 
-def is_dead(pos: c.PositionP) -> cython.bint:
+def is_material_draw(pos: c.PositionP) -> cython.bint:
     """Returns whether the position is drawn by insufficient material."""
     rest = c.occupied(pos) ^ pos.slots[c.KING]
     if not rest:

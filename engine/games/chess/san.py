@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from turnwire.engine.games.chess.armies import SQUARES, Army
 from turnwire.engine.games.chess.board import Board
-from turnwire.engine.games.chess.refusals import broken_rule
+from turnwire.engine.games.chess.illegal_moves import broken_rule
 from turnwire.protocol.errors import illegal
 
 _MAX_LENGTH = 32
@@ -78,10 +78,10 @@ def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
             first = first or reading
     if first is None:
         raise illegal(san, "it is not a move in algebraic notation")
-    raise illegal(san, _refusal(board, armies, first))
+    raise illegal(san, _explain_mismatch(board, armies, first))
 
 
-def _refusal(board: Board, armies: Sequence[Army], reading: re.Match[str]) -> str:
+def _explain_mismatch(board: Board, armies: Sequence[Army], reading: re.Match[str]) -> str:
     """Explains why no move matches, preferring the units that could at least move that way."""
     slot, file, rank, target, promotion = reading.groups("")
     if not slot and not file and "x" not in reading[0]:

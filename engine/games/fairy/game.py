@@ -136,7 +136,7 @@ class FairyGame(ChessLike):
     def outcome(self) -> Outcome | None:
         here = self._line[-1]
         if here.outcome is None:
-            here.outcome = (self._claim() if self.legal() else self._end(),)
+            here.outcome = (self._optional_end() if self.legal() else self._end(),)
         return here.outcome[0]
 
     def _end(self) -> Outcome:
@@ -146,7 +146,7 @@ class FairyGame(ChessLike):
             reason = "checkmate" if self.in_check() else "stalemate"
         return self._verdict(self._ask("game_result", 2), reason)
 
-    def _claim(self) -> Outcome | None:
+    def _optional_end(self) -> Outcome | None:
         """Returns the outcome of a rule that leaves legal moves, such as repetition, or None."""
         key, clock = self._line[-1].key, self.halfmove_clock()
         repeated = any(earlier.key == key for earlier in self._line[-_REMEMBERED:-1])
@@ -198,7 +198,7 @@ class FairyGame(ChessLike):
 
     def read_san(self, san: str) -> str:
         """Parses SAN. Each move's SAN costs a call, so only plausible moves are compared."""
-        wanted = _bare(san[:32])
+        wanted = _plain_san(san[:32])
         cells, pieces = re.findall(CELL, wanted), read_layout(self.position()).pieces
         likely: list[str] = []
         others: list[str] = []
@@ -211,7 +211,7 @@ class FairyGame(ChessLike):
             elif wanted.startswith("O-O") and origin[1:] == target[1:]:
                 (likely if pieces[origin] in "Kk" else others).append(move)
         for moves in (likely, others):
-            found = [move for move in moves if _bare(self.san(move)) == wanted]
+            found = [move for move in moves if _plain_san(self.san(move)) == wanted]
             if len(found) > 1:
                 raise illegal(san, f"it is ambiguous between {' and '.join(found)}")
             if found:
@@ -222,7 +222,7 @@ class FairyGame(ChessLike):
         return drawing.xboard_setup(self.ancestor, _start(self.library, self.library_name))
 
 
-def _bare(san: str) -> str:
+def _plain_san(san: str) -> str:
     """Strips SAN of the marks that people add or leave out."""
     text = re.sub(r"(?<![0-9])0", "O", san.strip()).translate(_TYPED)
     return re.sub(r"[x=]|^P(?=@)|[+#!?]+$", "", text)

@@ -53,14 +53,14 @@ def read_ini(text: str) -> list[Section]:
         key, equals, value = map(str.strip, line.partition("="))
         if heading := _HEADING.fullmatch(line):
             if heading[1].lower() in sections:
-                raise _refusal(number, f"{heading[1]} is defined twice")
+                raise _line_error(number, f"{heading[1]} is defined twice")
             rules = {}
             sections[heading[1].lower()] = Section(heading[1], heading[2] or "", rules)
         elif line.startswith("["):
-            raise _refusal(number, f"a heading is [name] or [name:parent], not {shown(line)}")
+            raise _line_error(number, f"a heading is [name] or [name:parent], not {shown(line)}")
         elif rules is not None and line and line[0] not in "#;":
             if not (equals and key.isalnum() and value.expandtabs().isprintable()):
-                raise _refusal(number, f"a rule is written key = value, not {shown(line)}")
+                raise _line_error(number, f"a rule is written key = value, not {shown(line)}")
             is_truth = value.lower() in ("true", "false")
             rules[_keys().get(key.lower(), key)] = value.lower() if is_truth else value
     if not sections:
@@ -68,5 +68,5 @@ def read_ini(text: str) -> list[Section]:
     return list(sections.values())
 
 
-def _refusal(number: int, reason: str) -> TurnwireError:
+def _line_error(number: int, reason: str) -> TurnwireError:
     return TurnwireError(Code.BAD_FILE, f"line {number}: {reason}")

@@ -32,12 +32,12 @@ class FairyProvider(Provider):
 
     def __init__(self) -> None:
         self._variants = {n: _Variant(n, n, n in catalogue.SHUFFLED) for n in catalogue.NAMES}
-        self._refusals = dict.fromkeys(catalogue.TWO_BOARDS, "it is played on two boards")
+        self._unplayable = dict.fromkeys(catalogue.TWO_BOARDS, "it is played on two boards")
         self._loaded: dict[str, Ruleset] = {}
         self._plain: Library | None = None
 
     def names(self) -> Collection[str]:
-        return self._variants.keys() - self._refusals.keys()
+        return self._variants.keys() - self._unplayable.keys()
 
     def source(self, name: str) -> str:
         return self._variants[name].source
@@ -46,8 +46,8 @@ class FairyProvider(Provider):
         from turnwire.engine.games.fairy.game import FairyGame
         from turnwire.engine.games.fairy.library import Library
 
-        if name in self._refusals:
-            raise TurnwireError(Code.UNSUPPORTED, f"ruleset fairy:{name}: {self._refusals[name]}")
+        if name in self._unplayable:
+            raise TurnwireError(Code.UNSUPPORTED, f"ruleset fairy:{name}: {self._unplayable[name]}")
         if name not in self._variants:
             message = f"no ruleset fairy:{shown(name)}; --variants FILE.ini adds your own"
             raise TurnwireError(Code.NOT_FOUND, message)
@@ -104,9 +104,9 @@ class FairyProvider(Provider):
         if not added:
             raise TurnwireError(Code.BAD_FILE, "{}: {}".format(*next(iter(refused.items()))))
         self._variants |= added
-        self._refusals |= {name: f"in {source}, {reason}" for name, reason in refused.items()}
+        self._unplayable |= {name: f"in {source}, {reason}" for name, reason in refused.items()}
         for name in added:
-            self._refusals.pop(name, None)
+            self._unplayable.pop(name, None)
             self._loaded.pop(name, None)
 
 

@@ -19,7 +19,7 @@ _NOISE = 25
 """The most random centipawns added to a move, for each level below full skill."""
 
 
-class _Spent(Exception):
+class _OutOfBudget(Exception):
     pass
 
 
@@ -27,7 +27,7 @@ class ShallowSearcher(Searcher):
     megabytes = 1
 
     def __init__(self, megabytes: int) -> None:
-        _advise()
+        _warn_once()
 
     def clear(self) -> None:
         """Does nothing, because no state is kept between searches."""
@@ -37,7 +37,7 @@ class ShallowSearcher(Searcher):
 
 
 @cache
-def _advise() -> None:
+def _warn_once() -> None:
     logging.getLogger(__name__).warning(
         "builtin looks only a move or two ahead in the fairy: variants; "
         "the opponent to want is Fairy-Stockfish (uci:fairy-stockfish)"
@@ -49,27 +49,27 @@ class _FairySearch:
         assert isinstance(job.game, FairyGame)
         self.job, self.game, self.nodes = job, job.game, 0
         self.pieces = PIECES[look_of(self.game.ancestor)]
-        self.greed = -1 if self.game.ancestor in GIVEAWAY else 1
+        self.material_sign = -1 if self.game.ancestor in GIVEAWAY else 1
         self.root = len(self.game.history)
 
     def run(self) -> Decision:
-        job, limit, dice = self.job, self.job.limit, Random(self.job.seed + self.root)
+        job, limit, rng = self.job, self.job.limit, Random(self.job.seed + self.root)
         moves = list(limit.only) or self.game.legal()
-        dice.shuffle(moves)
+        rng.shuffle(moves)
         moves.sort(key=self._gains(moves).__getitem__, reverse=True)
-        blur = {move: dice.randint(0, _NOISE * (FULL_SKILL - job.skill)) for move in moves}
+        noise = {move: rng.randint(0, _NOISE * (FULL_SKILL - job.skill)) for move in moves}
         bounded = limit.endless or limit.nodes or job.signal.hard < inf
         info = Info(lines=(Line((moves[0],)),))
         for depth in range(1, min(limit.depth or (MAX_DEPTH if bounded else 1), MAX_DEPTH) + 1):
             values: dict[str, int] = {}
-            with suppress(_Spent):  # the best move goes first, so a partial iteration is usable
+            with suppress(_OutOfBudget):  # a partial iteration is usable, as the best goes first
                 for move in moves:
                     floor = max(values.values(), default=-_WON) if limit.lines == 1 else -_WON
-                    floor -= blur[move]
-                    values[move] = self._after(move, depth - 1, floor, _WON) + blur[move]
+                    floor -= noise[move]
+                    values[move] = self._after(move, depth - 1, floor, _WON) + noise[move]
             if values:
                 ranked = sorted(values, key=values.__getitem__, reverse=True)
-                lines = tuple(_line(m, values[m] - blur[m]) for m in ranked[: limit.lines])
+                lines = tuple(_line(m, values[m] - noise[m]) for m in ranked[: limit.lines])
                 info = Info(self.nodes, job.signal.elapsed(), depth, lines=lines)
                 if job.report:
                     job.report(info)
@@ -84,7 +84,7 @@ class _FairySearch:
     def _after(self, move: str, depth: int, alpha: int, beta: int) -> int:
         """Returns the value of a move to its player."""
         if self.job.signal.expired() or self.nodes >= (self.job.limit.nodes or inf):
-            raise _Spent
+            raise _OutOfBudget
         self.nodes += 1
         self.game.play(move)
         try:
@@ -113,7 +113,7 @@ class _FairySearch:
         """Returns a piece's value from the mover's point of view."""
         if piece == WALL:
             return 0
-        worth = self.greed * self.pieces.get(piece.upper(), ("", UNKNOWN_WORTH))[1]
+        worth = self.material_sign * self.pieces.get(piece.upper(), ("", UNKNOWN_WORTH))[1]
         return worth if piece.isupper() == (self.game.turn == "white") else -worth
 
     def _material(self) -> int:

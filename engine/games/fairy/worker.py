@@ -10,14 +10,14 @@ import tempfile
 
 from turnwire.engine.support.system import confine
 
-MOST_BYTES = 2 << 30
+MAX_BYTES = 2 << 30
 
 
 def main() -> None:
     with os.fdopen(os.dup(1), "w") as answers, tempfile.TemporaryFile(buffering=0) as printed:
         for stream in (1, 2):
             os.dup2(printed.fileno(), stream)
-        confine(MOST_BYTES)
+        confine(MAX_BYTES)
         import pyffish
 
         for line in sys.stdin:

@@ -22,7 +22,7 @@ class GoEncoding(Encoding):
         self.game = simulation
         size = self.game.root.size
         super().__init__(simulation, Layout("go-1", size, size, 24, 1, 1, ALL_SYMMETRIES))
-        self.greed, self.scale = 0.25, 1.5 * size
+        self.score_weight, self.scale = 0.25, 1.5 * size
 
     def observe(self, cells: Any) -> int:
         b = cython.address(self.game.now)

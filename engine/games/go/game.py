@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from turnwire.engine.games.go.handicap import fixed_points, free_points
-from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.go.rules import GoState
 from turnwire.engine.games.goban.game import (
     BLACK,
     COLOURS,
@@ -19,7 +19,6 @@ from turnwire.engine.games.goban.game import (
     winner_of,
 )
 from turnwire.engine.games.goban.grid import bad_position, grid
-from turnwire.engine.games.goban.rulebook import Fault
 from turnwire.engine.rules.families import GoLike, Markable, StoneStatus
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
@@ -34,15 +33,9 @@ if TYPE_CHECKING:
 RULES = ("chinese", "japanese", "tromp-taylor", "aga", "new-zealand")
 CHINESE, JAPANESE, TROMP_TAYLOR, AGA, NEW_ZEALAND = RULES
 _LETTERS = {BLACK: "X", WHITE: "O"}
-_RULES_BROKEN: Mapping[int, str] = {
-    Fault.OCCUPIED: "the point is occupied",
-    Fault.SUICIDE: "it is suicide",
-    Fault.KO: "it retakes the ko at once",
-    Fault.REPETITION: "it repeats an earlier board (superko)",
-}
 
 
-class Go(GobanGame[GoRulebook], GoLike, Markable):
+class Go(GobanGame[GoState], GoLike, Markable):
     name = "go"
     quick = True
     title = "Go"
@@ -54,7 +47,6 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         Option("rules", "choice", CHINESE, "Scoring, repetition and suicide.", choices=RULES),
     )
     judged = True
-    rules_broken = _RULES_BROKEN
 
     @property
     def rules(self) -> str:
@@ -84,7 +76,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def setup(self, position: str | None) -> None:
         self.grid = grid(self.size, upper_case=True)
-        self.rulebook = GoRulebook(
+        self.state = GoState(
             self.size,
             superko=self.rules != JAPANESE,
             suicide=self.rules in (TROMP_TAYLOR, NEW_ZEALAND),
@@ -99,18 +91,18 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
             {p: BLACK if letter in "Xx" else WHITE for p, letter in read.letters.items()}
         )
         ko = read.fields.get("ko")
-        if ko is not None and not self.rulebook.bar(self.grid.find(ko) or 0, read.turn):
+        if ko is not None and not self.state.set_ko(self.grid.find(ko) or 0, read.turn):
             raise bad_position(f"there is no ko at {shown(ko)} for {PLAYERS[read.turn]} to retake")
         self.begin(read)
 
     def position(self) -> str:
-        letters = {point: _LETTERS[colour] for point, colour in self.rulebook.colours().items()}
+        letters = {point: _LETTERS[colour] for point, colour in self.state.colours().items()}
         return self.write_position(
-            letters, {"ko": self.grid.names.get(self.rulebook.ko), "handicap": self._handicap}
+            letters, {"ko": self.grid.names.get(self.state.ko), "handicap": self._handicap}
         )
 
     def stones(self) -> dict[str, list[str]]:
-        colours = self.rulebook.colours()
+        colours = self.state.colours()
         return {
             name: self.cells(p for p in colours if colours[p] == c) for c, name in PLAYERS.items()
         }
@@ -155,10 +147,10 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def _worst_case(self, judgement: Judgement, loser: int) -> Judgement:
         """Assumes that one colour's doubtful stones die, which revives the stones they touch."""
-        colours = self.rulebook.colours()
+        colours = self.state.colours()
         lost = {point for point in judgement.doubtful if colours[point] == loser}
         beside = self.grid.within(lost, 1)
-        revived = [c for c in self.rulebook.chains() if colours[c[0]] != loser and beside & {*c}]
+        revived = [c for c in self.state.chains() if colours[c[0]] != loser and beside & {*c}]
         dead = judgement.dead.difference(judgement.doubtful, *revived) | lost
         return self._with_dead(judgement, dead)
 
@@ -166,11 +158,11 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         """Returns the judge's own opinion, ignoring whatever the players have marked."""
         from turnwire.engine.games.go.judge.verdict import Judgement, judge
 
-        colours = self.rulebook.colours()
+        colours = self.state.colours()
         if self.rules == TROMP_TAYLOR or not colours:
             return Judgement(unsettled=frozenset(self.grid.names))
         if self._judged is None or self._judged[0] != colours:
-            judgement = judge(self.rulebook, self.grid, signal)
+            judgement = judge(self.state, self.grid, signal)
             if judgement is None:
                 return None
             self._judged = colours, judgement
@@ -179,12 +171,12 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
     def _with_dead(self, judgement: Judgement, dead: frozenset[int]) -> Judgement:
         from turnwire.engine.games.go.judge.verdict import with_dead
 
-        return with_dead(judgement, dead, self.rulebook, self.grid)
+        return with_dead(judgement, dead, self.state, self.grid)
 
     def groups(self, status: StoneStatus) -> list[list[str]]:
         judgement = self._judgement()
         statuses = dict.fromkeys(judgement.seki, "seki") | dict.fromkeys(judgement.dead, "dead")
-        chains = self.rulebook.chains()
+        chains = self.state.chains()
         return [self.cells(chain) for chain in chains if statuses.get(chain[0], "alive") == status]
 
     def score(self) -> dict[str, float]:
@@ -192,7 +184,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def count(self, judgement: Judgement, refunds: bool = False) -> dict[str, float]:
         """Returns the score of the current stones under a judgement."""
-        colours, dead = self.rulebook.colours(), judgement.dead
+        colours, dead = self.state.colours(), judgement.dead
         count = Counter(self._territory(judgement).values())
         if self.rules == JAPANESE:
             count.update(enemy_of(colours[point]) for point in dead)
@@ -224,7 +216,7 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
             kinds={"stone": {"name": "Stone", "letter": "●"}},
             pieces=[
                 Piece(cell=names[p], kind="stone", player=PLAYERS[c])
-                for p, c in self.rulebook.colours().items()
+                for p, c in self.state.colours().items()
             ],
             gestures=[
                 Gesture(move=move, label="Pass")
@@ -245,15 +237,11 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def mark(self, dead: Iterable[str] | None) -> None:
         points = frozenset[int]().union(*map(self._chain_at, dead or ()))
-        self._marked = None if dead is None else (self.rulebook.colours(), points)
+        self._marked = None if dead is None else (self.state.colours(), points)
 
     def mark_group(self, cell: str, dead: bool | None) -> bool:
         """Marks a group. Only living stones can kill, so a dead mark revives its surrounders."""
-        chain, colours, marks = (
-            self._chain_at(cell),
-            self.rulebook.colours(),
-            self._judgement().dead,
-        )
+        chain, colours, marks = self._chain_at(cell), self.state.colours(), self._judgement().dead
         if dead == (chain <= marks):
             return False
         if chain <= marks:
@@ -269,14 +257,14 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         return True
 
     def _chain_at(self, cell: str) -> frozenset[int]:
-        point, colours = self.grid.find(cell), self.rulebook.colours()
+        point, colours = self.grid.find(cell), self.state.colours()
         if point is None or point not in colours:
             raise TurnwireError(Code.BAD_ARGUMENT, f"there is no stone at {shown(cell)}")
         return frozenset(self.grid.spread([point], lambda p, q: colours.get(q) == colours[p]))
 
     def _marks(self) -> frozenset[int] | None:
         marked = self._marked
-        return marked[1] if marked and marked[0] == self.rulebook.colours() else None
+        return marked[1] if marked and marked[0] == self.state.colours() else None
 
     def _refunds(self, judgement: Judgement) -> list[int]:
         """Returns the colour of each stone played in the final territory after play resumed.
@@ -286,10 +274,10 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
         moves = [PASS] * self._first_passes + self.moves
         stops = (n + 2 for n in range(len(moves)) if moves[n : n + 2] == [PASS, PASS])
         later = self.history[next(stops, len(moves)) - self._first_passes :]
-        then = self.rulebook.copy()
+        then = self.state.copy()
         for _ in later:
             then.undo()
-        colours = self.rulebook.colours()
+        colours = self.state.colours()
         dead = (p for p, c in then.colours().items() if colours.get(p) != c or p in judgement.dead)
         territory = then.territory(frozenset(dead)).keys() - judgement.seki - judgement.seki_eyes
         return [COLOURS[player] for player, move in later if self.encode(move) in territory]
@@ -301,6 +289,4 @@ class Go(GobanGame[GoRulebook], GoLike, Markable):
 
     def _territory(self, judgement: Judgement) -> dict[int, int]:
         uncounted = judgement.seki_eyes if self.rules == JAPANESE else ()
-        return {
-            p: c for p, c in self.rulebook.territory(judgement.dead).items() if p not in uncounted
-        }
+        return {p: c for p, c in self.state.territory(judgement.dead).items() if p not in uncounted}

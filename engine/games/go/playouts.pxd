@@ -1,8 +1,8 @@
 from turnwire.engine.games.goban cimport board, tactics
 from turnwire.engine.games.goban.layout cimport *
-from turnwire.engine.games.goban.rulebook cimport Rulebook
-from turnwire.engine.support.intrinsics.dice cimport Dice
+from turnwire.engine.games.goban.state cimport GobanState
 from turnwire.engine.search.simulation cimport Simulation
+from turnwire.engine.support.intrinsics.rng cimport Rng
 
 
 cdef class GoSimulation(Simulation):
@@ -16,7 +16,7 @@ cdef class GoSimulation(Simulation):
     cdef int mover(self) except -1 nogil
     cdef int list_moves(self, bint root) except -1 nogil
     cdef int advance(self, int move) except -1 nogil
-    cdef double finish(self) except -1 nogil
-    cdef void note_owners(self) noexcept nogil
+    cdef double playout(self) except -1 nogil
+    cdef void record_owners(self) noexcept nogil
 
     cdef int _play_out(self) noexcept nogil

@@ -14,7 +14,7 @@ if not cython.compiled:
         add_owners,
         copy_board,
     )
-    from turnwire.engine.games.goban.rulebook import Rulebook
+    from turnwire.engine.games.goban.state import GobanState
     from turnwire.engine.search.simulation import Simulation
 
 
@@ -26,14 +26,14 @@ class GoSimulation(Simulation):
         now: Board
         owners: list[int]
 
-    def __init__(self, rulebook: Rulebook, komi: float, judged: bool, seed: int) -> None:
+    def __init__(self, state: GobanState, komi: float, judged: bool, seed: int) -> None:
         super().__init__(seed)
-        copy_board(cython.address(self.root), cython.cast(Rulebook, rulebook).board)
+        copy_board(cython.address(self.root), cython.cast(GobanState, state).board)
         self.komi, self.judged = komi, judged
         self.cells, self.exact = self.root.size * self.root.size, not judged
         self.keys = self.root.span
-        self.exploration, self.rave_fade, self.greed = 0.0, 1 / 3000.0, 0.04
-        self.ripe = 3 if self.root.size <= 11 else 8
+        self.exploration, self.rave_fade, self.score_weight = 0.0, 1 / 3000.0, 0.04
+        self.expand_after = 3 if self.root.size <= 11 else 8
 
     def rewind(self) -> int:
         copy_board(cython.address(self.now), cython.address(self.root))
@@ -48,40 +48,40 @@ class GoSimulation(Simulation):
         if b.passes >= 2:
             return 0
         for slot in range(b.empties):
-            point = b.points[slot].vacancy
+            point = b.points[slot].empty_point
             if tactics.is_sensible(b, point):
-                tactics.appraise(b, point, cython.address(prior))
-                self.offer(point, point, prior.good, prior.bad, 0)
-        return self.offer(PASS, 0, 2, 8, 0)
+                tactics.move_prior(b, point, cython.address(prior))
+                self.add_move(point, point, prior.wins, prior.losses, 0)
+        return self.add_move(PASS, 0, 2, 8, 0)
 
     def advance(self, move: int) -> int:
         board.play(cython.address(self.now), move)
         return 0
 
-    def finish(self) -> float:
+    def playout(self) -> float:
         if self.judged or self.now.passes < 2:
             self.now.passes = 0
-        return self.settle(self._play_out() - self.komi, 2 * self.now.size)
+        return self.reward_for(self._play_out() - self.komi, 2 * self.now.size)
 
-    def note_owners(self) -> None:
+    def record_owners(self) -> None:
         add_owners(cython.address(self.now), self.owners, self.owned)
-        self.surveys += 1
+        self.owned_samples += 1
 
     def _play_out(self) -> int:
         """Plays until both sides pass, and returns Black's lead in area."""
-        b, dice = cython.address(self.now), cython.address(self.dice)
+        b, rng = cython.address(self.now), cython.address(self.rng)
         for _ in range(3 * b.span):
             if b.passes >= 2:
                 break
             point = (
-                tactics.urgent_move(b, dice)
-                or tactics.shape_move(b, dice)
-                or tactics.any_move(b, dice, 0)
+                tactics.urgent_move(b, rng)
+                or tactics.shape_move(b, rng)
+                or tactics.random_move(b, rng, 0)
             )
-            if not self.first[point]:
-                self.first[point] = b.turn
+            if not self.amaf[point]:
+                self.amaf[point] = b.turn
             board.play(b, point)
-        lead: int = cython.declare(cython.int, board.enclose(b, self.owners))
+        lead: int = cython.declare(cython.int, board.find_territory(b, self.owners))
         for point in range(b.span):
             lead += (b.points[point].colour == BLACK) - (b.points[point].colour == WHITE)
         return lead

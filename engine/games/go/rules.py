@@ -13,10 +13,10 @@ if not cython.compiled:
         copy_board,
         is_playable,
     )
-    from turnwire.engine.games.goban.rulebook import Fault, Rulebook, board_key
+    from turnwire.engine.games.goban.state import Fault, GobanState, board_key
 
 
-class GoRulebook(Rulebook):
+class GoState(GobanState):
     if not cython.compiled:
         goban: Board
 
@@ -25,17 +25,17 @@ class GoRulebook(Rulebook):
         self.superko, self.suicide, self.situational = superko, suicide, situational
         self.board = cython.address(self.goban)
         board.clear(self.board, size)
-        self.state = cython.cast(cython.p_char, self.board)
-        self.state_bytes = board_bytes(self.board)
+        self.raw = cython.cast(cython.p_char, self.board)
+        self.raw_size = board_bytes(self.board)
 
-    def blank(self) -> "GoRulebook":
-        return GoRulebook(self.board.size, self.superko, self.suicide, self.situational)
+    def blank(self) -> "GoState":
+        return GoState(self.board.size, self.superko, self.suicide, self.situational)
 
     @property
     def ko(self) -> int:
         return self.board.ko
 
-    def bar(self, point: int, colour: int) -> bool:
+    def set_ko(self, point: int, colour: int) -> bool:
         """Sets the ko point, if a stone there would take one stone and be left alone in atari."""
         after: Board = cython.declare(Board)
         if self.board.points[point].colour != EMPTY:
@@ -52,9 +52,9 @@ class GoRulebook(Rulebook):
         after: Board = cython.declare(Board)
         copy_board(cython.address(after), self.board)
         board.play(cython.address(after), move)
-        return self.has_stood(self._key_of(cython.address(after)))
+        return self.has_occurred(self._key_of(cython.address(after)))
 
-    def suggest(self, moves: list[int]) -> int:
+    def pseudo_legal(self, moves: list[int]) -> int:
         count = 0
         for point in range(self.board.span):
             if self.board.points[point].colour == EMPTY:
@@ -76,7 +76,7 @@ class GoRulebook(Rulebook):
         if self.superko:
             copy_board(cython.address(after), self.board)
             board.play(cython.address(after), move)
-            if self.has_stood(self._key_of(cython.address(after))):
+            if self.has_occurred(self._key_of(cython.address(after))):
                 return Fault.REPETITION
             if after.empties == self.board.empties and after.points[move].colour == EMPTY:
                 return Fault.SUICIDE  # a lone stone's suicide would only be a pass

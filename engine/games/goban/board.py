@@ -11,10 +11,10 @@ if not cython.compiled:
         PASS,
         Board,
         Powers,
+        add_liberty,
         add_totals,
         board_bytes,
         chain_size,
-        count_liberty,
         is_stone,
         sides_of,
     )
@@ -34,16 +34,16 @@ def clear(b: Board, size: int) -> None:
         b.points[point].pattern = 0xFFFF
     for row in range(1, size + 1):
         for column in range(1, size + 1):
-            _paint(b, row * stride + column, EMPTY)
+            _set_colour(b, row * stride + column, EMPTY)
 
 
 def put(b: Board, point: int, colour: int) -> None:
     """Puts a stone on an empty point, without capturing anything."""
-    _paint(b, point, colour)
+    _set_colour(b, point, colour)
     stone = cython.address(b.points[point])
     stone.chain = stone.next = point
     stone.stones = 1
-    stone.touches = 0
+    stone.pseudo_libs = 0
     memset(cython.address(stone.powers), 0, cython.sizeof(Powers))
     for side in range(4):
         other = point + b.around[side]
@@ -76,11 +76,11 @@ def play(b: Board, point: int) -> bool:
     put(b, point, colour)
     for side in range(4):
         other = point + b.around[side]
-        if b.points[other].colour == b.turn and not b.points[b.points[other].chain].touches:
+        if b.points[other].colour == b.turn and not b.points[b.points[other].chain].pseudo_libs:
             _capture(b, other)
     if hemmed_in and b.taken == 1:
         b.ko = b.prisoners[0]
-    if b.points[b.points[point].chain].touches:
+    if b.points[b.points[point].chain].pseudo_libs:
         return True
     _capture(b, point)
     return False
@@ -113,7 +113,7 @@ def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
             return count
 
 
-def enclose(b: Board, owners: list[int]) -> int:
+def find_territory(b: Board, owners: list[int]) -> int:
     """Returns Black's enclosed empty points minus White's.
 
     For each empty point, `owners` gets the colour that alone borders its region, or else EDGE.
@@ -122,7 +122,7 @@ def enclose(b: Board, owners: list[int]) -> int:
     memset(owners, EMPTY, b.span)
     lead = 0
     for slot in range(b.empties):
-        region[0] = b.points[slot].vacancy
+        region[0] = b.points[slot].empty_point
         if owners[region[0]]:
             continue
         owners[region[0]] = EDGE
@@ -144,7 +144,7 @@ def enclose(b: Board, owners: list[int]) -> int:
     return lead
 
 
-def _paint(b: Board, point: int, colour: int) -> None:
+def _set_colour(b: Board, point: int, colour: int) -> None:
     """Fills or empties a point, and updates the patterns and the list of empty points."""
     change = b.points[point].colour ^ colour
     b.points[point].colour = colour
@@ -152,17 +152,17 @@ def _paint(b: Board, point: int, colour: int) -> None:
         b.points[point - b.around[step]].pattern ^= change << 2 * step
     if colour == EMPTY:
         b.points[point].slot = b.empties
-        b.points[b.empties].vacancy = point
+        b.points[b.empties].empty_point = point
         b.empties += 1
     else:
         b.empties -= 1
-        moved = b.points[b.empties].vacancy
+        moved = b.points[b.empties].empty_point
         b.points[moved].slot = b.points[point].slot
-        b.points[b.points[point].slot].vacancy = moved
+        b.points[b.points[point].slot].empty_point = moved
 
 
 def _touch(b: Board, stone: int, liberty: int, sign: int) -> None:
-    count_liberty(cython.address(b.points[b.points[stone].chain]), liberty, sign)
+    add_liberty(cython.address(b.points[b.points[stone].chain]), liberty, sign)
 
 
 def _join(b: Board, chain: int, other: int) -> None:
@@ -182,7 +182,7 @@ def _remove(b: Board, stone: int, removed: list[int]) -> int:
     count = chain_size(b, stone)
     for index in range(count):
         removed[index] = stone
-        _paint(b, stone, EMPTY)
+        _set_colour(b, stone, EMPTY)
         for side in range(4):
             if b.points[stone + b.around[side]].colour == enemy:
                 _touch(b, stone + b.around[side], stone, 1)

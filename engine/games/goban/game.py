@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from turnwire.engine.games.goban.grid import Grid, bad_position
-from turnwire.engine.games.goban.rulebook import Rulebook
+from turnwire.engine.games.goban.state import Fault, GobanState
 from turnwire.engine.rules.families import Territorial
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
@@ -15,32 +15,37 @@ from turnwire.protocol.values import Outcome
 from turnwire.protocol.view import Mark
 from turnwire.protocol.words import read_words, write_fields
 
-R = TypeVar("R", bound=Rulebook)
+R = TypeVar("R", bound=GobanState)
 
 BLACK, WHITE = 1, 2
 PLAYERS = {BLACK: "black", WHITE: "white"}
 COLOURS = {"black": BLACK, "white": WHITE}
-MOST_COUNTED = 10**9
+MAX_COUNT = 10**9
 """The greatest count that a position may state."""
 
 
-class GobanPosition(NamedTuple):
+class PositionFields(NamedTuple):
     """The parts of a position's text, which is `BOARD TURN [key=value ...]`."""
 
     letters: dict[int, str]
     turn: int
     fields: dict[str, str]
 
-    def count_of(self, name: str, most: int = MOST_COUNTED) -> int:
+    def count_of(self, name: str, most: int = MAX_COUNT) -> int:
         return _count(name, self.fields.get(name, "0"), most)
 
 
 class GobanGame(Territorial, Generic[R]):
-    rules_broken: ClassVar[Mapping[int, str]]
+    rules_broken: ClassVar[Mapping[int, str]] = {
+        Fault.OCCUPIED: "the point is occupied",
+        Fault.SUICIDE: "it is suicide",
+        Fault.KO: "it retakes the ko at once",
+        Fault.REPETITION: "it repeats an earlier board (superko)",
+    }
     """The error message for each fault that the state can report."""
 
     grid: Grid
-    rulebook: R
+    state: R
 
     @abstractmethod
     def encode(self, move: str) -> int:
@@ -59,68 +64,68 @@ class GobanGame(Territorial, Generic[R]):
 
     @property
     def turn(self) -> str:
-        return PLAYERS[self.rulebook.turn]
+        return PLAYERS[self.state.turn]
 
     @property
     def over(self) -> bool:
-        return self.rulebook.over
+        return self.state.over
 
     def legal(self) -> list[str]:
-        return [self.spell(move) for move in self.rulebook.legal()]
+        return [self.spell(move) for move in self.state.legal()]
 
     def check(self, move: str) -> str:
         return self.check_as(self.turn, move)
 
     def check_as(self, player: str, move: str) -> str:
         number = self.encode(move)
-        if fault := self.rulebook.fault_as(number, COLOURS[player]):
+        if fault := self.state.fault_as(number, COLOURS[player]):
             raise illegal(move, self.rules_broken[fault])
         return self.spell(number)
 
     def make(self, move: str) -> None:
-        self.rulebook.play(self.encode(move), self.rulebook.turn)
+        self.state.play(self.encode(move), self.state.turn)
 
     def play_as(self, player: str, move: str) -> str:
         player = self.find_player(player)
         move = self.check_as(player, move)
-        self.rulebook.play(self.encode(move), COLOURS[player])
+        self.state.play(self.encode(move), COLOURS[player])
         return move
 
     def unmake(self) -> None:
-        self.rulebook.undo()
+        self.state.undo()
 
     def facing(self, player: str) -> Self:
         player = self.find_player(player)
         if player == self.turn and not self.over:
             return self
         game = self.copy()
-        game.rulebook.face(COLOURS[player])
+        game.state.set_turn(COLOURS[player])
         return game
 
     def copy(self) -> Self:
         game = copy.copy(self)
         game.settings, game.history = self.settings.copy(), self.history.copy()
-        game.rulebook = self.rulebook.copy()
+        game.state = self.state.copy()
         return game
 
     def perft(self, depth: int, signal: Signal) -> int:
-        return self.rulebook.perft(depth, signal)
+        return self.state.perft(depth, signal)
 
     def outcome(self) -> Outcome | None:
         return Outcome(winner_of(self.score()), "score") if self.over else None
 
     def captures(self) -> dict[str, int]:
-        return {"black": self.rulebook.lost(WHITE), "white": self.rulebook.lost(BLACK)}
+        return {"black": self.state.lost(WHITE), "white": self.state.lost(BLACK)}
 
     def cells(self, points: Iterable[int]) -> list[str]:
         return [self.grid.names[point] for point in points]
 
     # Subclasses use these for positions and views.
 
-    def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> GobanPosition:
+    def read_position(self, line: str | None, pieces: str, fields: Iterable[str]) -> PositionFields:
         """Parses a position, which may have `fields` as well as `captures` and `passes`."""
         if line is None:
-            return GobanPosition({}, BLACK, {})
+            return PositionFields({}, BLACK, {})
         try:
             words, named = read_words(line)
             if len(words) != 2:
@@ -134,23 +139,23 @@ class GobanGame(Territorial, Generic[R]):
             raise bad_position(
                 f"a position has no field {shown(unknown[0])}; fields: {', '.join(known)}"
             )
-        return GobanPosition(self.grid.read(words[0], pieces), turn, named)
+        return PositionFields(self.grid.read(words[0], pieces), turn, named)
 
     def put_stones(self, colours: dict[int, int]) -> None:
-        if smothered := self.rulebook.arrange(colours):
+        if smothered := self.state.arrange(colours):
             raise bad_position(f"the group at {self.grid.names[smothered[0]]} has no liberty")
 
-    def begin(self, position: GobanPosition) -> None:
+    def begin(self, position: PositionFields) -> None:
         counts = position.fields.get("captures", "0,0").split(",")
         if len(counts) != 2:
             raise bad_position("captures must be two numbers, Black's and White's, such as 3,0")
-        by_black, by_white = (_count("captures", count, MOST_COUNTED) for count in counts)
-        self.rulebook.begin(position.turn, position.count_of("passes", 2), by_white, by_black)
+        by_black, by_white = (_count("captures", count, MAX_COUNT) for count in counts)
+        self.state.begin(position.turn, position.count_of("passes", 2), by_white, by_black)
 
     def write_position(self, letters: Mapping[int, str], fields: Mapping[str, object]) -> str:
         """Returns a position's text, leaving out the fields that are empty or zero."""
         captures = list(self.captures().values())
-        common = {"captures": any(captures) and captures, "passes": self.rulebook.passes}
+        common = {"captures": any(captures) and captures, "passes": self.state.passes}
         record = write_fields(
             {name: value for name, value in {**common, **fields}.items() if value}
         )
@@ -162,8 +167,8 @@ class GobanGame(Territorial, Generic[R]):
         marks += [
             Mark(cell=names[p], type="territory", player=PLAYERS[c]) for p, c in territory.items()
         ]
-        if self.rulebook.last:
-            marks.append(Mark(cell=names[self.rulebook.last], type="last"))
+        if self.state.last:
+            marks.append(Mark(cell=names[self.state.last], type="last"))
         return marks
 
 

@@ -27,9 +27,9 @@ cdef struct Point:
     short chain  # the point that holds the totals of this stone's chain
     short next  # the chain's stones form a ring
     short slot  # this empty point's index in the list of empty points
-    short vacancy  # that list itself: the i-th empty point is points[i].empty_point
+    short empty_point  # that list itself: the i-th empty point is points[i].empty_point
     short stones  # this and the later fields are the totals of a chain
-    short touches  # liberties, counted once for each stone that they touch
+    short pseudo_libs  # liberties, counted once for each stone that they touch
     Powers powers
 
 
@@ -50,8 +50,8 @@ cdef struct Board:
 
 
 cdef struct Prior:
-    float good
-    float bad
+    float wins
+    float losses
 
 
 cdef inline size_t board_bytes(Board* b) noexcept nogil:
@@ -67,8 +67,8 @@ cdef inline bint is_stone(int colour) noexcept nogil:
     return colour == BLACK or colour == WHITE
 
 
-cdef inline void count_liberty(Point* chain, unsigned int liberty, int times) noexcept nogil:
-    chain.touches += times
+cdef inline void add_liberty(Point* chain, unsigned int liberty, int times) noexcept nogil:
+    chain.pseudo_libs += times
     chain.powers.first += times * liberty
     chain.powers.second += times * liberty * liberty
     chain.powers.third += times * liberty * liberty * liberty
@@ -77,7 +77,7 @@ cdef inline void count_liberty(Point* chain, unsigned int liberty, int times) no
 
 cdef inline void add_totals(Point* chain, Point* other) noexcept nogil:
     chain.stones += other.stones
-    chain.touches += other.touches
+    chain.pseudo_libs += other.pseudo_libs
     chain.powers.first += other.powers.first
     chain.powers.second += other.powers.second
     chain.powers.third += other.powers.third
@@ -87,21 +87,21 @@ cdef inline void add_totals(Point* chain, Point* other) noexcept nogil:
 cdef inline bint one_liberty(Point* chain) noexcept nogil:
     # The pseudo-liberties are all the same point exactly when their variance is zero.
     cdef long long total = chain.powers.first
-    return <long long>chain.touches * chain.powers.second == total * total
+    return <long long>chain.pseudo_libs * chain.powers.second == total * total
 
 
-cdef inline int room_of(Point* chain) noexcept nogil:
+cdef inline int chain_libs(Point* chain) noexcept nogil:
     # Counts liberties, up to three. There are at most two exactly when the Hankel determinant of
     # the sums is zero. Overflow can very rarely turn three into two, so no rule relies on this.
-    cdef unsigned int n = chain.touches, a = chain.powers.first, b = chain.powers.second
+    cdef unsigned int n = chain.pseudo_libs, a = chain.powers.first, b = chain.powers.second
     cdef unsigned int c = chain.powers.third, d = chain.powers.fourth
     if one_liberty(chain):
         return n > 0
     return 3 if n * (b * d - c * c) - a * (a * d - b * c) + b * (a * c - b * b) else 2
 
 
-cdef inline int room(Board* b, int stone) noexcept nogil:
-    return room_of(&b.points[b.points[stone].chain])
+cdef inline int count_libs(Board* b, int stone) noexcept nogil:
+    return chain_libs(&b.points[b.points[stone].chain])
 
 
 cdef inline bint in_atari(Board* b, int stone) noexcept nogil:
@@ -110,7 +110,7 @@ cdef inline bint in_atari(Board* b, int stone) noexcept nogil:
 
 cdef inline int last_liberty(Board* b, int stone) noexcept nogil:
     cdef Point* chain = &b.points[b.points[stone].chain]
-    return <int>chain.powers.first // chain.touches
+    return <int>chain.powers.first // chain.pseudo_libs
 
 
 cdef inline int chain_size(Board* b, int stone) noexcept nogil:

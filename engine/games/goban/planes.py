@@ -13,14 +13,14 @@ if not cython.compiled:
         Board,
         Prior,
         chain_size,
+        count_libs,
         is_playable,
         is_stone,
-        room,
     )
 
     ON = ANYWHERE = OURS = THEIRS = OUR_TERRITORY = THEIR_TERRITORY = ONE_LIBERTY = CHAIN_SIZE = 0
     KO = LAST = BEFORE_LAST = PASSED = PLAYABLE = CRAMPED = THEIR_CRAMPED = 0
-    APPRAISAL = APPRAISAL_WEIGHT = SHARED_PLANES = 0
+    PRIOR = PRIOR_WEIGHT = SHARED_PLANES = 0
 
 
 def draw(b: Board, cells: Any, planes: int, pass_ends: bool) -> None:
@@ -28,10 +28,10 @@ def draw(b: Board, cells: Any, planes: int, pass_ends: bool) -> None:
     owners: list[int] = cython.declare("unsigned char[703]")
     liberties: list[int] = cython.declare("unsigned char[703]")
     found: list[int] = cython.declare("int[8]")
-    board.enclose(b, owners)
+    board.find_territory(b, owners)
     for point in range(b.span):
         if is_stone(b.points[point].colour) and b.points[point].chain == point:
-            liberties[point] = room(b, point)
+            liberties[point] = count_libs(b, point)
             if liberties[point] == 3:
                 liberties[point] = board.liberties(b, point, found, 4)
     cell = cells
@@ -56,9 +56,9 @@ def draw(b: Board, cells: Any, planes: int, pass_ends: bool) -> None:
 def _draw_empty(b: Board, point: int, cell: Any) -> None:
     prior: Prior = cython.declare(Prior)
     cell[KO] = ON * (point == b.ko)
-    cell[THEIR_CRAMPED] = 85 * (3 - tactics.room_after(b, point, b.turn ^ EDGE))
+    cell[THEIR_CRAMPED] = 85 * (3 - tactics.libs_after(b, point, b.turn ^ EDGE))
     if point != b.ko and is_playable(b, point, b.turn):
-        cell[PLAYABLE], cell[CRAMPED] = ON, 85 * (3 - tactics.room_after(b, point, b.turn))
-        tactics.appraise(b, point, cython.address(prior))
-        cell[APPRAISAL] = cython.cast(cython.int, ON * prior.good / (prior.good + prior.bad))
-        cell[APPRAISAL_WEIGHT] = cython.cast(cython.int, min(3 * (prior.good + prior.bad), ON))
+        cell[PLAYABLE], cell[CRAMPED] = ON, 85 * (3 - tactics.libs_after(b, point, b.turn))
+        tactics.move_prior(b, point, cython.address(prior))
+        cell[PRIOR] = cython.cast(cython.int, ON * prior.wins / (prior.wins + prior.losses))
+        cell[PRIOR_WEIGHT] = cython.cast(cython.int, min(3 * (prior.wins + prior.losses), ON))

@@ -16,7 +16,7 @@ _OPENING = 0.35
 """The searcher does not resign until this share of the board has been played."""
 
 
-class Shipped(NamedTuple):
+class ShippedNetwork(NamedTuple):
     ruleset: str
     """The ruleset's name must match, because a subclass with another name may have other rules."""
     path: Path
@@ -27,13 +27,12 @@ class Shipped(NamedTuple):
 class GobanSearcher(MctsSearcher[G]):
     left_empty: ClassVar[float]
     """The share of the board that is still empty when a game is decided."""
-    network: ClassVar[Shipped | None] = None
+    shipped: ClassVar[ShippedNetwork]
 
     @classmethod
     def shipped_network(cls, game: Game) -> Path | None:
-        own = cls.network
-        suits = own and game.name == own.ruleset and cast(G, game).size in own.sizes
-        return own.path if own and suits else None
+        ruleset, path, sizes = cls.shipped
+        return path if game.name == ruleset and cast(G, game).size in sizes else None
 
     def encode(self, game: G, move: str) -> int:
         return game.encode(move)
@@ -44,19 +43,19 @@ class GobanSearcher(MctsSearcher[G]):
     def give_up(self, game: G, choices: list[str], job: Job) -> str | None:
         if job.may_resign and progress(game) >= _OPENING:
             return RESIGN
-        return PASS if game.rulebook.passes and PASS in choices else None
+        return PASS if game.state.passes and PASS in choices else None
 
     @classmethod
     def moves_left(cls, game: Game) -> float:
         goban = cast(G, game)
         area = goban.size**2
-        empty = area - len(goban.rulebook.colours())
+        empty = area - len(goban.state.colours())
         return max(0.4 * (empty - cls.left_empty * area), 0.15 * area, 10.0)
 
 
 def progress(game: GobanGame[Any]) -> float:
     """Returns the number of stones played so far, as a share of the board."""
-    return (len(game.rulebook.colours()) + sum(game.captures().values())) / game.size**2
+    return (len(game.state.colours()) + sum(game.captures().values())) / game.size**2
 
 
 def leads(score: dict[str, float], game: Game) -> bool:

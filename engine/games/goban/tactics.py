@@ -17,21 +17,21 @@ if not cython.compiled:
         Board,
         Point,
         Prior,
+        add_liberty,
         add_totals,
+        chain_libs,
         chain_size,
         copy_board,
         corners_of,
-        count_liberty,
+        count_libs,
         in_atari,
         is_playable,
         is_stone,
         last_liberty,
-        room,
-        room_of,
         sides_of,
     )
-    from turnwire.engine.support.intrinsics.dice import Dice, roll
     from turnwire.engine.support.intrinsics.libc import abs, memset
+    from turnwire.engine.support.intrinsics.rng import Rng, random_below
 
 _SHAPES = cython.declare("unsigned char[65536]")
 _SHAPES[:] = shape_table()
@@ -48,19 +48,19 @@ def is_sensible(b: Board, point: int) -> bool:
     """Returns whether a move on an empty point is legal, and wastes no eye and no big chain."""
     if not may_play(b, point) or is_eye(b, point, b.turn):
         return False
-    return room_after(b, point, b.turn) > 1 or _is_killing_shape(b, point)
+    return libs_after(b, point, b.turn) > 1 or _is_nakade(b, point)
 
 
-def room_after(b: Board, point: int, colour: int) -> int:
+def libs_after(b: Board, point: int, colour: int) -> int:
     """Returns the liberties that a stone here would have, counting up to three."""
     chain: Point = cython.declare(Point)
     if sides_of(b, point, EMPTY) >= 3:
         return 3
-    _foresee(b, point, colour, cython.address(chain))
-    return room_of(cython.address(chain))
+    _chain_after(b, point, colour, cython.address(chain))
+    return chain_libs(cython.address(chain))
 
 
-def urgent_move(b: Board, dice: Dice) -> int:
+def urgent_move(b: Board, rng: Rng) -> int:
     """Picks the vital point after a capture, or a capture or escape beside the last move."""
     moves: list[int] = cython.declare("int[24]")
     if b.last == PASS:
@@ -70,73 +70,73 @@ def urgent_move(b: Board, dice: Dice) -> int:
         if vital != PASS:
             return vital
     count = _atari_moves(b, b.last, moves)
-    if count and roll(dice, 100) < 92:
-        return moves[roll(dice, count)]
+    if count and random_below(rng, 100) < 92:
+        return moves[random_below(rng, count)]
     return PASS
 
 
-def shape_move(b: Board, dice: Dice) -> int:
+def shape_move(b: Board, rng: Rng) -> int:
     """Picks a move near the last two that fights for liberties or matches a pattern."""
     moves: list[int] = cython.declare("int[24]")
     if b.last != PASS:
-        count = _squeeze_moves(b, moves) if roll(dice, 100) < 60 else 0
+        count = _two_liberty_moves(b, moves) if random_below(rng, 100) < 60 else 0
         if count:
-            return moves[roll(dice, count)]
-        point = _shape_near(b, b.last, dice) if roll(dice, 100) < 95 else PASS
+            return moves[random_below(rng, count)]
+        point = _shape_near(b, b.last, rng) if random_below(rng, 100) < 95 else PASS
         if point != PASS:
             return point
     if b.before_last != PASS:
         count = _atari_moves(b, b.before_last, moves)
-        if count and roll(dice, 100) < 80:
-            return moves[roll(dice, count)]
+        if count and random_below(rng, 100) < 80:
+            return moves[random_below(rng, count)]
     return PASS
 
 
-def any_move(b: Board, dice: Dice, caution: int) -> int:
+def random_move(b: Board, rng: Rng, caution: int) -> int:
     """Picks a random move that does no obvious harm.
 
     `caution` is the percentage of throw-ins that are put off while there is any other move.
     """
     throw_in: int = cython.declare(cython.int, PASS)
-    slot = roll(dice, b.empties)
+    slot = random_below(rng, b.empties)
     for _ in range(b.empties):
-        point = b.points[slot].vacancy
+        point = b.points[slot].empty_point
         slot = slot + 1 if slot + 1 < b.empties else 0
         if sides_of(b, point, EMPTY) >= 2:
             return point
         if is_eye(b, point, b.turn) or not may_play(b, point):
             continue
         if sides_of(b, point, b.turn):
-            if not is_wasteful(b, point):
+            if not is_bad_self_atari(b, point):
                 return point
-        elif roll(dice, 100) >= caution or room_after(b, point, b.turn) > 1:
+        elif random_below(rng, 100) >= caution or libs_after(b, point, b.turn) > 1:
             return point
         else:
             throw_in = point
     return throw_in
 
 
-def appraise(b: Board, point: int, prior: Prior) -> None:
+def move_prior(b: Board, point: int, prior: Prior) -> None:
     """Sets the prior of a sensible move, as numbers of playouts won and lost."""
-    prior.good = prior.bad = 5
+    prior.wins = prior.losses = 5
     if _SHAPES[b.points[point].pattern]:
-        prior.good += 10
+        prior.wins += 10
     if b.points[point].pattern:
-        _appraise_fights(b, point, prior)
-    _appraise_place(b, point, prior)
+        _tactical_prior(b, point, prior)
+    _positional_prior(b, point, prior)
 
 
 def may_play(b: Board, point: int) -> bool:
     return point != b.ko and is_playable(b, point, b.turn)
 
 
-def _foresee(b: Board, point: int, colour: int, chain: Point) -> None:
+def _chain_after(b: Board, point: int, colour: int, chain: Point) -> None:
     """Sets the totals of the chain that a stone here would make. A big capture adds 2 liberties."""
     joined: list[int] = cython.declare("int[4]")
     count = 0
     memset(chain, 0, cython.sizeof(Point))
     chain.stones = 1
-    count_liberty(chain, point, -sides_of(b, point, colour))
+    add_liberty(chain, point, -sides_of(b, point, colour))
     for side in range(4):
         other = point + b.around[side]
         if b.points[other].colour == colour:
@@ -144,11 +144,11 @@ def _foresee(b: Board, point: int, colour: int, chain: Point) -> None:
                 add_totals(chain, cython.address(b.points[joined[count]]))
                 count += 1
         elif b.points[other].colour == EMPTY:
-            count_liberty(chain, other, 1)
+            add_liberty(chain, other, 1)
         elif b.points[other].colour != EDGE and in_atari(b, other):
-            count_liberty(chain, other, 1)
+            add_liberty(chain, other, 1)
             if chain_size(b, other) > 1:
-                count_liberty(chain, b.points[other].next, 1)
+                add_liberty(chain, b.points[other].next, 1)
 
 
 def _add(found: list[int], count: int, point: int) -> int:
@@ -160,7 +160,7 @@ def _add(found: list[int], count: int, point: int) -> int:
     return count + 1
 
 
-def _is_killing_shape(b: Board, point: int) -> bool:
+def _is_nakade(b: Board, point: int) -> bool:
     """Returns whether capturing the chain that this move makes would leave just one eye."""
     chains: list[int] = cython.declare("int[4]")
     count = 0
@@ -188,18 +188,18 @@ def _is_killing_shape(b: Board, point: int) -> bool:
     return most == size - 1
 
 
-def is_wasteful(b: Board, point: int) -> bool:
+def is_bad_self_atari(b: Board, point: int) -> bool:
     """Returns whether a move puts its own chain in atari for nothing. Avoiding these keeps seki."""
     chain: Point = cython.declare(Point)
-    _foresee(b, point, b.turn, cython.address(chain))
-    if room_of(cython.address(chain)) != 1:
+    _chain_after(b, point, b.turn, cython.address(chain))
+    if chain_libs(cython.address(chain)) != 1:
         return False
-    if not _is_killing_shape(b, point):
+    if not _is_nakade(b, point):
         return True
-    other: int = cython.declare(cython.int, chain.powers.first // chain.touches)
+    other: int = cython.declare(cython.int, chain.powers.first // chain.pseudo_libs)
     if b.points[other].colour != EMPTY or is_eye(b, other, b.turn):
         return False
-    return room_after(b, other, b.turn) > 1  # the other liberty is the way to approach
+    return libs_after(b, other, b.turn) > 1  # the other liberty is the way to approach
 
 
 def _vital_point(b: Board) -> int:
@@ -229,17 +229,17 @@ def _counter_capture(b: Board, stone: int) -> int:
     return PASS
 
 
-def _outruns(b: Board, stone: int) -> bool:
+def _escapes_ladder(b: Board, stone: int) -> bool:
     """Reads a ladder, and returns whether the chain in atari escapes. It changes the board."""
     exits: list[int] = cython.declare("int[2]")
     colour = b.turn
     for _ in range(4 * b.size):
         if not board.play(b, last_liberty(b, stone)):
             return False
-        if room(b, stone) != 2:
-            return room(b, stone) > 2
+        if count_libs(b, stone) != 2:
+            return count_libs(b, stone) > 2
         board.liberties(b, stone, exits, 2)
-        wider = 1 if room_after(b, exits[1], colour) > room_after(b, exits[0], colour) else 0
+        wider = 1 if libs_after(b, exits[1], colour) > libs_after(b, exits[0], colour) else 0
         if not may_play(b, exits[wider]):
             return True
         board.play(b, exits[wider])
@@ -251,13 +251,13 @@ def _outruns(b: Board, stone: int) -> bool:
 def _starts_ladder(b: Board, point: int, stone: int) -> bool:
     """Returns whether a move catches an enemy chain with two liberties in a ladder."""
     after: Board = cython.declare(Board)
-    if room(b, stone) != 2:
+    if count_libs(b, stone) != 2:
         return False
     copy_board(cython.address(after), b)
     board.play(cython.address(after), point)
     if not in_atari(cython.address(after), stone) or _counter_capture(cython.address(after), stone):
         return False
-    return not _outruns(cython.address(after), stone)
+    return not _escapes_ladder(cython.address(after), stone)
 
 
 def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
@@ -281,34 +281,34 @@ def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
 def _escapes(b: Board, stone: int) -> bool:
     """Returns whether the mover's chain in atari is saved by extending."""
     after: Board = cython.declare(Board)
-    liberties = room_after(b, last_liberty(b, stone), b.turn)
+    liberties = libs_after(b, last_liberty(b, stone), b.turn)
     if liberties != 2:
         return liberties > 2
     copy_board(cython.address(after), b)
-    return _outruns(cython.address(after), stone)
+    return _escapes_ladder(cython.address(after), stone)
 
 
-def _squeeze_moves(b: Board, moves: list[int]) -> int:
+def _two_liberty_moves(b: Board, moves: list[int]) -> int:
     """Lists the points that give more room to a two-liberty chain at or beside the last move."""
     exits: list[int] = cython.declare("int[2]")
     count = 0
     for side in range(5):
         stone = b.last + b.around[side] if side < 4 else b.last
         colour = b.points[stone].colour
-        if colour != (b.turn if side < 4 else b.turn ^ EDGE) or room(b, stone) != 2:
+        if colour != (b.turn if side < 4 else b.turn ^ EDGE) or count_libs(b, stone) != 2:
             continue
         for index in range(board.liberties(b, stone, exits, 2)):
             point = exits[index]
             if (
-                room_after(b, point, colour) > 2
+                libs_after(b, point, colour) > 2
                 and point != b.ko
-                and room_after(b, point, b.turn) > 1
+                and libs_after(b, point, b.turn) > 1
             ):
                 count = _add(moves, count, point)
     return count
 
 
-def _shape_near(b: Board, centre: int, dice: Dice) -> int:
+def _shape_near(b: Board, centre: int, rng: Rng) -> int:
     points: list[int] = cython.declare("int[8]")
     count: int = cython.declare(cython.int, 0)
     for step in range(8):
@@ -317,16 +317,16 @@ def _shape_near(b: Board, centre: int, dice: Dice) -> int:
             b.points[points[count]].pattern
         ]
     while count:
-        index = roll(dice, count)
+        index = random_below(rng, count)
         point: int = cython.declare(cython.int, points[index])
-        if point != b.ko and (sides_of(b, point, EMPTY) > 1 or room_after(b, point, b.turn) > 1):
+        if point != b.ko and (sides_of(b, point, EMPTY) > 1 or libs_after(b, point, b.turn) > 1):
             return point
         count -= 1
         points[index] = points[count]
     return PASS
 
 
-def _appraise_fights(b: Board, point: int, prior: Prior) -> None:
+def _tactical_prior(b: Board, point: int, prior: Prior) -> None:
     fight = 0
     for side in range(4):
         stone = point + b.around[side]
@@ -339,20 +339,20 @@ def _appraise_fights(b: Board, point: int, prior: Prior) -> None:
         elif b.points[stone].colour != b.turn or _escapes(b, stone):
             fight = max(fight, worth)
         else:
-            prior.bad += worth
-    prior.good += fight
-    if not fight and room_after(b, point, b.turn) < 2:
-        prior.bad += 20
+            prior.losses += worth
+    prior.wins += fight
+    if not fight and libs_after(b, point, b.turn) < 2:
+        prior.losses += 20
 
 
-def _appraise_place(b: Board, point: int, prior: Prior) -> None:
+def _positional_prior(b: Board, point: int, prior: Prior) -> None:
     """Favours points near the last move and, in open areas, the third line over the edge."""
     stride = b.size + 1
     row, column = point // stride, point % stride
     if b.last != PASS:
         down, across = abs(row - b.last // stride), abs(column - b.last % stride)
         distance = down + across + max(down, across)
-        prior.good += 20 if distance <= 3 else 10 if distance <= 5 else 4 if distance <= 6 else 0
+        prior.wins += 20 if distance <= 3 else 10 if distance <= 5 else 4 if distance <= 6 else 0
     line = min(row, column, stride - row, stride - column)
     if line > 4 or b.size < 7:
         return
@@ -361,6 +361,6 @@ def _appraise_place(b: Board, point: int, prior: Prior) -> None:
             if b.points[down * stride + across].colour != EMPTY:
                 return
     if line <= 2:
-        prior.bad += 40 // line
+        prior.losses += 40 // line
     else:
-        prior.good += 10
+        prior.wins += 10

@@ -76,9 +76,7 @@ class _DrawnBoard:
         view = View(
             grid=self.style.grid,
             columns=self.columns,
-            rows=self.rows[::-1]
-            if self.name == "havannah"
-            else self.rows,  # Havannah's board leans the other way
+            rows=self.rows[::-1] if self.name == "havannah" else self.rows,  # it is mirrored
             kinds=kinds,
             pieces=[
                 Piece(cell=cell, kind="king" if symbol in _KINGS else "stone", player=player)

@@ -19,7 +19,7 @@ from turnwire.engine.support.system import describe_exit
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Value, read_settings
 
-MOST_CELLS = 1000
+MAX_CELLS = 1000
 _TRIAL = [sys.executable, "-P", str(Path(__file__).with_name("trial.py"))]
 _TRIALS = ThreadPoolExecutor(2, "trial")
 """Each trial is a process that loads the library, so only two run at once."""
@@ -32,7 +32,8 @@ def load_game(name: str, settings: tuple[tuple[str, Value], ...]) -> Any:
 
     parameters = dict(settings)
     usual = parameters == read_settings(GAMES[name].options, {})
-    if not usual and (objection := _excess(name, parameters) or _try_in_turn(name, parameters)):
+    objection = "" if usual else _check_bounds(name, parameters) or _queue_trial(name, parameters)
+    if objection:
         message = f"spiel:{name} cannot take these options: {shown(objection, 200)}"
         raise TurnwireError(Code.BAD_OPTION, message)
     if name == "twixt":
@@ -40,12 +41,12 @@ def load_game(name: str, settings: tuple[tuple[str, Value], ...]) -> Any:
     return pyspiel.load_game(name, parameters)
 
 
-def _excess(name: str, parameters: dict[str, Any]) -> str:
+def _check_bounds(name: str, parameters: dict[str, Any]) -> str:
     """Checks the bounds that no single option can state, and returns an error message or ''."""
     if not re.fullmatch("[0-9]{1,2}(;[0-9]{1,2}){0,11}", parameters.get("pile_sizes", "1")):
         return "pile_sizes is up to 12 numbers below 100, such as 1;3;5;7"
-    if parameters.get("size", 1) ** parameters.get("dims", 1) > MOST_CELLS:
-        return f"a board has at most {MOST_CELLS} cells"
+    if parameters.get("size", 1) ** parameters.get("dims", 1) > MAX_CELLS:
+        return f"a board has at most {MAX_CELLS} cells"
     if parameters.get("handicap", 0) > 1 and parameters["board_size"] != 19:
         return "its handicap stones are for a board_size of 19"
     side = parameters.get("board_size")
@@ -57,7 +58,7 @@ def _excess(name: str, parameters: dict[str, Any]) -> str:
     return ""
 
 
-def _try_in_turn(name: str, parameters: dict[str, Value]) -> str:
+def _queue_trial(name: str, parameters: dict[str, Value]) -> str:
     """Queues a trial and polls for its result, so that an interrupted caller leaves the queue."""
     trial = _TRIALS.submit(_try, name, parameters)
     try:

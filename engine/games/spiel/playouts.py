@@ -7,28 +7,19 @@ with forgetting), or else the best of a few by average result (Finnsson and Bjö
 """
 
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import cython
 
 if not cython.compiled:
     from turnwire.engine.search.simulation import Simulation
-    from turnwire.engine.support.intrinsics.dice import roll
+    from turnwire.engine.support.intrinsics.rng import random_below
     from turnwire.engine.support.signal import Signal
 
-    KEYS = LONGEST = FEW = MEMORY = 0
+    KEYS = LONGEST = FEW = MEMORY = RIVALS = REPLY_PERCENT = 0
 
 _NARROW = 12
 """A node with at most this many moves is checked for a win in one."""
-
-
-class Style(NamedTuple):
-    exploration: float = 0.3
-    rave_fade: float = 0.003
-    rivals: int = 3
-    """How many random moves contend in a playout."""
-    echo: int = 80
-    """In how many playout moves of 100 a good reply is repeated."""
 
 
 class SpielSimulation(Simulation):
@@ -39,7 +30,7 @@ class SpielSimulation(Simulation):
         times: list[int]
         replies: list[list[int]]
         """By side and by the previous move's key: 1 + the last good reply, or 0."""
-        merits: list[list[float]]
+        values: list[list[float]]
         weights: list[list[float]]
         made: list[int]
         made_keys: list[int]
@@ -47,15 +38,13 @@ class SpielSimulation(Simulation):
         last: int
         plies: int
 
-    def __init__(
-        self, state: Any, leader: int, longest: int, style: Style, seed: int, signal: "Signal"
-    ) -> None:
+    def __init__(self, state: Any, leader: int, longest: int, seed: int, signal: "Signal") -> None:
         """Takes the library's number for player 0 as `leader`. `longest` plies make a draw."""
         super().__init__(seed)
         self.longest = longest
         self.most_plies = min(LONGEST, longest - state.move_number())
         self.root, self.game, self.leader, self.signal = state, state.clone(), leader, signal
-        self.exploration, self.rave_fade, self.rivals, self.echo = style
+        self.exploration, self.rave_fade = 0.3, 0.003
         self.keys, count = KEYS, state.num_distinct_actions()
         self.names = SimpleNamespace(moves=range(count))
         self.few = count if count <= FEW else 0
@@ -76,15 +65,15 @@ class SpielSimulation(Simulation):
 
     def list_moves(self, root: bool) -> int:
         with cython.gil:
-            return self._offer_all(root)
+            return self._add_all(root)
 
     def advance(self, move: int) -> int:
         with cython.gil:
-            self._note(self.game.current_player() != self.leader, move)
+            self._record_move(self.game.current_player() != self.leader, move)
             self.game.apply_action(move)
         return 0
 
-    def finish(self) -> float:
+    def playout(self) -> float:
         with cython.gil:
             self.won = self._play_out()
         self._learn()
@@ -96,7 +85,7 @@ class SpielSimulation(Simulation):
             action += self.few * self.times[action]
         return 1 + action % (KEYS - 1)
 
-    def _note(self, side: int, action: int) -> None:
+    def _record_move(self, side: int, action: int) -> None:
         self.last = self._key(action)
         if self.few:
             self.times[action] += 1
@@ -105,7 +94,7 @@ class SpielSimulation(Simulation):
             self.made_by[self.plies] = side
             self.plies += 1
 
-    def _offer_all(self, root: bool) -> int:
+    def _add_all(self, root: bool) -> int:
         if self.game.move_number() >= self.longest:
             return 0
         legal, player = self.game.legal_actions(), self.game.current_player()
@@ -113,22 +102,22 @@ class SpielSimulation(Simulation):
             for action in legal:
                 child = self.game.child(action)
                 if child.is_terminal() and child.player_return(player) > 0:
-                    return self.offer(action, self._key(action), 1, 0, 0)
+                    return self.add_move(action, self._key(action), 1, 0, 0)
         while legal:  # in random order, since ties go to the first
-            index = roll(cython.address(self.dice), len(legal))
+            index = random_below(cython.address(self.rng), len(legal))
             legal[index], legal[len(legal) - 1] = legal[len(legal) - 1], legal[index]
             action = legal.pop()
-            self.offer(action, self._key(action), 1, 1, 0)
+            self.add_move(action, self._key(action), 1, 1, 0)
         return 0
 
     def _choose(self, side: int, legal: list[int]) -> int:
-        dice, reply = cython.address(self.dice), self.replies[side][self.last]
-        if reply and roll(dice, 100) < self.echo and reply - 1 in legal:
+        rng, reply = cython.address(self.rng), self.replies[side][self.last]
+        if reply and random_below(rng, 100) < REPLY_PERCENT and reply - 1 in legal:
             return reply - 1
-        best = cython.declare(cython.int, legal[roll(dice, len(legal))])
-        for _ in range(self.rivals - 1):
-            rival = cython.declare(cython.int, legal[roll(dice, len(legal))])
-            if self.merits[side][self._key(rival)] > self.merits[side][self._key(best)]:
+        best = cython.declare(cython.int, legal[random_below(rng, len(legal))])
+        for _ in range(RIVALS - 1):
+            rival = cython.declare(cython.int, legal[random_below(rng, len(legal))])
+            if self.values[side][self._key(rival)] > self.values[side][self._key(best)]:
                 best = rival
         return best
 
@@ -140,9 +129,9 @@ class SpielSimulation(Simulation):
                 return 0.5
             side = cython.declare(cython.int, player() != self.leader)
             action = self._choose(side, legal)
-            self._note(side, action)
-            if not self.first[self.last]:
-                self.first[self.last] = side + 1
+            self._record_move(side, action)
+            if not self.amaf[self.last]:
+                self.amaf[self.last] = side + 1
             apply(action)
         result = state.player_return(self.leader)
         return 1.0 if result > 0 else 0.0 if result < 0 else 0.5
@@ -152,8 +141,8 @@ class SpielSimulation(Simulation):
             side, key = self.made_by[ply], self.made_keys[ply]
             result = 0.5 - self.won if side else self.won - 0.5
             self.weights[side][key] += self.weights[side][key] < MEMORY
-            surprise = result - self.merits[side][key]
-            self.merits[side][key] += surprise / (self.weights[side][key] + 2)
+            error = result - self.values[side][key]
+            self.values[side][key] += error / (self.weights[side][key] + 2)
             before = self.made_keys[ply - 1] if ply else 0
             if result > 0:
                 self.replies[side][before] = self.made[ply] + 1

@@ -11,7 +11,7 @@ from turnwire.engine.search.network.layout import BUTTONS, NO_SLOT, ON, Layout
 from turnwire.protocol.errors import Code, TurnwireError
 
 ENCODING = "spiel-1"
-_MOST_MOVE_PLANES = 16
+_MAX_MOVE_PLANES = 16
 _SURVEYED_PLIES = 2000
 
 
@@ -28,19 +28,19 @@ def _tensor(state: Any, planes: int) -> NDArray[np.float32]:
     return np.array(seen, np.float32).reshape(planes, -1)
 
 
-def survey(rules: Any, longest: int) -> dict[str, list[float]]:
+def find_vocabulary(rules: Any, longest: int) -> dict[str, list[float]]:
     """Returns the greatest value of each plane in random play, since some planes hold counts."""
-    planes, dice, state = _shape(rules)[0], Random(1), rules.new_initial_state()
+    planes, rng, state = _shape(rules)[0], Random(1), rules.new_initial_state()
     most = np.ones(planes, np.float32)
     for _ in range(_SURVEYED_PLIES):
         most = np.maximum(most, _tensor(state, planes).max(axis=1))
-        state.apply_action(dice.choice(state.legal_actions()))
+        state.apply_action(rng.choice(state.legal_actions()))
         if state.is_terminal() or state.move_number() >= longest:
             state = rules.new_initial_state()
     return {"most": most.tolist()}
 
 
-class Observer:
+class TensorEncoder:
     """A `PositionEncoder` of the library's states. Most games number their actions cell by cell."""
 
     def __init__(self, rules: Any, vocabulary: Any) -> None:
@@ -53,7 +53,7 @@ class Observer:
         area, count = rows * columns, rules.num_distinct_actions()
         self._by_column = count == columns < area
         self._each = count // area if area > 1 else 0
-        self._spread = self._each <= _MOST_MOVE_PLANES
+        self._spread = self._each <= _MAX_MOVE_PLANES
         self._spare = count - self._each * area
         buttons = self._spare + (0 if self._spread else self._each)
         move_planes = max(self._each, 1) if self._spread else 1
@@ -76,7 +76,7 @@ class Observer:
             return layout.moves + layout.rows // 2 * layout.columns + action, NO_SLOT
         if action >= self._each * layout.area:
             return BUTTONS + action - self._each * layout.area, NO_SLOT
-        cell, manner = divmod(action, self._each)
+        cell, move_type = divmod(action, self._each)
         if self._spread:
-            return layout.moves + manner * layout.area + cell, NO_SLOT
-        return layout.moves + cell, BUTTONS + self._spare + manner
+            return layout.moves + move_type * layout.area + cell, NO_SLOT
+        return layout.moves + cell, BUTTONS + self._spare + move_type

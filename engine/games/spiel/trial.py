@@ -14,7 +14,7 @@ SECONDS = 0.1
 def objection(name: str, parameters: dict[str, object]) -> str:
     import pyspiel
 
-    game, dice = pyspiel.load_game(name, parameters), Random(1)
+    game, rng = pyspiel.load_game(name, parameters), Random(1)
     if game.new_initial_state().is_chance_node():
         return "they bring chance into it"
     if game.new_initial_state().is_terminal():
@@ -25,7 +25,7 @@ def objection(name: str, parameters: dict[str, object]) -> str:
         while not state.is_terminal() and process_time() < until:
             if state.move_number() >= game.max_game_length():  # oware raises beyond it
                 break
-            action = dice.choice(state.legal_actions())
+            action = rng.choice(state.legal_actions())
             str(state), state.action_to_string(action), state.observation_tensor()
             state = state.child(action)
     return ""

@@ -15,8 +15,8 @@ from turnwire.engine.players.remote.peer_game import PeerCommand, PeerGame
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.engine.rules.families import Territorial
 from turnwire.engine.rules.game import Game, Ply
-from turnwire.engine.search.budget import MOVES_LEFT, budget, spent
 from turnwire.engine.search.control import Control
+from turnwire.engine.search.time_manager import MOVES_LEFT, budget, spent
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import bounds_record, clock_record, read_info, read_option
 from turnwire.protocol.options import find_option

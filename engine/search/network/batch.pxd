@@ -25,11 +25,11 @@ cdef class Batch:
     cdef int slots
     cdef int ownership
     cdef Key salt
-    cdef bint owning
+    cdef bint sample_owners
     cdef Query queries[ROWS]
     cdef int waiting
     cdef Choice* choices
-    cdef int room
+    cdef int capacity
     cdef readonly long long evaluated
 
     cdef Query* add(self) except NULL nogil
@@ -37,9 +37,9 @@ cdef class Batch:
     cdef int evaluate(self) except -1
     cdef Query* answer(self, int row) noexcept nogil
     cdef int _make_room(self, Query* query) except -1 nogil
-    cdef void _identify(self, Query* query) noexcept nogil
+    cdef void _set_key(self, Query* query) noexcept nogil
     cdef void _read(self, Query* query, float* answer) noexcept nogil
 
 
-cdef Key _stirred(Key bits) noexcept nogil
-cdef float _bounded(float value, float bound) noexcept nogil
+cdef Key _mix(Key bits) noexcept nogil
+cdef float _clamp(float value, float bound) noexcept nogil

@@ -29,15 +29,16 @@ class Batch:
     if not cython.compiled:
         queries: Any
         choices: Any
-        room: int
+        capacity: int
 
     def __init__(
-        self, encoding: Encoding, network: "Network", cache: Cache, seed: int, owning: bool
+        self, encoding: Encoding, network: "Network", cache: Cache, seed: int, owners: bool
     ) -> None:
-        self.encoding, self.network, self.cache, self.owning = encoding, network, cache, owning
+        self.encoding, self.network, self.cache = encoding, network, cache
+        self.sample_owners = owners
         layout, self.simulation = encoding.layout, self.encoding.simulation
         self.slots, self.ownership = layout.slots, layout.ownership
-        self.symmetries, self.salt = len(turned_slots(layout)), _stirred(seed + 1)
+        self.symmetries, self.salt = len(turned_slots(layout)), _mix(seed + 1)
         size = layout.area * layout.planes
         plain, inputs = bytearray(size), bytearray(ROWS * size)
         answers, turned = bytearray(4 * ROWS * layout.slots), turned_slots(layout).tobytes()
@@ -61,7 +62,7 @@ class Batch:
         query, planes = cython.address(self.queries[self.waiting]), self.encoding.planes
         self._make_room(query)
         self.encoding.read(self.plain, self.choices + query.start)
-        self._identify(query)
+        self._set_key(query)
         query.mover, query.lead = self.simulation.mover(), self.encoding.banked()
         answer = self.cache.find(query.key)
         if answer:
@@ -92,20 +93,19 @@ class Batch:
         self.waiting = 0
 
     def _make_room(self, query: Query) -> int:
-        query.start, query.count = 0, self.simulation.offered
+        query.start, query.count = 0, self.simulation.move_count
         if self.waiting:
-            query.start = (
-                self.queries[self.waiting - 1].start + self.queries[self.waiting - 1].count
-            )
-        if query.start + query.count > self.room:
+            previous = cython.address(self.queries[self.waiting - 1])
+            query.start = previous.start + previous.count
+        if query.start + query.count > self.capacity:
             grown = realloc(self.choices, 2 * (query.start + query.count) * cython.sizeof(Choice))
             if not grown:
                 raise MemoryError
             self.choices = cython.cast(ChoicePointer, grown)
-            self.room = 2 * (query.start + query.count)
+            self.capacity = 2 * (query.start + query.count)
         return 0
 
-    def _identify(self, query: Query) -> None:
+    def _set_key(self, query: Query) -> None:
         """Sets the query's canonical symmetry and its hash key."""
         hashes = cython.declare("unsigned long long[8]")
         word: int = cython.declare(Key, 0)
@@ -114,29 +114,29 @@ class Batch:
             content: int = cython.declare(Key, self.salt)
             for part in range(self.encoding.planes // 8):
                 memcpy(cython.address(word), self.plain + cell * self.encoding.planes + 8 * part, 8)
-                content = _stirred(content ^ word)
-            content = _stirred(content)
+                content = _mix(content ^ word)
+            content = _mix(content)
             for symmetry in range(8):
                 hashes[symmetry] += content * self.factors[8 * cell + symmetry]
         query.symmetry = 0
         for symmetry in range(self.symmetries):
             if hashes[symmetry] < hashes[query.symmetry]:
                 query.symmetry = symmetry
-        query.key = _stirred(hashes[query.symmetry]) or 1
+        query.key = _mix(hashes[query.symmetry]) or 1
 
     def _read(self, query: Query, answer: Any) -> None:
         turned, side = self.turned + query.symmetry * self.slots, 1 - 2 * query.mover
-        query.lead += side * _bounded(answer[1], 1e4)
-        query.won = 1 / (1 + expf(-_bounded(_bounded(answer[2], 1e4) * query.lead, 30)))
+        query.lead += side * _clamp(answer[1], 1e4)
+        query.won = 1 / (1 + expf(-_clamp(_clamp(answer[2], 1e4) * query.lead, 30)))
         for index in range(query.count):
             choice = self.choices + query.start + index
             logit = answer[turned[choice.first]] + answer[turned[choice.second]]
-            choice.logit = _bounded(logit, 1e4)
-        if self.owning:
+            choice.logit = _clamp(logit, 1e4)
+        if self.sample_owners:
             owned = self.simulation.owned
             for cell in range(self.simulation.cells):
-                owned[cell] += side * _bounded(answer[turned[self.ownership + cell]], 1)
-            self.simulation.surveys += 1
+                owned[cell] += side * _clamp(answer[turned[self.ownership + cell]], 1)
+            self.simulation.owned_samples += 1
 
 
 @lru_cache(32)
@@ -146,12 +146,12 @@ def _factors(layout: Layout) -> bytes:
     return np.resize(odd[turned_cells(layout)], (8, layout.area)).T.tobytes()
 
 
-def _stirred(bits: int) -> int:
+def _mix(bits: int) -> int:
     odd: int = cython.declare(Key, 0x5851F42D4C957F2D)
     bits *= odd
     return bits ^ bits >> 32
 
 
-def _bounded(value: float, bound: float) -> float:
+def _clamp(value: float, bound: float) -> float:
     """Limits a value to plus or minus `bound`. NaN becomes `-bound`."""
     return value if fabsf(value) <= bound else bound if value > 0 else -bound

@@ -1,7 +1,7 @@
-from libc.math cimport fabs
 from libc.string cimport memset
 
 from turnwire.engine.search.network.leaves cimport *
+from turnwire.engine.search.nodes cimport blend
 from turnwire.engine.search.simulation cimport Simulation
 
 
@@ -11,7 +11,7 @@ cdef class Encoding:
     cdef int area
     cdef int planes
     cdef int move_slots
-    cdef double greed
+    cdef double score_weight
     cdef double scale
 
     cdef int observe(self, unsigned char* cells) except -1 nogil

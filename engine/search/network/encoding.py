@@ -11,8 +11,9 @@ from turnwire.engine.search.network.layout import Layout
 
 if not cython.compiled:
     from turnwire.engine.search.network.leaves import Choice, ChoicePointer
+    from turnwire.engine.search.nodes import blend
     from turnwire.engine.search.simulation import Simulation
-    from turnwire.engine.support.intrinsics.libc import fabs, memset
+    from turnwire.engine.support.intrinsics.libc import memset
 
 
 CHOICE = np.dtype(
@@ -34,7 +35,7 @@ class Encoding:
     def __init__(self, simulation: Simulation, layout: Layout) -> None:
         self.simulation, self.layout = simulation, layout
         self.area, self.planes, self.move_slots = layout.area, layout.planes, layout.moves
-        self.greed = 0.0
+        self.score_weight = 0.0
         """The share of a reward that depends on the lead rather than on who wins."""
         self.scale = 1.0
         """The number of points that counts as a clear lead."""
@@ -58,23 +59,21 @@ class Encoding:
     def read(self, cells: Any, choices: Any) -> int:
         """Writes the network's input, and a `Choice` for each move that is listed."""
         memset(cells, 0, self.area * self.planes)
-        memset(choices, 0, self.simulation.offered * cython.sizeof(Choice))
+        memset(choices, 0, self.simulation.move_count * cython.sizeof(Choice))
         self.observe(cells)
-        for index in range(self.simulation.offered):
-            choices[index].move = self.simulation.offers[index].move
+        for index in range(self.simulation.move_count):
+            choices[index].move = self.simulation.moves[index].move
             self.locate(choices + index)
         return 0
 
     def reward(self, won: float, lead: float) -> float:
-        return (1 - self.greed) * won + self.greed * (0.5 + 0.5 * lead / (fabs(lead) + self.scale))
+        return blend(won, lead, self.score_weight, self.scale)
 
     def describe(self) -> Description:
         """Returns the encoding of the root position."""
         self.simulation.rewind()
-        count = self.simulation.list_afresh(True)
-        cells, choices = (
-            bytearray(self.area * self.planes),
-            bytearray(count * cython.sizeof(Choice)),
-        )
+        count = self.simulation.generate(True)
+        cells = bytearray(self.area * self.planes)
+        choices = bytearray(count * cython.sizeof(Choice))
         self.read(cells, cython.cast(ChoicePointer, cython.cast(cython.p_char, choices)))
         return Description(cells, np.frombuffer(choices, CHOICE), self.banked())

@@ -15,7 +15,7 @@ from turnwire.engine.search.tree import Tree
 if TYPE_CHECKING:
     from turnwire.engine.search.network.file import Network
 
-_BLUR = 8.0
+_MAX_TEMPERATURE = 8.0
 """The temperature at which the lowest skill level samples its moves from the policy."""
 
 
@@ -23,20 +23,20 @@ class Evaluator:
     def __init__(self, network: "Network", cache_bytes: int, seed: int) -> None:
         self.network = network
         self._cache_bytes = cache_bytes
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
         self._seed = seed
         self._caches: dict[Layout, Cache] = {}
 
-    def grower(
-        self, tree: Tree, encoding: Encoding, owning: bool = False, skill: int = FULL_SKILL
+    def new_worker(
+        self, tree: Tree, encoding: Encoding, owners: bool = False, skill: int = FULL_SKILL
     ) -> Puct:
         """Returns a worker for one thread. Below full skill, the root's policy gets noise."""
         layout = encoding.layout
         if layout not in self._caches:
             self._caches = {layout: Cache(self._cache_bytes, layout.slots)}
-        batch = Batch(encoding, self.network, self._caches[layout], self._seed, owning)
-        blur = _BLUR * (1 - skill / FULL_SKILL) ** 3
-        return Puct(tree, batch, (lambda: blur * self._gumbel()) if blur else None)
+        batch = Batch(encoding, self.network, self._caches[layout], self._seed, owners)
+        temperature = _MAX_TEMPERATURE * (1 - skill / FULL_SKILL) ** 3
+        return Puct(tree, batch, (lambda: temperature * self._gumbel()) if temperature else None)
 
     def _gumbel(self) -> float:
-        return -log(self._dice.expovariate(1) + 1e-30)
+        return -log(self._rng.expovariate(1) + 1e-30)

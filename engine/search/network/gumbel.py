@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnwire.engine.search.network.puct import Puct
-from turnwire.engine.search.tree import Standing
+from turnwire.engine.search.tree import MoveStats
 
 _TRUST, _TRUST_BY_VISIT = 30.0, 0.6
 """A win is worth this many logits more than a loss: a base, and an amount for each visit."""
@@ -23,12 +23,12 @@ class SearchBudget(NamedTuple):
 
 
 class RootResult(NamedTuple):
-    best: Standing
+    best: MoveStats
     policy: NDArray[np.float32]
     """The improved probability of each choice."""
 
 
-def halve(
+def sequential_halving(
     puct: Puct,
     choices: NDArray[np.void],
     effort: SearchBudget,
@@ -47,15 +47,15 @@ def halve(
     for _ in range(phases):
         visits = effort.evaluations // (phases * len(places)) if len(tried) > 1 else 1
         puct.visit(places * max(visits, 1))
-        standings = puct.standings(places)
-        trust = _TRUST + _TRUST_BY_VISIT * max(each.visits for each in standings)
-        standings.sort(key=lambda s: (s.proved, appeal[s.place] + trust * s.estimate), reverse=True)
-        places = [each.place for each in standings[: max(ceil(len(places) / 2), 2)]]
-    return RootResult(standings[0], _improved(choices, puct.value, puct.standings(tried), trust))
+        stats = puct.move_stats(places)
+        trust = _TRUST + _TRUST_BY_VISIT * max(each.visits for each in stats)
+        stats.sort(key=lambda s: (s.proved, appeal[s.place] + trust * s.estimate), reverse=True)
+        places = [each.place for each in stats[: max(ceil(len(places) / 2), 2)]]
+    return RootResult(stats[0], _improved(choices, puct.value, puct.move_stats(tried), trust))
 
 
 def _improved(
-    choices: NDArray[np.void], expected: float, tried: list[Standing], trust: float
+    choices: NDArray[np.void], expected: float, tried: list[MoveStats], trust: float
 ) -> NDArray[np.float32]:
     """Returns the improved policy. An untried move takes its family's value, or else the mean."""
     places = [each.place for each in tried]

@@ -1,12 +1,12 @@
 # The structs that carry a leaf to the network and back.
 
-from turnwire.engine.search.nodes cimport Brood, Node
+from turnwire.engine.search.nodes cimport ChildBlock, Node
 
 
 cdef enum:
     ROWS = 8  # the positions in a batch
-    DEEPEST = 128
-    MOST_CHILDREN = 64
+    MAX_DEPTH = 128
+    MAX_CHILDREN = 64
 
 cdef enum:  # proved results, for the player who made the move
     UNPROVED, LOSS, DRAW, WIN
@@ -36,6 +36,6 @@ cdef struct Query:
 
 
 cdef struct Path:
-    Node* nodes[DEEPEST]
-    Brood* broods[DEEPEST]  # the block that holds each node and its siblings
+    Node* nodes[MAX_DEPTH]
+    ChildBlock* blocks[MAX_DEPTH]  # the block that holds each node and its siblings
     int depth

@@ -1,8 +1,8 @@
 from typing import Any, TypeAlias
 
 ROWS: int
-DEEPEST: int
-MOST_CHILDREN: int
+MAX_DEPTH: int
+MAX_CHILDREN: int
 UNPROVED: int
 LOSS: int
 DRAW: int
@@ -31,5 +31,5 @@ class Query:
 
 class Path:
     nodes: Any
-    broods: Any
+    blocks: Any
     depth: int

@@ -5,8 +5,8 @@ from turnwire.engine.search.network.leaves cimport Choice
 
 
 cdef class PlainEncoding(Encoding):
-    cdef object walker
-    cdef object describer
+    cdef object source
+    cdef object encoder
     cdef object slots
     cdef int slot_count
 

@@ -14,7 +14,7 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.libc import memcpy
 
 
-class Describer(Protocol):
+class PositionEncoder(Protocol):
     layout: Layout
 
     def describe(self, game: Game) -> tuple[bytearray, dict[str, tuple[int, int]]]:
@@ -22,10 +22,10 @@ class Describer(Protocol):
 
 
 class PlainEncoding(Encoding):
-    def __init__(self, simulation: Any, describer: Describer) -> None:
+    def __init__(self, simulation: Any, encoder: PositionEncoder) -> None:
         """Wraps `simulation`, which must have the `game` and `names` of a `PlainSimulation`."""
-        super().__init__(simulation, describer.layout)
-        self.walker, self.describer, self.slot_count = simulation, describer, describer.layout.slots
+        super().__init__(simulation, encoder.layout)
+        self.source, self.encoder, self.slot_count = simulation, encoder, encoder.layout.slots
 
     def observe(self, cells: Any) -> int:
         with cython.gil:
@@ -36,14 +36,14 @@ class PlainEncoding(Encoding):
             return self._look_up(choice)
 
     def _describe(self, cells: Any) -> int:
-        seen, self.slots = self.describer.describe(self.walker.game)
+        seen, self.slots = self.encoder.describe(self.source.game)
         if len(seen) != self.area * self.planes:
             raise ValueError(f"an input of {len(seen)} bytes does not fit its layout")
         memcpy(cells, cython.cast(cython.p_char, seen), len(seen))
         return 0
 
     def _look_up(self, choice: "Choice") -> int:
-        choice.first, choice.second = self.slots.get(self.walker.names.moves[choice.move], (0, 0))
+        choice.first, choice.second = self.slots.get(self.source.names.moves[choice.move], (0, 0))
         if not (0 <= choice.first < self.slot_count and 0 <= choice.second < self.slot_count):
             raise ValueError("a move's slots do not fit its layout")
         return 0

@@ -5,6 +5,6 @@ from turnwire.engine.search.network.leaves cimport Choice
 from turnwire.engine.search.nodes cimport Node
 
 
-cdef void weigh(Choice* choices, int count, int area) noexcept nogil
+cdef void softmax(Choice* choices, int count, int area) noexcept nogil
 cdef int likeliest(Choice* choices, int count, Node* nodes, int most) noexcept nogil
-cdef void sprout(Node* node, Choice* choice) noexcept nogil
+cdef void init_node(Node* node, Choice* choice) noexcept nogil

@@ -9,12 +9,12 @@ if not cython.compiled:
     from turnwire.engine.search.nodes import Node
     from turnwire.engine.support.intrinsics.libc import expf, memset
 
-_KEPT_BY_KIN: float = cython.declare(cython.float, 0.2)
+_FAMILY_SHARE: float = cython.declare(cython.float, 0.2)
 """A move keeps this share of its prior, and gives the rest to the likeliest of its family."""
 _LEAST_LOGIT: float = cython.declare(cython.float, -30)
 
 
-def weigh(choices: Any, count: int, area: int) -> None:
+def softmax(choices: Any, count: int, area: int) -> None:
     """Sets the priors. Each family's best move gets most of its weight, to keep visits together."""
     bests = cython.declare("float[1025]")
     totals = cython.declare("float[1025]")
@@ -34,8 +34,8 @@ def weigh(choices: Any, count: int, area: int) -> None:
         choice = choices + index
         if choice.family:  # multiplies, because a branch would be mispredicted in each family
             is_best: int = cython.declare(cython.int, choice.prior == bests[choice.family])
-            choice.prior *= _KEPT_BY_KIN
-            choice.prior += (1 - _KEPT_BY_KIN) * is_best * totals[choice.family]
+            choice.prior *= _FAMILY_SHARE
+            choice.prior += (1 - _FAMILY_SHARE) * is_best * totals[choice.family]
             totals[choice.family] *= 1 - is_best
         choice.prior /= total
 
@@ -55,11 +55,11 @@ def likeliest(choices: Any, count: int, nodes: Any, most: int) -> int:
     made: int = cython.declare(cython.int, 0)
     for index in range(count):
         if choices[index].prior >= least and made < most:
-            sprout(nodes + made, choices + index)
+            init_node(nodes + made, choices + index)
             made += 1
     return made
 
 
-def sprout(node: Any, choice: Any) -> None:
+def init_node(node: Any, choice: Any) -> None:
     memset(node, 0, cython.sizeof(Node))
     node.move, node.prior = choice.move, choice.prior

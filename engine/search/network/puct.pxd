@@ -7,7 +7,7 @@ from turnwire.engine.search.network.encoding cimport Encoding
 from turnwire.engine.search.network.leaves cimport *
 from turnwire.engine.search.nodes cimport *
 from turnwire.engine.search.simulation cimport Simulation
-from turnwire.engine.search.tree cimport MOST_WEIGHT, Tree
+from turnwire.engine.search.tree cimport MAX_WEIGHT, Tree
 from turnwire.engine.support.signal cimport Signal
 
 
@@ -18,16 +18,16 @@ cdef class Puct:
     cdef readonly Simulation simulation
     cdef Encoding encoding
     cdef object noise
-    cdef Brood root
+    cdef ChildBlock root
     cdef Path paths[ROWS]
     cdef float exploration
-    cdef float pessimism
+    cdef float fpu_reduction
 
     cpdef void run(self, Signal signal, Signal pause)
     cdef int _gather(self) except -1 nogil
     cdef int _finish(self) except -1
     cdef int _select(self, int place) except -1 nogil
-    cdef Node* _choose(self, Brood* brood, Node* nodes) noexcept nogil
+    cdef Node* _choose(self, ChildBlock* block, Node* nodes) noexcept nogil
     cdef int _evaluate(self, Path* path) except -1 nogil
     cdef void _expand(self, Path* path, Query* query) noexcept nogil
     cdef void _prove(self, Path* path) noexcept nogil

@@ -15,29 +15,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnwire.engine.search.network.encoding import CHOICE
-from turnwire.engine.search.tree import Standing
+from turnwire.engine.search.tree import MoveStats
 
 if not cython.compiled:
     from turnwire.engine.search.network import priors
     from turnwire.engine.search.network.batch import Batch
     from turnwire.engine.search.network.leaves import (
-        DEEPEST,
         LOSS,
-        MOST_CHILDREN,
+        MAX_CHILDREN,
+        MAX_DEPTH,
         ROWS,
         WIN,
         Choice,
         Path,
         Query,
     )
-    from turnwire.engine.search.nodes import Brood, Node, NodePointer
+    from turnwire.engine.search.nodes import ChildBlock, Node, NodePointer
     from turnwire.engine.search.tree import Tree
     from turnwire.engine.support.intrinsics.libc import logf, sqrtf
     from turnwire.engine.support.signal import Signal
 
-    MOST_WEIGHT = 0
+    MAX_WEIGHT = 0
 
-_PATIENCE: float = cython.declare(cython.double, 0.999)
+_DISCOUNT: float = cython.declare(cython.double, 0.999)
 """The discount of a proved result for each ply, which favours quick wins and slow losses."""
 
 
@@ -45,7 +45,7 @@ class Puct:
     """One thread's part in a search with a network."""
 
     if not cython.compiled:
-        root: Brood
+        root: ChildBlock
         paths: Any
 
     def __init__(self, tree: Tree, batch: Batch, noise: Callable[[], float] | None) -> None:
@@ -54,20 +54,20 @@ class Puct:
         self.encoding = self.batch.encoding
         self.simulation = self.encoding.simulation
         self.exploration = 0.5
-        self.pessimism = 0.1
+        self.fpu_reduction = 0.1
         """First-play urgency: an untried move is assumed this much worse than tried siblings."""
         self.root.value = 0.5
 
-    def plant(
+    def set_root(
         self, moves: list[int] | None, path: list[tuple[int, int]] | None
     ) -> NDArray[np.void]:
         """Sets the root moves, or uses all listed moves for None, and returns their `Choice`s."""
         game, batch = self.simulation, self.batch
         game.rewind()
-        game.list_afresh(True)
+        game.generate(True)
         wanted = set(moves or ())
-        for move in sorted(wanted and wanted - game.sensible()):
-            game.offer(move, 0, 0, 0, 0)
+        for move in sorted(wanted and wanted - game.root_moves()):
+            game.add_move(move, 0, 0, 0, 0)
         query = batch.add()
         if batch.waiting:
             batch.evaluate()
@@ -80,14 +80,14 @@ class Puct:
                 if self.noise:
                     batch.choices[width].logit += self.noise()
                 width += 1
-        priors.weigh(batch.choices, width, self.encoding.area)
-        known = self.tree.known(path, query.mover)
+        priors.softmax(batch.choices, width, self.encoding.area)
+        known = self.tree.reusable_nodes(path, query.mover)
         for index in range(width):
-            priors.sprout(game.offers + index, batch.choices + index)
-            if known and game.offers[index].move in known:
-                game.offers[index] = known[game.offers[index].move]
-                game.offers[index].prior = batch.choices[index].prior
-        self.tree.plant(game.offers, width, query.mover)
+            priors.init_node(game.moves + index, batch.choices + index)
+            if known and game.moves[index].move in known:
+                game.moves[index] = known[game.moves[index].move]
+                game.moves[index].prior = batch.choices[index].prior
+        self.tree.set_root(game.moves, width, query.mover)
         self.root.value = _seen_by(query.mover, self.encoding.reward(query.won, query.lead))
         return np.frombuffer(
             cython.cast(cython.p_char, batch.choices)[: width * cython.sizeof(Choice)], CHOICE
@@ -117,19 +117,20 @@ class Puct:
         """The reward that the network expects for the mover at the root."""
         return self.root.value
 
-    def standings(self, places: Iterable[int] | None = None) -> list[Standing]:
+    def move_stats(self, places: Iterable[int] | None = None) -> list[MoveStats]:
         with self.tree.lock:  # without it, a proof might be read before its value and distance
-            return list(map(self._appraise, range(self.tree.width) if places is None else places))
+            return list(map(self._stats, range(self.tree.width) if places is None else places))
 
-    def _appraise(self, place: int) -> Standing:
-        node, is_scored = self.tree.roots + cython.cast(cython.int, place), self.encoding.greed > 0
+    def _stats(self, place: int) -> MoveStats:
+        node = self.tree.roots + cython.cast(cython.int, place)
+        is_scored = self.encoding.score_weight > 0
         proved, mate = 0.0, None
         if node.proof == WIN:
             proved, mate = node.value, node.distance
         elif node.proof == LOSS and not is_scored:  # with a score, a proved loss may still be best
             proved, mate = node.value - 1, -max(node.distance, 1)
-        counted = self.tree.standing(place, node.value if node.weight else self.root.value)
-        return Standing(proved, *counted[1:7], node.prior, None if is_scored else mate)
+        counted = self.tree.stats(place, node.value if node.weight else self.root.value)
+        return MoveStats(proved, *counted[1:7], node.prior, None if is_scored else mate)
 
     # Selecting.
 
@@ -145,17 +146,17 @@ class Puct:
 
     def _select(self, place: int) -> int:
         """Descends to a leaf by root move `place` (-1 for any). Returns 0 if the leaf is taken."""
-        path, brood = cython.address(self.paths[self.batch.waiting]), cython.address(self.root)
+        path, block = cython.address(self.paths[self.batch.waiting]), cython.address(self.root)
         self.root.count, self.root.mover = self.tree.width, self.tree.mover
-        node = self._choose(brood, self.tree.roots) if place < 0 else self.tree.roots + place
+        node = self._choose(block, self.tree.roots) if place < 0 else self.tree.roots + place
         path.depth = 0
         while True:
-            path.nodes[path.depth], path.broods[path.depth] = node, brood
+            path.nodes[path.depth], path.blocks[path.depth] = node, block
             path.depth += 1
-            if node.proof or node.children <= 0 or path.depth == DEEPEST:
+            if node.proof or node.children <= 0 or path.depth == MAX_DEPTH:
                 break
-            brood = self.tree.brood(node.children)
-            node = self._choose(brood, self.tree.pool + node.children + 1)
+            block = self.tree.block(node.children)
+            node = self._choose(block, self.tree.pool + node.children + 1)
         if node.children < 0:
             return 0
         self.tree.started += 1
@@ -164,13 +165,13 @@ class Puct:
         self._evaluate(path)
         return 1
 
-    def _choose(self, brood: Brood, nodes: Any) -> Node:
+    def _choose(self, block: ChildBlock, nodes: Any) -> Node:
         visits: int = cython.declare(cython.int, 0)
         tried: float = cython.declare(cython.float, 0)
         weight: float = cython.declare(cython.float, 1)
         likeliest: float = cython.declare(cython.float, -1)
-        total, untried, reach = brood.value, cython.cast(NodePointer, cython.NULL), 0
-        for index in range(brood.count):
+        total, untried, reach = block.value, cython.cast(NodePointer, cython.NULL), 0
+        for index in range(block.count):
             node = nodes + index
             if node.visits:
                 visits += node.visits
@@ -180,18 +181,18 @@ class Puct:
                 reach = index + 1
             elif node.prior > likeliest:
                 untried, likeliest = node, node.prior
-        curiosity = self.exploration * (1 + 0.4 * logf(1 + visits / 500.0)) * sqrtf(visits + 1)
+        exploration = self.exploration * (1 + 0.4 * logf(1 + visits / 500.0)) * sqrtf(visits + 1)
         best: float = cython.declare(cython.float, -1)
         chosen = untried if untried else nodes
         if untried:
-            best = total / weight - self.pessimism * sqrtf(tried) + curiosity * likeliest
+            best = total / weight - self.fpu_reduction * sqrtf(tried) + exploration * likeliest
         for index in range(reach):
             node = nodes + index
             if node.visits:
                 urgency = node.value + 1 if node.proof == WIN else node.value
                 if not node.proof:
-                    urgency *= node.weight / min(node.visits, MOST_WEIGHT)
-                    urgency += curiosity * node.prior / (1 + node.visits)
+                    urgency *= node.weight / min(node.visits, MAX_WEIGHT)
+                    urgency += exploration * node.prior / (1 + node.visits)
                 if urgency > best:
                     best, chosen = urgency, node
         return chosen
@@ -200,7 +201,7 @@ class Puct:
 
     def _evaluate(self, path: Path) -> int:
         """Backs up a leaf's result if it is already known, or else queues the leaf in the batch."""
-        leaf, mover = path.nodes[path.depth - 1], path.broods[path.depth - 1].mover
+        leaf, mover = path.nodes[path.depth - 1], path.blocks[path.depth - 1].mover
         if leaf.proof or leaf.children:
             won = _seen_by(mover, (leaf.proof - LOSS) / 2.0 if leaf.proof else leaf.value)
             lead = leaf.lead * (1 - 2 * mover)
@@ -209,14 +210,14 @@ class Puct:
         self.simulation.rewind()
         for level in range(path.depth):
             self.simulation.advance(path.nodes[level].move)
-        if self.simulation.list_afresh(False):
+        if self.simulation.generate(False):
             waiting = self.batch.waiting
             query = self.batch.add()
             leaf.children = -1
             if self.batch.waiting == waiting:
                 self._expand(path, query)
             return 0
-        self.simulation.finish()
+        self.simulation.playout()
         won, lead = self.simulation.won, self.simulation.lead
         reward = self.encoding.reward(won, lead)
         if self.simulation.exact:
@@ -242,34 +243,34 @@ class Puct:
         children = cython.declare(Node[64])  # type: ignore[misc]
         leaf, choices = path.nodes[path.depth - 1], self.batch.choices + query.start
         reward = self.encoding.reward(query.won, query.lead)
-        priors.weigh(choices, query.count, self.encoding.area)
-        count = priors.likeliest(choices, query.count, children, MOST_CHILDREN)
-        brood = self.tree.expand(leaf, children, count, query.mover)
-        if brood:
-            brood.value, brood.whole = _seen_by(query.mover, reward), count == query.count
+        priors.softmax(choices, query.count, self.encoding.area)
+        count = priors.likeliest(choices, query.count, children, MAX_CHILDREN)
+        block = self.tree.expand(leaf, children, count, query.mover)
+        if block:
+            block.value, block.whole = _seen_by(query.mover, reward), count == query.count
         else:
             leaf.children = 0
-        leaf.lead = query.lead * (1 - 2 * path.broods[path.depth - 1].mover)
+        leaf.lead = query.lead * (1 - 2 * path.blocks[path.depth - 1].mover)
         self._back_up(path, query.won, query.lead, reward)
 
     def _prove(self, path: Path) -> None:
         """Propagates a proof: a position is proved by one winning move, or once all moves are."""
         for level in range(path.depth - 1, -1, -1):
-            brood, best, is_open = path.broods[level], path.nodes[level], False
-            nodes = cython.cast(NodePointer, brood) + 1 if level else self.tree.roots
-            for index in range(brood.count):
+            block, best, is_open = path.blocks[level], path.nodes[level], False
+            nodes = cython.cast(NodePointer, block) + 1 if level else self.tree.roots
+            for index in range(block.count):
                 is_open |= not nodes[index].proof
                 if nodes[index].proof and nodes[index].value > best.value:
                     best = nodes + index
-            if best.proof != WIN and (is_open or (level and not brood.whole)):
+            if best.proof != WIN and (is_open or (level and not block.whole)):
                 return
             if not level:
-                if not self.encoding.greed:  # nothing is left to learn
+                if not self.encoding.score_weight:  # nothing is left to learn
                     self.tree.budget = self.tree.started
                 return
-            parent, other = path.nodes[level - 1], path.broods[level - 1].mover ^ brood.mover
+            parent, other = path.nodes[level - 1], path.blocks[level - 1].mover ^ block.mover
             parent.proof = LOSS + WIN - best.proof if other else best.proof
-            parent.value = 0.5 + _PATIENCE * (_seen_by(other, best.value) - 0.5)
+            parent.value = 0.5 + _DISCOUNT * (_seen_by(other, best.value) - 0.5)
             parent.lead = -best.lead if other else best.lead
             parent.distance = best.distance + (parent.proof == WIN)
 
@@ -277,11 +278,10 @@ class Puct:
         """Adds a result, given from player 0's point of view, to each node of the path."""
         for level in range(path.depth):
             node = path.nodes[level]
-            node.weight += node.weight < MOST_WEIGHT
+            node.weight += node.weight < MAX_WEIGHT
             if not node.proof:
-                node.value += (
-                    _seen_by(path.broods[level].mover, reward) - node.value
-                ) / node.weight
+                own = _seen_by(path.blocks[level].mover, reward)
+                node.value += (own - node.value) / node.weight
         self.tree.tally(path.nodes[0], path.depth, won, lead)
 
 

@@ -2,7 +2,7 @@
 
 from turnwire.engine import Game
 from turnwire.engine.contest.clock import after_move
-from turnwire.engine.search.budget import MOVES_LEFT
+from turnwire.engine.search.time_manager import MOVES_LEFT
 from turnwire.protocol.chess import cecp
 from turnwire.protocol.errors import Code
 from turnwire.protocol.options import Option

@@ -9,7 +9,7 @@ from turnwire.engine.contest.clock import Clocks, after_move, allowance, face, r
 from turnwire.engine.contest.time_control import TimeControl, read_time
 from turnwire.engine.players.foreign.base import without_overtime
 from turnwire.engine.records.record import Record
-from turnwire.engine.search.budget import budget
+from turnwire.engine.search.time_manager import budget
 from turnwire.server.clocks import SessionClocks
 from turnwire.server.dialects.cecp.clock import CecpClock
 

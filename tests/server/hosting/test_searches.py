@@ -13,7 +13,7 @@ from tests.scripted_engines import scripted
 from tests.server.hosting.rig import DEADLINE, bot, searching, until
 from tests.support import program
 from turnwire.engine import Control
-from turnwire.engine.search.pool import POOL, Pool
+from turnwire.engine.search.pool import POOL, SearchPool
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.hosting import bounded, program_pool
@@ -51,7 +51,7 @@ async def test_memory_and_threads_are_limited(hosted):
             await client.set_option(name, value)
     await client.set_option("hash", 0)
     await client.genmove(nodes=10)
-    assert POOL.tables._shelf[-1].megabytes == 4
+    assert POOL.searchers._idle[-1].megabytes == 4
 
 
 async def test_a_program_that_will_not_stop_is_refused(hosted, monkeypatch):
@@ -74,7 +74,7 @@ def spin(signal, started):
 @pytest.fixture
 async def busy():
     """Occupies a pool of one thread with a search that would never end."""
-    pool, controls, tasks = Pool(1), [], []
+    pool, controls, tasks = SearchPool(1), [], []
 
     async def occupy(signal, **kind):
         started = []

@@ -24,7 +24,7 @@ CHESS = '[bots.chess]\nruleset = "chess"\nlimits = { search-time = 1000, memory 
 def one_thread(monkeypatch):
     for lane in (pool.POOL._timed, pool.POOL._untimed):
         monkeypatch.setattr(lane, "width", 1)
-    return lambda: pool.POOL._sharers
+    return lambda: pool.POOL._untimed_runs
 
 
 @pytest.mark.parametrize("command", ["perft 12", "genmove depth=60"])
@@ -41,7 +41,7 @@ async def test_long_work_shares_its_thread(hosted, one_thread, command):
 
 async def test_work_that_gives_way_still_ends(monkeypatch):
     monkeypatch.setattr(pool, "_FIRST_TURN", 0.01)
-    threads, starts = pool.Pool(1), []
+    threads, starts = pool.SearchPool(1), []
 
     def count(game, signal):
         starts.append(game.play("e2e4"))
@@ -60,8 +60,8 @@ async def test_a_client_that_has_closed_is_found_out(hosted, monkeypatch, comman
     host = await hosted(CHESS)
     with socket.create_connection(("127.0.0.1", host.port)) as client:
         client.sendall(f"{command}\n".encode())
-        await until(lambda: pool.POOL._sharers)
-    await until(lambda: not (host.host._admission.connections or pool.POOL._sharers))
+        await until(lambda: pool.POOL._untimed_runs)
+    await until(lambda: not (host.host._admission.connections or pool.POOL._untimed_runs))
 
 
 async def test_a_half_closed_client_gets_just_its_answers(hosted):

@@ -3,15 +3,15 @@ from libc.string cimport memcpy
 
 from turnwire.engine.games.chess.board cimport Board
 from turnwire.engine.games.chess.evaluation cimport layers as n
-from turnwire.engine.games.chess.evaluation.judge cimport evaluate, reset
-from turnwire.engine.games.chess.evaluation.layers cimport JudgeP, WeightsP
-from turnwire.engine.games.chess.evaluation.vectors cimport widest
+from turnwire.engine.games.chess.evaluation.layers cimport NnueStateP, WeightsP
+from turnwire.engine.games.chess.evaluation.nnue cimport evaluate, reset
+from turnwire.engine.games.chess.evaluation.simd cimport widest
 
 
 @cython.final
 cdef class ChessEvaluator:
     cdef bytearray memory
     cdef WeightsP weights
-    cdef int vectors
+    cdef int simd
 
-    cdef void seat(self, JudgeP judge) noexcept
+    cdef void attach(self, NnueStateP nnue) noexcept

@@ -14,12 +14,12 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.attacks import army_tables
     from turnwire.engine.games.chess.evaluation import layers as n
-    from turnwire.engine.games.chess.evaluation.signs import read_signs
-    from turnwire.engine.games.chess.evaluation.vectors import backward, forward, widest
+    from turnwire.engine.games.chess.evaluation.features import attack_features
+    from turnwire.engine.games.chess.evaluation.simd import backward, forward, widest
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
     from turnwire.engine.support.intrinsics.libc import expf, memset
 
-ROWS, WIDTH, SIGNS, HEADS, MOST_HEAD = n.ROWS, n.WIDTH, n.SIGNS, n.HEADS, n.MOST_HEAD
+ROWS, WIDTH, FEATURES, HEADS, MOST_HEAD = n.ROWS, n.WIDTH, n.FEATURES, n.HEADS, n.MOST_HEAD
 ROW_ONE, HEAD_ONE, OUTPUT_SCALE = n.ROW_ONE, n.HEAD_ONE, n.OUTPUT_SCALE
 
 
@@ -51,18 +51,18 @@ def _unpack(sample: n.SampleP, pos: c.PositionP) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _list_rows(
-    pos: c.PositionP, signs: cython.p_uchar, side: cython.int, used: cython.p_int
+    pos: c.PositionP, features: cython.p_uchar, side: cython.int, used: cython.p_int
 ) -> cython.void:
-    left, turning = c.occupied(pos), n.turning(side, c.king_of(pos, side))
+    left, orientation = c.occupied(pos), n.orientation(side, c.king_of(pos, side))
     count: cython.int = popcount(left)
     for index in range(count):
         piece = pos.squares[ctz(left)]
-        used[index] = n.row_of(side, piece, pos.armies[piece & 1].race, ctz(left) ^ turning)
+        used[index] = n.row_of(side, piece, pos.armies[piece & 1].race, ctz(left) ^ orientation)
         left &= left - 1
     for colour in range(2):
-        for sign in range(n.SIGNS):
-            value = signs[colour * n.SIGNS + sign]
-            used[count] = n.sign_row(colour ^ side, pos.armies[colour].race, sign, value)
+        for feature in range(n.FEATURES):
+            value = features[colour * n.FEATURES + feature]
+            used[count] = n.feature_row(colour ^ side, pos.armies[colour].race, feature, value)
             count += value != 0
     used[count], used[count + 1] = n.ROWS, -1
 
@@ -71,39 +71,39 @@ def _list_rows(
 @cython.nogil
 @cython.exceptval(check=False)
 def _learn(
-    sample: n.SampleP, weights: n.FloatsP, slopes: n.FloatsP, sharpness: cython.float
+    sample: n.SampleP, weights: n.FloatsP, gradients: n.FloatsP, sharpness: cython.float
 ) -> cython.float:
     used = cython.declare("int[2][64]")
     clipped = cython.declare("float[2][n.WIDTH]")
-    signs = cython.declare("unsigned char[32]")
+    features = cython.declare("unsigned char[32]")
     position = cython.declare(c.Position)
     pos = cython.address(position)
     if not _unpack(sample, pos):
         return 0
-    read_signs(pos, signs)
+    attack_features(pos, features)
     turn, head, path = pos.turn, n.head_of(popcount(c.occupied(pos))), widest()
     heads, output = weights.heads[head], weights.offsets[head]
     for part in range(2):
-        _list_rows(pos, signs, turn ^ part, used[part])
+        _list_rows(pos, features, turn ^ part, used[part])
         output += forward(path, clipped[part], weights.rows[0], used[part], heads[part])
     expected: cython.float = 1 / (1 + expf(-sharpness * output))
     error: cython.float = expected - (1 - sample.target if turn else sample.target)
-    slope: cython.float = 2 * error * expected * (1 - expected) * sharpness
-    slopes.offsets[head] += slope
+    gradient: cython.float = 2 * error * expected * (1 - expected) * sharpness
+    gradients.offsets[head] += gradient
     for part in range(2):
-        rows, own = slopes.rows[0], slopes.heads[head][part]
-        backward(path, clipped[part], rows, used[part], heads[part], own, slope)
+        rows, own = gradients.rows[0], gradients.heads[head][part]
+        backward(path, clipped[part], rows, used[part], heads[part], own, gradient)
     return error * error
 
 
-def add_slopes(samples: Any, weights: Any, slopes: Any, win_scale: float) -> float:
+def add_gradients(samples: Any, weights: Any, gradients: Any, win_scale: float) -> float:
     """Returns the sum of squared errors in the expected results, and adds to `gradients`.
 
     `samples` is bytes. `weights` and `gradients` are arrays with the layout of `Floats`.
     """
     data = cython.declare("const unsigned char[::1]", samples)
     given = cython.declare("const float[::1]", weights)
-    found = cython.declare("float[::1]", slopes)
+    found = cython.declare("float[::1]", gradients)
     if not 4 * len(given) == 4 * len(found) == cython.sizeof(n.Floats):
         raise ValueError("the arrays do not fit the network")
     count: cython.Py_ssize_t = len(data) // cython.sizeof(n.Sample)

@@ -9,8 +9,9 @@ from turnwire.engine.games.chess.layout cimport Bitboard
 
 cdef enum:  # one side's attack features
     MOBILITY = 0  # one for each officer's slot
-    PAWNS_BESET = 4
-    MINORS_BESET, MAJORS_BESET, KING_BESET, SAFE_CHECKS, BESIEGERS, BEST_PASSER, PASSERS, SIGNS
+    PAWN_THREATS = 4
+    MINOR_THREATS, MAJOR_THREATS, KING_PRESSURE, SAFE_CHECKS, KING_ATTACKERS
+    BEST_PASSER, PASSERS, FEATURES
 
 cdef extern from *:
     "#define TW_WIDTH 128"
@@ -18,7 +19,7 @@ cdef extern from *:
 
 cdef enum:
     UNIT_ROWS = 2304  # by whether the unit is the other side's, its race, its slot and its square
-    ROWS = UNIT_ROWS + 6 * SIGNS * 16  # likewise by feature and value; the rows for 0 are zeros
+    ROWS = UNIT_ROWS + 6 * FEATURES * 16  # likewise by feature and value; the rows for 0 are zeros
     HEADS = 8
     ROW_ONE = 255  # the integer that stands for 1 in a row
     HEAD_ONE = 64
@@ -35,7 +36,7 @@ cdef struct Floats:  # the same in training, with offsets in units of OUTPUT_SCA
     float heads[HEADS][2][WIDTH]
     float offsets[HEADS]
 
-cdef struct Cover:  # the squares that a side attacks
+cdef struct Attacks:  # the squares that a side attacks
     Bitboard slots[6]
     Bitboard once
     Bitboard twice
@@ -45,12 +46,12 @@ cdef struct Accumulator:  # one side's sums, and the board that they stand for
     Bitboard slots[6]
     Bitboard colours[2]
     unsigned char squares[64]
-    unsigned char signs[64]  # with room to fill a cache line
+    unsigned char features[64]  # with room to fill a cache line
 
-cdef struct Judge:  # one thread's
+cdef struct NnueState:  # one thread's
     Accumulator accumulators[2][2]  # by side, and whether its board is mirrored
     Weights* weights
-    int vectors
+    int simd
 
 cdef struct Sample:
     Bitboard occupied
@@ -61,22 +62,22 @@ cdef struct Sample:
     unsigned char quiet
 
 ctypedef Accumulator* AccumulatorP
-ctypedef Cover* CoverP
+ctypedef Attacks* AttacksP
 ctypedef Floats* FloatsP
-ctypedef Judge* JudgeP
+ctypedef NnueState* NnueStateP
 ctypedef Sample* SampleP
 ctypedef Weights* WeightsP
 
 
-cdef inline int turning(int side, int king) noexcept nogil:
+cdef inline int orientation(int side, int king) noexcept nogil:
     # Returns the mask that orients the board for a side, when XORed with a square.
     return 56 * side ^ (0 if king & 4 else 7)
 
 cdef inline int row_of(int side, int piece, int race, int turned_square) noexcept nogil:
     return ((((piece & 1) ^ side) * 3 + race) * 6 + (piece >> 1)) * 64 + turned_square
 
-cdef inline int sign_row(bint other, int race, int sign, int value) noexcept nogil:
-    return UNIT_ROWS + ((other * 3 + race) * SIGNS + sign) * 16 + value
+cdef inline int feature_row(bint other, int race, int feature, int value) noexcept nogil:
+    return UNIT_ROWS + ((other * 3 + race) * FEATURES + feature) * 16 + value
 
 cdef inline int head_of(int units) noexcept nogil:
     return (units - 1) // 4 & HEADS - 1

@@ -3,15 +3,15 @@ from typing import Any, TypeAlias
 from turnwire.engine.games.chess.layout import Struct
 
 MOBILITY: int
-PAWNS_BESET: int
-MINORS_BESET: int
-MAJORS_BESET: int
-KING_BESET: int
+PAWN_THREATS: int
+MINOR_THREATS: int
+MAJOR_THREATS: int
+KING_PRESSURE: int
 SAFE_CHECKS: int
-BESIEGERS: int
+KING_ATTACKERS: int
 BEST_PASSER: int
 PASSERS: int
-SIGNS: int
+FEATURES: int
 WIDTH: int
 UNIT_ROWS: int
 ROWS: int
@@ -31,7 +31,7 @@ class Floats(Struct):
     heads: Any
     offsets: list[float]
 
-class Cover(Struct):
+class Attacks(Struct):
     slots: list[int]
     once: int
     twice: int
@@ -41,12 +41,12 @@ class Accumulator(Struct):
     slots: list[int]
     colours: list[int]
     squares: list[int]
-    signs: list[int]
+    features: list[int]
 
-class Judge(Struct):
+class NnueState(Struct):
     accumulators: list[Accumulator]
     weights: Weights
-    vectors: int
+    simd: int
 
 class Sample(Struct):
     occupied: int
@@ -57,13 +57,13 @@ class Sample(Struct):
     quiet: int
 
 AccumulatorP: TypeAlias = Accumulator
-CoverP: TypeAlias = Cover
+AttacksP: TypeAlias = Attacks
 FloatsP: TypeAlias = Floats
-JudgeP: TypeAlias = Judge
+NnueStateP: TypeAlias = NnueState
 SampleP: TypeAlias = Sample
 WeightsP: TypeAlias = Weights
 
-def turning(side: int, king: int) -> int: ...
+def orientation(side: int, king: int) -> int: ...
 def row_of(side: int, piece: int, race: int, turned_square: int) -> int: ...
-def sign_row(other: int, race: int, sign: int, value: int) -> int: ...
+def feature_row(other: int, race: int, feature: int, value: int) -> int: ...
 def head_of(units: int) -> int: ...

@@ -13,16 +13,16 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.position import key_after
     from turnwire.engine.games.chess.search import state as s
-    from turnwire.engine.games.chess.search.exchange import gain_of, gains
     from turnwire.engine.games.chess.search.history import (
         bonus_for,
         learn_correction,
         learn_from_cutoff,
-        reward_follow_up,
+        update_continuation,
     )
-    from turnwire.engine.games.chess.search.nodes import appraise, descend, is_drawn, quiesce
-    from turnwire.engine.games.chess.search.picker import begin_picking, map_threats, pick
-    from turnwire.engine.games.chess.search.table import look_up, store
+    from turnwire.engine.games.chess.search.move_picker import init_picker, map_threats, next_move
+    from turnwire.engine.games.chess.search.nodes import do_move, is_drawn, quiesce, static_eval
+    from turnwire.engine.games.chess.search.see import capture_value, see_ge
+    from turnwire.engine.games.chess.search.transposition import tt_probe, tt_store
 
 _LOGS = cython.declare("int[64]", [round(32 * math.log(max(1, n))) for n in range(64)])
 
@@ -31,7 +31,7 @@ _LOGS = cython.declare("int[64]", [round(32 * math.log(max(1, n))) for n in rang
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _lateness(node: s.NodeP, quiet: cython.bint) -> cython.int:
+def _base_reduction(node: s.NodeP, quiet: cython.bint) -> cython.int:
     """Returns the base late move reduction of the current move, in 1024ths of a ply."""
     product = _LOGS[min(63, node.depth)] * _LOGS[min(63, node.tried)]
     if quiet:
@@ -43,7 +43,7 @@ def _lateness(node: s.NodeP, quiet: cython.bint) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _table_decides(frame: s.FrameP, node: s.NodeP) -> cython.bint:
+def _tt_cutoff(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     probe = cython.address(node.probe)
     if node.pv or frame.excluded or probe.depth < node.depth or frame.pos.clock >= 90:
         return False
@@ -83,7 +83,7 @@ def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
         return s.NO_SCORE
     steps = min(3, (node.estimate - node.beta) // node.margins.null_step)
     depth = node.depth - 4 - node.depth // 3 - steps
-    descend(thread, frame, 0)
+    do_move(thread, frame, 0)
     score = -search(thread, frame + 1, -node.beta, 1 - node.beta, depth, False)
     if score < node.beta:
         return s.NO_SCORE
@@ -105,13 +105,13 @@ def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     if probe.bound and probe.depth >= node.depth - 3 and probe.score < beta:
         return s.NO_SCORE
     map_threats(frame)
-    begin_picking(cython.address(picker), probe.move, True)
+    init_picker(cython.address(picker), probe.move, True)
     picker.threshold = beta - frame.value
     while True:
-        move = pick(thread, frame, cython.address(picker))
+        move = next_move(thread, frame, cython.address(picker))
         if not move:
             return s.NO_SCORE
-        descend(thread, frame, move)
+        do_move(thread, frame, move)
         score = -quiesce(thread, frame + 1, -beta, 1 - beta)
         if score >= beta:
             score = -search(thread, frame + 1, -beta, 1 - beta, node.depth - 4, not node.cut)
@@ -119,7 +119,7 @@ def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
             return 0
         if score >= beta:
             table = cython.address(thread.table)
-            store(table, frame, probe, move, score, node.raw, node.depth - 3, s.LOWER)
+            tt_store(table, frame, probe, move, score, node.raw, node.depth - 3, s.LOWER)
             return score
 
 
@@ -167,12 +167,12 @@ def _may_prune(frame: s.FrameP, node: s.NodeP) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _quiets_are_spent(frame: s.FrameP, node: s.NodeP) -> cython.bint:
+def _can_skip_quiets(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     """Returns whether late move pruning or futility pruning rules out the remaining quiet moves."""
     if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
         return True
-    hope = frame.value + node.margins.spent + node.margins.spent_slope * node.depth
-    return node.depth <= 6 and hope <= node.alpha
+    futility = frame.value + node.margins.spent + node.margins.spent_slope * node.depth
+    return node.depth <= 6 and futility <= node.alpha
 
 
 @cython.cfunc
@@ -180,31 +180,31 @@ def _quiets_are_spent(frame: s.FrameP, node: s.NodeP) -> cython.bint:
 @cython.nogil
 @cython.exceptval(check=False)
 def _prune_move(
-    frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, merit: cython.int
+    frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, history: cython.int
 ) -> cython.bint:
     """Returns whether to skip a move for futility, bad history or a losing exchange."""
     pos, margins = cython.address(frame.pos), node.margins
     if not _may_prune(frame, node):
         return False
     if c.is_noisy(pos, move):
-        hope: cython.int = (
+        futility: cython.int = (
             frame.value + margins.noisy_futility + margins.noisy_futility_slope * node.depth
         )
-        hope += gain_of(pos, move)
-        if node.depth <= 5 and hope <= node.alpha and not _checks_directly(pos, move):
+        futility += capture_value(pos, move)
+        if node.depth <= 5 and futility <= node.alpha and not _checks_directly(pos, move):
             return True
         losing: cython.bint = picker.stage == s.LOSING_CAPTURES
-        bearable = margins.noisy_exchange_slope * node.depth + merit // 128
-        return losing and not gains(pos, move, -bearable)
-    depth = max(0, node.depth - (_lateness(node, True) - merit // 8) // 1024)
-    hope = frame.value + margins.quiet_futility + margins.quiet_futility_slope * depth
-    hopeless: cython.bint = depth <= 8 and hope <= node.alpha
-    disgraced: cython.bint = merit < -margins.quiet_merit_slope * node.depth
-    if (hopeless or disgraced) and not _checks_directly(pos, move):
-        picker.skip_quiets |= hopeless
+        max_loss = margins.noisy_exchange_slope * node.depth + history // 128
+        return losing and not see_ge(pos, move, -max_loss)
+    depth = max(0, node.depth - (_base_reduction(node, True) - history // 8) // 1024)
+    futility = frame.value + margins.quiet_futility + margins.quiet_futility_slope * depth
+    futile: cython.bint = depth <= 8 and futility <= node.alpha
+    bad_history: cython.bint = history < -margins.quiet_merit_slope * node.depth
+    if (futile or bad_history) and not _checks_directly(pos, move):
+        picker.skip_quiets |= futile
         return True
     exposed = frame.threats[3] & (c.bit(c.origin_of(move)) | c.bit(c.target_of(move)))
-    return exposed != 0 and not gains(pos, move, -margins.quiet_exchange * depth * depth)
+    return exposed != 0 and not see_ge(pos, move, -margins.quiet_exchange * depth * depth)
 
 
 @cython.cfunc
@@ -244,10 +244,10 @@ def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cy
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _reduction(frame: s.FrameP, node: s.NodeP, merit: cython.int) -> cython.int:
+def _reduction(frame: s.FrameP, node: s.NodeP, history: cython.int) -> cython.int:
     """Returns the late move reduction of the move just made, in plies."""
     child, margins = frame + 1, node.margins
-    amount: cython.int = _lateness(node, frame.quiet) - merit * margins.spare_merit // 1024
+    amount: cython.int = _base_reduction(node, frame.quiet) - history * margins.spare_merit // 1024
     amount += margins.reduce_non_pv * (not node.pv) + margins.reduce_cut * node.cut
     amount += margins.reduce_worsening * (not node.improving)
     amount += margins.reduce_cutoffs * (child.cutoffs > 2) - margins.spare_pv * node.probe.was_pv
@@ -263,14 +263,14 @@ def _reduction(frame: s.FrameP, node: s.NodeP, merit: cython.int) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def _search_move(
-    thread: s.ThreadP, frame: s.FrameP, node: s.NodeP, depth: cython.int, merit: cython.int
+    thread: s.ThreadP, frame: s.FrameP, node: s.NodeP, depth: cython.int, history: cython.int
 ) -> cython.int:
     """Searches the move just made: reduced, then at full depth, then with a full window."""
     child = frame + 1
     alpha = node.alpha
     score: cython.int = alpha + 1
     if node.depth >= 2 and node.tried > 1 + (frame.ply == 0):
-        reduced = max(1, depth - _reduction(frame, node, merit))
+        reduced = max(1, depth - _reduction(frame, node, history))
         frame.reduction = depth - reduced
         score = -search(thread, child, -alpha - 1, -alpha, reduced, True)
         frame.reduction = 0
@@ -281,7 +281,7 @@ def _search_move(
                 score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
             if frame.quiet and not thread.stopped and not alpha < score < node.beta:
                 bonus = bonus_for(depth) if score > alpha else -bonus_for(depth)
-                reward_follow_up(thread, frame, frame.deed, bonus)
+                update_continuation(thread, frame, frame.piece_to, bonus)
     elif not node.pv or node.tried > 1:
         score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
     if node.pv and score > alpha:
@@ -293,7 +293,7 @@ def _search_move(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _accept(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int) -> cython.void:
+def _record(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int) -> cython.void:
     child = frame + 1
     node.best = max(node.best, score)
     if score > node.alpha:
@@ -312,10 +312,10 @@ def _accept(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int)
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
+def _root_index(thread: s.ThreadP, move: cython.int) -> cython.int:
     """Returns a root move's index, or -1 if it is excluded or already heads a better line."""
-    for index in range(thread.line, thread.candidate_count):
-        if thread.candidates[index].pv[0] == move:
+    for index in range(thread.pv_index, thread.root_count):
+        if thread.root_moves[index].pv[0] == move:
             return index
     return -1
 
@@ -323,20 +323,20 @@ def _candidate_index(thread: s.ThreadP, move: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _promote_candidate(
+def _promote_root_move(
     thread: s.ThreadP, frame: s.FrameP, score: cython.int, exact: cython.bint
 ) -> cython.void:
     """Makes the root move just searched the head of the current line."""
-    index = _candidate_index(thread, frame.move)
-    candidate = thread.candidates[index]
-    candidate.score = score
+    index = _root_index(thread, frame.move)
+    root_move = thread.root_moves[index]
+    root_move.score = score
     if frame.pv_length > 1 or exact:  # a fail high leaves no line, so keep the earlier one
-        candidate.pv_length = frame.pv_length
+        root_move.pv_length = frame.pv_length
         for place in range(frame.pv_length):
-            candidate.pv[place] = frame.pv[place]
-    for place in range(index, thread.line, -1):
-        thread.candidates[place] = thread.candidates[place - 1]
-    thread.candidates[thread.line] = candidate
+            root_move.pv[place] = frame.pv[place]
+    for place in range(index, thread.pv_index, -1):
+        thread.root_moves[place] = thread.root_moves[place - 1]
+    thread.root_moves[thread.pv_index] = root_move
 
 
 @cython.cfunc
@@ -347,21 +347,21 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
     picker = cython.declare(s.Picker)
     pos = cython.address(frame.pos)
     map_threats(frame)
-    begin_picking(cython.address(picker), node.probe.move, False)
+    init_picker(cython.address(picker), node.probe.move, False)
     while node.best < node.beta:
-        picker.skip_quiets |= _may_prune(frame, node) and _quiets_are_spent(frame, node)
-        move = pick(thread, frame, cython.address(picker))
+        picker.skip_quiets |= _may_prune(frame, node) and _can_skip_quiets(frame, node)
+        move = next_move(thread, frame, cython.address(picker))
         if not move:
             return
-        if move == frame.excluded or (not frame.ply and _candidate_index(thread, move) < 0):
+        if move == frame.excluded or (not frame.ply and _root_index(thread, move) < 0):
             continue
         node.tried += 1
         c.prefetch(s.bucket_of(cython.address(thread.table), key_after(pos, move)))
         if c.is_noisy(pos, move):
-            merit: cython.int = s.noisy_entry(thread, frame, move)[0]
+            history: cython.int = s.noisy_entry(thread, frame, move)[0]
         else:
-            merit = s.quiet_merit(thread, frame, move)
-        if _prune_move(frame, node, cython.address(picker), move, merit):
+            history = s.history_of(thread, frame, move)
+        if _prune_move(frame, node, cython.address(picker), move, history):
             continue
         depth = node.depth - 1
         if move == node.probe.move and _may_be_singular(thread, frame, node):
@@ -369,24 +369,24 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
             if node.best >= node.beta:
                 return
         nodes, alpha = thread.nodes, node.alpha
-        descend(thread, frame, move)
+        do_move(thread, frame, move)
         if node.depth < 6 and (frame + 1).pos.checkers and node.tried == 1:
             depth += 1
-        score = _search_move(thread, frame, node, depth, merit)
+        score = _search_move(thread, frame, node, depth, history)
         if thread.stopped:
             return
-        _accept(frame, node, move, score)
+        _record(frame, node, move, score)
         if not frame.ply:
-            thread.candidates[_candidate_index(thread, move)].nodes += thread.nodes - nodes
+            thread.root_moves[_root_index(thread, move)].nodes += thread.nodes - nodes
             if score > alpha:
-                _promote_candidate(thread, frame, score, score < node.beta)
+                _promote_root_move(thread, frame, score, score < node.beta)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _conclude(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+def _finish_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     """Updates the histories from a finished node, and stores it in the transposition table."""
     pos, parent = cython.address(frame.pos), frame - 1
     bound = s.LOWER if node.best >= node.beta else s.EXACT if node.best_move else s.UPPER
@@ -394,11 +394,11 @@ def _conclude(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
         frame.cutoffs += 1
         learn_from_cutoff(thread, frame, node)
     elif bound == s.UPPER and parent.quiet and (node.cut or node.pv):  # an unexpected fail low
-        reward_follow_up(thread, parent, parent.deed, bonus_for(node.depth) // 2)
-    if frame.excluded or (thread.line and not frame.ply):
+        update_continuation(thread, parent, parent.piece_to, bonus_for(node.depth) // 2)
+    if frame.excluded or (thread.pv_index and not frame.ply):
         return
     table, probe = cython.address(thread.table), cython.address(node.probe)
-    store(table, frame, probe, node.best_move, node.best, node.raw, node.depth, bound)
+    tt_store(table, frame, probe, node.best_move, node.best, node.raw, node.depth, bound)
     if pos.checkers or (node.best_move and c.is_noisy(pos, node.best_move)):
         return
     if bound & (s.LOWER if node.best > frame.value else s.UPPER):
@@ -428,13 +428,13 @@ def search(
             return alpha
     node.alpha, node.beta = alpha, beta
 
-    look_up(cython.address(thread.table), frame, cython.address(node.probe))
-    if _table_decides(frame, node):
+    tt_probe(cython.address(thread.table), frame, cython.address(node.probe))
+    if _tt_cutoff(frame, node):
         return node.probe.score
     node.probe.was_pv |= node.pv
     if not frame.ply:
-        node.probe.move = thread.candidates[thread.line].pv[0]
-    appraise(thread, frame, node)
+        node.probe.move = thread.root_moves[thread.pv_index].pv[0]
+    static_eval(thread, frame, node)
     _read_trend(frame, node)
     (frame + 1).killer = (frame + 2).cutoffs = 0
     score = _prune_node(thread, frame, node)
@@ -450,5 +450,5 @@ def search(
         lost: cython.bint = frame.pos.checkers != 0 or frame.pos.stalemate_loses != 0
         return alpha if frame.excluded else frame.ply - s.MATE if lost else 0
     if not thread.stopped and (node.best < beta or node.best_move):
-        _conclude(thread, frame, node)
+        _finish_node(thread, frame, node)
     return node.best

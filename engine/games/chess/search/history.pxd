@@ -2,8 +2,8 @@ from turnwire.engine.games.chess cimport layout as c
 from turnwire.engine.games.chess.search cimport state as s
 from turnwire.engine.games.chess.search.state cimport FrameP, NodeP, ThreadP
 
-cdef void reward_follow_up(ThreadP thread, FrameP frame, int deed, int bonus) noexcept nogil
-cdef void reward_quiet(ThreadP thread, FrameP frame, int move, int bonus) noexcept nogil
+cdef void update_continuation(ThreadP thread, FrameP frame, int piece_to, int bonus) noexcept nogil
+cdef void update_quiet(ThreadP thread, FrameP frame, int move, int bonus) noexcept nogil
 cdef int bonus_for(int depth) noexcept nogil
 cdef void learn_from_cutoff(ThreadP thread, FrameP frame, NodeP node) noexcept nogil
 cdef int corrected(ThreadP thread, FrameP frame, int value) noexcept nogil

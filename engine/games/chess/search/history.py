@@ -12,7 +12,7 @@ if not cython.compiled:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _nudge(entry: cython.p_short, bonus: cython.int, limit: cython.int) -> cython.void:
+def _add_bonus(entry: cython.p_short, bonus: cython.int, limit: cython.int) -> cython.void:
     """Adds a bonus to an entry, scaled down as the entry nears `limit` (history gravity)."""
     entry[0] += bonus - entry[0] * abs(bonus) // limit
 
@@ -21,20 +21,20 @@ def bonus_for(depth: cython.int) -> cython.int:
     return min(2200, 260 * depth - 130)
 
 
-def reward_follow_up(
-    thread: s.ThreadP, frame: s.FrameP, deed: cython.int, bonus: cython.int
+def update_continuation(
+    thread: s.ThreadP, frame: s.FrameP, piece_to: cython.int, bonus: cython.int
 ) -> cython.void:
     for step in range(3):
-        earlier = (frame - (1 << step)).deed
+        earlier = (frame - (1 << step)).piece_to
         if earlier:
-            _nudge(cython.address(thread.follow_ups[earlier][deed]), bonus, 16384)
+            _add_bonus(cython.address(thread.continuation[earlier][piece_to]), bonus, 16384)
 
 
-def reward_quiet(
+def update_quiet(
     thread: s.ThreadP, frame: s.FrameP, move: cython.int, bonus: cython.int
 ) -> cython.void:
-    _nudge(s.quiet_entry(thread, frame, move), bonus, 16384)
-    reward_follow_up(thread, frame, s.deed_of(cython.address(frame.pos), move), bonus)
+    _add_bonus(s.quiet_entry(thread, frame, move), bonus, 16384)
+    update_continuation(thread, frame, s.piece_to_of(cython.address(frame.pos), move), bonus)
 
 
 def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
@@ -45,15 +45,15 @@ def learn_from_cutoff(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cyth
     if quiet:
         frame.killer = node.best_move
         if node.depth > 2 or node.failed_count:
-            reward_quiet(thread, frame, node.best_move, bonus)
+            update_quiet(thread, frame, node.best_move, bonus)
     else:
-        _nudge(s.noisy_entry(thread, frame, node.best_move), bonus, 16384)
+        _add_bonus(s.noisy_entry(thread, frame, node.best_move), bonus, 16384)
     for index in range(node.failed_count):
         move = node.failed[index]
         if c.is_noisy(pos, move):
-            _nudge(s.noisy_entry(thread, frame, move), -bonus, 16384)
+            _add_bonus(s.noisy_entry(thread, frame, move), -bonus, 16384)
         elif quiet:
-            reward_quiet(thread, frame, move, -bonus)
+            update_quiet(thread, frame, move, -bonus)
 
 
 def corrected(thread: s.ThreadP, frame: s.FrameP, value: cython.int) -> cython.int:
@@ -70,4 +70,4 @@ def learn_correction(
 ) -> cython.void:
     bonus = max(-1024, min(1024, error * depth // 2))
     for part in range(4):
-        _nudge(s.correction_entry(thread, frame, part), bonus, 4096)
+        _add_bonus(s.correction_entry(thread, frame, part), bonus, 4096)

@@ -9,7 +9,7 @@ if not cython.compiled:
     from turnwire.engine.games.chess.moves import generate
     from turnwire.engine.games.chess.position import make
     from turnwire.engine.games.chess.search import state as s
-    from turnwire.engine.games.chess.search.nodes import descend, is_drawn
+    from turnwire.engine.games.chess.search.nodes import do_move, is_drawn
 
 
 @cython.cfunc
@@ -34,12 +34,12 @@ def _mates(thread: s.ThreadP, frame: s.FrameP, move: cython.int, left: cython.in
         return True
     if left == 1:
         return False
-    descend(thread, frame, move)
+    do_move(thread, frame, move)
     if thread.stopped or is_drawn(thread, child):
         return False
     count = generate(cython.address(child.pos), replies, c.NOISY | c.QUIET, c.EVERYWHERE)
     for index in range(count):
-        descend(thread, child, replies[index])
+        do_move(thread, child, replies[index])
         if not _mating_move(thread, child + 1, left - 1):
             return False
     return count > 0
@@ -69,11 +69,11 @@ def _write_line(thread: s.ThreadP, line: c.MoveP, left: cython.int) -> cython.vo
         left -= 1
         if thread.stopped:
             return
-        descend(thread, frame, line[ply])
+        do_move(thread, frame, line[ply])
         pos = cython.address((frame + 1).pos)
         for index in range(generate(pos, replies, c.NOISY | c.QUIET, c.EVERYWHERE)):
             line[ply + 1] = replies[index]
-            descend(thread, frame + 1, replies[index])
+            do_move(thread, frame + 1, replies[index])
             if left == 1 or not _mating_move(thread, frame + 2, left - 1):
                 break
         frame += 2
@@ -85,16 +85,16 @@ def prove_mate(thread: s.ThreadP, most_moves: cython.int) -> cython.bint:
     root = cython.address(thread.frames[s.LOOK_BACK])
     for left in range(1, most_moves + 1):
         score: cython.int = s.MATE - (2 * left - 1)
-        if thread.candidates[0].score >= score:
+        if thread.root_moves[0].score >= score:
             return False
-        for index in range(thread.candidate_count):
-            if _mates(thread, root, thread.candidates[index].pv[0], left):
-                found = thread.candidates[index]
+        for index in range(thread.root_count):
+            if _mates(thread, root, thread.root_moves[index].pv[0], left):
+                found = thread.root_moves[index]
                 found.score, found.pv_length = score, 2 * left - 1
                 _write_line(thread, found.pv, left)
                 if thread.stopped:
                     found.pv_length = 1
-                thread.candidates[index] = thread.candidates[0]
-                thread.candidates[0] = found
+                thread.root_moves[index] = thread.root_moves[0]
+                thread.root_moves[0] = found
                 return True
     return False

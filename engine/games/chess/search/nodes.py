@@ -6,26 +6,26 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
-    from turnwire.engine.games.chess.evaluation.judge import evaluate
+    from turnwire.engine.games.chess.evaluation.nnue import evaluate
     from turnwire.engine.games.chess.moves import generate
-    from turnwire.engine.games.chess.position import is_dead, key_after, make, make_null
+    from turnwire.engine.games.chess.position import is_material_draw, key_after, make, make_null
     from turnwire.engine.games.chess.search import state as s
-    from turnwire.engine.games.chess.search.exchange import gain_of, gains
     from turnwire.engine.games.chess.search.history import corrected
-    from turnwire.engine.games.chess.search.picker import begin_picking, pick
-    from turnwire.engine.games.chess.search.table import look_up, store
+    from turnwire.engine.games.chess.search.move_picker import init_picker, next_move
+    from turnwire.engine.games.chess.search.see import capture_value, see_ge
+    from turnwire.engine.games.chess.search.transposition import tt_probe, tt_store
     from turnwire.engine.support.signal import Signal
 
 
-def descend(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void:
+def do_move(thread: s.ThreadP, frame: s.FrameP, move: cython.int) -> cython.void:
     """Makes a move (0 is the null move) into the next frame, counts it and checks the limits."""
     pos, child = cython.address(frame.pos), frame + 1
     frame.move = move
     if move:
-        frame.deed, frame.quiet = s.deed_of(pos, move), not c.is_noisy(pos, move)
+        frame.piece_to, frame.quiet = s.piece_to_of(pos, move), not c.is_noisy(pos, move)
         make(pos, move, cython.address(child.pos))
     else:
-        frame.deed = frame.quiet = 0
+        frame.piece_to = frame.quiet = 0
         make_null(pos, cython.address(child.pos))
     child.ply = frame.ply + 1
     c.prefetch(s.bucket_of(cython.address(thread.table), child.pos.key))
@@ -55,10 +55,10 @@ def is_drawn(thread: s.ThreadP, frame: s.FrameP) -> cython.bint:
             if seen or back < frame.ply:
                 return True
             seen = True
-    return not pos.slots[c.PAWN] and is_dead(pos)
+    return not pos.slots[c.PAWN] and is_material_draw(pos)
 
 
-def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
+def static_eval(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     """Sets a node's static values. The transposition table must already have been probed."""
     pos, probe = cython.address(frame.pos), cython.address(node.probe)
     if pos.checkers:
@@ -66,10 +66,10 @@ def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
         return
     node.raw = probe.value
     if node.raw == s.NO_SCORE:
-        node.raw = evaluate(cython.address(thread.judge), pos)
-        node.raw += cython.cast(cython.longlong, pos.key * thread.grain) >> 62
+        node.raw = evaluate(cython.address(thread.nnue), pos)
+        node.raw += cython.cast(cython.longlong, pos.key * thread.noise_key) >> 62
         if not probe.bound:
-            store(cython.address(thread.table), frame, probe, 0, 0, node.raw, 0, 0)
+            tt_store(cython.address(thread.table), frame, probe, 0, 0, node.raw, 0, 0)
     node.estimate = frame.value = corrected(thread, frame, node.raw)
     says_more = probe.bound & (s.LOWER if probe.score > frame.value else s.UPPER)
     if says_more and abs(probe.score) < s.DECISIVE:
@@ -83,15 +83,15 @@ def appraise(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
 def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
     """Returns whether a capture is too late or too small to matter. A recapture never is."""
     pos = cython.address(frame.pos)
-    if c.target_of(move) == c.target_of((frame - 1).move) or c.manner_of(move) > c.EN_PASSANT:
+    if c.target_of(move) == c.target_of((frame - 1).move) or c.type_of(move) > c.EN_PASSANT:
         return False
     if node.tried > 2:
         return True
-    hope = frame.value + node.margins.quiescent_futility
-    if hope + gain_of(pos, move) <= node.alpha:
-        node.best = max(node.best, hope + gain_of(pos, move))
+    futility = frame.value + node.margins.quiescent_futility
+    if futility + capture_value(pos, move) <= node.alpha:
+        node.best = max(node.best, futility + capture_value(pos, move))
         return True
-    return hope <= node.alpha and not gains(pos, move, 1)
+    return futility <= node.alpha and not see_ge(pos, move, 1)
 
 
 @cython.cfunc
@@ -105,17 +105,17 @@ def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.v
     in_check: cython.bint = frame.pos.checkers != 0
     frame.threats[0] = frame.threats[1] = frame.threats[2] = 0  # too slow to compute here
     frame.threats[3] = c.EVERYWHERE if in_check else 0
-    begin_picking(cython.address(picker), node.probe.move, not in_check)
+    init_picker(cython.address(picker), node.probe.move, not in_check)
     picker.threshold = -node.margins.quiescent_exchange
     while node.alpha < node.beta:
-        move = pick(thread, frame, cython.address(picker))
+        move = next_move(thread, frame, cython.address(picker))
         if not move:
             return
         node.tried += 1
         c.prefetch(s.bucket_of(table, key_after(cython.address(frame.pos), move)))
         if not in_check and _is_futile(frame, node, move):
             continue
-        descend(thread, frame, move)
+        do_move(thread, frame, move)
         score = -quiesce(thread, frame + 1, -node.beta, -node.alpha)
         if thread.stopped:
             return
@@ -132,10 +132,10 @@ def quiesce(thread: s.ThreadP, frame: s.FrameP, alpha: cython.int, beta: cython.
     table, probe = cython.address(thread.table), cython.address(node.probe)
     if thread.stopped or frame.ply >= s.MAX_PLY - 1 or is_drawn(thread, frame):
         return 0
-    look_up(table, frame, probe)
+    tt_probe(table, frame, probe)
     if beta - alpha == 1 and probe.bound & (s.LOWER if probe.score >= beta else s.UPPER):
         return probe.score
-    appraise(thread, frame, cython.address(node))
+    static_eval(thread, frame, cython.address(node))
     node.best = frame.ply - s.MATE if frame.pos.checkers else node.estimate
     if node.best >= beta:
         return node.best
@@ -145,5 +145,5 @@ def quiesce(thread: s.ThreadP, frame: s.FrameP, alpha: cython.int, beta: cython.
     _try_captures(thread, frame, cython.address(node))
     if not thread.stopped:
         bound = s.LOWER if node.best >= beta else s.UPPER
-        store(table, frame, probe, node.best_move, node.best, node.raw, 0, bound)
+        tt_store(table, frame, probe, node.best_move, node.best, node.raw, 0, bound)
     return node.best

@@ -14,10 +14,10 @@ from turnwire.engine.games.chess import evaluation
 from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
 from turnwire.engine.games.chess.game import AsymmetricChess
 from turnwire.engine.games.chess.search import skill
-from turnwire.engine.games.chess.search.arranging import arrange
+from turnwire.engine.games.chess.search.back_rank import arrange
 from turnwire.engine.games.chess.search.margins import MARGINS
 from turnwire.engine.games.chess.search.worker import (
-    DEEPEST,
+    MAX_DEPTH,
     THREAD_BYTES,
     SearchWorker,
     blank_memory,
@@ -29,7 +29,7 @@ from turnwire.engine.support.text import read_bytes
 from turnwire.protocol.values import Decision, Info
 
 SHIPPED = Path(evaluation.__file__).with_name("network.bin")
-_MOST_NODES = 2**62
+_MAX_NODES = 2**62
 _UNBOUNDED_NODES = 2_000_000
 """The node limit of a search that is given no limit at all."""
 
@@ -61,7 +61,7 @@ class ChessSearcher(Searcher):
     def search(self, job: Job) -> Decision:
         game = job.game
         assert isinstance(game, AsymmetricChess)
-        if game.board.arranging:
+        if game.board.in_setup:
             return arrange(game, job, self.search)
         if job.skill >= FULL_SKILL or job.limit.endless:
             info = self._think(game, job)
@@ -76,30 +76,30 @@ class ChessSearcher(Searcher):
         return Decision(chosen.moves[0], info)
 
     def _think(self, game: AsymmetricChess, job: Job) -> Info:
-        main, *helpers = team = self._team(job)
-        limit, listener = job.limit._replace(nodes=_node_limit(job) // len(team)), job.report
-        depth = DEEPEST if limit.depth is None else limit.depth
+        main, *helpers = workers = self._workers_for(job)
+        limit, listener = job.limit._replace(nodes=_node_limit(job) // len(workers)), job.report
+        depth = MAX_DEPTH if limit.depth is None else limit.depth
         main.prepare(game.board, limit, job.signal, job.seed, self._searches)
-        dismissal = Signal()
+        stop_helpers = Signal()
         threads = []
 
         def progress() -> Info:
-            return main.info()._replace(nodes=sum(worker.nodes for worker in team))
+            return main.info()._replace(nodes=sum(worker.nodes for worker in workers))
 
         try:
             for helper in helpers:
-                helper.prepare(game.board, limit, dismissal, job.seed, self._searches)
-                thread = Thread(target=helper.run, args=(DEEPEST, True), daemon=True)
+                helper.prepare(game.board, limit, stop_helpers, job.seed, self._searches)
+                thread = Thread(target=helper.run, args=(MAX_DEPTH, True), daemon=True)
                 thread.start()
                 threads.append(thread)
             main.run(depth, limit.endless, (lambda: listener(progress())) if listener else None)
         finally:
-            dismissal.stop()
+            stop_helpers.stop()
             for thread in threads:
                 thread.join()
         return progress()
 
-    def _team(self, job: Job) -> list[SearchWorker]:
+    def _workers_for(self, job: Job) -> list[SearchWorker]:
         if not self._searches and job.signal.soft > 0.03 and _node_limit(job) > 100_000:
             # Huge pages are faster to search but slower to touch, so very short searches avoid
             # them.
@@ -114,6 +114,6 @@ class ChessSearcher(Searcher):
 def _node_limit(job: Job) -> int:
     limit = job.limit
     if limit.nodes is not None:
-        return min(limit.nodes, _MOST_NODES)
+        return min(limit.nodes, _MAX_NODES)
     bounded = limit.endless or limit.depth is not None or math.isfinite(job.signal.hard)
-    return _MOST_NODES if bounded else _UNBOUNDED_NODES
+    return _MAX_NODES if bounded else _UNBOUNDED_NODES

@@ -1,6 +1,6 @@
 # The state of one search thread. All of it starts as zeros.
 
-from turnwire.engine.games.chess.evaluation.layers cimport Judge
+from turnwire.engine.games.chess.evaluation.layers cimport NnueState
 from turnwire.engine.games.chess.layout cimport MAX_MOVES, Bitboard, Key, Move, Position
 
 cdef enum:
@@ -13,14 +13,14 @@ cdef enum:
     INFINITE = 32001
     NO_SCORE = 32002
     CORRECTIONS = 8192
-    DEEDS = 832  # a piece-to index is 64 * (piece + 1) + target; 0 is none
+    PIECE_TO = 832  # a piece-to index is 64 * (piece + 1) + target; 0 is none
 
 cdef enum:  # bounds, as bits
     UPPER = 1
     LOWER = 2
     EXACT = 3
 
-cdef enum:  # the picker's stages
+cdef enum:  # the move picker's stages
     TABLE_MOVE, RANK_CAPTURES, GOOD_CAPTURES, RANK_QUIETS, QUIETS, LOSING_CAPTURES
 
 cdef struct Entry:
@@ -55,7 +55,7 @@ cdef struct Frame:
     int ply
     int value  # static and corrected; NO_SCORE in check
     int move  # the move being searched from here; 0 for a null move
-    int deed
+    int piece_to
     bint quiet
     int killer
     int excluded
@@ -65,7 +65,7 @@ cdef struct Frame:
     int pv_length
     Move pv[MAX_PLY]
 
-cdef struct Candidate:
+cdef struct RootMove:
     long long nodes
     int score
     int pv_length
@@ -84,25 +84,25 @@ cdef struct Margins:  # margins.py says what they are
     int double_extension, triple_extension, aspiration
 
 cdef struct Thread:
-    Judge judge
+    NnueState nnue
     Margins margins
     Table table
     void* signal
-    Key grain  # hashes a position into a centipawn or two of noise, so that seeds vary play
+    Key noise_key  # hashes a position into a centipawn or two of noise, so that seeds vary play
     long long nodes
     long long node_limit
     long long next_poll
     bint stopped
     int depth
     int seldepth
-    int line  # which of the MultiPV lines is being searched
-    int candidate_count
+    int pv_index  # which of the MultiPV lines is being searched
+    int root_count
     Key keys[PAST + MAX_PLY + 1]
     Frame frames[LOOK_BACK + MAX_PLY + 2]
-    Candidate candidates[MAX_MOVES]
+    RootMove root_moves[MAX_MOVES]
     short quiet_history[2][4][4096]  # [colour][origin and target threatened][squares]
-    short noisy_history[DEEDS][2][7]  # [piece-to][target threatened][victim]
-    short follow_ups[DEEDS][DEEDS]  # [an earlier move's piece-to][piece-to]
+    short noisy_history[PIECE_TO][2][7]  # [piece-to][target threatened][victim]
+    short continuation[PIECE_TO][PIECE_TO]  # [an earlier move's piece-to][piece-to]
     short corrections[4][2][CORRECTIONS]  # [each part key, then the last two moves][colour]
 
 cdef struct Picker:
@@ -146,7 +146,7 @@ ctypedef Thread* ThreadP
 cdef inline Bucket* bucket_of(Table* table, Key key) noexcept nogil:
     return table.buckets + ((key >> 32) * table.size >> 32)
 
-cdef inline int deed_of(Position* pos, int move) noexcept nogil:
+cdef inline int piece_to_of(Position* pos, int move) noexcept nogil:
     return 64 * (pos.squares[move & 63] + 1) + (move >> 6 & 63)
 
 cdef inline short* quiet_entry(Thread* thread, Frame* frame, int move) noexcept nogil:
@@ -157,16 +157,17 @@ cdef inline short* quiet_entry(Thread* thread, Frame* frame, int move) noexcept 
 cdef inline short* noisy_entry(Thread* thread, Frame* frame, int move) noexcept nogil:
     cdef int target = move >> 6 & 63
     cdef int victim = frame.pos.squares[target] >> 1
-    return &thread.noisy_history[deed_of(&frame.pos, move)][frame.threats[3] >> target & 1][victim]
+    cdef int piece_to = piece_to_of(&frame.pos, move)
+    return &thread.noisy_history[piece_to][frame.threats[3] >> target & 1][victim]
 
 cdef inline short* correction_entry(Thread* thread, Frame* frame, int part) noexcept nogil:
-    cdef Key deeds = 831 * (frame - 2).deed + 7 * (frame - 1).deed
-    cdef Key key = frame.pos.part_keys[part] if part < 3 else deeds
+    cdef Key last_moves = 831 * (frame - 2).piece_to + 7 * (frame - 1).piece_to
+    cdef Key key = frame.pos.part_keys[part] if part < 3 else last_moves
     return &thread.corrections[part][frame.pos.turn][key % CORRECTIONS]
 
-cdef inline int quiet_merit(Thread* thread, Frame* frame, int move) noexcept nogil:
-    cdef int deed = deed_of(&frame.pos, move)
+cdef inline int history_of(Thread* thread, Frame* frame, int move) noexcept nogil:
+    cdef int piece_to = piece_to_of(&frame.pos, move)
     return (quiet_entry(thread, frame, move)[0]
-            + thread.follow_ups[(frame - 1).deed][deed]
-            + thread.follow_ups[(frame - 2).deed][deed]
-            + thread.follow_ups[(frame - 4).deed][deed] // 2)
+            + thread.continuation[(frame - 1).piece_to][piece_to]
+            + thread.continuation[(frame - 2).piece_to][piece_to]
+            + thread.continuation[(frame - 4).piece_to][piece_to] // 2)

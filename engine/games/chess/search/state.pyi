@@ -1,6 +1,6 @@
 from typing import Any, TypeAlias
 
-from turnwire.engine.games.chess.evaluation.layers import Judge
+from turnwire.engine.games.chess.evaluation.layers import NnueState
 from turnwire.engine.games.chess.layout import Position, Struct
 
 MAX_PLY: int
@@ -12,7 +12,7 @@ DECISIVE: int
 INFINITE: int
 NO_SCORE: int
 CORRECTIONS: int
-DEEDS: int
+PIECE_TO: int
 UPPER: int
 LOWER: int
 EXACT: int
@@ -55,7 +55,7 @@ class Frame(Struct):
     ply: int
     value: int
     move: int
-    deed: int
+    piece_to: int
     quiet: int
     killer: int
     excluded: int
@@ -65,7 +65,7 @@ class Frame(Struct):
     pv_length: int
     pv: list[int]
 
-class Candidate(Struct):
+class RootMove(Struct):
     nodes: int
     score: int
     pv_length: int
@@ -77,23 +77,23 @@ class Margins(Struct):
 class Thread(Struct):
     margins: Any
     table: Table
-    judge: Judge
+    nnue: NnueState
     signal: Any
-    grain: int
+    noise_key: int
     nodes: int
     node_limit: int
     next_poll: int
     stopped: int
     depth: int
     seldepth: int
-    line: int
-    candidate_count: int
+    pv_index: int
+    root_count: int
     keys: list[int]
     frames: Frame
-    candidates: Candidate
+    root_moves: RootMove
     quiet_history: list[list[list[int]]]
     noisy_history: list[list[list[int]]]
-    follow_ups: list[list[int]]
+    continuation: list[list[int]]
     corrections: list[list[list[int]]]
 
 class Picker(Struct):
@@ -134,8 +134,8 @@ TableP: TypeAlias = Table
 ThreadP: TypeAlias = Thread
 
 def bucket_of(table: Table, key: int) -> Bucket: ...
-def deed_of(pos: Position, move: int) -> int: ...
+def piece_to_of(pos: Position, move: int) -> int: ...
 def quiet_entry(thread: Thread, frame: Frame, move: int) -> list[int]: ...
 def noisy_entry(thread: Thread, frame: Frame, move: int) -> list[int]: ...
 def correction_entry(thread: Thread, frame: Frame, part: int) -> list[int]: ...
-def quiet_merit(thread: Thread, frame: Frame, move: int) -> int: ...
+def history_of(thread: Thread, frame: Frame, move: int) -> int: ...

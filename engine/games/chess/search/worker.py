@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 import cython
 
-from turnwire.engine.games.chess.search.chances import chances
+from turnwire.engine.games.chess.search.wdl import win_draw_loss
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Info, Limit, Line
 
@@ -14,7 +14,7 @@ if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.board import Board, spell
     from turnwire.engine.games.chess.evaluation.evaluator import ChessEvaluator
-    from turnwire.engine.games.chess.evaluation.judge import evaluate
+    from turnwire.engine.games.chess.evaluation.nnue import evaluate
     from turnwire.engine.games.chess.moves import generate
     from turnwire.engine.games.chess.search import state as s
     from turnwire.engine.games.chess.search.alphabeta import search
@@ -28,7 +28,7 @@ if not cython.compiled:
     from turnwire.engine.support.signal import Signal
 
 THREAD_BYTES = cython.sizeof(s.Thread)
-DEEPEST = s.MAX_DEPTH
+MAX_DEPTH = s.MAX_DEPTH
 MATE = s.MATE
 WIN_SCALE = 170.0  # centipawns for each unit of log-odds in the network's training
 
@@ -56,7 +56,7 @@ def _address_of(memory: mmap.mmap) -> cython.p_void:
 def _search_line(thread: s.ThreadP) -> cython.void:
     """Searches an aspiration window around the last score, widening it until the score fits."""
     root = cython.address(thread.frames[s.LOOK_BACK])
-    expected = thread.candidates[thread.line].score
+    expected = thread.root_moves[thread.pv_index].score
     width: cython.int = thread.margins.aspiration + expected * expected // 16384
     if thread.depth < 4:
         width = 2 * s.INFINITE
@@ -80,40 +80,40 @@ def _search_line(thread: s.ThreadP) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _search_lines(thread: s.ThreadP, lines: cython.int) -> cython.void:
-    candidates = thread.candidates
+    root_moves = thread.root_moves
     for line in range(lines):
-        thread.line = line
+        thread.pv_index = line
         _search_line(thread)
         if thread.stopped:
             return
         for place in range(line, 0, -1):
-            if candidates[place].score > candidates[place - 1].score:
-                lower = candidates[place - 1]
-                candidates[place - 1] = candidates[place]
-                candidates[place] = lower
+            if root_moves[place].score > root_moves[place - 1].score:
+                lower = root_moves[place - 1]
+                root_moves[place - 1] = root_moves[place]
+                root_moves[place] = lower
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _patience(thread: s.ThreadP, steady: cython.int, fall: cython.int) -> cython.double:
+def _time_factor(thread: s.ThreadP, stability: cython.int, fall: cython.int) -> cython.double:
     """Returns the share of the soft time limit after which no new iteration starts.
 
     It is smaller when one move takes all the effort and stays best, and larger if the score falls.
     """
-    if thread.candidate_count == 1:
+    if thread.root_count == 1:
         return 0.0
     if thread.depth < 6:
         return 1.0
-    effort: cython.double = thread.candidates[0].nodes / (thread.nodes + 1.0)
-    worry: cython.double = 1.0 + max(-15, min(50, fall)) / 100.0
-    return (1.7 - 1.25 * effort) * (1.3 - 0.06 * min(8, steady)) * worry
+    effort: cython.double = thread.root_moves[0].nodes / (thread.nodes + 1.0)
+    falling: cython.double = 1.0 + max(-15, min(50, fall)) / 100.0
+    return (1.7 - 1.25 * effort) * (1.3 - 0.06 * min(8, stability)) * falling
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _mate_reach(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
+def _mate_length(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
     """Returns the length, in moves, of the mates to search for exhaustively.
 
     That is what costs little beside the work so far, or what a fixed depth promises to find.
@@ -153,7 +153,7 @@ class SearchWorker:
         thread = self.thread
         root = cython.address(thread.frames[s.LOOK_BACK])
         root.pos = board.present()[0]
-        self.evaluator.seat(cython.address(thread.judge))
+        self.evaluator.attach(cython.address(thread.nnue))
         root.since_null = min(s.PAST, board.length - 1)
         root.killer = (root + 1).cutoffs = 0
         for back in range(root.since_null + 1):
@@ -163,34 +163,34 @@ class SearchWorker:
         thread.nodes = thread.seldepth = thread.stopped = self.depth = 0
         thread.node_limit = limit.nodes or 1
         thread.next_poll = min(thread.node_limit, 512)
-        thread.grain = seed * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
-        self._list_candidates(board, frozenset(limit.only))
-        self.lines = max(1, min(limit.lines, thread.candidate_count))
+        thread.noise_key = seed * 0x9E3779B97F4A7C15 & 0xFFFFFFFFFFFFFFFF
+        self._list_root_moves(board, frozenset(limit.only))
+        self.lines = max(1, min(limit.lines, thread.root_count))
 
     @cython.cfunc
-    def _list_candidates(self, board: Board, only: frozenset[str]) -> cython.void:
+    def _list_root_moves(self, board: Board, only: frozenset[str]) -> cython.void:
         thread, pos = self.thread, board.present()
         moves = cython.declare(c.MoveList)
-        count = 0 if board.arranging else generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
-        thread.candidate_count = 0
+        count = 0 if board.in_setup else generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
+        thread.root_count = 0
         for index in range(count):
             if not only or spell(moves[index]) in only:
-                candidate = cython.address(thread.candidates[thread.candidate_count])
-                candidate.nodes, candidate.score = 0, s.NO_SCORE
-                candidate.pv[0], candidate.pv_length = moves[index], 1
-                thread.candidate_count += 1
-        if not thread.candidate_count:
+                root_move = cython.address(thread.root_moves[thread.root_count])
+                root_move.nodes, root_move.score = 0, s.NO_SCORE
+                root_move.pv[0], root_move.pv_length = moves[index], 1
+                thread.root_count += 1
+        if not thread.root_count:
             raise TurnwireError(Code.GAME_OVER, "there is no legal move to search")
-        thread.candidates[0].score = evaluate(cython.address(thread.judge), pos)
+        thread.root_moves[0].score = evaluate(cython.address(thread.nnue), pos)
 
     def run(self, depth: int, endless: bool, report: Callable[[], None] | None = None) -> None:
         """Deepens until a limit is met, and calls `report` after each iteration."""
-        last: cython.int = max(1, min(depth, DEEPEST))
-        thrifty: cython.bint = self.signal.soft < self.signal.hard
-        settles: cython.bint = not endless and depth >= DEEPEST
+        last: cython.int = max(1, min(depth, MAX_DEPTH))
+        flexible_time: cython.bint = self.signal.soft < self.signal.hard
+        settles: cython.bint = not endless and depth >= MAX_DEPTH
         reports: cython.bint = report is not None
-        thread, best = self.thread, cython.address(self.thread.candidates[0])
-        steady: cython.int = 0
+        thread, best = self.thread, cython.address(self.thread.root_moves[0])
+        stability: cython.int = 0
         proved: cython.int = 0
         with cython.nogil:
             usual = best.score
@@ -201,28 +201,28 @@ class SearchWorker:
                 if thread.stopped:
                     break
                 self.depth += 1
-                reach = _mate_reach(thread, self.depth == last) if self.lines == 1 else 0
+                reach = _mate_length(thread, self.depth == last) if self.lines == 1 else 0
                 solved: cython.bint = reach > proved and prove_mate(thread, reach)
                 proved = reach
                 if reports:
                     with cython.gil:
                         cython.cast(object, report)()
-                steady = steady + 1 if best.pv[0] == move else 0
-                patience = _patience(thread, steady, usual - best.score)
+                stability = stability + 1 if best.pv[0] == move else 0
+                time_factor = _time_factor(thread, stability, usual - best.score)
                 usual = (usual + best.score) // 2
-                if thrifty and self.signal.elapsed() >= self.signal.soft * patience:
+                if flexible_time and self.signal.elapsed() >= self.signal.soft * time_factor:
                     break
                 if solved or (settles and self.depth > 12 + 2 * (s.MATE - abs(best.score))):
                     break
 
-    def glance(self, nodes: cython.longlong) -> tuple[str, int]:
+    def search_nodes(self, nodes: cython.longlong) -> tuple[str, int]:
         """Returns the best move and its score, from the first iteration to end past `nodes`."""
         thread = self.thread
         with cython.nogil:
             while thread.nodes < nodes and self.depth < s.MAX_DEPTH and not thread.stopped:
                 thread.depth = self.depth = self.depth + 1
                 _search_lines(thread, 1)
-        return spell(thread.candidates[0].pv[0]), thread.candidates[0].score
+        return spell(thread.root_moves[0].pv[0]), thread.root_moves[0].score
 
     @property
     def nodes(self) -> int:
@@ -232,7 +232,7 @@ class SearchWorker:
         lines = [
             self._line(index)
             for index in range(self.lines)
-            if self.thread.candidates[index].score != s.NO_SCORE and (self.depth or not index)
+            if self.thread.root_moves[index].score != s.NO_SCORE and (self.depth or not index)
         ]
         depth = max(1, self.depth)
         seldepth = max(depth, self.thread.seldepth)
@@ -240,11 +240,11 @@ class SearchWorker:
 
     @cython.cfunc
     def _line(self, index: cython.int) -> Line:
-        candidate = cython.address(self.thread.candidates[index])
-        moves = tuple([spell(candidate.pv[ply]) for ply in range(candidate.pv_length)])
-        score = candidate.score
+        root_move = cython.address(self.thread.root_moves[index])
+        moves = tuple([spell(root_move.pv[ply]) for ply in range(root_move.pv_length)])
+        score = root_move.score
         if abs(score) < s.DECISIVE:
-            win, draw, _ = chances(score)
+            win, draw, _ = win_draw_loss(score)
             return Line(moves, score, winrate=win + draw / 2, drawrate=draw)
         mate = (s.MATE - abs(score) + 1) // 2
         return Line(moves, None, mate if score > 0 else -mate, float(score > 0))

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from turnwire.engine.games.five_elements.levels import quality
-from turnwire.engine.games.five_elements.levels.sketch import GOAL_FORMS, Sketch, pick_goal
+from turnwire.engine.games.five_elements.levels.draft import GOAL_FORMS, LevelDraft, pick_goal
 from turnwire.engine.games.five_elements.rules.position import (
     LevelPosition,
     PositionError,
@@ -75,15 +75,15 @@ class Generator:
             keeper = random.random() < 0.5 if recipe.keeper is None else recipe.keeper
             for _ in range(_DRAFTS):
                 goal = pick_goal(form, random) if form in GOAL_FORMS else read_goal(form)
-                sketch = Sketch.draft(recipe.width, recipe.height, goal, keeper, random)
-                level = _Climb(recipe, keeper, signal).run(sketch)
+                draft = LevelDraft.create(recipe.width, recipe.height, goal, keeper, random)
+                level = _HillClimb(recipe, keeper, signal).run(draft)
                 if level and level.position not in self._made:
                     self._made.add(level.position)
                     name = f"Seed {self._seed}, {recipe.difficulty} {len(self._made)}"
                     return level._replace(name=name)
 
 
-class _Climb:
+class _HillClimb:
     def __init__(self, recipe: Recipe, keeper: bool, signal: Signal) -> None:
         difficulty = DIFFICULTIES[recipe.difficulty]
         self._ideas = {recipe.idea} if recipe.idea else set(difficulty.ideas)
@@ -91,33 +91,33 @@ class _Climb:
         self._limit = Limit(nodes=difficulty.nodes, depth=self._pars[-1])
         self._signal = signal
 
-    def run(self, sketch: Sketch) -> Level | None:
+    def run(self, draft: LevelDraft) -> Level | None:
         """Improves a draft into a level, or gives up. Its pieces vary only once it is solvable."""
-        height, had_idea = 0, False
+        hardness, had_idea = 0, False
         for _ in range(_CHANGES):
-            trial = sketch.varied()
+            trial = draft.varied()
             try:
                 moves = self._solve(trial.position)
             except PositionError:
                 continue
-            if not moves and trial.stock != sketch.stock:
+            if not moves and trial.all_pieces != draft.all_pieces:
                 continue
-            if had_idea and _height(moves) < height:
+            if had_idea and _hardness(moves) < hardness:
                 continue
             uses_idea = bool(moves) and self._uses_idea(trial.position, moves)
-            if (uses_idea, _height(moves)) < (had_idea, height):
+            if (uses_idea, _hardness(moves)) < (had_idea, hardness):
                 continue
-            sketch, height, had_idea = trial, _height(moves), uses_idea
-            if height >= self._pars[0] or (moves and len(sketch.stock) > _CROWD):
-                sketch.position = self._trim(sketch.position, len(moves))
-            if height >= self._pars[0] and self._is_worthy(sketch.position, len(moves)):
-                return Level("", str(sketch.position), len(moves))
+            draft, hardness, had_idea = trial, _hardness(moves), uses_idea
+            if hardness >= self._pars[0] or (moves and len(draft.all_pieces) > _CROWD):
+                draft.position = self._trim(draft.position, len(moves))
+            if hardness >= self._pars[0] and self._is_good(draft.position, len(moves)):
+                return Level("", str(draft.position), len(moves))
         return None
 
     def _solve(self, position: LevelPosition) -> tuple[str, ...]:
         """Returns the moves of a proved shortest solution, or an empty tuple."""
         solution = quality.solve(position, self._limit, self._signal)
-        self._mind_the_time()
+        self._check_time()
         return solution.moves if solution.status == "optimal" else ()
 
     def _uses_idea(self, position: LevelPosition, moves: tuple[str, ...]) -> bool:
@@ -130,23 +130,23 @@ class _Climb:
                 return self._trim(rest, par)
         return position
 
-    def _is_worthy(self, position: LevelPosition, par: int) -> bool:
+    def _is_good(self, position: LevelPosition, par: int) -> bool:
         moves = self._solve(position)
-        if _height(moves) < self._pars[0] or not self._uses_idea(position, moves):
+        if _hardness(moves) < self._pars[0] or not self._uses_idea(position, moves):
             return False
         # Only half the luck is allowed, so that the level would pass with other random tries too.
         if quality.luck(position, par) > quality.LUCK / 2:
             return False
         flaws = quality.flaws(position, par, self._signal)
-        self._mind_the_time()
+        self._check_time()
         return not flaws
 
-    def _mind_the_time(self) -> None:
+    def _check_time(self) -> None:
         if self._signal.expired():
             advice = "allow more time, or try a larger board, a lower difficulty or another goal"
             raise TurnwireError(Code.LIMIT, f"no level was found in time; {advice}")
 
 
-def _height(moves: tuple[str, ...]) -> int:
+def _hardness(moves: tuple[str, ...]) -> int:
     """Returns the length of a solution, of which passes count for at most half."""
     return min(len(moves), 2 * (len(moves) - moves.count(PASS)))

@@ -6,7 +6,7 @@ from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.playout import lucky_tries
 from turnwire.engine.games.five_elements.rules.position import LevelPosition, read_position
 from turnwire.engine.games.five_elements.rules.steps import Step, explain
-from turnwire.engine.games.five_elements.solver.attempt import Attempt
+from turnwire.engine.games.five_elements.solver.portfolio import Portfolio
 from turnwire.engine.rules.families import Level
 from turnwire.engine.rules.level_tools import Assessment
 from turnwire.engine.support.signal import Signal
@@ -82,7 +82,7 @@ def _keeps_par(position: LevelPosition, par: int, signal: Signal) -> bool:
 
 
 def solve(position: LevelPosition, limit: Limit, signal: Signal) -> Solution:
-    return Attempt(LevelBoard(position), limit, signal).run()
+    return Portfolio(LevelBoard(position), limit, signal).run()
 
 
 def ideas(position: LevelPosition, moves: Sequence[str]) -> list[str]:

@@ -31,7 +31,7 @@ _SYNONYMS = {"title": "name", "level": "name"}
 _KEYS = frozenset({*_PROSE, *_IGNORED, *_SYNONYMS, *Ending._fields, "par", "format", "position"})
 
 
-class _Draft:
+class _PartialLevel:
     """A level that is still being read. Each row and field remembers its line number."""
 
     def __init__(self) -> None:
@@ -77,49 +77,49 @@ class _Reader:
 
     def __init__(self) -> None:
         self.levels: list[Level] = []
-        self._draft = _Draft()
+        self._level = _PartialLevel()
 
     def read(self, line: int, part: Part) -> None:
         match part:
             case Rows(rows):
-                if self._draft.closed:
+                if self._level.closed:
                     self.finish()
-                self._draft.rows += [(line, row) for row in rows]
-                if len(self._draft.rows) > MAX_SIDE:
+                self._level.rows += [(line, row) for row in rows]
+                if len(self._level.rows) > MAX_SIDE:
                     self.finish()
             case Title(text):
-                if self._draft.rows:
+                if self._level.rows:
                     self.finish()
-                self._draft.title = text
+                self._level.title = text
             case Ending():
                 for key, value in part._asdict().items():
                     self._set(line, key, value)
             case Field(key, value):
                 self._read_field(line, _SYNONYMS.get(key, key), value)
             case None:
-                self._draft.closed = bool(self._draft.rows)
-                if self._draft.rows and "goal" in self._draft.fields:
+                self._level.closed = bool(self._level.rows)
+                if self._level.rows and "goal" in self._level.fields:
                     self.finish()
 
     def finish(self) -> None:
-        if self._draft.rows or self._draft.fields:
-            self.levels.append(self._draft.level(len(self.levels) + 1))
-        self._draft = _Draft()
+        if self._level.rows or self._level.fields:
+            self.levels.append(self._level.level(len(self.levels) + 1))
+        self._level = _PartialLevel()
 
     def _read_field(self, line: int, key: str, value: str) -> None:
         if key == "format":
             if re.sub("[,;]", " ", value.lower()) != FORMAT:
                 raise fault(line, f"the format is {shown(value)}; this program reads {FORMAT}")
         elif key not in _IGNORED:
-            if key in self._draft.fields and self._draft.rows:
+            if key in self._level.fields and self._level.rows:
                 self.finish()
             self._set(line, key, value if key in _PROSE else without_remark(value))
 
     def _set(self, line: int, key: str, value: str) -> None:
-        if key in self._draft.fields:
+        if key in self._level.fields:
             raise fault(line, f"the level already has its {key}")
-        self._draft.fields[key] = line, value
-        self._draft.closed = bool(self._draft.rows)
+        self._level.fields[key] = line, value
+        self._level.closed = bool(self._level.rows)
 
 
 def read_levels(text: str) -> list[Level]:

@@ -46,7 +46,7 @@ cdef class LevelBoard:
     cdef void note_draining(self, int cell, int near) noexcept nogil
     cdef void put(self, int cell, int piece) noexcept nogil
     cdef int take(self, int cell) noexcept nogil
-    cdef int survey(self) noexcept nogil
+    cdef int list_pieces(self) noexcept nogil
     cdef int around(self, int cell) noexcept nogil
     cdef int walk(self) noexcept nogil
     cdef void flood(self) noexcept nogil

@@ -153,7 +153,7 @@ class LevelBoard:
             self.unwanted = _mask(ELEMENTS) - _mask(elements)
 
     def _require_settled(self) -> None:
-        count = self.survey()
+        count = self.list_pieces()
         cells = [cell for cell in self.spots[:count] if self.is_opposed(cell) or self.triples(cell)]
         restless = [self.names[cell] for cell in cells]
         if restless:
@@ -163,7 +163,7 @@ class LevelBoard:
     # The Python interface.
 
     def position(self) -> LevelPosition:
-        count = self.survey()
+        count = self.list_pieces()
         pieces = {self.names[cell]: _decode(self.cells[cell]) for cell in self.spots[:count]}
         hand: list[LevelPiece] = []
         for slot in range(self.kinds):
@@ -290,7 +290,7 @@ class LevelBoard:
         self.sums[c.element_of(piece)] -= c.level_of(piece)
         return piece
 
-    def survey(self) -> cython.int:
+    def list_pieces(self) -> cython.int:
         """Lists the pieces' cells in `spots`, in reading order, and returns their count."""
         count: cython.int = 0
         word: cython.int
@@ -391,7 +391,7 @@ class LevelBoard:
         i: cython.int
         side: cython.int
         self.walk()
-        for i in range(self.survey()):
+        for i in range(self.list_pieces()):
             cell: cython.int = self.spots[i]
             reach: cython.ulonglong = c.block(self.region, cell, down)
             free: cython.ulonglong = c.block(self.floor, cell, down)
@@ -540,7 +540,7 @@ class LevelBoard:
         bent: cython.int = 0
         i: cython.int
         shape: cython.int
-        for i in range(self.survey()):
+        for i in range(self.list_pieces()):
             first: cython.int = self.spots[i]
             for shape in range(LINES if bent else 6):
                 if self.is_triple(first, shape):
@@ -621,7 +621,7 @@ class LevelBoard:
         i: cython.int
         if self.goal == c.MAKE:
             least: cython.int = self.goal_element << 4 | self.goal_level
-            for i in range(self.survey() if sums[self.goal_element] >= self.goal_level else 0):
+            for i in range(self.list_pieces() if sums[self.goal_element] >= self.goal_level else 0):
                 piece: cython.int = self.cells[self.spots[i]]
                 if least <= piece & c.KIND <= least | 15:
                     return True

@@ -35,33 +35,33 @@ cdef struct Record:
 
 ctypedef Record* Node
 
-cdef struct Tape:  # a cursor in a key, with the bits not yet written or consumed
+cdef struct BitStream:  # a cursor in a key, with the bits not yet written or consumed
     unsigned int* word
     unsigned long long spare
     int spare_bits
 
-cdef inline Tape tape_at(unsigned int* word) noexcept nogil:
-    cdef Tape tape
-    tape.word, tape.spare, tape.spare_bits = word, 0, 0
-    return tape
+cdef inline BitStream stream_at(unsigned int* word) noexcept nogil:
+    cdef BitStream stream
+    stream.word, stream.spare, stream.spare_bits = word, 0, 0
+    return stream
 
-cdef inline void write(Tape* tape, unsigned long long value, int bits) noexcept nogil:
+cdef inline void write(BitStream* stream, unsigned long long value, int bits) noexcept nogil:
     # To avoid a branch, this also stores a word that is not yet full.
-    tape.spare |= value << tape.spare_bits
-    tape.spare_bits += bits
-    tape.word[0] = <unsigned int>tape.spare
-    tape.word += tape.spare_bits >> 5
-    tape.spare >>= tape.spare_bits & 32
-    tape.spare_bits &= 31
+    stream.spare |= value << stream.spare_bits
+    stream.spare_bits += bits
+    stream.word[0] = <unsigned int>stream.spare
+    stream.word += stream.spare_bits >> 5
+    stream.spare >>= stream.spare_bits & 32
+    stream.spare_bits &= 31
 
-cdef inline int read(Tape* tape, int bits) noexcept nogil:
-    if tape.spare_bits < bits:
-        tape.spare |= <unsigned long long>tape.word[0] << tape.spare_bits
-        tape.word += 1
-        tape.spare_bits += 32
-    cdef int value = tape.spare & ((1 << bits) - 1)
-    tape.spare >>= bits
-    tape.spare_bits -= bits
+cdef inline int read(BitStream* stream, int bits) noexcept nogil:
+    if stream.spare_bits < bits:
+        stream.spare |= <unsigned long long>stream.word[0] << stream.spare_bits
+        stream.word += 1
+        stream.spare_bits += 32
+    cdef int value = stream.spare & ((1 << bits) - 1)
+    stream.spare >>= bits
+    stream.spare_bits -= bits
     return value
 
 cdef inline int element_of(int piece) noexcept nogil:

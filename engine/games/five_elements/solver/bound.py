@@ -14,9 +14,9 @@ import cython
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
     from turnwire.engine.games.five_elements.rules.board import LevelBoard
-    from turnwire.engine.games.five_elements.solver.finish import Finish
-    from turnwire.engine.games.five_elements.solver.reach import Reach
-    from turnwire.engine.games.five_elements.solver.stock import Stock
+    from turnwire.engine.games.five_elements.solver.distances import PushDistances
+    from turnwire.engine.games.five_elements.solver.last_move import LastMoveFilter
+    from turnwire.engine.games.five_elements.solver.material import Material
     from turnwire.engine.support.intrinsics.bits import ctz
     from turnwire.engine.support.intrinsics.libc import memset
 
@@ -30,7 +30,7 @@ FAR = cython.declare(cython.int, 24)  # in the heuristic, the most that one dist
 
 @cython.final
 @cython.cclass
-class Bound:
+class LowerBound:
     """Estimates how far the unsolved positions of one level are from solved."""
 
     if TYPE_CHECKING:
@@ -46,53 +46,53 @@ class Bound:
         dates: int  # a bit for each turn in `due`
         count: int  # the pieces in the board's `spots`
         elements: Any  # for each of them, the bit of its element
-        fates: Any  # and its `lifetime`, if it must go and can never merge; otherwise 0
+        lifetimes: Any  # and its `lifetime`, if it must go and can never merge; otherwise 0
         needed: int  # the result of `by_material` for the last material counted
 
     def __init__(self, board: LevelBoard) -> None:
-        self.stock = Stock(board)
-        self.finish = Finish()
+        self.material = Material(board)
+        self.last_move = LastMoveFilter()
         self.size = board.size
         cell: cython.int
         for cell in range(board.size):
             self.row[cell], self.column[cell] = cell // board.stride, cell % board.stride
         if board.keeper:
-            self.reach = Reach(board)
+            self.reach = PushDistances(board)
 
     def turns(self, board: LevelBoard) -> cython.int:
         """Returns a lower bound of at least 1 on the turns to solve, or `NEVER` if unsolvable."""
-        least: cython.int = self.roughly(board)
-        return self.closely(board, least) if least < c.NEVER else c.NEVER
+        least: cython.int = self.cheap_bound(board)
+        return self.full_bound(board, least) if least < c.NEVER else c.NEVER
 
-    def roughly(self, board: LevelBoard) -> cython.int:
+    def cheap_bound(self, board: LevelBoard) -> cython.int:
         """Returns the cheap part of `turns`, which ignores where the pieces stand."""
-        if self.stock.tally(board) or board.goal == c.MAKE:  # weights are not in the tally
-            self.needed = self.by_stock(board)
-        if not board.keeper and not self.stock.in_hand and board.is_still():
+        if self.material.tally(board) or board.goal == c.MAKE:  # weights are not in the tally
+            self.needed = self.by_material(board)
+        if not board.keeper and not self.material.in_hand and board.is_still():
             return c.NEVER
         return max(self.needed, 1)
 
-    def closely(self, board: LevelBoard, least: cython.int) -> cython.int:
+    def full_bound(self, board: LevelBoard, least: cython.int) -> cython.int:
         """Returns the rest of `turns`, which is at least `least`. Call `cheap_bound` first."""
-        self.survey(board)
+        self.list_pieces(board)
         self.enough = least
         if board.keeper:
             return max(least, self.by_pushes(board))
         if board.unwanted:
             least = max(least, self.by_groups(board))
-        return 2 if least == 1 and not self.finish.is_possible(board) else least
+        return 2 if least == 1 and not self.last_move.is_possible(board) else least
 
-    def survey(self, board: LevelBoard) -> cython.void:
-        self.count = board.survey()
+    def list_pieces(self, board: LevelBoard) -> cython.void:
+        self.count = board.list_pieces()
         i: cython.int
         for i in range(self.count):
             self.elements[i] = 1 << c.element_of(board.cells[board.spots[i]])
 
     def last_moves(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
         """Lists moves as `generate` does, but may omit any that cannot solve the level at once."""
-        return board.generate(moves) if board.keeper else self.finish.generate(board, moves)
+        return board.generate(moves) if board.keeper else self.last_move.generate(board, moves)
 
-    def guess(self, board: LevelBoard, turns: cython.int) -> cython.int:
+    def heuristic(self, board: LevelBoard, turns: cython.int) -> cython.int:
         """Returns a score that is lower for more promising boards, given the result of `turns`."""
         score: cython.int = min(turns, FAR) if board.keeper else 0
         i: cython.int
@@ -104,12 +104,13 @@ class Bound:
             # Weight that is gathered in few pieces counts for more.
             gathered: cython.double = 0
             for i in range(self.count):
-                share: cython.double = self.stock.weight(board.cells[board.spots[i]])
+                share: cython.double = self.material.weight(board.cells[board.spots[i]])
                 gathered += share * share / c.WHOLE / c.WHOLE
             score += cython.cast(cython.int, STEP / max(gathered, 0.002))
         for i in range(1, 6):
             if board.unwanted >> i & 1:
-                score += STEP * (self.stock.placed[i] + self.stock.held[i]) + self.stock.levels[i]
+                score += STEP * (self.material.placed[i] + self.material.held[i])
+                score += self.material.levels[i]
         return score
 
     def distances(self, board: LevelBoard) -> cython.int:
@@ -119,11 +120,11 @@ class Bound:
         self.enough = 1
         for i in range(self.count):
             if board.unwanted & self.elements[i]:
-                total += min(self.fate(board, board.spots[i]), FAR)
+                total += min(self.lifetime(board, board.spots[i]), FAR)
         return total
 
     def imbalance(self, board: LevelBoard) -> cython.int:
-        levels: cython.p_int = self.stock.levels
+        levels: cython.p_int = self.material.levels
         gap: cython.int = 0
         element: cython.int
         if board.goal == c.YIN_YANG:
@@ -135,13 +136,13 @@ class Bound:
             gap += max(levels[element] - lowest, lowest - levels[element])
         return gap
 
-    def by_stock(self, board: LevelBoard) -> cython.int:
+    def by_material(self, board: LevelBoard) -> cython.int:
         """Returns the placements that the goal needs, or `NEVER` if the pieces cannot meet it."""
-        ever: cython.p_int = self.stock.ever
+        ever: cython.p_int = self.material.ever
         needed: cython.int = 0
         element: cython.int
         if board.goal == c.MAKE:
-            return 0 if board.keeper else self.stock.placements_to_make(board)
+            return 0 if board.keeper else self.material.placements_to_make(board)
         if board.goal == c.YIN_YANG:
             both: cython.bint = ever[c.WOOD] + ever[c.FIRE] and ever[c.METAL] + ever[c.WATER]
             return 0 if both else c.NEVER
@@ -151,10 +152,10 @@ class Bound:
             if board.goal == c.HARMONY:
                 if not ever[element]:
                     return c.NEVER
-                needed += ever[element] == self.stock.held[element]
+                needed += ever[element] == self.material.held[element]
             elif board.unwanted >> element & 1 and ever[element]:
-                needed += self.stock.held[element]
-                if self.stock.is_lasting(board, element):
+                needed += self.material.held[element]
+                if self.material.is_lasting(board, element):
                     return c.NEVER
         return needed
 
@@ -174,16 +175,16 @@ class Bound:
         if board.goal == c.ONLY:
             self.enough = max(self.enough, self.to_generate(board, board.goal_element))
         for i in range(self.count):
-            self.fates[i] = 0
+            self.lifetimes[i] = 0
             if board.unwanted & self.elements[i]:
-                turns: cython.int = self.fate(board, board.spots[i])
+                turns: cython.int = self.lifetime(board, board.spots[i])
                 self.enough = max(self.enough, turns)
-                if self.stock.ever[c.element_of(board.cells[board.spots[i]])] < 3:
-                    self.fates[i] = turns
+                if self.material.ever[c.element_of(board.cells[board.spots[i]])] < 3:
+                    self.lifetimes[i] = turns
         for i in range(self.count if self.count <= FEW and self.enough < c.NEVER else 0):
             for j in range(i):
                 # This never holds if a lifetime is 0. Below this sum, a pair seldom adds anything.
-                if self.fates[i] + self.fates[j] > self.enough:
+                if self.lifetimes[i] + self.lifetimes[j] > self.enough:
                     self.enough = max(self.enough, self.to_remove_both(board, i, j))
         return self.enough
 
@@ -213,8 +214,8 @@ class Bound:
         """Lists the turns that piece `one` survives after touching each piece, or `NEVER`."""
         piece: cython.int = board.cells[board.spots[one]]
         element: cython.int = c.element_of(piece)
-        sudden: cython.int = self.stock.removers(board, piece)
-        drainers: cython.int = self.stock.drainers(board, element)
+        sudden: cython.int = self.material.removers(board, piece)
+        drainers: cython.int = self.material.drainers(board, element)
         draining: cython.int = c.level_of(piece) * board.drain - piece // c.WEAR - 1
         i: cython.int
         for i in range(self.count):
@@ -226,9 +227,10 @@ class Bound:
         i: cython.int
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
-            if self.stock.sources[board.goal_element] >> c.element_of(piece) & 1:
-                self.book(self.gathering(board, board.spots[i], c.NEVER), self.stock.weight(piece))
-        return self.when(c.WHOLE)
+            if self.material.sources[board.goal_element] >> c.element_of(piece) & 1:
+                turns: cython.int = self.to_merge(board, board.spots[i], c.NEVER)
+                self.schedule(turns, self.material.weight(piece))
+        return self.turn_reaching(c.WHOLE)
 
     def to_balance(self, board: LevelBoard) -> cython.int:
         """Bounds a `yin-yang` goal, counting progress in thirds of a level.
@@ -238,29 +240,29 @@ class Bound:
         """
         sums: cython.p_int = board.sums
         gap: cython.int = sums[c.WOOD] + sums[c.FIRE] - sums[c.METAL] - sums[c.WATER]
-        gains: cython.bint = self.stock.ever[c.EARTH if gap > 0 else c.WATER] >= 3
+        gains: cython.bint = self.material.ever[c.EARTH if gap > 0 else c.WATER] >= 3
         i: cython.int
-        self.book_losses(board, YANG if gap > 0 else YIN, 3 + gains)
+        self.schedule_losses(board, YANG if gap > 0 else YIN, 3 + gains)
         for i in range(self.count if gains else 0):
             piece: cython.int = board.cells[board.spots[i]]
             if c.element_of(piece) == c.EARTH:
-                self.book(self.gathering(board, board.spots[i], c.NEVER), c.level_of(piece))
-        return self.when(3 * max(gap, -gap))
+                self.schedule(self.to_merge(board, board.spots[i], c.NEVER), c.level_of(piece))
+        return self.turn_reaching(3 * max(gap, -gap))
 
     def to_harmonise(self, board: LevelBoard) -> cython.int:
         """Bounds `harmony`: each element must appear, and fall to what the scarcest can reach."""
-        most: cython.p_int = self.stock.ever_levels
+        most: cython.p_int = self.material.ever_levels
         ceiling: cython.int = min(most[1], most[2], most[3], most[4], most[5])
         least: cython.int = 0
         element: cython.int
         for element in range(1, 6):
             least = max(least, self.to_generate(board, element))
             if board.sums[element] > ceiling:
-                self.book_losses(board, 1 << element, 1)
-                least = max(least, self.when(board.sums[element] - ceiling))
+                self.schedule_losses(board, 1 << element, 1)
+                least = max(least, self.turn_reaching(board.sums[element] - ceiling))
         if not least:  # something must change, all the same
-            self.book_losses(board, EVERY_ELEMENT, 1)
-            least = self.when(1)
+            self.schedule_losses(board, EVERY_ELEMENT, 1)
+            least = self.turn_reaching(1)
         return least
 
     def to_generate(self, board: LevelBoard, element: cython.int) -> cython.int:
@@ -270,11 +272,11 @@ class Bound:
         soonest: cython.int = c.NEVER
         i: cython.int
         for i in range(self.count):
-            if self.stock.sources[element] & self.elements[i]:
-                soonest = self.gathering(board, board.spots[i], soonest)
+            if self.material.sources[element] & self.elements[i]:
+                soonest = self.to_merge(board, board.spots[i], soonest)
         return soonest
 
-    def book_losses(
+    def schedule_losses(
         self, board: LevelBoard, elements: cython.int, worth: cython.int
     ) -> cython.void:
         """Schedules each level of these elements' pieces for the first turn that it could go."""
@@ -283,17 +285,17 @@ class Bound:
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
             if elements >> c.element_of(piece) & 1:
-                gone: cython.int = self.fate(board, board.spots[i])
+                gone: cython.int = self.lifetime(board, board.spots[i])
                 for level in range(c.level_of(piece)):
-                    self.book(min(gone, self.first_loss + level * board.drain), worth)
+                    self.schedule(min(gone, self.first_loss + level * board.drain), worth)
 
-    def book(self, turns: cython.int, worth: cython.int) -> cython.void:
+    def schedule(self, turns: cython.int, worth: cython.int) -> cython.void:
         """Records some progress that cannot come in fewer than `turns` turns."""
         if turns < c.NEVER:
             self.due[min(turns, 63)] += worth
             c.mark(cython.address(self.dates), min(turns, 63))
 
-    def when(self, quota: cython.int) -> cython.int:
+    def turn_reaching(self, quota: cython.int) -> cython.int:
         """Returns the first turn when the scheduled progress reaches `quota`, and clears it."""
         turns: cython.int = 0
         while self.dates:
@@ -304,14 +306,14 @@ class Bound:
             self.due[date] = 0
         return c.NEVER if quota > 0 else turns
 
-    def fate(self, board: LevelBoard, cell: cython.int) -> cython.int:
+    def lifetime(self, board: LevelBoard, cell: cython.int) -> cython.int:
         """Returns the fewest turns until a piece is removed, merged or drained away.
 
         It also sets `first_loss` to the fewest turns until draining costs the piece a level.
         """
         piece: cython.int = board.cells[cell]
-        removers: cython.int = self.stock.removers(board, piece)
-        drainers: cython.int = self.stock.drainers(board, c.element_of(piece))
+        removers: cython.int = self.material.removers(board, piece)
+        drainers: cython.int = self.material.drainers(board, c.element_of(piece))
         apart: cython.p_ushort = self.reach.apart + cell * self.size
         removed: cython.int = c.NEVER
         drained: cython.int = c.NEVER
@@ -324,19 +326,19 @@ class Bound:
         if drained < c.NEVER:
             self.first_loss = max(drained - 1, 0) + board.drain - piece // c.WEAR
         removed = min(removed, self.first_loss + (c.level_of(piece) - 1) * board.drain)
-        return self.gathering(board, cell, removed)
+        return self.to_merge(board, cell, removed)
 
-    def gathering(self, board: LevelBoard, cell: cython.int, best: cython.int) -> cython.int:
+    def to_merge(self, board: LevelBoard, cell: cython.int, best: cython.int) -> cython.int:
         """Returns the fewest pushes that put a piece in a triple, or `best` if that is less.
 
         The pieces of a triple touch, and span two steps of columns and rows together. A push
         shortens that span by at most one.
         """
         element: cython.int = c.element_of(board.cells[cell])
-        if self.stock.ever[element] < 3 or best <= self.enough:
+        if self.material.ever[element] < 3 or best <= self.enough:
             return best
         apart: cython.p_ushort = self.reach.apart + cell * self.size
-        sources: cython.int = self.stock.sources[element]
+        sources: cython.int = self.material.sources[element]
         alike: cython.int = 0
         i: cython.int
         j: cython.int
@@ -376,7 +378,7 @@ class Bound:
             unwanted: cython.int = board.unwanted & self.elements[i]
             if unwanted and not c.has(self.seen, cell) and self.flood(board, cell):
                 needed += self.claim(board)
-        return c.NEVER if needed > self.stock.in_hand else needed
+        return c.NEVER if needed > self.material.in_hand else needed
 
     def flood(self, board: LevelBoard, cell: cython.int) -> cython.bint:
         """Marks a piece's group in `seen` and its border in `rim`. Returns False if it drains."""

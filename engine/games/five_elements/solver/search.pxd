@@ -1,6 +1,6 @@
 from turnwire.engine.games.five_elements.rules cimport cells as c
 from turnwire.engine.games.five_elements.rules.board cimport LevelBoard, Moves
-from turnwire.engine.games.five_elements.solver.bound cimport Bound
+from turnwire.engine.games.five_elements.solver.bound cimport LowerBound
 from turnwire.engine.games.five_elements.solver.store cimport NodeStore
 from turnwire.engine.support.signal cimport Signal
 
@@ -20,12 +20,12 @@ cdef class SolverSearch:
     cdef void try_move(self) noexcept nogil
     cdef unsigned int pick(self) noexcept nogil
     cdef int list_moves(self) noexcept nogil
-    cdef void meet(self, unsigned int turns) noexcept nogil
-    cdef void enlist(self, int place, unsigned int turns) noexcept nogil
+    cdef void visit(self, unsigned int turns) noexcept nogil
+    cdef void enqueue(self, int place, unsigned int turns) noexcept nogil
 
 
-cdef class Proof(SolverSearch):
-    cdef Bound bound
+cdef class ProofSearch(SolverSearch):
+    cdef LowerBound bound
     cdef readonly unsigned int floor
     cdef size_t waiting
     cdef bint cut, scouting
@@ -33,16 +33,16 @@ cdef class Proof(SolverSearch):
     cdef unsigned int pick(self) noexcept nogil
     cdef int list_moves(self) noexcept nogil
     cdef bint admits(self, unsigned int turns, int ahead) noexcept nogil
-    cdef void meet(self, unsigned int turns) noexcept nogil
+    cdef void visit(self, unsigned int turns) noexcept nogil
 
 
-cdef class Beam(SolverSearch):
-    cdef Bound bound
+cdef class BeamSearch(SolverSearch):
+    cdef LowerBound bound
     cdef size_t width
     cdef unsigned int layer, stale
-    cdef int best_guess
+    cdef int best_heuristic
     cdef readonly bint narrowed
 
     cdef unsigned int pick(self) noexcept nogil
     cdef void select(self) noexcept nogil
-    cdef void meet(self, unsigned int turns) noexcept nogil
+    cdef void visit(self, unsigned int turns) noexcept nogil

@@ -9,14 +9,14 @@ import cython
 if not cython.compiled:
     from turnwire.engine.games.five_elements.rules import cells as c
     from turnwire.engine.games.five_elements.rules.board import LevelBoard, Moves
-    from turnwire.engine.games.five_elements.solver.bound import Bound
+    from turnwire.engine.games.five_elements.solver.bound import LowerBound
     from turnwire.engine.games.five_elements.solver.store import NodeStore
     from turnwire.engine.support.signal import Signal
 
 SUPERSEDED = cython.declare(cython.uint, 0xFFFFFFFF)  # replaces a node's turns
 LISTS = cython.declare(cython.int, 1024)  # the length of `heads`
-PATIENCE = cython.declare(cython.uint, 40)  # turns that a beam goes on without progress
-GLANCE = cython.declare(cython.int, 512)  # the most moves to compare once time is up
+MAX_STALE_TURNS = cython.declare(cython.uint, 40)  # turns that a beam goes on without progress
+MAX_COMPARED = cython.declare(cython.int, 512)  # the most moves to compare once time is up
 
 
 @cython.cclass
@@ -83,7 +83,7 @@ class SolverSearch:
         self.child.play(self.moves.codes[self.tried])
         self.tried += 1
         if not self.child.solved:
-            self.meet(self.turns)
+            self.visit(self.turns)
         elif self.turns < self.ceiling:
             self.last = self.current
             self.ended = True
@@ -96,10 +96,10 @@ class SolverSearch:
         """Returns the next node to expand, or 0 if there is none."""
         return 0
 
-    def meet(self, turns: cython.uint) -> cython.void:
+    def visit(self, turns: cython.uint) -> cython.void:
         """Stores or drops `child`, which is still unsolved after this many turns."""
 
-    def enlist(self, place: cython.int, turns: cython.uint) -> cython.void:
+    def enqueue(self, place: cython.int, turns: cython.uint) -> cython.void:
         number: cython.uint = self.store.add(self.current, turns)
         self.store.node(number).link = self.heads[place]
         self.heads[place] = number
@@ -134,7 +134,7 @@ class SolverSearch:
 
 
 @cython.cclass
-class Proof(SolverSearch):
+class ProofSearch(SolverSearch):
     """A*, ordered by turns taken plus the lower bound. With no bound it is breadth-first search.
 
     No solution is shorter than `floor`. So any that it finds is optimal, and if it ends with none
@@ -150,7 +150,9 @@ class Proof(SolverSearch):
         waiting: int
         cut: bool
 
-    def __init__(self, board: LevelBoard, budget: int, ceiling: int, bound: Bound | None) -> None:
+    def __init__(
+        self, board: LevelBoard, budget: int, ceiling: int, bound: LowerBound | None
+    ) -> None:
         super().__init__(board, budget, ceiling)
         self.bound = bound
         self.floor = 1
@@ -188,10 +190,10 @@ class Proof(SolverSearch):
         self.cut |= not within
         return within
 
-    def meet(self, turns: cython.uint) -> cython.void:
+    def visit(self, turns: cython.uint) -> cython.void:
         if self.scouting:
             return
-        ahead: cython.int = 1 if self.bound is None else self.bound.roughly(self.child)
+        ahead: cython.int = 1 if self.bound is None else self.bound.cheap_bound(self.child)
         if not self.admits(turns, ahead):
             return
         known: cython.uint = self.store.find(self.child)
@@ -199,13 +201,13 @@ class Proof(SolverSearch):
             return
         if self.bound is not None:
             to_floor: cython.int = self.floor - turns
-            ahead = self.bound.closely(self.child, max(ahead, to_floor))
+            ahead = self.bound.full_bound(self.child, max(ahead, to_floor))
         if not self.admits(turns, ahead):
             return
         total: cython.uint = min(turns + ahead, self.floor + LISTS - 1)
         if known:
             self.store.node(known).turns = SUPERSEDED
-        self.enlist(total % LISTS, turns)
+        self.enqueue(total % LISTS, turns)
         self.waiting += 1
 
     @property
@@ -215,7 +217,7 @@ class Proof(SolverSearch):
 
 
 @cython.cclass
-class Beam(SolverSearch):
+class BeamSearch(SolverSearch):
     """Expands, at each turn, only the `width` positions with the best heuristic scores."""
 
     if TYPE_CHECKING:
@@ -224,12 +226,12 @@ class Beam(SolverSearch):
         narrowed: bool
 
     def __init__(
-        self, board: LevelBoard, budget: int, ceiling: int, bound: Bound, width: int
+        self, board: LevelBoard, budget: int, ceiling: int, bound: LowerBound, width: int
     ) -> None:
         super().__init__(board, budget, ceiling)
         self.bound = bound
         self.width = width
-        self.best_guess = LISTS
+        self.best_heuristic = LISTS
 
     def pick(self) -> cython.uint:
         if not self.layer:
@@ -242,13 +244,13 @@ class Beam(SolverSearch):
     def select(self) -> cython.void:
         """Moves the best of the waiting nodes to `layer`, and forgets the others."""
         self.stale += 1
-        if self.stale > PATIENCE + self.start.drain:
+        if self.stale > MAX_STALE_TURNS + self.start.drain:
             return
         room: cython.size_t = self.width
-        guess: cython.int
-        for guess in range(LISTS):
-            number: cython.uint = self.heads[guess]
-            self.heads[guess] = 0
+        heuristic: cython.int
+        for heuristic in range(LISTS):
+            number: cython.uint = self.heads[heuristic]
+            self.heads[heuristic] = 0
             while number and room:
                 following: cython.uint = self.store.node(number).link
                 self.store.node(number).link = self.layer
@@ -257,35 +259,35 @@ class Beam(SolverSearch):
                 room -= 1
             self.narrowed |= number != 0
 
-    def meet(self, turns: cython.uint) -> cython.void:
+    def visit(self, turns: cython.uint) -> cython.void:
         if self.store.find(self.child):
             return
         ahead: cython.int = self.bound.turns(self.child)
         if ahead >= c.NEVER or turns + ahead >= self.ceiling:
             return
-        guess: cython.int = min(self.bound.guess(self.child, ahead), LISTS - 1)
-        if guess < self.best_guess:
-            self.best_guess = guess
+        heuristic: cython.int = min(self.bound.heuristic(self.child, ahead), LISTS - 1)
+        if heuristic < self.best_heuristic:
+            self.best_heuristic = heuristic
             self.stale = 0
-        self.enlist(guess, turns)
+        self.enqueue(heuristic, turns)
 
 
-def hopeful_move(board: LevelBoard) -> str:
+def heuristic_move(board: LevelBoard) -> str:
     """Returns the move that looks best one turn ahead, for when no solution is known."""
-    bound: Bound = Bound(board)
+    bound: LowerBound = LowerBound(board)
     child: LevelBoard = board.copy()
     moves: Moves = Moves()
     best: cython.int = 0
     lowest: cython.int = c.NEVER
     i: cython.int
     with cython.nogil:
-        for i in range(min(board.generate(moves.codes), GLANCE)):
+        for i in range(min(board.generate(moves.codes), MAX_COMPARED)):
             child.load(board)
             child.play(moves.codes[i])
-            guess: cython.int = -1
+            heuristic: cython.int = -1
             if not child.solved:
                 ahead: cython.int = bound.turns(child)
-                guess = bound.guess(child, ahead) if ahead < c.NEVER else c.NEVER
-            if guess < lowest:
-                best, lowest = moves.codes[i], guess
+                heuristic = bound.heuristic(child, ahead) if ahead < c.NEVER else c.NEVER
+            if heuristic < lowest:
+                best, lowest = moves.codes[i], heuristic
     return board.spell(best)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import read_position
-from turnwire.engine.games.five_elements.solver.attempt import MEGABYTES, Attempt
-from turnwire.engine.games.five_elements.solver.search import hopeful_move
+from turnwire.engine.games.five_elements.solver.portfolio import MEGABYTES, Portfolio
+from turnwire.engine.games.five_elements.solver.search import heuristic_move
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.searcher import Job, Searcher
 from turnwire.protocol.values import PASS, RESIGN, Decision, Info, Line, Solution
@@ -31,7 +31,7 @@ class Solver(Searcher):
 
     def solve(self, job: Job) -> Solution:
         board = _board(job.game)
-        solution = self._attempt(board, job).run(self._rest_of_plan(job.game))
+        solution = self._portfolio(board, job).run(self._rest_of_plan(job.game))
         if solution.moves:
             self._adopt(board, solution.moves)
         return solution
@@ -46,7 +46,7 @@ class Solver(Searcher):
         moves, info = solution.moves, solution.info
         if solution.status == "unsolvable":
             return Decision(RESIGN if job.may_resign else PASS, info)
-        return Decision(moves[0] if moves else hopeful_move(_board(job.game)), info)
+        return Decision(moves[0] if moves else heuristic_move(_board(job.game)), info)
 
     def _choose(self, job: Job) -> Decision:
         """Solves the position after each move in `limit.only`, and chooses the best of them."""
@@ -56,7 +56,7 @@ class Solver(Searcher):
             job.game.play(move)
             left = None if job.limit.nodes is None else job.limit.nodes - nodes
             each = job._replace(limit=job.limit._replace(nodes=left), report=None)
-            status, moves, info = self._attempt(_board(job.game), each).run()
+            status, moves, info = self._portfolio(_board(job.game), each).run()
             job.game.undo()
             nodes += info.nodes
             if status in ("optimal", "solved"):
@@ -67,8 +67,8 @@ class Solver(Searcher):
         best = lines[0].moves[0] if lines else job.limit.only[0]
         return Decision(best, Info(nodes, job.signal.elapsed(), lines=lines))
 
-    def _attempt(self, board: LevelBoard, job: Job) -> Attempt:
-        return Attempt(board, job.limit, job.signal, self._megabytes, _reporter(job))
+    def _portfolio(self, board: LevelBoard, job: Job) -> Portfolio:
+        return Portfolio(board, job.limit, job.signal, self._megabytes, _reporter(job))
 
     def _rest_of_plan(self, game: Game) -> tuple[str, ...]:
         return self._plan[self._along.get(game.position(), len(self._plan)) :]

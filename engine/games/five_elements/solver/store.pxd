@@ -21,7 +21,7 @@ cdef class NodeStore:
     cdef Node node(self, size_t number) noexcept nogil
     cdef bint reserve(self) noexcept nogil
     cdef bint reindex(self) noexcept nogil
-    cdef void aim(self, unsigned int* key) noexcept nogil
+    cdef void hash_key(self, unsigned int* key) noexcept nogil
     cdef unsigned int find(self, LevelBoard board) noexcept nogil
     cdef unsigned int add(self, unsigned int parent, unsigned int turns) noexcept nogil
     cdef bint holds(self, unsigned int number) noexcept nogil

@@ -39,7 +39,7 @@ class NodeStore:
 
     def __init__(self, board: LevelBoard, budget: int) -> None:
         bits = CELL_BITS if board.keeper else 0
-        pieces = board.survey()
+        pieces = board.list_pieces()
         for kind in range(board.kinds):
             self.hand_bits[kind] = int(board.hand[kind]).bit_length()
             bits += self.hand_bits[kind]
@@ -93,7 +93,7 @@ class NodeStore:
         end: cython.size_t = min(self.count, self.indexed + REINDEX_BATCH)
         while self.indexed < end:
             number: cython.uint = self.count - self.indexed
-            self.aim(self.node(number).key)
+            self.hash_key(self.node(number).key)
             while self.slots[self.slot]:
                 self.slot = (self.slot + 1) & self.mask
             self.slots[self.slot] = self.tag | number
@@ -105,7 +105,7 @@ class NodeStore:
         self.room = min(2 * slots // 3, spare // self.node_bytes)
         return True
 
-    def aim(self, key: cython.p_uint) -> cython.void:
+    def hash_key(self, key: cython.p_uint) -> cython.void:
         mixed: cython.ulonglong = 0
         i: cython.int
         for i in range(self.key_words):
@@ -117,7 +117,7 @@ class NodeStore:
     def find(self, board: LevelBoard) -> cython.uint:
         """Returns the newest node that holds this position, or 0."""
         self.pack(board)
-        self.aim(self.key)
+        self.hash_key(self.key)
         while self.slots[self.slot]:
             entry: cython.uint = self.slots[self.slot]
             if entry & ~self.mask == self.tag and self.holds(entry & self.mask):
@@ -153,32 +153,32 @@ class NodeStore:
         i: cython.int
         for i in range(c.WORDS):  # more than the map needs, but a fixed count is quicker
             key[2 * i], key[2 * i + 1] = board.occupied[i], board.occupied[i] >> 32
-        tape: c.Tape = c.tape_at(key + self.map_words)
+        stream: c.BitStream = c.stream_at(key + self.map_words)
         if board.keeper:
-            c.write(cython.address(tape), board.walk(), CELL_BITS)
+            c.write(cython.address(stream), board.walk(), CELL_BITS)
         for i in range(board.kinds):
-            c.write(cython.address(tape), board.hand[i], self.hand_bits[i])
+            c.write(cython.address(stream), board.hand[i], self.hand_bits[i])
         for i in range(words):
             bits: cython.ulonglong = board.occupied[i]
             while bits:
-                c.write(cython.address(tape), board.cells[i * 64 + ctz(bits)], piece_bits)
+                c.write(cython.address(stream), board.cells[i * 64 + ctz(bits)], piece_bits)
                 bits &= bits - 1
-        while tape.word < key + self.key_words:
-            c.write(cython.address(tape), 0, 32)
+        while stream.word < key + self.key_words:
+            c.write(cython.address(stream), 0, 32)
 
     def unpack(self, number: cython.uint, board: LevelBoard) -> cython.void:
         """Sets a board of this level to a node's position, which is never a solved one."""
         key: cython.p_uint = self.node(number).key
-        tape: c.Tape = c.tape_at(key + self.map_words)
+        stream: c.BitStream = c.stream_at(key + self.map_words)
         i: cython.int
         board.empty()
         board.solved = False
         if board.keeper:
-            board.keeper = c.read(cython.address(tape), CELL_BITS)
+            board.keeper = c.read(cython.address(stream), CELL_BITS)
         for i in range(board.kinds):
-            board.hand[i] = c.read(cython.address(tape), self.hand_bits[i])
+            board.hand[i] = c.read(cython.address(stream), self.hand_bits[i])
         for i in range(self.map_words):
             bits: cython.uint = key[i]
             while bits:
-                board.put(i * 32 + ctz(bits), c.read(cython.address(tape), self.piece_bits))
+                board.put(i * 32 + ctz(bits), c.read(cython.address(stream), self.piece_bits))
                 bits &= bits - 1

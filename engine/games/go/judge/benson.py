@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.go.rules import GoState
 from turnwire.engine.games.goban.game import BLACK, WHITE
 from turnwire.engine.games.goban.grid import Grid
 
@@ -17,14 +17,14 @@ class _Region(NamedTuple):
     """The chains that have all of the region's empty points as liberties."""
 
 
-def unconditional(rulebook: GoRulebook, grid: Grid) -> dict[int, int]:
+def unconditional(state: GoState, grid: Grid) -> dict[int, int]:
     """Returns the owner of each unconditionally alive stone, and of each point in its eyes."""
-    return {p: colour for colour in (BLACK, WHITE) for p in _held(rulebook, grid, colour)}
+    return {p: colour for colour in (BLACK, WHITE) for p in _held(state, grid, colour)}
 
 
-def _held(rulebook: GoRulebook, grid: Grid, colour: int) -> set[int]:
-    colours = rulebook.colours()
-    chain_of = {p: chain[0] for chain in rulebook.chains() for p in chain if colours[p] == colour}
+def _held(state: GoState, grid: Grid, colour: int) -> set[int]:
+    colours = state.colours()
+    chain_of = {p: chain[0] for chain in state.chains() for p in chain if colours[p] == colour}
     regions = []
     for points in grid.parts(grid.names.keys() - chain_of.keys()):
         beside = {p: {chain_of[q] for q in grid.sides(p) if q in chain_of} for p in points}

@@ -15,16 +15,16 @@ _PLAIN = 0.05
 def search(fight: Fight, signal: Signal, *, thorough: bool) -> tuple[float, int]:
     """Returns the first mover's win rate in its best move's last round, and the playouts used."""
     tree = Tree(_TREE_BYTES)
-    grower = Rave(tree, fight)
-    grower.plant(sorted(fight.sensible()), None)
+    worker = Rave(tree, fight)
+    worker.set_root(sorted(fight.root_moves()), None)
     rate = 0.5
     for playouts in _ROUNDS if thorough else _ROUNDS[:2]:
-        before = grower.standings()
-        tree.allow(playouts)
-        grower.run(signal, Signal())
+        before = worker.move_stats()
+        tree.set_budget(playouts)
+        worker.run(signal, Signal())
         gains = [
             (now.playouts - then.playouts, now.wins - then.wins)
-            for then, now in zip(before, grower.standings(), strict=True)
+            for then, now in zip(before, worker.move_stats(), strict=True)
         ]
         tried, won = max(gains)
         if not tried:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from turnwire.engine.games.go.judge.fights import search
 from turnwire.engine.games.go.judge.playouts import Fight
-from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.go.rules import GoState
 from turnwire.engine.games.goban.game import enemy_of
 from turnwire.engine.games.goban.grid import Grid
 from turnwire.engine.support.signal import Signal
@@ -31,10 +31,10 @@ _LOST, _HOPELESS, _PROMISING = 0.3, 0.15, 0.6
 
 _NARROW, _WIDEST = 16, 70
 """The most empty points in a zone that the search reads well, and that it reads at all."""
-_MOST_STRAYS = 2
+_MAX_STRAYS = 2
 _FEW_LIBERTIES = 5
 """A chain with more liberties than this is assumed not to be in seki."""
-_MOST_ENCLOSED = 0.7
+_MAX_ENCLOSED = 0.7
 """A region with more than this share of the board is open space rather than territory."""
 
 
@@ -45,20 +45,20 @@ class Fate(Enum):
     DEAD = auto()
 
 
-class Reader:
+class GroupReader:
     """Reads out groups, the largest first, until it has spent its `effort`.
 
     Effort is playouts times the size of their zone, so results are the same on every machine.
     """
 
     def __init__(
-        self, rulebook: GoRulebook, grid: Grid, risks: dict[int, float], effort: int, signal: Signal
+        self, state: GoState, grid: Grid, risks: dict[int, float], effort: int, signal: Signal
     ) -> None:
         self._effort = effort
-        self._rulebook, self._grid, self._risks, self._signal = rulebook, grid, risks, signal
-        self._colours, self._territory = rulebook.colours(), rulebook.territory()
+        self._state, self._grid, self._risks, self._signal = state, grid, risks, signal
+        self._colours, self._territory = state.colours(), state.territory()
         self._empty = grid.names.keys() - self._colours.keys()
-        self._chains = [set(chain) for chain in rulebook.chains()]
+        self._chains = [set(chain) for chain in state.chains()]
         self._liberties = [grid.within(chain, 1) & self._empty for chain in self._chains]
 
     def fates(self, stones: set[int], unfilled: frozenset[int]) -> dict[int, Fate]:
@@ -94,13 +94,13 @@ class Reader:
         risk = self._risk(group)
         likelier = Fate.DEAD if risk > 0.5 else Fate.ALIVE
         doubt = min(risk, 1 - risk)
-        may_be_stray = len(group) <= _MOST_STRAYS and likelier == Fate.ALIVE
+        may_be_stray = len(group) <= _MAX_STRAYS and likelier == Fate.ALIVE
         if doubt < _PLAIN and not may_be_stray and not self._may_be_seki(group, likelier, unfilled):
             return likelier
         zone = self._zone(group, max(_PLAIN, doubt / 2))
         room = len(zone & self._empty)
         if room > _NARROW:
-            if len(group) <= _MOST_STRAYS and (stray := self._as_stray(group)):
+            if len(group) <= _MAX_STRAYS and (stray := self._as_stray(group)):
                 return stray
             if doubt < _CLEAR:
                 return likelier
@@ -118,7 +118,7 @@ class Reader:
 
         def escape(fate: Fate) -> float:
             first = colour if fate == Fate.DEAD else enemy_of(colour)
-            fight = Fight(self._rulebook, zone, focus, group, first)
+            fight = Fight(self._state, zone, focus, group, first)
             chance, playouts = search(fight, self._signal, thorough=is_narrow)
             self._effort -= playouts * len(zone)
             return chance
@@ -206,7 +206,7 @@ def region_of(stones: set[int], colours: dict[int, int], grid: Grid) -> set[int]
 
 
 def is_shut_in(region: set[int], grid: Grid) -> bool:
-    return len(region) <= _MOST_ENCLOSED * grid.size**2
+    return len(region) <= _MAX_ENCLOSED * grid.size**2
 
 
 def _is_likely(risk: float) -> bool:

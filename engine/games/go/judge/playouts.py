@@ -22,12 +22,12 @@ if not cython.compiled:
         Board,
         copy_board,
     )
-    from turnwire.engine.games.goban.rulebook import Rulebook
+    from turnwire.engine.games.goban.state import GobanState
     from turnwire.engine.search.simulation import Simulation
     from turnwire.engine.support.signal import Signal
 
 
-class Playouts(Simulation):
+class ZonePlayouts(Simulation):
     """Playouts that are confined to a zone. A chain with a liberty outside cannot be captured."""
 
     if not cython.compiled:
@@ -36,10 +36,10 @@ class Playouts(Simulation):
         zone: Zone
         owners: list[int]
 
-    def __init__(self, rulebook: Rulebook, zone: Collection[int]) -> None:
+    def __init__(self, state: GobanState, zone: Collection[int]) -> None:
         Simulation.__init__(self, 0)
-        board.clear(cython.address(self.root), cython.cast(Rulebook, rulebook).board.size)
-        for point, colour in rulebook.colours().items():
+        board.clear(cython.address(self.root), cython.cast(GobanState, state).board.size)
+        for point, colour in state.colours().items():
             board.put(cython.address(self.root), point, colour)
         for point in range(self.root.span):
             if self.root.points[point].colour != EDGE and point in zone:
@@ -51,7 +51,7 @@ class Playouts(Simulation):
         copy_board(cython.address(self.now), cython.address(self.root))
         return 0
 
-    def survey(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
+    def owner_shares(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
         """Returns how often each point of the zone ends as Black's and as White's.
 
         The colours take turns to move first. Returns None if the signal expires.
@@ -60,11 +60,11 @@ class Playouts(Simulation):
         for point in range(self.root.span):
             counts[point][BLACK] = counts[point][WHITE] = counts[point][EDGE] = 0
         with cython.nogil:
-            for playout in range(playouts):
+            for index in range(playouts):
                 if signal.expired():
                     break
                 self.rewind()
-                self.now.turn = BLACK + playout % 2
+                self.now.turn = BLACK + index % 2
                 self.play_out()
                 for slot in range(self.zone.size):
                     counts[self.zone.points[slot]][self.owner(self.zone.points[slot])] += 1
@@ -83,18 +83,18 @@ class Playouts(Simulation):
         for _ in range(4 * self.zone.size + 20):
             if b.passes >= 2:
                 break
-            point = policy.choose(b, cython.address(self.zone), cython.address(self.dice))
-            if not self.first[point]:
-                self.first[point] = b.turn
+            point = policy.choose(b, cython.address(self.zone), cython.address(self.rng))
+            if not self.amaf[point]:
+                self.amaf[point] = b.turn
             board.play(b, point)
-        board.enclose(b, self.owners)
+        board.find_territory(b, self.owners)
 
     def owner(self, point: int) -> int:
         """Returns the colour that holds or encloses a point after `play_out`, or else EDGE."""
         return self.now.points[point].colour or self.owners[point]
 
 
-class Fight(Playouts):
+class Fight(ZonePlayouts):
     """A local game for the Monte Carlo search, which the defender wins by keeping most of a group.
 
     A seki is enough to win. Neither side has ko threats outside the zone.
@@ -106,22 +106,23 @@ class Fight(Playouts):
 
     def __init__(
         self,
-        rulebook: Rulebook,
+        state: GobanState,
         zone: Collection[int],
         focus: Collection[int],
         group: Collection[int],
         turn: int,
     ) -> None:
         """Sets up a fight whose tree tries the `focus` points, and those beside the last move."""
-        Playouts.__init__(self, rulebook, zone)
-        self.root.turn, self.stakes = turn, 0
+        ZonePlayouts.__init__(self, state, zone)
+        self.root.turn, self.stone_count = turn, 0
         for point in range(self.root.span):
             self.focus[point] = point in focus
             if point in group:
                 self.defender = self.root.points[point].colour
-                self.stones[self.stakes] = point
-                self.stakes += 1
-        self.keys, self.exploration, self.rave_fade, self.ripe = self.root.span, 0.25, 0.02, 2
+                self.stones[self.stone_count] = point
+                self.stone_count += 1
+        self.keys, self.expand_after = self.root.span, 2
+        self.exploration, self.rave_fade = 0.25, 0.02
 
     def mover(self) -> int:
         return self.now.turn - BLACK
@@ -136,22 +137,22 @@ class Fight(Playouts):
                 continue
             if tactics.is_sensible(b, point):
                 if self.focus[point] or self._is_near_last(point):
-                    self.offer(point, point, 1, 1, 0)
+                    self.add_move(point, point, 1, 1, 0)
             elif self.focus[point] and not tactics.is_eye(b, point, b.turn):
-                self.offer(point, point, 1, 3, 0)  # a big sacrifice, as bent four needs
-        return self.offer(PASS, 0, 1, 1, 0)
+                self.add_move(point, point, 1, 3, 0)  # a big sacrifice, as bent four needs
+        return self.add_move(PASS, 0, 1, 1, 0)
 
     def advance(self, move: int) -> int:
         board.play(cython.address(self.now), move)
         return 0
 
-    def finish(self) -> float:
+    def playout(self) -> float:
         self.play_out()
         lost: int = cython.declare(cython.int, 0)
-        for index in range(self.stakes):
+        for index in range(self.stone_count):
             lost += self.owner(self.stones[index]) == self.defender ^ EDGE
-        winner = self.defender ^ EDGE if 2 * lost > self.stakes else self.defender
-        return self.settle(1 if winner == BLACK else -1, 1)
+        winner = self.defender ^ EDGE if 2 * lost > self.stone_count else self.defender
+        return self.reward_for(1 if winner == BLACK else -1, 1)
 
     def _is_near_last(self, point: int) -> bool:
         for step in range(8):

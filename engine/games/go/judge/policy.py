@@ -20,46 +20,46 @@ if not cython.compiled:
         corners_of,
         sides_of,
     )
-    from turnwire.engine.support.intrinsics.dice import Dice, roll
+    from turnwire.engine.support.intrinsics.rng import Rng, random_below
 
     EYE_SPACE = POCKET = 0
 
 
-def choose(b: Board, zone: Zone, dice: Dice) -> int:
-    point = tactics.urgent_move(b, dice)
+def choose(b: Board, zone: Zone, rng: Rng) -> int:
+    point = tactics.urgent_move(b, rng)
     if not zone.holds[point]:
-        point = _eye_reply(b, dice)
+        point = _eye_reply(b, rng)
     if not zone.holds[point]:
-        point = tactics.shape_move(b, dice)
+        point = tactics.shape_move(b, rng)
     if zone.holds[point]:
         return point
-    point = _near_move(b, zone, dice) or _random_move(b, zone, dice)
+    point = _near_move(b, zone, rng) or _random_move(b, zone, rng)
     if point == PASS:
         return PASS
     # A move that falls in an eye space goes to the vital point instead.
-    vital = _vital_point(b, point, b.turn, dice) or _vital_point(b, point, b.turn ^ EDGE, dice)
+    vital = _vital_point(b, point, b.turn, rng) or _vital_point(b, point, b.turn ^ EDGE, rng)
     return vital if zone.holds[vital] else point
 
 
-def _near_move(b: Board, zone: Zone, dice: Dice) -> int:
+def _near_move(b: Board, zone: Zone, rng: Rng) -> int:
     """Usually answers beside the last move, so that no side gets several moves in a fight."""
-    if b.last == PASS or roll(dice, 100) >= 75:
+    if b.last == PASS or random_below(rng, 100) >= 75:
         return PASS
-    first = roll(dice, 8)
+    first = random_below(rng, 8)
     for step in range(first, first + 8):
         point = b.last + b.around[step & 7]
         if (
             zone.holds[point]
             and _is_worth_trying(b, point)
-            and tactics.room_after(b, point, b.turn) > 1
+            and tactics.libs_after(b, point, b.turn) > 1
         ):
             return point
     return PASS
 
 
-def _random_move(b: Board, zone: Zone, dice: Dice) -> int:
+def _random_move(b: Board, zone: Zone, rng: Rng) -> int:
     for left in range(zone.size, 0, -1):
-        slot = roll(dice, left)
+        slot = random_below(rng, left)
         point: int = cython.declare(cython.int, zone.points[slot])
         zone.points[slot], zone.points[left - 1] = zone.points[left - 1], point
         if _is_worth_trying(b, point):
@@ -77,9 +77,9 @@ def _is_harmless(b: Board, point: int) -> bool:
         return True
     if tactics.is_eye(b, point, b.turn) or not tactics.may_play(b, point):
         return False
-    if not sides_of(b, point, b.turn) or tactics.room_after(b, point, b.turn) > 1:
+    if not sides_of(b, point, b.turn) or tactics.libs_after(b, point, b.turn) > 1:
         return True
-    return not tactics.is_wasteful(b, point) and not _feeds_second_eye(b, point)
+    return not tactics.is_bad_self_atari(b, point) and not _feeds_second_eye(b, point)
 
 
 def _feeds_second_eye(b: Board, point: int) -> bool:
@@ -117,18 +117,18 @@ def _is_supported(b: Board, point: int) -> bool:
     return _flood(b, point, 1 << EMPTY, pocket, POCKET) > 0
 
 
-def _eye_reply(b: Board, dice: Dice) -> int:
+def _eye_reply(b: Board, rng: Rng) -> int:
     """Answers a move in one of our eye spaces, or a move that shapes one of the opponent's."""
-    if b.last == PASS or roll(dice, 100) >= 95:
+    if b.last == PASS or random_below(rng, 100) >= 95:
         return PASS
-    vital = _vital_point(b, b.last, b.turn, dice)
+    vital = _vital_point(b, b.last, b.turn, rng)
     for side in range(4):
         if vital == PASS and b.points[b.last + b.around[side]].colour == EMPTY:
-            vital = _vital_point(b, b.last + b.around[side], b.turn ^ EDGE, dice)
+            vital = _vital_point(b, b.last + b.around[side], b.turn ^ EDGE, rng)
     return vital
 
 
-def _vital_point(b: Board, start: int, owner: int, dice: Dice) -> int:
+def _vital_point(b: Board, start: int, owner: int, rng: Rng) -> int:
     """Returns the best connected free point of `owner`'s eye space at `start`, or PASS."""
     space: list[int] = cython.declare("int[16]")
     vital: int = cython.declare(cython.int, PASS)
@@ -139,7 +139,7 @@ def _vital_point(b: Board, start: int, owner: int, dice: Dice) -> int:
         if sides >= most and b.points[point].colour == EMPTY and _is_harmless(b, point):
             ties = ties + 1 if sides == most else 1
             most = sides
-            if not roll(dice, ties):
+            if not random_below(rng, ties):
                 vital = point
     return vital
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from turnwire.engine.games.go.judge.benson import unconditional
-from turnwire.engine.games.go.judge.groups import Fate, Reader
+from turnwire.engine.games.go.judge.groups import Fate, GroupReader
 from turnwire.engine.games.go.judge.guess import dead_stones
-from turnwire.engine.games.go.judge.playouts import Playouts
-from turnwire.engine.games.go.judge.symmetry import standard_form
-from turnwire.engine.games.go.rules import GoRulebook
+from turnwire.engine.games.go.judge.playouts import ZonePlayouts
+from turnwire.engine.games.go.judge.symmetry import canonical_form
+from turnwire.engine.games.go.rules import GoState
 from turnwire.engine.games.goban.game import BLACK, WHITE, enemy_of
 from turnwire.engine.games.goban.grid import Grid
 from turnwire.engine.support.signal import Signal
@@ -20,8 +20,8 @@ class JudgeBudget(NamedTuple):
     """The effort that `GroupReader` may spend."""
 
 
-FULL, HASTY = JudgeBudget(400, 1_500_000), JudgeBudget(64, 0)
-_GLANCE = 16
+FULL, QUICK = JudgeBudget(400, 1_500_000), JudgeBudget(64, 0)
+_FEW_PLAYOUTS = 16
 
 _SAFE = 0.8
 """A point is settled if its owner gets it in at least this share of playouts."""
@@ -49,11 +49,11 @@ class Judgement(NamedTuple):
 
 
 def judge(
-    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget = FULL
+    state: GoState, grid: Grid, signal: Signal, effort: JudgeBudget = FULL
 ) -> Judgement | None:
     """Judges the stones, ignoring the moves played. Returns None if the signal expires first."""
-    stones, ways_back = standard_form(rulebook.colours(), grid)
-    standard = rulebook.blank()
+    stones, ways_back = canonical_form(state.colours(), grid)
+    standard = state.blank()
     standard.arrange(stones)
     judgement = _judge(standard, grid, signal, effort)
     if judgement is None:
@@ -68,21 +68,19 @@ def judge(
         unsettled=none.union(*unsettled),
         unfilled=frozenset.intersection(*unfilled),
     )
-    return with_dead(judgement, agreed, rulebook, grid)
+    return with_dead(judgement, agreed, state, grid)
 
 
-def contested(rulebook: GoRulebook, grid: Grid, signal: Signal) -> int | None:
+def contested(state: GoState, grid: Grid, signal: Signal) -> int | None:
     """Estimates how many points could still go to either colour, far more cheaply than `judge`."""
-    shares = Playouts(rulebook, grid.names).survey(_GLANCE, signal)
+    shares = ZonePlayouts(state, grid.names).owner_shares(_FEW_PLAYOUTS, signal)
     return None if shares is None else sum(min(both) > 1 - _SAFE for both in shares.values())
 
 
-def with_dead(
-    judgement: Judgement, dead: frozenset[int], rulebook: GoRulebook, grid: Grid
-) -> Judgement:
+def with_dead(judgement: Judgement, dead: frozenset[int], state: GoState, grid: Grid) -> Judgement:
     """Returns the judgement with these dead stones, and with the seki that they leave."""
-    colours = rulebook.colours()
-    owners = {**colours, **rulebook.territory(dead)}
+    colours = state.colours()
+    owners = {**colours, **state.territory(dead)}
     living = colours.keys() - dead
     beside_neutral = {p for point in judgement.unfilled - owners.keys() for p in grid.sides(point)}
     # The eyes of a chain in seki, and the other chains around those eyes, are part of it.
@@ -92,41 +90,40 @@ def with_dead(
     )
 
 
-def _judge(
-    rulebook: GoRulebook, grid: Grid, signal: Signal, effort: JudgeBudget
-) -> Judgement | None:
+def _judge(state: GoState, grid: Grid, signal: Signal, effort: JudgeBudget) -> Judgement | None:
     """Takes the unconditionally alive regions as certain, and plays out the rest of the board."""
-    colours, held = rulebook.colours(), unconditional(rulebook, grid)
-    shares = Playouts(rulebook, grid.names.keys() - held.keys()).survey(effort.playouts, signal)
+    colours, held = state.colours(), unconditional(state, grid)
+    playouts = ZonePlayouts(state, grid.names.keys() - held.keys())
+    shares = playouts.owner_shares(effort.playouts, signal)
     if shares is None:
         return None
     shares |= {p: (float(c == BLACK), float(c == WHITE)) for p, c in held.items()}
     unfilled = frozenset(point for point in shares if 1 - sum(shares[point]) > _NEUTRAL)
-    risks = _risks(rulebook, shares)
-    reader = Reader(rulebook, grid, risks, effort.reading, signal)
+    risks = _risks(state, shares)
+    reader = GroupReader(state, grid, risks, effort.reading, signal)
     fates = reader.fates(colours.keys() - held.keys(), unfilled)
     if signal.expired():
         return None
     fates |= {p: Fate.ALIVE if held[p] == colours[p] else Fate.DEAD for p in held if p in colours}
     doubtful = frozenset(point for point in fates if fates[point] not in (Fate.ALIVE, Fate.DEAD))
-    dead = dead_stones(rulebook, grid, fates, risks)
-    unsettled = doubtful | _unsettled(rulebook, grid, shares, dead, unfilled)
+    dead = dead_stones(state, grid, fates, risks)
+    unsettled = doubtful | _unsettled(state, grid, shares, dead, unfilled)
     return Judgement(dead, doubtful, unsettled=unsettled, unfilled=unfilled)
 
 
-def _risks(rulebook: GoRulebook, shares: Shares) -> dict[int, float]:
-    colours, risks = rulebook.colours(), dict[int, float]()
-    for chain in rulebook.chains():
+def _risks(state: GoState, shares: Shares) -> dict[int, float]:
+    colours, risks = state.colours(), dict[int, float]()
+    for chain in state.chains():
         risk = sum(shares[point][enemy_of(colours[point]) - 1] for point in chain) / len(chain)
         risks |= dict.fromkeys(chain, risk)
     return risks
 
 
 def _unsettled(
-    rulebook: GoRulebook, grid: Grid, shares: Shares, dead: frozenset[int], unfilled: frozenset[int]
+    state: GoState, grid: Grid, shares: Shares, dead: frozenset[int], unfilled: frozenset[int]
 ) -> set[int]:
-    colours = rulebook.colours()
-    owners = {**colours, **rulebook.territory(dead)}
+    colours = state.colours()
+    owners = {**colours, **state.territory(dead)}
     guarded = grid.within(colours.keys() - dead, _REACH)
     safe = {point for point, colour in owners.items() if shares[point][colour - 1] >= _SAFE}
     return shares.keys() - (safe & guarded) - (unfilled - owners.keys())

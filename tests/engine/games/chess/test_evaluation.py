@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.engine.games.chess.helpers import PAIRINGS, game_of, scattered
-from turnwire.engine.games.chess.evaluation.evaluator import HEADER, VECTORS, ChessEvaluator
+from turnwire.engine.games.chess.evaluation.evaluator import HEADER, SIMD_PATHS, ChessEvaluator
 from turnwire.engine.games.chess.evaluation.gradient import HEADS, WIDTH
 from turnwire.engine.games.chess.fen import write_fen
 from turnwire.engine.games.chess.search.searcher import SHIPPED
@@ -41,13 +41,13 @@ def test_updating_gives_what_starting_afresh_does_on_every_path(pairing):
     boards = wandering(pairing)
     afresh = [NETWORK.values([board])[0] for board in boards]
     assert len(set(afresh)) > len(boards) / 3
-    for vectors in VECTORS:
-        assert ChessEvaluator(DATA, vectors).values(boards) == afresh
+    for simd in SIMD_PATHS:
+        assert ChessEvaluator(DATA, simd).values(boards) == afresh
 
 
 def test_the_paths_agree_even_where_sums_overflow():
     boards, data = wandering("elf-orc"), wild_network()
-    assert len({tuple(ChessEvaluator(data, vectors).values(boards)) for vectors in VECTORS}) == 1
+    assert len({tuple(ChessEvaluator(data, simd).values(boards)) for simd in SIMD_PATHS}) == 1
 
 
 @pytest.mark.parametrize("pairing", PAIRINGS)

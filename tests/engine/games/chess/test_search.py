@@ -4,7 +4,7 @@ from threading import Event, Thread
 import pytest
 
 from tests.engine.games.chess.helpers import PAIRINGS, game_of, scattered
-from turnwire.engine.games.chess.search.arranging import is_sound
+from turnwire.engine.games.chess.search.back_rank import is_sound
 from turnwire.engine.games.chess.search.searcher import ChessSearcher
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.support.signal import Signal

@@ -6,8 +6,8 @@ from turnwire.engine.games.five_elements.levels import quality
 from turnwire.engine.games.five_elements.levels.generator import DIFFICULTIES, Generator, Recipe
 from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import read_position
-from turnwire.engine.games.five_elements.solver.attempt import Attempt
-from turnwire.engine.games.five_elements.solver.search import Proof
+from turnwire.engine.games.five_elements.solver.portfolio import Portfolio
+from turnwire.engine.games.five_elements.solver.search import ProofSearch
 from turnwire.engine.support.signal import Signal
 
 PACK = FiveElements.levels()
@@ -27,11 +27,11 @@ def test_each_par_is_proved_within_the_memory_promised(number):
     game, level = new_game(f"five-elements level={number}"), PACK[number - 1]
     assert game.view()["extra"]["level"]["name"] == level.name
     board = LevelBoard(read_position(game.position()))
-    attempt = Attempt(board, Limit(nodes=2_000_000), Signal())
-    status, moves, _ = attempt.run()
+    portfolio = Portfolio(board, Limit(nodes=2_000_000), Signal())
+    status, moves, _ = portfolio.run()
     assert (status, len(moves)) == ("optimal", level.par)
-    assert attempt.bytes_used <= 64 * attempt.stored
-    unaided = Proof(board, 1 << 28, level.par + 1, None)
+    assert portfolio.bytes_used <= 64 * portfolio.stored
+    unaided = ProofSearch(board, 1 << 28, level.par + 1, None)
     unaided.run(500_000, Signal())
     assert len(unaided.solution()) == level.par if unaided.ended else unaided.floor <= level.par
     for move in moves:
@@ -57,7 +57,7 @@ def is_solved_without_an_idea(position, turns, seen):
         after.play(code)
         if (key := (str(after.position()), turns)) in seen:
             continue
-        if not (after.solved or Attempt(after, Limit(depth=turns - 1), Signal()).run().moves):
+        if not (after.solved or Portfolio(after, Limit(depth=turns - 1), Signal()).run().moves):
             seen.add(key)
             continue
         if quality.ideas(position, [move]):

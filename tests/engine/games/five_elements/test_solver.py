@@ -10,11 +10,11 @@ from tests.engine.games.five_elements import plain
 from tests.engine.games.five_elements.positions import LONG, random_position
 from tests.support import converse
 from turnwire.engine import Limit, new_game
-from turnwire.engine.games.five_elements.levels.sketch import GOAL_FORMS, Sketch, pick_goal
+from turnwire.engine.games.five_elements.levels.draft import GOAL_FORMS, LevelDraft, pick_goal
 from turnwire.engine.games.five_elements.rules.board import LevelBoard
 from turnwire.engine.games.five_elements.rules.position import PositionError, read_position
-from turnwire.engine.games.five_elements.solver.bound import Bound
-from turnwire.engine.games.five_elements.solver.search import Proof
+from turnwire.engine.games.five_elements.solver.bound import LowerBound
+from turnwire.engine.games.five_elements.solver.search import ProofSearch
 from turnwire.engine.games.five_elements.solver.searcher import Solver
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.support.signal import Signal
@@ -34,7 +34,7 @@ def prove(position, *, bounded, nodes=30_000):
     board = LevelBoard(read_position(position))
     if board.solved:
         return 0
-    proof = Proof(board, 1 << 24, 1 << 30, Bound(board) if bounded else None)
+    proof = ProofSearch(board, 1 << 24, 1 << 30, LowerBound(board) if bounded else None)
     proof.run(nodes, Signal())
     return (len(proof.solution()) or None) if proof.ended else ...
 
@@ -66,15 +66,20 @@ def test_the_bound_never_changes_an_answer_on_levels_that_take_thought(form, kee
     answers = set()
     for seed in range(drafts):
         random = Random(seed)
-        sketch, longest = Sketch.draft(4 + keeper, 4, pick_goal(form, random), keeper, random), 0
+        draft, longest = (
+            LevelDraft.create(4 + keeper, 4, pick_goal(form, random), keeper, random),
+            0,
+        )
         for _ in range(100):
-            trial = sketch.varied()
+            trial = draft.varied()
             with contextlib.suppress(PositionError):
                 if (answer := prove(str(trial.position), bounded=False, nodes=8000)) is not ...:
                     assert prove(str(trial.position), bounded=True) == answer, str(trial.position)
                     answers.add(answer)
-                    if (answer or 0) >= longest and (answer or trial.stock == sketch.stock):
-                        sketch, longest = trial, answer or 0
+                    if (answer or 0) >= longest and (
+                        answer or trial.all_pieces == draft.all_pieces
+                    ):
+                        draft, longest = trial, answer or 0
     assert None in answers
     assert max(answers - {None}) >= 3
 
@@ -120,8 +125,8 @@ def met_by(start, end, form):
 
 @pytest.mark.parametrize("form", ["clear", "make", "yin-yang", "harmony"])
 def test_no_way_to_finish_is_overlooked(form, seeds=400):
-    """Any few moves solve some level. That tries every kind of last turn on `Finish`, and every
-    way of losing and gaining levels on the quotas of `Bound`."""
+    """Any few moves solve some level, which tries every kind of last turn on `LastMoveFilter`,
+    and every way of losing and gaining levels on the quotas of `LowerBound`."""
     solvable = 0
     for seed in range(seeds):
         random = Random(seed)
@@ -168,7 +173,7 @@ def test_cut_short_it_claims_nothing_and_still_moves(limit):
 
 def test_the_store_keeps_within_its_memory():
     board = LevelBoard(read_position(LONG))
-    proof = Proof(board, 1 << 20, 1 << 30, None)
+    proof = ProofSearch(board, 1 << 20, 1 << 30, None)
     proof.run(10**9, Signal())
     assert proof.full
     assert not proof.exhausted

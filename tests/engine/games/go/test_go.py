@@ -101,7 +101,7 @@ def test_a_game_is_small():
     game = played("go", "D4 Q16")
     size, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert sys.getsizeof(game.rulebook) < size < 64 * 1024
+    assert sys.getsizeof(game.state) < size < 64 * 1024
 
 
 @pytest.mark.parametrize(

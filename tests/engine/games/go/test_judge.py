@@ -184,7 +184,7 @@ def test_a_game_passed_out_at_once_has_no_stone_that_is_surely_dead(size, moves)
 )
 def test_unconditional_life(rows, held):
     game = played("go size=7", position=f"{rows}/7/7/7/7 b")
-    assert set(game.cells(unconditional(game.rulebook, game.grid))) == set(held.split())
+    assert set(game.cells(unconditional(game.state, game.grid))) == set(held.split())
 
 
 def test_a_group_may_live_with_two_false_eyes():
@@ -197,7 +197,7 @@ def test_any_verdict_depends_on_the_stones_alone_and_turns_with_the_board(seed):
     rng, game = Random(seed), played(f"go size={SIZE}")
     for _ in range(130):
         game.play(rng.choice(game.legal()[:-1]))
-    letters = {game.grid.place(p): " XO"[c] for p, c in game.rulebook.colours().items()}
+    letters = {game.grid.place(p): " XO"[c] for p, c in game.state.colours().items()}
     assert game_of(letters).judgement() == game.judgement()
     way = rng.randrange(1, 16)
     assert judged(*turned(letters, way)) == turned(judged(letters), way)[0]
@@ -241,7 +241,7 @@ def test_in_a_cleanup_the_engine_captures_what_it_can(name, rules):
     game = played_out(
         game_of(letters, options=f"rules={rules}").facing(player), [player], cleanup=True
     )
-    left = {game.grid.place(p) for p, c in game.rulebook.colours().items() if c != COLOURS[player]}
+    left = {game.grid.place(p) for p, c in game.state.colours().items() if c != COLOURS[player]}
     assert left == {p for p, x in letters.items() if x == ("X" if player == "white" else "O")}
 
 

@@ -10,8 +10,8 @@ from tests.engine.search.network.untrained import encoding_of
 from turnwire.engine import Outcome, new_game
 from turnwire.engine.rules.registry import find_ruleset
 from turnwire.engine.search.network.layout import ALL_SYMMETRIES, turned_cells, turned_slots
-from turnwire.engine.search.network.survey import survey
-from turnwire.engine.search.network.viewed import Viewer, Vocabulary
+from turnwire.engine.search.network.view_encoder import ViewEncoder, Vocabulary
+from turnwire.engine.search.network.vocabulary import find_vocabulary
 
 ENTERPRISE = "C@b2 W@f6 W@b3 M@f5 E@c2 pass M@c3 pass G@d2 W@d4 C@e5 pass E@e4 pass G@e3 pass"
 
@@ -48,9 +48,9 @@ def test_a_turned_game_has_turned_slots(symmetry):
 
 def test_a_view_gives_distinct_inputs_and_slots(plugin):
     game, dice, inputs = played(plugin), random.Random(0), {}
-    viewer = Viewer(Vocabulary.from_json(survey(game).as_json()), game.view())
+    encoder = ViewEncoder(Vocabulary.from_json(find_vocabulary(game).as_json()), game.view())
     for _ in range(300):
-        cells, slots = viewer.describe(game)
+        cells, slots = encoder.describe(game)
         assert inputs.setdefault(bytes(cells), game.position()) == game.position()
         assert list(slots) == game.legal() and len(set(slots.values())) == len(slots)
         game = played(plugin) if game.over else game
@@ -62,6 +62,6 @@ def test_only_true_symmetries_are_found(plugin):
         def outcome(self):
             return Outcome("black", "left") if len(self.stacks[0]) > 2 else super().outcome()
 
-    assert survey(new_game(plugin)).symmetries == (0, 1)
-    assert survey(Lopsided()).symmetries == (0,)
-    assert survey(new_game("go size=4 rules=tromp-taylor")).symmetries == ALL_SYMMETRIES
+    assert find_vocabulary(new_game(plugin)).symmetries == (0, 1)
+    assert find_vocabulary(Lopsided()).symmetries == (0,)
+    assert find_vocabulary(new_game("go size=4 rules=tromp-taylor")).symmetries == ALL_SYMMETRIES

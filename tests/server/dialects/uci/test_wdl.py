@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bench import wdl_fit
 from turnwire.engine import Control, Info, Limit, Line, new_game, open_engine
-from turnwire.engine.games.chess.search.chances import EVEN_ODDS, chances
+from turnwire.engine.games.chess.search.wdl import EVEN_ODDS, win_draw_loss
 from turnwire.protocol.chess import uci
 from turnwire.protocol.native import fields
 
@@ -41,21 +41,21 @@ def test_a_programs_chances_survive_the_native_protocol():
 async def test_builtin_reports_the_fitted_chances():
     async with await open_engine("builtin") as engine:
         [line] = (await engine.think(new_game("chess"), Limit(depth=3), Control())).info.lines
-    assert wdl(line) == pytest.approx([1000 * share for share in chances(line.score)], abs=1)
+    assert wdl(line) == pytest.approx([1000 * share for share in win_draw_loss(line.score)], abs=1)
 
 
 @given(st.integers(-40_000, 40_000))
 def test_the_chances_are_the_same_from_either_side(score):
-    assert chances(score) == pytest.approx(chances(-score)[::-1])
-    assert min(chances(score)) >= 0 and sum(chances(score)) == pytest.approx(1)
-    assert (chances(score)[0] >= 0.5) == (score >= EVEN_ODDS)
+    assert win_draw_loss(score) == pytest.approx(win_draw_loss(-score)[::-1])
+    assert min(win_draw_loss(score)) >= 0 and sum(win_draw_loss(score)) == pytest.approx(1)
+    assert (win_draw_loss(score)[0] >= 0.5) == (score >= EVEN_ODDS)
 
 
 def test_the_fit_prefers_the_figures_that_made_its_games():
     dice = random.Random(1)
     games = []
     for score in range(-400, 400):
-        winners = dice.choices(["white", None, "black"], chances(score, 100, 60), k=5)
+        winners = dice.choices(["white", None, "black"], win_draw_loss(score, 100, 60), k=5)
         games += ({"winner": winner, "scores": [("white", score)]} for winner in winners)
     samples = wdl_fit.count(games)
     figures = [(even_odds, spread) for even_odds in (70, 100, 130) for spread in (40, 60, 85)]

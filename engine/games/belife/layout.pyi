@@ -1,0 +1,36 @@
+from turnwire.engine.games.goban.layout import Board
+
+MONEY: int
+WORKER: int
+EQUIPMENT: int
+MANAGER: int
+GOODS: int
+ALL_KINDS: int
+HIRE: int
+CELLS: int
+
+class Position:
+    earlier: list[int]
+    plies: int
+    enterprises: list[int]
+    kinds: list[int]
+    free: list[list[int]]
+    partner: list[int]
+    board: Board
+
+class SetSearch:
+    free: list[int]
+    around: list[int]
+    members: list[int]
+    frontier: list[int]
+    lacking: list[int]
+    first: list[int]
+
+def position_bytes(pos: Position, /) -> int: ...
+def copy_position(target: Position, source: Position, /) -> None: ...
+def material_lead(pos: Position, /) -> int: ...
+def new_move(kind: int, origin: int, target: int, /) -> int: ...
+def kind_of(move: int, /) -> int: ...
+def origin_of(move: int, /) -> int: ...
+def target_of(move: int, /) -> int: ...
+def largest_set(found: SetSearch, /) -> int: ...

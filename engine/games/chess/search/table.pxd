@@ -1,7 +1,0 @@
-from turnwire.engine.games.chess.search cimport state as s
-from turnwire.engine.games.chess.search.state cimport FrameP, ProbeP, TableP
-
-cdef void look_up(TableP table, FrameP frame, ProbeP probe) noexcept nogil
-cdef void store(
-    TableP table, FrameP frame, ProbeP probe, int move, int score, int value, int depth, int bound
-) noexcept nogil

@@ -1,4 +1,0 @@
-class Dice:
-    state: int
-
-def roll(dice: Dice, sides: int, /) -> int: ...

@@ -1,0 +1,4 @@
+class Rng:
+    state: int
+
+def random_below(rng: Rng, sides: int, /) -> int: ...
