@@ -159,7 +159,7 @@ class Board:
         return bool(is_attacked(pos, c.king_of(pos, pos.turn ^ 1), pos.turn, c.occupied(pos)))
 
     @property
-    def is_material_draw(self) -> bool:
+    def drawn_by_material(self) -> bool:
         """Whether the game is drawn by insufficient material."""
         return bool(is_material_draw(self.present()))
 

@@ -117,7 +117,7 @@ class AsymmetricChess(ChessLike):
         if player != self.players[0]:
             squares = squares.swapcase()
         ours = [letter for letter in squares if letter in "PNBRQ"]
-        if not ours or self.board.is_material_draw:
+        if not ours or self.board.drawn_by_material:
             return False
         if self._stalemate_loses or self.armies != (HUMAN, HUMAN):
             return True

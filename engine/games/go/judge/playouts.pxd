@@ -1,5 +1,6 @@
 from turnwire.engine.games.go.judge cimport policy
 from turnwire.engine.games.go.judge.zone cimport Zone
+from turnwire.engine.games.go.playouts cimport GoSimulation
 from turnwire.engine.games.goban cimport board, tactics
 from turnwire.engine.games.goban.layout cimport *
 from turnwire.engine.games.goban.state cimport GobanState
@@ -7,13 +8,9 @@ from turnwire.engine.search.simulation cimport Simulation
 from turnwire.engine.support.signal cimport Signal
 
 
-cdef class ZonePlayouts(Simulation):
-    cdef Board root
-    cdef Board now
+cdef class ZonePlayouts(GoSimulation):
     cdef Zone zone
-    cdef unsigned char owners[POINTS]
 
-    cdef int rewind(self) except -1 nogil
     cpdef object owner_shares(self, int playouts, Signal signal)
     cdef void play_out(self) noexcept nogil
     cdef int owner(self, int point) noexcept nogil
@@ -25,8 +22,6 @@ cdef class Fight(ZonePlayouts):
     cdef short stones[POINTS]
     cdef unsigned char focus[POINTS]
 
-    cdef int mover(self) except -1 nogil
     cdef int list_moves(self, bint root) except -1 nogil
-    cdef int advance(self, int move) except -1 nogil
     cdef double playout(self) except -1 nogil
     cdef bint _is_near_last(self, int point) noexcept nogil

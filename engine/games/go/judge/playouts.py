@@ -12,32 +12,22 @@ import cython
 if not cython.compiled:
     from turnwire.engine.games.go.judge import policy
     from turnwire.engine.games.go.judge.zone import Zone
+    from turnwire.engine.games.go.playouts import GoSimulation
     from turnwire.engine.games.goban import board, tactics
-    from turnwire.engine.games.goban.layout import (
-        BLACK,
-        EDGE,
-        EMPTY,
-        PASS,
-        WHITE,
-        Board,
-        copy_board,
-    )
+    from turnwire.engine.games.goban.layout import BLACK, EDGE, EMPTY, PASS, WHITE
     from turnwire.engine.games.goban.state import GobanState
     from turnwire.engine.search.simulation import Simulation
     from turnwire.engine.support.signal import Signal
 
 
-class ZonePlayouts(Simulation):
+class ZonePlayouts(GoSimulation):
     """Playouts that are confined to a zone. A chain with a liberty outside cannot be captured."""
 
     if not cython.compiled:
-        root: Board
-        now: Board
         zone: Zone
-        owners: list[int]
 
     def __init__(self, state: GobanState, zone: Collection[int]) -> None:
-        Simulation.__init__(self, 0)
+        Simulation.__init__(self, 0)  # the komi and the tuning of the game's search do not apply
         board.clear(cython.address(self.root), cython.cast(GobanState, state).board.size)
         for point, colour in state.colours().items():
             board.put(cython.address(self.root), point, colour)
@@ -46,10 +36,6 @@ class ZonePlayouts(Simulation):
                 self.zone.points[self.zone.size] = point
                 self.zone.holds[point] = True
                 self.zone.size += 1
-
-    def rewind(self) -> int:
-        copy_board(cython.address(self.now), cython.address(self.root))
-        return 0
 
     def owner_shares(self, playouts: int, signal: Signal) -> dict[int, tuple[float, float]] | None:
         """Returns how often each point of the zone ends as Black's and as White's.
@@ -124,9 +110,6 @@ class Fight(ZonePlayouts):
         self.keys, self.expand_after = self.root.span, 2
         self.exploration, self.rave_fade = 0.25, 0.02
 
-    def mover(self) -> int:
-        return self.now.turn - BLACK
-
     def list_moves(self, root: bool) -> int:
         b = cython.address(self.now)
         if b.passes >= 2:
@@ -141,10 +124,6 @@ class Fight(ZonePlayouts):
             elif self.focus[point] and not tactics.is_eye(b, point, b.turn):
                 self.add_move(point, point, 1, 3, 0)  # a big sacrifice, as bent four needs
         return self.add_move(PASS, 0, 1, 1, 0)
-
-    def advance(self, move: int) -> int:
-        board.play(cython.address(self.now), move)
-        return 0
 
     def playout(self) -> float:
         self.play_out()
