@@ -8,7 +8,7 @@ cdef extern from * nogil:
     typedef struct {
         int move, children, visits;
         union { unsigned short key, distance; };
-        union { unsigned short gate, proof; };
+        union { unsigned short min_visits, proof; };
         float weight, value;
         union { float rave_weight, prior; };
         union { float rave_value, lead; };

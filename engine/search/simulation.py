@@ -109,6 +109,7 @@ class Simulation:
         return {self.moves[index].move for index in range(self.move_count)}
 
     def generate(self, root: bool) -> int:
+        """Lists the current position's moves in `moves`, and returns their count."""
         self.move_count = 0
         self.list_moves(root)
         return self.move_count

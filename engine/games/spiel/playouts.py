@@ -137,6 +137,7 @@ class SpielSimulation(Simulation):
         return 1.0 if result > 0 else 0.0 if result < 0 else 0.5
 
     def _learn(self) -> None:
+        """Updates the moves' averages and the good replies from the last playout."""
         for ply in range(self.plies):
             side, key = self.made_by[ply], self.made_keys[ply]
             result = 0.5 - self.won if side else self.won - 0.5

@@ -166,6 +166,7 @@ class Puct:
         return 1
 
     def _choose(self, block: ChildBlock, nodes: Any) -> Node:
+        """Returns the child with the highest PUCT score."""
         visits: int = cython.declare(cython.int, 0)
         tried: float = cython.declare(cython.float, 0)
         weight: float = cython.declare(cython.float, 1)
@@ -229,6 +230,7 @@ class Puct:
         return 0
 
     def _finish(self) -> int:
+        """Runs the network on the batch, then expands its leaves and backs their values up."""
         self.batch.evaluate()
         with self.tree.lock:  # noqa: SIM117 (Cython's nogil must stand alone)
             with cython.nogil:

@@ -73,6 +73,7 @@ def _list_rows(
 def _learn(
     sample: n.SampleP, weights: n.FloatsP, gradients: n.FloatsP, sharpness: cython.float
 ) -> cython.float:
+    """Adds one sample's gradient, and returns its squared error."""
     used = cython.declare("int[2][64]")
     clipped = cython.declare("float[2][n.WIDTH]")
     features = cython.declare("unsigned char[32]")

@@ -3,7 +3,7 @@
 """Evaluates a position with the network.
 
 A search goes from each position to a similar one. So each accumulator remembers the last board that
-it saw, and updates only the rows of squares and features that differ. It needs no word of moves.
+it saw, and updates only the rows of squares and features that differ. It need not be told of moves.
 """
 
 import cython

@@ -24,6 +24,7 @@ def bonus_for(depth: cython.int) -> cython.int:
 def update_continuation(
     thread: s.ThreadP, frame: s.FrameP, piece_to: cython.int, bonus: cython.int
 ) -> cython.void:
+    """Adds a bonus to a move's history as a follow-up to the moves 1, 2 and 4 plies back."""
     for step in range(3):
         earlier = (frame - (1 << step)).piece_to
         if earlier:

@@ -16,6 +16,7 @@ if not cython.compiled:
 
 
 def map_threats(frame: s.FrameP) -> cython.void:
+    """Fills `frame.threats` with the squares that the opponent attacks."""
     pos = cython.address(frame.pos)
     them = pos.turn ^ 1
     army = pos.armies[them]

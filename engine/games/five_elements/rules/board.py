@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The compiled rules of Five Elements.
 
 A move is `cell | what << 9 | triple << 18`, and 0 is the pass. A push takes the piece on `cell` to
@@ -273,7 +274,6 @@ class LevelBoard:
         piece: cython.int = self.cells[cell]
         element: cython.int = c.element_of(piece)
         source: cython.int = c.onward(element, 4)
-        side: cython.int
         if piece >= c.WEAR or near >> c.onward(element, 1) & 1:
             c.mark(self.wearing, cell)
         if near >> source & 1:
@@ -293,7 +293,6 @@ class LevelBoard:
     def list_pieces(self) -> cython.int:
         """Lists the pieces' cells in `spots`, in reading order, and returns their count."""
         count: cython.int = 0
-        word: cython.int
         for word in range(self.words):
             bits: cython.ulonglong = self.occupied[word]
             while bits:
@@ -323,7 +322,6 @@ class LevelBoard:
 
     def flood(self) -> cython.void:
         down: cython.int = self.stride
-        word: cython.int
         c.mark(self.region, self.keeper)
         grew: cython.bint = True
         while grew:
@@ -379,7 +377,6 @@ class LevelBoard:
         if self.solved:
             return 0
         count: cython.int = self.pushes(moves) if self.keeper else 0
-        slot: cython.int
         for slot in range(self.kinds):
             count += self.placements(moves + count, slot)
         moves[count] = 0
@@ -388,8 +385,6 @@ class LevelBoard:
     def pushes(self, moves: cython.p_int) -> cython.int:
         count: cython.int = 0
         down: cython.int = self.stride
-        i: cython.int
-        side: cython.int
         self.walk()
         for i in range(self.list_pieces()):
             cell: cython.int = self.spots[i]
@@ -407,8 +402,6 @@ class LevelBoard:
         kind: cython.int = self.hand_kind[slot]
         few: cython.bint = self.counts[c.element_of(kind)] < 3  # too few to offer a choice
         count: cython.int = 0
-        word: cython.int
-        i: cython.int
         for word in range(self.words if self.hand[slot] else 0):
             free: cython.ulonglong = self.floor[word] & ~self.occupied[word]
             while free:
@@ -475,7 +468,6 @@ class LevelBoard:
         lost: cython.int = 0
         victims: cython.int = 0
         excess: cython.int = -level
-        side: cython.int
         for side in range(4):
             other: cython.int = self.cells[cell + self.sides[side]]
             is_victim: cython.int = c.element_of(other) == c.onward(element, 2)
@@ -502,7 +494,6 @@ class LevelBoard:
     def twins(self, cell: cython.int, kind: cython.int) -> cython.int:
         """Returns how many pieces of this kind touch a cell."""
         count: cython.int = 0
-        side: cython.int
         for side in range(4):
             count += self.cells[cell + self.sides[side]] & c.KIND == kind
         return count
@@ -511,7 +502,6 @@ class LevelBoard:
         """Lists this piece's triples in `found`, in settling order, and returns their count."""
         kind: cython.int = self.cells[cell] & c.KIND
         links: cython.int = 0
-        i: cython.int
         if not self.twins(cell, kind):
             return 0
         for i in range(4):
@@ -538,8 +528,6 @@ class LevelBoard:
 
     def first_triple(self) -> cython.int:
         bent: cython.int = 0
-        i: cython.int
-        shape: cython.int
         for i in range(self.list_pieces()):
             first: cython.int = self.spots[i]
             for shape in range(LINES if bent else 6):
@@ -573,7 +561,6 @@ class LevelBoard:
     def settle_spent(self, spent: cython.int) -> cython.void:
         """Settles the board after `wear`. A lowered piece can make a triple, but no control."""
         triple: cython.int = 0
-        i: cython.int
         for i in range(spent):
             if self.cells[self.spots[i]] and self.triples(self.spots[i]):
                 triple = self.first_triple()
@@ -585,7 +572,6 @@ class LevelBoard:
     def is_still(self) -> cython.bint:
         """Returns True only if waiting would change nothing."""
         wearing: cython.ulonglong = 0
-        word: cython.int
         for word in range(self.words):
             wearing |= self.wearing[word]
         return not wearing
@@ -596,7 +582,6 @@ class LevelBoard:
     def wear(self) -> cython.int:
         """Drains all pieces at once. Lists those that lost a level in `spots`, and counts them."""
         spent: cython.int = 0
-        i: cython.int
         for i in range(self.words):
             self.wearing[i] &= self.occupied[i]
             bits: cython.ulonglong = self.wearing[i]
@@ -618,7 +603,6 @@ class LevelBoard:
 
     def meets_goal(self) -> cython.bint:
         sums: cython.p_int = self.sums
-        i: cython.int
         if self.goal == c.MAKE:
             least: cython.int = self.goal_element << 4 | self.goal_level
             for i in range(self.list_pieces() if sums[self.goal_element] >= self.goal_level else 0):

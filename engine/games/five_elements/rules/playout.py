@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Plays without searching: perft, and random playouts."""
 
 from __future__ import annotations
@@ -32,7 +33,6 @@ class _Ply:
         if depth == 1:
             return count
         total: cython.ulonglong = 0
-        i: cython.int
         for i in range(count):
             if i % 16 == 0 and signal.expired():
                 break
@@ -56,8 +56,6 @@ def lucky_tries(board: LevelBoard, tries: cython.int, turns: cython.int) -> int:
     ply: _Ply = _Ply(board, 1)
     state: cython.ulonglong = 1
     solved: cython.int = 0
-    _try: cython.int
-    _turn: cython.int
     with cython.nogil:
         for _try in range(tries):
             ply.board.load(board)

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """An admissible lower bound on the turns to solve a position, and a heuristic for the beam.
 
 Sokoban's deadlocks do not apply, because a piece that cannot move can still be reached. Instead,
@@ -53,7 +54,6 @@ class LowerBound:
         self.material = Material(board)
         self.last_move = LastMoveFilter()
         self.size = board.size
-        cell: cython.int
         for cell in range(board.size):
             self.row[cell], self.column[cell] = cell // board.stride, cell % board.stride
         if board.keeper:
@@ -84,7 +84,6 @@ class LowerBound:
 
     def list_pieces(self, board: LevelBoard) -> cython.void:
         self.count = board.list_pieces()
-        i: cython.int
         for i in range(self.count):
             self.elements[i] = 1 << c.element_of(board.cells[board.spots[i]])
 
@@ -95,7 +94,6 @@ class LowerBound:
     def heuristic(self, board: LevelBoard, turns: cython.int) -> cython.int:
         """Returns a score that is lower for more promising boards, given the result of `turns`."""
         score: cython.int = min(turns, FAR) if board.keeper else 0
-        i: cython.int
         if board.unwanted:
             score = self.distances(board) if board.keeper else self.by_groups(board)
         if board.goal == c.YIN_YANG or board.goal == c.HARMONY:
@@ -116,7 +114,6 @@ class LowerBound:
     def distances(self, board: LevelBoard) -> cython.int:
         """Returns the sum of the unwanted pieces' lifetimes."""
         total: cython.int = 0
-        i: cython.int
         self.enough = 1
         for i in range(self.count):
             if board.unwanted & self.elements[i]:
@@ -126,7 +123,6 @@ class LowerBound:
     def imbalance(self, board: LevelBoard) -> cython.int:
         levels: cython.p_int = self.material.levels
         gap: cython.int = 0
-        element: cython.int
         if board.goal == c.YIN_YANG:
             yang: cython.int = levels[c.WOOD] + levels[c.FIRE]
             yin: cython.int = levels[c.METAL] + levels[c.WATER]
@@ -140,7 +136,6 @@ class LowerBound:
         """Returns the placements that the goal needs, or `NEVER` if the pieces cannot meet it."""
         ever: cython.p_int = self.material.ever
         needed: cython.int = 0
-        element: cython.int
         if board.goal == c.MAKE:
             return 0 if board.keeper else self.material.placements_to_make(board)
         if board.goal == c.YIN_YANG:
@@ -170,8 +165,6 @@ class LowerBound:
         return self.to_balance(board) if board.goal == c.YIN_YANG else self.to_harmonise(board)
 
     def to_clear(self, board: LevelBoard) -> cython.int:
-        i: cython.int
-        j: cython.int
         if board.goal == c.ONLY:
             self.enough = max(self.enough, self.to_generate(board, board.goal_element))
         for i in range(self.count):
@@ -194,8 +187,6 @@ class LowerBound:
         waits: cython.p_int = self.queue
         apart: cython.p_ushort = self.reach.apart + spots[other] * self.size
         best: cython.int = c.NEVER
-        i: cython.int
-        j: cython.int
         self.list_waits(board, one, waits)
         self.list_waits(board, other, waits + FEW)
         for i in range(self.count):
@@ -217,14 +208,12 @@ class LowerBound:
         sudden: cython.int = self.material.removers(board, piece)
         drainers: cython.int = self.material.drainers(board, element)
         draining: cython.int = c.level_of(piece) * board.drain - piece // c.WEAR - 1
-        i: cython.int
         for i in range(self.count):
             waits[i] = draining if drainers & self.elements[i] else c.NEVER
             waits[i] = 0 if sudden & self.elements[i] else waits[i]
 
     def to_make(self, board: LevelBoard) -> cython.int:
         """Bounds a `make` goal: pieces with the goal's total weight must each join a triple."""
-        i: cython.int
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
             if self.material.sources[board.goal_element] >> c.element_of(piece) & 1:
@@ -241,7 +230,6 @@ class LowerBound:
         sums: cython.p_int = board.sums
         gap: cython.int = sums[c.WOOD] + sums[c.FIRE] - sums[c.METAL] - sums[c.WATER]
         gains: cython.bint = self.material.ever[c.EARTH if gap > 0 else c.WATER] >= 3
-        i: cython.int
         self.schedule_losses(board, YANG if gap > 0 else YIN, 3 + gains)
         for i in range(self.count if gains else 0):
             piece: cython.int = board.cells[board.spots[i]]
@@ -254,7 +242,6 @@ class LowerBound:
         most: cython.p_int = self.material.ever_levels
         ceiling: cython.int = min(most[1], most[2], most[3], most[4], most[5])
         least: cython.int = 0
-        element: cython.int
         for element in range(1, 6):
             least = max(least, self.to_generate(board, element))
             if board.sums[element] > ceiling:
@@ -270,7 +257,6 @@ class LowerBound:
         if board.counts[element]:
             return 0
         soonest: cython.int = c.NEVER
-        i: cython.int
         for i in range(self.count):
             if self.material.sources[element] & self.elements[i]:
                 soonest = self.to_merge(board, board.spots[i], soonest)
@@ -280,8 +266,6 @@ class LowerBound:
         self, board: LevelBoard, elements: cython.int, worth: cython.int
     ) -> cython.void:
         """Schedules each level of these elements' pieces for the first turn that it could go."""
-        i: cython.int
-        level: cython.int
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
             if elements >> c.element_of(piece) & 1:
@@ -317,7 +301,6 @@ class LowerBound:
         apart: cython.p_ushort = self.reach.apart + cell * self.size
         removed: cython.int = c.NEVER
         drained: cython.int = c.NEVER
-        i: cython.int
         for i in range(self.count):
             pushes: cython.int = apart[board.spots[i]]
             removed = min(removed, pushes if removers & self.elements[i] else c.NEVER)
@@ -340,8 +323,6 @@ class LowerBound:
         apart: cython.p_ushort = self.reach.apart + cell * self.size
         sources: cython.int = self.material.sources[element]
         alike: cython.int = 0
-        i: cython.int
-        j: cython.int
         for i in range(self.count):
             one: cython.int = board.spots[i]
             self.queue[alike] = one
@@ -372,7 +353,6 @@ class LowerBound:
         memset(self.seen, 0, cython.sizeof(self.seen))
         memset(self.claimed, 0, cython.sizeof(self.claimed))
         needed: cython.int = 0
-        i: cython.int
         for i in range(self.count):
             cell: cython.int = board.spots[i]
             unwanted: cython.int = board.unwanted & self.elements[i]
@@ -387,7 +367,6 @@ class LowerBound:
         self.queue[0] = cell
         waiting: cython.int = 1
         draining: cython.bint = False
-        side: cython.int
         while waiting:
             waiting -= 1
             cell = self.queue[waiting]
@@ -403,7 +382,6 @@ class LowerBound:
 
     def claim(self, board: LevelBoard) -> cython.bint:
         """Adds the empty cells of `rim` to `claimed`, or returns False if one is already there."""
-        word: cython.int
         for word in range(board.words):
             if self.rim[word] & self.claimed[word]:
                 return False

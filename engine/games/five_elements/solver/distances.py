@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Computes the fewest pushes that bring pieces together, with only the walls in their way."""
 
 from __future__ import annotations
@@ -34,7 +35,6 @@ class PushDistances:
             raise MemoryError
         self.onto = self.apart + count
         self.beside = self.onto + count
-        cell: cython.int
         with cython.nogil:
             self.measure_apart(board, queue)
             for cell in range(self.size if board.unwanted else 0):
@@ -49,8 +49,6 @@ class PushDistances:
         """Fills `apart`, by pulling touching pieces away from each other."""
         size: cython.int = self.size
         queued: cython.int = 0
-        one: cython.int
-        side: cython.int
         for one in range(size * size):
             self.apart[one] = c.NEVER
         for one in range(board.stride, size - board.stride):
@@ -80,8 +78,6 @@ class PushDistances:
         """Fills one row of `onto` and of `beside`."""
         onto: cython.p_ushort = self.onto + start * self.size
         beside: cython.p_ushort = self.beside + start * self.size
-        cell: cython.int
-        side: cython.int
         for cell in range(self.size):
             onto[cell] = beside[cell] = BEYOND
         onto[start] = 0
@@ -123,7 +119,6 @@ class PushDistances:
         beside: cython.p_ushort = self.beside + first * self.size
         apart: cython.p_ushort = self.apart + second * self.size
         least: cython.ushort = onto[second] + beside[second]  # where `apart` has no answer
-        cell: cython.int
         for cell in range(self.size):
             pushes: cython.ushort = onto[cell] + beside[cell] + apart[cell]
             least = min(least, pushes)

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Finds the placements that could solve a level in one turn, from sums of levels alone."""
 
 from __future__ import annotations
@@ -28,7 +29,6 @@ class LastMoveFilter:
 
     def is_possible(self, board: LevelBoard) -> cython.bint:
         """Returns False only if no single move solves the level."""
-        slot: cython.int
         self.list_pieces(board)
         for slot in range(board.kinds):
             if board.hand[slot] and self.may_solve(board, board.hand_kind[slot]):
@@ -38,7 +38,6 @@ class LastMoveFilter:
     def generate(self, board: LevelBoard, moves: cython.p_int) -> cython.int:
         """Lists the board's moves, without the placements that cannot solve the level."""
         count: cython.int = 0
-        slot: cython.int
         self.list_pieces(board)
         for slot in range(board.kinds):
             kind: cython.int = board.hand_kind[slot]
@@ -58,7 +57,6 @@ class LastMoveFilter:
         reacting: cython.int = 1 << element | 1 << c.onward(element, 2) | 1 << c.onward(element, 3)
         calmly: cython.bint = self.may_solve_calmly(board, kind)
         kept: cython.int = 0
-        i: cython.int
         for i in range(count):
             cell: cython.int = moves[i] & 511
             moves[kept] = moves[i]
@@ -69,7 +67,6 @@ class LastMoveFilter:
 
     def list_pieces(self, board: LevelBoard) -> cython.void:
         worn: cython.int = (board.drain - 1) * c.WEAR
-        i: cython.int
         self.count = board.list_pieces()
         for i in range(6):
             self.ripe[i] = self.crowd[i] = 0
@@ -86,7 +83,6 @@ class LastMoveFilter:
     def count_of(self, board: LevelBoard, kind: cython.int, wear: cython.int) -> cython.int:
         """Returns how many pieces of a kind on the board have at least this much wear."""
         count: cython.int = 0
-        i: cython.int
         for i in range(self.count):
             piece: cython.int = board.cells[board.spots[i]]
             count += (piece & c.KIND == kind) & (piece >= wear)
@@ -126,7 +122,6 @@ class LastMoveFilter:
         if merges:
             return True
         survivor: cython.int = 0 if lost & c.ITSELF else kind
-        side: cython.int
         self.expect(board, survivor)
         for side in range(4):
             piece: cython.int = board.cells[cell + board.sides[side]] * (lost >> side & 1)
@@ -140,7 +135,6 @@ class LastMoveFilter:
 
     def expect(self, board: LevelBoard, kind: cython.int) -> cython.void:
         """Sets `low` and `high` for a turn in which the piece is placed and nothing reacts."""
-        i: cython.int
         for i in range(6):
             self.low[i] = board.sums[i] - self.ripe[i]
             self.high[i] = board.sums[i]
@@ -151,7 +145,6 @@ class LastMoveFilter:
         """Returns whether the new piece, or sums between `low` and `high`, could meet the goal."""
         low: cython.p_int = self.low
         high: cython.p_int = self.high
-        i: cython.int
         if board.goal == c.MAKE:
             goal: cython.int = board.goal_element << 4 | board.goal_level
             return goal <= kind <= goal | 15

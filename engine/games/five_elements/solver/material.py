@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Computes optimistic bounds on what the pieces could still become, wherever they stand."""
 
 from __future__ import annotations
@@ -31,8 +32,6 @@ class Material:
 
     def __init__(self, board: LevelBoard) -> None:
         self.placed[c.WOOD] = -1  # matches no board, so that the first count is made
-        element: cython.int
-        level: cython.int
         for element in range(1, 6 if board.goal == c.MAKE else 0):
             for level in range(1, 10):
                 steps = (board.goal_element - element + 5) % 5 + max(board.goal_level - level, 0)
@@ -40,7 +39,6 @@ class Material:
 
     def is_current(self, board: LevelBoard) -> cython.bint:
         differences: cython.int = 0
-        i: cython.int
         for i in range(1, 6):
             differences |= self.placed[i] ^ board.counts[i] | self.levels[i] ^ board.sums[i]
         for i in range(board.kinds):
@@ -51,8 +49,6 @@ class Material:
         """Counts the board's material, and returns whether it has changed, which is seldom."""
         if self.is_current(board):
             return False
-        element: cython.int
-        i: cython.int
         self.in_hand = 0
         for element in range(1, 6):
             self.held[element] = 0
@@ -72,7 +68,6 @@ class Material:
 
     def propagate(self) -> cython.void:
         """Credits each element with a third of its source, around the cycle until none grows."""
-        element: cython.int
         for element in range(1, 6):
             self.passed[element] = self.passed_levels[element] = 0
         grew: cython.bint = True
@@ -136,7 +131,6 @@ class Material:
         lacking: cython.int = c.WHOLE
         heaviest: cython.int = 0
         in_hand: cython.int = 0
-        i: cython.int
         for i in range(board.list_pieces()):
             lacking -= self.weight(board.cells[board.spots[i]])
         if lacking <= 0:

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The two compiled searches: A*, which proves, and beam search, which only looks for a solution."""
 
 from __future__ import annotations
@@ -247,7 +248,6 @@ class BeamSearch(SolverSearch):
         if self.stale > MAX_STALE_TURNS + self.start.drain:
             return
         room: cython.size_t = self.width
-        heuristic: cython.int
         for heuristic in range(LISTS):
             number: cython.uint = self.heads[heuristic]
             self.heads[heuristic] = 0
@@ -279,7 +279,6 @@ def heuristic_move(board: LevelBoard) -> str:
     moves: Moves = Moves()
     best: cython.int = 0
     lowest: cython.int = c.NEVER
-    i: cython.int
     with cython.nogil:
         for i in range(min(board.generate(moves.codes), MAX_COMPARED)):
             child.load(board)

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Stores the positions that a search has seen. Keys are whole positions, so none ever collide.
 
 A node holds its parent, a `link` for the search's lists, its `turns` from the start, and its key: a
@@ -106,8 +107,8 @@ class NodeStore:
         return True
 
     def hash_key(self, key: cython.p_uint) -> cython.void:
+        """Sets `slot` to the key's home in the index, and `tag` to its other hash bits."""
         mixed: cython.ulonglong = 0
-        i: cython.int
         for i in range(self.key_words):
             mixed = (mixed + key[i]) * MIXER
         mixed = (mixed ^ mixed >> 32) * MIXER
@@ -132,7 +133,6 @@ class NodeStore:
         node: c.Node = self.node(self.count)
         node.parent = parent
         node.turns = turns
-        i: cython.int
         for i in range(self.key_words):
             node.key[i] = self.key[i]
         self.slots[self.slot] = self.tag | self.count
@@ -150,7 +150,6 @@ class NodeStore:
         key: cython.p_uint = self.key
         piece_bits: cython.int = self.piece_bits
         words: cython.int = board.words
-        i: cython.int
         for i in range(c.WORDS):  # more than the map needs, but a fixed count is quicker
             key[2 * i], key[2 * i + 1] = board.occupied[i], board.occupied[i] >> 32
         stream: c.BitStream = c.stream_at(key + self.map_words)
@@ -170,7 +169,6 @@ class NodeStore:
         """Sets a board of this level to a node's position, which is never a solved one."""
         key: cython.p_uint = self.node(number).key
         stream: c.BitStream = c.stream_at(key + self.map_words)
-        i: cython.int
         board.empty()
         board.solved = False
         if board.keeper:
