@@ -32,7 +32,7 @@ async def test_auto_uses_it_only_where_it_was_measured(ruleset, options, used):
 
 @pytest.mark.parametrize("searcher", [BelifeSearcher, GoSearcher])
 def test_it_is_small(searcher):
-    assert searcher.network.path.stat().st_size < 2 * 2**20
+    assert searcher.shipped.path.stat().st_size < 2 * 2**20
 
 
 @pytest.mark.parametrize(
