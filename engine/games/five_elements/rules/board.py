@@ -402,6 +402,7 @@ class LevelBoard:
         kind: cython.int = self.hand_kind[slot]
         few: cython.bint = self.counts[c.element_of(kind)] < 3  # too few to offer a choice
         count: cython.int = 0
+        i: cython.int  # inference would make it a long, which is slower here
         for word in range(self.words if self.hand[slot] else 0):
             free: cython.ulonglong = self.floor[word] & ~self.occupied[word]
             while free:
