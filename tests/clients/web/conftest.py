@@ -22,8 +22,8 @@ def address(tmp_path_factory):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def windows():
-    """A desktop window and a phone's. Tests share them, since a tab is far cheaper to open."""
-    chromium = shutil.which("chromium-headless-shell") or program("chromium")  # which is heavier
+    """Opens a desktop window and a phone's. Tests share them, since a new tab is far cheaper."""
+    chromium = shutil.which("chromium-headless-shell") or program("chromium")  # lighter first
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         desktop = await browser.new_context(viewport=DESKTOP)
@@ -58,6 +58,6 @@ async def visit(windows, address):
     yield visit
     for visitor in visitors:
         if not visitor.page.is_closed():
-            await visitor.page.goto("about:blank")  # it saves as it leaves, before the next test
+            await visitor.page.goto("about:blank")  # The page saves now, not during the next test.
             await visitor.page.close()
     assert [error for visitor in visitors for error in visitor.errors] == []

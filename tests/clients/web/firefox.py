@@ -1,4 +1,4 @@
-"""Firefox, driven over WebDriver BiDi, which it speaks by itself."""
+"""Drives Firefox over WebDriver BiDi, which needs no separate driver."""
 
 import asyncio
 import json
@@ -60,7 +60,7 @@ class Tab:
         await self.send("browsingContext.setViewport", context=self.context, viewport=size)
 
     async def until(self, expression):
-        """Its value, once that is true."""
+        """Waits until a JavaScript expression is true, and returns its value."""
         how = {"target": {"context": self.context}, "awaitPromise": False}
         async with asyncio.timeout(PATIENCE_MS / 1000):
             while True:
@@ -73,7 +73,7 @@ class Tab:
         await self.until(f"document.querySelector({selector!r}).textContent.includes({text!r})")
 
     async def stroke(self, pointer, *selectors):
-        """Press on the first element, and let go on the last."""
+        """Presses on the first element, and lets go on the last."""
         moves = []
         for selector in selectors:
             box = f"document.querySelector({selector!r}).getBoundingClientRect()"

@@ -21,7 +21,7 @@ def arena(tmp_path):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def two(windows, arena):
-    """At a desktop and on a phone."""
+    """Gives two visitors, one at a desktop and one on a phone."""
     visitors = [Visitor(await windows[hand].new_page(), hand) for hand in ("mouse", "touch")]
     yield visitors
     for visitor in visitors:

@@ -1,4 +1,4 @@
-"""A machine with nothing but Python reaches a host by what its page says."""
+"""A machine that has only Python can reach a host by following the host's page."""
 
 import asyncio
 import shlex
@@ -26,6 +26,6 @@ async def test_the_page_s_line_works_as_it_stands(visit, tmp_path):
         link = await page.get_by_role("link", name="connect.py").evaluate("link => link.href")
         (tmp_path / "connect.py").write_bytes(urlopen(link).read())
         await page.goto("about:blank")
-        command = [sys.executable, "-I", "-S", *words]  # which finds no package
+        command = [sys.executable, "-I", "-S", *words]  # These flags hide every installed package.
         how = {"input": "uci\ngo depth 1\n", "text": True, "cwd": tmp_path}
         assert "bestmove" in await asyncio.to_thread(subprocess.check_output, command, **how)

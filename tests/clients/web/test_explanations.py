@@ -1,4 +1,4 @@
-"""The board says what is wrong and what to do, and a slip is never a move."""
+"""The board says what is wrong and what to do, and an accidental click is never a move."""
 
 import re
 
@@ -36,7 +36,7 @@ async def test_belife_names_the_rule_and_fits_a_phone(visit):
     for _ in range(2):
         await you.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
     await you.reaches(1)
-    await you.press("Undo")  # which comes after any second pass
+    await you.press("Undo")  # This is queued after any second pass.
     await you.reaches(0)
 
 
@@ -84,7 +84,7 @@ async def test_the_players_settle_a_count(visit):
 
 
 @pytest.mark.parametrize(("title", "count"), [("Belife", 9), ("Asymmetric Chess", 10)])
-async def test_a_course_is_taken(visit, title, count):
+async def test_a_tutorial_is_taken(visit, title, count):
     you = await visit()
     await you.page.get_by_role("region", name=title).get_by_role("link", name="Learn").click()
     if title == "Belife":

@@ -1,4 +1,4 @@
-"""What surrounds the board."""
+"""The board's page around the board itself: the lobby, dialogs, analysis and reconnecting."""
 
 import json
 import re

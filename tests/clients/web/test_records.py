@@ -1,4 +1,4 @@
-"""A game is a tree, and goes through a file whole."""
+"""A game's variations and notes are shown, and survive being saved and loaded."""
 
 import re
 

@@ -13,7 +13,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 def stored(ruleset, moves="", players=("black", "white"), **fields):
-    """A game as version 1 of the page's storage holds it. Two people play unless `seats` says."""
+    """Returns a game in version 1 of the page's storage. Without `seats`, two people play."""
     plies = [{"player": players[n % len(players)], "move": m} for n, m in enumerate(moves.split())]
     game = {"ruleset": ruleset, "settings": {}, "start": None, "plies": plies, "values": []}
     game |= {"seats": {}, "names": {}, "control": None, "clocks": {}, "ending": None, **fields}
@@ -46,7 +46,7 @@ class Visitor:
         return self.page.locator(f'[data-cell="{name}"]')
 
     async def sees(self, name, words):
-        """Wait until a screen reader would say these words of a cell."""
+        """Waits until a screen reader would say these words of a cell."""
         await expect(self.cell(name)).to_have_attribute("aria-label", re.compile(words))
 
     async def reaches(self, ply):
@@ -80,14 +80,14 @@ class Visitor:
                 await self.use(self.cell(name))
 
     async def play(self, *moves):
-        """Each move is its cells, joined by `-`, or else the name of its button."""
+        """Plays moves. Each is given as its cells joined by `-`, or as the name of its button."""
         for move in moves:
             ply = int(await self.page.locator(".room").get_attribute("data-ply"))
             await (self.pick(*move.split("-")) if move[-1].isdigit() else self.press(move))
             await self.reaches(ply + 1)
 
     async def choose(self, number):
-        """Take a piece from the palette."""
+        """Takes a piece from the palette."""
         if self.hand == "keys":
             await self.keys(str(number))
         else:
@@ -103,7 +103,7 @@ class Visitor:
         await self.keys("Enter")
 
     async def saved(self):
-        """The game in its usual format."""
+        """Returns the game's text from the Save dialog, in the ruleset's usual format."""
         await self.press("Save")
         text = await self.dialog.get_by_label("The game").input_value()
         await self.press("Close")

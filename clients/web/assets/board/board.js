@@ -108,7 +108,7 @@ export class Board {
     const art = [underlay, overlay].map((hook) => hook?.(geometry, view, look));
     this.geometry = geometry;
     this.#look = look;
-    this.#resize(this.svg, box, grid, flipped && "flipped", hands.length && "open", ownStyle);
+    this.#resize(this.svg, box, grid, flipped && "flipped", hands.length && "has-hands", ownStyle);
     patch(this.#layers.grid, drawGrid(geometry, ...art));
     patch(this.#layers.ghost);
     if (!this.options.cells) return;

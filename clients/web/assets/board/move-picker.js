@@ -43,7 +43,10 @@ export class MovePicker {
     return found.filter((g) => isPlacement(g) && (!g.kind || !tool || tool.fits(g)));
   }
 
-  /** Returns whether a piece can be selected. Even one that cannot move can, to learn why. */
+  /**
+   * Returns whether a cell's piece can be selected. A piece with no legal move usually can, so that
+   * the user who tries to move it is told why it cannot.
+   */
   canSelect(cell, { view, turn, look }) {
     if (this.pending) return false;
     if (isOrigin(cell, view)) return true;

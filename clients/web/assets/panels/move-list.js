@@ -31,7 +31,7 @@ export class MoveList {
       const branches = [...siblings(node), ...(node === game.tip ? node.children : [])];
       const comment = node.notes.comment && h("p", {}, node.notes.comment);
       const parts = [comment, ...branches.map((first) => h("p", {}, variation(first, look, link)))];
-      return parts.some(Boolean) && h("li", { class: "aside" }, parts);
+      return parts.some(Boolean) && h("li", { class: "commentary" }, parts);
     };
     const row = (nodes) => [
       h("li", {}, h("span", { class: "number" }, nodes.at(-1).number), Array.from(nodes, cell)),

@@ -18,7 +18,7 @@ export function playerBars(look, view, describe, flipped = false) {
 function playerBar(look, view, player, { name, note, clock, onTurn }) {
   const about = [capital(player), overtimeText(clock), look.hooks.caption?.(player, view), note];
   const isTimed = isNumber(clock?.face);
-  const toMove = onTurn && h("em", { class: isTimed && "unseen" }, " · to move");
+  const toMove = onTurn && h("em", { class: isTimed && "visually-hidden" }, " · to move");
   const caption = h("small", {}, dotted(...about), toMove);
   const style = classes("clock", onTurn && "running", clock?.face < LOW_SECONDS && "low");
   return h(

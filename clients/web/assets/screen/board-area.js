@@ -12,9 +12,11 @@ import { MoveChooser } from "./move-chooser.js";
 
 export class BoardArea {
   board = new Board({ label: "Board. The arrow keys move over it, and Enter picks a cell." });
+  /** The function that is called when the pointer moves to another cell. */
+  onHover = null;
   #picker = new MovePicker();
   #moveBar = new MoveBar();
-  #boardSlot = h("div", { class: "well" }, this.board.element);
+  #boardSlot = h("div", { class: "board-slot" }, this.board.element);
   #chooser;
   /** The cell under the pointer or the keyboard's cursor. */
   #hovered = null;
@@ -25,12 +27,12 @@ export class BoardArea {
   /** An object for a view module's own use, which lasts while one position is shown. */
   #memo = {};
 
-  /** `overlay(view)` may return more `{ marks, arrows }`. `onPoint()` is called on a hover. */
-  constructor(controller, { overlay, onPoint }) {
-    Object.assign(this, { controller, overlay, onPoint });
+  /** `overlay(view)` is optional, and returns more `{ marks, arrows }` to draw on the board. */
+  constructor(controller, overlay) {
+    Object.assign(this, { controller, overlay });
     this.#chooser = new MoveChooser(this.board, controller.redraw, () => this.cancel());
     this.board.element.append(this.#chooser.element);
-    this.element = h("section", { class: "surface" }, this.#boardSlot, this.#moveBar.element);
+    this.element = h("section", { class: "board-area" }, this.#boardSlot, this.#moveBar.element);
     attachInput(this.board, this);
   }
 
@@ -116,7 +118,7 @@ export class BoardArea {
     if (cell === this.#hovered || !this.controller.nav.game) return;
     this.#pointed = this.#hovered = cell;
     this.#drawGhost(this.context());
-    this.onPoint();
+    this.onHover();
   }
 
   #actOn(cell, findGesture) {

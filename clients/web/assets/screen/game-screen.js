@@ -5,15 +5,14 @@ import { resultText } from "../game/notation.js";
 import { aboutPanel } from "../panels/about.js";
 import { MoveList, stepButtons } from "../panels/move-list.js";
 import { form } from "../ui/dialog.js";
-import { BoardArea } from "./board-area.js";
 
 /**
  * A subclass adds `drawPlayers()`, which fills `near` and `far`, and `drawPanels()`, which fills
  * the other public elements. It may also add `showsEvaluations()` and `aboutHeading()`.
  */
 export class GameScreen {
-  near = h("div", { class: "seat near" });
-  far = h("div", { class: "seat far" });
+  near = h("div", { class: "player-slot near" });
+  far = h("div", { class: "player-slot far" });
   headline = h("p", { class: "headline" });
   notice = noticeBox();
   advice = h("div", { "aria-live": "polite" });
@@ -23,10 +22,10 @@ export class GameScreen {
   #stepper = h("div", { class: "stepper" });
   #moveList;
 
-  /** A page may add elements of its own, and an `overlay` for the `BoardArea`. */
-  constructor(controller, { aboveHeadline, aboveMoves, belowAbout, overlay } = {}) {
-    this.controller = controller;
-    this.boardArea = new BoardArea(controller, { overlay, onPoint: () => this.#drawAbout() });
+  /** The last argument holds any elements that a page adds to the layout. */
+  constructor(controller, boardArea, { aboveHeadline, aboveMoves, belowAbout } = {}) {
+    Object.assign(this, { controller, boardArea });
+    boardArea.onHover = () => this.#drawAbout();
     this.#moveList = new MoveList(controller.performGoTo);
     const status = h(
       "section",
@@ -39,7 +38,7 @@ export class GameScreen {
     this.element = h(
       "main",
       { class: "room", hidden: true },
-      h("div", { class: "stage" }, this.far, this.boardArea.element, this.near, status),
+      h("div", { class: "stage" }, this.far, boardArea.element, this.near, status),
       h("div", { class: "card record" }, aboveMoves, this.#moveList.element, footer),
       h("aside", {}, this.#about, belowAbout),
     );

@@ -9,18 +9,18 @@ const MAX_BUTTONS = 8;
 const MAX_KEYPAD_BUTTONS = 400;
 
 export class MoveBar {
-  element = h("div", { class: "tray" });
+  element = h("div", { class: "move-bar" });
   #gameId = null;
 
   /** Draws the bar. It never shrinks during a game, so that the board does not jump. */
   draw(gameId, controls) {
     const { element } = this;
-    if (gameId !== this.#gameId) element.className = "tray";
+    if (gameId !== this.#gameId) element.className = "move-bar";
     this.#gameId = gameId;
     patch(element, controls);
-    if (element.firstChild) element.classList.add("used");
-    if (element.querySelector(".palette")) element.classList.add("tall");
-    if (element.querySelector(".keypad")) element.classList.add("deep");
+    if (element.firstChild) element.classList.add("has-controls");
+    if (element.querySelector(".palette")) element.classList.add("has-palette");
+    if (element.querySelector(".keypad")) element.classList.add("has-keypad");
   }
 }
 

@@ -15,7 +15,7 @@ export function showDialog(title, body, { wide = false, closable = true } = {}) 
   const dialog = h(
     "dialog",
     { class: wide && "wide", "aria-label": title, onclose, onmousedown },
-    h("div", { class: "sheet" }, h("header", {}, h("h2", {}, title), closeButton), body),
+    h("div", { class: "dialog-body" }, h("header", {}, h("h2", {}, title), closeButton), body),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -54,7 +54,8 @@ export const field = (label, control, help) =>
   h("label", { class: "field" }, h("span", {}, label), control, help && h("small", {}, help));
 
 /** Builds a field whose label stands above its control. */
-export const stackedField = (label, control) => h("label", { class: "stack" }, label, control);
+export const stackedField = (label, control) =>
+  h("label", { class: "stacked-field" }, label, control);
 
 /** Builds a drop-down list. Each choice is a pair of a value and its text. */
 export function select(name, choices, chosen) {

@@ -8,6 +8,7 @@ import { resultText } from "../../game/notation.js";
 import { saveGame } from "../../game/saved-games.js";
 import { playerBars } from "../../panels/player-bars.js";
 import { Refusal } from "../../protocol/connection.js";
+import { BoardArea } from "../../screen/board-area.js";
 import { GameScreen, actionButtons } from "../../screen/game-screen.js";
 import { MARKING_HEADLINE, markingAdvice, markingButtons } from "../../screen/game-screen.js";
 import { showRules } from "../../screen/rules-dialog.js";
@@ -26,7 +27,7 @@ export class ArenaScreen extends GameScreen {
   #confirmUntil = 0;
 
   constructor(controller) {
-    super(controller);
+    super(controller, new BoardArea(controller));
     setInterval(() => {
       if (!controller.snapshot || controller.state.phase === "over") return;
       this.drawPlayers();

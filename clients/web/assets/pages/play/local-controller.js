@@ -67,10 +67,11 @@ export class LocalController extends GameController {
     return this.nav.atTip && this.phase === "marking";
   }
 
-  /** The node that Undo goes back to. A beaten engine would resign again, so a move is undone. */
+  /** The node that Undo goes back to, if there is one. */
   get undoTarget() {
     const { humans } = this;
     const { game, tipPosition } = this.nav;
+    // Taking back only an engine's resignation would be useless, since it would resign again.
     const beatEngine = humans.length === 1 && game.result?.winner === humans[0];
     if (game.lesson) return undefined;
     if (game.result && !tipPosition.result.over && !beatEngine) return game.tip;

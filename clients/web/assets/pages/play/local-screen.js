@@ -4,6 +4,7 @@ import { h, patch } from "../../dom.js";
 import { clockAt } from "../../game/clocks.js";
 import { playerName } from "../../game/game.js";
 import { playerBars } from "../../panels/player-bars.js";
+import { BoardArea } from "../../screen/board-area.js";
 import { GameScreen } from "../../screen/game-screen.js";
 import { capital } from "../../util.js";
 import { analysisOverlay } from "./engine/overlay.js";
@@ -14,14 +15,14 @@ import { adviceLine, headlineText } from "./panels/status.js";
 
 export class LocalScreen extends GameScreen {
   constructor(controller, log, editPosition) {
-    const lastMove = h("p", { class: "unseen" });
+    const lastMove = h("p", { class: "visually-hidden" });
     const analysis = h("section", { class: "analysis" });
     const levelList = new LevelList(controller);
-    super(controller, {
+    const boardArea = new BoardArea(controller, (view) => analysisOverlay(controller, view));
+    super(controller, boardArea, {
       aboveHeadline: lastMove,
       aboveMoves: [analysis, levelList.element],
       belowAbout: log.element,
-      overlay: (view) => analysisOverlay(controller, view),
     });
     Object.assign(this, { lastMove, analysis, levelList, editPosition });
   }

@@ -53,7 +53,7 @@ export class ProtocolLog {
 
 function item({ session, direction, line }) {
   const text = line.length > MAX_CHARACTERS ? `${line.slice(0, MAX_CHARACTERS)}…` : line;
-  const unfold = ({ currentTarget }) => currentTarget.classList.toggle("whole");
+  const unfold = ({ currentTarget }) => currentTarget.classList.toggle("unfolded");
   return h(
     "li",
     { class: direction, onclick: unfold },
