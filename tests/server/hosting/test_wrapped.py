@@ -7,7 +7,7 @@ import pytest
 from tests.server.dialects.relays.rig import katago
 from tests.support import program
 from turnwire.protocol.options import Option
-from turnwire.server.permissions import open_form
+from turnwire.server.permissions import remote_form
 
 
 def lone(spec, *allowed):
@@ -67,7 +67,7 @@ async def test_a_variant_belongs_to_a_session(hosted):
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_a_program_s_options_are_open_by_kind_or_by_name(option, is_open):
-    assert bool(open_form(option, of_program=True)) == is_open
+    assert bool(remote_form(option, of_program=True)) == is_open
 
 
 async def test_text_with_choices_is_a_choice_to_a_remote_client(hosted):
