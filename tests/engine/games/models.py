@@ -20,7 +20,7 @@ def neighbours(size, cell, steps):
 
 
 class Model:
-    """Immutable: `after` gives the next position, or None for an illegal move."""
+    """An immutable position. `after` returns the next one, or None for an illegal move."""
 
     def __init__(self, size):
         self.size = size
@@ -38,7 +38,7 @@ class Model:
         return neighbours(self.size, cell, steps)
 
     def region(self, cell):
-        """The cells joined to this one and like it, and what borders them."""
+        """Returns the connected cells that are like this one, and what borders them."""
         found, borders = [cell], set()
         for member in found:
             for other in self.around(member):
@@ -72,7 +72,7 @@ class Model:
         return new
 
     def options(self):
-        """The position after each legal move."""
+        """Returns the position after each legal move."""
         if self.over:
             return {}
         tried = {**dict(self.tries()), "pass": self.successor(passing=True)}
@@ -191,7 +191,7 @@ class BelifeModel(Model):
         return new
 
     def formed(self):
-        """Left until a move is chosen, being slow and no part of legality."""
+        """Forms the enterprises. This is slow and no part of legality, so it waits for a move."""
         for colour in OTHER:
             while sets := self.qualifying(colour):
                 self.enterprises = [*self.enterprises, sets[0]]

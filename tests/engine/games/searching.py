@@ -1,4 +1,4 @@
-"""Running a ruleset's search directly."""
+"""Runs a ruleset's search directly."""
 
 from turnwire.engine.rules.registry import new_game
 from turnwire.engine.search.searcher import Job
@@ -14,7 +14,7 @@ def played(ruleset, moves="", position=None):
 
 
 def search(game, searcher=None, signal=None, **given):
-    """Keywords are the fields of `Limit` and of `Job`."""
+    """Searches a game. The keywords are fields of `Limit` and of `Job`."""
     limit = Limit(**{name: given.pop(name) for name in Limit._fields if name in given})
     searcher = searcher or game.searcher()(8)
     return searcher.search(Job(game.copy(), limit, signal or Signal(), **given))

@@ -10,7 +10,7 @@ from turnwire.protocol.errors import TurnwireError
 
 
 def walk(game, model, rng, steps, pick):
-    """Yield each position of a random game that now and then steps back."""
+    """Yields each position of a random game that now and then steps back."""
     for _ in range(steps):
         options = model.options()
         assert sorted(game.legal()) == sorted(options), game.moves

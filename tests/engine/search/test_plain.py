@@ -16,7 +16,7 @@ from turnwire.protocol.values import Outcome
 
 
 class Nim(Game):
-    """Take one to three; whoever takes the last wins. It states only what it must."""
+    """Nim with only the required methods. Players take one to three, and the last one wins."""
 
     name = "nim"
 
@@ -46,7 +46,7 @@ class Nim(Game):
 
 
 class Again(Nim):
-    """Taking one earns another move."""
+    """Nim in which taking one earns another move."""
 
     def make(self, move):
         super().make(move)
@@ -54,7 +54,7 @@ class Again(Nim):
 
 
 class Alone(Nim):
-    """Won by taking threes only."""
+    """A puzzle that is won by taking only threes."""
 
     players = ("player",)
 
@@ -66,7 +66,7 @@ class Alone(Nim):
 
 
 class Endless(Nim):
-    """Never ends. The score is what each has taken with its first move."""
+    """A game that never ends. Each player's score is what it took with its first move."""
 
     def make(self, move):
         self.mover = 1 - self.mover

@@ -17,7 +17,7 @@ def game_of(pairing="human-human", fen=None, moves="", **rules):
 
 
 def scattered(random, pairing, most=15, **rules):
-    """A game from units dropped at random, which is rich in odd pins, checks and promotions."""
+    """Returns a game with units placed at random, rich in odd pins, checks and promotions."""
     while True:
         squares = ["."] * 64
         letters = ["K", "k"]

@@ -22,7 +22,7 @@ def value(pairing, fen):
 
 
 def wandering(pairing):
-    """The positions of a random game, with jumps to unrelated ones."""
+    """Returns the positions of a random game, with jumps to unrelated ones."""
     random, game, boards = Random(pairing), game_of(pairing), []
     while not game.over and len(boards) < 200:
         game.play(random.choice(game.legal()))

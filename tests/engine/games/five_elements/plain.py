@@ -73,7 +73,7 @@ def control(pieces):
 
 
 def triples(pieces):
-    """(is an L, cells, centre) for each, in the order in which they react."""
+    """Returns (is an L, cells, centre) for each triple, in the order in which they react."""
     found = []
     for centre, (element, level, _) in pieces.items():
         twins = [cell for cell in touching(pieces, centre, element) if pieces[cell][1] == level]
@@ -138,7 +138,7 @@ def reach(state):
 
 
 def successors(state):
-    """Each legal move, and the state that it leads to."""
+    """Returns each legal move, with the state that it leads to."""
     if is_solved(state):
         return {}
 
@@ -177,7 +177,7 @@ def successors(state):
 
 
 def fewest_turns(start):
-    """Breadth first: the fewest turns that solve it, or None."""
+    """Returns the fewest turns that solve a state, or None, by breadth-first search."""
 
     def key(state):
         return frozenset(state.pieces.items()), state.hand, state.keeper and min(reach(state))

@@ -6,7 +6,7 @@ LONG = (
     "@........./.A1..F1..A1../........../.F1..A1..F1../........../"
     ".A1..F1..A1../........../.F1..A1..F1../........../.......... - clear:F 3"
 )
-"""Easy to solve, and with too many ways to prove one the shortest in a few MiB."""
+"""This is easy to solve, but has too many lines to prove a solution shortest in a few MiB."""
 
 
 def random_position(random, sides=(1, 7), fill=0.4, hand=3):

@@ -30,7 +30,7 @@ def solves(position, moves):
 
 
 def prove(position, *, bounded, nodes=30_000):
-    """The fewest turns; None if there is no solution; ... if it cannot tell."""
+    """Returns the fewest turns, None if there is no solution, or ... if it cannot tell."""
     board = LevelBoard(read_position(position))
     if board.solved:
         return 0
@@ -62,7 +62,7 @@ def test_the_bound_never_changes_an_answer_on_random_positions():
 @pytest.mark.parametrize("keeper", [True, False])
 @pytest.mark.parametrize("form", GOAL_FORMS)
 def test_the_bound_never_changes_an_answer_on_levels_that_take_thought(form, keeper, drafts=3):
-    """Random positions are mostly hopeless, so climb towards long solutions, unaided by it."""
+    """Climbs towards long solutions without the bound, as most random positions have none."""
     answers = set()
     for seed in range(drafts):
         random = Random(seed)
@@ -103,7 +103,7 @@ def test_pushes_add_up_soundly_on_open_boards_with_few_pieces(seeds=1500):
 
 
 def met_by(start, end, form):
-    """The start, with a goal that the end meets. Walled-in pieces make up the sums."""
+    """Returns the start, with a goal that the end meets. Walled-in pieces make up the sums."""
     sums = {e: sum(p[1] for p in end.pieces.values() if p[0] == e) for e in "WFEMA"}
     gone = "".join(e for e in sums if not sums[e] and all(p[0] != e for p in end.hand))
     yang, yin = sums["W"] + sums["F"], sums["M"] + sums["A"]

@@ -58,7 +58,7 @@ FAR_SIDE = ["X" * SIZE, "O" * SIZE, "." * SIZE, "." * SIZE]
 
 
 def board(shape):
-    """The letters by row and column: the shape, Black's wall and territory, and the far side."""
+    """Returns the letters by row and column: the shape, Black's area, and the far side."""
     rows = shape.split()
     drawn = {(down, across): x for down, row in enumerate(rows) for across, x in enumerate(row)}
     steps = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1)]
@@ -74,7 +74,7 @@ def board(shape):
 
 
 def turned(letters, way):
-    """One of the 16 ways to reflect a board and to exchange its colours."""
+    """Applies one of the 16 ways to reflect a board and to exchange its colours."""
 
     def move(down, across):
         down, across = (
@@ -94,7 +94,7 @@ def game_of(letters, swapped=False, options=""):
 
 
 def judged(letters, swapped=False):
-    """The letters that the judge would give the stones."""
+    """Returns the letters that the judge would give the stones."""
     game = game_of(letters, swapped)
     judgement, verdicts = game.judgement(), {}
     for place, letter in letters.items():
@@ -144,7 +144,7 @@ def test_a_corner_with_one_square_eye_is_dead_wherever_the_far_stones_are(far):
 
 @pytest.mark.parametrize("size", [9, 13, 19])
 def test_stray_stones_in_wide_territory_are_dead(size):
-    """In the widest they have room to live, and so they are doubtful too."""
+    """In the widest territory the stones have room to live, and so are doubtful too."""
     rng, grid = Random(size), played(f"go size={size}").grid
     walls = {grid.point(down, size // 2 - n): "XO"[n] for down in range(size) for n in (0, 1)}
     for _ in range(3):
@@ -213,7 +213,7 @@ def test_a_judgement_that_is_stopped_is_not_kept():
 
 
 def played_out(game, thinkers, **given):
-    """The players who do not think pass."""
+    """Plays the game on, with a pass for each player that is not searching."""
     while not game.over:
         assert len(game.history) < 3 * SIZE**2
         thinks = game.turn in thinkers

@@ -105,7 +105,7 @@ def test_a_pass_that_wins_is_proved_and_one_that_loses_is_shunned():
 
 @cache
 def minimax(ruleset, position):
-    """The mover's result, from -1 to 1."""
+    """Returns the mover's result, from -1 to 1."""
     game = new_game(ruleset, position=position)
     if outcome := game.outcome():
         return 0 if outcome.winner is None else -1
