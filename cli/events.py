@@ -10,7 +10,7 @@ import click
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.fingerprints.rules import require_rules
-from turnwire.clients.tournament.results import RULES, VOID
+from turnwire.clients.tournament.results import RULES, VOID_REASON
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
@@ -80,7 +80,9 @@ def run_event(event: Coroutine[Any, Any, None]) -> None:
 def require_results(report: EventReport) -> None:
     """Exits with an error if the rules failed in any game."""
     results = report.store.results() if report.standings.void else ()
-    if void := [result for result in results if result.reason == VOID and not result.culprit]:
+    if void := [
+        result for result in results if result.reason == VOID_REASON and not result.culprit
+    ]:
         games = "1 game is" if len(void) == 1 else f"{len(void)} games are"
         raise click.ClickException(f"{games} void. In game {void[0].number}, {void[0].detail}")
 

@@ -9,7 +9,7 @@ from typing import Any
 from turnwire.clients.check.dialogue import LONG_CLOCK, MOMENT, NONSENSE, SHORT_CLOCK
 from turnwire.clients.check.framing import FramedDialogue, success
 from turnwire.clients.check.verdict import Fail, Skip
-from turnwire.engine.rules.asking import consult
+from turnwire.engine.rules.asking import ask_judged
 from turnwire.engine.rules.registry import GTP_RULESET, new_game
 from turnwire.protocol.errors import shown
 from turnwire.protocol.native import rpc
@@ -173,7 +173,7 @@ class NativeDialogue(FramedDialogue):
             raise Fail(f"legal differs from our rules in {shown(' '.join(sorted(differing)))}")
         if position not in (None, game.position()):
             raise Fail(f"the position due was {game.position()}")
-        outcome = await consult(game, game.outcome)
+        outcome = await ask_judged(game, game.outcome)
         due = write_fields(outcome_record(outcome))
         if result is not None and not set(due.split()) <= set(result.split()):
             raise Fail(f"the result due was {due}")

@@ -2,7 +2,7 @@
 
 from turnwire.clients.reports.formatting import duration, interval
 from turnwire.clients.tournament.feed import FeedEvent
-from turnwire.clients.tournament.results import VOID
+from turnwire.clients.tournament.results import VOID_REASON
 from turnwire.engine.ratings import Sprt
 from turnwire.engine.ratings.elo import percentage
 
@@ -43,7 +43,9 @@ def result_line(result: FeedEvent) -> str:
     if len(players) == 1:
         ending = f"{reason} in {result['plies']} turns" if winner else reason
     else:
-        ending = f"{players[winner]} wins" if winner else "void" if reason == VOID else "draw"
+        ending = (
+            f"{players[winner]} wins" if winner else "void" if reason == VOID_REASON else "draw"
+        )
         ending += f" ({reason})"
     remarks = [result["detail"], result["dispute"] and f"disputed: {result['dispute']}"]
     seated = " - ".join(players.values())

@@ -14,14 +14,14 @@ from rich.table import Table
 from turnwire.clients.terminal.board import draw
 from turnwire.clients.terminal.console import console_for
 from turnwire.clients.terminal.keyboard import read_line
-from turnwire.engine.contest.clock import face
+from turnwire.engine.contest.clock import time_shown
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase, Terms
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.records.formats import FORMATS, read_file, write_record
 from turnwire.engine.records.reading import read_written
 from turnwire.engine.records.writing import one_line
-from turnwire.engine.rules.asking import ask, consult, is_over
+from turnwire.engine.rules.asking import ask, ask_judged, is_over
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
@@ -153,7 +153,7 @@ class TerminalGame:
 
     async def _do_board(self, hints: Iterable[str] = ()) -> None:
         game, outcome = self._game, await self._outcome()
-        view = await consult(game, game.view)
+        view = await ask_judged(game, game.view)
         self._console.print("", draw(view, game.players, flipped=self._flipped, hints=hints), "")
         if not outcome:
             for player, clock in self._contest.clocks_at(monotonic()).items():
@@ -174,7 +174,7 @@ class TerminalGame:
         move = (await self._think(self._hint_engine, limit)).move
         if move == RESIGN:
             return self._say("Hint: no way to win from here was found; undo")
-        view = await consult(self._game, self._game.view)
+        view = await ask_judged(self._game, self._game.view)
         gestures = [gesture for gesture in view["gestures"] if gesture["move"] == move]
         await self._do_board(c for g in gestures for c in (g.get("origin"), g.get("target")) if c)
         self._say(f"Hint: {await self._describe(move)}")
@@ -218,7 +218,7 @@ class TerminalGame:
         self._console.print(" ".join(await self._legal()) or "There are none.")
 
     async def _do_score(self) -> None:
-        self._say(words.write_fields(await consult(self._game, self._game.score)))
+        self._say(words.write_fields(await ask_judged(self._game, self._game.score)))
 
     async def _do_position(self) -> None:
         self._say(await ask(self._game, self._game.position))
@@ -279,7 +279,7 @@ class TerminalGame:
         """Returns the result by the current marks on dead stones, to which nobody need agree."""
         contest = self._contest
         if contest.phase is Phase.JUDGING:
-            contest.rule(await consult(self._game, contest.judge), monotonic())
+            contest.rule(await ask_judged(self._game, contest.judge), monotonic())
         return contest.ruling.outcome if contest.ruling else contest.outcome
 
     def _require_play(self) -> None:
@@ -312,7 +312,7 @@ def _path(word: str) -> Path:
 
 
 def _format_clock(clock: Clock) -> str:
-    minutes, seconds = divmod(int(face(clock)), 60)
+    minutes, seconds = divmod(int(time_shown(clock)), 60)
     text = f"{minutes}:{seconds:02}"
     if clock.moves and (clock.period_moves > 1 or not clock.period):
         return f"{text} for {clock.moves} more"

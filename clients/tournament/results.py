@@ -13,7 +13,7 @@ from turnwire.engine.rules.registry import new_game
 from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.options import Option, Value
 
-VOID = "refused"
+VOID_REASON = "refused"
 """The reason of a game that counts for nobody."""
 RULES = -1
 """Used in place of a seat for the rules, which have versions just as a player does."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.repeats import RepeatDetector
-from turnwire.clients.tournament.results import VOID, Contestant, Pairing, Result
+from turnwire.clients.tournament.results import VOID_REASON, Contestant, Pairing, Result
 from turnwire.engine.ratings import Tally
 
 Meeting = tuple[Contestant, Contestant]
@@ -132,7 +132,7 @@ class Standings:
         self.boards[result.fixture[:2]].played += 1
         sides = dict(zip(result.players, result.contestants, strict=True))
         halves: dict[Contestant, int] = {}
-        if result.reason == VOID:
+        if result.reason == VOID_REASON:
             self.void += 1
         else:
             drawn = len(sides) > 1 and result.winner is None

@@ -32,12 +32,12 @@ class Clocks:
         return clock
 
 
-def allowance(clock: Clock) -> float:
+def time_to_flag(clock: Clock) -> float:
     """Returns the seconds until the flag falls, overtime included."""
     return max(clock.remaining, 0.0) + (clock.period and clock.period * _periods_ahead(clock))
 
 
-def face(clock: Clock) -> float:
+def time_shown(clock: Clock) -> float:
     """Returns the seconds that a clock shows: the main time, and after that the period's."""
     return clock.remaining if clock.remaining > 0 or clock.moves else clock.period
 

@@ -7,7 +7,7 @@ from math import inf
 from typing import Self
 
 from turnwire.engine.contest import events
-from turnwire.engine.contest.clock import Clocks, allowance, face, run_down
+from turnwire.engine.contest.clock import Clocks, run_down, time_shown, time_to_flag
 from turnwire.engine.contest.events import Event, Offer
 from turnwire.engine.contest.judging import Ruling, judge
 from turnwire.engine.contest.marking import Marking
@@ -129,7 +129,7 @@ class Contest:
         """
         self._used, self._since, self.deadline = self._elapsed(now), None, inf
 
-    def excuse(self, seconds: float, now: float) -> None:
+    def refund_time(self, seconds: float, now: float) -> None:
         """Gives the mover back some seconds that the caller has lost, but no more than were
         charged.
         """
@@ -191,7 +191,7 @@ class Contest:
                 seconds -= min(lag, terms.margin, seconds)
             seconds = rounded(seconds)
             if self.clocks.now and (clock := self.clocks.charge(player, seconds)):
-                shown_clock = rounded(face(clock))
+                shown_clock = rounded(time_shown(clock))
         plies.append(entry := RecordedPly(player, move, shown_clock, seconds, evaluation))
         if self.offers:
             self.offers = [offer for offer in self.offers if offer == (player, "draw")]
@@ -403,7 +403,7 @@ class Contest:
             self.turn = turn = self.game.turn
             allowed = self._longest[turn]
             if turn in self.clocks.now:
-                allowed = min(allowed, allowance(self.clocks.now[turn]) + self.terms.margin)
+                allowed = min(allowed, time_to_flag(self.clocks.now[turn]) + self.terms.margin)
             if self.terms.first_move_time < allowed and not self.begun:
                 allowed = self.terms.first_move_time
         elif phase is _MARKING and self.terms.marking is not None:

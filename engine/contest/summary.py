@@ -2,7 +2,7 @@
 
 from math import inf
 
-from turnwire.engine.contest.clock import face
+from turnwire.engine.contest.clock import time_shown
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.records.codec import encode_last_move
@@ -21,7 +21,7 @@ def summary(contest: Contest, now: float) -> Fields:
         "plies": len(contest.plies),
         "last": last and encode_last_move(last),
         "clocks": {
-            player: {"face": rounded(face(clock)), **clock_record(clock)}
+            player: {"face": rounded(time_shown(clock)), **clock_record(clock)}
             for player, clock in contest.clocks_at(now).items()
         },
         "running": is_running,

@@ -9,7 +9,7 @@ from turnwire.engine.contest.contest import TIME, Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled, blame
 from turnwire.engine.driver.stalls import Heartbeat
-from turnwire.engine.players.answers import within
+from turnwire.engine.players.checks import within
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control

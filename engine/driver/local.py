@@ -12,7 +12,7 @@ from turnwire.engine.driver.blame import Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
 from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.record import VOID, Evaluation, RecordedPly
-from turnwire.engine.rules.asking import ask, consult
+from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.support.alarm import Alarm
 from turnwire.protocol.errors import Code, TurnwireError
@@ -110,7 +110,7 @@ class LocalDriver(Driver):
     def _refund_lost_time(self) -> float:
         """Gives the mover the time that our own process has lost, and returns the new deadline."""
         if lost := self._lost_time.take():
-            self.contest.excuse(lost, perf_counter())
+            self.contest.refund_time(lost, perf_counter())
         return self.contest.deadline
 
     async def _make_move(self, colour: str, move: str, info: Info) -> None:
@@ -125,7 +125,7 @@ class LocalDriver(Driver):
     async def _change(self, change: Change) -> None:
         contest = self.contest
         with blaming_the_rules():
-            await consult(contest.game, lambda: change(contest, perf_counter()))
+            await ask_judged(contest.game, lambda: change(contest, perf_counter()))
 
     async def _void(self) -> None:
         self.contest.end(VOID)

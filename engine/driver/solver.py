@@ -3,7 +3,7 @@
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
 from turnwire.engine.driver.local import LocalDriver
-from turnwire.engine.players.answers import checked_move
+from turnwire.engine.players.checks import checked_move
 from turnwire.engine.rules.asking import ask, is_over
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import RESIGN, Clock, Info, Outcome

@@ -27,11 +27,11 @@ class RelayedCommand(NamedTuple):
     """A command that a client sends on to a wrapped program of the same dialect."""
 
     line: str
-    hear: Callable[[str], None] = lambda line: None
+    on_line: Callable[[str], None] = lambda line: None
     """This is called with each line that the program sends before its answer."""
     player: str | None = None
     """The player that the command searches for, if that is not the player on turn."""
-    marks: bool = False
+    leaves_state: bool = False
     """Whether the command may leave state in the program that no other client must meet."""
 
 

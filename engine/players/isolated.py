@@ -7,7 +7,7 @@ import asyncio
 import sys
 from typing import Any, NamedTuple
 
-from turnwire.engine.players.answers import checked_move, within
+from turnwire.engine.players.checks import checked_move, within
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.spec import create_engine
 from turnwire.engine.rules.asking import RULES_SECONDS, ask, waiting_for_rules

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any, TypeVar
 
-from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
+from turnwire.engine.players.checks import LONGEST_SEARCH, checked_move, search_timeout
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
@@ -131,7 +131,7 @@ class _Guarded(Engine):
         await self._call(lambda: engine.new_game(own))
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        seconds = deadline(limit._replace(nodes=None), game.turn, _GRACE)
+        seconds = search_timeout(limit._replace(nodes=None), game.turn, _GRACE)
         think = (await self._opened()).think
         answer: object = await self._search(think, game, limit, control, seconds)
         decision = answer if isinstance(answer, Decision) else Decision(str(answer))

@@ -45,7 +45,7 @@ async def ask(game: Game, function: Callable[[*Arguments], T], *arguments: *Argu
     return await _call_on_thread(game, lambda: function(*arguments))
 
 
-async def consult(game: Game, function: Callable[[], T]) -> T:
+async def ask_judged(game: Game, function: Callable[[], T]) -> T:
     """Works like `ask`, for a score, an outcome or a view, which can be slow in a quick game."""
     return await (_call_on_thread(game, function) if game.judged else ask(game, function))
 

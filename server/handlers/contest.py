@@ -5,7 +5,7 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from turnwire.engine.rules.asking import consult
+from turnwire.engine.rules.asking import ask_judged
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Fields
@@ -21,12 +21,12 @@ if TYPE_CHECKING:
 async def start(
     session: Session, text: str, used: float = 0.0, marking: bool = True, resumed: bool = False
 ) -> Fields:
-    from turnwire.engine.contest.adoption import adopt
+    from turnwire.engine.contest.from_record import contest_from_record
     from turnwire.engine.records.formats import read_records
 
     def read() -> "Contest":
         record = next(read_records(text, ruleset, variations=False))
-        return adopt(record, used, marking=inf if marking else None, resumed=resumed)
+        return contest_from_record(record, used, marking=inf if marking else None, resumed=resumed)
 
     ruleset = session.game.ruleset
     contest = await within_limit(session, read)
@@ -88,7 +88,7 @@ async def _update(session: Session, change: Callable[["Contest", float], object]
             contest.rule(contest.judge(), now)
         return summary(contest, monotonic())
 
-    reply = await consult(game, step)
+    reply = await ask_judged(game, step)
     session.game = contest.game
     return reply
 

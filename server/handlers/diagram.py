@@ -1,6 +1,6 @@
 """Draws the board of any ruleset as text, for `showboard`."""
 
-from turnwire.engine.rules.asking import consult
+from turnwire.engine.rules.asking import ask_judged
 from turnwire.protocol.view import View, captions
 from turnwire.server.handlers.registry import handles
 from turnwire.server.session import Session
@@ -9,7 +9,7 @@ from turnwire.server.session import Session
 @handles("showboard")
 async def showboard(session: Session) -> str:
     game = session.game
-    view = await consult(game, game.view)
+    view = await ask_judged(game, game.view)
     cells = _cell_texts(view, game.players)
     width = max(map(len, [*cells.values(), *view["columns"], "."]))
     margin = max(map(len, view["rows"]), default=0)

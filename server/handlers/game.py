@@ -5,7 +5,7 @@ from functools import partial
 
 from turnwire.engine import Game
 from turnwire.engine.rules import replay
-from turnwire.engine.rules.asking import RULES_SECONDS, consult, is_over
+from turnwire.engine.rules.asking import RULES_SECONDS, ask_judged, is_over
 from turnwire.engine.rules.families import Puzzle, Territorial
 from turnwire.engine.rules.registry import find_ruleset, rulesets
 from turnwire.engine.rules.ruleset import Ruleset
@@ -139,13 +139,13 @@ async def history(session: Session) -> list[Fields]:
 
 @handles("score")
 async def score(session: Session) -> Fields:
-    return await consult(session.game, session.game.score)
+    return await ask_judged(session.game, session.game.score)
 
 
 @handles("result")
 async def result(session: Session) -> Fields:
     game = session.game
-    return outcome_record(await consult(game, game.outcome) if await is_over(game) else None)
+    return outcome_record(await ask_judged(game, game.outcome) if await is_over(game) else None)
 
 
 @handles("view")
@@ -155,7 +155,7 @@ async def view(session: Session, ply: int | None = None) -> View:
         if ply > len(game.history):
             raise TurnwireError(Code.BAD_ARGUMENT, f"the game has only {len(game.history)} plies")
         game = await replay.replayed(game, game.history[:ply])
-    return await consult(game, game.view)
+    return await ask_judged(game, game.view)
 
 
 @handles("explain")

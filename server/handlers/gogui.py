@@ -1,6 +1,6 @@
 """The commands of GoGui's analyze window, and `gogui-rules_*`. They work from the game's view."""
 
-from turnwire.engine.rules.asking import ask, consult
+from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.families import Territorial, score_text
 from turnwire.protocol.errors import illegal
 from turnwire.protocol.values import PASS, Limit
@@ -124,9 +124,9 @@ def captured_count(session: Session) -> list[int]:
 @handles("gogui-rules_final_result")
 async def final_result(session: Session) -> str:
     game = session.game
-    outcome = await consult(game, game.outcome)
+    outcome = await ask_judged(game, game.outcome)
     if outcome is None:
         return "The game is not over."
     counted = isinstance(game, Territorial)
-    detail = score_text(await consult(game, game.score)) if counted else outcome.reason
+    detail = score_text(await ask_judged(game, game.score)) if counted else outcome.reason
     return f"{outcome.winner.capitalize()} wins: {detail}." if outcome.winner else "Draw."

@@ -3,7 +3,7 @@
 from math import inf
 from pathlib import Path
 
-from turnwire.engine.rules.asking import consult
+from turnwire.engine.rules.asking import ask_judged
 from turnwire.engine.rules.families import GoLike, StoneStatus, Territorial, score_text, size_option
 from turnwire.engine.rules.replay import replayed
 from turnwire.engine.rules.ruleset import set_up_like
@@ -206,13 +206,13 @@ def time_left(session: Session, colour: str, seconds: float, count: int) -> None
 @handles("final_score")
 async def final_score(session: Session) -> str:
     game = territorial(session)
-    return score_text(await consult(game, game.score))
+    return score_text(await ask_judged(game, game.score))
 
 
 @handles("final_status_list")
 async def final_status_list(session: Session, status: StoneStatus) -> list[str]:
     game = territorial(session)
-    return [" ".join(group) for group in await consult(game, lambda: game.groups(status))]
+    return [" ".join(group) for group in await ask_judged(game, lambda: game.groups(status))]
 
 
 @handles("kgs-game_over", game=False)

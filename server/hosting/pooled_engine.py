@@ -72,10 +72,10 @@ class PooledEngine(Engine):
         heard, others = False, [line for line in self._kept_commands if line != command.line]
 
         async def relay(program: PooledProgram, left: Limit, turn: Control) -> str:
-            if not command.marks:
+            if not command.leaves_state:
                 return await program.engine.relay(command, game, left, turn)
             program.state = self._state = object()
-            answer = await program.engine.relay(command._replace(hear=hear), game, left, turn)
+            answer = await program.engine.relay(command._replace(on_line=hear), game, left, turn)
             if not (answer or heard):
                 self._kept_commands = [*others, command.line]
             return answer
@@ -83,9 +83,9 @@ class PooledEngine(Engine):
         def hear(line: str) -> None:
             nonlocal heard
             heard = True
-            command.hear(line)
+            command.on_line(line)
 
-        if command.marks and len(others) >= MOST_KEPT_COMMANDS:
+        if command.leaves_state and len(others) >= MOST_KEPT_COMMANDS:
             message = f"a session keeps at most {MOST_KEPT_COMMANDS} such commands"
             raise TurnwireError(Code.LIMIT, message)
         return await self._run(relay, game, limit, control)

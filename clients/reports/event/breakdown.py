@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from turnwire.clients.reports.document.blocks import Block, Note, TextTable
 from turnwire.clients.reports.formatting import duration, plural
-from turnwire.clients.tournament.results import VOID
+from turnwire.clients.tournament.results import VOID_REASON
 from turnwire.clients.tournament.store.event_store import EventStore
 
 _SHOWN_OPENINGS = 20
@@ -30,7 +30,7 @@ class Breakdown:
         self._lengths: Counter[int] = Counter()
         self._times: dict[str, _TimeUsed] = defaultdict(_TimeUsed)
         for result, times in store.times():
-            if result.reason == VOID:
+            if result.reason == VOID_REASON:
                 continue
             self._lengths[result.plies] += 1
             for place, (colour, name) in enumerate(result.players.items()):

@@ -7,7 +7,7 @@ from turnwire.clients.reports.document.blocks import Block, Note, Section, Verba
 from turnwire.clients.reports.formatting import plural
 from turnwire.clients.reports.lines import ADVICE, result_line
 from turnwire.clients.tournament.pairing import Solving
-from turnwire.clients.tournament.results import VOID, Result
+from turnwire.clients.tournament.results import VOID_REASON, Result
 from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore
 
@@ -26,7 +26,7 @@ _ENDINGS = {
     "unsolved": "no solution was given",
     "repetition": "the same position came too often",
     "stalemate": "a player had no move",
-    VOID: "void: the game could not be played to its end",
+    VOID_REASON: "void: the game could not be played to its end",
 }
 
 
@@ -36,7 +36,7 @@ def incidents(store: EventStore, standings: Standings, transcripts: int) -> Iter
     void, disputed, forfeited = list[Result](), list[Result](), list[Result]()
     for result in store.results():
         endings[result.reason] += 1
-        if result.reason == VOID or result.dispute:
+        if result.reason == VOID_REASON or result.dispute:
             (disputed if result.dispute else void).append(result)
         elif result.culprit and len(forfeited) < _LISTED_FORFEITS:
             forfeited.append(result)

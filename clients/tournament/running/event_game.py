@@ -18,7 +18,7 @@ from turnwire.clients.tournament.results import (
 from turnwire.clients.tournament.running.entrant import transcript_of
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.adjudicators import Adjudicator, DrawByScore, WinByScore
-from turnwire.engine.contest.clock import face
+from turnwire.engine.contest.clock import time_shown
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Terms
 from turnwire.engine.driver.driver import Starter
@@ -118,7 +118,9 @@ class EventGame:
             (number, fixture, *_), game = self._assignment, self._contest.game
             event = {"event": "start", "game": number, "round": fixture.round}
             event |= {"ruleset": self._plan.ruleset, "players": self._names}
-            clocks = {colour: face(clock) for colour, clock in self._contest.clocks.now.items()}
+            clocks = {
+                colour: time_shown(clock) for colour, clock in self._contest.clocks.now.items()
+            }
             self._listener(event | {"start": game.start, "moves": game.moves, "clocks": clocks})
 
     def _announce_move(self, ply: int, entry: RecordedPly) -> None:

@@ -14,7 +14,7 @@ from turnwire.clients.tournament.openings.book import Book
 from turnwire.clients.tournament.pairing import format_of
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import (
-    VOID,
+    VOID_REASON,
     Assignment,
     Fixture,
     PackedResult,
@@ -140,7 +140,7 @@ class Manager:
 
     def _check_rules(self, result: Result) -> TurnwireError | None:
         """Returns the error that stops the event, if its games keep ending void."""
-        self._void_in_a_row = self._void_in_a_row + 1 if result.reason == VOID else 0
+        self._void_in_a_row = self._void_in_a_row + 1 if result.reason == VOID_REASON else 0
         if self._void_in_a_row < _MOST_VOID:
             return None
         cause = f"{_MOST_VOID} games in a row are void, so the event stops: {result.detail}"

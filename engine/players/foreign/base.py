@@ -73,13 +73,13 @@ class RelayReader(SearchReader):
     def __init__(
         self,
         control: Control,
-        hear: Callable[[str], None],
+        on_line: Callable[[str], None],
         ends: Callable[[str], bool],
         stop_lines: tuple[str, ...] = (),
     ) -> None:
         super().__init__(control)
         self.stop_lines, self.must_stop = stop_lines, bool(stop_lines)
-        self._on_line, self._ends, self._caller = hear, ends, control
+        self._on_line, self._ends, self._caller = on_line, ends, control
 
     def read(self, line: str) -> str | None:
         if self._ends(line):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import product
 
-from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
+from turnwire.engine.players.checks import LONGEST_SEARCH, checked_move, search_timeout
 from turnwire.engine.players.foreign.base import (
     DEFAULT_MOVE_TIME,
     MOST_OPTIONS,
@@ -208,7 +208,7 @@ class CecpEngine(ForeignEngine):
             await self.new_game(game)
         setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
         search = await self._begin(game, limit, control, is_analysis)
-        seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
+        seconds = None if is_analysis else search_timeout(limit, game.turn, self._grace)
         answer = await self._await_search(search, seconds)
         if search.reply.kind in ("refusal", "result"):
             self._process.kill()
@@ -250,10 +250,10 @@ class CecpEngine(ForeignEngine):
             answer = await self._relay_search(relayed, game, limit, control, is_analysis)
         elif relayed.line in ("", "variant"):
             for line in filter(_is_for_the_gui, heard):
-                relayed.hear(line)
+                relayed.on_line(line)
         else:
             self._process.send(relayed.line)
-            await self._read_until_pong(control, relayed.hear)
+            await self._read_until_pong(control, relayed.on_line)
             setup = None  # The command may have changed the board.
         if (move := cecp.moved(answer)) and isinstance(game, ChessLike):
             move = await ask(game, checked_cecp, self.name, game, move)
@@ -263,8 +263,8 @@ class CecpEngine(ForeignEngine):
     async def _relay_search(
         self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control, is_analysis: bool
     ) -> list[str]:
-        def hear(line: str) -> None:
-            (answer.append if cecp.moved([line]) else relayed.hear)(line)
+        def on_line(line: str) -> None:
+            (answer.append if cecp.moved([line]) else relayed.on_line)(line)
 
         def ends(line: str) -> bool:
             is_leg = line.rstrip().endswith(",")
@@ -274,22 +274,24 @@ class CecpEngine(ForeignEngine):
         self._process.send(*await self._search_lines(game, limit, is_analysis))
         if is_analysis:
             await self._await_search(
-                RelayReader(control, relayed.hear, _is_pong, _LEAVE_ANALYSIS), None
+                RelayReader(control, relayed.on_line, _is_pong, _LEAVE_ANALYSIS), None
             )
             return answer
-        search = RelayReader(control, hear, ends)
+        search = RelayReader(control, on_line, ends)
         search.stop_lines = _CecpSearch.stop_lines
-        answer.append(await self._await_search(search, deadline(limit, game.turn, self._grace)))
+        answer.append(
+            await self._await_search(search, search_timeout(limit, game.turn, self._grace))
+        )
         after: list[str] = []
         self._process.send("force")
         await self._read_until_pong(Control(), after.append)
         return [*answer, *filter(cecp.is_claim, after)]
 
-    async def _read_until_pong(self, control: Control, hear: Callable[[str], None]) -> None:
+    async def _read_until_pong(self, control: Control, on_line: Callable[[str], None]) -> None:
         """Passes on the program's output until it has dealt with everything that was sent."""
         if not (number := self._ping()):
             raise self._unsupported("takes no commands of its own: it lacks ping")
-        search = RelayReader(control, hear, lambda line: line.split() == ["pong", number])
+        search = RelayReader(control, on_line, lambda line: line.split() == ["pong", number])
         await self._await_search(search, self._reply_timeout)
 
     def _plan(self, game: Game, limit: Limit) -> tuple[Limit, bool]:

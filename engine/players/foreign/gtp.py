@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
+from turnwire.engine.players.checks import LONGEST_SEARCH, checked_move, search_timeout
 from turnwire.engine.players.foreign import gtp_extensions
 from turnwire.engine.players.foreign.base import (
     MOST_OPTIONS,
@@ -86,7 +86,7 @@ class _GtpRelayReader(SearchReader):
         self.refused = False
         if traits.interruptible:
             self.stop_lines, self.must_stop = ("",), True
-        self._on_line, self._streams, self._caller = relayed.hear, traits.streams, control
+        self._on_line, self._streams, self._caller = relayed.on_line, traits.streams, control
         self._reader = ResponseReader()
 
     def read(self, line: str) -> str | None:
@@ -149,7 +149,7 @@ class GtpEngine(ForeignEngine):
         setup, self._setup = self._setup, None  # A failure leaves the board in doubt.
         self._process.send(command)
         is_analysis = command.startswith(("lz-analyze", "kata-analyze"))
-        seconds = None if is_analysis else deadline(limit, game.turn, self._grace)
+        seconds = None if is_analysis else search_timeout(limit, game.turn, self._grace)
         move = await self._await_search(search, seconds)
         if search.refused:
             raise self._refused(command, move)
@@ -177,7 +177,7 @@ class GtpEngine(ForeignEngine):
         if traits := gtp_extensions.SEARCHES.get(relayed.line.split()[0]):
             limit = limit if self._takes_time else _untimed(limit)
             await self._set_clock(limit, player)
-            seconds = deadline(limit, player, self._grace)
+            seconds = search_timeout(limit, player, self._grace)
         traits = traits or gtp_extensions.SearchTraits()
         search = _GtpRelayReader(control, relayed, traits)
         setup, self._setup = self._setup, None  # A failure leaves the board in doubt.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
-from turnwire.engine.players.answers import LONGEST_SEARCH, checked_move, deadline
+from turnwire.engine.players.checks import LONGEST_SEARCH, checked_move, search_timeout
 from turnwire.engine.players.foreign.base import (
     DEFAULT_MOVE_TIME,
     MOST_OPTIONS,
@@ -178,13 +178,15 @@ class UciEngine(ForeignEngine):
         (name, *words), spelling = relayed.line.split(), await ask_spelling(self.dialect, game)
         if name != "go":
             self._process.send(self._position(game, spelling), relayed.line, "isready")
-            await self._await_search(RelayReader(control, relayed.hear, _is_ready), LONGEST_SEARCH)
+            await self._await_search(
+                RelayReader(control, relayed.on_line, _is_ready), LONGEST_SEARCH
+            )
             return ""
         go = self._go = self._plan(game, spelling, limit, bounded=bool(words))
         ends = _is_total if "perft" in words else _is_bestmove
         line = " ".join([name, *words, *go.line.split()[1:]])
         self._process.send(*await self._search_lines(game, spelling, line, limit))
-        search = RelayReader(control, relayed.hear, ends, _UciSearch.stop_lines)
+        search = RelayReader(control, relayed.on_line, ends, _UciSearch.stop_lines)
         return await self._await_search(search, go.seconds)
 
     async def _initialise(self) -> None:
@@ -257,7 +259,9 @@ class UciEngine(ForeignEngine):
             limit = limit._replace(only=tuple(map(spelling.write, limit.only)))
         line = self.dialect.write_go(limit, game.players, turn)
         movers = game.players if isinstance(game, Unrefereed) else (turn,)
-        seconds = None if limit.endless else max(deadline(limit, p, self._grace) for p in movers)
+        seconds = (
+            None if limit.endless else max(search_timeout(limit, p, self._grace) for p in movers)
+        )
         return _Go(asked, line, self._ask_for_lines(limit.lines), seconds)
 
     def _ask_for_lines(self, wanted: int) -> int:

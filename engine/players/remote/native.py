@@ -8,7 +8,7 @@ from contextlib import suppress
 from math import inf
 from typing import Any, ClassVar
 
-from turnwire.engine.players.answers import checked_move, deadline
+from turnwire.engine.players.checks import checked_move, search_timeout
 from turnwire.engine.players.interface import Engine, Identity
 from turnwire.engine.players.remote.link import REPLY_TIMEOUT, Listener, PeerLink, token_wanted
 from turnwire.engine.players.remote.peer_game import PeerCommand, PeerGame
@@ -92,7 +92,7 @@ class NativeEngine(Engine):
         if limit.clocks and "clocks" not in self._capabilities:
             soft, _ = budget(limit, game.turn, MOVES_LEFT, 0.05)
             bounds["time"] = None if soft == inf else round(soft, 3)
-        seconds = None if limit.endless else deadline(limit, game.turn, REPLY_TIMEOUT)
+        seconds = None if limit.endless else search_timeout(limit, game.turn, REPLY_TIMEOUT)
         watched = control.listener and "analyze" in self._capabilities and not limit.cleanup
         if watched or limit.endless or limit.only:
             details = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}

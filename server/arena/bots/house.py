@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
 from turnwire.engine import Engine, Limit
-from turnwire.engine.players.answers import within
+from turnwire.engine.players.checks import within
 from turnwire.engine.players.isolated import create_player
 from turnwire.engine.players.spec import start_engine
 from turnwire.protocol.errors import TurnwireError

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from turnwire.engine import Control, Decision, Engine, Game, Limit
-from turnwire.engine.contest.clock import face
-from turnwire.engine.players.answers import checked_move
+from turnwire.engine.contest.clock import time_shown
+from turnwire.engine.players.checks import checked_move
 from turnwire.engine.players.remote.link import REPLY_TIMEOUT
 from turnwire.engine.rules.asking import ask
 from turnwire.protocol.errors import Code, TurnwireError
@@ -114,7 +114,7 @@ class CgosBot(ConnectedBot, Engine):
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         self._catch_up()
-        self._channel.send(cgos.write_genmove(game.turn, face(limit.clocks[game.turn])))
+        self._channel.send(cgos.write_genmove(game.turn, time_shown(limit.clocks[game.turn])))
         answer = await self._channel.read(control)
         self._plies_sent += 1
         if answer is None:

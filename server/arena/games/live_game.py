@@ -17,7 +17,7 @@ from turnwire.engine.driver.driver import Change
 from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.codec import encode_for_watchers, encode_plies
 from turnwire.engine.records.record import VOID, Record
-from turnwire.engine.rules.asking import ask, consult
+from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.ruleset import set_up_like
@@ -169,7 +169,7 @@ class LiveGame:
                 raise TurnwireError(Code.GAME_OVER, "the game is over")
             if self.is_over:
                 return
-            contest.excuse(self._lost_time.take(), now)
+            contest.refund_time(self._lost_time.take(), now)
             wait = len(contest.plies), contest.phase
             try:
                 try:
@@ -179,7 +179,7 @@ class LiveGame:
                         raise
                     refusal = error
                 if contest.phase is Phase.JUDGING:
-                    ruling = await consult(contest.game, contest.judge)
+                    ruling = await ask_judged(contest.game, contest.judge)
                     await ask(contest.game, contest.rule, ruling, time.monotonic())
             except (Exception, SystemExit):
                 log.exception("the rules failed", extra={"game": self.header.id})
@@ -189,7 +189,7 @@ class LiveGame:
                 await self._store()
             if wait != (len(contest.plies), contest.phase):  # the next wait begins only now
                 self._lost_time.take()
-                contest.excuse((told := time.monotonic()) - now, told)
+                contest.refund_time((told := time.monotonic()) - now, told)
             if has_changed or not change:
                 self._broadcast()
             if refusal:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from turnwire.engine import Control, Game
 from turnwire.engine.players.foreign.spelling import read_cecp, write_cecp
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
-from turnwire.engine.rules.asking import ask, consult
+from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.replay import undone
 from turnwire.engine.rules.ruleset import set_up_like
@@ -180,6 +180,6 @@ class CecpPlayer:
             self.searches.start_background()
 
     async def _claim_result(self) -> bool:
-        if outcome := await consult(self.game, self.game.outcome):
+        if outcome := await ask_judged(self.game, self.game.outcome):
             self._say(cecp.write_result(outcome))
         return outcome is not None

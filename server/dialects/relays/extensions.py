@@ -23,5 +23,5 @@ def or_extension(
 
 
 async def send_extension(session: Session, say: Callable[[str], None], words: list[str]) -> None:
-    command = RelayedCommand(checked_line(" ".join(words)), say, marks=True)
+    command = RelayedCommand(checked_line(" ".join(words)), say, leaves_state=True)
     await session.relay(command, Limit(), Control())

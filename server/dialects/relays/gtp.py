@@ -38,7 +38,7 @@ async def execute(session: Session, call: SearchCall | None, words: Sequence[str
         for option, value in _settings(name, arguments).items():
             await session.engine.set_option(option, value)
         return ""
-    command = RelayedCommand(line, marks=name not in READ_ONLY)
+    command = RelayedCommand(line, leaves_state=name not in READ_ONLY)
     return await session.relay(command, Limit(), Control())
 
 

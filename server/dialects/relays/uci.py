@@ -4,7 +4,7 @@ from functools import partial
 from typing import ClassVar
 
 from turnwire.engine import Control, Engine, Game
-from turnwire.engine.players.answers import checked_move
+from turnwire.engine.players.checks import checked_move
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.players.interface import RelayedCommand
 from turnwire.engine.rules.asking import ask, is_stuck

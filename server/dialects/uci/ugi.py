@@ -1,7 +1,7 @@
 """The UGI front end: UCI with queries, for any two-player ruleset."""
 
 from turnwire.engine.players.foreign.variants import SHUFFLED
-from turnwire.engine.rules.asking import consult, is_over
+from turnwire.engine.rules.asking import ask_judged, is_over
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
@@ -46,7 +46,7 @@ class UgiFrontend(UciFrontend):
             case ["gameover"]:
                 answer = str(await is_over(game)).lower()
             case ["result"]:
-                outcome = await consult(game, game.outcome) if await is_over(game) else None
+                outcome = await ask_judged(game, game.outcome) if await is_over(game) else None
                 names = {None: "draw", first: "p1win"}
                 answer = names.get(outcome.winner, "p2win") if outcome else "none"
             case _:

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tests.server.handlers.test_gtp import replies
 from turnwire.engine import Clock, Limit, TurnwireError, new_game
-from turnwire.engine.contest.adoption import adopt
-from turnwire.engine.contest.clock import Clocks, after_move, allowance, face, run_down
+from turnwire.engine.contest.clock import Clocks, after_move, run_down, time_shown, time_to_flag
+from turnwire.engine.contest.from_record import contest_from_record
 from turnwire.engine.contest.time_control import TimeControl, read_time
 from turnwire.engine.players.foreign.base import without_overtime
 from turnwire.engine.records.record import Record
@@ -42,8 +42,8 @@ def test_a_session_of_moves_earns_the_base_again():
 
 
 def test_it_shows_the_main_time_and_then_the_period():
-    assert [face(run_down(BYO_YOMI, seconds)) for seconds in (4, 10, 12, 17)] == [6, 5, 3, 3]
-    assert (allowance(BYO_YOMI), allowance(CANADIAN)) == (25, 30)
+    assert [time_shown(run_down(BYO_YOMI, seconds)) for seconds in (4, 10, 12, 17)] == [6, 5, 3, 3]
+    assert (time_to_flag(BYO_YOMI), time_to_flag(CANADIAN)) == (25, 30)
 
 
 @given(
@@ -51,10 +51,10 @@ def test_it_shows_the_main_time_and_then_the_period():
     st.integers(0, 50),
 )
 def test_time_passes_evenly_and_no_engine_is_promised_more_than_there_is(clock, seconds):
-    assert allowance(run_down(clock, seconds)) == max(allowance(clock) - seconds, 0)
+    assert time_to_flag(run_down(clock, seconds)) == max(time_to_flag(clock) - seconds, 0)
     assert after_move(run_down(clock, seconds), 0, clock) == after_move(clock, seconds, clock)
-    assert without_overtime(clock).remaining <= allowance(clock)
-    assert budget(Limit(clocks={"black": clock}), "black", 30, 0)[1] <= allowance(clock)
+    assert without_overtime(clock).remaining <= time_to_flag(clock)
+    assert budget(Limit(clocks={"black": clock}), "black", 30, 0)[1] <= time_to_flag(clock)
 
 
 def test_two_moves_in_a_minute_read_alike_in_a_session_and_in_cecp():
@@ -113,4 +113,6 @@ def test_a_bad_time_is_refused_by_its_part(written, cause):
 @pytest.mark.parametrize(("tag", "clock"), [("40/7200", Clock(7200, 0, 40)), ("40/7200:30", None)])
 def test_a_colon_in_a_pgn_tag_is_not_taken_for_minutes(tag, clock):
     record = Record("chess", tags={"TimeControl": tag})
-    assert adopt(record, 0, marking=None, resumed=False).clocks.now.get("white") == clock
+    assert (
+        contest_from_record(record, 0, marking=None, resumed=False).clocks.now.get("white") == clock
+    )

@@ -163,10 +163,10 @@ def test_a_game_with_no_clock_lapses_only_until_it_has_begun():
 def test_lost_time_is_given_back_but_never_more_than_was_charged():
     contest = begin(clocks=MINUTE, absence=30)
     contest.leave("black", 1)
-    contest.excuse(70, 75)
+    contest.refund_time(70, 75)
     contest.tick(75)
     assert (contest.clocks_at(75)["white"].remaining, contest.claimable_at("white")) == (55, 101)
-    contest.excuse(1000, 80)
+    contest.refund_time(1000, 80)
     assert contest.play("white", "e2e4", 80).clock == 61
 
 

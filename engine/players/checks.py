@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable
 from typing import TypeVar
 
-from turnwire.engine.contest.clock import allowance
+from turnwire.engine.contest.clock import time_to_flag
 from turnwire.engine.rules.faults import RulesError, check_move
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
@@ -15,11 +15,11 @@ T = TypeVar("T")
 LONGEST_SEARCH = 3600.0
 
 
-def deadline(limit: Limit, turn: str, grace: float) -> float:
+def search_timeout(limit: Limit, turn: str, grace: float) -> float:
     """Returns the seconds after which a bounded search counts as hung, including `grace`."""
     seconds = limit.time
     if clock := limit.clocks.get(turn):
-        left = allowance(clock)
+        left = time_to_flag(clock)
         seconds = left if seconds is None else min(seconds, left)
     if seconds is not None:
         return seconds + grace

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from turnwire.engine.contest.clock import Clocks, face
+from turnwire.engine.contest.clock import Clocks, time_shown
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase, State, Terms
 from turnwire.engine.contest.time_control import TimeControl, read_overtime, read_time
@@ -14,7 +14,9 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Clock
 
 
-def adopt(record: Record, used: float, *, marking: float | None, resumed: bool) -> Contest:
+def contest_from_record(
+    record: Record, used: float, *, marking: float | None, resumed: bool
+) -> Contest:
     """Returns a contest that goes on after the last ply, whatever result the record has.
 
     `used` is the time that the next move has already taken. After two passes, the record's `dead`
@@ -55,7 +57,7 @@ def _timed(record: Record, starts: Mapping[str, Clock]) -> Iterator[RecordedPly]
     for ply in record.plies:
         clock, seconds = clocks.now.get(ply.player), ply.seconds
         if clock and seconds is None and ply.clock is not None:
-            seconds = max(face(clock) + clock.increment - ply.clock, 0.0)
+            seconds = max(time_shown(clock) + clock.increment - ply.clock, 0.0)
         if seconds is not None:
             clocks.charge(ply.player, seconds)
         yield ply._replace(seconds=seconds)
