@@ -14,8 +14,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from turnwire.clients.runners.local_runner import LocalRunner
 from turnwire.clients.runners.process_runner import ProcessRunner
-from turnwire.clients.runners.runner import Runner, RunnerConfig, W, WorkerContext
+from turnwire.clients.runners.runner import Runner, RunnerConfig, W, WorkerContext, WorkerSetup
 from turnwire.engine.players.foreign.traffic import appending, logging_to
+from turnwire.engine.rules.user_rules import sources
 from turnwire.engine.support.processes.child import Notify
 
 __all__ = ["Runner", "RunnerConfig", "WorkerContext", "open_runner"]
@@ -31,17 +32,20 @@ async def open_runner(
     receives whatever a worker passes to `WorkerContext.notify`.
     """
     runner: Runner[W]
+    setup = WorkerSetup(make_worker, bool(listener), sources())
     async with AsyncExitStack() as stack:
         # The log is opened here for every runner, so that a bad path is refused before any job.
         write_log = stack.enter_context(appending(config.log)) if config.log else None
         if config.scheduler:
             from turnwire.clients.runners.dask_runner import DaskRunner
 
-            runner = await DaskRunner.connect(config, make_worker, listener, write_log)
+            runner = await DaskRunner.connect(config, setup, listener, write_log)
         elif config.processes:
-            runner = ProcessRunner(config, make_worker, listener)
+            runner = ProcessRunner(config, setup, listener)
         else:
             stack.enter_context(logging_to(config.log))
-            runner = LocalRunner(config, make_worker, listener)
+            runner = LocalRunner(
+                config, make_worker(WorkerContext(config.concurrency or 1, listener))
+            )
         stack.push_async_callback(runner.close)
         yield runner

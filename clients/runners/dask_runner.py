@@ -8,16 +8,7 @@ from contextlib import suppress
 from typing import Any, Self, cast
 
 from turnwire.clients.runners import dask_tasks
-from turnwire.clients.runners.runner import (
-    A,
-    MachineLoad,
-    R,
-    Runner,
-    RunnerConfig,
-    W,
-    WorkerContext,
-)
-from turnwire.engine.rules.user_rules import sources
+from turnwire.clients.runners.runner import A, MachineLoad, R, Runner, RunnerConfig, W, WorkerSetup
 from turnwire.engine.support.processes.child import Notify
 from turnwire.engine.support.redaction import conceal
 from turnwire.protocol.errors import Code, TurnwireError
@@ -41,19 +32,14 @@ class DaskRunner(Runner[W]):
 
     @classmethod
     async def connect(
-        cls,
-        config: RunnerConfig,
-        make_worker: Callable[[WorkerContext], W],
-        listener: Notify | None,
-        write_log: WriteLog | None,
+        cls, config: RunnerConfig, setup: WorkerSetup, listener: Notify | None, log: WriteLog | None
     ) -> Self:
         topic = f"turnwire-{uuid.uuid4().hex}"
-        setup = dask_tasks.DaskSetup(topic, make_worker, bool(listener), bool(write_log), sources())
         try:
             client = await dask_tasks.import_dask().Client(
                 config.scheduler, timeout=_CONNECT_SECONDS, asynchronous=True, set_as_default=False
             )
-            runner = cls(config, client, setup, write_log)
+            runner = cls(config, client, dask_tasks.DaskSetup(topic, setup, bool(log)), log)
             await runner._count_threads()
         except (OSError, ValueError) as error:
             message = conceal(f"no Dask scheduler at {config.scheduler}: {error}")

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from turnwire.clients.runners.runner import Worker, WorkerContext
+from turnwire.clients.runners.runner import WorkerContext, WorkerSetup
 from turnwire.engine.players.foreign.traffic import TrafficLog
-from turnwire.engine.rules.user_rules import RulesSource, load_sources
 from turnwire.engine.support.system import usable_cores
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -17,14 +16,12 @@ _IDLE_SECONDS = 30.0
 
 
 class DaskSetup(NamedTuple):
-    """How to make a runner's worker. Every job carries it, since any may be a process's first."""
+    """Every job carries this, since any job may be the first to reach a process."""
 
     topic: str
     """Identifies the runner, and is the Dask topic of its workers' notifications."""
-    make_worker: Callable[[WorkerContext], Worker]
-    has_listener: bool
+    worker: WorkerSetup
     has_log: bool
-    rules: tuple[RulesSource, ...]
 
 
 class DaskJob:
@@ -39,13 +36,10 @@ class _HostedWorker:
 
     def __init__(self, setup: DaskSetup) -> None:
         process = import_dask().get_worker()
-        notify = partial(process.log_event, setup.topic) if setup.has_listener else None
+        threads, notify = process.state.nthreads, partial(process.log_event, setup.topic)
         self._topic = setup.topic
         self._log = TrafficLog() if setup.has_log else None
-        load_sources(setup.rules)
-        self._worker = setup.make_worker(
-            WorkerContext(process.state.nthreads, notify, 1, self._log)
-        )
+        self._worker = setup.worker.make(WorkerContext(threads, notify, log=self._log))
         self._jobs: set[asyncio.Task[Any]] = set()
         self._expiry: asyncio.Task[None] | None = None
 

@@ -2,19 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
-from turnwire.clients.runners.runner import A, R, Runner, RunnerConfig, W, WorkerContext
-from turnwire.engine.support.processes.child import Notify
+from turnwire.clients.runners.runner import A, R, Runner, RunnerConfig, W
 
 
 class LocalRunner(Runner[W]):
-    def __init__(
-        self,
-        config: RunnerConfig,
-        make_worker: Callable[[WorkerContext], W],
-        listener: Notify | None,
-    ) -> None:
+    def __init__(self, config: RunnerConfig, worker: W) -> None:
         super().__init__(config)
-        self._worker = make_worker(WorkerContext(self.concurrency, listener))
+        self._worker = worker
 
     async def call(self, method: Callable[[W, A], Awaitable[R]], argument: A, name: str) -> R:
         return await method(self._worker, argument)

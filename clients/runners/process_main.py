@@ -5,28 +5,26 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from math import ceil
 
-from turnwire.clients.runners.process_runner import ProcessSetup
-from turnwire.clients.runners.runner import Worker, WorkerContext
+from turnwire.clients.runners.runner import RunnerConfig, Worker, WorkerContext, WorkerSetup
 from turnwire.engine.players.foreign.traffic import logging_to
-from turnwire.engine.rules.user_rules import load_sources
 from turnwire.engine.support import system
 from turnwire.engine.support.event_loop import run
 from turnwire.engine.support.processes.child import Notify, serve
 
 
 @asynccontextmanager
-async def _open_worker(setup: ProcessSetup, notify: Notify) -> AsyncIterator[Worker]:
+async def _open_worker(
+    sent: tuple[RunnerConfig, int, WorkerSetup], notify: Notify
+) -> AsyncIterator[Worker]:
     gc.freeze()  # the worker's modules are loaded by now, and no collection need visit them
-    config = setup.config
+    config, number, setup = sent
     if share := len(config.cores) // config.processes:
-        system.pin(config.cores[setup.number * share : (setup.number + 1) * share])
+        system.pin(config.cores[number * share : (number + 1) * share])
     if config.batch_scheduling:
         system.use_batch_scheduling()
     concurrency = ceil((config.concurrency or 1) / config.processes)
-    context = WorkerContext(concurrency, notify if setup.has_listener else None, config.processes)
     with logging_to(config.log):
-        load_sources(setup.rules)
-        worker = setup.make_worker(context)
+        worker = setup.make(WorkerContext(concurrency, notify, config.processes))
         try:
             yield worker
         finally:

@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, cast
+from typing import cast
 
-from turnwire.clients.runners.runner import A, R, Runner, RunnerConfig, W, WorkerContext
-from turnwire.engine.rules.user_rules import RulesSource, sources
+from turnwire.clients.runners.runner import A, R, Runner, RunnerConfig, W, WorkerSetup
 from turnwire.engine.support.processes.child import ChildLost, Notify, RestartingChild
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -14,29 +13,12 @@ _ATTEMPTS = 3
 _CLOSING_SECONDS = 10.0
 
 
-class ProcessSetup(NamedTuple):
-    """What a worker's process is sent as it starts."""
-
-    config: RunnerConfig
-    number: int
-    """Which of the runner's processes it is, from 0."""
-    make_worker: Callable[[WorkerContext], Any]
-    has_listener: bool
-    rules: tuple[RulesSource, ...]
-
-
 class ProcessRunner(Runner[W]):
     """Gives each job to the least busy process. A process starts with its first job."""
 
-    def __init__(
-        self,
-        config: RunnerConfig,
-        make_worker: Callable[[WorkerContext], W],
-        listener: Notify | None,
-    ) -> None:
+    def __init__(self, config: RunnerConfig, setup: WorkerSetup, listener: Notify | None) -> None:
         def child(number: int) -> RestartingChild:
-            setup = ProcessSetup(config, number, make_worker, bool(listener), sources())
-            return RestartingChild(_MAIN, lambda: setup, listener)
+            return RestartingChild(_MAIN, lambda: (config, number, setup), listener)
 
         super().__init__(config)
         self._children = [child(number) for number in range(config.processes)]

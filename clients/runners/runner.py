@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from turnwire.engine.players.foreign.traffic import TrafficLog
+from turnwire.engine.rules.user_rules import RulesSource, load_sources
 from turnwire.engine.support.processes.child import Notify
 from turnwire.engine.support.system import usable_cores
 
@@ -51,6 +52,18 @@ class Worker(Protocol):
     """An object whose `async` methods are run as jobs, several at once."""
 
     async def close(self) -> None: ...
+
+
+class WorkerSetup(NamedTuple):
+    """All that another process needs to make a worker."""
+
+    make_worker: Callable[[WorkerContext], Worker]
+    has_listener: bool
+    rules: tuple[RulesSource, ...]
+
+    def make(self, context: WorkerContext) -> Worker:
+        load_sources(self.rules)
+        return self.make_worker(context if self.has_listener else context._replace(notify=None))
 
 
 class MachineLoad(NamedTuple):

@@ -162,9 +162,8 @@ class ProgramPool:
             raise TurnwireError(Code.STOPPED, "the search was stopped")
 
     def _is_available(self) -> bool:
-        return bool(self._idle) or (
-            self._programs < self._size and not self._start_back_off.seconds
-        )
+        may_start = self._programs < self._size and not self._start_back_off.seconds
+        return bool(self._idle) or may_start
 
     async def _wait_in_queue(self, request: PoolRequest) -> None:
         insort(self._waiting, request, key=attrgetter("priority"))

@@ -28,12 +28,8 @@ def main() -> None:
 @main.command(help="Add games of self-play to a folder, on every core.")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--minutes", default=10.0, show_default=True)
-@click.option(
-    "--nodes", type=click.IntRange(1, 10**9), default=300, help="The least nodes for a move."
-)
-@click.option(
-    "--network", type=_FILE, default=SHIPPED, help="A network to play with, if not the shipped one."
-)
+@click.option("--nodes", type=click.IntRange(1, 10**9), default=300, help="Least nodes a move.")
+@click.option("--network", type=_FILE, default=SHIPPED, help="A network, if not the shipped one.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
 def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str | None) -> None:
     end, positions = monotonic() + 60 * minutes, 0
@@ -51,9 +47,7 @@ def play(folder: Path, minutes: float, nodes: int, network: Path, scheduler: str
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), required=True)
 @click.option("--passes", default=4.0, show_default=True, help="Passes over all the positions.")
-@click.option(
-    "--horizon", type=click.FloatRange(1), default=4.0, help="How many plies ahead a target looks."
-)
+@click.option("--horizon", type=click.FloatRange(1), default=4.0, help="Plies that a target sees.")
 @click.option("--start", type=_FILE, help="A network to go on from.")
 def fit(folder: Path, out: Path, passes: float, horizon: float, start: Path | None) -> None:
     from turnwire.clients.training.armies.learner import BATCH_SIZE, ArmiesLearner

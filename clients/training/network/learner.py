@@ -47,7 +47,6 @@ class Learner:
         self._moments = self._optimiser.init(self._weights)
         self._gradient = jax.jit(jax.grad(self._loss, has_aux=True))
         self._update = jax.jit(self._next_state)
-        self._device = jax.default_backend()
 
     def fit(self, sampler: BatchSampler, keep_going: Callable[[], bool]) -> dict[str, float]:
         """Takes one step, and more while `keep_going` returns True. Returns the mean losses."""
@@ -55,13 +54,12 @@ class Learner:
         def gradient(batch: TrainingBatch) -> Any:
             return self._gradient(self._weights, batch)
 
-        shard, history = _SHARD_SIZE if self._device == "cpu" else BATCH_SIZE, list[Any]()
-        with ThreadPoolExecutor(min(len(usable_cores()), BATCH_SIZE // shard)) as threads:
+        count = BATCH_SIZE // _SHARD_SIZE if jax.default_backend() == "cpu" else 1
+        history: list[Any] = []
+        with ThreadPoolExecutor(min(len(usable_cores()), count)) as threads:
             while not history or keep_going():
                 batch = sampler.draw(BATCH_SIZE)
-                shards = zip(
-                    *(np.split(array, BATCH_SIZE // shard) for array in batch), strict=True
-                )
+                shards = zip(*(np.split(array, count) for array in batch), strict=True)
                 results = list(threads.map(gradient, (TrainingBatch(*arrays) for arrays in shards)))
                 state = self._weights, self.mean_weights, self._moments
                 state, losses = self._update(state, results, self.steps)
@@ -76,9 +74,8 @@ class Learner:
         self._weights = self.mean_weights = transfer_weights(self._weights, earlier)
 
     def checkpoint(self) -> bytes:
-        return pack_arrays(
-            {f"arr_{n}": leaf for n, leaf in enumerate(jax.tree.leaves(self._state))}
-        )
+        leaves = jax.tree.leaves(self._state)
+        return pack_arrays({f"arr_{n}": leaf for n, leaf in enumerate(leaves)})
 
     def restore(self, checkpoint: bytes) -> None:
         """Loads a checkpoint. Raises `ValueError` if it is for a network of another shape."""
@@ -86,9 +83,8 @@ class Learner:
         leaves = list(unpack_arrays(checkpoint).values())
         if list(map(np.shape, leaves)) != list(map(np.shape, own)):
             raise ValueError("its arrays do not fit the network")
-        steps, self._weights, self.mean_weights, self._moments = jax.tree.unflatten(
-            structure, leaves
-        )
+        state = jax.tree.unflatten(structure, leaves)
+        steps, self._weights, self.mean_weights, self._moments = state
         self.steps = int(steps)
 
     @property
@@ -117,12 +113,8 @@ class Learner:
         weights, mean, moments = state
         gradient, losses = jax.tree.map(lambda *shards: sum(shards) / len(shards), *results)
         changes, moments = self._optimiser.update(gradient, moments, weights)
-        rate_factor = jnp.minimum(
-            (steps + 1) / _WARMUP_STEPS, jax.lax.rsqrt(1 + steps / _COOLING_STEPS)
-        )
-        weights = jax.tree.map(
-            lambda weight, change: weight + rate_factor * change, weights, changes
-        )
+        rate = jnp.minimum((steps + 1) / _WARMUP_STEPS, jax.lax.rsqrt(1 + steps / _COOLING_STEPS))
+        weights = jax.tree.map(lambda weight, change: weight + rate * change, weights, changes)
         span = jnp.minimum(1 + steps / 12, _LONGEST_MEAN)
         return (weights, optax.incremental_update(weights, mean, 1 / span), moments), losses
 

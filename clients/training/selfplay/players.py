@@ -57,9 +57,8 @@ class PlayoutPlayer:
         move, info = decision.move, decision.info
         moves = np.array([self.searcher.encode(game, line.moves[0]) for line in info.lines])
         visits, best = np.array([line.visits for line in info.lines]), info.lines[0]
-        return SearchResult(
-            move, best.winrate or 0, (best.score or 0) / 100, moves, visits / visits.sum()
-        )
+        won, lead = best.winrate or 0, (best.score or 0) / 100
+        return SearchResult(move, won, lead, moves, visits / visits.sum())
 
 
 class NetworkPlayer:
