@@ -27,8 +27,8 @@ _SWITCH_SECONDS = 0.001
 
 class ArenaHost(Host):
     def __init__(self, deployment: Deployment, plan: ArenaPlan, pages: Routes) -> None:
-        super().__init__(deployment, self._add_routes)
-        self.plan, self._pages = plan, pages
+        super().__init__(deployment, pages)
+        self.plan = plan
         self._arena: Arena | None = None
         self._cgos: asyncio.Server | None = None
 
@@ -76,7 +76,7 @@ class ArenaHost(Host):
     def _add_routes(self, app: web.Application) -> None:
         assert self._arena
         add_api(app, self._arena, self._service)
-        self._pages(app)
+        super()._add_routes(app)
 
     @property
     def _cgos_endpoint(self) -> Endpoint:

@@ -13,10 +13,9 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,31}")
 
 def check_name(name: str) -> None:
     if not NAME.fullmatch(name):
-        rule = (
-            "up to 32 letters a to z, digits, dots, dashes and underscores, a letter or digit first"
-        )
-        raise TurnwireError(Code.BAD_ARGUMENT, f"a name is {rule}, not {shown(name)}")
+        rule = "up to 32 letters a to z, digits, dots, dashes and underscores"
+        message = f"a name is {rule}, a letter or digit first, not {shown(name)}"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
 
 
 class Subscriber(Protocol):
@@ -24,7 +23,9 @@ class Subscriber(Protocol):
 
     def notify(self, event: Fields) -> None: ...
 
-    def dismiss(self, cause: str) -> None: ...
+    def dismiss(self, cause: str) -> None:
+        """Sends a connection away. Any other subscriber ignores this."""
+        return None
 
 
 class Member:

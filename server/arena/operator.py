@@ -116,7 +116,7 @@ def add_house_bot(sql: Sql, bot: HousePlan, bot_ladders: Sequence[Ladder]) -> No
     if row is None or row["kind"] != HOUSE:
         add_player(sql, bot.name, HOUSE, None)
     for ladder in bot_ladders:
-        ratings.seat(sql, row["name"] if row else bot.name, ladder.name, bot.rating)
+        ratings.set_anchor(sql, row["name"] if row else bot.name, ladder.name, bot.rating)
 
 
 def _open_current(path: Path) -> Sql:

@@ -46,10 +46,8 @@ class Timing(NamedTuple):
     @property
     def tags(self) -> dict[str, str]:
         control = self.control
-        tags = {
-            "TimeControl": control.time,
-            "Overtime": control.overtime and control.overtime.named,
-        }
+        overtime = control.overtime and control.overtime.named
+        tags = {"TimeControl": control.time, "Overtime": overtime}
         return {name: str(value) for name, value in tags.items() if value}
 
 

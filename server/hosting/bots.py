@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import field
 
 from turnwire.engine import Control, Engine, Limit
-from turnwire.engine.players.spec import create_engine, start_engine
+from turnwire.engine.players.spec import start_engine
 from turnwire.engine.support.schema import TableModel
 from turnwire.protocol.options import Settings, Value
 from turnwire.server.hosting.bounded import BoundedEngine
@@ -37,7 +37,7 @@ class HostedBot(Bot):
         self.plan = plan
         self.rulesets, self.about, self.limits = plan.rulesets, plan.about, plan.limits
         self.allowed = plan.allowed
-        self.pool = ProgramPool(plan.name, self._start_engine, plan.limits.processes)
+        self.pool = ProgramPool(plan.name, super().open_engine, plan.limits.processes)
         """The pool stays empty unless the engine is a program."""
         self._closing = closing or Control()
         self._prototype: tuple[Engine, Settings] | None = None
@@ -50,18 +50,9 @@ class HostedBot(Bot):
         await (await self.open_engine()).close()
 
     async def open_engine(self) -> Engine:
-        inner = (
-            PooledEngine(self.pool, *self._prototype)
-            if self._prototype
-            else await self._start_engine()
-        )
-        engine = BoundedEngine(inner, self.name, self.limits, self._closing)
-        try:
-            await engine.open()
-        except BaseException:
-            await engine.close()
-            raise
-        return engine
+        prototype = self._prototype
+        inner = PooledEngine(self.pool, *prototype) if prototype else await super().open_engine()
+        return await start_engine(BoundedEngine(inner, self.name, self.limits, self._closing), {})
 
     def first_ruleset(self, preferred: str) -> str:
         allowed = not self.rulesets or preferred in self.rulesets
@@ -80,6 +71,3 @@ class HostedBot(Bot):
         if longest == inf or (limit.time is None and limit.depth is None):
             return limit
         return limit._replace(time=longest if limit.time is None else min(limit.time, longest))
-
-    async def _start_engine(self) -> Engine:
-        return await start_engine(create_engine(self.spec), self.settings)

@@ -56,9 +56,11 @@ class BoundedEngine(Engine):
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
         return await self._run(self._inner.think, game, self._capped(limit, game.turn), control)
 
-    async def relay(self, order: RelayedCommand, game: Game, limit: Limit, control: Control) -> str:
-        limit = self._capped(limit, order.player or game.turn)
-        return await self._run(partial(self._inner.relay, order), game, limit, control)
+    async def relay(
+        self, command: RelayedCommand, game: Game, limit: Limit, control: Control
+    ) -> str:
+        limit = self._capped(limit, command.player or game.turn)
+        return await self._run(partial(self._inner.relay, command), game, limit, control)
 
     async def solve(self, game: Game, limit: Limit, control: Control) -> Solution:
         return await self._run(self._inner.solve, game, limit, control)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from weakref import WeakSet
 
+from aiohttp import web
 from msgspec.structs import replace
 
 from turnwire.engine import Control
@@ -21,7 +22,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.hosting import metrics
 from turnwire.server.hosting.admission import Admission
 from turnwire.server.hosting.bots import BotPlan, HostedBot
-from turnwire.server.hosting.deployment import Deployment, Endpoint
+from turnwire.server.hosting.deployment import Deployment, Endpoint, Listeners
 from turnwire.server.hosting.program_pool import ProgramPool
 from turnwire.server.hosting.sockets import REQUEST_SECONDS
 from turnwire.server.hosting.web import Routes, WebListener
@@ -64,7 +65,7 @@ class Host:
         if listeners.tcp:
             await self._open_tcp(listeners.tcp)
         if listeners.web:
-            await self._open_web(listeners.web, [listeners.web.host, *listeners.web_names])
+            await self._open_web(listeners.web, listeners)
         if listeners.broker:
             await self._connect_to_broker(listeners.broker)
         log.info("started", extra={"version": VERSION, "urls": self.urls})
@@ -81,15 +82,14 @@ class Host:
                 bot.pool.retire()
         self.deployment, self._bots, service = deployment, bots, self._service
         descriptors = raise_descriptor_limit()
-        connections = min(
-            deployment.limits.connections, max(descriptors - _SPARE_DESCRIPTORS, descriptors // 2)
-        )
-        self._admission.set_limits(replace(deployment.limits, connections=connections))
+        room = max(descriptors - _SPARE_DESCRIPTORS, descriptors // 2)
+        limits = replace(deployment.limits, connections=min(deployment.limits.connections, room))
+        self._admission.set_limits(limits)
         service.bots, service.token = {bot.name: bot for bot in bots}, deployment.token
-        service.resumable.resume_seconds = deployment.limits.resume_time
-        service.resumable.max_parked = connections
-        service.resumable.max_per_address = deployment.limits.connections_per_address
-        service.resumable.max_bytes = deployment.limits.resume_memory * 2**20
+        service.resumable.resume_seconds = limits.resume_time
+        service.resumable.max_parked = limits.connections
+        service.resumable.max_per_address = limits.connections_per_address
+        service.resumable.max_bytes = limits.resume_memory * 2**20
         self._admission.dismiss_withdrawn()
         if self._mqtt:
             self._mqtt.advertise()
@@ -117,9 +117,9 @@ class Host:
         if self._mqtt:
             closing.append(self._mqtt.close())
         if self._web:
-            web, server = self._web
+            listener, server = self._web
             server.close()
-            closing.append(web.runner.cleanup())
+            closing.append(listener.runner.cleanup())
         await asyncio.gather(*closing)
 
     async def _prepare(self, plans: Sequence[BotPlan]) -> list[HostedBot]:
@@ -140,19 +140,23 @@ class Host:
             raise
         return bots
 
-    def _health(self) -> dict[str, Any]:
-        no_broker = self._broker and not self._broker.connected
-        status = "draining" if self._admission.draining else "no-broker" if no_broker else "ok"
-        return {"status": status, "connections": len(self._admission.connections)}
+    def _add_routes(self, app: web.Application) -> None:
+        app.router.add_get("/health", self._report_health)
+        app.router.add_get("/connect.json", self._report_connect_info)
+        if self._routes:
+            self._routes(app)
 
-    def _connect_info(self) -> dict[str, Any]:
-        """Returns `/connect.json`, which tells a GUI how to connect. The port may be None."""
-        sockets = self._tcp.sockets if self._tcp else ()
-        return {
-            "scheme": "tls" if self.deployment.tls else "tcp",
-            "port": sockets[0].getsockname()[1] if sockets else None,
-            "token": bool(self.deployment.token),
-        }
+    async def _report_health(self, request: web.Request) -> web.Response:
+        draining, no_broker = self._admission.draining, self._broker and not self._broker.connected
+        status = "draining" if draining else "no-broker" if no_broker else "ok"
+        health = {"status": status, "connections": len(self._admission.connections)}
+        return web.json_response(health, status=503 if draining else 200)
+
+    async def _report_connect_info(self, request: web.Request) -> web.Response:
+        """Tells a GUI how to connect. The port is null if the host does not listen on TCP."""
+        port = self._tcp.sockets[0].getsockname()[1] if self._tcp and self._tcp.sockets else None
+        scheme, token = "tls" if self.deployment.tls else "tcp", bool(self.deployment.token)
+        return web.json_response({"scheme": scheme, "port": port, "token": token})
 
     async def _open_tcp(self, endpoint: Endpoint) -> None:
         admit = self._admission.for_transport("tcp")
@@ -161,21 +165,20 @@ class Host:
         )
         self.urls.append(endpoint.url("tls" if self.deployment.tls else "tcp"))
 
-    async def _open_web(self, endpoint: Endpoint, names: Sequence[str]) -> None:
+    async def _open_web(self, endpoint: Endpoint, listeners: Listeners) -> None:
         def use_latest_certificate(socket: ssl.SSLObject, *_: object) -> None:
             socket.context = self.deployment.tls or socket.context
 
-        web = WebListener(self._admission, self._health, self._connect_info, names, self._routes)
-        await web.runner.setup()
+        listener = WebListener(self._admission, [endpoint.host, *listeners.web_names])
+        self._add_routes(listener.app)
+        await listener.runner.setup()
         tls = {}
         if context := self.deployment.tls:
             context.sni_callback = use_latest_certificate
             seconds = min(self.deployment.limits.handshake_time, REQUEST_SECONDS)
             tls = {"ssl": context, "ssl_handshake_timeout": seconds}
-        server, endpoint = await listen(
-            web.accept, endpoint, self.deployment.listeners.any_web_port, **tls
-        )
-        self._web = web, server
+        server, endpoint = await listen(listener.accept, endpoint, listeners.any_web_port, **tls)
+        self._web = listener, server
         self.urls.append(endpoint.url("https" if tls else "http"))
         self._http_reply += f" The {'board' if self._routes else 'web port'} is at {self.urls[-1]}"
 
@@ -195,10 +198,7 @@ class Host:
 
 
 async def listen(
-    accept: Callable[[], asyncio.Protocol],
-    endpoint: Endpoint,
-    or_any_port: bool = False,
-    **tls: Any,
+    accept: Callable[[], asyncio.Protocol], endpoint: Endpoint, any_port: bool = False, **tls: Any
 ) -> tuple[asyncio.Server, Endpoint]:
     """Starts a server, and returns it with the endpoint on which it really listens."""
     loop, host, port = asyncio.get_running_loop(), endpoint.host, endpoint.port
@@ -206,7 +206,7 @@ async def listen(
         server = await loop.create_server(accept, host, port, backlog=4096, **tls)
     except (OSError, ValueError) as error:
         number = getattr(error, "errno", None) or 0
-        if number == errno.EADDRINUSE and or_any_port:
+        if number == errno.EADDRINUSE and any_port:
             return await listen(accept, Endpoint(host, 0), **tls)
         cause = os.strerror(number).lower() if number > 0 else error
         message = f"cannot listen on port {port} of {host}: {cause}"

@@ -154,12 +154,9 @@ class PooledEngine(Engine):
 
     async def _apply_settings(self, engine: Engine) -> None:
         defaults = {option.name: option.default for option in engine.options}
-        needing_restart = [
-            n for n in engine.settings if n not in self.settings and defaults.get(n) is None
-        ]
-        if needing_restart:  # these settings have no default to go back to
-            await engine.close()
-            for name in needing_restart:
+        for name in engine.settings.keys() - self.settings.keys():
+            if defaults.get(name) is None:  # With no default, only a restart undoes a setting.
+                await engine.close()
                 del engine.settings[name]
         for name in {**engine.settings, **self.settings}:
             wanted = self.settings.get(name, defaults.get(name))

@@ -1,11 +1,10 @@
-"""The web port: the protocol over WebSocket, `/health`, `/metrics` and `/connect.json`."""
+"""The web port: the protocol over WebSocket, `/metrics`, and the routes that a host adds."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
-from typing import Any
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -24,6 +23,10 @@ _SMALL_UPLOAD = 1 << 16
 """In bytes. Larger uploads are let through slowly, since detecting a charset can delay games."""
 
 
+def bearer_token(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").partition(" ")[2]
+
+
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """Drops aiohttp's reports of malformed requests, which quote any password in them."""
     error = record.exc_info[1] if record.exc_info else None
@@ -35,30 +38,20 @@ log.addFilter(_is_our_fault)
 
 
 class WebListener:
-    def __init__(
-        self,
-        admission: Admission,
-        health: Callable[[], Mapping[str, Any]],
-        connect_info: Callable[[], Mapping[str, Any]],
-        names: Sequence[str],
-        routes: Routes | None,
-    ) -> None:
+    """The web port's application, whose sockets and requests all wait in fair queues."""
+
+    def __init__(self, admission: Admission, names: Sequence[str]) -> None:
         self._admission = admission
-        self._health, self._connect_info = health, connect_info
-        app = web.Application(middlewares=[self._queue_request])
-        app.router.add_get("/health", self._report_health)
-        app.router.add_get("/metrics", self._report_metrics)
-        app.router.add_get("/connect.json", self._report_connect_info)
-        add_websocket(app, admission.for_transport("websocket"), names)
-        if routes:
-            routes(app)
+        self.app = web.Application(middlewares=[self._queue_request])
+        self.app.router.add_get("/metrics", self._report_metrics)
+        add_websocket(self.app, admission.for_transport("websocket"), names)
         self._sockets = HttpSockets()
         self._requests = FairQueue("requests", share=0.25)
         self._large_bodies = FairQueue("uploads", share=0.01)
         self._small_uploads = FairQueue("uploads", share=0.25, most_waiting=64)
         self._large_uploads = FairQueue("uploads", share=0.02, most_waiting=64)
         self.runner = web.AppRunner(
-            app,
+            self.app,
             access_log=None,
             logger=log,
             shutdown_timeout=1.0,
@@ -89,17 +82,9 @@ class WebListener:
         except TurnwireError as error:
             raise web.HTTPTooManyRequests(text=f"{error.message}\n") from None
 
-    async def _report_health(self, request: web.Request) -> web.Response:
-        return web.json_response(self._health(), status=503 if self._admission.draining else 200)
-
-    async def _report_connect_info(self, request: web.Request) -> web.Response:
-        return web.json_response(self._connect_info())
-
     async def _report_metrics(self, request: web.Request) -> web.Response:
         try:
-            self._admission.service.verify(
-                request.headers.get("Authorization", "").partition(" ")[2]
-            )
+            self._admission.service.verify(bearer_token(request))
         except TurnwireError:
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": "Bearer"}, text="send the token as a bearer token\n"

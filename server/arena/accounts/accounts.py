@@ -147,9 +147,8 @@ class Accounts:
         if not (self._plan.sign_up and await self._store.read(players.is_sign_up_open)):
             raise TurnwireError(Code.FORBIDDEN, "sign-up is closed")
         if name.lower().startswith(_RESERVED_PREFIXES):
-            raise TurnwireError(
-                Code.FORBIDDEN, f"no name may begin with {' or '.join(_RESERVED_PREFIXES)}"
-            )
+            message = f"no name may begin with {' or '.join(_RESERVED_PREFIXES)}"
+            raise TurnwireError(Code.FORBIDDEN, message)
         _check_length(password, kind)
         self._sign_ups.spend(address=address)
         hashed = await self._hash(partial(passwords.hashed, password), address)
@@ -161,7 +160,7 @@ class Accounts:
 
 
 def _check_length(password: str, kind: str) -> None:
-    least = SHORTEST_PASSWORD if kind == PERSON else 1  # A bot may bring a short one.
+    least = SHORTEST_PASSWORD if kind == PERSON else 1  # A bot's password may be short.
     if not least <= len(password) <= LONGEST_PASSWORD:
         message = f"a password has from {least} to {LONGEST_PASSWORD} characters"
         raise TurnwireError(Code.BAD_ARGUMENT, message)

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from time import monotonic
 from typing import Any, NamedTuple
@@ -63,19 +63,15 @@ class _CheckingBot(HostedBot):
 class _ArenaFrontend(TextFrontend):
     """Answers an arena's commands, and refuses any command that an arena does not need."""
 
-    def __init__(
-        self,
-        connection: Channel,
-        on_result: Callable[[Fields], None],
-        on_dismissal: Callable[[str], None],
-    ) -> None:
+    def __init__(self, connection: Channel, on_result: Callable[[Fields], None]) -> None:
         super().__init__(connection)
-        self._on_result, self._on_dismissal = on_result, on_dismissal
+        self._on_result = on_result
+        self.dismissal: str | None = None
 
     def notice(self, item: Call) -> bool:
         """Notes a dismissal at once, even during a search, which closing will then cancel."""
         if item.request.name == "arena-dismiss":
-            self._on_dismissal(" ".join(map(str, item.request.positional)))
+            self.dismissal = " ".join(map(str, item.request.positional))
         return False
 
     def handle(self, item: Call) -> Awaitable[None] | None:
@@ -115,7 +111,6 @@ class ArenaClient:
         self._admission = Admission(Service([self._bot]), _LIMITS)
         self._games_before: int | None = None  # the account's games at the first login
         self._finished = 0
-        self._dismissal: str | None = None
 
     async def run(self) -> None:
         """Plays the bot's games, or raises an error if the arena refuses the bot."""
@@ -141,29 +136,22 @@ class ArenaClient:
         while True:
             cause = "it closed the connection"
             try:
-                await self._connect()
+                reader, writer = await open_streams(self._settings.address)
+                with closing(writer):
+                    if await self._enter(reader, writer):
+                        await self._serve(reader, writer)
                 tries = count()
             except TurnwireError as error:
                 is_late = monotonic() - began > _FIRST_DIAL_SECONDS or error.code == Code.LIMIT
                 if error.code in _FATAL or (self._games_before is None and is_late):
                     raise
                 cause = error.message
-            if self._dismissal is not None:
-                raise TurnwireError(Code.FORBIDDEN, f"sent away: {shown(self._dismissal, 500)}")
             if self._is_done:
                 return
             if not (failures := next(tries)):
                 self._on_event("away", {"cause": cause})
             pause = min(0.2 * 1.5 ** min(failures, 20), _LONGEST_PAUSE)
             await asyncio.sleep(pause * random.uniform(0.5, 1))  # Bots must not all return at once.
-
-    async def _connect(self) -> None:
-        reader, writer = await open_streams(self._settings.address)
-        try:
-            if await self._enter(reader, writer):
-                await self._serve(reader, writer)
-        finally:
-            writer.close()
 
     async def _enter(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
         """Logs in, and enters unless no games are left to play. Returns whether it has entered.
@@ -202,7 +190,7 @@ class ArenaClient:
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         wire = _StreamWire(writer)
         connection = self._admission.for_transport("join")(wire, "")
-        connection.set_frontend(_ArenaFrontend(connection, self._note_result, self._note_dismissal))
+        connection.set_frontend(frontend := _ArenaFrontend(connection, self._note_result))
         connection.closed.add_done_callback(lambda _: wire.may_read.set())
         try:
             with suppress(OSError):
@@ -213,13 +201,12 @@ class ArenaClient:
         finally:
             connection.close()
         await connection.closed
+        if frontend.dismissal is not None:
+            raise TurnwireError(Code.FORBIDDEN, f"sent away: {shown(frontend.dismissal, 500)}")
 
     def _note_result(self, result: Fields) -> None:
         self._note_games({"games": read_value(result.get("games", ""))})
         self._on_event("result", result)
-
-    def _note_dismissal(self, cause: str) -> None:
-        self._dismissal = cause
 
     def _note_games(self, account: Fields) -> None:
         if isinstance(finished := account.get("games"), int):

@@ -11,15 +11,15 @@ from turnwire.engine.players.spec import start_engine
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.bots.pairing import PairableBot
-from turnwire.server.arena.bots.seat import PATIENCE, Seat
+from turnwire.server.arena.bots.seat import BOT_TIMEOUT, Seat
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.live_games import LiveGames
-from turnwire.server.arena.members import Member
+from turnwire.server.arena.members import Member, Subscriber
 from turnwire.server.arena.plan import HousePlan, Ladder
 from turnwire.server.session import fresh_game
 
 
-class HouseBot(PairableBot):
+class HouseBot(PairableBot, Subscriber):
     """A bot that starts an engine for each of its games, and ends it with the game."""
 
     def __init__(
@@ -44,9 +44,6 @@ class HouseBot(PairableBot):
         if event["event"] == "began":
             self._games.spawn(self._play(self._games.live[event["id"]]))
 
-    def dismiss(self, cause: str) -> None:
-        """Does nothing: a house bot never leaves."""
-
     async def _play(self, game: LiveGame) -> None:
         async def start() -> Engine:
             engine = await engines.enter_async_context(await _start(self.plan))
@@ -58,7 +55,8 @@ class HouseBot(PairableBot):
         colour = game.header.colour_of(self.member.key)
         assert colour
         async with AsyncExitStack() as engines:
-            await Seat(game, colour, self.plan.move_time).drive(lambda: within(PATIENCE, start()))
+            seat = Seat(game, colour, self.plan.move_time)
+            await seat.drive(lambda: within(BOT_TIMEOUT, start()))
 
 
 async def _start(plan: HousePlan) -> Engine:

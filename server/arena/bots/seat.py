@@ -1,4 +1,4 @@
-"""A bot's seat at a live game, which is the arena's driver."""
+"""A bot's seat at a live game, which is the arena's `Driver`."""
 
 import asyncio
 import logging
@@ -9,16 +9,19 @@ from time import monotonic
 from turnwire.engine import Game, Info, Limit
 from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
-from turnwire.engine.records.record import VOID
+from turnwire.engine.rules.asking import ask
+from turnwire.engine.rules.faults import blaming_the_rules
+from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.games.live_game import LiveGame
+from turnwire.server.arena.members import Subscriber
 
 QUIET_SECONDS = 20.0
 """How long a bot is left in silence, before it is asked whether it is still there."""
-PATIENCE = 300.0
+BOT_TIMEOUT = 300.0
 """The longest wait for a bot that no clock bounds, such as for its start."""
-_LONGEST_THOUGHT = 10.0
+_UNTIMED_MOVE = 10.0
 """The seconds for a move in a game that has no clock, or a clock of days."""
 
 log = logging.getLogger(__name__)
@@ -28,25 +31,22 @@ class BotDisconnected(GameInterrupted):
     """The bot's connection was lost. Its game waits for it, with its clock running."""
 
 
-class Wakeup:
-    """A `Subscriber` that wakes a task."""
+class Wakeup(Subscriber):
+    """Wakes a task at each event."""
 
     def __init__(self) -> None:
-        self._rung = asyncio.Event()
+        self._notified = asyncio.Event()
 
     def notify(self, event: Fields) -> None:
-        self._rung.set()
-
-    def dismiss(self, cause: str) -> None:
-        """Does nothing: only a connection can be dismissed."""
+        self._notified.set()
 
     async def wait(self, if_quiet: Callable[[], Awaitable[None]] | None = None) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(QUIET_SECONDS):
-                await self._rung.wait()
-        if if_quiet and not self._rung.is_set():
+                await self._notified.wait()
+        if if_quiet and not self._notified.is_set():
             await if_quiet()
-        self._rung.clear()
+        self._notified.clear()
 
 
 class Seat(Driver, Wakeup):
@@ -61,12 +61,12 @@ class Seat(Driver, Wakeup):
         if_quiet: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         """`require_bot` raises `BotDisconnected` if the bot's connection is gone."""
-        Driver.__init__(self, PATIENCE)
+        Driver.__init__(self, BOT_TIMEOUT)
         Wakeup.__init__(self)
         self.game, self.contest, self.colour = game, game.contest, colour
         self.lag = 0.0
         """The time that a move is estimated to spend on the network."""
-        self._move_time = move_time or (None if game.header.timing.is_live else _LONGEST_THOUGHT)
+        self._move_time = move_time or (None if game.header.timing.is_live else _UNTIMED_MOVE)
         self._require_bot, self._if_quiet = require_bot, if_quiet
         self._ply = 0  # the number of the move that the bot was last asked for
 
@@ -93,7 +93,9 @@ class Seat(Driver, Wakeup):
             self.control.stop()
 
     async def _starting_game(self) -> Game:
-        return await self.game.first_position()
+        game = self.contest.game
+        with blaming_the_rules():
+            return await ask(game, set_up_like, game, game.start)
 
     async def _next_turn(self) -> str | None:
         game = self.game
@@ -115,7 +117,7 @@ class Seat(Driver, Wakeup):
             await self.game.act(change)
 
     async def _void(self) -> None:
-        await self.game.end(lambda contest: contest.end(VOID))
+        await self.game.void()
 
     def _require_players(self) -> None:
         self._require_bot()

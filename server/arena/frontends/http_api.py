@@ -11,6 +11,7 @@ from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.games import listings, stored_games
 from turnwire.server.hosting.admission import address_of
+from turnwire.server.hosting.web import bearer_token
 from turnwire.server.service import Service
 
 _Handler = Callable[[web.Request], Awaitable[web.Response]]
@@ -32,9 +33,8 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         return _page(request, found, filters, {"before": found[-1]["number"]} if found else {})
 
     async def player(request: web.Request) -> web.Response:
-        return web.json_response(
-            await arena.store.read(listings.player, request.match_info["name"])
-        )
+        found = await arena.store.read(listings.player, request.match_info["name"])
+        return web.json_response(found)
 
     async def game(request: web.Request) -> web.Response:
         if live := arena.games.live.get(game_id := request.match_info["id"]):
@@ -51,7 +51,7 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
 
     async def guarded(handler: _Handler, request: web.Request) -> web.Response:
         try:
-            service.verify(request.headers.get("Authorization", "").partition(" ")[2])
+            service.verify(bearer_token(request))
             run_in_queue = arena.queues.replay if handler is file else arena.queues.lists.run
             response = await run_in_queue(address_of(request.transport), partial(handler, request))
         except TurnwireError as error:

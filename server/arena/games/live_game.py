@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -18,9 +18,7 @@ from turnwire.engine.driver.stalls import LostTime
 from turnwire.engine.records.codec import encode_for_watchers, encode_plies
 from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.rules.asking import ask, ask_judged
-from turnwire.engine.rules.faults import RulesError, blaming_the_rules
-from turnwire.engine.rules.game import Game
-from turnwire.engine.rules.ruleset import set_up_like
+from turnwire.engine.rules.faults import RulesError
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Broadcast, Fields
 from turnwire.server.arena.games import stored_games
@@ -134,12 +132,6 @@ class LiveGame:
         record = replace(self._blank_record, plies=tuple(self.plies))
         return snapshot(self.header, record, state | trouble)
 
-    async def first_position(self) -> Game:
-        """Returns a new game at the first position, for the caller alone to move in."""
-        game = self.contest.game
-        with blaming_the_rules():
-            return await ask(game, set_up_like, game, game.start)
-
     async def act(self, change: Change) -> None:
         """Applies, stores and broadcasts a change. This goes on even if the caller is cancelled."""
         await asyncio.shield(self._arena.spawn(self._act(change, time.monotonic())))
@@ -148,10 +140,10 @@ class LiveGame:
         """Reacts to a deadline, to a player who came or left, or to the state of the disk."""
         self._arena.spawn(self._act(None, time.monotonic()))
 
-    async def end(self, ending: Callable[[Contest], None]) -> None:
-        """Ends the game by calling `ending`, unless the game has ended meanwhile."""
+    async def void(self) -> None:
+        """Ends the game as void, unless it has ended meanwhile."""
         with suppress(TurnwireError):
-            await self.act(lambda contest, now: ending(contest))
+            await self.act(lambda contest, now: contest.end(VOID))
 
     def pause(self) -> None:
         if self._is_running:

@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any
 
 from turnwire.engine.contest.contest import Contest
-from turnwire.engine.records.record import VOID
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.game import Game
 from turnwire.engine.support.threads.background import run_in_thread
@@ -99,7 +98,7 @@ class LiveGames:
     async def void(self, game_id: str) -> None:
         """Voids a game, whether it is being played, is finished, or waits for missing rules."""
         if game := self.live.get(game_id):
-            await game.end(lambda contest: contest.end(VOID))
+            await game.void()
         await self.store.write(stored_games.void, game_id)
 
     def are_untimed(self) -> bool:

@@ -118,12 +118,8 @@ class Seeks:
         del self.open[seek.header.id]
         if seek.is_persistent:
             self._games.spawn(self._games.store.write_unsynced(_delete, seek.header.id))
-        concerned = {
-            *seek.watchers,
-            *seek.maker.connections,
-            *(seek.to.connections if seek.to else ()),
-        }
-        for subscriber in concerned:
+        challenged = seek.to.connections if seek.to else ()
+        for subscriber in {*seek.watchers, *seek.maker.connections, *challenged}:
             subscriber.notify({"event": "cancelled", "id": seek.header.id, "cause": cause})
         self._on_change()
 

@@ -75,15 +75,12 @@ def of_player(sql: Sql, name: str) -> dict[str, Glicko]:
     return {row["ladder"]: current(row) for row in rows}
 
 
-def seat(sql: Sql, name: str, ladder: str, anchor: float | None) -> None:
-    """Puts a house bot on a ladder, free or as an anchor. A new anchor moves all ratings."""
-    _enrol(sql, name, ladder, games=0)
+def set_anchor(sql: Sql, name: str, ladder: str, anchor: float | None) -> None:
+    """Puts a house bot on a ladder, with a fixed rating or none. A new anchor moves all ratings."""
+    _count_games(sql, name, ladder, games=0)
     if _anchors(sql, ladder).get(name) == (fixed := None if anchor is None else _anchor_at(anchor)):
         return
-    sql.execute(
-        f"UPDATE ratings SET anchor = ? WHERE {_ONE_RATING}",
-        [fixed is not None, name, ladder],
-    )
+    sql.execute(f"UPDATE ratings SET anchor = ? WHERE {_ONE_RATING}", [bool(fixed), name, ladder])
     _set_rating(sql, name, ladder, fixed or Glicko())
     _mark_stale(sql, ladder, 0)
 
@@ -91,7 +88,7 @@ def seat(sql: Sql, name: str, ladder: str, anchor: float | None) -> None:
 def rate(sql: Sql, ladder: str, finish: int, ended: float, scores: Mapping[str, float]) -> Rated:
     """Rates the game that has just ended, from its two players' scores."""
     for name in scores:
-        _enrol(sql, name, ladder, games=1)
+        _count_games(sql, name, ladder, games=1)
     return _rate(sql, ladder, [_Result(finish, *side, ended) for side in scores.items()])
 
 
@@ -105,7 +102,7 @@ def remove_game(sql: Sql, ladder: str, finish: int) -> None:
     for name in set(names) - _anchors(sql, ladder).keys():
         _set_rating(sql, name, ladder, Glicko())  # This stays if it was their only game.
     for name in names:
-        _enrol(sql, name, ladder, games=-1)
+        _count_games(sql, name, ladder, games=-1)
     _publish(sql, ladder, names, _AFTER_ALL_GAMES)
     _mark_stale(sql, ladder, finish)
 
@@ -177,7 +174,7 @@ def _anchors(sql: Sql, ladder: str) -> dict[str, Glicko]:
     return {name: _anchor_at(rating) for name, rating in sql.execute(query, [ladder])}
 
 
-def _enrol(sql: Sql, name: str, ladder: str, *, games: int) -> None:
+def _count_games(sql: Sql, name: str, ladder: str, *, games: int) -> None:
     """Adds to a player's count of games on a ladder, and first puts them on it if need be."""
     sql.execute(
         "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, 0) "

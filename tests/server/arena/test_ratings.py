@@ -29,7 +29,7 @@ def new_file(path=None):
     operator.add_ladders(sql, [Ladder("chess", "chess", Timing("600"))])
     for name in NAMES:
         add_player(sql, name, "person", "")
-    ratings.seat(sql, "house", "chess", ANCHOR.rating)
+    ratings.set_anchor(sql, "house", "chess", ANCHOR.rating)
     return sql
 
 
@@ -83,7 +83,7 @@ def test_voids_and_new_games_may_come_while_games_are_rated_again(monkeypatch):
             pass
         assert stored(sql) == expected(sql, {"house": ANCHOR})
 
-        ratings.seat(sql, "house", "chess", None)
+        ratings.set_anchor(sql, "house", "chess", None)
         while ratings.rate_again(sql):
             pass
         assert stored(sql) == expected(sql, {})

@@ -22,8 +22,8 @@ CHESS = '[bots.chess]\nruleset = "chess"\nlimits = { search-time = 1000, memory 
 
 @pytest.fixture
 def one_thread(monkeypatch):
-    for lane in (pool.POOL._timed, pool.POOL._untimed):
-        monkeypatch.setattr(lane, "width", 1)
+    for threads in (pool.POOL._timed, pool.POOL._untimed):
+        monkeypatch.setattr(threads, "width", 1)
     return lambda: pool.POOL._untimed_runs
 
 
