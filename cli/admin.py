@@ -1,18 +1,15 @@
-"""`turnwire admin`"""
-
 from pathlib import Path
 
 import click
 
+from turnwire.cli import options
 from turnwire.server.arena import operator
 from turnwire.server.arena.plan import DEFAULT_DB
 
 
 @click.group("admin")
 @click.option(
-    "--db",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help=f"The arena's file.  [default: {DEFAULT_DB}]",
+    "--db", type=options.EXISTING_FILE, help=f"The arena's file.  [default: {DEFAULT_DB}]"
 )
 @click.pass_context
 def command(context: click.Context, db: Path | None) -> None:
@@ -64,7 +61,7 @@ def void(db: Path, game: str) -> None:
 
 
 @command.command("backup")
-@click.argument("copy", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("copy", type=options.FILE)
 @click.pass_obj
 def backup(db: Path, copy: Path) -> None:
     """Copy the file to a new one, as it stands at one moment."""

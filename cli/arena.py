@@ -1,5 +1,3 @@
-"""`turnwire arena`"""
-
 from pathlib import Path
 
 import click
@@ -7,7 +5,7 @@ from msgspec.structs import replace
 
 from turnwire.cli import options, serving
 from turnwire.cli.host import host_file
-from turnwire.cli.serving import PORT
+from turnwire.cli.options import FILE, PORT
 from turnwire.clients.web import add_arena
 from turnwire.engine.support import event_loop
 from turnwire.engine.support.address import find_secret
@@ -21,12 +19,10 @@ from turnwire.server.hosting.deployment import TCP_PORT, WEB_PORT, Deployment, E
 from turnwire.server.hosting.limits import ARENA_HOST_LIMITS
 from turnwire.server.hosting.logs import log_as_json
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("arena")
-@click.argument("file", type=_FILE, required=False)
-@click.option("--db", type=_FILE, help=f"The arena's file.  [default: {DEFAULT_DB}]")
+@click.argument("file", type=FILE, required=False)
+@click.option("--db", type=FILE, help=f"The arena's file.  [default: {DEFAULT_DB}]")
 @click.option("--port", type=PORT, help=f"For bots; 0 picks a free one.  [default: {TCP_PORT}]")
 @click.option("--web-port", type=PORT, help=f"For people.  [default: {WEB_PORT}]")
 @click.option("--cgos-port", type=PORT, help="For Go bots' CGOS clients.")

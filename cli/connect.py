@@ -1,5 +1,3 @@
-"""`turnwire connect`"""
-
 import click
 
 

@@ -1,5 +1,3 @@
-"""`turnwire engine`"""
-
 import logging
 import sys
 from collections.abc import Mapping

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from turnwire.cli import options
 from turnwire.clients.reports.event.report import EventReport
+from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.results import RULES, VOID_REASON
@@ -17,12 +19,11 @@ from turnwire.engine.support.system import on_signals, raise_descriptor_limit
 from turnwire.protocol.sanitize import without_bidi
 
 Command = Callable[..., None]
+Descriptions = Iterable[tuple[str, str]]
+"""The two values of each `--player` flag."""
 
 html = click.option(
-    "--html",
-    "page",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write one self-contained page, with plots.",
+    "--html", "page", type=options.FILE, help="Also write one self-contained page, with plots."
 )
 details = click.option(
     "--details",
@@ -37,18 +38,23 @@ def flags(*names: str) -> Callable[[Command], Command]:
     def decorate(function: Command) -> Command:
         for name, metavar, _, text in (SETTINGS[name] for name in reversed(names)):
             flag = f"--{name}"
-            option = click.option(
-                flag, metavar=metavar, is_flag=not metavar, default=None, help=text
-            )
-            function = option(function)
+            add = click.option(flag, metavar=metavar, is_flag=not metavar, default=None, help=text)
+            function = add(function)
         return function
 
     return decorate
 
 
-def given(flags: dict[str, object]) -> dict[str, object]:
-    """Returns the flags that the user gave, under the names of their settings."""
-    return {name.replace("_", "-"): value for name, value in flags.items() if value is not None}
+def apply_flags(
+    request: EventRequest, settings: dict[str, object], players: Descriptions, needed: Iterable[str]
+) -> None:
+    """Applies the settings and each `--player`, and then requires the `needed` settings."""
+    request.override({k.replace("_", "-"): raw for k, raw in settings.items() if raw is not None})
+    for who, words in players:
+        request.describe_player(who, words)
+    for name in needed:
+        if name not in request.values:
+            raise click.UsageError(f"--{name} is needed")
 
 
 def warn(warnings: Iterable[str | None]) -> None:

@@ -1,5 +1,3 @@
-"""`turnwire export`"""
-
 import sys
 from contextlib import ExitStack
 from pathlib import Path

@@ -1,5 +1,3 @@
-"""`turnwire join`"""
-
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -27,7 +25,7 @@ _RESULT = "{ladder} {id}: {verdict} as {colour} against {opponent} ({reason}); r
 @click.option("--name", required=True, help="The bot's name, taken at its first login.")
 @click.option(
     "--password-file",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="[default: $TURNWIRE_PASSWORD, $TURNWIRE_PASSWORD_FILE]",
 )
 @options.engine

@@ -1,5 +1,3 @@
-"""`turnwire levels`"""
-
 import sys
 from collections.abc import Callable, Sequence
 

@@ -1,12 +1,10 @@
-"""`turnwire match`"""
-
 import sys
 from contextlib import AsyncExitStack
 from typing import IO, Any
 
 import click
 
-from turnwire.cli.events import flags, given, require_results, run_event, warn
+from turnwire.cli import events
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.progress import progress
 from turnwire.clients.tournament.config.planning import make_plan
@@ -29,10 +27,8 @@ from turnwire.clients.tournament.store.event_store import EventStore
     help='A name, a limit and options for the Nth player, or for all: --player 2 "name=SF '
     'time=1+0.01 hash=16".',
 )
-@flags(*SETTINGS)
-def command(
-    specs: tuple[str, ...], descriptions: list[tuple[str, str]], **settings: object
-) -> None:
+@events.flags(*SETTINGS)
+def command(specs: tuple[str, ...], descriptions: events.Descriptions, **settings: object) -> None:
     """Run a match or a tournament. The same command again resumes it."""
     request = EventRequest()
     if specs and specs[0].lower().endswith(".toml") and not _is_spec(specs[0]):
@@ -40,19 +36,14 @@ def command(
 
         request, specs = read_request(specs[0]), specs[1:]
     request.players += map(PlayerRequest, specs)
-    request.override(given(settings))
-    for who, words in descriptions:
-        request.describe_player(who, words)
-    for name in ("ruleset", "out"):
-        if name not in request.values:
-            raise click.UsageError(f"--{name} is needed")
+    events.apply_flags(request, settings, descriptions, needed=["ruleset", "out"])
     screen = sys.stderr if request.values.get("feed") == "-" else sys.stdout
     with EventStore.manage(request.values["out"]) as store:
-        run_event(_manage(request, store, screen))
+        events.run_event(_manage(request, store, screen))
         click.echo(file=screen)
         report = EventReport(store)
         report.brief().print(screen)
-        require_results(report)
+        events.require_results(report)
 
 
 def _is_spec(word: str) -> bool:
@@ -70,7 +61,7 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
         runner, warnings = await stack.enter_async_context(
             open_game_runner(request.values, store, plan, manager.schedule.left, feed.move_listener)
         )
-        warn(warnings)
+        events.warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)
         await manager.run(runner, warnings)
 
@@ -88,7 +79,5 @@ async def _add_listeners(
     if "web-port" in values:
         from turnwire.cli.match_page import serve_match_page
 
-        watching = serve_match_page(values["out"], values["web-port"])
-        page = await stack.enter_async_context(watching)
-        feed.listen(page.listener)
-        click.echo(page.url, file=screen)
+        page = serve_match_page(values["out"], values["web-port"], feed)
+        click.echo(await stack.enter_async_context(page), file=screen)

@@ -3,12 +3,11 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.feed import Feed
 from turnwire.clients.web.match import MatchPage
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.connection import Connection
@@ -19,11 +18,6 @@ from turnwire.server.transports.websocket import add_websocket, check_site
 _HOST = "127.0.0.1"
 
 
-class ServedPage(NamedTuple):
-    url: str
-    listener: Listener
-
-
 @web.middleware
 async def _own_site_only(request: web.Request, handler: Handler) -> web.StreamResponse:
     check_site(request)
@@ -31,11 +25,12 @@ async def _own_site_only(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 @asynccontextmanager
-async def serve_match_page(store: Path, port: int) -> AsyncIterator[ServedPage]:
-    """Serves the page within the block. Its only engine is `random`, which never thinks."""
+async def serve_match_page(store: Path, port: int, feed: Feed) -> AsyncIterator[str]:
+    """Serves the page of a feed, and yields its URL. The only engine, `random`, never thinks."""
     page, service = MatchPage(store), Service([Bot("random")])
     app = web.Application(middlewares=[_own_site_only])
     page.add_routes(app)
+    feed.listen(page.listener)
     add_websocket(app, lambda wire, address: Connection(Session(service), wire))
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
@@ -45,7 +40,7 @@ async def serve_match_page(store: Path, port: int) -> AsyncIterator[ServedPage]:
         except OSError as error:
             message = f"cannot listen on {_HOST}:{port}: {error.strerror}"
             raise TurnwireError(Code.BAD_ARGUMENT, message) from None
-        yield ServedPage(f"http://{_HOST}:{runner.addresses[0][1]}", page.listener)
+        yield f"http://{_HOST}:{runner.addresses[0][1]}"
         await page.wait_for_last_poll()
     finally:
         await runner.cleanup()

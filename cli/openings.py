@@ -1,11 +1,9 @@
-"""`turnwire openings`"""
-
 import secrets
 import sys
 
 import click
 
-from turnwire.cli.events import flags, given
+from turnwire.cli.events import apply_flags, flags
 from turnwire.clients.tournament.config.planning import make_book
 from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.engine.records.formats import write_record
@@ -21,9 +19,7 @@ def command(count: int, **settings: object) -> None:
     They are drawn as `match` would draw them.
     """
     request = EventRequest(values={"seed": secrets.randbelow(10**9), "games": count})
-    request.override(given(settings))
-    if "ruleset" not in request.values:
-        raise click.UsageError("--ruleset is needed")
+    apply_flags(request, settings, (), needed=["ruleset"])
 
     async def write() -> int:
         written = 0

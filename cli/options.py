@@ -1,11 +1,16 @@
-"""Flags that several commands share."""
+"""The flags, and the types of flags, that several commands share."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from turnwire.protocol.options import Option
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+PORT = click.IntRange(0, 65535)
 
 
 def _read_pairs(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:

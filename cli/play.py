@@ -1,5 +1,3 @@
-"""`turnwire play`"""
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,5 +1,3 @@
-"""`turnwire report`"""
-
 import asyncio
 import json
 import sys
@@ -9,9 +7,11 @@ from pathlib import Path
 
 import click
 
+from turnwire.cli import options
 from turnwire.cli.events import details, html, require_rules_of, save
 from turnwire.clients.reports.document import Report
 from turnwire.clients.reports.event.report import EventReport
+from turnwire.clients.tournament.feed import Feed
 from turnwire.clients.tournament.running.summary import plan_event
 from turnwire.clients.tournament.store.event_file import is_event
 from turnwire.clients.tournament.store.event_store import EventStore
@@ -56,7 +56,7 @@ def _read_anchors(_: click.Context, __: click.Parameter, pairs: Sequence[str]) -
 )
 @click.option(
     "--web-port",
-    type=click.IntRange(0, 65535),
+    type=options.PORT,
     metavar="N",
     help="Then show an event's games in the browser, until interrupted; 0 picks a port.",
 )
@@ -110,10 +110,10 @@ def command(
 async def _serve_games(report: EventReport, port: int) -> None:
     from turnwire.cli.match_page import serve_match_page
 
-    interrupted = asyncio.Event()
-    async with serve_match_page(report.store.path, port) as page:
-        page.listener(plan_event(report.plan))
-        page.listener(report.summary)
+    interrupted, feed = asyncio.Event(), Feed()
+    async with serve_match_page(report.store.path, port, feed) as url:
+        feed.publish(plan_event(report.plan))
+        feed.publish(report.summary)
         with on_signals(interrupted.set, "SIGINT", "SIGTERM"):
-            click.echo(page.url)
+            click.echo(url)
             await interrupted.wait()

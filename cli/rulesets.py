@@ -1,5 +1,3 @@
-"""`turnwire rulesets`"""
-
 import click
 
 from turnwire.engine.rules.registry import RulesetEntry, catalogue

@@ -1,5 +1,3 @@
-"""`turnwire serve`"""
-
 import asyncio
 import logging
 from collections.abc import Mapping
@@ -10,8 +8,8 @@ import click
 from msgspec.structs import replace
 
 from turnwire.cli import options, serving
-from turnwire.cli.serving import PORT
-from turnwire.clients.web import add_board_and_links
+from turnwire.cli.options import EXISTING_FILE, PORT
+from turnwire.clients.web import add_arena
 from turnwire.engine import Code, TurnwireError, new_game
 from turnwire.engine.rules.registry import ruleset_names
 from turnwire.engine.support import event_loop
@@ -33,7 +31,6 @@ from turnwire.server.transports.tls import server_context
 
 _SECONDS_FOR_TOKEN = 120
 """The handshake time when a token is needed, which a person may have to type."""
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("serve")
@@ -46,8 +43,12 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--token", help="Clients must send it first.  [default: $TURNWIRE_TOKEN, $TURNWIRE_TOKEN_FILE]"
 )
 @serving.allow_anonymous
-@click.option("--cert-file", type=_FILE, help="Use TLS on both ports, with this PEM certificate.")
-@click.option("--key-file", type=_FILE, help="The certificate's key, if it is in another file.")
+@click.option(
+    "--cert-file", type=EXISTING_FILE, help="Use TLS on both ports, with this PEM certificate."
+)
+@click.option(
+    "--key-file", type=EXISTING_FILE, help="The certificate's key, if it is in another file."
+)
 @click.option(
     "--web-name", "web_names", multiple=True, help="A host name by which browsers may come."
 )
@@ -89,27 +90,25 @@ def command(
     listeners = Listeners(Endpoint(host, port), web, None, web_names, any_web_port)
     if listeners.beyond_loopback() and not (token or allow_anonymous):
         raise click.UsageError("beyond loopback, give a --token, or else --allow-anonymous")
-    limits = (
-        replace(SERVE_HOST_LIMITS, handshake_time=_SECONDS_FOR_TOKEN)
-        if token
-        else SERVE_HOST_LIMITS
-    )
+    limits = SERVE_HOST_LIMITS
+    if token:
+        limits = replace(limits, handshake_time=_SECONDS_FOR_TOKEN)
     bot = BotPlan(
         "default", spec, ruleset, settings=settings, limits=SERVE_BOT_LIMITS, allowed=allowed
     )
     tls = server_context(cert_file, key_file) if cert_file else None
     log_as_text()
     deployment = Deployment([bot], listeners, limits, token, tls)
-    server = ArenaHost(deployment, ArenaPlan(), add_board_and_links)
+    # The board is the home page, since this arena holds only games between friends.
+    server = ArenaHost(deployment, ArenaPlan(), partial(add_arena, home="play"))
     meanwhile = partial(_offer_fairy_stockfish, server) if spec == "builtin" else None
     event_loop.run(serving.run_host(server, meanwhile))
 
 
 async def _offer_fairy_stockfish(server: ArenaHost) -> None:
     """Adds Fairy-Stockfish as a second bot, if it is installed. The server does not wait for it."""
-    variants = [
-        name for name in await asyncio.to_thread(ruleset_names) if name.startswith("fairy:")
-    ]
+    names = await asyncio.to_thread(ruleset_names)
+    variants = [name for name in names if name.startswith("fairy:")]
     deployment = server.deployment
     bot = BotPlan(
         "fairy-stockfish",

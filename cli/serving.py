@@ -8,8 +8,6 @@ import click
 from turnwire.engine.support.system import on_signals
 from turnwire.server.hosting.host import Host
 
-PORT = click.IntRange(0, 65535)
-
 allow_anonymous = click.option(
     "--allow-anonymous", is_flag=True, help="Serve beyond loopback even with no token."
 )

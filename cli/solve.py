@@ -1,5 +1,3 @@
-"""`turnwire solve`"""
-
 import sys
 from collections.abc import Mapping, Sequence
 

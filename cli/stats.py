@@ -1,5 +1,3 @@
-"""`turnwire stats`"""
-
 import json
 import re
 from collections.abc import Callable

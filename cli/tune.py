@@ -1,5 +1,3 @@
-"""`turnwire tune`"""
-
 import json
 import sys
 from collections.abc import Mapping, Sequence
@@ -10,17 +8,7 @@ from time import monotonic
 
 import click
 
-from turnwire.cli import options
-from turnwire.cli.events import (
-    details,
-    flags,
-    given,
-    html,
-    require_results,
-    run_event,
-    save,
-    warn,
-)
+from turnwire.cli import events, options
 from turnwire.cli.ruleset_flags import flags_for
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.lines import result_line
@@ -58,15 +46,15 @@ _PROGRESS_SECONDS = 5.0
     metavar="all WORDS",
     help='As in `match`, for both sides: --player all "dir=build hash=16".',
 )
-@flags(*(name for name in SETTINGS if name not in _MATCH_ONLY))
-@html
-@details
+@events.flags(*(name for name in SETTINGS if name not in _MATCH_ONLY))
+@events.html
+@events.details
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines; the last has the result.")
 def command(
     spec: str,
     texts: tuple[str, ...],
     settings: Mapping[str, str],
-    descriptions: list[tuple[str, str]],
+    descriptions: events.Descriptions,
     page: Path | None,
     details: bool,
     as_json: bool,
@@ -74,26 +62,21 @@ def command(
 ) -> None:
     """Tune an engine's numeric options by SPSA. The same command again resumes it."""
     request = EventRequest([PlayerRequest(spec, options=dict(settings))])
-    request.override(given(terms))
-    for who, words in descriptions:
-        request.describe_player(who, words)
-    for name in ("ruleset", "games", "out"):
-        if name not in request.values:
-            raise click.UsageError(f"--{name} is needed")
+    events.apply_flags(request, terms, descriptions, needed=["ruleset", "games", "out"])
     request.players = [replace(request.players[0], name=name) for name in NAMES]
     parameters = list(map(read_parameter, texts))
     with EventStore.manage(request.values["out"]) as store:
-        run_event(_tune(request, parameters, store, as_json))
+        events.run_event(_tune(request, parameters, store, as_json))
         book = ["--openings", str(path)] if (path := request.values.get("openings")) else []
         sources = [*flags_for(request.values["ruleset"]), *book]
         report = TuningReport(event := EventReport(store), sources)
         if page:
-            save(page, report.page(details=details).as_html(), [store.path])
+            events.save(page, report.page(details=details).as_html(), [store.path])
         if as_json:
             click.echo(json.dumps(report.summary))
         else:
             report.document().print(sys.stdout)
-        require_results(event)
+        events.require_results(event)
 
 
 async def _tune(
@@ -106,7 +89,7 @@ async def _tune(
     feed.listen(_progress(tuner.tuning, as_json), moves=False)
     games = tuner.schedule.left
     async with open_game_runner(request.values, store, plan, games, None) as (runner, warnings):
-        warn(warnings)
+        events.warn(warnings)
         await tuner.run(runner, warnings)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from turnwire.clients.check.verdict import Skip
 from turnwire.engine.players.remote.tcp import open_streams
@@ -10,20 +11,16 @@ from turnwire.engine.support.address import Address
 from turnwire.protocol.errors import Code, TurnwireError
 
 
+@dataclass
 class RemoteChannel:
     """An `EngineChannel` over TCP or TLS, which has already authorized and chosen its bot."""
 
-    def __init__(
-        self,
-        address: Address,
-        *,
-        on_data: Callable[[bytes], object],
-        on_exit: Callable[[TurnwireError], object],
-    ) -> None:
-        self._address, self._on_data, self._on_exit = address, on_data, on_exit
+    address: Address
+    on_data: Callable[[bytes], object]
+    on_exit: Callable[[TurnwireError], object]
 
     async def start(self) -> None:
-        reader, self._writer = await open_streams(self._address)
+        reader, self._writer = await open_streams(self.address)
         self._listening = asyncio.create_task(self._listen(reader))
 
     def write(self, data: bytes) -> None:
@@ -44,5 +41,5 @@ class RemoteChannel:
     async def _listen(self, reader: asyncio.StreamReader) -> None:
         with suppress(OSError):
             while data := await reader.read(1 << 16):
-                self._on_data(data)
-        self._on_exit(TurnwireError(Code.ENGINE_CRASH, f"{self._address} closed the connection"))
+                self.on_data(data)
+        self.on_exit(TurnwireError(Code.ENGINE_CRASH, f"{self.address} closed the connection"))

@@ -4,13 +4,7 @@ import re
 import time
 from typing import ClassVar
 
-from turnwire.clients.check.dialogue import (
-    LONG_CLOCK,
-    MOMENT,
-    NONSENSE,
-    SHORT_CLOCK,
-    Dialogue,
-)
+from turnwire.clients.check.dialogue import LONG_CLOCK, MOMENT, NONSENSE, SHORT_CLOCK, Dialogue
 from turnwire.clients.check.verdict import Fail, Warn
 from turnwire.engine.players.foreign.spelling import Spelling, spelling_in
 from turnwire.engine.players.foreign.variants import rule_settings, uci_settings

@@ -5,15 +5,9 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import IO
 
+from rich import progress as bars
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    TimeElapsedColumn,
-    TimeRemainingColumn,
-)
 from rich.text import Text
 
 from turnwire.clients.reports.document.text_form import rich_table
@@ -64,7 +58,7 @@ class _LiveProgress:
         self._first = first
         self._standings: FeedEvent | None = None
         self._latest = ""
-        self._bar = Progress()
+        self._bar = bars.Progress()
 
     def __call__(self, event: FeedEvent) -> None:
         if event["event"] == "result":
@@ -74,8 +68,10 @@ class _LiveProgress:
         elif event["event"] == "standings":
             if not self._standings:
                 # An SPRT ends when it decides, and its own line says when that should be.
-                time = TimeElapsedColumn() if event["sprt"] else TimeRemainingColumn()
-                self._bar = Progress(BarColumn(), MofNCompleteColumn(), "games", time)
+                time = bars.TimeElapsedColumn() if event["sprt"] else bars.TimeRemainingColumn()
+                self._bar = bars.Progress(
+                    bars.BarColumn(), bars.MofNCompleteColumn(), "games", time
+                )
                 self._task = self._bar.add_task("", completed=event["played"])
             self._bar.update(self._task, total=event["planned"], completed=event["played"])
             self._standings = event

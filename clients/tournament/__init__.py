@@ -1,1 +1,1 @@
-"""Matches and tournaments: a plan, its referee, its store, and the reports made from that."""
+"""Matches and tournaments: how they are planned, paired, played, scored and stored."""

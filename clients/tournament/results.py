@@ -1,6 +1,5 @@
 """The values that describe a game of an event, from its pairing to its result."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -55,7 +54,7 @@ class Opening(NamedTuple):
     moves: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        """Returns it as a line of a book, which is empty for the ruleset's own start."""
+        """Returns the opening as a line of a book. The ruleset's own start is an empty line."""
         return " moves ".join(filter(None, [self.start, " ".join(self.moves)]))
 
 
@@ -135,7 +134,7 @@ class Result(NamedTuple):
         return [Contestant(seat, version, self.rules) for seat, version in versions]
 
     def as_json(self) -> dict[str, Any]:
-        """Returns it as the feed and the live page give it."""
+        """Returns the result as the feed and the live page give it."""
         fields = self._asdict()
         del fields["opening"], fields["moves_hash"], fields["machine"]
         versions = (side.version for side in self.contestants)
@@ -149,7 +148,7 @@ class PackedResult(NamedTuple):
     result: Result
     record: str
     times: str
-    fingerprints: tuple[Fingerprint, ...] = ()
+    fingerprints: tuple[Fingerprint, ...]
     """The fingerprint of the rules, and then the players' in the order of the colours."""
 
 
@@ -162,8 +161,9 @@ class FinishedGame(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return self.result.as_json() | encode_for_page(self.record)
 
-    def packed(self) -> PackedResult:
-        return PackedResult(self.result, encode_for_event(self.record), compact_json(self.times()))
+    def packed(self, fingerprints: tuple[Fingerprint, ...] = ()) -> PackedResult:
+        record, times = encode_for_event(self.record), compact_json(self.times())
+        return PackedResult(self.result, record, times, fingerprints)
 
     def times(self) -> Times:
         times, played = {}, self.record.plies[self.record.book :]
@@ -171,9 +171,3 @@ class FinishedGame(NamedTuple):
             if taken := [ply.seconds or 0.0 for ply in played if ply.player == colour]:
                 times[colour] = len(taken), round(sum(taken), 4), max(taken)
         return times
-
-
-def hash_moves(fixture: Fixture, record: Record) -> bytes:
-    """Returns a game's `Result.moves_hash`."""
-    text = f"{fixture.seats} {record.start} {' '.join(record.moves)}"
-    return hashlib.blake2b(text.encode(), digest_size=8).digest()

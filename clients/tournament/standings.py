@@ -58,8 +58,10 @@ class HeadToHead:
     """One player's results against another, by games and by pairs."""
 
     def __init__(self) -> None:
-        self._games = [0] * 3
-        self._pairs = [0] * 5
+        self.games = [0] * 3
+        """How many games the player lost, drew and won."""
+        self.pairs = [0] * 5
+        """How many pairs it scored 0, 1, 2, 3 and 4 half points in."""
         self._repeated = {"games": [0] * 3, "pairs": [0] * 5}
         self._half_pairs: dict[tuple[int, int, int], tuple[Result, int | None]] = {}
         self.repeats = RepeatDetector()
@@ -69,34 +71,26 @@ class HeadToHead:
         round_, board, leg, _ = result.fixture
         pair = round_, board, leg // 2
         if halves is not None:
-            self._games[halves] += 1
+            self.games[halves] += 1
         if pair not in self._half_pairs:
             self._half_pairs[pair] = result, halves
             return
         first, other = self._half_pairs.pop(pair)
         if other is None or halves is None:
             return
-        self._pairs[halves + other] += 1
+        self.pairs[halves + other] += 1
         if result.moves_hash and self.repeats.add(first, result):
             games, pairs = self._repeated.values()
             games[halves] += 1
             games[other] += 1
             pairs[halves + other] += 1
 
-    @property
-    def games(self) -> Tally:
-        return Tally(tuple(self._games))
-
-    @property
-    def pairs(self) -> Tally:
-        return Tally(tuple(self._pairs))
-
     def evidence(self, unit: str) -> Tally:
         """Returns the tally of `games` or `pairs`, without the repeats of deterministic play."""
-        tally = self.pairs if unit == "pairs" else self.games
+        counts = self.pairs if unit == "pairs" else self.games
         if not self.repeats.is_deterministic:
-            return tally
-        counts = list(map(sub, tally.counts, self._repeated[unit]))
+            return Tally(tuple(counts))
+        counts = list(map(sub, counts, self._repeated[unit]))
         if unit == "games" and self.repeats.left_out:
             # An unfinished pair will most likely be a repeat too.
             for _, halves in self._half_pairs.values():
@@ -160,9 +154,8 @@ class Standings:
     def contestants(self) -> dict[Contestant, Totals]:
         """The totals of each version that has played, by seat. Every seat has at least one."""
         unplayed = set(range(len(self.totals))) - {side.seat for side in self._by_version}
-        return dict(
-            sorted((self._by_version | {Contestant(seat): Totals() for seat in unplayed}).items())
-        )
+        totals = self._by_version | {Contestant(seat): Totals() for seat in unplayed}
+        return dict(sorted(totals.items()))
 
     @property
     def names(self) -> dict[Contestant, str]:

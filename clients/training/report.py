@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import Block, Replays, Section, TextTable
-from turnwire.clients.reports.document.plots import SeriesPlot
+from turnwire.clients.reports.document.blocks import Block, Replays, Section, SeriesPlot, TextTable
 from turnwire.clients.tournament.store.sharing import without_rooted_folders
 from turnwire.clients.training.replays import replay
 from turnwire.clients.training.selfplay.games import MATCH_BUDGET

@@ -4,8 +4,7 @@ import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import Note, Section, TextTable, Verbatim
-from turnwire.clients.reports.document.plots import SeriesPlot
+from turnwire.clients.reports.document.blocks import Note, Section, SeriesPlot, TextTable, Verbatim
 from turnwire.clients.reports.event.report import EventReport
 from turnwire.clients.reports.event.terms import describe_conditions
 from turnwire.clients.reports.formatting import plural
@@ -20,9 +19,8 @@ from turnwire.protocol.options import Value
 from turnwire.protocol.words import write_fields, write_word
 
 _POINTS = 300
-_KEPT_FOR_THE_MATCH = (
-    "margin opening_plies random_plies balance max_plies win_score draw_score syzygy"
-)
+_MATCH_SETTINGS = "margin opening_plies random_plies balance max_plies win_score draw_score syzygy"
+"""The fields of the plan that the confirming match repeats."""
 
 
 class TuningReport:
@@ -116,7 +114,7 @@ class TuningReport:
         flags = map(conceal, self._given_flags or ["--ruleset", self._event.ruleset, *book])
         as_shown: Callable[[str], str] = last_name if store.is_shared else str
         yield from ("turnwire", "match", player.spec, player.spec, *map(as_shown, flags))
-        for name in _KEPT_FOR_THE_MATCH.split():
+        for name in _MATCH_SETTINGS.split():
             if (value := getattr(plan, name)) != getattr(type(plan), name):
                 yield f"--{name.replace('_', '-')}"
                 yield value if isinstance(value, str) else write_word(value)

@@ -103,10 +103,9 @@ class Tuner(Manager):
         if (pair := fixture.leg // 2) in self._open_pairs:
             return self._open_pairs.pop(pair)
         rng, tuning = Random(f"{self._plan.seed} rounding {pair}"), self.tuning
-        self._open_pairs[pair] = [
-            tuning.settings(tuning.spsa.perturb(pair, s), rng) for s in _SIGNS
-        ]
-        return self._open_pairs[pair]
+        sides = [tuning.settings(tuning.spsa.perturb(pair, sign), rng) for sign in _SIGNS]
+        self._open_pairs[pair] = sides
+        return sides
 
     def count(self, result: Result) -> None:
         super().count(result)

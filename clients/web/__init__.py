@@ -1,5 +1,5 @@
 """The browser board and the tournament page: static assets, and the routes that serve them."""
 
-from turnwire.clients.web.pages import add_arena, add_board, add_board_and_links
+from turnwire.clients.web.pages import add_arena, add_board
 
-__all__ = ["add_arena", "add_board", "add_board_and_links"]
+__all__ = ["add_arena", "add_board"]

@@ -70,9 +70,8 @@ class MatchPage:
             self._llr_series.append((standings["played"], llr))
         if len(self._llr_series) > _MAX_LLR_POINTS:
             step = 2 * (self._llr_series[-1][0] - self._llr_series[0][0]) // _MAX_LLR_POINTS + 1
-            self._llr_series = list(
-                {point[0] // step: point for point in self._llr_series}.values()
-            )
+            last_of_each_step = {point[0] // step: point for point in self._llr_series}
+            self._llr_series = list(last_of_each_step.values())
 
     async def _live(self, request: web.Request) -> web.Response:
         self._last_poll = time.monotonic()

@@ -52,11 +52,6 @@ def add_arena(app: web.Application, home: str = "arena") -> None:
     app.router.add_get("/board", partial(_page, "play"))
 
 
-def add_board_and_links(app: web.Application) -> None:
-    """Serves the board at `/`, for a server whose arena only holds games between friends."""
-    add_arena(app, home="play")
-
-
 def add_page(app: web.Application, name: str) -> None:
     """Serves one of the pages at `/`, together with everything that a page may load."""
     app.router.add_get("/", partial(_page, name))

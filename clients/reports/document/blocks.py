@@ -6,7 +6,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from turnwire.clients.reports.document.plots import RatingPlot, SeriesPlot
+Series = list[tuple[int, float, float]]
+"""Points, each with the number of games played, a value and the value's error."""
 
 
 class Note(str):
@@ -22,6 +23,23 @@ class TextTable(NamedTuple):
     rows: list[list[str]]
     left_aligned: tuple[int, ...] = (0,)
     """The indexes of the columns that hold words. The others hold numbers."""
+
+
+class RatingPlot(NamedTuple):
+    """A dot and an error bar for each name, Elo and error."""
+
+    ratings: Sequence[tuple[str, float, float]]
+
+
+class SeriesPlot(NamedTuple):
+    """A value by games played, as a line in a band as wide as its error."""
+
+    title: str
+    points: Series
+    marks: Sequence[tuple[str, float]] = ()
+    """The labels and values of horizontal lines."""
+    from_zero: bool = True
+    shows_title: bool = False
 
 
 class Replays(NamedTuple):

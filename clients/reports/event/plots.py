@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnwire.clients.reports.document.blocks import Section
-from turnwire.clients.reports.document.plots import RatingPlot, Series, SeriesPlot
+from turnwire.clients.reports.document.blocks import RatingPlot, Section, Series, SeriesPlot
 from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore

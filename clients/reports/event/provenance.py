@@ -71,10 +71,8 @@ class Provenance:
         if lines:
             yield Note("After each file come the first digits of a digest of its contents.")
         for machine, games in self._machines.items():
-            if machine:
-                yield f"{_spans(games).capitalize()}: played on {machine}."
-            else:
-                yield f"{_spans(games).capitalize()}: played before fingerprints were kept."
+            where = f"on {machine}" if machine else "before fingerprints were kept"
+            yield f"{_spans(games).capitalize()}: played {where}."
 
 
 def _files(fingerprint: Fingerprint) -> str:

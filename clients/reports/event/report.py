@@ -119,11 +119,8 @@ class EventReport:
         state = "finished" if self.summary["finished"] else "unfinished"
         noun = "attempts" if self._is_solving else "games"
         levels = f", {plural(self.plan.games, 'level')}" if self._is_solving else ""
-        facts = [
-            self.ruleset + levels,
-            f"{played} of {planned} {noun}, {state}",
-            " to ".join(sorted(days)),
-        ]
+        progress = f"{played} of {planned} {noun}, {state}"
+        facts = self.ruleset + levels, progress, " to ".join(sorted(days))
         caution = [_UNCHECKED] if self.plan.ruleset.startswith(UNCHECKED) else []
         return [self._headline(), "; ".join(filter(None, facts)), *caution, *self.warnings]
 
@@ -133,9 +130,8 @@ class EventReport:
         if not any(row["games"] for row in table):
             return "No game has a result."
         if self._has_versions:
-            return (
-                "A player or the rules changed during the event, so the versions are rated apart."
-            )
+            cause = "A player or the rules changed during the event"
+            return f"{cause}, so the versions are rated apart."
         if len(leaders) > 1:
             names = f"{', '.join(leaders[:-1])} and {leaders[-1]}"
             return f"{names} {'finished' if is_over else 'are'} level at the top."

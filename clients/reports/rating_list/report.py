@@ -9,8 +9,7 @@ from typing import Any
 
 from turnwire.clients.reports import explanations
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import Block, Note, Section
-from turnwire.clients.reports.document.plots import RatingPlot
+from turnwire.clients.reports.document.blocks import Block, Note, RatingPlot, Section
 from turnwire.clients.reports.formatting import interval, plural
 from turnwire.clients.reports.rating_list.builds import Builds, versioned
 from turnwire.clients.reports.rating_list.games import arena_games, event_games

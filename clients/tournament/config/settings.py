@@ -18,8 +18,6 @@ from turnwire.protocol.options import Option
 DEFAULT_TIMEOUT = 300.0
 LIMITS = ("time", "byo-yomi", "move-time", "nodes", "depth")
 """The settings that a single player may override."""
-
-
 Reader = Callable[[str, object], Any]
 
 
@@ -36,6 +34,10 @@ class Setting(NamedTuple):
 
 def _scalar(kind: Any, least: float | None = None, most: float | None = None) -> Reader:
     return lambda name, raw: Option(name, kind, None, "", least, most).read(raw)
+
+
+def _int(least: int, most: int = 10**9) -> Reader:
+    return _scalar("int", least, most)
 
 
 def _choice(*choices: str) -> Reader:
@@ -79,7 +81,7 @@ def _cores(name: str, raw: object) -> list[int]:
         return usable
     cores: list[int] = []
     for part in re.findall(r"[^\s,;]+", re.sub(r"\s*-\s*", "-", text)) or [""]:
-        ends = [_scalar("int", usable[0], usable[-1])(name, end) for end in part.split("-", 1)]
+        ends = [_int(usable[0], usable[-1])(name, end) for end in part.split("-", 1)]
         cores += range(min(ends), max(ends) + 1)
     if unusable := set(cores) - set(usable):
         raise TurnwireError(Code.BAD_ARGUMENT, f"{name}: core {min(unusable)} is not ours to use")
@@ -90,8 +92,8 @@ def _path(name: str, raw: object) -> Path:
     return Path(os.path.expanduser(_text(name, raw)))
 
 
-_seconds, _plies = _scalar("float", 0.001, YEAR), _scalar("int", 1, MAX_PLIES)
-_whole, _probability = _scalar("int", 0, 10**9), _scalar("float", 0, 1)
+_seconds, _plies = _scalar("float", 0.001, YEAR), _int(1, MAX_PLIES)
+_flag, _probability = _scalar("bool"), _scalar("float", 0, 1)
 
 _SETTINGS = (
     Setting("ruleset", "RULESET", _ruleset, 'The game and its options, such as "go size=9".'),
@@ -99,7 +101,7 @@ _SETTINGS = (
     Setting(
         "games",
         "N",
-        _scalar("int", 1, 10**9),
+        _int(1),
         "Games for each pairing; in a puzzle, levels. [2; with an SPRT, 100000]",
     ),
     Setting(
@@ -108,7 +110,7 @@ _SETTINGS = (
         _choice("round-robin", "gauntlet", "swiss", "knockout"),
         "round-robin, gauntlet, swiss or knockout. [round-robin]",
     ),
-    Setting("rounds", "N", _scalar("int", 1, 200), "Rounds of a Swiss. [enough for one winner]"),
+    Setting("rounds", "N", _int(1, 200), "Rounds of a Swiss. [enough for one winner]"),
     Setting("time", "[MOVES/]BASE[+INC]", read_time, "Each player's clock, as 60+1 or 1:00+1."),
     Setting(
         "byo-yomi",
@@ -117,8 +119,8 @@ _SETTINGS = (
         "Overtime after --time; MOVES/SECONDS for Canadian overtime.",
     ),
     Setting("move-time", "SECONDS", _seconds, "A fixed time for each move."),
-    Setting("nodes", "N", _scalar("int", 1, 10**15), "A fixed number of nodes for each move."),
-    Setting("depth", "N", _scalar("int", 1, 1000), "A fixed depth for each move."),
+    Setting("nodes", "N", _int(1, 10**15), "A fixed number of nodes for each move."),
+    Setting("depth", "N", _int(1, 1000), "A fixed depth for each move."),
     Setting(
         "margin",
         "SECONDS",
@@ -137,21 +139,16 @@ _SETTINGS = (
         _path,
         "EPD, FEN, PGN, SGF, move lists or a Polyglot .bin; in a puzzle, levels.",
     ),
-    Setting("opening-plies", "N", _whole, "Cut the book's games after this many plies."),
-    Setting("shuffle", "", _scalar("bool"), "Play the book in a random order."),
-    Setting(
-        "random-plies",
-        "N",
-        _scalar("int", 0, 1000),
-        "Begin each pair with this many random plies.",
-    ),
+    Setting("opening-plies", "N", _int(0), "Cut the book's games after this many plies."),
+    Setting("shuffle", "", _flag, "Play the book in a random order."),
+    Setting("random-plies", "N", _int(0, 1000), "Begin each pair with this many random plies."),
     Setting(
         "balance",
         "SCORE[,NODES]",
-        _numbers(_scalar("int", 1, 10**9), "SCORE", "NODES", defaults=(4000,)),
+        _numbers(_int(1), "SCORE", "NODES", defaults=(4000,)),
         "Draw random plies again if a search of NODES sees a lead above this score. [4000]",
     ),
-    Setting("seed", "N", _scalar("int", 0, 2**63), "Decides all randomness. [drawn, then kept]"),
+    Setting("seed", "N", _int(0, 2**63), "Decides all randomness. [drawn, then kept]"),
     Setting("max-plies", "N", _plies, "End a game at this length."),
     Setting(
         "win-score",
@@ -162,7 +159,7 @@ _SETTINGS = (
     Setting(
         "draw-score",
         "SCORE[,MOVES[,PLY]]",
-        _numbers(_whole, "SCORE", "MOVES", "PLY", defaults=(8, 80)),
+        _numbers(_int(0), "SCORE", "MOVES", "PLY", defaults=(8, 80)),
         "Adjudicate a draw when both stay within this score for MOVES moves, from PLY. [8,80]",
     ),
     Setting("syzygy", "DIR", _path, "Adjudicate chess by the Syzygy tables in this folder."),
@@ -181,29 +178,24 @@ _SETTINGS = (
     Setting("alpha", "P", _probability, f"The SPRT's chance of a false H1. [{Sprt.alpha}]"),
     Setting("beta", "P", _probability, f"The SPRT's chance of a false H0. [{Sprt.beta}]"),
     Setting("sprt-on", "UNIT", _choice("pairs", "games"), "pairs or games. [pairs]"),
-    Setting(
-        "concurrency",
-        "N",
-        _scalar("int", 1, 4096),
-        "Games at once. [1; on a cluster, its threads]",
-    ),
+    Setting("concurrency", "N", _int(1, 4096), "Games at once. [1; on a cluster, its threads]"),
     Setting(
         "processes",
         "N",
-        _scalar("int", 1, 4096),
+        _int(1, 4096),
         "Spread the games over this many processes. [up to one for each core]",
     ),
     Setting("cores", "LIST", _cores, "Pin each board to its share of these cores: 0-7,12 or all."),
     Setting(
         "accept-changes",
         "",
-        _scalar("bool"),
+        _flag,
         "Go on although a program, a file, an option or the rules have changed.",
     ),
     Setting("log", "FILE", _path, "Append every line to and from each program, and its stderr."),
     Setting("scheduler", "ADDRESS", _text, "Play the games on this Dask cluster."),
     Setting("feed", "TARGET", _text, "Send live JSON lines to a file, to - or to mqtt://..."),
-    Setting("web-port", "N", _scalar("int", 0, 65535), "Show it in the browser; 0 picks a port."),
+    Setting("web-port", "N", _int(0, 65535), "Show it in the browser; 0 picks a port."),
 )
 SETTINGS = {setting.name: setting for setting in _SETTINGS}
 PLAYER_NAME = Setting("name", "NAME", _text, "What the tables call a player.")

@@ -32,8 +32,7 @@ from turnwire.engine.support.processes.programs import program_name
 from turnwire.engine.support.redaction import conceal, conceal_traffic, is_secret
 
 _GONE = Part("")
-"""The part for a missing file. A file that vanishes as a program starts keeps its earlier digest.
-"""
+"""Stands for a missing file. A file that vanishes as its program starts keeps its old digest."""
 
 
 class _EngineStart(NamedTuple):
@@ -75,9 +74,8 @@ class PlayerFingerprinter:
                 raise
             self.has_started, self._name = True, full_name(engine)
             after = after | {k: p for k, p in before.items() if not after.get(k, _GONE).digest}
-            if not (
-                may_retry and describe_changes(before, {label: after[label] for label in before})
-            ):
+            changes = describe_changes(before, {label: after[label] for label in before})
+            if not (changes and may_retry):
                 break
             await engine.close()
         self._starts[engine] = _EngineStart(after, _runs(engine))
@@ -123,12 +121,9 @@ class PlayerFingerprinter:
         self._defaults = {
             o.name: str(o.default) for o in texts if o.default and not is_secret(o.name)
         }
-        paths = (
-            named_input("", *default, self._folder()).path for default in self._defaults.items()
-        )
-        await self._tracker.add_outputs(
-            [path for path in paths if (status := file_stat(path)) and status.modified >= began]
-        )
+        paths = (named_input("", *option, self._folder()).path for option in self._defaults.items())
+        written = [path for path in paths if (now := file_stat(path)) and now.modified >= began]
+        await self._tracker.add_outputs(written)
 
     def _inputs(self) -> Iterator[Input]:
         """Yields the player's inputs. Files that its `writes` word names are treated as logs."""

@@ -1,17 +1,22 @@
 """Numbers the versions of each player and of the rules, and refuses unexpected changes."""
 
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from turnwire.clients.tournament.fingerprint import (
     IDENTITY,
+    OUTPUT,
     Fingerprint,
+    Part,
     describe_changes,
     with_outputs,
 )
-from turnwire.clients.tournament.fingerprints.players import identity
+from turnwire.clients.tournament.fingerprints.files import file_stat
+from turnwire.clients.tournament.fingerprints.players import identity, player_inputs
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.results import RULES, PackedResult
+from turnwire.clients.tournament.results import RULES, PackedResult, Profile
 from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError
@@ -38,10 +43,10 @@ class Versions:
         engines = store.engines if store.begun else []
         for seat in {*seats, *([RULES] if seats else [])} - self._known.keys():
             # These games were stored before fingerprints existed, with at most the engine's name.
-            name = 0 <= seat < len(engines) and identity(
-                plan.players[seat].spec, engines[seat].name
-            )
-            self._known[seat] = [{IDENTITY: name} if name else {}]
+            self._known[seat] = [{}]
+            if 0 <= seat < len(engines):
+                name = identity(plan.players[seat].spec, engines[seat].name)
+                self._known[seat] = [{IDENTITY: name}]
             self._unsaved.add(seat)
         self._oldest = {seat: len(known) - 1 for seat, known in self._known.items()}
         """By seat, the index of the oldest version that may play. Going back is a change too."""
@@ -51,9 +56,9 @@ class Versions:
         """The seats whose command and options are compared as parts of a fingerprint."""
         return {seat for seat, known in self._known.items() if known and is_complete(known[-1])}
 
-    def require_unchanged(self, players: Sequence[Fingerprint], rules: Fingerprint) -> None:
+    def require_unchanged(self, engines: Sequence[Profile], rules: Fingerprint) -> None:
         """Refuses to resume the event if a fingerprint has changed, unless changes are accepted."""
-        found = {RULES: rules, **dict(enumerate(players))}
+        found = {RULES: rules} | {seat: own.fingerprint or {} for seat, own in enumerate(engines)}
         if not self._accept and (listed := self._list_changes(found)):
             cause = f"{self._store.path} holds games of other versions:{listed}\n{_ADVICE}"
             raise TurnwireError(Code.BAD_ARGUMENT, cause)
@@ -113,3 +118,23 @@ def is_complete(fingerprint: Fingerprint) -> bool:
 def known_changes(old: Fingerprint, new: Fingerprint) -> list[str]:
     """Describes the changes, leaving out the parts that an incomplete `old` never recorded."""
     return describe_changes(old, new if is_complete(old) else {label: new[label] for label in old})
+
+
+@contextmanager
+def detect_exit_outputs(store: EventStore, plan: Plan) -> Iterator[None]:
+    """Marks each player's data files that change within the block as outputs, in the store.
+
+    This finds the files that programs write only as they exit, after their last game is stored.
+    """
+    watched = [
+        (seat, given, file_stat(given.path))
+        for seat, player in enumerate(plan.players)
+        for given in player_inputs(player, os.path.expanduser(str(player.words.get("dir", ""))))
+        if given.path
+    ]
+    yield
+    for seat, given, status in watched:
+        is_written = file_stat(given.path) != status and not given.is_code
+        if is_written and store.is_running and (known := store.versions().get(seat)):
+            output = {given.label: Part(given.text, OUTPUT)}
+            store.set_versions(seat, [with_outputs(own, output) for own in known])

@@ -12,7 +12,6 @@ from turnwire.clients.tournament.openings import polyglot
 from turnwire.clients.tournament.openings.balance import is_balanced
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import Fixture, Opening, set_up
-from turnwire.engine.records.formats import read_records, record_texts
 from turnwire.engine.records.record import Record
 from turnwire.engine.rules.families import Puzzle, Territorial
 from turnwire.engine.rules.faults import blaming_the_rules
@@ -50,10 +49,12 @@ class Book:
                 self._polyglot = polyglot.Polyglot(path, plan.ruleset, plan.opening_plies)
             self.digest = self._polyglot.digest
         elif path:
+            from turnwire.engine.records.formats import record_texts  # It is slow to import.
+
             texts = list(record_texts(path))
             self.digest = _digest("\n".join(text for _, text in texts))
             wanted = None if plan.shuffle or rules.is_a(Puzzle) else plan.games + _ALWAYS_READ
-            self.openings = list(islice(self._read_all(texts), wanted))
+            self.openings = list(islice(self._read(texts), wanted))
         elif rules.is_a(Puzzle):
             first = int(new_game(plan.ruleset).settings["level"])
             self.openings = [Opening(level.position) for level in rules.levels()[first - 1 :]]
@@ -102,11 +103,6 @@ class Book:
         message = f"{plan.random_plies} random plies end the game; use fewer random-plies"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
 
-    def _read_all(self, texts: list[tuple[str, str]]) -> Iterator[Opening]:
-        for name, text in texts:
-            with naming(name):
-                yield from self._read(text)
-
     def _attempt(self, opening: Opening, rng: random.Random) -> Game | None:
         """Draws an opening at random and returns its game, or None if the game is already over."""
         if self.draws_starts:
@@ -119,17 +115,22 @@ class Book:
                 game.play(rng.choice([move for move in game.legal() if move != PASS] or [PASS]))
         return None if game.over else game
 
-    def _read(self, text: str) -> Iterator[Opening]:
+    def _read(self, texts: list[tuple[str, str]]) -> Iterator[Opening]:
+        """Yields the openings in the texts, each of which comes with the name of its file."""
+        from turnwire.engine.records.formats import read_records
+
         plan = self._plan
-        if plan.rules.is_a(Puzzle):
-            yield from (Opening(level.position) for level in plan.rules.read_levels(text))
-            return
-        records = read_records(text, plan.ruleset, plan.opening_plies, variations=False)
-        for number, record in enumerate(records, 1):
-            try:
-                yield self._opening_of(record)
-            except TurnwireError as error:
-                raise TurnwireError(Code.BAD_FILE, f"opening {number}: {error}") from None
+        for name, text in texts:
+            with naming(name):
+                if self._rules.is_a(Puzzle):
+                    yield from (Opening(level.position) for level in self._rules.read_levels(text))
+                    continue
+                records = read_records(text, plan.ruleset, plan.opening_plies, variations=False)
+                for number, record in enumerate(records, 1):
+                    try:
+                        yield self._opening_of(record)
+                    except TurnwireError as error:
+                        raise TurnwireError(Code.BAD_FILE, f"opening {number}: {error}") from None
 
     def _opening_of(self, record: Record) -> Opening:
         """Replays a record under the event's own options, such as its komi, to make an opening."""

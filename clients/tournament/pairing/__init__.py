@@ -1,10 +1,8 @@
-"""Who plays whom, and how often. Each format of event has a file, and an entry in `FORMATS`."""
+"""Who plays whom, and how often. Each format of event is a class, with an entry in `FORMATS`."""
 
 from turnwire.clients.tournament.pairing.base import Format
-from turnwire.clients.tournament.pairing.gauntlet import Gauntlet
 from turnwire.clients.tournament.pairing.knockout import Knockout
-from turnwire.clients.tournament.pairing.round_robin import RoundRobin
-from turnwire.clients.tournament.pairing.solving import Solving
+from turnwire.clients.tournament.pairing.single_round import Gauntlet, RoundRobin, Solving
 from turnwire.clients.tournament.pairing.swiss import Swiss
 from turnwire.clients.tournament.standings import Standings
 

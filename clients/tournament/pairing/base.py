@@ -1,4 +1,4 @@
-"""The base classes of the formats."""
+"""The base class of the formats."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -81,12 +81,3 @@ class Format(ABC):
 
     def _is_bye(self, pairing: Pairing) -> bool:
         return len(pairing.seats) == 1
-
-
-class SingleRound(Format):
-    """A format whose pairings do not depend on results. A new player only adds pairings."""
-
-    def draw(self) -> list[Pairing]:
-        drawn = {frozenset(pairing.seats) for pairing in self.standings.pairings}
-        missing = (seats for seats in self._pair() if frozenset(seats) not in drawn)
-        return [Pairing(1, *entry) for entry in enumerate(missing, len(drawn) + 1)]

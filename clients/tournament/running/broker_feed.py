@@ -2,10 +2,10 @@
 
 import json
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
+from turnwire.clients.tournament.feed import FeedEvent, Listener
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.broker import Broker, Message
 from turnwire.protocol import mqtt
@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]], None]]:
+async def publish_feed(spec: str) -> AsyncIterator[Listener]:
     """Yields a listener that publishes to `mqtt://HOST:PORT/NAME`, and never blocks.
 
     The broker must be reachable at the start. If it is lost later, moves are dropped, and other
@@ -31,7 +31,7 @@ async def publish_feed(spec: str) -> AsyncIterator[Callable[[Mapping[str, Any]],
     refused: set[str] = set()
     retained: dict[str, Message] = {}
 
-    def publish(event: Mapping[str, Any]) -> None:
+    def publish(event: FeedEvent) -> None:
         kind = event["event"]
         topic, payload = broker.topics.feed(name, kind), json.dumps(event).encode()
         message = Message(topic, payload, qos=int(kind != "move"), retain=kind in _RETAINED)

@@ -110,10 +110,9 @@ class Entrant:
         if isinstance(engine, ForeignEngine) and engine.can_ponder:
             engine.ponders = self._is_set("ponder")
         elif not ponders_by_itself and self._is_set("ponder"):
-            raise TurnwireError(
-                Code.UNSUPPORTED, "only uci:, usi:, ucci: and cecp: engines can ponder"
-            )
-        self._is_set("restart")
+            message = "only uci:, usi:, ucci: and cecp: engines can ponder"
+            raise TurnwireError(Code.UNSUPPORTED, message)
+        self._is_set("restart")  # This refuses a value that is neither true nor false.
         self._require_folder()
         if not isinstance(engine, Launched) and any(self._launch()[:2]):
             raise TurnwireError(Code.UNSUPPORTED, "dir and env are for engines that are programs")

@@ -1,20 +1,15 @@
 """One game of an event, from its assignment to its result."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from operator import attrgetter
 
 from turnwire.clients.tournament.feed import Listener
+from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.plan import Plan
-from turnwire.clients.tournament.results import (
-    Assignment,
-    FinishedGame,
-    Opening,
-    Result,
-    hash_moves,
-    set_up,
-)
+from turnwire.clients.tournament.results import Assignment, FinishedGame, Opening, Result, set_up
 from turnwire.clients.tournament.running.entrant import transcript_of
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.adjudicators import Adjudicator, DrawByScore, WinByScore
@@ -41,8 +36,7 @@ class EventGame:
     ) -> None:
         """Sets the game up, which may be slow. `timeout` bounds each wait that no clock does."""
         self.needs_restart: set[str] = set()
-        """After `run`, these are the colours whose engines must not be trusted with another game.
-        """
+        """After `run`, the colours whose engines must not be trusted with another game."""
         self._plan, self._assignment = plan, assignment
         self._timeout, self._listener = timeout, listener
         game = set_up(plan.ruleset, assignment.opening)
@@ -52,9 +46,7 @@ class EventGame:
         self._contest = Contest(game, self._terms(), self._names)
 
     async def run(self, starters: Mapping[str, Starter]) -> FinishedGame:
-        """Plays the game, with `starters` by colour. Raises `GameInterrupted` if it must be
-        replayed.
-        """
+        """Plays the game, or raises `GameInterrupted` if it must be played again."""
         began = datetime.now(UTC).isoformat(timespec="seconds")
         self._announce_start()
         limits = {colour: player.control.limit for colour, player in self._players.items()}
@@ -75,6 +67,7 @@ class EventGame:
             engine = driver.engines.get(culprit)
             if transcript := engine and transcript_of(engine):
                 last_lines = transcript.last_lines()
+        played = f"{fixture.seats} {record.start} {' '.join(record.moves)}"
         result = Result(
             self._assignment.number,
             fixture,
@@ -88,7 +81,8 @@ class EventGame:
             seconds=round(sum(filter(None, map(attrgetter("seconds"), record.plies)), 0.0), 4),
             last_lines=last_lines,
             opening=str(Opening(record.start, self._assignment.opening.moves)),
-            moves_hash=hash_moves(fixture, record),
+            moves_hash=hashlib.blake2b(played.encode(), digest_size=8).digest(),
+            machine=machine(),
         )
         return FinishedGame(result, record)
 

@@ -8,8 +8,8 @@ from typing import Any
 from turnwire.clients.runners import Runner, RunnerConfig, open_runner
 from turnwire.clients.tournament.config.settings import DEFAULT_TIMEOUT
 from turnwire.clients.tournament.feed import Listener
-from turnwire.clients.tournament.fingerprints.exit_outputs import detect_exit_outputs
 from turnwire.clients.tournament.fingerprints.machine import overload_warning
+from turnwire.clients.tournament.fingerprints.versions import detect_exit_outputs
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.running.game_worker import GameWorker
 from turnwire.clients.tournament.store.event_store import EventStore

@@ -7,12 +7,15 @@ from functools import partial
 from typing import TypeVar
 
 from turnwire.clients.runners import WorkerContext
-from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.results import Assignment, Opening, PackedResult, Profile, set_up
-from turnwire.clients.tournament.running.engine_lease import EngineLease
-from turnwire.clients.tournament.running.engine_pool import MIN_IDLE, CannotPlay, EnginePool
+from turnwire.clients.tournament.running.engine_pool import (
+    MIN_IDLE,
+    CannotPlay,
+    EngineLease,
+    EnginePool,
+)
 from turnwire.clients.tournament.running.entrant import Entrant
 from turnwire.clients.tournament.running.event_game import EventGame
 from turnwire.engine.driver.blame import Stalled
@@ -96,8 +99,7 @@ class GameWorker:
             await asyncio.gather(*(lease.release() for lease in leases.values()))
         fingerprints = [await self._rules.end_game(rules_files)]
         fingerprints += [await lease.fingerprint() for lease in leases.values()]
-        result = finished.result._replace(machine=machine())
-        return finished.packed()._replace(result=result, fingerprints=tuple(fingerprints))
+        return finished.packed(tuple(fingerprints))
 
     async def _run_rules(self, work: Callable[[], T]) -> T:
         with blaming_the_rules():

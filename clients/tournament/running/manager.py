@@ -1,7 +1,6 @@
 """The manager, which runs an event to its end by playing whatever is planned and not yet stored."""
 
 import asyncio
-from asyncio import FIRST_COMPLETED
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import count, islice
 from time import monotonic
@@ -62,14 +61,11 @@ class Manager:
         if not self.schedule.finished:
             # In a match, every worker will need both engines, so all start theirs now.
             call = runner.call_all if len(self._plan.players) <= 2 else runner.call
-            engines = await call(
-                GameWorker.check, await self._book.samples(), "the trial of the engines"
-            )
+            openings = await self._book.samples()
+            engines = await call(GameWorker.check, openings, "the trial of the engines")
             self.admit(engines)
             rules = await RulesFingerprinter(self._plan.ruleset, str(self._plan.seed)).fingerprint()
-            self._versions.require_unchanged(
-                [engine.fingerprint or {} for engine in engines], rules
-            )
+            self._versions.require_unchanged(engines, rules)
         self._store.begin(self._plan, engines, warnings)
         self._versions.save()
         self._feed.publish(plan_event(self._plan))
@@ -121,7 +117,7 @@ class Manager:
             while running:
                 wait = await self._refresh_standings()
                 done, running = await asyncio.wait(
-                    running, timeout=wait, return_when=FIRST_COMPLETED
+                    running, timeout=wait, return_when=asyncio.FIRST_COMPLETED
                 )
                 games = [task.result() for task in done if not task.exception()]
                 failure = next(filter(None, [task.exception() for task in done]), None)

@@ -93,8 +93,8 @@ def _match(standings: Standings) -> Row:
     They count pairs, whose error bar allows for lopsided openings, unless that would omit games.
     """
     games, pairs = standings.match.games, standings.match.pairs
-    on_pairs = pairs.games and not standings.void and standings.plan.games % 2 == 0
-    counts = {"wdl": list(games.counts[::-1]), "pairs": list(pairs.counts)}
+    on_pairs = any(pairs) and not standings.void and standings.plan.games % 2 == 0
+    counts = {"wdl": games[::-1], "pairs": list(pairs)}
     unit = "pairs" if on_pairs else "games"
     return estimate(standings.match.evidence(unit))._asdict() | counts | {"on": unit}
 

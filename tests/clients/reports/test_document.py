@@ -10,8 +10,14 @@ from tests.clients.tournament.helpers import player, turnwire
 from tests.support import turnwire_after
 from turnwire.clients.reports import standings_table
 from turnwire.clients.reports.document import Document
-from turnwire.clients.reports.document.blocks import Note, Replays, TextTable, Verbatim
-from turnwire.clients.reports.document.plots import RatingPlot, SeriesPlot
+from turnwire.clients.reports.document.blocks import (
+    Note,
+    RatingPlot,
+    Replays,
+    SeriesPlot,
+    TextTable,
+    Verbatim,
+)
 
 MARKUP = "\"'></script><blink>{{ 6 * 7 }}&amp;"
 

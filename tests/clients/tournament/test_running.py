@@ -123,8 +123,8 @@ def test_stockfish_ponders_and_each_search_gets_its_one_answer(event, tmp_path):
     event.run(engine, engine, *words, "--depth", 3, "--max-plies", 60, "--log", tmp_path / "log")
     lines = traffic(tmp_path / "log", "sf")
     marks = {"> go ponder depth 3": "p", "> go depth 3": "g", "> ponderhit": "h", "> stop": "s"}
-    course = "".join("b" if "< bestmove" in line else marks.get(line, "") for line in lines)
-    assert re.fullmatch("(gb|phb|psb)+", course) and "phb" in course and "psb" in course
+    order = "".join("b" if "< bestmove" in line else marks.get(line, "") for line in lines)
+    assert re.fullmatch("(gb|phb|psb)+", order) and "phb" in order and "psb" in order
     assert "> setoption name Ponder value true" in lines
     assert not any(game.result.culprit for game in event.games)
 

@@ -20,7 +20,7 @@ PUPPET = player("Puppet")
 QUICK = ("--max-plies", 8, "--random-plies", 2, "--seed", 5)
 
 
-def courses(event):
+def played_moves(event):
     return [(g.result.number, g.result.fixture, g.result.players, g.moves) for g in event.games]
 
 
@@ -39,7 +39,7 @@ def test_a_kill_after_5_of_12_games(event, tmp_path):
     event.run(*plan)
     whole = Event(tmp_path / "whole.db")
     whole.run(*plan)
-    assert courses(event) == courses(whole) and len(whole.games) == 12
+    assert played_moves(event) == played_moves(whole) and len(whole.games) == 12
     assert all(game in event.games for game in before)
     assert sum(row["points"] for row in event.table.values()) == 12
 
@@ -56,7 +56,7 @@ def test_kills_at_random_moments(event, tmp_path, form):
     event.run(*plan)
     whole = Event(tmp_path / "whole.db")
     whole.run(*plan)
-    assert courses(event) == courses(whole)
+    assert played_moves(event) == played_moves(whole)
     assert event.standings == whole.standings
 
 
@@ -122,7 +122,7 @@ def test_games_may_be_added_and_the_drawn_seed_is_kept(event, tmp_path):
         seed = store.plan.seed
     whole = Event(tmp_path / "whole.db")
     whole.run(*plan, "--games", 6, "--seed", seed)
-    assert courses(event) == courses(whole)
+    assert played_moves(event) == played_moves(whole)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["event.db", "whole.db"]
 
 
