@@ -1,17 +1,14 @@
 """One game between its players, from the first move to the result."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from typing import Self
 
-from turnwire.engine.contest import events
 from turnwire.engine.contest.clock import Clocks, run_down, time_shown, time_to_flag
-from turnwire.engine.contest.events import Event, Offer
-from turnwire.engine.contest.judging import Ruling, judge
-from turnwire.engine.contest.marking import Marking
-from turnwire.engine.contest.terms import Phase, State, Terms
+from turnwire.engine.contest.counting import Marking, Ruling, judge
+from turnwire.engine.contest.terms import Offer, Phase, State, Terms
 from turnwire.engine.records.record import Evaluation, Record, RecordedPly, plies_of, rounded
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.faults import RulesError, check_move
@@ -44,17 +41,11 @@ class Contest:
     is refused changes nothing.
     """
 
-    def __init__(
-        self,
-        game: Game,
-        terms: Terms,
-        players: Mapping[str, str] | None = None,
-        listener: Callable[[Event], None] | None = None,
-    ) -> None:
+    def __init__(self, game: Game, terms: Terms, players: Mapping[str, str] | None = None) -> None:
         """The moves that `game` already has are its opening. `players` are names, by colour."""
         self.game = game
         """Callers only read it. It is replaced by another when Go players play on after passing."""
-        self.terms, self.players, self.listener = terms, dict(players or {}), listener
+        self.terms, self.players = terms, dict(players or {})
         self.plies = list(plies_of(game))
         self.book = len(self.plies)
         self.clocks = Clocks(terms.clocks)
@@ -91,13 +82,13 @@ class Contest:
     def restore(cls, record: Record, terms: Terms, state: State) -> Self:
         """Rebuilds a stored contest. Everyone counts as present, and no time runs until `start`.
 
-        This replays the game, and runs Go's judge if the stones were being marked, so it may be
-        slow.
+        This may be slow: it replays the game, and runs Go's judge if stones were being marked.
         """
         self = cls(record.game(), terms, record.players)
         self.plies, self.book = list(record.plies), record.book
         self.offers = [(who, what) for who, what in state.offers]
-        self.has_played_on = isinstance(self.game, Markable) and _has_two_passes(record.moves[:-1])
+        has_two_passes = (PASS, PASS) in pairwise(record.moves[:-1])
+        self.has_played_on = isinstance(self.game, Markable) and has_two_passes
         self._replay_clocks()
         if state.phase == _OVER:
             if record.dead is not None:
@@ -124,15 +115,11 @@ class Contest:
         self._since, self.deadline = now, now + self._allowed - self._used
 
     def pause(self, now: float) -> None:
-        """Stops the time until `start`. A move that is made meanwhile costs what it had used so
-        far.
-        """
+        """Stops the time until `start`. A move made meanwhile costs only the time used so far."""
         self._used, self._since, self.deadline = self._elapsed(now), None, inf
 
     def refund_time(self, seconds: float, now: float) -> None:
-        """Gives the mover back some seconds that the caller has lost, but no more than were
-        charged.
-        """
+        """Gives the mover back seconds that the caller lost, but no more than were charged."""
         if self._since is not None:
             self._since = min(self._since + seconds, max(now, self._since))
             self.deadline = self._since + self._allowed - self._used
@@ -146,7 +133,7 @@ class Contest:
             has_lapsed = self._allowed == self.terms.first_move_time and not self.begun
             self.forfeit(self.game.turn, ABANDONED if has_lapsed else TIME)
         elif not self._end_by_proposal():
-            self._play_on(None, now)
+            self._play_on(now)
 
     def clocks_at(self, now: float) -> dict[str, Clock]:
         """Returns the clocks to display, with the mover's run down to this moment."""
@@ -196,8 +183,6 @@ class Contest:
         if self.offers:
             self.offers = [offer for offer in self.offers if offer == (player, "draw")]
         self._enter(self._phase_of_board(), now)
-        if self.listener:
-            self.listener(events.Moved(len(plies), entry))
         for adjudicator in terms.adjudicators:
             if self.phase is _PLAYING and (outcome := adjudicator(game, plies)):
                 self.end(outcome)
@@ -234,7 +219,6 @@ class Contest:
             self.end(AGREED)
         elif (player, offer) not in self.offers:
             self.offers.append((player, offer))
-            self._notify(events.Offered(player, offer))
 
     def answer(self, player: str, offer: Offer, now: float, *, accept: bool) -> None:
         self._require_phase(player, now, _PLAYING)
@@ -242,11 +226,9 @@ class Contest:
         if (maker, offer) not in self.offers:
             raise TurnwireError(Code.NOT_FOUND, f"{maker} offers no {shown(offer)}")
         self.offers.remove((maker, offer))
-        if not accept:
-            self._notify(events.Declined(player, offer))
-        elif offer == "draw":
+        if accept and offer == "draw":
             self.end(AGREED)
-        else:
+        elif accept:
             self.rewind(self._before_move_of(maker), now)
 
     # Leaving.
@@ -265,8 +247,7 @@ class Contest:
     def claim(self, player: str, now: float) -> None:
         """Wins against a player who has left, as if on time.
 
-        During marking, our judge's count decides instead, if it is safe or more play cannot settle
-        it.
+        During marking, our judge's count decides instead, if it is safe or play cannot go on.
         """
         self._require_phase(player, now, _PLAYING, _MARKING)
         leaver = self.game.opponent(player)
@@ -312,14 +293,13 @@ class Contest:
 
     def agree(self, player: str, now: float, dead: Iterable[str] | None = None) -> None:
         """Accepts the marks. If `dead` lists those the player saw, they must still stand."""
-        if self._require_marking(player, now).agree(player, dead):
-            self._note_marks()
+        self._require_marking(player, now).agree(player, dead)
+        self._note_marks()
 
     def declare(self, player: str, dead: Iterable[str] | None, now: float) -> None:
         """Names all the dead stones at once, as an engine does. None declines to name them.
 
-        The first list becomes the marks. Play goes on unless the other player accepts the same
-        list.
+        The first list becomes the marks. Play goes on unless the other player accepts that list.
         """
         marking = self._require_marking(player, now)
         if dead is not None and marking.declare(player, dead):
@@ -327,7 +307,7 @@ class Contest:
         elif self._why_play_has_ended():
             self._end_by_proposal()
         else:
-            self._play_on(player, now)
+            self._play_on(now)
 
     def play_on(self, player: str, now: float) -> None:
         """Resumes play to settle a dispute, with the turn where the passes left it."""
@@ -336,7 +316,7 @@ class Contest:
             raise TurnwireError(Code.LIMIT, cause)
         if other in self._absent and self.terms.absence < inf and not marking.is_in_doubt:
             raise TurnwireError(Code.FORBIDDEN, f"{other} has left, and the count is not in doubt")
-        self._play_on(player, now)
+        self._play_on(now)
 
     # The caller may do these without any player's consent.
 
@@ -365,7 +345,6 @@ class Contest:
         if self.game.over and self.phase is _PLAYING:  # The players had played on from here.
             self._resume()
         self._enter(self._phase_of_board(), now)
-        self._notify(events.TookBack(plies))
 
     def _require_phase(self, player: str, now: float, *phases: Phase) -> None:
         """Raises an error unless this player may act now, in one of these phases."""
@@ -413,11 +392,9 @@ class Contest:
             self._since, self.deadline = now, now + allowed
 
     def _elapsed(self, now: float) -> float:
-        return (
-            self._used
-            if self._since is None or now < self._since
-            else now - self._since + self._used
-        )
+        if self._since is None or now < self._since:
+            return self._used
+        return now - self._since + self._used
 
     def _replay_clocks(self) -> None:
         self.clocks = Clocks(self.terms.clocks)
@@ -458,20 +435,17 @@ class Contest:
         self._end_by_ruling()
         return True
 
-    def _play_on(self, player: str | None, now: float) -> None:
+    def _play_on(self, now: float) -> None:
         self._forget_count()
         self._resume()
         self._enter(_PLAYING, now)
-        self._notify(events.PlayedOn(player))
 
     def _note_marks(self) -> None:
-        marking = self._marking
-        assert marking
-        self.ruling = marking.ruling
-        if marking.is_agreed:
+        """Adopts the count under the present marks, and ends the game if both have agreed."""
+        assert self._marking
+        self.ruling = self._marking.ruling
+        if self._marking.is_agreed:
             self._end_by_ruling()
-        else:
-            self._notify(events.Marked(marking.ruling.dead or (), tuple(marking.agreed)))
 
     def _forget_count(self) -> None:
         self.ruling = self._marking = None
@@ -485,12 +459,3 @@ class Contest:
     def _close(self, outcome: Outcome) -> None:
         self.outcome, self.offers = outcome, []
         self._enter(_OVER, self._since or 0.0)
-        self._notify(events.Ended(outcome))
-
-    def _notify(self, event: Event) -> None:
-        if self.listener:
-            self.listener(event)
-
-
-def _has_two_passes(moves: list[str]) -> bool:
-    return (PASS, PASS) in pairwise(moves)

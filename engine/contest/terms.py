@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from math import inf
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from turnwire.engine.contest.adjudicators import Adjudicator
-from turnwire.engine.contest.events import Offer
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.values import Clock
+
+Offer = Literal["draw", "take-back"]
 
 
 class Terms(NamedTuple):

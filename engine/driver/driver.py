@@ -55,9 +55,7 @@ class Driver(ABC):
     async def run(self, starters: Mapping[str, Starter]) -> None:
         """Plays the colours in `starters` to the end. After an interruption it may run again."""
         self._starters, self.engines, self.needs_restart = starters, {}, set()
-        self._long_stalls = (
-            self._heartbeat.long_stalls
-        )  # This is the count before the present step.
+        self._long_stalls = self._heartbeat.long_stalls  # as it stood before the present step
         self._awaited = next(iter(starters))  # The present step waits for this colour.
         self._declared: set[tuple[str, int]] = set()  # Who was asked for dead stones, and when.
         try:

@@ -71,14 +71,14 @@ class LostTime:
         A server needs that, since strangers can keep it busy. In a tournament only the players can,
         and one that floods us with output must not gain time by it.
         """
-        self.heartbeat = Heartbeat.of_this_loop()
+        self._heartbeat = Heartbeat.of_this_loop()
         self._game, self._when_busy = game, when_busy
         self._total = 0.0
         self.take()
 
     def take(self) -> float:
         """Returns the seconds that have been lost since the last call."""
-        heartbeat, before = self.heartbeat, self._total
+        heartbeat, before = self._heartbeat, self._total
         heartbeat.check()
         stalls = heartbeat.stalled if self._when_busy else heartbeat.suspended
         self._total = stalls + seconds_asked(self._game)

@@ -79,9 +79,7 @@ class Engine(ABC):
         self.require(game, limit)
 
     def require_alive(self) -> None:  # noqa: B027
-        """Raises `engine-crash` if its program has ended. The next call would restart it in
-        silence.
-        """
+        """Raises `engine-crash` if its program has ended, before a call silently restarts it."""
 
     async def new_game(self, game: Game) -> None:  # noqa: B027
         """Forgets the last game, and does any slow preparation before a clock runs."""

@@ -119,9 +119,7 @@ class IsolatedEngine(Engine):
         return answer
 
     async def _catch_up(self, game: Game, update: GameUpdate) -> None:
-        """Updates the child's game in a call of its own, so that the player never pays for the
-        rules.
-        """
+        """Updates the child's game in a separate call, so that slow rules cost it no time."""
         with waiting_for_rules(game):
             cause = await within(RULES_SECONDS, self._call("catch_up", update))
         if cause:

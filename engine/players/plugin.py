@@ -51,14 +51,12 @@ def load_plugin(spec: str, *, is_isolated: bool = False) -> Engine:
     except (Exception, SystemExit) as error:
         raise _not_loaded(spec, error) from error
     if inspect.isclass(found) and issubclass(found, Engine):
-        return _Guarded(found, spec, is_isolated=is_isolated, is_async=True)
+        return _Guarded(found, spec, is_isolated, is_async=True)
     if inspect.isclass(found) or not callable(found):
         message = f"{shown(spec, 200)} is neither an Engine subclass nor a function"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
     is_async = inspect.iscoroutinefunction(found)
-    return _Guarded(
-        lambda: _Function(found, spec), spec, is_isolated=is_isolated, is_async=is_async
-    )
+    return _Guarded(lambda: _Function(found, spec), spec, is_isolated, is_async=is_async)
 
 
 def _not_loaded(spec: str, error: BaseException) -> TurnwireError:
@@ -93,7 +91,7 @@ class _Guarded(Engine):
     """
 
     def __init__(
-        self, make: Callable[[], Engine], spec: str, *, is_isolated: bool, is_async: bool
+        self, make: Callable[[], Engine], spec: str, is_isolated: bool, *, is_async: bool
     ) -> None:
         super().__init__()
         self.name = spec.rpartition(":")[2].strip()

@@ -6,10 +6,7 @@ from collections.abc import Mapping
 from turnwire.engine.players.interface import Engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
-_BARE = {
-    "builtin": "builtin:BuiltinEngine",
-    "random": "random_mover:RandomMover",
-}
+_BARE = {"builtin": "builtin:BuiltinEngine", "random": "random_mover:RandomMover"}
 # Each of these is called with the whole spec.
 _SCHEMES = {
     "uci": "foreign.uci:UciEngine",

@@ -75,13 +75,13 @@ class _Model:
         wins, self._draws, losses = (np.bincount(places, rows[:, n], len(keys)) for n in (2, 3, 4))
         self._size, self._has_advantage = size, float(advantage)
         self._first, self._second = first, second = np.divmod(keys, max(size, 1))
-        self.groups = _strong_components(size, np.append(keys, second * size + first))
+        reverse = second * size + first
+        self.groups = _strong_components(size, np.append(keys, reverse))
         # Ratings are finite if each player took points from every other, directly or by a chain.
-        taken = keys[wins + self._draws > 0], (second * size + first)[losses + self._draws > 0]
+        taken = keys[wins + self._draws > 0], reverse[losses + self._draws > 0]
         components = _strong_components(size, np.append(*taken))
-        extra = (components[first] != components[second]) / (
-            1 + np.isin(second * size + first, keys)
-        )
+        is_sweep = components[first] != components[second]
+        extra = is_sweep / (1 + np.isin(reverse, keys))
         self._points = wins + (self._draws + extra) / 2
         self._games = wins + self._draws + losses + extra
 
@@ -119,24 +119,21 @@ class _Model:
                 variances[members] += means.mean() - 2 * means
         # A game's variance is p(1 - p), less a quarter of the chance of a draw.
         of_rows, count = self.groups[self._first], self._size + 1
-        draws, spread = (
-            np.bincount(of_rows, v, count).astype(float) for v in (self._draws, weights)
-        )
+        draws = np.bincount(of_rows, self._draws, count).astype(float)
+        spread = np.bincount(of_rows, weights, count).astype(float)
         draws[-1], spread[-1] = draws.sum(), spread.sum()
         shares = np.maximum(1 - draws / 4 / spread.clip(1e-12), 1 / (1 + draws))
         return np.asarray(variances * shares[np.append(self.groups, -1)])
 
     def _leads(self, logits: Vector) -> Vector:
         """Returns the first player's lead in each pairing."""
-        return np.asarray(
-            logits[self._first] - logits[self._second] + self._has_advantage * logits[-1]
-        )
+        advantage = self._has_advantage * logits[-1]
+        return np.asarray(logits[self._first] - logits[self._second] + advantage)
 
     def _gather(self, values: Vector, sign: int = -1) -> Vector:
         """Sums values by pairing into values by parameter. This is the transpose of `_leads`."""
-        first, second = (
-            np.bincount(side, values, self._size) for side in (self._first, self._second)
-        )
+        first = np.bincount(self._first, values, self._size)
+        second = np.bincount(self._second, values, self._size)
         return np.append(first + sign * second, self._has_advantage * values.sum())
 
     def _weights(self, logits: Vector) -> Vector:

@@ -78,8 +78,7 @@ def _tar_members(data: bytes) -> Iterator[tuple[str, bytes]]:
 def _choose_files(names: Iterable[str]) -> list[str]:
     """Returns the files to read, sorted so that 2 comes before 10.
 
-    Hidden files are left out. If some files are named as games, so are all others, such as a
-    README.
+    Hidden files are left out. So are files such as a README, if others are named as games.
     """
     visible = []
     for count, name in enumerate(names):

@@ -38,9 +38,6 @@ def write_mark(mark: AnnotationMark) -> str:
 def read_marks(words: str) -> list[AnnotationMark]:
     """Reads words that `write_mark` wrote. Invalid marks are dropped."""
     fields = (word.split(",") for word in words.split())
-    marks = (
-        AnnotationMark(*map(unquote, parts))
-        for parts in fields
-        if 2 <= len(parts) <= len(AnnotationMark._fields)
-    )
+    most = len(AnnotationMark._fields)
+    marks = (AnnotationMark(*map(unquote, parts)) for parts in fields if 2 <= len(parts) <= most)
     return [mark for mark in marks if mark.is_valid]

@@ -45,13 +45,11 @@ class Game(ABC):
     players: ClassVar[tuple[str, ...]] = ("black", "white")
     """The names of its one or two players, in the order in which they first move."""
     judged: ClassVar[bool] = False
-    """Whether `score`, `outcome` and `view` may run a search, and so must stay off the event loop.
-    """
+    """Whether `score`, `outcome` and `view` may search, and so must stay off the event loop."""
     quick: ClassVar[bool] = False
     """Whether the rules always answer at once, and so may run on the event loop."""
     start_option: ClassVar[str] = ""
-    """The whole-number option that picks one of many starts. A match draws it unless it is given.
-    """
+    """The whole-number option that picks one of many starts. A match draws it by default."""
     _searcher: ClassVar[str] = "turnwire.engine.search.plain:PlainSearcher"
 
     def __init_subclass__(cls, **keys: Any) -> None:
@@ -180,13 +178,18 @@ class Game(ABC):
 
     @classmethod
     def searcher(cls) -> type[Any]:
-        """Returns the `Searcher` of `builtin`. It is imported late, so that a session starts
-        quickly.
-        """
+        """Returns the `Searcher` of `builtin`, imported late so that a session starts quickly."""
         searcher: type[Any] = pkgutil.resolve_name(cls._searcher)
         return searcher
 
     # What every ruleset inherits.
+
+    def _shallow_copy(self) -> Self:
+        """Returns a twin with its own settings and history. A quick `copy` then adds the board."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.settings, twin.history = self.settings.copy(), self.history.copy()
+        return twin
 
     def play(self, move: str, player: str | None = None) -> str:
         """Plays a move and returns its spelling. A refused move changes nothing."""

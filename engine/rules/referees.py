@@ -41,9 +41,8 @@ def start_referee(spec: str) -> Ruleset:
     if kind is None or not command.strip():
         message = f"{shown(spec)} names no referee; use turnwire:CMD or ugi:CMD"
         raise TurnwireError(Code.BAD_ARGUMENT, message)
-    programs = SidecarPool(
-        find_program(command), f"the referee {program_name(command)}", kind.handshake
-    )
+    words = find_program(command)
+    programs = SidecarPool(words, f"the referee {program_name(command)}", kind.handshake)
     with programs.borrow() as program:
         facts = kind.describe(program, command)
     return Ruleset.with_attributes(kind, programs=programs, **facts)
@@ -92,9 +91,8 @@ class _RefereedGame(Game):
         self._positions.pop()
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.history, twin._positions = self.history.copy(), self._positions.copy()
+        twin = self._shallow_copy()
+        twin._positions = self._positions.copy()
         return twin
 
     def position(self) -> str:
@@ -147,7 +145,8 @@ class _NativeGame(_RefereedGame):
         try:
             about = next(r for r in listed if r["name"] == current.get("name", r["name"]))
             name, players = about["name"], tuple(about.get("players", Game.players))
-            options = map(read_option, about.get("options", ()))
+            declared = map(read_option, about.get("options", ()))
+            options = (o._replace(default=current.get(o.name, o.default)) for o in declared)
             if not all(map(_WORD.fullmatch, [name, *players])):
                 raise ValueError
             return {
@@ -156,9 +155,7 @@ class _NativeGame(_RefereedGame):
                 "title": str(about.get("title", "")),
                 "summary": str(about.get("summary", "")),
                 "players": players,
-                "options": tuple(
-                    o._replace(default=current.get(o.name, o.default)) for o in options
-                ),
+                "options": tuple(options),
             }
         except (TypeError, ValueError, LookupError, AttributeError, StopIteration):
             raise _fault("must answer rulesets with a name and players of one word each") from None

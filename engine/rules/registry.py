@@ -117,14 +117,14 @@ def catalogue() -> list[RulesetEntry]:
 
 def _installed() -> list[RulesetEntry]:
     found = catalogue()
-    absent = {p for p in {offer.provider for offer in found} if p.missing_extra}
-    usable = (offer for offer in found if offer.provider not in absent)
-    return sorted(usable, key=lambda offer: (bool(offer.provider.prefix), offer.name))
+    absent = {p for p in {entry.provider for entry in found} if p.missing_extra}
+    usable = (entry for entry in found if entry.provider not in absent)
+    return sorted(usable, key=lambda entry: (bool(entry.provider.prefix), entry.name))
 
 
 def ruleset_names() -> list[str]:
     """Returns the full names of the rulesets that are installed."""
-    return [offer.name for offer in _installed()]
+    return [entry.name for entry in _installed()]
 
 
 def rulesets(*, libraries: bool = True, but: Container[str] = ()) -> list[Ruleset]:
@@ -136,10 +136,10 @@ def rulesets(*, libraries: bool = True, but: Container[str] = ()) -> list[Rulese
     import logging
 
     found = []
-    for offer in _installed():
+    for entry in _installed():
         try:
-            if offer.name not in but and (libraries or not offer.provider.prefix):
-                found.append(offer.load())
+            if entry.name not in but and (libraries or not entry.provider.prefix):
+                found.append(entry.load())
         except TurnwireError as error:
             logging.getLogger(__name__).warning("%s", error)
     return found

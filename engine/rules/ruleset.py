@@ -12,7 +12,7 @@ from turnwire.engine.rules import scope
 from turnwire.engine.rules.families import ChessLike, Level, Puzzle
 from turnwire.engine.rules.game import OWN_GAMES, Game
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.options import Option, Settings, Value, find_option
+from turnwire.protocol.options import Settings, Value, find_option
 
 if TYPE_CHECKING:
     from random import Random
@@ -31,8 +31,13 @@ class Ruleset:
     """
 
     def __init__(self, kind: type[Game]) -> None:
-        scope.require_players(getattr(kind, "name", kind.__name__), kind.players)
         self._kind = kind
+        self.name: str = getattr(kind, "name", kind.__name__)
+        """The full name, as records hold it."""
+        self.title, self.summary = kind.title or self.name, kind.summary
+        self.players, self.options = kind.players, kind.options
+        self.quick, self.start_option = kind.quick, kind.start_option
+        scope.require_players(self.name, self.players)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ruleset) and other._kind is self._kind
@@ -65,9 +70,7 @@ class Ruleset:
         return game
 
     def _options_to_probe(self, game: Game) -> tuple[tuple[str, Value], ...]:
-        """Returns the options to test. A match draws hundreds of starts, so the first stands for
-        all.
-        """
+        """Returns the options to test. The first start stands for the hundreds a match draws."""
         first = {o.name: int(o.minimum or 0) for o in self.options if o.name == self.start_option}
         options = {**game.settings, **first}.items()
         return tuple((name, value) for name, value in options if isinstance(value, Value))
@@ -75,31 +78,6 @@ class Ruleset:
     def trust(self) -> None:
         """Skips the test for chance, because the process that sent these rules has run it."""
         _trusted.add(self._kind)
-
-    @property
-    def name(self) -> str:
-        """The full name, as records hold it."""
-        return self._kind.name
-
-    @property
-    def title(self) -> str:
-        return self._kind.title or self.name
-
-    @property
-    def summary(self) -> str:
-        return self._kind.summary
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        return self._kind.players
-
-    @property
-    def options(self) -> tuple[Option, ...]:
-        return self._kind.options
-
-    @property
-    def quick(self) -> bool:
-        return self._kind.quick
 
     @property
     def web_folder(self) -> Path | None:
@@ -112,15 +90,11 @@ class Ruleset:
                     return folder
         return None
 
-    @property
-    def start_option(self) -> str:
-        return self._kind.start_option
-
     def draw_start(self, given: Mapping[str, object], rng: "Random") -> str | None:
         """Returns a random start, or None if there is only one or the given options choose it."""
-        if not self._kind.start_option:
+        if not self.start_option:
             return None
-        option = find_option(self.options, self._kind.start_option)
+        option = find_option(self.options, self.start_option)
         if any(find_option(self.options, name) is option for name in given):
             return None
         number = rng.randint(int(option.minimum or 0), int(option.maximum or 0))

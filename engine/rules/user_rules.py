@@ -44,9 +44,8 @@ def load_ruleset(text: str, folder: Path = Path()) -> str:
     named = _FILE.fullmatch(text)
     if not named or re.search(r"\s[\w-]+=", named[2]):
         return text
-    return _register_source(_read("ruleset", folder / os.path.expanduser(named[2]))) + (
-        named[3] or ""
-    )
+    name = _register_source(_read("ruleset", folder / os.path.expanduser(named[2])))
+    return name + (named[3] or "")
 
 
 def load_variants(path: Path) -> None:

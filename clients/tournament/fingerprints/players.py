@@ -26,7 +26,7 @@ from turnwire.clients.tournament.fingerprints.inputs import (
 from turnwire.clients.tournament.fingerprints.tracker import FileStats, InputTracker
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.clients.tournament.results import full_name
-from turnwire.engine.players.foreign.launch import Launched
+from turnwire.engine.players.foreign.process import Launched
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.support.processes.programs import program_name
 from turnwire.engine.support.redaction import conceal, conceal_traffic, is_secret

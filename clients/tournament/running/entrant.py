@@ -7,7 +7,7 @@ from contextlib import suppress
 from turnwire.clients.tournament.fingerprints.players import PlayerFingerprinter
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.engine.players.foreign.base import ForeignEngine
-from turnwire.engine.players.foreign.launch import Launch, Launched
+from turnwire.engine.players.foreign.process import Launch, Launched
 from turnwire.engine.players.foreign.traffic import TrafficLog, Transcript
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import create_player

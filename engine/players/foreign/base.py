@@ -5,13 +5,11 @@ import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import ClassVar, TypeVar
 
-from turnwire.engine.players.foreign.launch import Launched
-from turnwire.engine.players.foreign.process import Process
+from turnwire.engine.players.foreign.process import Launched, Process
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.game import Game
-from turnwire.engine.rules.ruleset import Ruleset
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.processes.programs import program_name
 from turnwire.protocol.errors import Code, TurnwireError, shown
@@ -28,19 +26,14 @@ _REPLY_TIMEOUT = Option("TURNWIRE_ENGINE_PATIENCE", "float", minimum=0.01, maxim
 _ABANDON_SECONDS = 1.0
 """How long an abandoned search has to end, before its program is killed."""
 
+GameSetup = tuple[type[Game], Settings, str | None]
+"""A game's rules, options and starting position, which is everything but its moves."""
+
 _log = logging.getLogger(__name__)
 
 
-class GameSetup(NamedTuple):
-    """A game's rules and starting position, which is everything but its moves."""
-
-    ruleset: Ruleset
-    settings: Settings
-    start: str | None
-
-    @classmethod
-    def of(cls, game: Game) -> Self:
-        return cls(Ruleset.of(game), dict(game.settings), game.start)
+def setup_of(game: Game) -> GameSetup:
+    return type(game), dict(game.settings), game.start
 
 
 class SearchReader(ABC):

@@ -13,6 +13,7 @@ from turnwire.engine.players.foreign.base import (
     GameSetup,
     RelayReader,
     SearchReader,
+    setup_of,
     without_overtime,
 )
 from turnwire.engine.players.foreign.spelling import (
@@ -132,9 +133,7 @@ class _CecpSearch(SearchReader):
         return self._legs + reply.text if ends else None
 
     def _refused_by_error(self, line: str) -> bool:
-        """Tells whether an error is about our move. An unreadable move looks like an unknown
-        command.
-        """
+        """Tells whether an error is about our move, which the program may take for a command."""
         words = cecp.read_error(line)
         return words == ["go"] or any(move in words for move in self._sent)
 
@@ -273,15 +272,13 @@ class CecpEngine(ForeignEngine):
         answer: list[str] = []
         self._process.send(*await self._search_lines(game, limit, is_analysis))
         if is_analysis:
-            await self._await_search(
-                RelayReader(control, relayed.on_line, _is_pong, _LEAVE_ANALYSIS), None
-            )
+            analysis = RelayReader(control, relayed.on_line, _is_pong, _LEAVE_ANALYSIS)
+            await self._await_search(analysis, None)
             return answer
         search = RelayReader(control, on_line, ends)
         search.stop_lines = _CecpSearch.stop_lines
-        answer.append(
-            await self._await_search(search, search_timeout(limit, game.turn, self._grace))
-        )
+        seconds = search_timeout(limit, game.turn, self._grace)
+        answer.append(await self._await_search(search, seconds))
         after: list[str] = []
         self._process.send("force")
         await self._read_until_pong(Control(), after.append)
@@ -329,9 +326,7 @@ class CecpEngine(ForeignEngine):
             return "ping 0" in line or cecp.read_reply(line) is not None or None
 
         def probe(*lines: str) -> None:
-            """Provokes an answer from a version 1 program, which has no features: an error or a
-            move.
-            """
+            """Provokes an error or a move from a version 1 program, which sends no features."""
             if "done" not in self._features:
                 self._process.send(*lines)
 
@@ -396,7 +391,7 @@ class CecpEngine(ForeignEngine):
 
     def _can_go_on(self, game: Game, limit: Limit) -> bool:
         """Tells whether new moves are all that it needs. Lifting `sd` or `nps` takes a `new`."""
-        if self._setup != GameSetup.of(game):
+        if self._setup != setup_of(game):
             return False
         depth, nodes = self._bounds
         lifted = (depth and limit.depth is None) or (nodes and limit.nodes is None)
@@ -417,7 +412,7 @@ class CecpEngine(ForeignEngine):
         if game.start is not None:
             lines += await self._board_lines(game, cecp.write_fen(game.start, variant))
         self._process.send(*lines)
-        self._setup, self._plies = GameSetup.of(game), []
+        self._setup, self._plies = setup_of(game), []
         self._bounds = False, False
         self._level: object = None
 

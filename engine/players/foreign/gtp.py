@@ -13,6 +13,7 @@ from turnwire.engine.players.foreign.base import (
     ForeignEngine,
     GameSetup,
     SearchReader,
+    setup_of,
 )
 from turnwire.engine.players.foreign.spelling import write_gtp
 from turnwire.engine.players.interface import Identity, RelayedCommand
@@ -139,9 +140,7 @@ class GtpEngine(ForeignEngine):
             return Decision(PASS)
         await self._catch_up(game)
         await self._set_visits(limit.nodes)
-        if not (
-            self._is_turnwire or self._takes_visits
-        ):  # It is held only to limits that it knows.
+        if not (self._is_turnwire or self._takes_visits):  # Drop the limits that it cannot take.
             limit = limit._replace(nodes=None) if self._takes_time else _untimed(limit)
         await self._set_clock(limit, game.turn)
         search = _GtpSearch(control, self.name)
@@ -254,9 +253,8 @@ class GtpEngine(ForeignEngine):
 
     async def _set_visits(self, nodes: int | None) -> None:
         if nodes != self._visits and self._takes_visits:
-            visits = min(
-                nodes or int(self.setting(gtp_extensions.VISITS) or 1), gtp_extensions.MOST_VISITS
-            )
+            wanted = nodes or int(self.setting(gtp_extensions.VISITS) or 1)
+            visits = min(wanted, gtp_extensions.MOST_VISITS)
             await self._demand(f"{gtp_extensions.SET_PARAMETER} {gtp_extensions.VISITS} {visits}")
             self._visits = nodes
 
@@ -293,7 +291,7 @@ class GtpEngine(ForeignEngine):
         while shared and history[:shared] != plies[:shared] and len(plies) - shared <= _MOST_UNDOS:
             shared -= 1
         setup, self._setup = self._setup, None
-        if setup != GameSetup.of(game) or not await self._take_back(len(plies) - shared):
+        if setup != setup_of(game) or not await self._take_back(len(plies) - shared):
             await self._set_up(game)
             setup, self._setup = self._setup, None
         for ply in history[len(self._plies) :]:
@@ -302,9 +300,7 @@ class GtpEngine(ForeignEngine):
         self._setup = setup
 
     def _may_skip_passes(self, game: Game) -> bool:
-        """Tells whether a forced pass may be no move to the program, as in some games other than
-        Go.
-        """
+        """Tells whether the program may not count a forced pass as a move, unlike at Go."""
         return not (self._is_turnwire or isinstance(game, Territorial))
 
     async def _play(self, game: Game, ply: Ply) -> None:
@@ -335,24 +331,22 @@ class GtpEngine(ForeignEngine):
         self._plies, self._undoes = [], "undo" in self._commands
         if self._clock:
             self._clock = "of another game"
-        for command in (
-            self._turnwire_setup(game)
-            if self._is_turnwire
-            else await ask(game, self._standard_setup, game)
-        ):
+        if self._is_turnwire:
+            commands = [f"set-ruleset {game.ruleset}"]
+            commands += [f"set-position {game.start}"] if game.start else []
+        else:
+            commands = await ask(game, self._standard_setup, game)
+        for command in commands:
             await self._demand(command)
         if "rules" in game.settings and not self._is_turnwire:
             await self._set_rules(str(game.settings["rules"]))
-        self._setup = GameSetup.of(game)
+        self._setup = setup_of(game)
 
     async def _set_rules(self, rules: str) -> None:
         if "kata-set-rules" in self._commands and rules in katago.RULES:
             await self._ask(f"kata-set-rules {json.dumps(katago.RULES[rules])}")
         elif "kgs-rules" in self._commands:
             await self._ask(f"kgs-rules {rules.replace('new-', 'new_')}")
-
-    def _turnwire_setup(self, game: Game) -> list[str]:
-        return [f"set-ruleset {game.ruleset}", *[f"set-position {game.start}"] * bool(game.start)]
 
     def _standard_setup(self, game: Game) -> list[str]:
         settings, size = game.settings, size_option(game)

@@ -3,13 +3,13 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf
 from time import monotonic
-from typing import Any, TypeVar, cast
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar, cast
 
-from turnwire.engine.players.foreign.launch import Launch
 from turnwire.engine.players.foreign.traffic import (
     RECEIVED,
     REMARK,
@@ -33,10 +33,25 @@ _EXIT_SECONDS = 0.5
 """The longest wait for a program's last output and status, after the first sign of its end."""
 
 
+class Launch(NamedTuple):
+    """The working folder, environment and transcript of a program."""
+
+    folder: str | None = None
+    environment: Mapping[str, str] = MappingProxyType({})
+    """The variables that are added to our own."""
+    transcript: Transcript | None = None
+
+
+class Launched:
+    """A mixin for an engine that is a program. Its owner may set `launch` before opening it."""
+
+    launch = Launch()
+
+
 class Process(asyncio.SubprocessProtocol):
     """One run of a program, in a process group of its own that dies with us.
 
-    Read its output as lines, with `expect` or `read_line`, or give `on_data` to take the bytes.
+    Read its output as lines, with `expect`, or give `on_data` to take the bytes.
     """
 
     def __init__(
@@ -120,9 +135,6 @@ class Process(asyncio.SubprocessProtocol):
             return await answer
         finally:
             self._reader = None
-
-    async def read_line(self, seconds: float, what: str = "a line") -> str:
-        return await self.expect(str, seconds, what)
 
     def discard(self) -> None:
         """Drops the output that has not been read."""

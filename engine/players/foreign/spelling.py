@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
 
 from turnwire.engine.rules.asking import ask
 from turnwire.engine.rules.families import ChessLike
@@ -18,18 +17,13 @@ from turnwire.protocol.values import Info
 _PASS = re.compile(r"([a-z][0-9]+)\1")
 
 
-class _BoardShape(NamedTuple):
-    start: str
-    files: int
-    ranks: int
-
-
 @lru_cache(maxsize=256)
-def _board_shape(ruleset: Ruleset, settings: tuple[tuple[str, Value], ...]) -> _BoardShape:
-    start = ruleset.new_game(dict(settings)).position()
+def _board_shape(kind: type[Game], settings: tuple[tuple[str, Value], ...]) -> tuple[str, int, int]:
+    """Returns a ruleset's starting position, and its numbers of files and of ranks."""
+    start = Ruleset(kind).new_game(dict(settings)).position()
     ranks = start.split()[0].partition("[")[0].split("/")
     files = sum(int(gap or 1) for gap in re.findall("([0-9]+)|[^+~]", ranks[0]))
-    return _BoardShape(start, files, len(ranks))
+    return start, files, len(ranks)
 
 
 class Spelling:
@@ -71,9 +65,8 @@ class Spelling:
 class _OnBoard(Spelling):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._start, self._files, self._ranks = _board_shape(
-            Ruleset.of(game), tuple(game.settings.items())
-        )
+        settings = tuple(game.settings.items())
+        self._start, self._files, self._ranks = _board_shape(type(game), settings)
 
 
 class _Usi(_OnBoard):

@@ -27,9 +27,7 @@ class UcciEngine(UciEngine):
     async def _search_lines(
         self, game: Game, spelling: Spelling, go: str, limit: Limit
     ) -> list[str]:
-        """Returns the lines of a search, after waiting out any answer to a `stop` that came too
-        late.
-        """
+        """Returns a search's lines, after waiting out any answer to a `stop` that came late."""
         await self._synchronise()
         if not ucci.counts_milliseconds(self._offered):
             go = ucci.in_seconds(go)

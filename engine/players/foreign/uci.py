@@ -81,9 +81,7 @@ def _is_total(line: str) -> bool:
 
 
 class _Go(NamedTuple):
-    """A `go` line and its timeout. It is cached, since a match uses one limit for thousands of
-    moves.
-    """
+    """A `go` line and its timeout, kept because a match uses one limit for thousands of moves."""
 
     limit: Limit
     line: str
@@ -169,18 +167,15 @@ class UciEngine(ForeignEngine):
     async def relay(
         self, relayed: RelayedCommand, game: Game, limit: Limit, control: Control
     ) -> str:
-        """Relays a command. A `go` has only the words that `limit` lacks, and returns its
-        `bestmove`.
-        """
+        """Relays a command. A `go` has only the words that `limit` lacks, and gives `bestmove`."""
         await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
         (name, *words), spelling = relayed.line.split(), await ask_spelling(self.dialect, game)
         if name != "go":
             self._process.send(self._position(game, spelling), relayed.line, "isready")
-            await self._await_search(
-                RelayReader(control, relayed.on_line, _is_ready), LONGEST_SEARCH
-            )
+            reader = RelayReader(control, relayed.on_line, _is_ready)
+            await self._await_search(reader, LONGEST_SEARCH)
             return ""
         go = self._go = self._plan(game, spelling, limit, bounded=bool(words))
         ends = _is_total if "perft" in words else _is_bestmove
@@ -250,9 +245,8 @@ class UciEngine(ForeignEngine):
     def _plan(self, game: Game, spelling: Spelling, asked: Limit, *, bounded: bool = False) -> _Go:
         limit, turn = asked, game.turn
         if any(clock.period for clock in limit.clocks.values()):
-            limit = limit._replace(
-                clocks={p: self._nearest_clock(c) for p, c in limit.clocks.items()}
-            )
+            nearest = {player: self._nearest_clock(clock) for player, clock in limit.clocks.items()}
+            limit = limit._replace(clocks=nearest)
         if not (bounded or limit.endless or limit.binds(turn)):
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
         if limit.only:
@@ -293,18 +287,15 @@ class UciEngine(ForeignEngine):
         option = self._offered.get(uci.CHESS960.lower())
         return {option: self.settings.get(option.name, bool(option.default))} if option else {}
 
-    def _own_rules(self, game: Unrefereed) -> dict[Option, Value]:
-        names = {uci.VARIANT: "variant", uci.CHESS960: "chess960"}
-        return {
-            option: option.read(game.settings[key])
-            for name, key in names.items()
-            if (option := self._offered.get(name.lower()))
-        }
-
     def _rule_settings(self, game: Game) -> dict[Option, Value]:
         """Returns the options that make the program play this game. Raises `unsupported`."""
         if isinstance(game, Unrefereed):
-            return self._own_rules(game)
+            names = {uci.VARIANT: "variant", uci.CHESS960: "chess960"}
+            return {
+                option: option.read(game.settings[key])
+                for name, key in names.items()
+                if (option := self._offered.get(name.lower()))
+            }
         if not isinstance(game, ChessLike):
             need = f"{self.dialect.hello.upper()} needs a ruleset of chess"
             raise self._unsupported(f"cannot play {game.name}: {need}")

@@ -72,9 +72,8 @@ def uci_settings(
 @cache
 def chess_rulesets() -> list[Ruleset]:
     """Returns the rulesets of chess, other than Fairy-Stockfish's, with the plainest first."""
-    found = [
-        ruleset for ruleset in rulesets(libraries=False, but=NO_CHESS) if ruleset.is_a(ChessLike)
-    ]
+    loaded = rulesets(libraries=False, but=NO_CHESS)
+    found = [ruleset for ruleset in loaded if ruleset.is_a(ChessLike)]
     return sorted(found, key=lambda ruleset: (ruleset.castles_onto_rook, len(ruleset.options)))
 
 
@@ -127,8 +126,6 @@ def _ruleset_with(name: str, value: Value) -> str:
     for ruleset in rulesets():
         if value in ruleset.variants:
             return f"{ruleset.name} {write_fields(ruleset.variants[str(value)])}".rstrip()
-        if ruleset.is_a(ChessLike) and any(
-            option.name == name.lower() for option in ruleset.options
-        ):
+        if ruleset.is_a(ChessLike) and name.lower() in (option.name for option in ruleset.options):
             return f"{ruleset.name} {name}={value}"
     return f"fairy:{value}" if name == VARIANT else str(value)

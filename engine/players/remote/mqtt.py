@@ -82,9 +82,8 @@ class _MqttLink:
         """Returns the least busy host that answers. Its presence message alone may be stale."""
         if not await self._until(lambda: bool(self._candidates()), SEARCH_SECONDS):
             bots = sorted({shown(bot) for host in self._hosts.values() for bot in host.bots})
-            message = (
-                f"no host offers {shown(self._address.bot)}; bots: {', '.join(bots) or 'none'}"
-            )
+            known = ", ".join(bots) or "none"
+            message = f"no host offers {shown(self._address.bot)}; bots: {known}"
             raise TurnwireError(Code.NOT_FOUND, message)
         for _ in range(round(SEARCH_SECONDS / _PROBE_SECONDS)):
             # A broker sends what it has retained before it passes any answer on.

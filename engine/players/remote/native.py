@@ -95,11 +95,9 @@ class NativeEngine(Engine):
         seconds = None if limit.endless else search_timeout(limit, game.turn, REPLY_TIMEOUT)
         watched = control.listener and "analyze" in self._capabilities and not limit.cleanup
         if watched or limit.endless or limit.only:
-            details = {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
-            details["ownership"] = limit.ownership or None
-            command = PeerCommand(
-                "analyze", [game.turn], bounds | details | {"interval": control.interval}
-            )
+            bounds |= {"clock": not limit.endless, "lines": limit.lines, "only": limit.only or None}
+            bounds |= {"ownership": limit.ownership or None, "interval": control.interval}
+            command = PeerCommand("analyze", [game.turn], bounds)
             record = await self._search(link, command, control, seconds, reporter(control.report))
             return Decision(await self._checked(game, record.get("move")), read_info([record]))
         command, answer = PeerCommand("genmove", [game.turn], bounds), None
@@ -161,10 +159,8 @@ class NativeEngine(Engine):
             raise TurnwireError(Code.ENGINE_CRASH, message) from None
         for name, value in self.settings.items():
             await link.call("set-option", name, value)
-        self._peer_game, self._has_clocks = (
-            PeerGame(batches="play-moves" in self._capabilities),
-            False,
-        )
+        self._peer_game = PeerGame(batches="play-moves" in self._capabilities)
+        self._has_clocks = False
 
     async def _identify(self, link: PeerLink, author: str) -> Identity:
         if "gtp" not in self._capabilities:
@@ -182,9 +178,7 @@ class NativeEngine(Engine):
                 fields = clock_record(limit.clocks[player]) if player in limit.clocks else {}
                 commands.append(PeerCommand("set-clock", [player], fields))
         try:
-            replies = [
-                link.send(command.name, *command.plain, named=command.named) for command in commands
-            ]
+            replies = [link.send(name, *plain, named=named) for name, plain, named in commands]
             for command, reply in zip(commands, replies, strict=True):
                 try:
                     await link.answer(reply)
@@ -237,9 +231,7 @@ class NativeEngine(Engine):
 
 
 def reporter(deliver: Callable[[Info], None]) -> Listener:
-    """Returns a listener for `analyze`. Text sends a report's lines one by one, and msgpack at
-    once.
-    """
+    """Returns a listener for `analyze`, whose lines come singly in text and at once in msgpack."""
     lines: list[Mapping[str, Any]] = []
 
     def report(records: list[Any]) -> None:

@@ -1,7 +1,6 @@
 """`turnwire:CMD`: a program that speaks the text dialect."""
 
-from turnwire.engine.players.foreign.launch import Launched
-from turnwire.engine.players.foreign.process import Process
+from turnwire.engine.players.foreign.process import Launched, Process
 from turnwire.engine.players.remote.link import PeerLink
 from turnwire.engine.players.remote.native import NativeEngine
 from turnwire.engine.support.processes.programs import program_name

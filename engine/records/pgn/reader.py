@@ -78,9 +78,9 @@ def _variant_ruleset(variant: str) -> str:
         except TurnwireError as error:
             if error.code != Code.NOT_FOUND:
                 raise
-    for offer in catalogue():
+    for entry in catalogue():
         with suppress(TurnwireError):
-            if not offer.provider.prefix and variant in (rules := offer.load()).variants:
+            if not entry.provider.prefix and variant in (rules := entry.load()).variants:
                 return f"{rules.name} {write_fields(rules.variants[variant])}"
     raise bad_file(f"no ruleset plays the variant {shown(variant)}")
 

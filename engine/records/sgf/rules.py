@@ -73,8 +73,7 @@ def _read_settings(game: Territorial, info: Node) -> dict[str, Value]:
 def _read_komi(info: Node) -> Value:
     """Returns the komi in points.
 
-    The Fox server writes hundredths, and Chinese records count stones, which are worth two points
-    each.
+    The Fox server writes hundredths, and Chinese records count stones of two points each.
     """
     komi = values.read_count(info.word("KM"))
     if komi is None:

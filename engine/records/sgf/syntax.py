@@ -20,13 +20,9 @@ class Node(NamedTuple):
     properties: dict[str, list[str]]
     children: list["Node"]
 
-    def text(self, name: str) -> str:
-        """Returns a property's first value, or an empty string if the node lacks it."""
-        return self.properties.get(name, ("",))[0]
-
     def word(self, name: str) -> str:
-        """Returns a property's first value on one line, without the spaces around it."""
-        return one_line(self.text(name)).strip()
+        """Returns a property's first value on one line and stripped, or "" if the node lacks it."""
+        return one_line(self.properties.get(name, ("",))[0]).strip()
 
 
 def main_line(node: Node) -> Iterator[Node]:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from turnwire.engine.contest.contest import Contest
-from turnwire.engine.contest.events import Offer
+from turnwire.engine.contest.terms import Offer
 from turnwire.engine.rules.families import Markable
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnwire.engine import Clock, Outcome, TurnwireError, new_game
-from turnwire.engine.contest import events
 from turnwire.engine.contest.contest import ABORTED, AGREED, Contest
 from turnwire.engine.contest.terms import Phase, State, Terms
 from turnwire.engine.records.formats import write_record
@@ -45,12 +44,11 @@ def mark_only(contest, *cells):
 
 
 def test_a_game_ends_by_the_board_once_it_is_judged():
-    contest, heard = begin(moves="f2f3 e7e5 g2g4"), []
-    contest.listener = heard.append
+    contest = begin(moves="f2f3 e7e5 g2g4")
     entry = contest.play("black", "D8H4", 3)
     assert (contest.phase, contest.outcome, contest.deadline) == (Phase.JUDGING, None, inf)
     contest.rule(contest.judge(), 4)
-    assert heard == [events.Moved(4, entry), events.Ended(Outcome("black", "checkmate"))]
+    assert (contest.plies[3:], contest.outcome) == ([entry], Outcome("black", "checkmate"))
     assert contest.record().plies[-1][:4] == ("black", "d8h4", None, 3)
 
 

@@ -20,7 +20,7 @@ def test_a_program_is_started_without_a_fork():
         process = Process("cat")
         await process.start()
         process.send("hello")
-        line = await process.read_line(60)
+        line = await process.expect(str, 60, "a line")
         await process.close(60)
         return line, process.status
 

@@ -33,7 +33,7 @@ async def test_lines_are_the_same_however_they_are_cut():
     process = await shell(
         r"printf 'one\r'; sleep .05; printf '\n\ntw'; sleep .05; printf 'o\377\n'"
     )
-    assert [await process.read_line(20) for _ in range(3)] == ["one", "", "two\ufffd"]
+    assert [await process.expect(str, 20, "a line") for _ in range(3)] == ["one", "", "two\ufffd"]
     await process.close()
 
 
@@ -50,24 +50,24 @@ async def test_bytes_and_the_exit_reach_callbacks():
 async def test_a_crash_is_told_with_the_end_of_stderr():
     process = await shell("yes | head -c 1000000 >&2; echo no weights >&2; exit 2")
     with pytest.raises(TurnwireError, match=r"exited with status 2.*no weights$"):
-        await process.read_line(20)
+        await process.expect(str, 20, "a line")
     assert len(process.stderr) == STDERR_TAIL
     process.send("writing to the dead is harmless")
 
 
 async def test_an_endless_line_is_bounded():
     process = await shell("head -c 5000000 /dev/zero; echo; echo after")
-    assert len(await process.read_line(20)) <= MAX_UNREAD
-    assert await process.read_line(20) == "after"
+    assert len(await process.expect(str, 20, "a line")) <= MAX_UNREAD
+    assert await process.expect(str, 20, "a line") == "after"
     await process.close()
 
 
 async def test_a_wait_has_a_deadline_and_close_kills_the_group():
     before = psutil.Process().children()
     process = await shell("sleep 100 & echo $!; wait")
-    grandchild = int(await process.read_line(20))
+    grandchild = int(await process.expect(str, 20, "a line"))
     with pytest.raises(TurnwireError, match="did not send uciok within") as caught:
-        await process.read_line(0.05, "uciok")
+        await process.expect(str, 0.05, "uciok")
     assert caught.value.code == "engine-timeout"
     await process.close(0.05)
     assert dies(grandchild)
@@ -81,7 +81,7 @@ from turnwire.engine.players.foreign.process import Process
 async def main():
     process = Process("sh -c 'sleep 100 & echo $!; wait'")
     await process.start()
-    print(await process.read_line(20), flush=True)
+    print(await process.expect(str, 20, "a line"), flush=True)
     await asyncio.sleep(100)
 asyncio.run(main())
 """
@@ -94,7 +94,7 @@ asyncio.run(main())
 async def test_our_secrets_are_not_passed_on(monkeypatch):
     monkeypatch.setenv("TURNWIRE_TOKEN", "secret")
     process = await shell('echo "[$TURNWIRE_TOKEN]"')
-    assert await process.read_line(20) == "[]"
+    assert await process.expect(str, 20, "a line") == "[]"
     await process.close()
 
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from tests.scripted_engines import scripted
 from tests.support import TURNWIRE
-from turnwire.engine.players.foreign.launch import Launch
-from turnwire.engine.players.foreign.process import Process
+from turnwire.engine.players.foreign.process import Launch, Process
 from turnwire.engine.players.foreign.traffic import RECEIVED, REMARK, SENT, TrafficLog, Transcript
 
 STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z"
@@ -66,6 +65,6 @@ async def test_a_program_is_found_and_run_in_its_folder(tmp_path):
     launch = Launch(str(tmp_path), {"COLOUR": "red", "MY_TOKEN": "hush-hush"}, transcript)
     process = Process("./mine", launch)
     await process.start()
-    assert await process.read_line(60) == f"{tmp_path.resolve()} red hush-hush"
+    assert await process.expect(str, 60, "a line") == f"{tmp_path.resolve()} red hush-hush"
     await process.close()
     assert " red ***\n" in transcript.last_lines()

@@ -1,10 +1,46 @@
-"""Settling which stones are dead, after both players have passed at Go."""
+"""The result that the position gives once play has stopped, and the marking of dead stones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from turnwire.engine.contest.judging import Ruling, judge
-from turnwire.engine.rules.families import Markable
-from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.engine.rules.families import Markable, Territorial
+from turnwire.engine.rules.faults import RulesError
+from turnwire.engine.rules.game import Game
+from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.protocol.values import Outcome
+
+LENGTH = "length"
+
+
+class Ruling(NamedTuple):
+    outcome: Outcome
+    score: Mapping[str, float]
+    """The points of each player, in a game that has a count."""
+    dead: tuple[str, ...] | None
+    """The stones that the count took off, where the rules leave that to the players."""
+    doubtful: tuple[str, ...] = ()
+    """The stones that our judge is unsure of, if the winner depends on them."""
+
+
+def judge(game: Game) -> Ruling:
+    """Returns the result by the rules. A game that was cut short is counted, or else drawn.
+
+    This may be slow if the game is `judged`.
+    """
+    outcome = game.outcome() if game.over else None
+    if outcome and not (
+        outcome.winner in (None, *game.players) and isinstance(outcome.reason, str)
+    ):
+        ending = shown((outcome.winner, outcome.reason))
+        cause = f"the rules end the game with {ending}, which names no player"
+        raise RulesError(Code.INTERNAL, f"{cause} or no reason")
+    score = game.score() if isinstance(game, Territorial) else {}
+    leaders = [player for player, points in score.items() if points == max(score.values())]
+    if outcome and isinstance(game, Markable) and game.markable:
+        dead = tuple(sorted(cell for group in game.groups("dead") for cell in group))
+        return Ruling(outcome, score, dead, tuple(game.doubtful()))
+    outcome = outcome or Outcome(leaders[0] if len(leaders) == 1 else None, LENGTH)
+    return Ruling(outcome, score, None)
 
 
 class Marking:
@@ -44,20 +80,17 @@ class Marking:
         self.ruling = self._count(self._proposal.dead)
 
     def mark(self, cell: str, dead: bool | None) -> bool:
-        """Marks one group dead or alive. Returns whether that is a change, which ends any
-        agreement.
-        """
+        """Marks a group dead or alive. Returns whether it changed, which ends any agreement."""
         if is_change := self._game.mark_group(cell, dead):
             self.ruling, self.agreed = judge(self._game), []
         return is_change
 
-    def agree(self, player: str, seen: Iterable[str] | None) -> bool:
-        """Accepts the marks, if they are still those `seen`. Returns whether that is a change."""
+    def agree(self, player: str, seen: Iterable[str] | None) -> None:
+        """Accepts the marks, if they are still those `seen`."""
         if seen is not None and tuple(sorted(seen)) != self.ruling.dead:
             raise TurnwireError(Code.FORBIDDEN, "the marks have changed; look at them again")
-        if is_change := player not in self.agreed:
+        if player not in self.agreed:
             self.agreed.append(player)
-        return is_change
 
     def declare(self, player: str, dead: Iterable[str]) -> bool:
         """Replaces the marks with a player's whole list, to which that player then agrees.
