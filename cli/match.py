@@ -69,13 +69,12 @@ async def _manage(request: EventRequest, store: EventStore, screen: IO[str]) -> 
 async def _add_listeners(
     values: dict[str, Any], feed: Feed, stack: AsyncExitStack, screen: IO[str]
 ) -> None:
-    if target := values.get("feed"):
-        if "://" in target:
-            from turnwire.clients.tournament.running.broker_feed import publish_feed
+    if "://" in (target := values.get("feed", "")):
+        from turnwire.clients.tournament.running.broker_feed import publish_feed
 
-            feed.listen(await stack.enter_async_context(publish_feed(target)))
-        else:
-            feed.listen(stack.enter_context(json_lines(target)))
+        feed.listen(await stack.enter_async_context(publish_feed(target)))
+    elif target:
+        feed.listen(stack.enter_context(json_lines(target)))
     if "web-port" in values:
         from turnwire.cli.match_page import serve_match_page
 

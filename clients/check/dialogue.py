@@ -32,9 +32,9 @@ SPECIAL_MOVES = {
 
 
 class Dialogue(ABC):
-    """Each name in `checks` is a method, whose docstring is shown to the user when it passes.
+    """The checks of one dialect. Each runs on a new instance with a new wire, after `greet`.
 
-    Each check runs on a new instance with a new wire, after `greet`.
+    Each name in `checks` is a method, whose docstring is shown to the user when it passes.
     """
 
     checks: ClassVar[tuple[str, ...]]

@@ -120,7 +120,7 @@ class Result(NamedTuple):
     moves_hash: bytes = b""
     """Equal for two games that have the same seats, start and moves."""
     machine: str = ""
-    """The machine that played it. Empty for a game that was stored before version 3."""
+    """The machine that played the game. It is empty if the game was stored before version 3."""
     versions: tuple[int, ...] = ()
     """The players' versions, in the order of the colours. If empty, each is version 1."""
     rules: int = 1

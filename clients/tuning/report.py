@@ -38,10 +38,10 @@ class TuningReport:
         self._starts = tuning.values
         self._history = [(0, tuning.spsa.values)]
         """The values after every so many games."""
-        step = 1 + self._event.standings.played // _POINTS
+        step = 1 + event.standings.played // _POINTS
         for result in store.results():
             tuning.add(result)
-            if tuning.games % (2 * step) == 0 or tuning.games == self._event.standings.played:
+            if tuning.games % (2 * step) == 0 or tuning.games == event.standings.played:
                 self._history.append((tuning.games, tuning.spsa.values))
         self.summary: FeedEvent = {
             "event": "tuning",

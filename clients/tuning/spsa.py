@@ -17,8 +17,9 @@ _ALPHA, _GAMMA = 0.602, 0.101
 """The exponents with which the gain and the perturbation decay."""
 _STABILITY = 0.1
 """Spall's constant A, as a share of the pairs. It keeps the first steps from dwarfing the rest."""
-_DEFAULT_C_DIVISOR, _DEFAULT_R_END = 20, 0.002
-"""The default `c_end` is the parameter's range divided by the first of these."""
+_DEFAULT_C_DIVISOR = 20
+"""The default `c_end` is the parameter's range divided by this."""
+_DEFAULT_R_END = 0.002
 _LARGEST = 1e15
 
 

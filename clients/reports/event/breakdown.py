@@ -10,8 +10,8 @@ from turnwire.clients.tournament.results import VOID_REASON
 from turnwire.clients.tournament.store.event_store import EventStore
 
 _SHOWN_OPENINGS = 20
-Score = list[int]
-"""Wins, draws and losses."""
+Score = Counter[str]
+"""The games that were won (`+`), drawn (`=`) and lost (`-`)."""
 
 
 @dataclass
@@ -25,8 +25,8 @@ class Breakdown:
     def __init__(self, store: EventStore, names: list[str]) -> None:
         """Reads every game. The tables list the players in the order of `names`."""
         self._names = names
-        self._colours: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(_score))
-        self._openings: dict[str, Score] = defaultdict(_score)
+        self._colours: dict[str, dict[str, Score]] = defaultdict(lambda: defaultdict(Counter))
+        self._openings: dict[str, Score] = defaultdict(Counter)
         self._lengths: Counter[int] = Counter()
         self._times: dict[str, _TimeUsed] = defaultdict(_TimeUsed)
         for result, times in store.times():
@@ -34,7 +34,7 @@ class Breakdown:
                 continue
             self._lengths[result.plies] += 1
             for place, (colour, name) in enumerate(result.players.items()):
-                outcome = 2 * (result.winner != colour) if result.winner else 1
+                outcome = "=" if not result.winner else "+" if result.winner == colour else "-"
                 self._colours[colour][name][outcome] += 1
                 self._openings[result.opening][outcome] += place == 0
             for colour, (moves, seconds, longest) in times.items():
@@ -51,8 +51,8 @@ class Breakdown:
 
     def by_opening(self) -> list[Block]:
         def bias(opening: str) -> tuple[int, int]:
-            wins, _, losses = score = self._openings[opening]
-            return abs(wins - losses), sum(score)
+            score = self._openings[opening]
+            return abs(score["+"] - score["-"]), score.total()
 
         colour = next(iter(self._colours))
         shown = sorted(self._openings, key=bias, reverse=True)[:_SHOWN_OPENINGS]
@@ -81,9 +81,5 @@ class Breakdown:
         return [TextTable(["Player", "In all", "A move", "Longest"], rows)] if rows else []
 
 
-def _score() -> Score:
-    return [0, 0, 0]
-
-
 def _wdl(score: Score) -> str:
-    return "+{} ={} -{}".format(*score)
+    return " ".join(f"{outcome}{score[outcome]}" for outcome in "+=-")

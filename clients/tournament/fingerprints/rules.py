@@ -82,9 +82,8 @@ def require_rules(ruleset: str, used: Sequence[Fingerprint] = ()) -> str | None:
     differing = [
         describe_changes({k: p for k, p in then.items() if k in now}, now) for then in used if then
     ]
-    if any(differing):
-        listed = "; ".join(next(filter(None, differing)))
-        return f"Some games were played by other rules than these: {listed}."
+    if changes := next(filter(None, differing), None):
+        return f"Some games were played by other rules than these: {'; '.join(changes)}."
     return None
 
 

@@ -13,7 +13,7 @@ from turnwire.engine.players.interface import Engine
 from turnwire.protocol.errors import Code, TurnwireError
 
 MIN_IDLE = 16
-"""How many engines may always wait for their next game. With many boards, four for each may."""
+"""A pool keeps up to this many idle engines, or up to four for each board if that is more."""
 _RETRY_SECONDS = (1.0, 4.0, 15.0)
 """The waits before each new attempt to start an engine that cannot be found or reached."""
 

@@ -29,7 +29,7 @@ async def open_game_runner(
         scheduler=values.get("scheduler"),
         processes=_count_processes(values, plan, games),
         cores=values.get("cores") or (),
-        batch_scheduling=not plan.is_timed,  # or each line of an engine would interrupt that engine
+        batch_scheduling=not plan.is_timed,  # An engine's output then does not preempt the engine.
         log=values.get("log"),
         resume_advice="the same command resumes the event",
         start_advice="try fewer --processes",

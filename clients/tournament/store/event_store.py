@@ -43,7 +43,7 @@ class EventStore:
     """
 
     is_shared = False
-    """Whether it leaves out what must not be published."""
+    """Whether the store leaves out what must not be published."""
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
@@ -146,7 +146,7 @@ class EventStore:
         return next(self._select_games("WHERE number = ?", number), None)
 
     def times(self) -> Iterator[tuple[Result, Times]]:
-        """Yields each result with its players' times. Those of version 1 have to be computed."""
+        """Yields each result with its players' times. For version 1, these are computed."""
         with self._reporting_damage():
             read = self._result_reader()
             for row in self._sql.execute(f"SELECT {RESULT_COLUMNS}, times FROM games"):
