@@ -44,8 +44,7 @@ async def open_runner(
             runner = ProcessRunner(config, setup, listener)
         else:
             stack.enter_context(logging_to(config.log))
-            runner = LocalRunner(
-                config, make_worker(WorkerContext(config.concurrency or 1, listener))
-            )
+            worker = make_worker(WorkerContext(config.concurrency or 1, listener))
+            runner = LocalRunner(config, worker)
         stack.push_async_callback(runner.close)
         yield runner

@@ -25,7 +25,7 @@ class FunctionWorker:
             return await run_in_thread(function, "a job", inf)
         except TurnwireError:
             raise
-        except Exception:  # or it would end the process, and be tried again in vain
+        except Exception:  # Uncaught, it would end the process and be tried again in vain.
             cause = traceback.format_exc().rstrip()
             raise TurnwireError(Code.INTERNAL, f"a worker failed:\n{cause}") from None
 

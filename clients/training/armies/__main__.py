@@ -19,10 +19,7 @@ _LONGEST_JOB = 60.0
 _HELD_OUT_SHARE = 0.01
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-
-@click.group(help=__doc__)
-def main() -> None:
-    pass
+main = click.Group(help=__doc__)
 
 
 @main.command(help="Add games of self-play to a folder, on every core.")

@@ -27,8 +27,7 @@ _REMOVED = (0, 0, 0, 0, 0, 1, 2, 3, 5, 8)
 """Each side starts with one of these numbers of squares cleared, to unbalance the material."""
 _RANDOM_PLIES = 4, 10
 _FAIR, _WON, _LEVEL = 450, 700, 12
-"""The scores up to which an opening is used, above which a game is won, and up to which it is
-drawn."""
+"""An opening needs a score within `_FAIR`. A game is won above `_WON`, or drawn within `_LEVEL`."""
 _PLAYED_OUT_SHARE = 0.15
 """This share of the games goes on when it is won, so that the network learns how to finish."""
 _LONGEST_GAME = 300
@@ -46,9 +45,8 @@ class ArmiesJob(NamedTuple):
 
 class _Player:
     def __init__(self, job: ArmiesJob) -> None:
-        self._worker = SearchWorker(
-            blank_memory(_TABLE_BYTES), ChessEvaluator(job.network), MARGINS
-        )
+        evaluator = ChessEvaluator(job.network)
+        self._worker = SearchWorker(blank_memory(_TABLE_BYTES), evaluator, MARGINS)
         self._nodes, self._limit = job.nodes, Limit(nodes=20 * job.nodes)
         self._signal, self._searches = Signal(), count()
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +19,7 @@ Array = NDArray[Any]
 
 _DECODING_ERRORS = (
     *(ValueError, TypeError, LookupError, AttributeError, EOFError, RecursionError),
-    *(zipfile.BadZipFile, zlib.error),
+    *(zipfile.BadZipFile, zlib.error, msgspec.ValidationError),
 )
 
 

@@ -4,14 +4,11 @@ import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import TypeVar
 
 from turnwire.clients.runners import RunnerConfig
 from turnwire.clients.runners.blocking import BlockingRunner, open_blocking_runner
+from turnwire.clients.runners.runner import A, R
 from turnwire.engine.support.system import usable_cores
-
-J = TypeVar("J")
-R = TypeVar("R")
 
 
 def open_training_runner(scheduler: str | None) -> AbstractContextManager[BlockingRunner]:
@@ -26,7 +23,7 @@ def open_training_runner(scheduler: str | None) -> AbstractContextManager[Blocki
 
 
 def play_copies(
-    runner: BlockingRunner, play: Callable[[J, int], R], job: J, copies: int
+    runner: BlockingRunner, play: Callable[[A, int], R], job: A, copies: int
 ) -> list[R]:
     """Runs `play(job, seed)` so many times at once, each with a random seed of its own."""
     seeds = [secrets.randbits(63) for _ in range(copies)]

@@ -1,6 +1,6 @@
 """The two players of training's games: a search with a network, and the plain search."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,12 +34,6 @@ class SearchResult(NamedTuple):
     """The numbers of the moves that were considered."""
     policy: Array
     """A probability for each of those moves, which is higher for better moves."""
-
-
-class TrainingPlayer(Protocol):
-    searcher: MctsSearcher[Any]
-
-    def search(self, game: Game, budget: SearchBudget, noise: float) -> SearchResult: ...
 
 
 class PlayoutPlayer:
@@ -91,3 +85,6 @@ class NetworkPlayer:
         move = self.searcher.spell(game, int(choices["move"][best.place]))
         won, lead = best.wins / best.playouts, best.lead / best.playouts
         return SearchResult(move, won, lead, choices["move"], policy)
+
+
+TrainingPlayer = PlayoutPlayer | NetworkPlayer

@@ -7,6 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from turnwire.clients.training.common.files import decoding, write_atomically
 from turnwire.clients.training.selfplay.samples import Samples
 from turnwire.clients.training.store.history import FORMAT_VERSION, History
@@ -53,7 +55,7 @@ class TrainingFolder:
             if (version := fields.pop("version")) > FORMAT_VERSION:
                 cause = f"is version {version}, and this Turnwire reads {FORMAT_VERSION}"
                 raise TurnwireError(Code.BAD_FILE, f"{self.path}: its format {cause}")
-            return History.from_dict(fields)
+            return msgspec.convert(fields, History)
 
     def write_history(self, history: History) -> None:
         self.write(_HISTORY, json.dumps({"version": FORMAT_VERSION, **asdict(history)}).encode())

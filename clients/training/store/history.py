@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from statistics import median
-from typing import Any, Self
+from typing import Any
 
 from turnwire.clients.training.selfplay.games import GameSummary, SelfPlayResult
 
@@ -67,20 +67,6 @@ class History:
     """The seconds spent in each phase of a round, over the whole run."""
     replays: list[GameSummary] = field(default_factory=list)
     """The latest games, which the report replays."""
-
-    @classmethod
-    def from_dict(cls, fields: Any) -> Self:
-        def read_round(stored: Any) -> Round:
-            return Round(**stored | {"trial": stored["trial"] and Trial(**stored["trial"])})
-
-        blocks, channels = map(int, fields["size"])
-        nested = {
-            "size": (blocks, channels),
-            "rounds": list(map(read_round, fields["rounds"])),
-            "present": read_round(fields["present"]),
-            "replays": [GameSummary(*game) for game in fields["replays"]],
-        }
-        return cls(**fields | nested)
 
     @property
     def games(self) -> int:

@@ -96,6 +96,7 @@ def test_a_run_from_a_network_learns_at_an_old_runs_pace(plugin, tmp_path):
         ("go", ["--borrow", str(SAMPLE / "run.json")], {}, "no ONNX model"),
         ("go", [], {"notes.txt": "mine"}, "it holds other files"),
         ("go", [], {"run.json": "[1"}, "run.json: it is damaged"),
+        ("go", [], {"run.json": '{"version": 1, "ruleset": 9}'}, "run.json: it is damaged"),
         ("go", [], {"run.json": '{"version": 2}'}, "is version 2"),
         ("go", [], {"run.json": SAMPLE / "run.json"}, f"it trains {SMALL}, not go"),
     ],
