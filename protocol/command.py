@@ -107,12 +107,8 @@ class _Signature(NamedTuple):
 
     def bind_positional(self, positional: Sequence[object]) -> list[Any]:
         words = list(positional)
-        if (
-            len(words) == 1
-            and isinstance(words[0], list)
-            and self.parameters
-            and self.parameters[0].many
-        ):
+        takes_list = self.parameters and self.parameters[0].many
+        if takes_list and len(words) == 1 and isinstance(words[0], list):
             words = list(words[0])
         surplus = len(words) - sum(not parameter.optional for parameter in self.parameters)
         if surplus < 0:
@@ -152,9 +148,8 @@ def _signature(usage: str) -> _Signature:
     for word in usage.replace("[key=value...]", "").split():
         key, _, placeholder = word.strip("[].").rpartition("=")
         option = _TYPES.get(placeholder, _WORD)._replace(name=key or placeholder)
-        parameter = _Parameter(
-            option, word.startswith("["), "..." in word or placeholder == "MOVES"
-        )
+        is_many = "..." in word or placeholder == "MOVES"
+        parameter = _Parameter(option, word.startswith("["), is_many)
         if key:
             keys[key] = parameter
         else:

@@ -46,7 +46,7 @@ class Connection:
         self._wants_input = self._reading = True
         self._has_dialect = self._mid_line = self._ended = False
         self._closing: asyncio.Task[None] | None = None
-        session.on_taken_over, session.connection = self.close, self
+        session.connection = self
 
     def set_frontend(self, frontend: Frontend[Any]) -> None:
         """Uses this front end from now on, whatever the next command is."""
@@ -121,11 +121,8 @@ class Connection:
         self._next_slice = None
         if self._closing:
             return
-        if (
-            self._buffer
-            and self._wants_input
-            and (size := _SLICE if self._has_dialect else self._detect_dialect())
-        ):
+        may_feed = self._buffer and self._wants_input
+        if may_feed and (size := _SLICE if self._has_dialect else self._detect_dialect()):
             piece = bytes(self._buffer[:size])
             del self._buffer[:size]
             self.frontend.feed(piece)
@@ -149,9 +146,8 @@ class Connection:
         if not (end or self._ended or self._mid_line or len(buffer) >= _SLICE):
             return 0
         if self.session.authorized and not self._mid_line:
-            word = (
-                bytes(match[1]) if (match := _FIRST_WORD.match(buffer, 0, end or _SLICE)) else b""
-            )
+            match = _FIRST_WORD.match(buffer, 0, end or _SLICE)
+            word = bytes(match[1]) if match else b""
             if word not in _BEFORE_DIALECT and (word or not end):
                 return self._pick(find_frontend(word, self.session.bot.scheme))
         self._mid_line = not end

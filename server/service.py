@@ -1,13 +1,12 @@
 """What a server offers its clients: its bots, and the tokens that give access to them."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from turnwire.engine import Engine, Game
 from turnwire.engine.players.spec import PROGRAM_SCHEMES, create_engine, start_engine
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.values import Limit
-from turnwire.server.arena_hooks import ArenaCommands
 from turnwire.server.resumable import ResumableSessions
 
 
@@ -36,11 +35,8 @@ class Bot:
         self.wraps = self.scheme not in ("builtin", "random", "python")
         """Whether the engine is a program or a remote bot, and so has its own name."""
         self.is_program = self.scheme in PROGRAM_SCHEMES
-
-    @property
-    def plays_anything(self) -> bool:
+        self.plays_anything = self.scheme in ("builtin", "random")
         """Whether the engine plays every ruleset, and so need not be asked which it knows."""
-        return self.scheme in ("builtin", "random")
 
     def allows(self, name: str) -> bool:
         return name.lower() in map(str.lower, self.allowed)
@@ -65,6 +61,22 @@ class Bot:
     def cap(self, limit: Limit) -> Limit:
         """Returns the limit that a search, a solve or a perft really gets."""
         return limit
+
+
+class Account(Protocol):
+    """An arena account. The arena imports this module, so its own types cannot be named here."""
+
+    name: str
+    rated_games: set[str]
+    """The ids of the account's rated games that are in progress."""
+
+
+class ArenaCommands(Protocol):
+    """Carries out the arena's commands for one connection."""
+
+    async def execute(self, command: str, *arguments: Any, **named: Any) -> Any: ...
+
+    def close(self) -> None: ...
 
 
 class Service:

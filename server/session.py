@@ -1,7 +1,6 @@
 """One client's game, clocks and engine. Every dialect's front end translates onto a `Session`."""
 
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from turnwire.engine import Control, Game, new_game
@@ -15,10 +14,9 @@ from turnwire.engine.support.threads.background import run_in_thread
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Value
 from turnwire.protocol.values import RESIGN, Decision, Limit, Solution
-from turnwire.server.arena_hooks import Account, ArenaCommands
 from turnwire.server.clocks import SessionClocks
 from turnwire.server.resumable import PackedGame
-from turnwire.server.service import Bot, Service
+from turnwire.server.service import Account, ArenaCommands, Bot, Service
 from turnwire.server.session_engine import SessionEngine
 
 if TYPE_CHECKING:
@@ -55,8 +53,6 @@ class Session:
         self.last_search: Decision | None = None
         self.last_error: TurnwireError | None = None
         self.key: str | None = None
-        self.on_taken_over: Callable[[], None] | None = None
-        """Called if another connection resumes this session."""
         self.connection: Any = None
         """The `Connection`, while it is open. It has no type here, since it imports this module."""
         self.arena_session: ArenaCommands | None = None
@@ -150,7 +146,7 @@ class Session:
         return game
 
     def _require_no_rated_game(self) -> None:
-        """Refuses help in any position of any ruleset, since one ruleset can imitate another."""
+        """Refuses every search during a rated game, since one ruleset can imitate another."""
         for account in self.accounts:
             if account.rated_games:
                 message = f"the engine is closed to {account.name} while they play a rated game"
@@ -215,8 +211,8 @@ class Session:
         if other is self:
             self.service.resumable.keep(self)
             return
-        if other.on_taken_over:
-            other.on_taken_over()
+        if other.connection:
+            other.connection.close()
         if self.key:
             self.service.resumable.claim(self.key)
         self._drop_game()
@@ -234,7 +230,7 @@ class Session:
     async def close(self) -> None:
         if self.arena_session:
             self.arena_session.close()
-        self.on_taken_over = self.connection = self.arena_session = None
+        self.connection = self.arena_session = None
         self.last_error = None  # Its traceback may keep a game alive.
         (self._pack if self.key else self._drop_game)()
         self.service.resumable.park(self, self._packed.size if self._packed else 0)

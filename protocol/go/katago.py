@@ -112,9 +112,8 @@ def find_rules(fields: Mapping[str, object], current: str) -> str:
     for name in (current, *RULES):
         if all(str(RULES[name][key]).upper() == value for key, value in wanted.items()):
             return name
-    raise _no_such_rules(
-        "with " + ", ".join(f"{key} {shown(value)}" for key, value in wanted.items())
-    )
+    listed = ", ".join(f"{key} {shown(value)}" for key, value in wanted.items())
+    raise _no_such_rules(f"with {listed}")
 
 
 def _no_such_rules(which: str) -> TurnwireError:

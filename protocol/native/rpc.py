@@ -112,11 +112,9 @@ class RpcCodec:
         self._reader = MessageReader(MAX_REPLY)
 
     def encode(self, request: Request) -> bytes:
-        params = (
-            [*request.positional, dict(request.named)]
-            if request.named
-            else list(request.positional)
-        )
+        params = list(request.positional)
+        if request.named:
+            params.append(dict(request.named))
         try:
             data = _pack([REQUEST, request.id, request.name, params])
         except (TypeError, OverflowError) as error:

@@ -36,8 +36,8 @@ class ResponseReader:
         """Whether a response is open. Lines outside any response are ignored."""
         return self._head is not None
 
-    def feed(self, line: str, *, keep: bool = True) -> Response | None:
-        """Returns the response that the line completes. Unless `keep`, earlier lines are lost."""
+    def feed(self, line: str) -> Response | None:
+        """Returns the response that the line completes, if any."""
         if self._head is None:
             self._head = _HEAD.match(line)
             self._lines, self._size = [self._head[3]] if self._head else [], 0
@@ -45,13 +45,11 @@ class ResponseReader:
             (mark, number, _), self._head = self._head.groups(), None
             text = "\n".join(self._lines).strip("\n").rstrip()
             return Response(int(number) if number else None, mark == "=", text)
-        elif keep:
+        else:
             self._lines.append(line)
             self._size += len(line) + 64
             if self._size > MAX_REPLY:
                 raise too_long(MAX_REPLY)
-        else:
-            self._lines = [line]
         return None
 
 

@@ -49,7 +49,7 @@ class Arena:
         self.games = LiveGames(plan, self._announce_trouble)
         self.store = self.games.store
         self.accounts = Accounts(self.store, plan)
-        self.seeks = Seeks(self.games, self._note_change)
+        self.seeks = Seeks(self.games)
         self.matchmaker = Matchmaker(self.games, self.seeks)
         self.placer = SeekPlacer(self.games, self.accounts, self.seeks, self.matchmaker)
         self.seek_rate = RateLimit("seeks", limits.seeks, 60, limits.per_address)

@@ -13,7 +13,7 @@ from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.messages import Request
 from turnwire.protocol.table import COMMANDS, find_command
 from turnwire.server.dialects.relays import gtp
-from turnwire.server.frontend import Channel, Frontend
+from turnwire.server.frontend import Frontend
 from turnwire.server.handlers.about import ABOUT_THE_ENGINE
 from turnwire.server.handlers.registry import HANDLERS, Handler
 from turnwire.server.handlers.search_call import SearchCall
@@ -33,9 +33,7 @@ class Call:
 
 
 class NativeFrontend(Frontend[Call]):
-    def __init__(self, connection: Channel) -> None:
-        super().__init__(connection)
-        self._latest_search: SearchCall | None = None
+    _latest_search: SearchCall | None = None
 
     @abstractmethod
     def encode(self, call: Call, command: Command, value: Any) -> bytes:

@@ -133,7 +133,7 @@ async def undo(session: Session) -> None:
 
 @handles("history")
 async def history(session: Session) -> list[Fields]:
-    """Is a coroutine, since only a coroutine's long reply is encoded off the event loop."""
+    """Lists the plies. It is a coroutine so that a long reply is encoded off the event loop."""
     return [{"player": player, "move": move} for player, move in session.game.history]
 
 

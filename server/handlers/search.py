@@ -14,7 +14,7 @@ from turnwire.protocol.native.fields import (
     line_records,
     option_record,
 )
-from turnwire.protocol.values import Clock, Info, Limit
+from turnwire.protocol.values import Clock, Decision, Info, Limit
 from turnwire.server.handlers.game import after_forced_pass, player_named
 from turnwire.server.handlers.registry import handles
 from turnwire.server.handlers.search_call import SearchCall
@@ -83,10 +83,8 @@ def stream(
 
 @handles("search-info")
 def search_info(session: Session) -> Fields:
-    if session.last_search is None:
-        return info_record(Info())
-    move, info = session.last_search.move, session.last_search.info
-    return info_record(info) | ({"move": move} if move else {})
+    last = session.last_search or Decision("")
+    return info_record(last.info) | ({"move": last.move} if last.move else {})
 
 
 @handles("solve")

@@ -40,7 +40,7 @@ class LiveGames:
         self.store = ArenaStore(plan.db, self._on_disk_trouble)
         self.live: dict[str, LiveGame] = {}
         self.on_change: Callable[[], None] = lambda: None
-        """Called when a game begins or ends."""
+        """Called when a game begins or ends, and when a seek opens or closes."""
         self._on_trouble = on_trouble
         self._tasks: set[asyncio.Task[None]] = set()
         self._is_closing = False

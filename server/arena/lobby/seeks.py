@@ -3,7 +3,6 @@
 import asyncio
 import json
 import random
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -51,9 +50,9 @@ class Seek:
 
 
 class Seeks:
-    def __init__(self, games: LiveGames, on_change: Callable[[], None]) -> None:
+    def __init__(self, games: LiveGames) -> None:
         self.open: dict[str, Seek] = {}
-        self._games, self._on_change = games, on_change
+        self._games = games
         self._beginning: dict[str, tuple[GameHeader, list[Member]]] = {}
 
     async def restore(self, accounts: Accounts) -> None:
@@ -99,7 +98,7 @@ class Seeks:
         self.open[seek.header.id] = seek
         if seek.to:
             seek.to.notify({"event": "challenge", **seek.shown_to(seek.to)})
-        self._on_change()
+        self._games.on_change()
         if seek.is_persistent:
             await self._games.store.write_unsynced(_store, seek)
 
@@ -121,7 +120,7 @@ class Seeks:
         challenged = seek.to.connections if seek.to else ()
         for subscriber in {*seek.watchers, *seek.maker.connections, *challenged}:
             subscriber.notify({"event": "cancelled", "id": seek.header.id, "cause": cause})
-        self._on_change()
+        self._games.on_change()
 
     async def withdraw(self, seek: Seek, cause: str) -> None:
         """Cancels a seek, and waits until no restart could bring it back."""

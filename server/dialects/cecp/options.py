@@ -48,10 +48,9 @@ class CecpOptions(GuiOptions):
         if amount is None:
             raise TurnwireError(Code.BAD_ARGUMENT, "it takes a number")
         if option := _resource(await self.session.engine.options(), command):
+            capped = min(amount, option.maximum or amount)
             with suppress(TurnwireError):
-                await self.session.engine.set_option(
-                    option.name, min(amount, option.maximum or amount)
-                )
+                await self.session.engine.set_option(option.name, capped)
 
 
 def _resource(options: list[Option], command: str) -> Option | None:

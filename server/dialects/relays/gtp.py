@@ -29,11 +29,11 @@ def table_row(name: str) -> Command:
 async def execute(session: Session, call: SearchCall | None, words: Sequence[str]) -> str:
     """Carries out one of the engine's `extensions`. `words` are its name and its arguments."""
     name, *arguments = words
-    manner = SEARCHES.get(name)
-    longest = _LONGEST_ANALYSIS if manner and manner.streams else LONGEST_LINE
+    traits = SEARCHES.get(name)
+    longest = _LONGEST_ANALYSIS if traits and traits.streams else LONGEST_LINE
     line = checked_line(" ".join(words), longest)
-    if manner and call:
-        return await _search(session, call, line, manner)
+    if traits and call:
+        return await _search(session, call, line, traits)
     if name in gtp_extensions.SETTERS:
         for option, value in _settings(name, arguments).items():
             await session.engine.set_option(option, value)
@@ -56,7 +56,7 @@ def _settings(name: str, words: list[str]) -> dict[str, object]:
 
 
 async def _search(
-    session: Session, call: SearchCall, line: str, manner: gtp_extensions.SearchTraits
+    session: Session, call: SearchCall, line: str, traits: gtp_extensions.SearchTraits
 ) -> str:
     game, (name, *words), is_open = await session.ready(), line.split(), False
 
@@ -71,15 +71,15 @@ async def _search(
         player = game.find_player(words[0])
     else:  # In a position that was set up, the program may not know whose turn it is.
         player = game.turn
-        line = " ".join([name, player, *words]) if manner.streams else line
-    limit = Limit(endless=True) if manner.endless else session.on_clock(Limit())
-    if manner.plays:
+        line = " ".join([name, player, *words]) if traits.streams else line
+    limit = Limit(endless=True) if traits.endless else session.on_clock(Limit())
+    if traits.plays:
         await session.prepare(limit, player)
-    if manner.interruptible:
+    if traits.interruptible:
         call.end_on_input()
     began = time.monotonic()
     answer = await session.relay(RelayedCommand(line, hear, player), limit, call.control)
-    if manner.plays:
+    if traits.plays:
         move = answer.removeprefix("play ")
         if move != RESIGN:
             move = await ask(game, game.play, move, player)

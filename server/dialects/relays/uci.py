@@ -91,14 +91,12 @@ class RelayedUciOptions(UciOptions):
     async def _choose(self, variant: str, chess960: bool) -> None:
         if self.session.bot.rulesets:
             return await super()._choose(variant, chess960)
-        if not chess960 and await self.variants.can_referee(
-            variant, await self.session.engine.open()
-        ):
+        engine = await self.session.engine.open()
+        if not chess960 and await self.variants.can_referee(variant, engine):
             await self.variants.begin(variant)
         else:
             self.session.begin(Unrefereed({"variant": variant, "chess960": chess960}))
         self._named_variant, self.chess960 = variant, chess960
-        return None
 
 
 class UnrefereedOptions(RelayedUciOptions):

@@ -23,12 +23,11 @@ class UciOptions(GuiOptions):
 
     async def extra_options(self) -> list[Option]:
         options = [_PONDER, *await super().extra_options()]
-        if all(
-            option.name != _SHOW_WDL.name for option in (await self.session.engine.open()).options
-        ):
+        engine = await self.session.engine.open()
+        if all(option.name != _SHOW_WDL.name for option in engine.options):
             options.append(_SHOW_WDL._replace(default=self.shows_wdl))
         if isinstance(self.session.game, ChessLike):
-            names = tuple(await self.variants.playable(await self.session.engine.open()))
+            names = tuple(await self.variants.playable(engine))
             if SHUFFLED in names:
                 options.append(Option(uci.CHESS960, "bool", self.chess960))
                 names = tuple(dict.fromkeys([ORTHODOX, *names]))

@@ -131,9 +131,8 @@ class UciSearch:
         faults = 0
         for move in map(self._spelling.read, dict.fromkeys(limit.only)):
             try:
-                only[
-                    await ask(game, lambda word: game.check(normalize_castling(game, word)), move)
-                ] = None
+                legal = await ask(game, lambda m: game.check(normalize_castling(game, m)), move)
+                only[legal] = None
             except TurnwireError as error:
                 self._frontend.say(uci.write_string(error.message))
                 if (faults := faults + 1) == _MAX_ILLEGAL_MOVES:

@@ -1,5 +1,6 @@
 """The UCCI front end, for xiangqi's GUIs."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from turnwire.engine import Game
@@ -13,7 +14,6 @@ from turnwire.server.dialects.lines import LineHandler
 from turnwire.server.dialects.uci.frontend import UciFrontend
 from turnwire.server.dialects.uci.options import UciOptions
 from turnwire.server.dialects.uci.search import UciSearch
-from turnwire.server.frontend import Channel
 
 _MILLISECONDS = Option(ucci.MILLISECONDS, "bool", False)
 _NEW_GAME = Option("newgame", "button")
@@ -51,11 +51,8 @@ class UcciFrontend(UciFrontend):
     search_type: ClassVar[type[UciSearch]] = UcciSearch
     fixed_options = (_MILLISECONDS, _NEW_GAME)
     default_ruleset = VARIANTS + dialect.variant
-
-    def __init__(self, connection: Channel) -> None:
-        super().__init__(connection)
-        self.counts_milliseconds = False
-        self.banned: list[str] = []
+    counts_milliseconds = False
+    banned: Sequence[str] = ()
 
     def commands(self) -> dict[str, LineHandler]:
         return super().commands() | {
@@ -73,7 +70,7 @@ class UcciFrontend(UciFrontend):
             await super()._set_option(words)
 
     async def _set_position(self, words: list[str]) -> None:
-        self.banned = []
+        self.banned = ()
         await super()._set_position(words)
 
     def _ban(self, words: list[str]) -> None:

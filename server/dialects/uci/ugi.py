@@ -14,10 +14,8 @@ from turnwire.server.session import fresh_game
 
 class UgiOptions(UciOptions):
     async def extra_options(self) -> list[Option]:
-        return [
-            *await super().extra_options(),
-            Option(uci.RULESET, "text", self.session.game.ruleset),
-        ]
+        options = await super().extra_options()
+        return [*options, Option(uci.RULESET, "text", self.session.game.ruleset)]
 
     async def set_extra(self, name: str, value: Value) -> None:
         if name != uci.RULESET:
