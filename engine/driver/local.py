@@ -114,9 +114,12 @@ class LocalDriver(Driver):
         return self.contest.deadline
 
     async def _make_move(self, colour: str, move: str, info: Info) -> None:
-        contest = self.contest
+        contest, evaluation = self.contest, Evaluation.of(info)
         try:
-            ply = await ask(contest.game, contest.play, colour, move, 0.0, Evaluation.of(info))
+            if contest.game.quick:  # `ask` does the same, but its call slows a fast match.
+                ply = contest.play(colour, move, 0.0, evaluation)
+            else:
+                ply = await ask(contest.game, contest.play, colour, move, 0.0, evaluation)
         except (Exception, SystemExit) as error:
             raise RulesError.of(error) from error
         if self._on_move:

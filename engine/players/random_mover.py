@@ -27,7 +27,7 @@ class RandomMover(Engine):
         self._random.seed(self.settings["seed"])
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        moves = list(limit.only) or await ask(game, game.legal)
+        moves = limit.only or (game.legal() if game.quick else await ask(game, game.legal))
         return _decision(self._random.choice(moves))
 
 

@@ -140,6 +140,8 @@ class UciEngine(ForeignEngine):
         self._bestmove = search.words
         if move == uci.NULL_MOVE and PASS in await ask(game, game.legal):
             move = PASS
+        if game.quick:  # `ask` does the same, but its call slows a fast match.
+            return Decision(checked_move(self.name, game, move), search.info())
         return Decision(await ask(game, checked_move, self.name, game, move), search.info())
 
     async def ponder(self, game: Game, limit: Limit) -> None:
