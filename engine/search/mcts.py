@@ -126,7 +126,7 @@ class MctsSearcher(Searcher, Generic[G]):
         self._root = self._evaluator = None
 
     def search(self, job: Job) -> Decision:
-        game, workers = cast(G, job.game), self._growers(job)
+        game, workers = cast(G, job.game), self._new_workers(job)
         first = workers[0]
         choices = list(job.limit.only) or self._choices(game, job, first.simulation)
         if not choices:  # the tree needs a root with a move
@@ -144,7 +144,7 @@ class MctsSearcher(Searcher, Generic[G]):
         instead = self.give_up(game, choices, job) if lost and free else None
         return Decision(instead or info.lines[0].moves[0], info)
 
-    def _growers(self, job: Job) -> Sequence[MctsWorker]:
+    def _new_workers(self, job: Job) -> Sequence[MctsWorker]:
         game, owners = cast(G, job.game), job.limit.ownership
         seeds = [job.seed + (n << 32) for n in range(job.threads if self.parallel else 1)]
         self._use_network(job)
@@ -180,9 +180,8 @@ class MctsSearcher(Searcher, Generic[G]):
         known = len(self._root.history)
         if game.history[:known] != self._root.history:
             return None
-        return [
-            (game.players.index(p), self.encode(game, move)) for p, move in game.history[known:]
-        ]
+        since = game.history[known:]
+        return [(game.players.index(player), self.encode(game, move)) for player, move in since]
 
     def _playouts(self, job: Job, choices: int) -> int:
         """Returns the most playouts that the job's limits and skill level allow."""

@@ -1,23 +1,19 @@
 """Runs searches on thread pools, so that they never block the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 from collections.abc import Callable
 from math import inf
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from turnwire.engine.rules.asking import RULES_SECONDS
+from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.replay import copied
+from turnwire.engine.search.control import Control
 from turnwire.engine.search.searcher_cache import SearcherCache
 from turnwire.engine.support.signal import Signal
 from turnwire.engine.support.threads.thread_pool import Task, ThreadPool
 from turnwire.protocol.errors import Code, TurnwireError
-
-if TYPE_CHECKING:
-    from turnwire.engine.rules.game import Game
-    from turnwire.engine.search.control import Control
 
 T = TypeVar("T")
 

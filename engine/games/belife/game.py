@@ -1,7 +1,5 @@
 """The ruleset `belife`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Self
 
@@ -77,12 +75,10 @@ class Belife(GobanGame[BelifeState]):
         max_plies = int(self.settings.get("max-plies", 6 * self.size**2))
         self.state = BelifeState(self.size, min(max_plies, 2**31 - 1))
         read = self.read_position(position, "CWEMGcwemg", ["plies", "enterprises", "ko"])
-        self.put_stones(
-            {cell: BLACK if letter.isupper() else WHITE for cell, letter in read.letters.items()}
-        )
-        self.state.name_kinds(
-            {cell: letter.upper() for cell, letter in read.letters.items()}, read.count_of("plies")
-        )
+        letters = read.letters.items()
+        self.put_stones({cell: BLACK if letter.isupper() else WHITE for cell, letter in letters})
+        kinds = {cell: letter.upper() for cell, letter in letters}
+        self.state.name_kinds(kinds, read.count_of("plies"))
         self._read_enterprises(read)
         self._read_ko(read)
         self.begin(read)
@@ -113,10 +109,8 @@ class Belife(GobanGame[BelifeState]):
             for cell, letter in self.state.letters().items()
         }
         enterprises = ["-".join(cells) for cells in self.enterprises()]
-        return self.write_position(
-            letters,
-            {"plies": self.state.plies, "enterprises": enterprises, "ko": ko and self.spell(ko)},
-        )
+        fields = {"plies": self.state.plies, "enterprises": enterprises}
+        return self.write_position(letters, fields | {"ko": ko and self.spell(ko)})
 
     # Counting.
 

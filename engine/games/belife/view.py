@@ -25,9 +25,8 @@ def draw(game: GobanGame[BelifeState]) -> View:
     for members in game.state.enterprises():
         player = PLAYERS[colours[members[0]]]
         marks += [Mark(cell=names[cell], type="highlight", player=player) for cell in members]
-        links += [
-            Link(cells=game.cells(pair), player=player) for pair in _joins(game.grid, members)
-        ]
+        for pair in _joins(game.grid, members):
+            links.append(Link(cells=game.cells(pair), player=player))
         enterprises.append({"player": player, "cells": game.cells(members)})
     totals = game.score()
     komi = {"black": 0, "white": points(game.komi)}

@@ -1,19 +1,14 @@
 """The ruleset `chess960`: Bobby Fischer's shuffled start, in Reinhard Scharnagl's numbering."""
 
-from __future__ import annotations
-
 import re
 from itertools import combinations
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from turnwire.engine.games.chess.armies import SQUARES
 from turnwire.engine.games.chess.game import Chess
 from turnwire.protocol.errors import TurnwireError, illegal
 from turnwire.protocol.options import Option
-
-if TYPE_CHECKING:
-    from turnwire.protocol.view import View
+from turnwire.protocol.view import View
 
 _CASTLING = re.compile(r"(?i)[o0][-–—]?[o0]([-–—]?[o0])?[\s+#!?]*")
 

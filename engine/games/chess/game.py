@@ -1,11 +1,9 @@
 """The rulesets `asymmetric-chess` and `chess`."""
 
-from __future__ import annotations
-
 from functools import cache
 from itertools import permutations, product
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from turnwire.engine.games.chess import drawing, san
 from turnwire.engine.games.chess.armies import ARMIES, HUMAN
@@ -13,13 +11,11 @@ from turnwire.engine.games.chess.board import MAX_PERFT_DEPTH, Board
 from turnwire.engine.games.chess.fen import COLOURS, array, bad_position, read_fen, write_fen
 from turnwire.engine.games.chess.illegal_moves import broken_rule
 from turnwire.engine.rules.families import ChessLike, XBoardSetup
+from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError, illegal
 from turnwire.protocol.options import Option, Settings
 from turnwire.protocol.values import Outcome
-
-if TYPE_CHECKING:
-    from turnwire.engine.support.signal import Signal
-    from turnwire.protocol.view import View
+from turnwire.protocol.view import View
 
 _OPTIONAL_RULES = (
     Option("stalemate", "choice", "draw", "the result for a player with no move",
@@ -132,9 +128,7 @@ class AsymmetricChess(ChessLike):
         return drawing.draw(self, self.board, self.armies)
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.settings, twin.history = self.settings.copy(), self.history.copy()
+        twin = self._shallow_copy()
         twin.board = self.board.copy()
         return twin
 

@@ -1,22 +1,18 @@
 """The `Game` of a pyffish variant. Each fact costs a call to the library, so facts are cached."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from turnwire.engine.games.fairy import drawing
+from turnwire.engine.games.fairy.library import Library
 from turnwire.engine.games.fairy.notation import CELL, COMMA, read_layout, read_move, widths
 from turnwire.engine.rules.families import ChessLike, XBoardSetup
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
+from turnwire.protocol.options import Settings
 from turnwire.protocol.values import Outcome
-
-if TYPE_CHECKING:
-    from turnwire.engine.games.fairy.library import Library
-    from turnwire.protocol.options import Settings
-    from turnwire.protocol.view import View
+from turnwire.protocol.view import View
 
 MAX_FEN_LENGTH = 1000
 _RECENT, _REMEMBERED = 12, 400
@@ -128,9 +124,8 @@ class FairyGame(ChessLike):
         self._line.pop()
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.history, twin._known = self.history.copy(), self._known.copy()
+        twin = self._shallow_copy()
+        twin._known = self._known.copy()
         return twin
 
     def outcome(self) -> Outcome | None:
@@ -192,9 +187,8 @@ class FairyGame(ChessLike):
 
     def san(self, move: str) -> str:
         spelt, fen = self.move_for_programs(self.check(move)), self.position()
-        return str(
-            self.library.call("get_san", self.library_name, fen, spelt, False, _NOTATION_SAN)
-        )
+        san = self.library.call("get_san", self.library_name, fen, spelt, False, _NOTATION_SAN)
+        return str(san)
 
     def read_san(self, san: str) -> str:
         """Parses SAN. Each move's SAN costs a call, so only plausible moves are compared."""

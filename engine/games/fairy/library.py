@@ -30,8 +30,7 @@ class Library:
         except TurnwireError as error:
             if error.code != Code.INTERNAL:
                 raise
-            # An earlier input may have damaged that worker. Calls change nothing, so a retry is
-            # safe.
+            # Earlier input may have damaged that worker. A retry is safe: calls change nothing.
             succeeded, value, said = self._try(function, arguments)
         if not succeeded:
             raise TurnwireError(Code.INTERNAL, f"pyffish failed: {shown(value, 200)}")

@@ -41,9 +41,8 @@ def read_layout(fen: str) -> BoardLayout:
             if piece:
                 pieces[ascii_lowercase[file] + row] = piece
             file += int(gap or 1)
-    return BoardLayout(
-        list(ascii_lowercase[:file]), rows, pieces, Counter(filter(str.isalpha, hands))
-    )
+    columns = list(ascii_lowercase[:file])
+    return BoardLayout(columns, rows, pieces, Counter(filter(str.isalpha, hands)))
 
 
 def widths(fen: str) -> list[int]:

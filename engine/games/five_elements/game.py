@@ -1,11 +1,8 @@
 """The ruleset `five-elements`."""
 
-from __future__ import annotations
-
-import copy
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from turnwire.engine.games.five_elements.levels import reader
 from turnwire.engine.games.five_elements.rules import playout, steps
@@ -14,12 +11,10 @@ from turnwire.engine.games.five_elements.rules.moves import check_move
 from turnwire.engine.games.five_elements.rules.position import read_position
 from turnwire.engine.games.five_elements.view import draw
 from turnwire.engine.rules.families import Level, Puzzle
+from turnwire.engine.support.signal import Signal
 from turnwire.protocol.options import Option
 from turnwire.protocol.values import Outcome
-
-if TYPE_CHECKING:
-    from turnwire.engine.support.signal import Signal
-    from turnwire.protocol.view import View
+from turnwire.protocol.view import View
 
 
 @cache
@@ -81,8 +76,7 @@ class FiveElements(Puzzle):
         return board
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.settings, twin.history = dict(self.settings), list(self.history)
+        twin = self._shallow_copy()
         twin._board, twin._played = self._board.copy(), list(self._played)
         return twin
 

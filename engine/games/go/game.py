@@ -66,9 +66,8 @@ class Go(GobanGame[GoState], GoLike, Markable):
     def encode(self, move: str) -> int:
         point = 0 if move.lower() == PASS else self.grid.find(move)
         if point is None:
-            raise illegal(
-                move, f"a move is pass or a vertex from A1 to {self.grid.columns[-1]}{self.size}"
-            )
+            last = f"{self.grid.columns[-1]}{self.size}"
+            raise illegal(move, f"a move is pass or a vertex from A1 to {last}")
         return point
 
     def spell(self, move: int) -> str:
@@ -87,9 +86,8 @@ class Go(GobanGame[GoState], GoLike, Markable):
         read = self.read_position(position, "XOxo", ["ko", "handicap"])
         self._first_passes = read.count_of("passes", 2)
         self._handicap = read.count_of("handicap", self.size**2 - 1)
-        self.put_stones(
-            {p: BLACK if letter in "Xx" else WHITE for p, letter in read.letters.items()}
-        )
+        letters = read.letters.items()
+        self.put_stones({point: BLACK if letter in "Xx" else WHITE for point, letter in letters})
         ko = read.fields.get("ko")
         if ko is not None and not self.state.set_ko(self.grid.find(ko) or 0, read.turn):
             raise bad_position(f"there is no ko at {shown(ko)} for {PLAYERS[read.turn]} to retake")
@@ -97,9 +95,8 @@ class Go(GobanGame[GoState], GoLike, Markable):
 
     def position(self) -> str:
         letters = {point: _LETTERS[colour] for point, colour in self.state.colours().items()}
-        return self.write_position(
-            letters, {"ko": self.grid.names.get(self.state.ko), "handicap": self._handicap}
-        )
+        fields = {"ko": self.grid.names.get(self.state.ko), "handicap": self._handicap}
+        return self.write_position(letters, fields)
 
     def stones(self) -> dict[str, list[str]]:
         colours = self.state.colours()
@@ -113,9 +110,8 @@ class Go(GobanGame[GoState], GoLike, Markable):
             for vertex in vertices:
                 point = self.grid.find(vertex)
                 if point is None or point in letters:
-                    raise bad_position(
-                        f"{shown(vertex)} is {'given twice' if point else 'not on the board'}"
-                    )
+                    fault = "given twice" if point else "not on the board"
+                    raise bad_position(f"{shown(vertex)} is {fault}")
                 letters[point] = _LETTERS[COLOURS[self.find_player(player)]]
         line = f"{self.grid.write(letters)} {turn} handicap={handicap}"
         return type(self)(self.settings, line).position()
@@ -192,10 +188,8 @@ class Go(GobanGame[GoState], GoLike, Markable):
             count.update(self._refunds(judgement) if refunds else ())
         else:
             count.update(colour for point, colour in colours.items() if point not in dead)
-        return {
-            "black": count[BLACK],
-            "white": points(count[WHITE] + self.compensation + self.komi),
-        }
+        white = points(count[WHITE] + self.compensation + self.komi)
+        return {"black": count[BLACK], "white": white}
 
     def view(self) -> View:
         names = self.grid.names
@@ -203,12 +197,10 @@ class Go(GobanGame[GoState], GoLike, Markable):
         notes = {f"Captured by {p.title()}": str(count) for p, count in self.captures().items()}
         notes["Komi"] = write_word(self.komi)
         if self.over:
-            marks += [
-                Mark(cell=names[point], type="dead") for point in sorted(self._judgement().dead)
-            ]
-            notes |= {
-                f"{p.title()}'s score": write_word(score) for p, score in self.score().items()
-            }
+            dead = sorted(self._judgement().dead)
+            marks += [Mark(cell=names[point], type="dead") for point in dead]
+            for player, score in self.score().items():
+                notes[f"{player.title()}'s score"] = write_word(score)
         return View(
             grid="lines",
             columns=self.grid.columns.copy(),

@@ -20,9 +20,8 @@ def fixed_points(grid: Grid, count: int) -> list[int]:
 def free_points(grid: Grid, count: int) -> list[int]:
     """Returns the fixed placement as far as it goes, then the points with the most room."""
     if not 2 <= count < grid.size**2:
-        raise TurnwireError(
-            Code.BAD_ARGUMENT, f"a handicap on this board has 2 to {grid.size**2 - 1} stones"
-        )
+        message = f"a handicap on this board has 2 to {grid.size**2 - 1} stones"
+        raise TurnwireError(Code.BAD_ARGUMENT, message)
     fixed = fixed_points(grid, min(count, _most_fixed(grid))) if _most_fixed(grid) else []
     places = {point: grid.place(point) for point in grid.names}
     # A point's room is its squared distance to a stone, or to the edge counted 1.5 times as far.
@@ -33,9 +32,8 @@ def free_points(grid: Grid, count: int) -> list[int]:
         down, across = places[chosen[-1]]
         del room[chosen[-1]]
         for point in room:
-            room[point] = min(
-                room[point], (places[point][0] - down) ** 2 + (places[point][1] - across) ** 2
-            )
+            row, column = places[point]
+            room[point] = min(room[point], (row - down) ** 2 + (column - across) ** 2)
     return chosen
 
 

@@ -1,6 +1,5 @@
 """The part of a `Game` that Go and Belife share, built on a compiled `GobanState`."""
 
-import copy
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -103,8 +102,7 @@ class GobanGame(Territorial, Generic[R]):
         return game
 
     def copy(self) -> Self:
-        game = copy.copy(self)
-        game.settings, game.history = self.settings.copy(), self.history.copy()
+        game = self._shallow_copy()
         game.state = self.state.copy()
         return game
 
@@ -136,9 +134,8 @@ class GobanGame(Territorial, Generic[R]):
         named = {name.lower(): value for name, value in named.items()}
         known = ["captures", "passes", *fields]
         if unknown := [name for name in named if name not in known]:
-            raise bad_position(
-                f"a position has no field {shown(unknown[0])}; fields: {', '.join(known)}"
-            )
+            names = ", ".join(known)
+            raise bad_position(f"a position has no field {shown(unknown[0])}; fields: {names}")
         return PositionFields(self.grid.read(words[0], pieces), turn, named)
 
     def put_stones(self, colours: dict[int, int]) -> None:
@@ -156,17 +153,14 @@ class GobanGame(Territorial, Generic[R]):
         """Returns a position's text, leaving out the fields that are empty or zero."""
         captures = list(self.captures().values())
         common = {"captures": any(captures) and captures, "passes": self.state.passes}
-        record = write_fields(
-            {name: value for name, value in {**common, **fields}.items() if value}
-        )
+        record = write_fields({key: value for key, value in {**common, **fields}.items() if value})
         return f"{self.grid.write(letters)} {self.turn[0]} {record}".rstrip()
 
     def marks(self, territory: Mapping[int, int]) -> list[Mark]:
         names = self.grid.names
         marks = [Mark(cell=names[point], type="star") for point in self.grid.stars()]
-        marks += [
-            Mark(cell=names[p], type="territory", player=PLAYERS[c]) for p, c in territory.items()
-        ]
+        for point, colour in territory.items():
+            marks.append(Mark(cell=names[point], type="territory", player=PLAYERS[colour]))
         if self.state.last:
             marks.append(Mark(cell=names[self.state.last], type="last"))
         return marks

@@ -104,15 +104,13 @@ class Grid:
             for run, letter in _RUN_OR_PIECE.findall(row[: 2 * self.size + 2]):
                 if letter and letter != ".":
                     if letter not in pieces:
-                        raise bad_position(
-                            f"{shown(letter)} is no piece; pieces: {' '.join(pieces)}"
-                        )
+                        known = " ".join(pieces)
+                        raise bad_position(f"{shown(letter)} is no piece; pieces: {known}")
                     letters[self.point(down, across)] = letter
                 across += int(run or 1)
             if across != self.size or len(row) > 2 * self.size:
-                raise bad_position(
-                    f"row {self.rows[down]} must have {self.size} points: {shown(row)}"
-                )
+                name = self.rows[down]
+                raise bad_position(f"row {name} must have {self.size} points: {shown(row)}")
         return letters
 
 

@@ -99,9 +99,8 @@ class _DrawnBoard:
             case [origin, target]:
                 return Gesture(move=move, origin=origin, target=target)
             case [target] if self.name == "amazons":  # from, to and shoot are three moves
-                return Gesture(
-                    move=move, target=target, label=move.split("_")[1].strip(":").lower()
-                )
+                label = move.split("_")[1].strip(":").lower()
+                return Gesture(move=move, target=target, label=label)
             case [target]:
                 return Gesture(move=move, target=target, kind="stone")
         return Gesture(move=move, label=move)

@@ -1,18 +1,14 @@
 """The `Game` of an OpenSpiel game. States have no notation, so a position is a list of moves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from turnwire.engine.games.spiel import drawing
 from turnwire.engine.games.spiel.library import load_game
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Outcome
-
-if TYPE_CHECKING:
-    from turnwire.protocol.view import View
+from turnwire.protocol.view import View
 
 START = "start"
 _SUBSTITUTES = str.maketrans(",=#", "/~+")
@@ -87,10 +83,8 @@ class SpielGame(Game):
         self._side, self._actions = self._path.pop()[1], None
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        twin.history, twin._path = self.history.copy(), self._path.copy()
-        twin.state = self.state.clone()
+        twin = self._shallow_copy()
+        twin._path, twin.state = self._path.copy(), self.state.clone()
         return twin
 
     def outcome(self) -> Outcome | None:

@@ -1,17 +1,13 @@
 """The Monte Carlo search, over the library's own states and action numbers."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from turnwire.engine.games.spiel.game import SpielGame
 from turnwire.engine.games.spiel.playouts import SpielSimulation
 from turnwire.engine.search.mcts import MctsSearcher, MovePath
-
-if TYPE_CHECKING:
-    from turnwire.engine.search.tree import MoveStats
-    from turnwire.engine.support.signal import Signal
-    from turnwire.protocol.values import Line
+from turnwire.engine.search.tree import MoveStats
+from turnwire.engine.support.signal import Signal
+from turnwire.protocol.values import Line
 
 
 class SpielSearcher(MctsSearcher[SpielGame]):

@@ -54,15 +54,8 @@ class ViewEncoder:
             raise TurnwireError(Code.LIMIT, f"a network's board has at most {MAX_CELLS} cells")
         features, gestures, buttons, symmetries = vocabulary
         planes = (len(features) + 7) // 8 * 8 or 8
-        self.layout = layout = Layout(
-            ENCODING,
-            len(rows),
-            len(columns),
-            planes,
-            len(gestures) + 1,
-            len(buttons) + 1,
-            symmetries,
-        )
+        sizes = len(rows), len(columns), planes, len(gestures) + 1, len(buttons) + 1
+        self.layout = layout = Layout(ENCODING, *sizes, symmetries)
         names = (column + row for row in rows for column in columns)
         self._cells = {name: cell for cell, name in enumerate(names)}
         self._planes = {word: (plane, most) for plane, (word, most) in enumerate(features.items())}

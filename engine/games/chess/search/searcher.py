@@ -101,8 +101,7 @@ class ChessSearcher(Searcher):
 
     def _workers_for(self, job: Job) -> list[SearchWorker]:
         if not self._searches and job.signal.soft > 0.03 and _node_limit(job) > 100_000:
-            # Huge pages are faster to search but slower to touch, so very short searches avoid
-            # them.
+            # Huge pages are faster to search but slower to touch, so short searches avoid them.
             with suppress(AttributeError, OSError):
                 self._table.madvise(mmap.MADV_HUGEPAGE)
         self._searches += 1

@@ -33,9 +33,8 @@ def read_move(text: str) -> Push | Placement | None:
         return Push(*push.groups())
     if place := _PLACE.fullmatch(word):
         element, level, target, *partners = place.groups()
-        return Placement(
-            LevelPiece(element.upper(), int(level)), target, tuple(filter(None, partners))
-        )
+        piece = LevelPiece(element.upper(), int(level))
+        return Placement(piece, target, tuple(filter(None, partners)))
     raise illegal(text, "a move is written like c3d3, F1@c3, F1@c3+b3d3 or pass")
 
 
@@ -60,14 +59,12 @@ def _check_placement(board: LevelBoard, move: Placement, text: str) -> str:
     if move.target not in position.empty:
         raise illegal(text, f"{move.target} is not empty floor")
     bare = f"{move.piece}@{move.target}"
-    pairs = board.partners(move.piece, move.target)
+    chosen = pairs = board.partners(move.piece, move.target)
     if move.partners:
         named = {"".join(move.partners), "".join(reversed(move.partners))}
         chosen = [pair for pair in pairs if pair in named]
         if not chosen:
             raise illegal(text, f"it makes no triple with {' and '.join(move.partners)}")
-    else:
-        chosen = pairs
     return f"{bare}+{chosen[0]}" if len(pairs) > 1 else bare
 
 

@@ -144,11 +144,8 @@ class GroupReader:
             return Fate.DEAD
         walls, stones = self._grid.within(region, 1) - region, region - self._empty
         has_eye = any(self._territory.get(p) == self._colours[min(group)] for p in region)
-        if (
-            has_eye
-            or not is_shut_in(region, self._grid)
-            or any(self._risks[p] >= _SAFE for p in walls)
-        ):
+        has_weak_wall = any(self._risks[p] >= _SAFE for p in walls)
+        if has_eye or has_weak_wall or not is_shut_in(region, self._grid):
             return None
         if all(self._risks[point] >= _SAFE for point in stones):
             return Fate.DEAD
