@@ -27,7 +27,8 @@ class RandomMover(Engine):
         self._random.seed(self.settings["seed"])
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        moves = limit.only or (game.legal() if game.quick else await ask(game, game.legal))
+        if not (moves := list(limit.only)):
+            moves = game.legal() if game.quick else await ask(game, game.legal)
         return _decision(self._random.choice(moves))
 
 
