@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from tests.clients.tournament.helpers import turnwire
-from tests.server.arena.test_ratings import new_file
+from tests.server.arena.store.test_ratings import new_file
 from tests.support import ROOT
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.summary import summary

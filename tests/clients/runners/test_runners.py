@@ -11,7 +11,7 @@ import pytest
 
 from tests.clients.runners.workers import Probe, reciprocal
 from tests.clients.tournament.helpers import wait_until
-from tests.clients.tournament.test_cluster import cluster  # noqa: F401
+from tests.clients.tournament.running.test_cluster import cluster  # noqa: F401
 from tests.support import ROOT
 from turnwire.clients.runners import RunnerConfig, open_runner
 from turnwire.clients.runners.blocking import open_blocking_runner

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.clients.tournament.helpers import wait_until
-from tests.clients.tournament.test_cluster import cluster  # noqa: F401
+from tests.clients.tournament.running.test_cluster import cluster  # noqa: F401
 from tests.support import SAMPLES, TURNWIRE, turnwire_after
 from turnwire.cli import main
 from turnwire.engine.search.network.file import read_network

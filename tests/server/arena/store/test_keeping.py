@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
+from tests.server.arena.bots.test_bots import ended
 from tests.server.arena.rig import CHESS, MATE, PASSWORD, begin, play, until
-from tests.server.arena.test_bots import ended
 from tests.support import SAMPLES
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.arena import operator

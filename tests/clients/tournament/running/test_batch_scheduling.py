@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-SPEC = "python:tests.clients.tournament.test_batch_scheduling:choose"
+SPEC = "python:tests.clients.tournament.running.test_batch_scheduling:choose"
 
 
 def choose(game, limit):
@@ -16,7 +16,7 @@ def choose(game, limit):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the policy")
 @pytest.mark.parametrize(("limit", "policy"), [("--nodes", "BATCH"), ("--time", "OTHER")])
-def test_only_a_worker_without_clocks_is_patient(event, tmp_path, monkeypatch, limit, policy):
+def test_only_an_untimed_worker_is_a_batch_job(event, tmp_path, monkeypatch, limit, policy):
     monkeypatch.setenv("POLICIES", str(path := tmp_path / "policies"))
     event.run(SPEC, "random", limit, 100, "--max-plies", 2, "--concurrency", 2, "--processes", 2)
     expected = f"{getattr(os, f'SCHED_{policy}')} {os.SCHED_OTHER}"
