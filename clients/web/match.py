@@ -1,4 +1,8 @@
-"""The server's side of the tournament page: the games being played, and those in the store."""
+"""Serves the data that the tournament's page shows in the browser.
+
+The standings and the running games come from the tournament's feed, and are kept in memory.
+Finished games are read from the event file when the page asks for them.
+"""
 
 import asyncio
 import time
@@ -18,22 +22,27 @@ _MAX_BOARDS = 12
 _PAGE_GAMES = 50
 _MAX_LLR_POINTS = 400
 _POLL_SECONDS = 1.5
-"""This is longer than an open page waits between two polls."""
+"""A page that is open asks for the state at least once in this time."""
 
 
 class MatchPage:
-    """Holds the state that pages poll for, so a slow page delays nothing and misses nothing."""
+    """Keeps the latest state of a tournament, and sends it to each browser that asks.
+
+    Browsers poll for the whole state, and nothing is pushed to them. So a slow browser cannot delay
+    the tournament, and its next poll brings it up to date.
+    """
 
     def __init__(self, store: Path) -> None:
         self._store = store
         self._plan: FeedEvent | None = None
         self._standings: FeedEvent | None = None
         self._running: dict[int, FeedEvent] = {}
-        self._llr_series: list[tuple[int, float]] = []  # By the number of games played.
+        self._llr_series: list[tuple[int, float]] = []
+        """Each point is a number of games, and the SPRT's log-likelihood ratio after them."""
         self._last_poll = -inf
 
     def listener(self, event: FeedEvent) -> None:
-        """Updates the state with an event of the tournament's feed."""
+        """Updates the state with one event from the tournament's feed."""
         match event["event"]:
             case "plan":
                 self._plan = event
@@ -52,19 +61,19 @@ class MatchPage:
                 self._add_llr(event)
 
     async def wait_for_last_poll(self) -> None:
-        """Gives an open page the time to fetch the final state."""
+        """Waits, if a browser has the page open, so that it can fetch the final standings."""
         if time.monotonic() - self._last_poll < _POLL_SECONDS:
             await asyncio.sleep(_POLL_SECONDS)
 
     def add_routes(self, app: web.Application) -> None:
-        """Serves the page at `/`. The page needs the protocol at `/ws` to draw its boards."""
+        """Adds the page at `/`, and its data. The caller must add `/ws`, which the boards need."""
         add_page(app, "match")
         app.router.add_get("/match/live", self._live)
         app.router.add_get("/match/results/{page:[0-9]{1,9}}", self._results)
         app.router.add_get("/match/games/{number:[0-9]{1,15}}", self._game)
 
     def _add_llr(self, standings: FeedEvent) -> None:
-        """Adds a point to the SPRT's series, and thins the series out if it has grown too long."""
+        """Adds a point to the SPRT's plot. If there are too many, keeps evenly spaced points."""
         llr = (standings.get("sprt") or {}).get("llr")
         if llr is not None:
             self._llr_series.append((standings["played"], llr))
@@ -99,6 +108,8 @@ class MatchPage:
         return await self._read(lambda store: (game := store.game(number)) and game.as_json())
 
     async def _read(self, query: Callable[[EventStore], object]) -> web.Response:
+        """Runs a query on the event file in a thread, and replies with its result as JSON."""
+
         def read() -> object:
             with EventStore.read(self._store) as store:
                 return query(store)

@@ -1,4 +1,4 @@
-// Makes a double click act once. Its second click would land on whatever the first one brought up,
+// Makes a double click act once. Its second click would land on whatever the first one opened,
 // so the second is dropped, except on a control that is marked `data-repeats`.
 
 // Every browser counts a mouse's clicks, but not all count taps. These define a double tap.
