@@ -48,29 +48,36 @@ class Shape(StrEnum):
     """A list of strings, each written on its own line."""
 
 
-class Command(NamedTuple):
-    name: str
-    usage: str
-    """The arguments, as `WORD`, `[OPTIONAL]`, `MANY...`, `[key=TYPE]` or `[key=value...]`.
+class Command:
+    """A row of the command table. Its `synopsis` is the command's name, and then its arguments.
 
+    An argument is written as `WORD`, `[OPTIONAL]`, `MANY...`, `[key=TYPE]` or `[key=value...]`.
     `POSITION` and `RULES` take the rest of a text line. `[key=MOVES]` takes a list.
     """
-    reply: Shape
-    help: str
-    errors: Sequence[Code] = ()
-    """The errors that this command adds to those that any command may give."""
-    fixed: Mapping[str, str] = MappingProxyType({})
-    """The error texts that GTP prescribes, by error code."""
-    searches: bool = False
-    """Whether the command runs a search, which `stop` can end."""
-    streams: Shape | None = None
-    """The shape of the events that the command sends before its reply."""
-    local: bool = False
-    """Whether the command names a file, and so is allowed only on stdin."""
 
-    @property
-    def synopsis(self) -> str:
-        return f"{self.name} {self.usage}".rstrip()
+    def __init__(
+        self,
+        synopsis: str,
+        reply: Shape,
+        help: str,
+        errors: Sequence[Code] = (),
+        fixed: Mapping[str, str] = MappingProxyType({}),
+        searches: bool = False,
+        streams: Shape | None = None,
+        local: bool = False,
+    ) -> None:
+        self.name, _, self.usage = synopsis.partition(" ")
+        self.synopsis, self.reply, self.help = synopsis, reply, help
+        self.errors = errors
+        """The errors that this command adds to those that any command may give."""
+        self.fixed = fixed
+        """The error texts that GTP prescribes, by error code."""
+        self.searches = searches
+        """Whether the command runs a search, which `stop` can end."""
+        self.streams = streams
+        """The shape of the events that the command sends before its reply."""
+        self.local = local
+        """Whether the command names a file, and so is allowed only on stdin."""
 
     def bind(
         self, positional: Sequence[object], named: Mapping[str, object]

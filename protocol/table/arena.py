@@ -7,24 +7,21 @@ _GAME_ERRORS = (Code.NOT_FOUND, Code.FORBIDDEN, Code.GAME_OVER)
 
 ARENA = (
     Command(
-        "arena-login",
-        "NAME PASSWORD [new=BOOL] [bot=BOOL]",
+        "arena-login NAME PASSWORD [new=BOOL] [bot=BOOL]",
         Shape.RECORD,
         "Log in, and get your `name`, `kind`, finished `games`, and a `key` for `arena-resume`. "
         "`new=true` signs a person up. A bot's first login registers its name.",
         [Code.FORBIDDEN],
     ),
     Command(
-        "arena-resume",
-        "[KEY]",
+        "arena-resume [KEY]",
         Shape.RECORD,
         "Log in with a key, or as a new guest if none is given. Replies as `arena-login` does.",
         [Code.FORBIDDEN],
     ),
-    Command("arena-logout", "KEY", Shape.EMPTY, "Log out, and revoke the key."),
+    Command("arena-logout KEY", Shape.EMPTY, "Log out, and revoke the key."),
     Command(
-        "arena-password",
-        "OLD NEW",
+        "arena-password OLD NEW",
         Shape.EMPTY,
         "Change your password. Your other keys are revoked, and your other connections get a "
         "`dismissed` event.",
@@ -32,85 +29,72 @@ ARENA = (
     ),
     Command(
         "arena-lobby",
-        "",
         Shape.JSON,
         "List the `ladders`, `seeks` and live `games`, who is `here`, and your own games as "
         "`mine`. A single `lobby` event later tells you when to ask again.",
     ),
     Command(
-        "arena-seek",
-        "[ladder=NAME] [ruleset=TEXT] [time=TEXT] [days=COUNT] [rated=BOOL] [colour=COLOUR] "
-        "[to=NAME] [link=BOOL] [rematch=ID]",
+        "arena-seek [ladder=NAME] [ruleset=TEXT] [time=TEXT] [days=COUNT] [rated=BOOL] "
+        "[colour=COLOUR] [to=NAME] [link=BOOL] [rematch=ID]",
         Shape.WORD,
         "Offer a game on a ladder, or an unrated game of any ruleset, and get its id. The offer "
         "is open to anyone, unless it is `to` one player, by `link`, or a `rematch`.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
     ),
-    Command("arena-accept", "ID", Shape.EMPTY, "Accept a seek.", [Code.NOT_FOUND, Code.FORBIDDEN]),
+    Command("arena-accept ID", Shape.EMPTY, "Accept a seek.", [Code.NOT_FOUND, Code.FORBIDDEN]),
     Command(
-        "arena-cancel",
-        "ID",
+        "arena-cancel ID",
         Shape.EMPTY,
         "Withdraw your seek, or decline a challenge.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
     ),
     Command(
-        "arena-watch",
-        "[ID]",
+        "arena-watch [ID]",
         Shape.JSON,
         "Get a snapshot of a seek or game, and its events instead of the last one watched.",
         [Code.NOT_FOUND],
     ),
     Command(
         "arena-listen",
-        "",
         Shape.EMPTY,
         "Stream the events that are waiting, and then new ones, until the next input.",
         searches=True,
         streams=Shape.JSON,
     ),
     Command(
-        "arena-play",
-        "ID COUNT MOVE [thought=SECONDS]",
+        "arena-play ID COUNT MOVE [thought=SECONDS]",
         Shape.EMPTY,
         "Play ply number COUNT, counting from 1. The move is stored before the reply. Any time "
         "beyond `thought` counts as lag, which is forgiven up to the arena's allowance.",
         [*_GAME_ERRORS, Code.ILLEGAL_MOVE],
     ),
     Command(
-        "arena-act",
-        "ID DEED [dead=MOVES]",
+        "arena-act ID DEED [dead=MOVES]",
         Shape.EMPTY,
         "DEED is `resign`, `abort`, `claim`, `play-on`, `agree`, or else `offer-`, `accept-` or "
         "`decline-` and then `draw` or `take-back`. `agree` holds if the marks are still `dead`.",
         [*_GAME_ERRORS, Code.CANNOT_UNDO],
     ),
+    Command("arena-mark ID CELL", Shape.EMPTY, "Mark a group dead, or alive again.", _GAME_ERRORS),
     Command(
-        "arena-mark", "ID CELL", Shape.EMPTY, "Mark a group dead, or alive again.", _GAME_ERRORS
-    ),
-    Command(
-        "arena-players",
-        "[ladder=NAME] [name=NAME] [page=COUNT] [limit=COUNT]",
+        "arena-players [ladder=NAME] [name=NAME] [page=COUNT] [limit=COUNT]",
         Shape.JSON,
         "List the ratings by ladder, highest first.",
     ),
     Command(
-        "arena-games",
-        "[ladder=NAME] [player=NAME] [before=COUNT] [limit=COUNT]",
+        "arena-games [ladder=NAME] [player=NAME] [before=COUNT] [limit=COUNT]",
         Shape.JSON,
         "List finished games whose `number` is below `before`, latest first. A game by link is "
         "listed only under a `player`, and only to those who played it.",
     ),
     Command(
-        "arena-player",
-        "NAME",
+        "arena-player NAME",
         Shape.JSON,
         "A player's `ratings`, each with its `history`.",
         [Code.NOT_FOUND],
     ),
     Command(
-        "arena-enter",
-        "[games=COUNT] [ladders=MOVES]",
+        "arena-enter [games=COUNT] [ladders=MOVES]",
         Shape.EMPTY,
         "As a bot, ask to be paired for that many games. After that, the arena sends the commands.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
@@ -119,15 +103,13 @@ ARENA = (
 
 TO_BOTS = (
     Command(
-        "arena-result",
-        "[key=value...]",
+        "arena-result [key=value...]",
         Shape.EMPTY,
         "Tells a bot that a game has ended, with its `id`, `ladder`, `winner` and `reason`, and "
         "the bot's `colour`, `opponent`, finished `games` and any new `rating`.",
     ),
     Command(
-        "arena-dismiss",
-        "TEXT",
+        "arena-dismiss TEXT",
         Shape.EMPTY,
         "Tells a bot why it is sent away. It should not reconnect.",
     ),

@@ -7,45 +7,37 @@ _ILLEGAL = {Code.ILLEGAL_MOVE.value: "illegal move"}
 LIMITS = "[time=SECONDS] [nodes=COUNT] [depth=COUNT]"
 
 
-def search(name: str, usage: str, reply: Shape, text: str, streams: Shape | None = None) -> Command:
+def search(synopsis: str, reply: Shape, text: str, streams: Shape | None = None) -> Command:
     """Returns the row of a command that searches for a move."""
     errors = (Code.GAME_OVER, Code.ILLEGAL_MOVE, Code.UNSUPPORTED)
-    return Command(name, usage, reply, text, errors, searches=True, streams=streams)
+    return Command(synopsis, reply, text, errors, searches=True, streams=streams)
 
 
 SESSION = (
     Command(
-        "hello",
-        "[key=value...]",
+        "hello [key=value...]",
         Shape.RECORD,
         "Get the `protocol`, `name`, `version`, `engine`, `capabilities` and a wrapped engine's "
         "`author`. A client may give its own `protocol` and `name`. Unknown keys are ignored.",
     ),
-    Command(
-        "help", "[COMMAND]", Shape.TEXT, "List the commands, or explain one.", [Code.NOT_FOUND]
-    ),
-    Command("commands", "", Shape.JSON, "This table: `name`, `usage`, `reply`, `help`, `errors`."),
-    Command(
-        "last-error", "", Shape.RECORD, "The `code` and `message` of the last failure, if any."
-    ),
-    Command("auth", "TOKEN", Shape.EMPTY, "Present the server's token."),
+    Command("help [COMMAND]", Shape.TEXT, "List the commands, or explain one.", [Code.NOT_FOUND]),
+    Command("commands", Shape.JSON, "This table: `name`, `usage`, `reply`, `help`, `errors`."),
+    Command("last-error", Shape.RECORD, "The `code` and `message` of the last failure, if any."),
+    Command("auth TOKEN", Shape.EMPTY, "Present the server's token."),
     Command(
         "bots",
-        "",
         Shape.RECORDS,
         "The hosted bots: `name`, `rulesets`, `about` and, where they are limited, `search-time`, "
         "`memory`, `threads` and `processes`.",
     ),
-    Command("bot", "NAME", Shape.EMPTY, "Choose a bot, and reset the session.", [Code.NOT_FOUND]),
+    Command("bot NAME", Shape.EMPTY, "Choose a bot, and reset the session.", [Code.NOT_FOUND]),
     Command(
         "session-key",
-        "",
         Shape.RECORD,
         "Keep this game if the connection drops. The `key` resumes it for that many `seconds`.",
     ),
     Command(
-        "resume",
-        "KEY",
+        "resume KEY",
         Shape.EMPTY,
         "Take over the bot, game, clocks and options of the session with that key.",
         [Code.NOT_FOUND],
@@ -54,88 +46,77 @@ SESSION = (
 
 GAME = (
     Command(
-        "rulesets",
-        "[engine=BOOL]",
+        "rulesets [engine=BOOL]",
         Shape.JSON,
         "Each ruleset's `name`, `title`, `summary`, `players` and typed `options`. With "
         "`engine=true`, one that the engine cannot play also has `unplayable`, the reason.",
     ),
-    Command("ruleset", "", Shape.RECORD, "The current ruleset's `name`, then its options."),
+    Command("ruleset", Shape.RECORD, "The current ruleset's `name`, then its options."),
     Command(
-        "set-ruleset",
-        "NAME [key=value...]",
+        "set-ruleset NAME [key=value...]",
         Shape.EMPTY,
         "Start a new game. Options left out take their defaults.",
         [Code.NOT_FOUND, Code.BAD_OPTION, Code.FORBIDDEN],
     ),
     Command(
-        "set-position",
-        "POSITION",
+        "set-position POSITION",
         Shape.EMPTY,
         "Start a new game from a position, under the same options.",
         [Code.BAD_POSITION],
     ),
-    Command("position", "", Shape.TEXT, "The position as one line, which `set-position` reads."),
-    Command("turn", "", Shape.WORD, "The player to move."),
-    Command("legal", "", Shape.WORDS, "All legal moves."),
+    Command("position", Shape.TEXT, "The position as one line, which `set-position` reads."),
+    Command("turn", Shape.WORD, "The player to move."),
+    Command("legal", Shape.WORDS, "All legal moves."),
     Command(
-        "read-move",
-        "TEXT",
+        "read-move TEXT",
         Shape.WORD,
         "Translate a move as files write it, such as `Nf3`, `0-0` or `e2-e4`, into a legal move.",
         [Code.ILLEGAL_MOVE],
     ),
-    Command("play", "[COLOUR] MOVE", Shape.EMPTY, "Play a move.", [Code.ILLEGAL_MOVE], _ILLEGAL),
-    Command("pass", "", Shape.EMPTY, "The same as `play pass`.", [Code.ILLEGAL_MOVE], _ILLEGAL),
+    Command("play [COLOUR] MOVE", Shape.EMPTY, "Play a move.", [Code.ILLEGAL_MOVE], _ILLEGAL),
+    Command("pass", Shape.EMPTY, "The same as `play pass`.", [Code.ILLEGAL_MOVE], _ILLEGAL),
     Command(
-        "play-moves",
-        "[MOVE...]",
+        "play-moves [MOVE...]",
         Shape.EMPTY,
         "Play several moves. If any is illegal, none is played.",
         [Code.ILLEGAL_MOVE],
     ),
     Command(
         "undo",
-        "",
         Shape.EMPTY,
         "Take back one move.",
         [Code.CANNOT_UNDO],
         {Code.CANNOT_UNDO: "cannot undo"},
     ),
-    Command("history", "", Shape.RECORDS, "The `player` and `move` of each ply so far."),
-    Command("score", "", Shape.RECORD, "Each player's points, as if the game ended now."),
+    Command("history", Shape.RECORDS, "The `player` and `move` of each ply so far."),
+    Command("score", Shape.RECORD, "Each player's points, as if the game ended now."),
     Command(
         "result",
-        "",
         Shape.RECORD,
         "Whether the game is `over`, and then the `winner` (`none` for a draw) and `reason`.",
     ),
-    Command("view", "[ply=N]", Shape.JSON, "The board as data to draw, now or after `ply` plies."),
-    Command("explain", "", Shape.JSON, "The last move's effects, as a list of steps."),
+    Command("view [ply=N]", Shape.JSON, "The board as data to draw, now or after `ply` plies."),
+    Command("explain", Shape.JSON, "The last move's effects, as a list of steps."),
     Command(
-        "levels",
-        "[TEXT]",
+        "levels [TEXT]",
         Shape.RECORDS,
         "List a puzzle's levels, with `level`, `name`, `par` and `text`. Other rulesets have none. "
         "Given a level file's text, list that file's levels, each also with its `position`.",
         [Code.BAD_FILE],
     ),
     Command(
-        "record",
-        "[FORMAT]",
+        "record [FORMAT]",
         Shape.WORD,
         "The game as the text of a file: `sgf`, `pgn` or `jsonl`. The default suits the ruleset.",
     ),
     Command(
-        "load-record",
-        "TEXT",
+        "load-record TEXT",
         Shape.EMPTY,
         "Load the first game in a file's text, which may be SGF, PGN, EPD, JSON lines or moves.",
         [Code.BAD_FILE, Code.FORBIDDEN],
     ),
     Command(
-        "convert-record",
-        "TEXT [FORMAT]",
+        "convert-record TEXT [FORMAT]",
         Shape.WORD,
         "Convert the first game in a file's text, keeping its names, comments and result.",
         [Code.BAD_FILE],
@@ -144,31 +125,27 @@ GAME = (
 
 SEARCH = (
     search(
-        "genmove",
-        f"[COLOUR] {LIMITS}",
+        f"genmove [COLOUR] {LIMITS}",
         Shape.WORD,
         "Search, and play the move found. The reply may be `resign`, and then nothing is played.",
     ),
     search(
-        "analyze",
-        f"[COLOUR] {LIMITS} [clock=BOOL] [lines=COUNT] [only=MOVES] [interval=SECONDS] "
-        "[ownership=BOOL]",
+        f"analyze [COLOUR] {LIMITS} [clock=BOOL] [lines=COUNT] [only=MOVES] "
+        "[interval=SECONDS] [ownership=BOOL]",
         Shape.RECORD,
         "Search without playing, and stream the best `lines`. With no limit it runs until the "
         "next input; `clock=true` limits it as `genmove` would. Ends with `search-info`'s record.",
         streams=Shape.RECORDS,
     ),
-    Command("stop", "", Shape.EMPTY, "Make the latest search answer now, if it has not ended."),
+    Command("stop", Shape.EMPTY, "Make the latest search answer now, if it has not ended."),
     Command(
         "search-info",
-        "",
         Shape.RECORD,
         "The last search: `nodes`, `seconds` and, where known, `depth`, `seldepth`, `score`, "
         "`mate`, `winrate`, `drawrate`, `visits`, `prior`, `pv`, `ownership` and `move`.",
     ),
     Command(
-        "solve",
-        "[time=SECONDS] [nodes=COUNT]",
+        "solve [time=SECONDS] [nodes=COUNT]",
         Shape.RECORD,
         "Solve a puzzle without playing: `status` (`optimal`, `solved`, `unsolvable` or "
         "`unknown`) and `moves`.",
@@ -176,8 +153,7 @@ SEARCH = (
         searches=True,
     ),
     Command(
-        "perft",
-        "N",
+        "perft N",
         Shape.VALUE,
         "Count the leaves N plies down, by the search's own move generator. N is at most 32.",
         [Code.STOPPED],
@@ -185,24 +161,21 @@ SEARCH = (
     ),
     Command(
         "options",
-        "",
         Shape.RECORDS,
         "The engine's options: `name`, `type`, `value`, `default`, `min`, `max`, `choices`, "
         "`help`.",
     ),
     Command(
-        "set-option",
-        "NAME [VALUE]",
+        "set-option NAME [VALUE]",
         Shape.EMPTY,
         "Set an engine option, or press a button.",
         [Code.BAD_OPTION, Code.FORBIDDEN],
     ),
     Command(
-        "set-clock",
-        "COLOUR [remaining=SECONDS] [increment=SECONDS] [moves-to-go=N] [period=SECONDS] "
-        "[period-moves=COUNT] [periods=COUNT]",
+        "set-clock COLOUR [remaining=SECONDS] [increment=SECONDS] [moves-to-go=N] "
+        "[period=SECONDS] [period-moves=COUNT] [periods=COUNT]",
         Shape.EMPTY,
         "Set a player's clock, which the engine then uses up. With no keys, remove the clock.",
     ),
-    Command("clocks", "", Shape.RECORDS, "Each clock: `player`, and the keys of `set-clock`."),
+    Command("clocks", Shape.RECORDS, "Each clock: `player`, and the keys of `set-clock`."),
 )

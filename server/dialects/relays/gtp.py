@@ -23,7 +23,8 @@ _COLOURS = ("b", "w", "black", "white")
 
 def table_row(name: str) -> Command:
     """Returns a row of the command table for one of the program's own commands."""
-    return Command(name, "[WORD...]", Shape.TEXT, "", searches=name in SEARCHES, streams=Shape.TEXT)
+    synopsis = f"{name} [WORD...]"
+    return Command(synopsis, Shape.TEXT, "", searches=name in SEARCHES, streams=Shape.TEXT)
 
 
 async def execute(session: Session, call: SearchCall | None, words: Sequence[str]) -> str:
