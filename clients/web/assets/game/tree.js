@@ -55,10 +55,8 @@ export function walk(root) {
 /** Converts the nodes of `walk` to a flat list, which JSON can hold however long the game is. */
 export function flatten(nodes) {
   const index = new Map(nodes.map((node, n) => [node, n]));
-  return nodes.map(({ parent, children, ply, ...rest }) => ({
-    parent: index.get(parent),
-    ...rest,
-  }));
+  const flat = ({ parent, children, ply, ...rest }) => ({ parent: index.get(parent), ...rest });
+  return nodes.map(flat);
 }
 
 export function unflatten(list) {

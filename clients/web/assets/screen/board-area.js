@@ -69,12 +69,9 @@ export class BoardArea {
     if (!active) this.#picker.clear();
     this.#selectHintedTool(view);
     const flipped = controller.flipped && Boolean(look.hooks.turns);
-    if (frame) this.board.draw(frame.view, look, { flipped });
-    else
-      this.board.draw(this.#picker.preview(view, turn), look, {
-        flipped,
-        ...this.#layers(context),
-      });
+    const shown = frame ? frame.view : this.#picker.preview(view, turn);
+    const layers = frame ? {} : this.#layers(context);
+    this.board.draw(shown, look, { flipped, ...layers });
     this.#boardSlot.style.setProperty("--aspect", this.board.aspect);
     this.#drawGhost(context);
     this.#drawControls(context);

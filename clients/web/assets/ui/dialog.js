@@ -12,11 +12,9 @@ export function showDialog(title, body, { wide = false, closable = true } = {}) 
   const onclose = () => dialog.remove();
   const onmousedown = ({ target }) => closable && target === dialog && !isSecondClick() && close();
   const closeButton = closable && iconButton("Close", "close", close);
-  const dialog = h(
-    "dialog",
-    { class: wide && "wide", "aria-label": title, onclose, onmousedown },
-    h("div", { class: "dialog-body" }, h("header", {}, h("h2", {}, title), closeButton), body),
-  );
+  const header = h("header", {}, h("h2", {}, title), closeButton);
+  const attributes = { class: wide && "wide", "aria-label": title, onclose, onmousedown };
+  const dialog = h("dialog", attributes, h("div", { class: "dialog-body" }, header, body));
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

@@ -37,11 +37,7 @@ function radioGroup(name, label, words, chosen, help) {
     const input = h("input", { type: "radio", name, value, checked: value === String(chosen) });
     return h("label", {}, input, h("span", {}, capital(value)));
   };
-  return h(
-    "div",
-    { class: "field", role: "radiogroup", "aria-label": label },
-    h("span", {}, label),
-    h("div", { class: "segments" }, words.map(radio)),
-    help && h("small", {}, help),
-  );
+  const group = { class: "field", role: "radiogroup", "aria-label": label };
+  const radios = h("div", { class: "segments" }, words.map(radio));
+  return h("div", group, h("span", {}, label), radios, help && h("small", {}, help));
 }

@@ -55,12 +55,8 @@ function cover(ruleset) {
     units.split(" ").map((unit) => ({ cell: unit.slice(1), kind: `${army}-${unit[0]}`, player }));
   const black = side("black", far, "ra4 qc4 kd4 nb3 pd3");
   const white = side("white", near, "ka1 qb1 bd1 pa2 nc2");
-  return {
-    grid: "checkers",
-    columns: [..."abcd"],
-    rows: [..."4321"],
-    pieces: [...black, ...white],
-  };
+  const pieces = [...black, ...white];
+  return { grid: "checkers", columns: [..."abcd"], rows: [..."4321"], pieces };
 }
 
 export default {

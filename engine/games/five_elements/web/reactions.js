@@ -6,12 +6,8 @@ const CAUSE_MS = 520;
 const EFFECT_MS = 380;
 
 /** Returns a view's pieces, each with the `level` and `wear` that its picture shows. */
-export const piecesWithLevels = (view) =>
-  view.pieces.map((piece) => ({
-    ...piece,
-    level: view.extra.levels[piece.cell],
-    wear: view.extra.wear[piece.cell],
-  }));
+export const piecesWithLevels = ({ pieces, extra: { levels, wear } }) =>
+  pieces.map((piece) => ({ ...piece, level: levels[piece.cell], wear: wear[piece.cell] }));
 
 export function stills(before, after, steps) {
   if (steps.length < 2) return [];

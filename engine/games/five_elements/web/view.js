@@ -89,11 +89,7 @@ function hintText({ origin, target, label }) {
 }
 
 function cover() {
-  const element = ([column, row, kind, level]) => ({
-    cell: column + row,
-    kind,
-    level: Number(level),
-  });
+  const element = ([x, y, kind, level]) => ({ cell: x + y, kind, level: Number(level) });
   const pieces = ["a3W3", "c3F2", "b2A3", "a1E3", "c1M3"].map(element);
   pieces.push({ cell: "a2", kind: "keeper" });
   return { grid: "squares", columns: [..."abc"], rows: [..."321"], pieces };

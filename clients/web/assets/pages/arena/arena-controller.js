@@ -77,12 +77,9 @@ export class ArenaController extends GameController {
 
   async open(snapshot) {
     const receivedAt = performance.now();
-    const game = {
-      ...fromRecord({ ...snapshot, players: playerNames(snapshot) }),
-      id: snapshot.id,
-    };
+    const game = fromRecord({ ...snapshot, players: playerNames(snapshot) });
     const isNew = snapshot.id !== this.snapshot?.id || snapshot.you !== this.snapshot.you;
-    await this.nav.open(game);
+    await this.nav.open({ ...game, id: snapshot.id });
     if (isNew) this.flipped = snapshot.you === this.nav.look.ruleset.players[1];
     this.snapshot = snapshot;
     await this.#setState(snapshot.state, receivedAt);

@@ -56,13 +56,10 @@ export class ArenaScreen extends GameScreen {
       const change = Math.round(state.changes?.[player]);
       const rating = ratingText(account) + (Number.isNaN(change) ? "" : ` ${signed(change)}`);
       const clock = ((!isOver || nav.atTip) && clocks.of(player)) || clockAt(nav.node, player);
+      const isAway = !isOver && state.away.includes(player);
       return {
         name: account.name + (player === snapshot.you ? " (you)" : ""),
-        note: dotted(
-          isBot(account) && "bot",
-          rating,
-          !isOver && state.away.includes(player) && "away",
-        ),
+        note: dotted(isBot(account) && "bot", rating, isAway && "away"),
         clock: snapshot.days ? clock && { face: clock.face } : clock,
         onTurn: state.phase === "playing" && state.turn === player,
       };

@@ -61,11 +61,8 @@ export function showFriendGame({ client, looks }) {
   };
   const clocks = TIME_CONTROLS.map((control, index) => [index, timeControlText(control)]);
   const clock = field("Clock", select("clock", clocks, DEFAULT_TIME_CONTROL));
-  showRequestDialog("Play a friend", "Make the link", send, [
-    field("Game", gameList),
-    clock,
-    details,
-  ]);
+  const fields = [field("Game", gameList), clock, details];
+  showRequestDialog("Play a friend", "Make the link", send, fields);
 }
 
 /** Opens the dialog for a game on a ladder. `chosen` may name the `ladder` or an opponent, `to`. */

@@ -61,14 +61,9 @@ export function gameItem(game, looks, label = game.reason ? "View" : "Watch") {
   return listItem(pairing(game), dotted(result, termsText(game, looks)), h("a", link, label));
 }
 
-/** Builds a card that shows its items, or else `emptyText`. `wrap` builds the list's element. */
-export function listPanel(
-  title,
-  items,
-  emptyText,
-  { footer, wrap = (all) => h("ul", {}, all) } = {},
-) {
-  const body = items.length ? wrap(items) : h("p", { class: "empty" }, emptyText);
+/** Builds a card that shows its items, or else `emptyText`. A `list` replaces the plain one. */
+export function listPanel(title, items, emptyText, { footer, list = h("ul", {}, items) } = {}) {
+  const body = items.length ? list : h("p", { class: "empty" }, emptyText);
   const card = { class: "card listing", "aria-label": title, "data-key": title };
   return h("section", card, h("h2", {}, title), body, footer);
 }

@@ -18,7 +18,7 @@ export async function ladderPage(arena, ladder, query) {
   ]);
   const here = address("ladder", ladder);
   const ratings = listPanel("Ratings", rows, "Nobody is rated yet.", {
-    wrap: () => table({}, ["Player", "Rating", "±", "Games"], rows),
+    list: table({}, ["Player", "Rating", "±", "Games"], rows),
     footer: players.length === PAGE_SIZE && pageLink(`${here}?page=${page + 1}`, "Lower"),
   });
   return [

@@ -3,28 +3,26 @@
 import { h, table } from "../../dom.js";
 import { isNumber, percent, plural, signed } from "../../util.js";
 
-/** The heading and the cell of each column. A column is shown if the rows have its key. */
-const COLUMNS = {
-  games: ["Games", (row) => row.games],
-  points: ["Points", (row) => row.points],
-  wins: ["W–D–L", (row) => `${row.wins}–${row.draws}–${row.losses}`],
-  elo: ["Elo", eloText],
-  solved: ["Solved", (row) => row.solved],
-  turns: ["Turns", (row) => row.turns],
-};
+/** A column is shown if the rows have its `key`. `text(row)` writes more than the bare figure. */
+const COLUMNS = [
+  { key: "games", heading: "Games" },
+  { key: "points", heading: "Points" },
+  { key: "wins", heading: "W–D–L", text: (row) => `${row.wins}–${row.draws}–${row.losses}` },
+  { key: "elo", heading: "Elo", text: eloText },
+  { key: "solved", heading: "Solved" },
+  { key: "turns", heading: "Turns" },
+];
 
 export function standingsPanel({ table: rows, match }, { format, players }) {
   const isShown = (key) => key in (rows[0] ?? {}) && !(key === "elo" && match && !match.players);
-  const columns = Object.entries(COLUMNS).flatMap(([key, column]) =>
-    isShown(key) ? [column] : [],
-  );
+  const columns = COLUMNS.filter(({ key }) => isShown(key));
   const forfeits = (row) => row.forfeits > 0 && h("small", {}, ` ${row.forfeits} forfeited`);
   const cells = (row) => [
     h("td", {}, row.rank),
     h("th", { scope: "row" }, row.name, forfeits(row)),
-    columns.map(([, value]) => h("td", {}, value(row))),
+    columns.map(({ key, text }) => h("td", {}, text ? text(row) : row[key])),
   ];
-  const headings = ["#", "Player", ...columns.map(([heading]) => heading)];
+  const headings = ["#", "Player", ...columns.map(({ heading }) => heading)];
   return [
     h("h2", {}, "Table"),
     table({ class: "standings" }, headings, rows.map(cells)),

@@ -41,12 +41,8 @@ export class MyGames {
     const heading = h("p", {}, h("b", {}, title), who && ` · ${who}`);
     const facts = [plural(tip.ply, "move"), result && resultText(result), dates.format(touched)];
     const summary = h("div", {}, heading, h("small", {}, dotted(...facts)));
-    return h(
-      "li",
-      { class: "card", "data-key": id },
-      summary,
-      h("footer", {}, this.#buttons(game)),
-    );
+    const footer = h("footer", {}, this.#buttons(game));
+    return h("li", { class: "card", "data-key": id }, summary, footer);
   }
 
   #buttons(game) {

@@ -10,7 +10,7 @@ import { showPlayers } from "../dialogs/new-game.js";
 
 /** Builds the row of buttons. It is one row in every state, so nothing moves under the pointer. */
 export function gameActions(controller) {
-  const { nav, analysis, clocks } = controller;
+  const { nav, analysis, clocks, undoTarget } = controller;
   const { look, game } = nav;
   const { action, primary } = actionButtons(controller);
   const hint = action("Hint", "hint", () => controller.hint(), { disabled: !controller.canMove });
@@ -22,9 +22,7 @@ export function gameActions(controller) {
     const playFromHere = action("Play from here", null, () => controller.playFrom(nav.node));
     return [nextMistake, primary("Back to game", () => nav.goTo(game.tip)), playFromHere];
   }
-  const undo = action("Undo", "undo", () => controller.undo(), {
-    disabled: !controller.undoTarget,
-  });
+  const undo = action("Undo", "undo", () => controller.undo(), { disabled: !undoTarget });
   if (controller.isMarking) return [undo, markingButtons(controller)];
   const always = [
     undo,

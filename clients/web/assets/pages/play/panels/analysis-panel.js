@@ -24,21 +24,13 @@ export function analysisPanel(controller) {
   const { analysis, nav, performGoTo: goTo } = controller;
   const { game, position } = nav;
   const onclick = () => controller.perform(() => (analysis.live = !analysis.live));
-  const toggle = {
-    role: "switch",
-    "aria-checked": String(analysis.live),
-    class: "switch",
-    onclick,
-  };
-  const review = button(
-    analysis.review ? "Stop the review" : "Review game",
-    null,
-    () => controller.perform(() => analysis.toggleReview()),
-    { class: "quiet", disabled: !game.tip.ply },
-  );
+  const toggle = { role: "switch", "aria-checked": String(analysis.live), class: "switch" };
+  const label = analysis.review ? "Stop the review" : "Review game";
+  const toggleReview = () => controller.perform(() => analysis.toggleReview());
+  const review = button(label, null, toggleReview, { class: "quiet", disabled: !game.tip.ply });
   const candidateItem = (info) => h("li", {}, candidateButton(info, controller));
   return [
-    h("header", {}, plainButton(toggle, "Analysis"), review),
+    h("header", {}, plainButton({ ...toggle, onclick }, "Analysis"), review),
     analysis.live && [
       h("small", {}, position.result.over ? "The game is over here." : searchSummary(position)),
       h("ol", { class: "candidates" }, position.candidates?.map(candidateItem)),

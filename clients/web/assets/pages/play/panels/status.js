@@ -39,13 +39,8 @@ function puzzleHeadline({ nav: { game, position }, level, animation }) {
 }
 
 /** Builds the advice under the headline. The style sheet hides it while a refusal is shown. */
-export function adviceLine({
-  nav,
-  analysis: { hintRequest, review },
-  contest,
-  isMarking,
-  canMove,
-}) {
+export function adviceLine({ nav, analysis, contest, isMarking, canMove }) {
+  const { hintRequest, review } = analysis;
   const { game, position, look, node } = nav;
   const advice = (text) => h("p", { class: "advice" }, text);
   if (game.lesson && game.tip.ply) return advice(game.lesson.done);
