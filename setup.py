@@ -7,6 +7,7 @@ import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
+from Cython.Compiler import Errors, Symtab
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, PlatformError
@@ -18,6 +19,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "initializedcheck": False,
+    "infer_types": True,
     # Neither introspection nor pickling is wanted, and their code doubles the time to compile.
     "binding": False,
     "auto_pickle": False,
@@ -34,6 +36,12 @@ Turnwire's kernels need a C compiler and Python's headers. Install:
   Fedora          dnf install gcc python3-devel
   macOS           xcode-select --install
   Windows         Microsoft C++ Build Tools"""
+
+
+def warn_unless_inline(position: object, message: str, level: int = 0) -> None:
+    """Drops Cython's warning about `inline` in a .pxd, which harms only a cimported function."""
+    if message != "Declarations should not be declared inline.":
+        Errors.warning(position, message, level)
 
 
 def link_view() -> None:
@@ -79,6 +87,7 @@ class BuildKernels(build_ext):
 
     def build_extensions(self) -> None:
         self.require_compiler()
+        Symtab.warning = warn_unless_inline
         translated = cythonize(
             self.extensions,
             build_dir="build/c",

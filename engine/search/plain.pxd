@@ -8,9 +8,3 @@ cdef class PlainSimulation(Simulation):
     cdef readonly object names
     cdef object signal
     cdef bint can_unmake
-
-    cdef int rewind(self) except -1 nogil
-    cdef int mover(self) except -1 nogil
-    cdef int list_moves(self, bint root) except -1 nogil
-    cdef int advance(self, int move) except -1 nogil
-    cdef double playout(self) except -1 nogil

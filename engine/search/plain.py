@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Adapts a ruleset written in plain Python to the Monte Carlo search. Each step takes the GIL."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Searches with playouts: selects one leaf at a time by RAVE and UCB1.
 
 Threads share the tree without locks. A leaf is claimed before it is expanded, and a visit counts as

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The interface that the Monte Carlo search needs from a game."""
 
 from typing import Any

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The Monte Carlo tree, stored in a node pool of fixed size."""
 
 import threading

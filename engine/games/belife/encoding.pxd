@@ -1,8 +1,6 @@
-from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.layout cimport *
+from turnwire.engine.games.belife cimport layout as be, pieces
 from turnwire.engine.games.belife.uniform cimport UniformSimulation
-from turnwire.engine.games.goban cimport planes
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport layout as g, planes
 from turnwire.engine.games.goban.planes cimport ON, SHARED_PLANES
 from turnwire.engine.search.network.encoding cimport Encoding
 from turnwire.engine.search.network.leaves cimport Choice
@@ -25,11 +23,8 @@ cdef enum:  # the planes of moves
 
 cdef class BelifeEncoding(Encoding):
     cdef UniformSimulation game
-    cdef short cells[CELLS]
+    cdef short cells[be.CELLS]
 
-    cdef int observe(self, unsigned char* cells) except -1 nogil
-    cdef int locate(self, Choice* choice) except -1 nogil
-    cdef double banked(self) noexcept nogil
     cdef void _draw_sets(self, int point, unsigned char* cell) noexcept nogil
-    cdef int _largest_set(self, int point, int colour, SetSearch* found) noexcept nogil
+    cdef int _largest_set(self, int point, int colour, be.SetSearch* found) noexcept nogil
     cdef int _slot(self, int plane, int point) noexcept nogil

@@ -7,7 +7,6 @@ MANAGER: int
 GOODS: int
 ALL_KINDS: int
 HIRE: int
-CELLS: int
 
 class Position:
     earlier: list[int]

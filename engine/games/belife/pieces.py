@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Makes Belife's moves and forms its enterprises. A shift is a member's move or swap."""
 
 import cython
@@ -6,23 +6,9 @@ import cython
 if not cython.compiled:
     from enum import IntEnum
 
-    from turnwire.engine.games.belife.layout import (
-        ALL_KINDS,
-        EQUIPMENT,
-        GOODS,
-        HIRE,
-        MANAGER,
-        MONEY,
-        WORKER,
-        Position,
-        SetSearch,
-        kind_of,
-        new_move,
-        origin_of,
-        target_of,
-    )
+    from turnwire.engine.games.belife import layout as be
     from turnwire.engine.games.goban import board
-    from turnwire.engine.games.goban.layout import BLACK, EDGE, EMPTY, PASS, WHITE, Board
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.support.intrinsics.libc import abs, memset
 
     Flaw = IntEnum(
@@ -32,55 +18,55 @@ if not cython.compiled:
     )
 
 
-def clear(pos: Position, size: int) -> None:
-    memset(pos, 0, cython.sizeof(Position) - cython.sizeof(Board))
+def clear(pos: be.Position, size: int) -> None:
+    memset(pos, 0, cython.sizeof(be.Position) - cython.sizeof(g.Board))
     board.clear(cython.address(pos.board), size)
 
 
-def set_free(pos: Position, cell: int, kind: int) -> None:
+def set_free(pos: be.Position, cell: int, kind: int) -> None:
     """Gives the stone on a cell its kind, as a free piece."""
-    pos.kinds[cell] = pos.free[pos.board.points[cell].colour - BLACK][cell] = kind
+    pos.kinds[cell] = pos.free[pos.board.points[cell].colour - g.BLACK][cell] = kind
 
 
-def flaw(pos: Position, move: int) -> int:
+def flaw(pos: be.Position, move: int) -> int:
     """Returns the rule that a move breaks, not counting suicide, ko and repetition, or SOUND."""
-    target = target_of(move)
-    if move == PASS:
+    target = be.target_of(move)
+    if move == g.PASS:
         return Flaw.SOUND
-    if origin_of(move):
-        return _shift_flaw(pos, origin_of(move), target)
-    if kind_of(move) != HIRE:
-        return Flaw.SOUND if pos.board.points[target].colour == EMPTY else Flaw.TAKEN
-    if not pos.free[WHITE - pos.board.turn][target] & (WORKER | MANAGER):
+    if be.origin_of(move):
+        return _shift_flaw(pos, be.origin_of(move), target)
+    if be.kind_of(move) != be.HIRE:
+        return Flaw.SOUND if pos.board.points[target].colour == g.EMPTY else Flaw.TAKEN
+    if not pos.free[g.WHITE - pos.board.turn][target] & (be.WORKER | be.MANAGER):
         return Flaw.NOT_FOR_HIRE
     return Flaw.SOUND if can_hire(pos, target, pos.board.turn) else Flaw.NO_ENTERPRISE
 
 
-def apply(pos: Position, move: int) -> bool:
+def apply(pos: be.Position, move: int) -> bool:
     """Makes a move that has no flaw. Returns False for a suicide, which corrupts the position."""
     freed: list[int] = cython.declare("short[421]")
     b = cython.address(pos.board)
-    origin, target, kind = origin_of(move), target_of(move), kind_of(move)
+    origin, target, kind = be.origin_of(move), be.target_of(move), be.kind_of(move)
     pos.plies += 1
-    if move == PASS:
-        return board.play(b, PASS)
-    if pos.kinds[origin] == MONEY:
-        pos.kinds[origin], pos.kinds[target] = pos.kinds[target], MONEY
+    if move == g.PASS:
+        return board.play(b, g.PASS)
+    if pos.kinds[origin] == be.MONEY:
+        pos.kinds[origin], pos.kinds[target] = pos.kinds[target], be.MONEY
         board.end_turn(b, target)
         return True
     if origin:
         board.lift(b, origin)
         _move_member(pos, origin, target)
-    elif kind == HIRE:
+    elif kind == be.HIRE:
         board.lift(b, target)
-        pos.free[WHITE - b.turn][target] = 0
+        pos.free[g.WHITE - b.turn][target] = 0
     if not board.play(b, target):
         return False
-    if origin or kind == HIRE:
-        b.ko = PASS  # a retake would not bring the old board back
+    if origin or kind == be.HIRE:
+        b.ko = g.PASS  # a retake would not bring the old board back
     count = 0
     if not origin:
-        set_free(pos, target, pos.kinds[target] if kind == HIRE else kind)
+        set_free(pos, target, pos.kinds[target] if kind == be.HIRE else kind)
         freed[0], count = target, 1
     for index in range(b.taken):
         count += _dissolve(pos, b.prisoners[index], b.turn, cython.address(freed[count]))
@@ -88,41 +74,42 @@ def apply(pos: Position, move: int) -> bool:
     return True
 
 
-def list_shifts(pos: Position, cell: int, moves: list[int]) -> int:
+def list_shifts(pos: be.Position, cell: int, moves: list[int]) -> int:
     """Lists the flawless shifts of the member on a cell, and returns their count: 40 at most."""
     count, kind = 0, pos.kinds[cell]
-    if kind == MONEY:
+    if kind == be.MONEY:
         target: int = cython.declare(cython.int, pos.partner[cell])
         while target != cell:
-            if pos.kinds[target] != EQUIPMENT:
-                moves[count] = new_move(0, cell, target)
+            if pos.kinds[target] != be.EQUIPMENT:
+                moves[count] = be.new_move(0, cell, target)
                 count += 1
             target = pos.partner[target]
-    elif kind != EQUIPMENT:
-        for step in range(4 if kind == GOODS else 0, 4 if kind == WORKER else 8):
+    elif kind != be.EQUIPMENT:
+        for step in range(4 if kind == be.GOODS else 0, 4 if kind == be.WORKER else 8):
             target = cell
             for _ in range(5):  # any farther, and it could touch no other member
                 target += pos.board.around[step]
-                if pos.board.points[target].colour == EDGE:
+                colour = pos.board.points[target].colour
+                if colour == g.EDGE:
                     break
-                if pos.board.points[target].colour == EMPTY and _stays_connected(pos, cell, target):
-                    moves[count] = new_move(0, cell, target)
+                if colour == g.EMPTY and _stays_connected(pos, cell, target):
+                    moves[count] = be.new_move(0, cell, target)
                     count += 1
     return count
 
 
-def can_hire(pos: Position, cell: int, colour: int) -> bool:
-    found: SetSearch = cython.declare(SetSearch)
-    kind = pos.free[WHITE - colour][cell] & (WORKER | MANAGER)
+def can_hire(pos: be.Position, cell: int, colour: int) -> bool:
+    found: be.SetSearch = cython.declare(be.SetSearch)
+    kind = pos.free[g.WHITE - colour][cell] & (be.WORKER | be.MANAGER)
     if not kind:
         return False
     find_sets(pos, cell, colour, kind, cython.address(found))
     return found.first[0] != 0
 
 
-def find_sets(pos: Position, cell: int, colour: int, kind: int, found: SetSearch) -> None:
+def find_sets(pos: be.Position, cell: int, colour: int, kind: int, found: be.SetSearch) -> None:
     """Finds the sets that a piece on this cell would join. A `kind` of 0 stands for any kind."""
-    found.free, found.around = pos.free[colour - BLACK], pos.board.around
+    found.free, found.around = pos.free[colour - g.BLACK], pos.board.around
     found.members[0] = found.frontier[0] = cell
     found.first[0] = 0
     for size in range(6):
@@ -130,9 +117,9 @@ def find_sets(pos: Position, cell: int, colour: int, kind: int, found: SetSearch
     _extend(found, 1, kind, 1, 1)
 
 
-def form(pos: Position, cells: list[int], count: int) -> None:
+def form(pos: be.Position, cells: list[int], count: int) -> None:
     """Forms every enterprise that qualifies and contains one of these cells."""
-    found: SetSearch = cython.declare(SetSearch)
+    found: be.SetSearch = cython.declare(be.SetSearch)
     first: list[int] = cython.declare("int[5]")
     while count:
         first[0] = hopeful = 0
@@ -150,15 +137,15 @@ def form(pos: Position, cells: list[int], count: int) -> None:
             unite(pos, first)
 
 
-def unite(pos: Position, members: list[int]) -> None:
+def unite(pos: be.Position, members: list[int]) -> None:
     colour = pos.board.points[members[0]].colour
     pos.enterprises[colour] += 1
     for index in range(5):
         pos.partner[members[index]] = members[(index + 1) % 5]
-        pos.free[colour - BLACK][members[index]] = 0
+        pos.free[colour - g.BLACK][members[index]] = 0
 
 
-def are_connected(pos: Position, cells: list[int]) -> bool:
+def are_connected(pos: be.Position, cells: list[int]) -> bool:
     """Returns whether five cells are connected by sides and corners. It reorders them."""
     reached = 1
     for index in range(5):
@@ -172,28 +159,30 @@ def are_connected(pos: Position, cells: list[int]) -> bool:
     return True
 
 
-def _shift_flaw(pos: Position, origin: int, target: int) -> int:
+def _shift_flaw(pos: be.Position, origin: int, target: int) -> int:
     kind, stride = pos.kinds[origin], pos.board.size + 1
     if pos.board.points[origin].colour != pos.board.turn:
         return Flaw.NOT_YOURS
     if not pos.partner[origin]:
         return Flaw.NOT_A_MEMBER
-    if kind == EQUIPMENT:
+    if kind == be.EQUIPMENT:
         return Flaw.IMMOBILE
-    if kind == MONEY:
+    if kind == be.MONEY:
         member = pos.partner[origin]
         while member != origin and member != target:
             member = pos.partner[member]
-        return Flaw.BAD_SWAP if member == origin or pos.kinds[member] == EQUIPMENT else Flaw.SOUND
-    if pos.board.points[target].colour != EMPTY:
+        if member == origin or pos.kinds[member] == be.EQUIPMENT:
+            return Flaw.BAD_SWAP
+        return Flaw.SOUND
+    if pos.board.points[target].colour != g.EMPTY:
         return Flaw.TAKEN
     down, across = abs(origin // stride - target // stride), abs(origin % stride - target % stride)
-    if not ((kind != GOODS and not down * across) or (kind != WORKER and down == across)):
+    if not ((kind != be.GOODS and not down * across) or (kind != be.WORKER and down == across)):
         return Flaw.OFF_LINE
     return Flaw.SOUND if _stays_connected(pos, origin, target) else Flaw.DISCONNECTS
 
 
-def _stays_connected(pos: Position, origin: int, target: int) -> bool:
+def _stays_connected(pos: be.Position, origin: int, target: int) -> bool:
     cells: list[int] = cython.declare("int[5]")
     cells[0] = target
     for index in range(1, 5):
@@ -202,7 +191,7 @@ def _stays_connected(pos: Position, origin: int, target: int) -> bool:
     return are_connected(pos, cells)
 
 
-def _move_member(pos: Position, origin: int, target: int) -> None:
+def _move_member(pos: be.Position, origin: int, target: int) -> None:
     """Moves a member's kind, and its place in the ring of partners, to another cell."""
     previous = origin
     while pos.partner[previous] != origin:
@@ -212,10 +201,10 @@ def _move_member(pos: Position, origin: int, target: int) -> None:
     pos.partner[origin] = pos.kinds[origin] = 0
 
 
-def _dissolve(pos: Position, cell: int, colour: int, freed: list[int]) -> int:
+def _dissolve(pos: be.Position, cell: int, colour: int, freed: list[int]) -> int:
     """Clears a captured piece, frees and lists the rest of its enterprise, and counts those."""
     count = 0
-    pos.kinds[cell] = pos.free[colour - BLACK][cell] = 0
+    pos.kinds[cell] = pos.free[colour - g.BLACK][cell] = 0
     if pos.partner[cell]:
         pos.enterprises[colour] -= 1
     while pos.partner[cell]:
@@ -229,9 +218,9 @@ def _dissolve(pos: Position, cell: int, colour: int, freed: list[int]) -> int:
     return count
 
 
-def _extend(found: SetSearch, size: int, used: int, start: int, end: int) -> None:
+def _extend(found: be.SetSearch, size: int, used: int, start: int, end: int) -> None:
     """Visits each set once, by Redelmeier's method: a cell that was skipped is not taken again."""
-    found.lacking[size] |= ALL_KINDS ^ used
+    found.lacking[size] |= be.ALL_KINDS ^ used
     if size == 5:
         _keep_first(found.first, found.members)
         return

@@ -1,29 +1,15 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The playout policy and the priors of Belife's search."""
 
 import cython
 
 if not cython.compiled:
+    from turnwire.engine.games.belife import layout as be
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.layout import (
-        ALL_KINDS,
-        EQUIPMENT,
-        GOODS,
-        HIRE,
-        MANAGER,
-        MONEY,
-        WORKER,
-        SetSearch,
-        kind_of,
-        largest_set,
-        new_move,
-        origin_of,
-        target_of,
-    )
     from turnwire.engine.games.belife.rules import BelifeState
     from turnwire.engine.games.belife.uniform import UniformSimulation
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban import tactics
-    from turnwire.engine.games.goban.layout import BLACK, EDGE, PASS, WHITE, Board, Prior, sides_of
     from turnwire.engine.support.intrinsics.bits import popcount
     from turnwire.engine.support.intrinsics.rng import random_below
 
@@ -54,40 +40,41 @@ class InformedSimulation(UniformSimulation):
         self.score_weight, self.expand_after = 0.6, 8
 
     def rewind(self) -> int:
-        self.plans[BLACK] = self.plans[WHITE] = 0
+        self.plans[g.BLACK] = self.plans[g.WHITE] = 0
         return UniformSimulation.rewind(self)
 
     def add_placements(self, cell: int, root: bool) -> int:
-        prior: Prior = cython.declare(Prior)
-        found: SetSearch = cython.declare(SetSearch)
+        prior: g.Prior = cython.declare(g.Prior)
+        found: be.SetSearch = cython.declare(be.SetSearch)
         b = cython.address(self.now.board)
         best = self._best_kind(cell, cython.address(found))
-        size = largest_set(cython.address(found))
+        size = be.largest_set(cython.address(found))
         if size < 5 and not tactics.is_sensible(b, cell):
             return 0
         tactics.move_prior(b, cell, cython.address(prior))
         prior.wins += 25 if size == 5 else 3 * (size - 1)
-        self.add_move(new_move(best, 0, cell), cell, prior.wins, prior.losses, 0)
+        self.add_move(be.new_move(best, 0, cell), cell, prior.wins, prior.losses, 0)
         useful = found.lacking[size] & ~best if size > 1 else 0
-        others = ALL_KINDS ^ best if root else self._one_of(useful)
+        others = be.ALL_KINDS ^ best if root else self._one_of(useful)
         while others:
             kind = others & -others
             others ^= kind
             min_visits = _USEFUL_KIND if kind & useful else _ANY_KIND
-            self.add_move(new_move(kind, 0, cell), cell, prior.wins, prior.losses + 10, min_visits)
+            move = be.new_move(kind, 0, cell)
+            self.add_move(move, cell, prior.wins, prior.losses + 10, min_visits)
         return 0
 
     def add_other(self, move: int) -> int:
-        prior: Prior = cython.declare(Prior)
-        b, origin, target = cython.address(self.now.board), origin_of(move), target_of(move)
-        if move == PASS:
-            return self.add_move(PASS, 0, 3, 7, 0)
-        if kind_of(move) == HIRE:
+        prior: g.Prior = cython.declare(g.Prior)
+        b, origin, target = cython.address(self.now.board), be.origin_of(move), be.target_of(move)
+        if move == g.PASS:
+            return self.add_move(g.PASS, 0, 3, 7, 0)
+        if be.kind_of(move) == be.HIRE:
             return self.add_move(move, b.span + target, 45, 5, 0)
         # A piece that moves out from among its own leaves an eye, and a swap can prepare that.
         leaves_eye = _is_inside(b, origin, b.turn) and not _is_inside(b, target, b.turn)
         min_visits = 0 if leaves_eye else _OTHER_SHIFT
-        if self.now.kinds[origin] == MONEY:
+        if self.now.kinds[origin] == be.MONEY:
             return self.add_move(move, 0, 3 if min_visits else 6, 5, min_visits)
         tactics.move_prior(b, target, cython.address(prior))
         if min_visits:
@@ -96,7 +83,7 @@ class InformedSimulation(UniformSimulation):
 
     def choose(self) -> int:
         move = self._pick()
-        key = target_of(move) + (self.now.board.span if kind_of(move) == HIRE else 0)
+        key = be.target_of(move) + (self.now.board.span if be.kind_of(move) == be.HIRE else 0)
         if not self.amaf[key]:
             self.amaf[key] = self.now.board.turn
         return move
@@ -110,21 +97,22 @@ class InformedSimulation(UniformSimulation):
         return self._placement(cell) if cell else self._hire_anywhere()
 
     def _placement(self, cell: int) -> int:
-        found: SetSearch = cython.declare(SetSearch)
+        found: be.SetSearch = cython.declare(be.SetSearch)
         kind = self._best_kind(cell, cython.address(found))
-        if largest_set(cython.address(found)) == 4:
+        if be.largest_set(cython.address(found)) == 4:
             self.plans[self.now.board.turn] = cell
-        return new_move(kind, 0, cell)
+        return be.new_move(kind, 0, cell)
 
-    def _best_kind(self, cell: int, found: SetSearch) -> int:
+    def _best_kind(self, cell: int, found: be.SetSearch) -> int:
         """Picks a kind that the largest nearby set lacks, avoiding kinds that could be hired."""
-        theirs: SetSearch = cython.declare(SetSearch)
-        pos, turn, loyal = cython.address(self.now), self.now.board.turn, MONEY | EQUIPMENT | GOODS
+        theirs: be.SetSearch = cython.declare(be.SetSearch)
+        pos, turn = cython.address(self.now), self.now.board.turn
+        loyal = be.MONEY | be.EQUIPMENT | be.GOODS
         pieces.find_sets(pos, cell, turn, 0, found)
-        kinds = found.lacking[largest_set(found)]
+        kinds = found.lacking[be.largest_set(found)]
         if kinds & loyal or found.lacking[5]:
             return self._one_of(kinds & loyal or kinds)
-        pieces.find_sets(pos, cell, turn ^ EDGE, 0, cython.address(theirs))
+        pieces.find_sets(pos, cell, turn ^ g.EDGE, 0, cython.address(theirs))
         return self._one_of(kinds & ~theirs.lacking[5] or loyal)
 
     def _one_of(self, kinds: int) -> int:
@@ -134,10 +122,10 @@ class InformedSimulation(UniformSimulation):
 
     def _hire(self, cell: int) -> int:
         """Returns the move that hires the piece on a cell, or PASS if there is none."""
-        pos, move = cython.address(self.now), new_move(HIRE, 0, cell)
-        if not pos.free[WHITE - pos.board.turn][cell] & (WORKER | MANAGER):
-            return PASS
-        return move if pieces.can_hire(pos, cell, pos.board.turn) and self.is_safe(move) else PASS
+        pos, move = cython.address(self.now), be.new_move(be.HIRE, 0, cell)
+        if not pos.free[g.WHITE - pos.board.turn][cell] & (be.WORKER | be.MANAGER):
+            return g.PASS
+        return move if pieces.can_hire(pos, cell, pos.board.turn) and self.is_safe(move) else g.PASS
 
     def _hire_nearby(self) -> int:
         """Returns a hire of the piece just played or of one beside the mover's plan, or PASS."""
@@ -151,8 +139,8 @@ class InformedSimulation(UniformSimulation):
         for cell in range(self.now.board.span):
             if move := self._hire(cell):
                 return move
-        return PASS
+        return g.PASS
 
 
-def _is_inside(b: Board, cell: int, colour: int) -> bool:
-    return sides_of(b, cell, colour) + sides_of(b, cell, EDGE) == 4
+def _is_inside(b: g.Board, cell: int, colour: int) -> bool:
+    return g.sides_of(b, cell, colour) + g.sides_of(b, cell, g.EDGE) == 4

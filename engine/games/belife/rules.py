@@ -1,52 +1,38 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The compiled rules of Belife. Outside the kernels, a kind of piece is its letter."""
 
 import cython
 
 if not cython.compiled:
+    from turnwire.engine.games.belife import layout as be
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.layout import (
-        ALL_KINDS,
-        EQUIPMENT,
-        GOODS,
-        HIRE,
-        MANAGER,
-        MONEY,
-        WORKER,
-        Position,
-        copy_position,
-        kind_of,
-        new_move,
-        origin_of,
-        position_bytes,
-        target_of,
-    )
-    from turnwire.engine.games.goban.layout import EDGE, EMPTY, PASS
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban.state import Fault, GobanState, board_key
 
-_KINDS = {"C": MONEY, "W": WORKER, "E": EQUIPMENT, "M": MANAGER, "G": GOODS, "H": HIRE, "": 0}
+_PIECES = {"C": be.MONEY, "W": be.WORKER, "E": be.EQUIPMENT, "M": be.MANAGER, "G": be.GOODS}
+_KINDS = {**_PIECES, "H": be.HIRE, "": 0}
 _LETTERS = {kind: letter for letter, kind in _KINDS.items()}
 
 
 def join_move(letter: str, origin: int, target: int) -> int:
     """Returns a move's number. A shift has an origin, and a placement or a hire has a letter."""
-    return new_move(_KINDS[letter], origin, target)
+    return be.new_move(_KINDS[letter], origin, target)
 
 
 def split_move(move: int) -> tuple[str, int, int]:
-    return _LETTERS[kind_of(move)], origin_of(move), target_of(move)
+    return _LETTERS[be.kind_of(move)], be.origin_of(move), be.target_of(move)
 
 
 class BelifeState(GobanState):
     if not cython.compiled:
-        now: Position
+        now: be.Position
 
     def __init__(self, size: int, max_plies: int) -> None:
         self.max_plies = max_plies
         pieces.clear(cython.address(self.now), size)
         self.board = cython.address(self.now.board)
         self.raw = cython.cast(cython.p_char, cython.address(self.now))
-        self.raw_size = position_bytes(cython.address(self.now))
+        self.raw_size = be.position_bytes(cython.address(self.now))
 
     def blank(self) -> "BelifeState":
         return BelifeState(self.board.size, self.max_plies)
@@ -68,7 +54,7 @@ class BelifeState(GobanState):
             members[index] = cells[index]
             for side in range(2):
                 kinds[side] |= self.now.free[side][members[index]]
-        if ALL_KINDS not in kinds or not pieces.are_connected(cython.address(self.now), members):
+        if be.ALL_KINDS not in kinds or not pieces.are_connected(cython.address(self.now), members):
             return False
         pieces.unite(cython.address(self.now), members)
         return True
@@ -82,13 +68,13 @@ class BelifeState(GobanState):
 
     def set_ko(self, move: int, colour: int) -> bool:
         """Forbids a move as the retake of a ko. Returns False if the move captures nothing."""
-        after: Position = cython.declare(Position)
+        after: be.Position = cython.declare(be.Position)
         self.board.turn = colour
         if pieces.flaw(cython.address(self.now), move):
             return False
         if not self._try(move, cython.address(after)) or not after.board.taken:
             return False
-        self.now.earlier[self.board.turn ^ EDGE] = board_key(
+        self.now.earlier[self.board.turn ^ g.EDGE] = board_key(
             cython.address(after.board), cython.NULL
         )
         return True
@@ -103,13 +89,13 @@ class BelifeState(GobanState):
     def ko(self) -> int:
         """A move that the ko forbids, or 0."""
         moves: list[int] = cython.declare("int[10000]")
-        after: Position = cython.declare(Position)
+        after: be.Position = cython.declare(be.Position)
         for index in range(self.pseudo_legal(moves)):
             if self._try(moves[index], cython.address(after)) and self._retakes(
                 cython.address(after)
             ):
                 return int(moves[index])
-        return PASS
+        return g.PASS
 
     def letters(self) -> dict[int, str]:
         return {cell: _LETTERS[self.now.kinds[cell]] for cell in self.colours()}
@@ -132,23 +118,23 @@ class BelifeState(GobanState):
         pos = cython.address(self.now)
         count: int = cython.declare(cython.int, 0)
         for cell in range(self.board.span):
-            if self.board.points[cell].colour == EMPTY:
+            if self.board.points[cell].colour == g.EMPTY:
                 for kind in range(5):
-                    moves[count + kind] = new_move(1 << kind, 0, cell)
+                    moves[count + kind] = be.new_move(1 << kind, 0, cell)
                 count += 5
             elif self.board.points[cell].colour == self.board.turn:
                 if pos.partner[cell]:
                     count += pieces.list_shifts(pos, cell, cython.address(moves[count]))
             elif pieces.can_hire(pos, cell, self.board.turn):
-                moves[count] = new_move(HIRE, 0, cell)
+                moves[count] = be.new_move(be.HIRE, 0, cell)
                 count += 1
-        moves[count] = PASS
+        moves[count] = g.PASS
         return count + 1
 
     def fault(self, move: int) -> int:
-        after: Position = cython.declare(Position)
+        after: be.Position = cython.declare(be.Position)
         flaw: int = cython.declare(cython.int, pieces.flaw(cython.address(self.now), move))
-        if flaw or move == PASS:
+        if flaw or move == g.PASS:
             return flaw
         if not self._try(move, cython.address(after)):
             return Fault.SUICIDE
@@ -166,11 +152,11 @@ class BelifeState(GobanState):
     def finished(self) -> bool:
         return self.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
 
-    def _try(self, move: int, after: Position) -> bool:
-        copy_position(after, cython.address(self.now))
+    def _try(self, move: int, after: be.Position) -> bool:
+        be.copy_position(after, cython.address(self.now))
         return pieces.apply(after, move)
 
-    def _retakes(self, after: Position) -> bool:
+    def _retakes(self, after: be.Position) -> bool:
         if not after.board.taken:
             return False
         return (

@@ -1,25 +1,16 @@
-from turnwire.engine.games.belife cimport pieces
-from turnwire.engine.games.belife.layout cimport *
+from turnwire.engine.games.belife cimport layout as be, pieces
 from turnwire.engine.games.belife.rules cimport BelifeState
-from turnwire.engine.games.goban cimport board
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport board, layout as g
 from turnwire.engine.search.simulation cimport Simulation
 from turnwire.engine.support.intrinsics.rng cimport random_below
 
 
 cdef class UniformSimulation(Simulation):
-    cdef Position root
-    cdef Position now
-    cdef unsigned char owners[CELLS]
+    cdef be.Position root
+    cdef be.Position now
+    cdef unsigned char owners[be.CELLS]
     cdef double komi
     cdef int max_plies
-
-    cdef int rewind(self) except -1 nogil
-    cdef int mover(self) except -1 nogil
-    cdef int list_moves(self, bint root) except -1 nogil
-    cdef int advance(self, int move) except -1 nogil
-    cdef double playout(self) except -1 nogil
-    cdef void record_owners(self) noexcept nogil
 
     cdef int choose(self) noexcept nogil
     cdef int add_placements(self, int cell, bint root) except -1 nogil

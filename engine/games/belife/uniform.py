@@ -1,35 +1,14 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Simulates Belife for the search, with a simple ko in place of the repetition rule."""
 
 import cython
 
 if not cython.compiled:
+    from turnwire.engine.games.belife import layout as be
     from turnwire.engine.games.belife import pieces
-    from turnwire.engine.games.belife.layout import (
-        EQUIPMENT,
-        HIRE,
-        MANAGER,
-        MONEY,
-        WORKER,
-        Position,
-        copy_position,
-        material_lead,
-        new_move,
-        origin_of,
-        target_of,
-    )
     from turnwire.engine.games.belife.rules import BelifeState
     from turnwire.engine.games.goban import board
-    from turnwire.engine.games.goban.layout import (
-        BLACK,
-        EDGE,
-        EMPTY,
-        PASS,
-        WHITE,
-        add_owners,
-        is_playable,
-        sides_of,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.search.simulation import Simulation
     from turnwire.engine.support.intrinsics.rng import random_below
 
@@ -38,24 +17,24 @@ class UniformSimulation(Simulation):
     """Plain UCT that knows only the rules, and whose playouts choose moves uniformly."""
 
     if not cython.compiled:
-        root: Position
-        now: Position
+        root: be.Position
+        now: be.Position
         owners: list[int]
 
     def __init__(self, state: BelifeState, komi: float, seed: int) -> None:
         super().__init__(seed)
-        copy_position(
+        be.copy_position(
             cython.address(self.root), cython.address(cython.cast(BelifeState, state).now)
         )
         self.komi, self.max_plies = komi, state.max_plies
         self.cells = self.root.board.size * self.root.board.size
 
     def rewind(self) -> int:
-        copy_position(cython.address(self.now), cython.address(self.root))
+        be.copy_position(cython.address(self.now), cython.address(self.root))
         return 0
 
     def mover(self) -> int:
-        return self.now.board.turn - BLACK
+        return self.now.board.turn - g.BLACK
 
     def list_moves(self, root: bool) -> int:
         shifts: list[int] = cython.declare("int[40]")
@@ -65,17 +44,17 @@ class UniformSimulation(Simulation):
         start = random_below(cython.address(self.rng), b.span)  # untried moves are visited in order
         for offset in range(b.span):
             cell = (start + offset) % b.span
-            if b.points[cell].colour == EMPTY:
-                if cell != b.ko and is_playable(b, cell, b.turn):
+            if b.points[cell].colour == g.EMPTY:
+                if cell != b.ko and g.is_playable(b, cell, b.turn):
                     self.add_placements(cell, root)
             elif b.points[cell].colour == b.turn:
                 count = pieces.list_shifts(pos, cell, shifts) if pos.partner[cell] else 0
                 for index in range(count):
                     if self.is_safe(shifts[index]):
                         self.add_other(shifts[index])
-            elif pieces.can_hire(pos, cell, b.turn) and self.is_safe(new_move(HIRE, 0, cell)):
-                self.add_other(new_move(HIRE, 0, cell))
-        return self.add_other(PASS)
+            elif pieces.can_hire(pos, cell, b.turn) and self.is_safe(be.new_move(be.HIRE, 0, cell)):
+                self.add_other(be.new_move(be.HIRE, 0, cell))
+        return self.add_other(g.PASS)
 
     def advance(self, move: int) -> int:
         pieces.apply(cython.address(self.now), move)
@@ -88,16 +67,16 @@ class UniformSimulation(Simulation):
                 break
             pieces.apply(pos, self.choose())
         lead: int = cython.declare(cython.int, board.find_territory(b, self.owners))
-        lead += material_lead(pos)
+        lead += be.material_lead(pos)
         return self.reward_for(lead - self.komi, 2 * b.size)
 
     def record_owners(self) -> None:
-        add_owners(cython.address(self.now.board), self.owners, self.owned)
+        g.add_owners(cython.address(self.now.board), self.owners, self.owned)
         self.owned_samples += 1
 
     def add_placements(self, cell: int, root: bool) -> int:
         for kind in range(5):
-            self.add_move(new_move(1 << kind, 0, cell), 0, 0, 0, 0)
+            self.add_move(be.new_move(1 << kind, 0, cell), 0, 0, 0, 0)
         return 0
 
     def add_other(self, move: int) -> int:
@@ -111,25 +90,25 @@ class UniformSimulation(Simulation):
         movers = hires = 0
         for cell in range(b.span):
             point = cython.address(b.points[cell])
-            if pos.partner[cell] and point.colour == b.turn and pos.kinds[cell] != EQUIPMENT:
+            if pos.partner[cell] and point.colour == b.turn and pos.kinds[cell] != be.EQUIPMENT:
                 members[movers] = cell
                 movers += 1
-            elif pos.free[WHITE - b.turn][cell] & (WORKER | MANAGER):
+            elif pos.free[g.WHITE - b.turn][cell] & (be.WORKER | be.MANAGER):
                 for_hire[hires] = cell
                 hires += 1
         choices = 5 * b.empties + hires + 40 * movers + 1
         while True:
             draw = random_below(cython.address(self.rng), choices) - 1
             if draw < 0:
-                return PASS
+                return g.PASS
             if draw < 5 * b.empties:
                 cell = b.points[draw // 5].empty_point
-                if cell != b.ko and is_playable(b, cell, b.turn):
-                    return new_move(1 << draw % 5, 0, cell)
+                if cell != b.ko and g.is_playable(b, cell, b.turn):
+                    return be.new_move(1 << draw % 5, 0, cell)
                 continue
             draw -= 5 * b.empties
             if draw < hires:
-                move = new_move(HIRE, 0, for_hire[draw])
+                move = be.new_move(be.HIRE, 0, for_hire[draw])
             else:
                 move = self._guess_shift(members[(draw - hires) // 40], (draw - hires) % 40)
             if move and not pieces.flaw(pos, move) and self.is_safe(move):
@@ -138,25 +117,26 @@ class UniformSimulation(Simulation):
     def _guess_shift(self, cell: int, guess: int) -> int:
         """Returns a member's shift number `guess`, out of 40 conceivable ones, or else 0."""
         target = cell
-        if self.now.kinds[cell] == MONEY:
+        if self.now.kinds[cell] == be.MONEY:
             for _ in range(guess + 1 if guess < 4 else 0):
                 target = self.now.partner[target]
-            return new_move(0, cell, target) if guess < 4 else 0
+            return be.new_move(0, cell, target) if guess < 4 else 0
         for _ in range(guess // 8 + 1):
             target += self.now.board.around[guess % 8]
-            if self.now.board.points[target].colour == EDGE:
+            if self.now.board.points[target].colour == g.EDGE:
                 return 0
-        return new_move(0, cell, target) if self.now.board.points[target].colour == EMPTY else 0
+        colour = self.now.board.points[target].colour
+        return be.new_move(0, cell, target) if colour == g.EMPTY else 0
 
     def _over(self) -> bool:
         return self.now.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
 
     def is_safe(self, move: int) -> bool:
         """Returns whether a flawless shift or hire avoids suicide."""
-        after: Position = cython.declare(Position)
-        if sides_of(cython.address(self.now.board), target_of(move), EMPTY):
+        after: be.Position = cython.declare(be.Position)
+        if g.sides_of(cython.address(self.now.board), be.target_of(move), g.EMPTY):
             return True
-        if self.now.kinds[origin_of(move)] == MONEY:
+        if self.now.kinds[be.origin_of(move)] == be.MONEY:
             return True
-        copy_position(cython.address(after), cython.address(self.now))
+        be.copy_position(cython.address(after), cython.address(self.now))
         return pieces.apply(cython.address(after), move)

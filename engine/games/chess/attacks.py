@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Builds an army's magic bitboard attack tables when the army is first used."""
 

@@ -1,11 +1,10 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 
-from turnwire.engine.games.chess cimport layout as c
+from turnwire.engine.games.chess cimport layout as c, position
 from turnwire.engine.games.chess.attacks cimport army_tables
 from turnwire.engine.games.chess.layout cimport Position, PositionP
 from turnwire.engine.games.chess.moves cimport generate
-from turnwire.engine.games.chess.position cimport init_position, is_attacked, is_material_draw, make
 from turnwire.engine.support.intrinsics.bits cimport popcount
 from turnwire.engine.support.signal cimport Signal
 
@@ -23,3 +22,4 @@ cdef class Board:
     cdef int repetitions(self) noexcept
 
 cpdef str spell(int move)
+cdef long long _perft(PositionP pos, int depth, Signal signal) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """The Python interface to the rules kernels. Moves are written as in UCI."""
 
@@ -13,14 +12,9 @@ from turnwire.engine.games.chess.fen import Fields
 
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
+    from turnwire.engine.games.chess import position
     from turnwire.engine.games.chess.attacks import army_tables
     from turnwire.engine.games.chess.moves import generate
-    from turnwire.engine.games.chess.position import (
-        init_position,
-        is_attacked,
-        is_material_draw,
-        make,
-    )
     from turnwire.engine.support.intrinsics.bits import popcount
     from turnwire.engine.support.intrinsics.cpython import PyMem_Free, PyMem_Realloc
     from turnwire.engine.support.signal import Signal
@@ -36,9 +30,6 @@ def spell(move: cython.int) -> str:
     return f"{origin}{target}{_SUFFIXES[c.type_of(move)]}"
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _perft(pos: c.PositionP, depth: cython.int, signal: Signal) -> cython.longlong:
     moves = cython.declare(c.MoveList)
     child = cython.declare(c.Position)
@@ -49,13 +40,11 @@ def _perft(pos: c.PositionP, depth: cython.int, signal: Signal) -> cython.longlo
     for index in range(count):
         if depth > 3 and signal.expired():
             break
-        make(pos, moves[index], cython.address(child))
+        position.make(pos, moves[index], cython.address(child))
         leaves += _perft(cython.address(child), depth - 1, signal)
     return leaves
 
 
-@cython.final
-@cython.cclass
 class Board:
     """The positions of one game. It starts empty, and has no moves while a king is missing."""
 
@@ -117,7 +106,7 @@ class Board:
         for index in range(4):
             pos.rooks[index] = fields.rooks[index] & 63
         pos.ep_square, pos.ep_pawn = fields.ep_square, fields.ep_pawn
-        init_position(pos)
+        position.init_position(pos)
         self.length += 1
 
     def fields(self) -> Fields:
@@ -156,12 +145,13 @@ class Board:
         pos = self.present()
         if self.in_setup:
             return False
-        return bool(is_attacked(pos, c.king_of(pos, pos.turn ^ 1), pos.turn, c.occupied(pos)))
+        king = c.king_of(pos, pos.turn ^ 1)
+        return bool(position.is_attacked(pos, king, pos.turn, c.occupied(pos)))
 
     @property
     def drawn_by_material(self) -> bool:
         """Whether the game is drawn by insufficient material."""
-        return bool(is_material_draw(self.present()))
+        return bool(position.is_material_draw(self.present()))
 
     def legal(self, target: cython.int = -1) -> list[str]:
         """Returns the legal moves, or only those to `target`."""
@@ -199,7 +189,7 @@ class Board:
         if not code:
             raise ValueError(f"{move} is not legal")
         child = self.reserve(self.length + 1)
-        make(self.present(), code, child)
+        position.make(self.present(), code, child)
         self.length += 1
 
     def pop(self) -> None:
@@ -221,7 +211,7 @@ class Board:
             return None
         if not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE):
             return "checkmate" if pos.checkers else "stalemate"
-        if is_material_draw(pos):
+        if position.is_material_draw(pos):
             return "material"
         if pos.clock >= 100:
             return "fifty-moves"

@@ -2,7 +2,6 @@ from typing import Any, Self, TypeAlias
 
 Bitboard: TypeAlias = int
 Key: TypeAlias = int
-Move: TypeAlias = int
 
 EVERYWHERE: int
 FILE_A: int
@@ -12,7 +11,6 @@ DARK: int
 WHITE: int
 BLACK: int
 HUMAN: int
-ELF: int
 ORC: int
 PAWN: int
 KNIGHT: int
@@ -20,7 +18,6 @@ BISHOP: int
 ROOK: int
 QUEEN: int
 KING: int
-NO_SLOT: int
 PLAIN: int
 DOUBLE_STEP: int
 CASTLING: int
@@ -110,7 +107,6 @@ def occupied(pos: Position) -> int: ...
 def units(pos: Position, colour: int, slot: int) -> int: ...
 def officers(pos: Position, colour: int) -> int: ...
 def king_of(pos: Position, colour: int) -> int: ...
-def ride(rider: Rider, blockers: int) -> int: ...
 def attacks(army: Army, slot: int, square: int, blockers: int) -> int: ...
 def pawn_cover(army: Army, colour: int, pawns: int) -> int: ...
 def pseudo_attackers(pos: Position, colour: int, square: int) -> int: ...

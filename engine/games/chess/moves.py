@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Generates legal moves. Each helper appends to `moves` and returns the new count."""
 
 import cython
@@ -9,10 +8,6 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _check_mask(pos: c.PositionP) -> c.Bitboard:
     """Returns the squares on which a unit would block or capture every checker."""
     allowed: c.Bitboard = c.EVERYWHERE
@@ -23,9 +18,6 @@ def _check_mask(pos: c.PositionP) -> c.Bitboard:
     return allowed
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _pin_mask(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
     """Returns the squares on which a pinned unit would still block or capture all its pinners."""
     allowed: c.Bitboard = c.EVERYWHERE
@@ -38,10 +30,6 @@ def _pin_mask(pos: c.PositionP, origin: cython.int) -> c.Bitboard:
     return allowed
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_strides(
     moves: c.MoveP, count: cython.int, targets: c.Bitboard, delta: cython.int, move_type: cython.int
 ) -> cython.int:
@@ -52,9 +40,6 @@ def _add_strides(
     return count
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_promotions(
     pos: c.PositionP, moves: c.MoveP, count: cython.int, targets: c.Bitboard, delta: cython.int
 ) -> cython.int:
@@ -65,10 +50,6 @@ def _add_promotions(
     return count
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_pawns(
     pos: c.PositionP,
     moves: c.MoveP,
@@ -105,9 +86,6 @@ def _add_pawns(
     return count
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_en_passant(
     pos: c.PositionP, moves: c.MoveP, count: cython.int, pawns: c.Bitboard
 ) -> cython.int:
@@ -120,10 +98,6 @@ def _add_en_passant(
     return count
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_officers(
     pos: c.PositionP,
     moves: c.MoveP,
@@ -146,10 +120,6 @@ def _add_officers(
     return count
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_king_steps(
     pos: c.PositionP, moves: c.MoveP, count: cython.int, wanted: c.Bitboard
 ) -> cython.int:
@@ -163,18 +133,11 @@ def _add_king_steps(
     return count
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _span(one: cython.int, other: cython.int) -> c.Bitboard:
     """Returns the bitboard of two squares of a rank and the squares between them."""
     return (c.bit(max(one, other)) << 1) - c.bit(min(one, other))
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_shuffled_castling(pos: c.PositionP, moves: c.MoveP, count: cython.int) -> cython.int:
     king = c.king_of(pos, pos.turn)
     for wing in range(2):
@@ -193,10 +156,6 @@ def _add_shuffled_castling(pos: c.PositionP, moves: c.MoveP, count: cython.int) 
     return count
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_castling(pos: c.PositionP, moves: c.MoveP, count: cython.int) -> cython.int:
     if pos.shuffled:
         return _add_shuffled_castling(pos, moves, count)

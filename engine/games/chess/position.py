@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Makes moves by copy-make, and maintains a position's Zobrist keys, checks and pins.
 
@@ -56,10 +55,6 @@ def spares_king(
     return not is_attacked(pos, c.king_of(pos, pos.turn), pos.turn ^ 1, blockers)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _toggle(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.void:
     """Adds or removes a piece in the bitboards and keys, but not in `squares`."""
     key = _PIECE_KEYS[piece][square]
@@ -69,28 +64,16 @@ def _toggle(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.v
     pos.part_keys[c.PAWN_PART if piece >> 1 == c.PAWN else piece & 1] ^= key
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _lift(pos: c.PositionP, square: cython.int) -> cython.void:
     _toggle(pos, pos.squares[square], square)
     pos.squares[square] = c.EMPTY
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _put(pos: c.PositionP, piece: cython.int, square: cython.int) -> cython.void:
     _toggle(pos, piece, square)
     pos.squares[square] = piece
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _find_checks_and_pins(pos: c.PositionP) -> cython.void:
     us, them = pos.turn, pos.turn ^ 1
     king = c.king_of(pos, us)
@@ -107,9 +90,6 @@ def _find_checks_and_pins(pos: c.PositionP) -> cython.void:
         attackers &= attackers - 1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _set_en_passant(pos: c.PositionP) -> cython.void:
     """Makes the en passant square part of the position, if it changes the legal moves.
 
@@ -128,10 +108,6 @@ def _set_en_passant(pos: c.PositionP) -> cython.void:
         takers &= takers - 1
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _en_passant_key(pos: c.PositionP) -> c.Key:
     return _EP_KEYS[pos.ep_square] ^ _EP_KEYS[pos.ep_pawn]
 
@@ -160,10 +136,6 @@ def key_after(pos: c.PositionP, move: cython.int) -> c.Key:
     return pos.key ^ _TURN_KEY ^ moved ^ _PIECE_KEYS[pos.squares[target]][target]
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _pass_turn(pos: c.PositionP, child: c.PositionP) -> cython.void:
     child[0] = pos[0]
     child.key ^= _TURN_KEY ^ (_en_passant_key(pos) if pos.en_passant else 0)
@@ -173,10 +145,6 @@ def _pass_turn(pos: c.PositionP, child: c.PositionP) -> cython.void:
     child.clock += 1
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _update_castling(
     pos: c.PositionP, origin: cython.int, target: cython.int, child: c.PositionP
 ) -> cython.void:
@@ -188,9 +156,6 @@ def _update_castling(
     child.key ^= _CASTLING_KEYS[pos.castling] ^ _CASTLING_KEYS[child.castling]
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _castle(
     pos: c.PositionP, origin: cython.int, target: cython.int, child: c.PositionP
 ) -> cython.void:

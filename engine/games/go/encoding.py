@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Encodes Go for a network. It predicts the area count, so it serves any komi and rules."""
 
 from typing import Any
@@ -9,8 +9,8 @@ from turnwire.engine.search.network.layout import ALL_SYMMETRIES, BUTTONS, Layou
 
 if not cython.compiled:
     from turnwire.engine.games.go.playouts import GoSimulation
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban import planes
-    from turnwire.engine.games.goban.layout import cell_of
     from turnwire.engine.search.network.encoding import Encoding
     from turnwire.engine.search.network.leaves import Choice
 
@@ -31,7 +31,7 @@ class GoEncoding(Encoding):
 
     def locate(self, choice: "Choice") -> int:
         b = cython.address(self.game.now)
-        choice.first = self.move_slots + cell_of(b, choice.move) if choice.move else _PASS_SLOT
+        choice.first = self.move_slots + g.cell_of(b, choice.move) if choice.move else _PASS_SLOT
         return 0
 
     def banked(self) -> float:

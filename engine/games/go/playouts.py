@@ -1,19 +1,11 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Simulates Go for the search, with area scoring, simple ko and no suicide under any rules."""
 
 import cython
 
 if not cython.compiled:
     from turnwire.engine.games.goban import board, tactics
-    from turnwire.engine.games.goban.layout import (
-        BLACK,
-        PASS,
-        WHITE,
-        Board,
-        Prior,
-        add_owners,
-        copy_board,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban.state import GobanState
     from turnwire.engine.search.simulation import Simulation
 
@@ -22,13 +14,13 @@ class GoSimulation(Simulation):
     """`komi` is all that White adds to an area count. If `judged`, dead stones are played out."""
 
     if not cython.compiled:
-        root: Board
-        now: Board
+        root: g.Board
+        now: g.Board
         owners: list[int]
 
     def __init__(self, state: GobanState, komi: float, judged: bool, seed: int) -> None:
         super().__init__(seed)
-        copy_board(cython.address(self.root), cython.cast(GobanState, state).board)
+        g.copy_board(cython.address(self.root), cython.cast(GobanState, state).board)
         self.komi, self.judged = komi, judged
         self.cells, self.exact = self.root.size * self.root.size, not judged
         self.keys = self.root.span
@@ -36,14 +28,14 @@ class GoSimulation(Simulation):
         self.expand_after = 3 if self.root.size <= 11 else 8
 
     def rewind(self) -> int:
-        copy_board(cython.address(self.now), cython.address(self.root))
+        g.copy_board(cython.address(self.now), cython.address(self.root))
         return 0
 
     def mover(self) -> int:
-        return self.now.turn - BLACK
+        return self.now.turn - g.BLACK
 
     def list_moves(self, root: bool) -> int:
-        prior: Prior = cython.declare(Prior)
+        prior: g.Prior = cython.declare(g.Prior)
         b = cython.address(self.now)
         if b.passes >= 2:
             return 0
@@ -52,7 +44,7 @@ class GoSimulation(Simulation):
             if tactics.is_sensible(b, point):
                 tactics.move_prior(b, point, cython.address(prior))
                 self.add_move(point, point, prior.wins, prior.losses, 0)
-        return self.add_move(PASS, 0, 2, 8, 0)
+        return self.add_move(g.PASS, 0, 2, 8, 0)
 
     def advance(self, move: int) -> int:
         board.play(cython.address(self.now), move)
@@ -64,7 +56,7 @@ class GoSimulation(Simulation):
         return self.reward_for(self._play_out() - self.komi, 2 * self.now.size)
 
     def record_owners(self) -> None:
-        add_owners(cython.address(self.now), self.owners, self.owned)
+        g.add_owners(cython.address(self.now), self.owners, self.owned)
         self.owned_samples += 1
 
     def _play_out(self) -> int:
@@ -83,5 +75,5 @@ class GoSimulation(Simulation):
             board.play(b, point)
         lead: int = cython.declare(cython.int, board.find_territory(b, self.owners))
         for point in range(b.span):
-            lead += (b.points[point].colour == BLACK) - (b.points[point].colour == WHITE)
+            lead += (b.points[point].colour == g.BLACK) - (b.points[point].colour == g.WHITE)
         return lead

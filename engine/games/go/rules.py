@@ -1,24 +1,17 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The compiled rules of Go. A move's number is its point, or PASS."""
 
 import cython
 
 if not cython.compiled:
     from turnwire.engine.games.goban import board
-    from turnwire.engine.games.goban.layout import (
-        EMPTY,
-        PASS,
-        Board,
-        board_bytes,
-        copy_board,
-        is_playable,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban.state import Fault, GobanState, board_key
 
 
 class GoState(GobanState):
     if not cython.compiled:
-        goban: Board
+        goban: g.Board
 
     def __init__(self, size: int, superko: bool, suicide: bool, situational: bool = False) -> None:
         """Sets the rules. A `situational` superko allows a repeat with the other side to move."""
@@ -26,7 +19,7 @@ class GoState(GobanState):
         self.board = cython.address(self.goban)
         board.clear(self.board, size)
         self.raw = cython.cast(cython.p_char, self.board)
-        self.raw_size = board_bytes(self.board)
+        self.raw_size = g.board_bytes(self.board)
 
     def blank(self) -> "GoState":
         return GoState(self.board.size, self.superko, self.suicide, self.situational)
@@ -37,53 +30,53 @@ class GoState(GobanState):
 
     def set_ko(self, point: int, colour: int) -> bool:
         """Sets the ko point, if a stone there would take one stone and be left alone in atari."""
-        after: Board = cython.declare(Board)
-        if self.board.points[point].colour != EMPTY:
+        after: g.Board = cython.declare(g.Board)
+        if self.board.points[point].colour != g.EMPTY:
             return False
-        copy_board(cython.address(after), self.board)
+        g.copy_board(cython.address(after), self.board)
         after.turn = colour
-        if not board.play(cython.address(after), point) or after.ko == PASS:
+        if not board.play(cython.address(after), point) or after.ko == g.PASS:
             return False
         self.board.ko = point
         return True
 
     def repeats(self, move: int) -> bool:
         """Returns whether a move repeats an earlier board, which is legal without superko."""
-        after: Board = cython.declare(Board)
-        copy_board(cython.address(after), self.board)
+        after: g.Board = cython.declare(g.Board)
+        g.copy_board(cython.address(after), self.board)
         board.play(cython.address(after), move)
         return self.has_occurred(self._key_of(cython.address(after)))
 
     def pseudo_legal(self, moves: list[int]) -> int:
         count = 0
         for point in range(self.board.span):
-            if self.board.points[point].colour == EMPTY:
+            if self.board.points[point].colour == g.EMPTY:
                 moves[count] = point
                 count += 1
-        moves[count] = PASS
+        moves[count] = g.PASS
         return count + 1
 
     def fault(self, move: int) -> int:
-        after: Board = cython.declare(Board)
-        if move == PASS:
+        after: g.Board = cython.declare(g.Board)
+        if move == g.PASS:
             return Fault.LEGAL
-        if self.board.points[move].colour != EMPTY:
+        if self.board.points[move].colour != g.EMPTY:
             return Fault.OCCUPIED
         if move == self.board.ko:
             return Fault.KO
-        if not self.suicide and not is_playable(self.board, move, self.board.turn):
+        if not self.suicide and not g.is_playable(self.board, move, self.board.turn):
             return Fault.SUICIDE
         if self.superko:
-            copy_board(cython.address(after), self.board)
+            g.copy_board(cython.address(after), self.board)
             board.play(cython.address(after), move)
             if self.has_occurred(self._key_of(cython.address(after))):
                 return Fault.REPETITION
-            if after.empties == self.board.empties and after.points[move].colour == EMPTY:
+            if after.empties == self.board.empties and after.points[move].colour == g.EMPTY:
                 return Fault.SUICIDE  # a lone stone's suicide would only be a pass
         return Fault.LEGAL
 
     def key(self) -> int:
         return self._key_of(self.board)
 
-    def _key_of(self, b: Board) -> int:
+    def _key_of(self, b: g.Board) -> int:
         return board_key(b, cython.NULL) + (b.turn if self.situational else 0)

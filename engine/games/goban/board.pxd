@@ -1,17 +1,17 @@
 from libc.string cimport memset
 
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport layout as g
 
-cdef void clear(Board* b, int size) noexcept nogil
-cdef void put(Board* b, int point, int colour) noexcept nogil
-cdef void lift(Board* b, int point) noexcept nogil
-cdef bint play(Board* b, int point) noexcept nogil
-cdef void end_turn(Board* b, int point) noexcept nogil
-cdef int liberties(Board* b, int stone, int* found, int most) noexcept nogil
-cdef int find_territory(Board* b, unsigned char* owners) noexcept nogil
+cdef void clear(g.Board* b, int size) noexcept nogil
+cdef void put(g.Board* b, int point, int colour) noexcept nogil
+cdef void lift(g.Board* b, int point) noexcept nogil
+cdef bint play(g.Board* b, int point) noexcept nogil
+cdef void end_turn(g.Board* b, int point) noexcept nogil
+cdef int liberties(g.Board* b, int stone, int* found, int most) noexcept nogil
+cdef int find_territory(g.Board* b, unsigned char* owners) noexcept nogil
 
-cdef void _set_colour(Board* b, int point, int colour) noexcept nogil
-cdef void _touch(Board* b, int stone, int liberty, int sign) noexcept nogil
-cdef void _join(Board* b, int chain, int other) noexcept nogil
-cdef int _remove(Board* b, int stone, short* removed) noexcept nogil
-cdef void _capture(Board* b, int stone) noexcept nogil
+cdef void _set_colour(g.Board* b, int point, int colour) noexcept nogil
+cdef void _touch(g.Board* b, int stone, int liberty, int sign) noexcept nogil
+cdef void _join(g.Board* b, int chain, int other) noexcept nogil
+cdef int _remove(g.Board* b, int stone, short* removed) noexcept nogil
+cdef void _capture(g.Board* b, int stone) noexcept nogil

@@ -1,61 +1,48 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Keeps track of stones, chains and captures. No function checks its arguments."""
 
 import cython
 
 if not cython.compiled:
-    from turnwire.engine.games.goban.layout import (
-        BLACK,
-        EDGE,
-        EMPTY,
-        PASS,
-        Board,
-        Powers,
-        add_liberty,
-        add_totals,
-        board_bytes,
-        chain_size,
-        is_stone,
-        sides_of,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.support.intrinsics.libc import memset
 
 
-def clear(b: Board, size: int) -> None:
+def clear(b: g.Board, size: int) -> None:
     stride = size + 1
     b.span = (size + 2) * stride + 1
-    memset(b, 0, board_bytes(b))
-    b.size, b.span, b.turn = size, (size + 2) * stride + 1, BLACK
+    memset(b, 0, g.board_bytes(b))
+    b.size, b.span, b.turn = size, (size + 2) * stride + 1, g.BLACK
     b.around[0], b.around[2], b.around[4], b.around[6] = -stride, -1, -stride - 1, -stride + 1
     for step in range(0, 8, 2):
         b.around[step + 1] = -b.around[step]
     for point in range(b.span):
-        b.points[point].colour = EDGE
+        b.points[point].colour = g.EDGE
         b.points[point].pattern = 0xFFFF
     for row in range(1, size + 1):
         for column in range(1, size + 1):
-            _set_colour(b, row * stride + column, EMPTY)
+            _set_colour(b, row * stride + column, g.EMPTY)
 
 
-def put(b: Board, point: int, colour: int) -> None:
+def put(b: g.Board, point: int, colour: int) -> None:
     """Puts a stone on an empty point, without capturing anything."""
     _set_colour(b, point, colour)
     stone = cython.address(b.points[point])
     stone.chain = stone.next = point
     stone.stones = 1
     stone.pseudo_libs = 0
-    memset(cython.address(stone.powers), 0, cython.sizeof(Powers))
+    memset(cython.address(stone.powers), 0, cython.sizeof(g.Powers))
     for side in range(4):
         other = point + b.around[side]
-        if b.points[other].colour == EMPTY:
+        if b.points[other].colour == g.EMPTY:
             _touch(b, point, other, 1)
-        elif b.points[other].colour != EDGE:
+        elif b.points[other].colour != g.EDGE:
             _touch(b, other, point, -1)
             if b.points[other].colour == colour and b.points[other].chain != stone.chain:
                 _join(b, b.points[other].chain, stone.chain)
 
 
-def lift(b: Board, point: int) -> None:
+def lift(b: g.Board, point: int) -> None:
     """Takes one stone off the board, which may split its chain."""
     stones: list[int] = cython.declare("short[703]")
     colour = b.points[point].colour
@@ -63,15 +50,15 @@ def lift(b: Board, point: int) -> None:
         put(b, stones[index], colour)
 
 
-def play(b: Board, point: int) -> bool:
+def play(b: g.Board, point: int) -> bool:
     """Plays on an empty point, or passes. Returns False for a suicide, and removes its stones."""
-    if point == PASS:
+    if point == g.PASS:
         passes = b.passes + 1
-        end_turn(b, PASS)
+        end_turn(b, g.PASS)
         b.passes = passes
         return True
     colour = b.turn
-    hemmed_in = not sides_of(b, point, EMPTY) and not sides_of(b, point, colour)
+    hemmed_in = not g.sides_of(b, point, g.EMPTY) and not g.sides_of(b, point, colour)
     end_turn(b, point)
     put(b, point, colour)
     for side in range(4):
@@ -86,21 +73,21 @@ def play(b: Board, point: int) -> bool:
     return False
 
 
-def end_turn(b: Board, point: int) -> None:
-    b.turn ^= EDGE
+def end_turn(b: g.Board, point: int) -> None:
+    b.turn ^= g.EDGE
     b.before_last, b.last = b.last, point
     b.ko = b.passes = b.taken = 0
 
 
-def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
+def liberties(b: g.Board, stone: int, found: list[int], most: int) -> int:
     """Writes up to `most` of a chain's liberties to `found`, and returns their count."""
     count = 0
     point = stone
     while True:
-        if sides_of(b, point, EMPTY):
+        if g.sides_of(b, point, g.EMPTY):
             for side in range(4):
                 other = point + b.around[side]
-                if b.points[other].colour == EMPTY:
+                if b.points[other].colour == g.EMPTY:
                     found[count] = other
                     index = 0
                     while found[index] != other:
@@ -113,44 +100,44 @@ def liberties(b: Board, stone: int, found: list[int], most: int) -> int:
             return count
 
 
-def find_territory(b: Board, owners: list[int]) -> int:
+def find_territory(b: g.Board, owners: list[int]) -> int:
     """Returns Black's enclosed empty points minus White's.
 
     For each empty point, `owners` gets the colour that alone borders its region, or else EDGE.
     """
     region: list[int] = cython.declare("short[703]")
-    memset(owners, EMPTY, b.span)
+    memset(owners, g.EMPTY, b.span)
     lead = 0
     for slot in range(b.empties):
         region[0] = b.points[slot].empty_point
         if owners[region[0]]:
             continue
-        owners[region[0]] = EDGE
+        owners[region[0]] = g.EDGE
         size, visited, borders = 1, 0, 0
         while visited < size:
             for side in range(4):
                 other = region[visited] + b.around[side]
-                if is_stone(b.points[other].colour):
+                if g.is_stone(b.points[other].colour):
                     borders |= b.points[other].colour
-                elif b.points[other].colour == EMPTY and not owners[other]:
-                    owners[other] = EDGE
+                elif b.points[other].colour == g.EMPTY and not owners[other]:
+                    owners[other] = g.EDGE
                     region[size] = other
                     size += 1
             visited += 1
-        if is_stone(borders):
-            lead += size if borders == BLACK else -size
+        if g.is_stone(borders):
+            lead += size if borders == g.BLACK else -size
             for index in range(size):
                 owners[region[index]] = borders
     return lead
 
 
-def _set_colour(b: Board, point: int, colour: int) -> None:
+def _set_colour(b: g.Board, point: int, colour: int) -> None:
     """Fills or empties a point, and updates the patterns and the list of empty points."""
     change = b.points[point].colour ^ colour
     b.points[point].colour = colour
     for step in range(8):
         b.points[point - b.around[step]].pattern ^= change << 2 * step
-    if colour == EMPTY:
+    if colour == g.EMPTY:
         b.points[point].slot = b.empties
         b.points[b.empties].empty_point = point
         b.empties += 1
@@ -161,28 +148,28 @@ def _set_colour(b: Board, point: int, colour: int) -> None:
         b.points[b.points[point].slot].empty_point = moved
 
 
-def _touch(b: Board, stone: int, liberty: int, sign: int) -> None:
-    add_liberty(cython.address(b.points[b.points[stone].chain]), liberty, sign)
+def _touch(b: g.Board, stone: int, liberty: int, sign: int) -> None:
+    g.add_liberty(cython.address(b.points[b.points[stone].chain]), liberty, sign)
 
 
-def _join(b: Board, chain: int, other: int) -> None:
+def _join(b: g.Board, chain: int, other: int) -> None:
     if b.points[chain].stones < b.points[other].stones:
         chain, other = other, chain
     large, small = cython.address(b.points[chain]), cython.address(b.points[other])
-    add_totals(large, small)
+    g.add_totals(large, small)
     while b.points[other].chain != chain:
         b.points[other].chain = chain
         other = b.points[other].next
     large.next, small.next = small.next, large.next
 
 
-def _remove(b: Board, stone: int, removed: list[int]) -> int:
+def _remove(b: g.Board, stone: int, removed: list[int]) -> int:
     """Takes a chain off, lists its stones with `stone` first, and returns their count."""
-    enemy = b.points[stone].colour ^ EDGE
-    count = chain_size(b, stone)
+    enemy = b.points[stone].colour ^ g.EDGE
+    count = g.chain_size(b, stone)
     for index in range(count):
         removed[index] = stone
-        _set_colour(b, stone, EMPTY)
+        _set_colour(b, stone, g.EMPTY)
         for side in range(4):
             if b.points[stone + b.around[side]].colour == enemy:
                 _touch(b, stone + b.around[side], stone, 1)
@@ -190,7 +177,7 @@ def _remove(b: Board, stone: int, removed: list[int]) -> int:
     return count
 
 
-def _capture(b: Board, stone: int) -> None:
+def _capture(b: g.Board, stone: int) -> None:
     colour = b.points[stone].colour
     count = _remove(b, stone, cython.address(b.prisoners[b.taken]))
     b.taken += count

@@ -3,13 +3,9 @@ BLACK: int
 WHITE: int
 EDGE: int
 PASS: int
-POINTS: int
 
 class Powers:
     first: int
-    second: int
-    third: int
-    fourth: int
 
 class Point:
     colour: int

@@ -1,5 +1,4 @@
-from turnwire.engine.games.goban cimport board, tactics
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport board, layout as g, tactics
 
 
 cdef enum:
@@ -13,5 +12,5 @@ cdef enum:  # the planes that Go and Belife share
     SHARED_PLANES
 
 
-cdef void draw(Board* b, unsigned char* cells, int planes, bint pass_ends) noexcept nogil
-cdef void _draw_empty(Board* b, int point, unsigned char* cell) noexcept nogil
+cdef void draw(g.Board* b, unsigned char* cells, int planes, bint pass_ends) noexcept nogil
+cdef void _draw_empty(g.Board* b, int point, unsigned char* cell) noexcept nogil

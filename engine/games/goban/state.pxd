@@ -1,8 +1,7 @@
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcpy, memset
 
-from turnwire.engine.games.goban cimport board
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport board, layout as g
 from turnwire.engine.support.signal cimport Signal
 
 
@@ -28,7 +27,7 @@ ctypedef Entry* EntryPointer
 
 
 cdef class GobanState:
-    cdef Board* board
+    cdef g.Board* board
     cdef char* raw
     cdef size_t raw_size
     cdef Entry* entries
@@ -53,4 +52,4 @@ cdef class GobanState:
     cdef int _reserve(self, int more) except -1
 
 
-cdef unsigned long long board_key(Board* b, unsigned char* kinds) noexcept nogil
+cdef unsigned long long board_key(g.Board* b, unsigned char* kinds) noexcept nogil

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The compiled state of a game: its board, its moves and earlier boards, undo and perft."""
 
 from typing import Any, Self
@@ -9,7 +9,7 @@ if not cython.compiled:
     from enum import IntEnum
 
     from turnwire.engine.games.goban import board
-    from turnwire.engine.games.goban.layout import BLACK, EMPTY, PASS, WHITE, Board, is_stone
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.support.intrinsics.libc import free, malloc, memcpy, memset, realloc
     from turnwire.engine.support.signal import Signal
 
@@ -26,7 +26,7 @@ class GobanState:
     """
 
     if not cython.compiled:
-        board: Board
+        board: g.Board
         raw: Any
         raw_size: int
         entries: Any
@@ -74,7 +74,7 @@ class GobanState:
     def begin(self, turn: int, passes: int, lost_by_black: int, lost_by_white: int) -> None:
         """Starts the game's history from the current board."""
         self.board.turn, self.board.passes = turn, passes
-        self.board.lost[BLACK], self.board.lost[WHITE] = lost_by_black, lost_by_white
+        self.board.lost[g.BLACK], self.board.lost[g.WHITE] = lost_by_black, lost_by_white
         self.length = 0
         memset(self.buckets, -1, cython.sizeof(self.buckets))
         self._reserve(1)
@@ -100,7 +100,7 @@ class GobanState:
         """Returns the rule that a move would break if `colour` played it, or LEGAL."""
         turn, ko = self.board.turn, self.board.ko
         if colour != turn:
-            self.board.turn, self.board.ko = colour, PASS
+            self.board.turn, self.board.ko = colour, g.PASS
         fault = self.fault(move)
         self.board.turn, self.board.ko = turn, ko
         return fault
@@ -159,7 +159,7 @@ class GobanState:
     def colours(self) -> dict[int, int]:
         """Returns the colour of each stone, in reading order."""
         points = self.board.points
-        return {p: points[p].colour for p in range(self.board.span) if is_stone(points[p].colour)}
+        return {p: points[p].colour for p in range(self.board.span) if g.is_stone(points[p].colour)}
 
     def chains(self) -> list[list[int]]:
         chains: dict[int, list[int]] = {}
@@ -169,14 +169,14 @@ class GobanState:
 
     def territory(self, without: frozenset[int] = frozenset()) -> dict[int, int]:
         """Returns the colour that encloses each empty point, once the chains in `without` go."""
-        bare: Board = cython.declare(Board)
+        bare: g.Board = cython.declare(g.Board)
         owners: list[int] = cython.declare("unsigned char[703]")
         board.clear(cython.address(bare), self.board.size)
         for point, colour in self.colours().items():
             if point not in without:
                 board.put(cython.address(bare), point, colour)
         board.find_territory(cython.address(bare), owners)
-        return {p: owners[p] for p in range(bare.span) if is_stone(owners[p])}
+        return {p: owners[p] for p in range(bare.span) if g.is_stone(owners[p])}
 
     def has_occurred(self, key: int) -> bool:
         index = self.buckets[key % BUCKETS]
@@ -196,7 +196,7 @@ class GobanState:
         if self.board.passes >= 2:
             self.board.passes = 0
         if self.board.turn != colour:
-            self.board.turn, self.board.ko = colour, PASS
+            self.board.turn, self.board.ko = colour, g.PASS
         if move != SET_TURN:
             self.apply(move)
 
@@ -225,7 +225,7 @@ class GobanState:
             if signal.expired():
                 break
             self.apply(moves[index])
-            self._push(moves[index], EMPTY)
+            self._push(moves[index], g.EMPTY)
             leaves += self._leaves(depth - 1, signal)
             self._pop()
             memcpy(self.raw, saved, self.raw_size)
@@ -242,12 +242,12 @@ class GobanState:
         return 0
 
 
-def board_key(b: Board, kinds: list[int]) -> int:
+def board_key(b: g.Board, kinds: list[int]) -> int:
     """Returns a 64-bit hash of the stones' colours, and of their kinds unless `kinds` is null."""
     key: int = cython.declare(cython.ulonglong, 0)
     odd: int = cython.declare(cython.ulonglong, 0x5851F42D4C957F2D)
     for point in range(b.span):
-        if is_stone(b.points[point].colour):
+        if g.is_stone(b.points[point].colour):
             kind = kinds[point] if kinds else 0
             mixed = (point << 8 | kind << 2 | b.points[point].colour) * odd
             mixed = (mixed ^ mixed >> 32) * odd

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Local tactics and patterns, which guide the playouts and give the tree its priors.
 
 Each function works for the player to move. One that picks a move returns PASS if it finds none.
@@ -10,26 +10,7 @@ from turnwire.engine.games.goban.patterns import shape_table
 
 if not cython.compiled:
     from turnwire.engine.games.goban import board
-    from turnwire.engine.games.goban.layout import (
-        EDGE,
-        EMPTY,
-        PASS,
-        Board,
-        Point,
-        Prior,
-        add_liberty,
-        add_totals,
-        chain_libs,
-        chain_size,
-        copy_board,
-        corners_of,
-        count_libs,
-        in_atari,
-        is_playable,
-        is_stone,
-        last_liberty,
-        sides_of,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.support.intrinsics.libc import abs, memset
     from turnwire.engine.support.intrinsics.rng import Rng, random_below
 
@@ -37,76 +18,76 @@ _SHAPES = cython.declare("unsigned char[65536]")
 _SHAPES[:] = shape_table()
 
 
-def is_eye(b: Board, point: int, colour: int) -> bool:
-    enemy = colour ^ EDGE
-    if sides_of(b, point, EMPTY) or sides_of(b, point, enemy):
+def is_eye(b: g.Board, point: int, colour: int) -> bool:
+    enemy = colour ^ g.EDGE
+    if g.sides_of(b, point, g.EMPTY) or g.sides_of(b, point, enemy):
         return False
-    return corners_of(b, point, enemy) + (sides_of(b, point, EDGE) > 0) < 2
+    return g.corners_of(b, point, enemy) + (g.sides_of(b, point, g.EDGE) > 0) < 2
 
 
-def is_sensible(b: Board, point: int) -> bool:
+def is_sensible(b: g.Board, point: int) -> bool:
     """Returns whether a move on an empty point is legal, and wastes no eye and no big chain."""
     if not may_play(b, point) or is_eye(b, point, b.turn):
         return False
     return libs_after(b, point, b.turn) > 1 or _is_nakade(b, point)
 
 
-def libs_after(b: Board, point: int, colour: int) -> int:
+def libs_after(b: g.Board, point: int, colour: int) -> int:
     """Returns the liberties that a stone here would have, counting up to three."""
-    chain: Point = cython.declare(Point)
-    if sides_of(b, point, EMPTY) >= 3:
+    chain: g.Point = cython.declare(g.Point)
+    if g.sides_of(b, point, g.EMPTY) >= 3:
         return 3
     _chain_after(b, point, colour, cython.address(chain))
-    return chain_libs(cython.address(chain))
+    return g.chain_libs(cython.address(chain))
 
 
-def urgent_move(b: Board, rng: Rng) -> int:
+def urgent_move(b: g.Board, rng: Rng) -> int:
     """Picks the vital point after a capture, or a capture or escape beside the last move."""
     moves: list[int] = cython.declare("int[24]")
-    if b.last == PASS:
-        return PASS
+    if b.last == g.PASS:
+        return g.PASS
     if 3 <= b.taken <= 6:
         vital = _vital_point(b)
-        if vital != PASS:
+        if vital != g.PASS:
             return vital
     count = _atari_moves(b, b.last, moves)
     if count and random_below(rng, 100) < 92:
         return moves[random_below(rng, count)]
-    return PASS
+    return g.PASS
 
 
-def shape_move(b: Board, rng: Rng) -> int:
+def shape_move(b: g.Board, rng: Rng) -> int:
     """Picks a move near the last two that fights for liberties or matches a pattern."""
     moves: list[int] = cython.declare("int[24]")
-    if b.last != PASS:
+    if b.last != g.PASS:
         count = _two_liberty_moves(b, moves) if random_below(rng, 100) < 60 else 0
         if count:
             return moves[random_below(rng, count)]
-        point = _shape_near(b, b.last, rng) if random_below(rng, 100) < 95 else PASS
-        if point != PASS:
+        point = _shape_near(b, b.last, rng) if random_below(rng, 100) < 95 else g.PASS
+        if point != g.PASS:
             return point
-    if b.before_last != PASS:
+    if b.before_last != g.PASS:
         count = _atari_moves(b, b.before_last, moves)
         if count and random_below(rng, 100) < 80:
             return moves[random_below(rng, count)]
-    return PASS
+    return g.PASS
 
 
-def random_move(b: Board, rng: Rng, caution: int) -> int:
+def random_move(b: g.Board, rng: Rng, caution: int) -> int:
     """Picks a random move that does no obvious harm.
 
     `caution` is the percentage of throw-ins that are put off while there is any other move.
     """
-    throw_in: int = cython.declare(cython.int, PASS)
+    throw_in: int = cython.declare(cython.int, g.PASS)
     slot = random_below(rng, b.empties)
     for _ in range(b.empties):
         point = b.points[slot].empty_point
         slot = slot + 1 if slot + 1 < b.empties else 0
-        if sides_of(b, point, EMPTY) >= 2:
+        if g.sides_of(b, point, g.EMPTY) >= 2:
             return point
         if is_eye(b, point, b.turn) or not may_play(b, point):
             continue
-        if sides_of(b, point, b.turn):
+        if g.sides_of(b, point, b.turn):
             if not is_bad_self_atari(b, point):
                 return point
         elif random_below(rng, 100) >= caution or libs_after(b, point, b.turn) > 1:
@@ -116,7 +97,7 @@ def random_move(b: Board, rng: Rng, caution: int) -> int:
     return throw_in
 
 
-def move_prior(b: Board, point: int, prior: Prior) -> None:
+def move_prior(b: g.Board, point: int, prior: g.Prior) -> None:
     """Sets the prior of a sensible move, as numbers of playouts won and lost."""
     prior.wins = prior.losses = 5
     if _SHAPES[b.points[point].pattern]:
@@ -126,29 +107,29 @@ def move_prior(b: Board, point: int, prior: Prior) -> None:
     _positional_prior(b, point, prior)
 
 
-def may_play(b: Board, point: int) -> bool:
-    return point != b.ko and is_playable(b, point, b.turn)
+def may_play(b: g.Board, point: int) -> bool:
+    return point != b.ko and g.is_playable(b, point, b.turn)
 
 
-def _chain_after(b: Board, point: int, colour: int, chain: Point) -> None:
+def _chain_after(b: g.Board, point: int, colour: int, chain: g.Point) -> None:
     """Sets the totals of the chain that a stone here would make. A big capture adds 2 liberties."""
     joined: list[int] = cython.declare("int[4]")
     count = 0
-    memset(chain, 0, cython.sizeof(Point))
+    memset(chain, 0, cython.sizeof(g.Point))
     chain.stones = 1
-    add_liberty(chain, point, -sides_of(b, point, colour))
+    g.add_liberty(chain, point, -g.sides_of(b, point, colour))
     for side in range(4):
         other = point + b.around[side]
         if b.points[other].colour == colour:
             if _add(joined, count, b.points[other].chain) > count:
-                add_totals(chain, cython.address(b.points[joined[count]]))
+                g.add_totals(chain, cython.address(b.points[joined[count]]))
                 count += 1
-        elif b.points[other].colour == EMPTY:
-            add_liberty(chain, other, 1)
-        elif b.points[other].colour != EDGE and in_atari(b, other):
-            add_liberty(chain, other, 1)
-            if chain_size(b, other) > 1:
-                add_liberty(chain, b.points[other].next, 1)
+        elif b.points[other].colour == g.EMPTY:
+            g.add_liberty(chain, other, 1)
+        elif b.points[other].colour != g.EDGE and g.in_atari(b, other):
+            g.add_liberty(chain, other, 1)
+            if g.chain_size(b, other) > 1:
+                g.add_liberty(chain, b.points[other].next, 1)
 
 
 def _add(found: list[int], count: int, point: int) -> int:
@@ -160,7 +141,7 @@ def _add(found: list[int], count: int, point: int) -> int:
     return count + 1
 
 
-def _is_nakade(b: Board, point: int) -> bool:
+def _is_nakade(b: g.Board, point: int) -> bool:
     """Returns whether capturing the chain that this move makes would leave just one eye."""
     chains: list[int] = cython.declare("int[4]")
     count = 0
@@ -169,15 +150,15 @@ def _is_nakade(b: Board, point: int) -> bool:
             count = _add(chains, count, b.points[point + b.around[side]].chain)
     size = 1
     for index in range(count):
-        size += chain_size(b, chains[index])
+        size += g.chain_size(b, chains[index])
     if size <= 3 or size > 6:
         return size <= 3
-    contacts = sides_of(b, point, b.turn)
+    contacts = g.sides_of(b, point, b.turn)
     most = contacts
     for index in range(count):
         stone = chains[index]
-        for _ in range(chain_size(b, stone)):
-            sides = sides_of(b, stone, b.turn)
+        for _ in range(g.chain_size(b, stone)):
+            sides = g.sides_of(b, stone, b.turn)
             if abs(stone - point) == 1 or abs(stone - point) == b.size + 1:
                 sides += 1
             contacts += sides
@@ -188,86 +169,87 @@ def _is_nakade(b: Board, point: int) -> bool:
     return most == size - 1
 
 
-def is_bad_self_atari(b: Board, point: int) -> bool:
+def is_bad_self_atari(b: g.Board, point: int) -> bool:
     """Returns whether a move puts its own chain in atari for nothing. Avoiding these keeps seki."""
-    chain: Point = cython.declare(Point)
+    chain: g.Point = cython.declare(g.Point)
     _chain_after(b, point, b.turn, cython.address(chain))
-    if chain_libs(cython.address(chain)) != 1:
+    if g.chain_libs(cython.address(chain)) != 1:
         return False
     if not _is_nakade(b, point):
         return True
     other: int = cython.declare(cython.int, chain.powers.first // chain.pseudo_libs)
-    if b.points[other].colour != EMPTY or is_eye(b, other, b.turn):
+    if b.points[other].colour != g.EMPTY or is_eye(b, other, b.turn):
         return False
     return libs_after(b, other, b.turn) > 1  # the other liberty is the way to approach
 
 
-def _vital_point(b: Board) -> int:
+def _vital_point(b: g.Board) -> int:
     """Returns the one point of the space just captured that touches the most other points of it."""
-    vital: int = cython.declare(cython.int, PASS)
+    vital: int = cython.declare(cython.int, g.PASS)
     most = 1
     for index in range(b.taken):
-        sides = sides_of(b, b.prisoners[index], EMPTY)
+        sides = g.sides_of(b, b.prisoners[index], g.EMPTY)
         if sides >= most:
-            vital, most = b.prisoners[index] if sides > most else PASS, sides
+            vital, most = b.prisoners[index] if sides > most else g.PASS, sides
     return vital
 
 
-def _counter_capture(b: Board, stone: int) -> int:
+def _counter_capture(b: g.Board, stone: int) -> int:
     """Returns a point where a chain can capture a neighbouring enemy chain, or PASS."""
-    enemy = b.points[stone].colour ^ EDGE
-    for _ in range(chain_size(b, stone)):
-        for side in range(4 if sides_of(b, stone, enemy) else 0):
+    enemy = b.points[stone].colour ^ g.EDGE
+    for _ in range(g.chain_size(b, stone)):
+        for side in range(4 if g.sides_of(b, stone, enemy) else 0):
             other = stone + b.around[side]
             if (
                 b.points[other].colour == enemy
-                and in_atari(b, other)
-                and last_liberty(b, other) != b.ko
+                and g.in_atari(b, other)
+                and g.last_liberty(b, other) != b.ko
             ):
-                return last_liberty(b, other)
+                return g.last_liberty(b, other)
         stone = b.points[stone].next
-    return PASS
+    return g.PASS
 
 
-def _escapes_ladder(b: Board, stone: int) -> bool:
+def _escapes_ladder(b: g.Board, stone: int) -> bool:
     """Reads a ladder, and returns whether the chain in atari escapes. It changes the board."""
     exits: list[int] = cython.declare("int[2]")
     colour = b.turn
     for _ in range(4 * b.size):
-        if not board.play(b, last_liberty(b, stone)):
+        if not board.play(b, g.last_liberty(b, stone)):
             return False
-        if count_libs(b, stone) != 2:
-            return count_libs(b, stone) > 2
+        if g.count_libs(b, stone) != 2:
+            return g.count_libs(b, stone) > 2
         board.liberties(b, stone, exits, 2)
         wider = 1 if libs_after(b, exits[1], colour) > libs_after(b, exits[0], colour) else 0
         if not may_play(b, exits[wider]):
             return True
         board.play(b, exits[wider])
-        if not in_atari(b, stone) or _counter_capture(b, stone) != PASS:
+        if not g.in_atari(b, stone) or _counter_capture(b, stone) != g.PASS:
             return True
     return True
 
 
-def _starts_ladder(b: Board, point: int, stone: int) -> bool:
+def _starts_ladder(b: g.Board, point: int, stone: int) -> bool:
     """Returns whether a move catches an enemy chain with two liberties in a ladder."""
-    after: Board = cython.declare(Board)
-    if count_libs(b, stone) != 2:
+    copy: g.Board = cython.declare(g.Board)
+    if g.count_libs(b, stone) != 2:
         return False
-    copy_board(cython.address(after), b)
-    board.play(cython.address(after), point)
-    if not in_atari(cython.address(after), stone) or _counter_capture(cython.address(after), stone):
+    after = cython.address(copy)
+    g.copy_board(after, b)
+    board.play(after, point)
+    if not g.in_atari(after, stone) or _counter_capture(after, stone):
         return False
-    return not _escapes_ladder(cython.address(after), stone)
+    return not _escapes_ladder(after, stone)
 
 
-def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
+def _atari_moves(b: g.Board, centre: int, moves: list[int]) -> int:
     """Lists the captures and escapes of the chains on and beside a point, and returns the count."""
     count = 0
     for side in range(5):
         stone = centre + b.around[side] if side < 4 else centre
-        if not is_stone(b.points[stone].colour) or not in_atari(b, stone):
+        if not g.is_stone(b.points[stone].colour) or not g.in_atari(b, stone):
             continue
-        liberty = last_liberty(b, stone)
+        liberty = g.last_liberty(b, stone)
         if b.points[stone].colour != b.turn:
             if liberty != b.ko:
                 count = _add(moves, count, liberty)
@@ -278,24 +260,24 @@ def _atari_moves(b: Board, centre: int, moves: list[int]) -> int:
     return count
 
 
-def _escapes(b: Board, stone: int) -> bool:
+def _escapes(b: g.Board, stone: int) -> bool:
     """Returns whether the mover's chain in atari is saved by extending."""
-    after: Board = cython.declare(Board)
-    liberties = libs_after(b, last_liberty(b, stone), b.turn)
+    after: g.Board = cython.declare(g.Board)
+    liberties = libs_after(b, g.last_liberty(b, stone), b.turn)
     if liberties != 2:
         return liberties > 2
-    copy_board(cython.address(after), b)
+    g.copy_board(cython.address(after), b)
     return _escapes_ladder(cython.address(after), stone)
 
 
-def _two_liberty_moves(b: Board, moves: list[int]) -> int:
+def _two_liberty_moves(b: g.Board, moves: list[int]) -> int:
     """Lists the points that give more room to a two-liberty chain at or beside the last move."""
     exits: list[int] = cython.declare("int[2]")
     count = 0
     for side in range(5):
         stone = b.last + b.around[side] if side < 4 else b.last
         colour = b.points[stone].colour
-        if colour != (b.turn if side < 4 else b.turn ^ EDGE) or count_libs(b, stone) != 2:
+        if colour != (b.turn if side < 4 else b.turn ^ g.EDGE) or g.count_libs(b, stone) != 2:
             continue
         for index in range(board.liberties(b, stone, exits, 2)):
             point = exits[index]
@@ -308,32 +290,32 @@ def _two_liberty_moves(b: Board, moves: list[int]) -> int:
     return count
 
 
-def _shape_near(b: Board, centre: int, rng: Rng) -> int:
+def _shape_near(b: g.Board, centre: int, rng: Rng) -> int:
     points: list[int] = cython.declare("int[8]")
     count: int = cython.declare(cython.int, 0)
     for step in range(8):
-        points[count] = centre + b.around[step]
-        count += (b.points[points[count]].colour == EMPTY) & _SHAPES[
-            b.points[points[count]].pattern
-        ]
+        points[count] = near = centre + b.around[step]
+        count += (b.points[near].colour == g.EMPTY) & _SHAPES[b.points[near].pattern]
     while count:
         index = random_below(rng, count)
         point: int = cython.declare(cython.int, points[index])
-        if point != b.ko and (sides_of(b, point, EMPTY) > 1 or libs_after(b, point, b.turn) > 1):
+        if point != b.ko and (
+            g.sides_of(b, point, g.EMPTY) > 1 or libs_after(b, point, b.turn) > 1
+        ):
             return point
         count -= 1
         points[index] = points[count]
-    return PASS
+    return g.PASS
 
 
-def _tactical_prior(b: Board, point: int, prior: Prior) -> None:
+def _tactical_prior(b: g.Board, point: int, prior: g.Prior) -> None:
     fight = 0
     for side in range(4):
         stone = point + b.around[side]
-        if not is_stone(b.points[stone].colour):
+        if not g.is_stone(b.points[stone].colour):
             continue
-        worth = 15 if chain_size(b, stone) == 1 else 30
-        if not in_atari(b, stone):
+        worth = 15 if g.chain_size(b, stone) == 1 else 30
+        if not g.in_atari(b, stone):
             if b.points[stone].colour != b.turn and _starts_ladder(b, point, stone):
                 fight = max(fight, 15)
         elif b.points[stone].colour != b.turn or _escapes(b, stone):
@@ -345,11 +327,11 @@ def _tactical_prior(b: Board, point: int, prior: Prior) -> None:
         prior.losses += 20
 
 
-def _positional_prior(b: Board, point: int, prior: Prior) -> None:
+def _positional_prior(b: g.Board, point: int, prior: g.Prior) -> None:
     """Favours points near the last move and, in open areas, the third line over the edge."""
     stride = b.size + 1
     row, column = point // stride, point % stride
-    if b.last != PASS:
+    if b.last != g.PASS:
         down, across = abs(row - b.last // stride), abs(column - b.last % stride)
         distance = down + across + max(down, across)
         prior.wins += 20 if distance <= 3 else 10 if distance <= 5 else 4 if distance <= 6 else 0
@@ -358,7 +340,7 @@ def _positional_prior(b: Board, point: int, prior: Prior) -> None:
         return
     for down in range(max(row - 2, 1), min(row + 3, stride)):
         for across in range(max(column - 2, 1), min(column + 3, stride)):
-            if b.points[down * stride + across].colour != EMPTY:
+            if b.points[down * stride + across].colour != g.EMPTY:
                 return
     if line <= 2:
         prior.losses += 40 // line

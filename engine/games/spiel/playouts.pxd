@@ -31,12 +31,6 @@ cdef class SpielSimulation(Simulation):
     cdef int made_keys[LONGEST]
     cdef int made_by[LONGEST]
 
-    cdef int rewind(self) except -1 nogil
-    cdef int mover(self) except -1 nogil
-    cdef int list_moves(self, bint root) except -1 nogil
-    cdef int advance(self, int move) except -1 nogil
-    cdef double playout(self) except -1 nogil
-
     cdef int _key(self, int action) noexcept nogil
     cdef void _record_move(self, int side, int action) noexcept nogil
     cdef int _add_all(self, bint root) except -1

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 # mypy: warn-return-any=False
 """Playouts through the library's Python API, which learn as they go because they know no game.
 

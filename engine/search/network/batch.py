@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 # mypy: warn-return-any=False
 """Collects positions for a network to evaluate together.
 

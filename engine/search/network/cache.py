@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Caches a network's latest outputs by the hash of their input."""
 
 from typing import Any

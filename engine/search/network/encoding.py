@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The interface through which a game describes its positions to a network."""
 
 from typing import Any, NamedTuple

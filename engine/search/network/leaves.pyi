@@ -3,9 +3,7 @@ from typing import Any, TypeAlias
 ROWS: int
 MAX_DEPTH: int
 MAX_CHILDREN: int
-UNPROVED: int
 LOSS: int
-DRAW: int
 WIN: int
 
 Key: TypeAlias = int

@@ -10,7 +10,5 @@ cdef class PlainEncoding(Encoding):
     cdef object slots
     cdef int slot_count
 
-    cdef int observe(self, unsigned char* cells) except -1 nogil
-    cdef int locate(self, Choice* choice) except -1 nogil
     cdef int _describe(self, unsigned char* cells) except -1
     cdef int _look_up(self, Choice* choice) except -1

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Adapts an encoder written in plain Python to the network search. Each step takes the GIL."""
 
 from typing import Any, Protocol

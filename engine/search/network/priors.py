@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Turns a network's logits into the priors of a node's children."""
 
 from typing import Any

@@ -1,10 +1,9 @@
 cimport cython
 from libc.math cimport logf, sqrtf
 
-from turnwire.engine.search.network cimport priors
+from turnwire.engine.search.network cimport leaves, priors
 from turnwire.engine.search.network.batch cimport Batch
 from turnwire.engine.search.network.encoding cimport Encoding
-from turnwire.engine.search.network.leaves cimport *
 from turnwire.engine.search.nodes cimport *
 from turnwire.engine.search.simulation cimport Simulation
 from turnwire.engine.search.tree cimport MAX_WEIGHT, Tree
@@ -19,7 +18,7 @@ cdef class Puct:
     cdef Encoding encoding
     cdef object noise
     cdef ChildBlock root
-    cdef Path paths[ROWS]
+    cdef leaves.Path paths[leaves.ROWS]
     cdef float exploration
     cdef float fpu_reduction
 
@@ -28,10 +27,12 @@ cdef class Puct:
     cdef int _finish(self) except -1
     cdef int _select(self, int place) except -1 nogil
     cdef Node* _choose(self, ChildBlock* block, Node* nodes) noexcept nogil
-    cdef int _evaluate(self, Path* path) except -1 nogil
-    cdef void _expand(self, Path* path, Query* query) noexcept nogil
-    cdef void _prove(self, Path* path) noexcept nogil
-    cdef void _back_up(self, Path* path, double won, double lead, double reward) noexcept nogil
+    cdef int _evaluate(self, leaves.Path* path) except -1 nogil
+    cdef void _expand(self, leaves.Path* path, leaves.Query* query) noexcept nogil
+    cdef void _prove(self, leaves.Path* path) noexcept nogil
+    cdef void _back_up(
+        self, leaves.Path* path, double won, double lead, double reward
+    ) noexcept nogil
 
 
 cdef double _seen_by(int player, double share) noexcept nogil

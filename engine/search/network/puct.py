@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 # mypy: warn-return-any=False
 """Searches with a network: selects a batch of leaves by PUCT, evaluates them, and backs up.
 
@@ -18,18 +18,8 @@ from turnwire.engine.search.network.encoding import CHOICE
 from turnwire.engine.search.tree import MoveStats
 
 if not cython.compiled:
-    from turnwire.engine.search.network import priors
+    from turnwire.engine.search.network import leaves, priors
     from turnwire.engine.search.network.batch import Batch
-    from turnwire.engine.search.network.leaves import (
-        LOSS,
-        MAX_CHILDREN,
-        MAX_DEPTH,
-        ROWS,
-        WIN,
-        Choice,
-        Path,
-        Query,
-    )
     from turnwire.engine.search.nodes import ChildBlock, Node, NodePointer
     from turnwire.engine.search.tree import Tree
     from turnwire.engine.support.intrinsics.libc import logf, sqrtf
@@ -89,9 +79,8 @@ class Puct:
                 game.moves[index].prior = batch.choices[index].prior
         self.tree.set_root(game.moves, width, query.mover)
         self.root.value = _seen_by(query.mover, self.encoding.reward(query.won, query.lead))
-        return np.frombuffer(
-            cython.cast(cython.p_char, batch.choices)[: width * cython.sizeof(Choice)], CHOICE
-        )
+        size = width * cython.sizeof(leaves.Choice)
+        return np.frombuffer(cython.cast(cython.p_char, batch.choices)[:size], CHOICE)
 
     def run(self, signal: Signal, pause: Signal) -> None:
         tree = self.tree
@@ -108,7 +97,7 @@ class Puct:
     def visit(self, places: Iterable[int]) -> None:
         """Visits each of these root moves in turn. The tree must have room and no other thread."""
         for place in places:
-            while self.batch.waiting == ROWS or not self._select(place):
+            while self.batch.waiting == leaves.ROWS or not self._select(place):
                 self._finish()
         self._finish()
 
@@ -125,9 +114,9 @@ class Puct:
         node = self.tree.roots + cython.cast(cython.int, place)
         is_scored = self.encoding.score_weight > 0
         proved, mate = 0.0, None
-        if node.proof == WIN:
+        if node.proof == leaves.WIN:
             proved, mate = node.value, node.distance
-        elif node.proof == LOSS and not is_scored:  # with a score, a proved loss may still be best
+        elif node.proof == leaves.LOSS and not is_scored:  # a scored loss may still be best
             proved, mate = node.value - 1, -max(node.distance, 1)
         counted = self.tree.stats(place, node.value if node.weight else self.root.value)
         return MoveStats(proved, *counted[1:7], node.prior, None if is_scored else mate)
@@ -136,13 +125,13 @@ class Puct:
 
     def _gather(self) -> int:
         """Selects leaves until the batch is full. A young tree wastes less with a small batch."""
-        rows = min(ROWS, 1 + (self.tree.inherited + self.tree.started) // 8)
-        for selected in range(4 * ROWS):
+        rows = min(leaves.ROWS, 1 + (self.tree.inherited + self.tree.started) // 8)
+        for selected in range(4 * leaves.ROWS):
             if self.batch.waiting == rows or self.tree.started >= self.tree.budget:
                 return selected
             if not self._select(-1):
                 return selected
-        return 4 * ROWS
+        return 4 * leaves.ROWS
 
     def _select(self, place: int) -> int:
         """Descends to a leaf by root move `place` (-1 for any). Returns 0 if the leaf is taken."""
@@ -153,7 +142,7 @@ class Puct:
         while True:
             path.nodes[path.depth], path.blocks[path.depth] = node, block
             path.depth += 1
-            if node.proof or node.children <= 0 or path.depth == MAX_DEPTH:
+            if node.proof or node.children <= 0 or path.depth == leaves.MAX_DEPTH:
                 break
             block = self.tree.block(node.children)
             node = self._choose(block, self.tree.pool + node.children + 1)
@@ -190,7 +179,7 @@ class Puct:
         for index in range(reach):
             node = nodes + index
             if node.visits:
-                urgency = node.value + 1 if node.proof == WIN else node.value
+                urgency = node.value + 1 if node.proof == leaves.WIN else node.value
                 if not node.proof:
                     urgency *= node.weight / min(node.visits, MAX_WEIGHT)
                     urgency += exploration * node.prior / (1 + node.visits)
@@ -200,11 +189,11 @@ class Puct:
 
     # Evaluating.
 
-    def _evaluate(self, path: Path) -> int:
+    def _evaluate(self, path: leaves.Path) -> int:
         """Backs up a leaf's result if it is already known, or else queues the leaf in the batch."""
         leaf, mover = path.nodes[path.depth - 1], path.blocks[path.depth - 1].mover
         if leaf.proof or leaf.children:
-            won = _seen_by(mover, (leaf.proof - LOSS) / 2.0 if leaf.proof else leaf.value)
+            won = _seen_by(mover, (leaf.proof - leaves.LOSS) / 2.0 if leaf.proof else leaf.value)
             lead = leaf.lead * (1 - 2 * mover)
             self._back_up(path, won, lead, _seen_by(mover, leaf.value))
             return 0
@@ -222,9 +211,9 @@ class Puct:
         won, lead = self.simulation.won, self.simulation.lead
         reward = self.encoding.reward(won, lead)
         if self.simulation.exact:
-            leaf.proof = LOSS + cython.cast(cython.int, 2 * _seen_by(mover, won))
+            leaf.proof = leaves.LOSS + cython.cast(cython.int, 2 * _seen_by(mover, won))
             leaf.value, leaf.lead = _seen_by(mover, reward), lead * (1 - 2 * mover)
-            leaf.distance = leaf.proof == WIN
+            leaf.distance = leaf.proof == leaves.WIN
             self._prove(path)
         self._back_up(path, won, lead, reward)
         return 0
@@ -241,12 +230,12 @@ class Puct:
 
     # Backing up.
 
-    def _expand(self, path: Path, query: Query) -> None:
+    def _expand(self, path: leaves.Path, query: leaves.Query) -> None:
         children = cython.declare(Node[64])  # type: ignore[misc]
         leaf, choices = path.nodes[path.depth - 1], self.batch.choices + query.start
         reward = self.encoding.reward(query.won, query.lead)
         priors.softmax(choices, query.count, self.encoding.area)
-        count = priors.likeliest(choices, query.count, children, MAX_CHILDREN)
+        count = priors.likeliest(choices, query.count, children, leaves.MAX_CHILDREN)
         block = self.tree.expand(leaf, children, count, query.mover)
         if block:
             block.value, block.whole = _seen_by(query.mover, reward), count == query.count
@@ -255,7 +244,7 @@ class Puct:
         leaf.lead = query.lead * (1 - 2 * path.blocks[path.depth - 1].mover)
         self._back_up(path, query.won, query.lead, reward)
 
-    def _prove(self, path: Path) -> None:
+    def _prove(self, path: leaves.Path) -> None:
         """Propagates a proof: a position is proved by one winning move, or once all moves are."""
         for level in range(path.depth - 1, -1, -1):
             block, best, is_open = path.blocks[level], path.nodes[level], False
@@ -264,19 +253,19 @@ class Puct:
                 is_open |= not nodes[index].proof
                 if nodes[index].proof and nodes[index].value > best.value:
                     best = nodes + index
-            if best.proof != WIN and (is_open or (level and not block.whole)):
+            if best.proof != leaves.WIN and (is_open or (level and not block.whole)):
                 return
             if not level:
                 if not self.encoding.score_weight:  # nothing is left to learn
                     self.tree.budget = self.tree.started
                 return
             parent, other = path.nodes[level - 1], path.blocks[level - 1].mover ^ block.mover
-            parent.proof = LOSS + WIN - best.proof if other else best.proof
+            parent.proof = leaves.LOSS + leaves.WIN - best.proof if other else best.proof
             parent.value = 0.5 + _DISCOUNT * (_seen_by(other, best.value) - 0.5)
             parent.lead = -best.lead if other else best.lead
-            parent.distance = best.distance + (parent.proof == WIN)
+            parent.distance = best.distance + (parent.proof == leaves.WIN)
 
-    def _back_up(self, path: Path, won: float, lead: float, reward: float) -> None:
+    def _back_up(self, path: leaves.Path, won: float, lead: float, reward: float) -> None:
         """Adds a result, given from player 0's point of view, to each node of the path."""
         for level in range(path.depth):
             node = path.nodes[level]

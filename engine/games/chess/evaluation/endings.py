@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Evaluates endings against a bare king, which the network learns badly from quick games."""
 
@@ -12,16 +11,10 @@ _WON = cython.declare(cython.int, 4000)  # the most that the network ever return
 _MATING_FORCE = cython.declare(cython.int, 450)  # more than any minor officer is worth
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _distance(a: cython.int, b: cython.int) -> cython.int:
     return max(abs((a & 7) - (b & 7)), abs((a >> 3) - (b >> 3)))
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _cannot_mate(pos: c.PositionP, strong: cython.int) -> cython.bint:
     """Returns whether the stronger side's material is a known draw against a bare king.
 
@@ -41,9 +34,6 @@ def _cannot_mate(pos: c.PositionP, strong: cython.int) -> cython.bint:
     return not officers & ~wrong and _distance(c.king_of(pos, strong ^ 1), corner) <= 1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _progress(pos: c.PositionP, strong: cython.int) -> cython.int:
     """Returns a bonus for driving the bare king to the edge, and for following it with the king."""
     lone = c.king_of(pos, strong ^ 1)

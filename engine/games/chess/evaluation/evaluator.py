@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Loads a network from its file, which has a header and then `Weights` as little-endian shorts."""
 
 import sys
@@ -22,8 +21,6 @@ SIMD_PATHS = ("portable", "avx2", "avx512")[: widest() + 1]
 _CACHE_LINE = 64
 
 
-@cython.final
-@cython.cclass
 class ChessEvaluator:
     if TYPE_CHECKING:
         memory: bytearray

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """The attack features that the network is given, since learning them would take far more games.
 
 A feature is a number below 16, and often four flags. The network learns what each value is worth.
@@ -12,24 +11,12 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.bits import ctz, popcount
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _bits(one: c.Bitboard, two: c.Bitboard, four: c.Bitboard, eight: c.Bitboard) -> cython.int:
     return (one != 0) + 2 * (two != 0) + 4 * (four != 0) + 8 * (eight != 0)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _mobility(
-    pos: c.PositionP,
-    colour: cython.int,
-    us: n.AttacksP,
-    them: n.AttacksP,
-    out: cython.p_uchar,
+    pos: c.PositionP, colour: cython.int, us: n.AttacksP, them: n.AttacksP, out: cython.p_uchar
 ) -> cython.void:
     """Sets the mobility features and completes `us`. Both sides' pawn attacks must be mapped."""
     army = pos.armies[colour]
@@ -50,16 +37,8 @@ def _mobility(
         out[n.MOBILITY + slot - c.KNIGHT] = min(15, (2 * moves + 2) // 3)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _threats(
-    pos: c.PositionP,
-    colour: cython.int,
-    us: n.AttacksP,
-    them: n.AttacksP,
-    out: cython.p_uchar,
+    pos: c.PositionP, colour: cython.int, us: n.AttacksP, them: n.AttacksP, out: cython.p_uchar
 ) -> cython.void:
     weak = them.once & ~us.once | them.twice & ~us.twice & ~us.slots[c.PAWN]
     pawns = c.units(pos, colour, c.PAWN) & them.once
@@ -76,16 +55,8 @@ def _threats(
     )
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _king_safety(
-    pos: c.PositionP,
-    colour: cython.int,
-    us: n.AttacksP,
-    them: n.AttacksP,
-    out: cython.p_uchar,
+    pos: c.PositionP, colour: cython.int, us: n.AttacksP, them: n.AttacksP, out: cython.p_uchar
 ) -> cython.void:
     ring, king = us.slots[c.KING], c.king_of(pos, colour)
     attacked = ring & them.once
@@ -102,16 +73,8 @@ def _king_safety(
     out[n.SAFE_CHECKS], out[n.KING_ATTACKERS] = checks, attackers
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _passers(
-    pos: c.PositionP,
-    colour: cython.int,
-    us: n.AttacksP,
-    them: n.AttacksP,
-    out: cython.p_uchar,
+    pos: c.PositionP, colour: cython.int, us: n.AttacksP, them: n.AttacksP, out: cython.p_uchar
 ) -> cython.void:
     """Sets the best passer's rank and blockade, the count, and the enemy king's distance."""
     barred = c.units(pos, colour ^ 1, c.PAWN) | them.slots[c.PAWN]
@@ -129,16 +92,8 @@ def _passers(
     out[n.PASSERS] = min(3, popcount(passers)) + 4 * max(0, min(3, late + 2))
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _prospects(
-    pos: c.PositionP,
-    colour: cython.int,
-    us: n.AttacksP,
-    them: n.AttacksP,
-    out: cython.p_uchar,
+    pos: c.PositionP, colour: cython.int, us: n.AttacksP, them: n.AttacksP, out: cython.p_uchar
 ) -> cython.void:
     _threats(pos, colour, us, them, out)
     _king_safety(pos, colour, us, them, out)

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Computes the network's gradient in floating point, for the trainer.
 
 A position uses only a few rows, so this is tens of times faster than JAX on a CPU.
@@ -28,9 +27,6 @@ for _race, _name in enumerate(ARMIES):
     _ARMIES[_race] = army_tables(_name)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _unpack(sample: n.SampleP, pos: c.PositionP) -> cython.bint:
     """Fills in what the network reads of a position, and returns whether both kings are there."""
     memset(pos, 0, cython.sizeof(c.Position))
@@ -47,9 +43,6 @@ def _unpack(sample: n.SampleP, pos: c.PositionP) -> cython.bint:
     return c.units(pos, c.WHITE, c.KING) != 0 and c.units(pos, c.BLACK, c.KING) != 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _list_rows(
     pos: c.PositionP, features: cython.p_uchar, side: cython.int, used: cython.p_int
 ) -> cython.void:
@@ -67,9 +60,6 @@ def _list_rows(
     used[count], used[count + 1] = n.ROWS, -1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _learn(
     sample: n.SampleP, weights: n.FloatsP, gradients: n.FloatsP, sharpness: cython.float
 ) -> cython.float:

@@ -61,7 +61,6 @@ cdef struct Sample:
     unsigned char setting  # White's race | Black's << 2 | turn << 4
     unsigned char quiet
 
-ctypedef Accumulator* AccumulatorP
 ctypedef Attacks* AttacksP
 ctypedef Floats* FloatsP
 ctypedef NnueState* NnueStateP

@@ -13,7 +13,6 @@ BEST_PASSER: int
 PASSERS: int
 FEATURES: int
 WIDTH: int
-UNIT_ROWS: int
 ROWS: int
 HEADS: int
 ROW_ONE: int
@@ -56,7 +55,6 @@ class Sample(Struct):
     setting: int
     quiet: int
 
-AccumulatorP: TypeAlias = Accumulator
 AttacksP: TypeAlias = Attacks
 FloatsP: TypeAlias = Floats
 NnueStateP: TypeAlias = NnueState

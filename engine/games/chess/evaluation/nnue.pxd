@@ -11,3 +11,10 @@ from turnwire.engine.support.intrinsics.bits cimport ctz, popcount
 
 cdef void reset(NnueStateP nnue) noexcept nogil
 cdef int evaluate(NnueStateP nnue, PositionP pos) noexcept nogil
+
+cdef inline short* _row(
+    NnueStateP nnue, PositionP pos, int side, int piece, int turned
+) noexcept nogil
+cdef inline int _output(
+    NnueStateP nnue, PositionP pos, int side, int head, unsigned char* features
+) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Evaluates a position with the network.
 
@@ -30,10 +29,6 @@ def reset(nnue: n.NnueStateP) -> cython.void:
         memcpy(last.sums, nnue.weights.rows[n.ROWS], cython.sizeof(last.sums))
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _row(
     nnue: n.NnueStateP, pos: c.PositionP, side: cython.int, piece: cython.int, turned: cython.int
 ) -> cython.p_short:
@@ -42,10 +37,6 @@ def _row(
     return cython.cast(cython.p_short, _NO_ROW) if piece == c.EMPTY else row
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _output(
     nnue: n.NnueStateP,
     pos: c.PositionP,

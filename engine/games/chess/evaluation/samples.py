@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Packs a self-play position into 32 bytes for the trainer."""
 

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Principal variation search, with its pruning, extensions and reductions.
 
@@ -12,13 +11,8 @@ import cython
 if not cython.compiled:
     from turnwire.engine.games.chess import layout as c
     from turnwire.engine.games.chess.position import key_after
+    from turnwire.engine.games.chess.search import history as h
     from turnwire.engine.games.chess.search import state as s
-    from turnwire.engine.games.chess.search.history import (
-        bonus_for,
-        learn_correction,
-        learn_from_cutoff,
-        update_continuation,
-    )
     from turnwire.engine.games.chess.search.move_picker import init_picker, map_threats, next_move
     from turnwire.engine.games.chess.search.nodes import do_move, is_drawn, quiesce, static_eval
     from turnwire.engine.games.chess.search.see import capture_value, see_ge
@@ -27,10 +21,6 @@ if not cython.compiled:
 _LOGS = cython.declare("int[64]", [round(32 * math.log(max(1, n))) for n in range(64)])
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _base_reduction(node: s.NodeP, quiet: cython.bint) -> cython.int:
     """Returns the base late move reduction of the current move, in 1024ths of a ply."""
     product = _LOGS[min(63, node.depth)] * _LOGS[min(63, node.tried)]
@@ -39,10 +29,6 @@ def _base_reduction(node: s.NodeP, quiet: cython.bint) -> cython.int:
     return node.margins.late_noisy + product * node.margins.late_noisy_slope // 1024
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _tt_cutoff(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     probe = cython.address(node.probe)
     if node.pv or frame.excluded or probe.depth < node.depth or frame.pos.clock >= 90:
@@ -50,10 +36,6 @@ def _tt_cutoff(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     return probe.bound & (s.LOWER if probe.score >= node.beta else s.UPPER) != 0
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _read_trend(frame: s.FrameP, node: s.NodeP) -> cython.void:
     """Sets `improving`, and corrects the parent's reduction now that the static value is known."""
     parent, earlier = frame - 1, (frame - 2).value
@@ -69,10 +51,6 @@ def _read_trend(frame: s.FrameP, node: s.NodeP) -> cython.void:
         node.depth -= 1
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     """Tries null move pruning. Returns a score if passing still fails high, or else NO_SCORE."""
     if node.depth < 3 or node.estimate < node.beta or not frame.since_null:
@@ -94,9 +72,6 @@ def _null_move(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     return s.NO_SCORE if score < node.beta else node.beta if score >= s.DECISIVE else score
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     """Tries ProbCut: a capture that beats beta by a margin at low depth very likely cuts off."""
     picker = cython.declare(s.Picker)
@@ -123,10 +98,6 @@ def _prob_cut(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
             return score
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _prune_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     """Tries reverse futility, razoring, null move and ProbCut. Returns a score or NO_SCORE."""
     if node.pv or frame.pos.checkers or frame.excluded or abs(node.beta) >= s.DECISIVE:
@@ -143,10 +114,6 @@ def _prune_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int
     return _prob_cut(thread, frame, node) if score == s.NO_SCORE and node.depth >= 5 else score
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _checks_directly(pos: c.PositionP, move: cython.int) -> cython.bint:
     slot, king = c.slot_at(pos, c.origin_of(move)), c.king_of(pos, pos.turn ^ 1)
     if not c.PAWN < slot < c.KING:
@@ -154,19 +121,11 @@ def _checks_directly(pos: c.PositionP, move: cython.int) -> cython.bint:
     return c.attacks(pos.armies[pos.turn], slot, c.target_of(move), c.occupied(pos)) >> king & 1
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _may_prune(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     has_officers: cython.bint = c.officers(cython.address(frame.pos), frame.pos.turn) != 0
     return frame.ply > 0 and node.best > -s.DECISIVE and has_officers
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _can_skip_quiets(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     """Returns whether late move pruning or futility pruning rules out the remaining quiet moves."""
     if node.tried >= (3 + node.depth * node.depth) >> (not node.improving):
@@ -175,10 +134,6 @@ def _can_skip_quiets(frame: s.FrameP, node: s.NodeP) -> cython.bint:
     return node.depth <= 6 and futility <= node.alpha
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _prune_move(
     frame: s.FrameP, node: s.NodeP, picker: s.PickerP, move: cython.int, history: cython.int
 ) -> cython.bint:
@@ -207,10 +162,6 @@ def _prune_move(
     return exposed != 0 and not see_ge(pos, move, -margins.quiet_exchange * depth * depth)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _may_be_singular(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.bint:
     if node.depth < 6 or not 0 < frame.ply < 2 * thread.depth or frame.excluded:
         return False
@@ -218,9 +169,6 @@ def _may_be_singular(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cytho
     return trusted and abs(node.probe.score) < s.DECISIVE
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.int:
     """Returns the extension of the table's move, by searching whether any other move comes close.
 
@@ -240,10 +188,6 @@ def _singular_extension(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cy
     return -2 if node.probe.score >= node.beta or node.cut else 0
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _reduction(frame: s.FrameP, node: s.NodeP, history: cython.int) -> cython.int:
     """Returns the late move reduction of the move just made, in plies."""
     child, margins = frame + 1, node.margins
@@ -258,10 +202,6 @@ def _reduction(frame: s.FrameP, node: s.NodeP, history: cython.int) -> cython.in
     return max(0, amount // 1024)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _search_move(
     thread: s.ThreadP, frame: s.FrameP, node: s.NodeP, depth: cython.int, history: cython.int
 ) -> cython.int:
@@ -280,8 +220,8 @@ def _search_move(
             if reduced < depth:
                 score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
             if frame.quiet and not thread.stopped and not alpha < score < node.beta:
-                bonus = bonus_for(depth) if score > alpha else -bonus_for(depth)
-                update_continuation(thread, frame, frame.piece_to, bonus)
+                bonus = h.bonus_for(depth) if score > alpha else -h.bonus_for(depth)
+                h.update_continuation(thread, frame, frame.piece_to, bonus)
     elif not node.pv or node.tried > 1:
         score = -search(thread, child, -alpha - 1, -alpha, depth, not node.cut)
     if node.pv and score > alpha:
@@ -289,10 +229,6 @@ def _search_move(
     return score
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _record(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int) -> cython.void:
     child = frame + 1
     node.best = max(node.best, score)
@@ -309,9 +245,6 @@ def _record(frame: s.FrameP, node: s.NodeP, move: cython.int, score: cython.int)
         node.failed_count += 1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _root_index(thread: s.ThreadP, move: cython.int) -> cython.int:
     """Returns a root move's index, or -1 if it is excluded or already heads a better line."""
     for index in range(thread.pv_index, thread.root_count):
@@ -320,9 +253,6 @@ def _root_index(thread: s.ThreadP, move: cython.int) -> cython.int:
     return -1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _promote_root_move(
     thread: s.ThreadP, frame: s.FrameP, score: cython.int, exact: cython.bint
 ) -> cython.void:
@@ -339,10 +269,6 @@ def _promote_root_move(
     thread.root_moves[thread.pv_index] = root_move
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     picker = cython.declare(s.Picker)
     pos = cython.address(frame.pos)
@@ -382,19 +308,15 @@ def _try_moves(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void
                 _promote_root_move(thread, frame, score, score < node.beta)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _finish_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     """Updates the histories from a finished node, and stores it in the transposition table."""
     pos, parent = cython.address(frame.pos), frame - 1
     bound = s.LOWER if node.best >= node.beta else s.EXACT if node.best_move else s.UPPER
     if bound == s.LOWER:
         frame.cutoffs += 1
-        learn_from_cutoff(thread, frame, node)
+        h.learn_from_cutoff(thread, frame, node)
     elif bound == s.UPPER and parent.quiet and (node.cut or node.pv):  # an unexpected fail low
-        update_continuation(thread, parent, parent.piece_to, bonus_for(node.depth) // 2)
+        h.update_continuation(thread, parent, parent.piece_to, h.bonus_for(node.depth) // 2)
     if frame.excluded or (thread.pv_index and not frame.ply):
         return
     table, probe = cython.address(thread.table), cython.address(node.probe)
@@ -402,7 +324,7 @@ def _finish_node(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.vo
     if pos.checkers or (node.best_move and c.is_noisy(pos, node.best_move)):
         return
     if bound & (s.LOWER if node.best > frame.value else s.UPPER):
-        learn_correction(thread, frame, node.best - frame.value, node.depth)
+        h.learn_correction(thread, frame, node.best - frame.value, node.depth)
 
 
 def search(

@@ -8,3 +8,5 @@ cdef int bonus_for(int depth) noexcept nogil
 cdef void learn_from_cutoff(ThreadP thread, FrameP frame, NodeP node) noexcept nogil
 cdef int corrected(ThreadP thread, FrameP frame, int value) noexcept nogil
 cdef void learn_correction(ThreadP thread, FrameP frame, int error, int depth) noexcept nogil
+
+cdef inline void _add_bonus(short* entry, int bonus, int limit) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """The history tables, which learn the moves that cause cutoffs and the evaluation's errors."""
 
 import cython
@@ -8,10 +7,6 @@ if not cython.compiled:
     from turnwire.engine.games.chess.search import state as s
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _add_bonus(entry: cython.p_short, bonus: cython.int, limit: cython.int) -> cython.void:
     """Adds a bonus to an entry, scaled down as the entry nears `limit` (history gravity)."""
     entry[0] += bonus - entry[0] * abs(bonus) // limit

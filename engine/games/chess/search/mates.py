@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """Searches every line for short mates, to find sacrifices and waiting moves that pruning hides."""
 
@@ -12,9 +11,6 @@ if not cython.compiled:
     from turnwire.engine.games.chess.search.nodes import do_move, is_drawn
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _is_lost(pos: c.PositionP) -> cython.bint:
     moves = cython.declare(c.MoveList)
     if not pos.checkers and not pos.stalemate_loses:
@@ -22,9 +18,6 @@ def _is_lost(pos: c.PositionP) -> cython.bint:
     return not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _mates(thread: s.ThreadP, frame: s.FrameP, move: cython.int, left: cython.int) -> cython.bint:
     """Returns whether a move forces mate within `left` moves, counting itself."""
     child = frame + 1
@@ -45,9 +38,6 @@ def _mates(thread: s.ThreadP, frame: s.FrameP, move: cython.int, left: cython.in
     return count > 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _mating_move(thread: s.ThreadP, frame: s.FrameP, left: cython.int) -> cython.int:
     moves = cython.declare(c.MoveList)
     if is_drawn(thread, frame):
@@ -58,9 +48,6 @@ def _mating_move(thread: s.ThreadP, frame: s.FrameP, left: cython.int) -> cython
     return 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _write_line(thread: s.ThreadP, line: c.MoveP, left: cython.int) -> cython.void:
     """Completes the line of a shortest mate from its first move, with the longest defence."""
     frame = cython.address(thread.frames[s.LOOK_BACK])

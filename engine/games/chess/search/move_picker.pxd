@@ -8,3 +8,8 @@ from turnwire.engine.support.intrinsics.bits cimport ctz
 cdef void map_threats(FrameP frame) noexcept nogil
 cdef void init_picker(PickerP picker, int first, bint good_captures_only) noexcept nogil
 cdef int next_move(ThreadP thread, FrameP frame, PickerP picker) noexcept nogil
+
+cdef inline void _rank_noisy(ThreadP thread, FrameP frame, PickerP picker) noexcept nogil
+cdef inline void _rank_quiets(ThreadP thread, FrameP frame, PickerP picker) noexcept nogil
+cdef inline int _take_best(PickerP picker) noexcept nogil
+cdef inline int _next_good_capture(ThreadP thread, FrameP frame, PickerP picker) noexcept nogil

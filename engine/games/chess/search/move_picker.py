@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Hands out moves, the most promising first, and generates them only as they are needed.
 
 The stages are the transposition table's move, good captures, the killer, quiet moves and losing
@@ -40,10 +39,6 @@ def init_picker(
     picker.next = picker.count = picker.losing = 0
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _rank_noisy(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.void:
     pos = cython.address(frame.pos)
     moves = cython.declare(c.MoveList)
@@ -54,10 +49,6 @@ def _rank_noisy(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython
         picker.ranked[index] = (rank - 16 * c.slot_at(pos, c.origin_of(move))) * 0x8000 + move
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _rank_quiets(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.void:
     """Ranks quiet moves by history, by fleeing or meeting a cheaper attacker, and by checks."""
     pos = cython.address(frame.pos)
@@ -81,10 +72,6 @@ def _rank_quiets(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cytho
         picker.count += 1
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _take_best(picker: s.PickerP) -> cython.int:
     best = picker.ranked[picker.next]
     picker.next += 1
@@ -95,10 +82,6 @@ def _take_best(picker: s.PickerP) -> cython.int:
     return best & 0x7FFF
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _next_good_capture(thread: s.ThreadP, frame: s.FrameP, picker: s.PickerP) -> cython.int:
     while picker.next < picker.count:
         move = _take_best(picker)

@@ -14,3 +14,6 @@ cdef void do_move(ThreadP thread, FrameP frame, int move) noexcept nogil
 cdef bint is_drawn(ThreadP thread, FrameP frame) noexcept nogil
 cdef void static_eval(ThreadP thread, FrameP frame, NodeP node) noexcept nogil
 cdef int quiesce(ThreadP thread, FrameP frame, int alpha, int beta) noexcept nogil
+
+cdef inline bint _is_futile(FrameP frame, NodeP node, int move) noexcept nogil
+cdef inline void _try_captures(ThreadP thread, FrameP frame, NodeP node) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 # mypy: warn-return-any=False
 """The steps that every node takes, and the quiescence search."""
 
@@ -76,10 +75,6 @@ def static_eval(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.voi
         node.estimate = probe.score
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
     """Returns whether a capture is too late or too small to matter. A recapture never is."""
     pos = cython.address(frame.pos)
@@ -94,10 +89,6 @@ def _is_futile(frame: s.FrameP, node: s.NodeP, move: cython.int) -> cython.bint:
     return futility <= node.alpha and not see_ge(pos, move, 1)
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _try_captures(thread: s.ThreadP, frame: s.FrameP, node: s.NodeP) -> cython.void:
     """Searches the good captures or, when in check, every move until one avoids mate."""
     picker = cython.declare(s.Picker)

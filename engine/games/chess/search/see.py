@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Static exchange evaluation: what a move wins once both sides have taken back on its square."""
 
 import cython
@@ -20,10 +19,6 @@ def capture_value(pos: c.PositionP, move: cython.int) -> cython.int:
     return gain
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _least_attacker(
     pos: c.PositionP, colour: cython.int, target: cython.int, occupied: c.Bitboard
 ) -> cython.int:

@@ -11,8 +11,6 @@ MATE: int
 DECISIVE: int
 INFINITE: int
 NO_SCORE: int
-CORRECTIONS: int
-PIECE_TO: int
 UPPER: int
 LOWER: int
 EXACT: int
@@ -91,10 +89,7 @@ class Thread(Struct):
     keys: list[int]
     frames: Frame
     root_moves: RootMove
-    quiet_history: list[list[list[int]]]
-    noisy_history: list[list[list[int]]]
     continuation: list[list[int]]
-    corrections: list[list[list[int]]]
 
 class Picker(Struct):
     stage: int

@@ -5,3 +5,5 @@ cdef void tt_probe(TableP table, FrameP frame, ProbeP probe) noexcept nogil
 cdef void tt_store(
     TableP table, FrameP frame, ProbeP probe, int move, int score, int value, int depth, int bound
 ) noexcept nogil
+
+cdef inline int _staleness(TableP table, int flags) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """The transposition table. Threads share it without locks, so a move from it may be illegal."""
 
 import cython
@@ -7,10 +6,6 @@ if not cython.compiled:
     from turnwire.engine.games.chess.search import state as s
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _staleness(table: s.TableP, flags: cython.int) -> cython.int:
     return table.age - (flags >> 3) & 31
 

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """One search thread: its memory, iterative deepening, aspiration windows and time management."""
 
 import mmap
@@ -50,9 +49,6 @@ def _address_of(memory: mmap.mmap) -> cython.p_void:
     return address
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _search_line(thread: s.ThreadP) -> cython.void:
     """Searches an aspiration window around the last score, widening it until the score fits."""
     root = cython.address(thread.frames[s.LOOK_BACK])
@@ -76,9 +72,6 @@ def _search_line(thread: s.ThreadP) -> cython.void:
         width += max(1, width // 2)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _search_lines(thread: s.ThreadP, lines: cython.int) -> cython.void:
     root_moves = thread.root_moves
     for line in range(lines):
@@ -93,9 +86,6 @@ def _search_lines(thread: s.ThreadP, lines: cython.int) -> cython.void:
                 root_moves[place] = lower
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _time_factor(thread: s.ThreadP, stability: cython.int, fall: cython.int) -> cython.double:
     """Returns the share of the soft time limit after which no new iteration starts.
 
@@ -110,9 +100,6 @@ def _time_factor(thread: s.ThreadP, stability: cython.int, fall: cython.int) -> 
     return (1.7 - 1.25 * effort) * (1.3 - 0.06 * min(8, stability)) * falling
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _mate_length(thread: s.ThreadP, finishing: cython.bint) -> cython.int:
     """Returns the length, in moves, of the mates to search for exhaustively.
 

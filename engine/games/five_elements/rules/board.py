@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """The compiled rules of Five Elements.
 
 A move is `cell | what << 9 | triple << 18`, and 0 is the pass. A push takes the piece on `cell` to
@@ -86,8 +85,6 @@ def _ways(down: int) -> list[tuple[int, int, int]]:
     return [way[1:] for way in sorted(ways)]
 
 
-@cython.final
-@cython.cclass
 class Moves:
     """A buffer that is large enough for the moves of any position."""
 
@@ -95,8 +92,6 @@ class Moves:
         codes: Any
 
 
-@cython.final
-@cython.cclass
 class LevelBoard:
     """A settled position. It trusts `read_position` for sizes, and `legal` for moves."""
 

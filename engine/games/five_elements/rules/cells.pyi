@@ -2,7 +2,6 @@ from typing import Any, TypeAlias
 
 Node: TypeAlias = Any
 BitStream: TypeAlias = Any
-CELLS: int
 WORDS: int
 MAX_MOVES: int
 ITSELF: int

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Plays without searching: perft, and random playouts."""
 
 from __future__ import annotations

@@ -53,3 +53,5 @@ cdef class LowerBound:
     cdef int by_groups(self, LevelBoard board) noexcept nogil
     cdef bint flood(self, LevelBoard board, int cell) noexcept nogil
     cdef bint claim(self, LevelBoard board) noexcept nogil
+
+cdef inline int _spread(unsigned char* axis, int a, int b, int d) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """An admissible lower bound on the turns to solve a position, and a heuristic for the beam.
 
 Sokoban's deadlocks do not apply, because a piece that cannot move can still be reached. Instead,
@@ -29,8 +28,6 @@ STEP = cython.declare(cython.int, 8)  # in the heuristic, the turns that a unit 
 FAR = cython.declare(cython.int, 24)  # in the heuristic, the most that one distance counts for
 
 
-@cython.final
-@cython.cclass
 class LowerBound:
     """Estimates how far the unsolved positions of one level are from solved."""
 
@@ -390,10 +387,6 @@ class LowerBound:
         return True
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _spread(axis: cython.p_uchar, a: cython.int, b: cython.int, d: cython.int) -> cython.int:
     spread: cython.int = max(axis[a], axis[b], axis[d]) - min(axis[a], axis[b], axis[d])
     return spread

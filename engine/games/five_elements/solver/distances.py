@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Computes the fewest pushes that bring pieces together, with only the walls in their way."""
 
 from __future__ import annotations
@@ -15,8 +14,6 @@ if not cython.compiled:
 BEYOND = cython.declare(cython.int, 10_000)  # out of reach; twice this and `NEVER` fit 16 bits
 
 
-@cython.final
-@cython.cclass
 class PushDistances:
     """Three tables, indexed by `cell * size + other`. Only clearing goals need the last two."""
 

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Finds the placements that could solve a level in one turn, from sums of levels alone."""
 
 from __future__ import annotations
@@ -12,8 +11,6 @@ if not cython.compiled:
     from turnwire.engine.games.five_elements.rules.board import LevelBoard
 
 
-@cython.final
-@cython.cclass
 class LastMoveFilter:
     """Rules out last moves: without a merge, one turn changes each element's sum only a little.
 

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Computes optimistic bounds on what the pieces could still become, wherever they stand."""
 
 from __future__ import annotations
@@ -12,8 +11,6 @@ if not cython.compiled:
     from turnwire.engine.games.five_elements.rules.board import LevelBoard
 
 
-@cython.final
-@cython.cclass
 class Material:
     """The counts of pieces by element. A set of elements is a mask, with bit `element` for each."""
 

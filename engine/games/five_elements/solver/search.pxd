@@ -30,10 +30,7 @@ cdef class ProofSearch(SolverSearch):
     cdef size_t waiting
     cdef bint cut, scouting
 
-    cdef unsigned int pick(self) noexcept nogil
-    cdef int list_moves(self) noexcept nogil
     cdef bint admits(self, unsigned int turns, int ahead) noexcept nogil
-    cdef void visit(self, unsigned int turns) noexcept nogil
 
 
 cdef class BeamSearch(SolverSearch):
@@ -43,6 +40,4 @@ cdef class BeamSearch(SolverSearch):
     cdef int best_heuristic
     cdef readonly bint narrowed
 
-    cdef unsigned int pick(self) noexcept nogil
     cdef void select(self) noexcept nogil
-    cdef void visit(self, unsigned int turns) noexcept nogil

@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """The two compiled searches: A*, which proves, and beam search, which only looks for a solution."""
 
 from __future__ import annotations
@@ -20,7 +19,6 @@ MAX_STALE_TURNS = cython.declare(cython.uint, 40)  # turns that a beam goes on w
 MAX_COMPARED = cython.declare(cython.int, 512)  # the most moves to compare once time is up
 
 
-@cython.cclass
 class SolverSearch:
     """Expands stored positions, in the order that a subclass picks, until a move solves the level.
 
@@ -134,7 +132,6 @@ class SolverSearch:
         return int(self.moves.codes[i])
 
 
-@cython.cclass
 class ProofSearch(SolverSearch):
     """A*, ordered by turns taken plus the lower bound. With no bound it is breadth-first search.
 
@@ -217,7 +214,6 @@ class ProofSearch(SolverSearch):
         return self.ended and not (self.last or self.full or self.cut or self.waiting)
 
 
-@cython.cclass
 class BeamSearch(SolverSearch):
     """Expands, at each turn, only the `width` positions with the best heuristic scores."""
 

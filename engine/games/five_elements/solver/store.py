@@ -1,4 +1,3 @@
-# cython: infer_types=True
 """Stores the positions that a search has seen. Keys are whole positions, so none ever collide.
 
 A node holds its parent, a `link` for the search's lists, its `turns` from the start, and its key: a
@@ -24,8 +23,6 @@ REINDEX_BATCH = cython.declare(cython.size_t, 8192)
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
-@cython.final
-@cython.cclass
 class NodeStore:
     """Nodes and their hash index, which fit in `budget` bytes and touch memory only as needed.
 

@@ -1,8 +1,7 @@
 from turnwire.engine.games.go.judge cimport policy
 from turnwire.engine.games.go.judge.zone cimport Zone
 from turnwire.engine.games.go.playouts cimport GoSimulation
-from turnwire.engine.games.goban cimport board, tactics
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport board, layout as g, tactics
 from turnwire.engine.games.goban.state cimport GobanState
 from turnwire.engine.search.simulation cimport Simulation
 from turnwire.engine.support.signal cimport Signal
@@ -19,9 +18,7 @@ cdef class ZonePlayouts(GoSimulation):
 cdef class Fight(ZonePlayouts):
     cdef int defender
     cdef int stone_count
-    cdef short stones[POINTS]
-    cdef unsigned char focus[POINTS]
+    cdef short stones[g.POINTS]
+    cdef unsigned char focus[g.POINTS]
 
-    cdef int list_moves(self, bint root) except -1 nogil
-    cdef double playout(self) except -1 nogil
     cdef bint _is_near_last(self, int point) noexcept nogil

@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """Plays out a stopped game inside a zone, to estimate ownership or to fight over one group.
 
 The seed is fixed, and the ko, the passes and the earlier moves are ignored, so the results depend
@@ -14,7 +14,7 @@ if not cython.compiled:
     from turnwire.engine.games.go.judge.zone import Zone
     from turnwire.engine.games.go.playouts import GoSimulation
     from turnwire.engine.games.goban import board, tactics
-    from turnwire.engine.games.goban.layout import BLACK, EDGE, EMPTY, PASS, WHITE
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban.state import GobanState
     from turnwire.engine.search.simulation import Simulation
     from turnwire.engine.support.signal import Signal
@@ -32,7 +32,7 @@ class ZonePlayouts(GoSimulation):
         for point, colour in state.colours().items():
             board.put(cython.address(self.root), point, colour)
         for point in range(self.root.span):
-            if self.root.points[point].colour != EDGE and point in zone:
+            if self.root.points[point].colour != g.EDGE and point in zone:
                 self.zone.points[self.zone.size] = point
                 self.zone.holds[point] = True
                 self.zone.size += 1
@@ -44,13 +44,13 @@ class ZonePlayouts(GoSimulation):
         """
         counts = cython.declare("int[703][4]")
         for point in range(self.root.span):
-            counts[point][BLACK] = counts[point][WHITE] = counts[point][EDGE] = 0
+            counts[point][g.BLACK] = counts[point][g.WHITE] = counts[point][g.EDGE] = 0
         with cython.nogil:
             for index in range(playouts):
                 if signal.expired():
                     break
                 self.rewind()
-                self.now.turn = BLACK + index % 2
+                self.now.turn = g.BLACK + index % 2
                 self.play_out()
                 for slot in range(self.zone.size):
                     counts[self.zone.points[slot]][self.owner(self.zone.points[slot])] += 1
@@ -58,7 +58,7 @@ class ZonePlayouts(GoSimulation):
             return None
         total = float(playouts)
         return {
-            p: (counts[p][BLACK] / total, counts[p][WHITE] / total)
+            p: (counts[p][g.BLACK] / total, counts[p][g.WHITE] / total)
             for p in range(self.root.span)
             if self.zone.holds[p]
         }
@@ -116,25 +116,25 @@ class Fight(ZonePlayouts):
             return 0
         for slot in range(self.zone.size):
             point: int = cython.declare(cython.int, self.zone.points[slot])
-            if b.points[point].colour != EMPTY or not tactics.may_play(b, point):
+            if b.points[point].colour != g.EMPTY or not tactics.may_play(b, point):
                 continue
             if tactics.is_sensible(b, point):
                 if self.focus[point] or self._is_near_last(point):
                     self.add_move(point, point, 1, 1, 0)
             elif self.focus[point] and not tactics.is_eye(b, point, b.turn):
                 self.add_move(point, point, 1, 3, 0)  # a big sacrifice, as bent four needs
-        return self.add_move(PASS, 0, 1, 1, 0)
+        return self.add_move(g.PASS, 0, 1, 1, 0)
 
     def playout(self) -> float:
         self.play_out()
         lost: int = cython.declare(cython.int, 0)
         for index in range(self.stone_count):
-            lost += self.owner(self.stones[index]) == self.defender ^ EDGE
-        winner = self.defender ^ EDGE if 2 * lost > self.stone_count else self.defender
-        return self.reward_for(1 if winner == BLACK else -1, 1)
+            lost += self.owner(self.stones[index]) == self.defender ^ g.EDGE
+        winner = self.defender ^ g.EDGE if 2 * lost > self.stone_count else self.defender
+        return self.reward_for(1 if winner == g.BLACK else -1, 1)
 
     def _is_near_last(self, point: int) -> bool:
         for step in range(8):
             if point + self.now.around[step] == self.now.last:
-                return self.now.last != PASS
+                return self.now.last != g.PASS
         return False

@@ -1,6 +1,5 @@
 from turnwire.engine.games.go.judge.zone cimport Zone
-from turnwire.engine.games.goban cimport board, tactics
-from turnwire.engine.games.goban.layout cimport *
+from turnwire.engine.games.goban cimport board, layout as g, tactics
 from turnwire.engine.support.intrinsics.rng cimport Rng, random_below
 
 
@@ -9,15 +8,15 @@ cdef enum:
     POCKET = 9  # the most empty points among which a stone may be placed with no friend near
 
 
-cdef int choose(Board* b, Zone* zone, Rng* rng) noexcept nogil
+cdef int choose(g.Board* b, Zone* zone, Rng* rng) noexcept nogil
 
-cdef int _near_move(Board* b, Zone* zone, Rng* rng) noexcept nogil
-cdef bint _is_worth_trying(Board* b, int point) noexcept nogil
-cdef int _random_move(Board* b, Zone* zone, Rng* rng) noexcept nogil
-cdef bint _is_harmless(Board* b, int point) noexcept nogil
-cdef bint _feeds_second_eye(Board* b, int point) noexcept nogil
-cdef bint _has_eye(Board* b, int stone) noexcept nogil
-cdef bint _is_supported(Board* b, int point) noexcept nogil
-cdef int _eye_reply(Board* b, Rng* rng) noexcept nogil
-cdef int _vital_point(Board* b, int start, int owner, Rng* rng) noexcept nogil
-cdef int _flood(Board* b, int start, int colours, int* found, int most) noexcept nogil
+cdef int _near_move(g.Board* b, Zone* zone, Rng* rng) noexcept nogil
+cdef bint _is_worth_trying(g.Board* b, int point) noexcept nogil
+cdef int _random_move(g.Board* b, Zone* zone, Rng* rng) noexcept nogil
+cdef bint _is_harmless(g.Board* b, int point) noexcept nogil
+cdef bint _feeds_second_eye(g.Board* b, int point) noexcept nogil
+cdef bint _has_eye(g.Board* b, int stone) noexcept nogil
+cdef bint _is_supported(g.Board* b, int point) noexcept nogil
+cdef int _eye_reply(g.Board* b, Rng* rng) noexcept nogil
+cdef int _vital_point(g.Board* b, int start, int owner, Rng* rng) noexcept nogil
+cdef int _flood(g.Board* b, int start, int colours, int* found, int most) noexcept nogil

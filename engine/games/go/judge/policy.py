@@ -1,4 +1,4 @@
-# cython: infer_types=True, annotation_typing=False
+# cython: annotation_typing=False
 """The playout policy with which the judge finishes a stopped game.
 
 It differs from the search's policy in two ways. Both sides know the vital points of eye spaces, and
@@ -11,21 +11,13 @@ import cython
 if not cython.compiled:
     from turnwire.engine.games.go.judge.zone import Zone
     from turnwire.engine.games.goban import board, tactics
-    from turnwire.engine.games.goban.layout import (
-        EDGE,
-        EMPTY,
-        PASS,
-        Board,
-        chain_size,
-        corners_of,
-        sides_of,
-    )
+    from turnwire.engine.games.goban import layout as g
     from turnwire.engine.support.intrinsics.rng import Rng, random_below
 
     EYE_SPACE = POCKET = 0
 
 
-def choose(b: Board, zone: Zone, rng: Rng) -> int:
+def choose(b: g.Board, zone: Zone, rng: Rng) -> int:
     point = tactics.urgent_move(b, rng)
     if not zone.holds[point]:
         point = _eye_reply(b, rng)
@@ -34,17 +26,17 @@ def choose(b: Board, zone: Zone, rng: Rng) -> int:
     if zone.holds[point]:
         return point
     point = _near_move(b, zone, rng) or _random_move(b, zone, rng)
-    if point == PASS:
-        return PASS
+    if point == g.PASS:
+        return g.PASS
     # A move that falls in an eye space goes to the vital point instead.
-    vital = _vital_point(b, point, b.turn, rng) or _vital_point(b, point, b.turn ^ EDGE, rng)
+    vital = _vital_point(b, point, b.turn, rng) or _vital_point(b, point, b.turn ^ g.EDGE, rng)
     return vital if zone.holds[vital] else point
 
 
-def _near_move(b: Board, zone: Zone, rng: Rng) -> int:
+def _near_move(b: g.Board, zone: Zone, rng: Rng) -> int:
     """Usually answers beside the last move, so that no side gets several moves in a fight."""
-    if b.last == PASS or random_below(rng, 100) >= 75:
-        return PASS
+    if b.last == g.PASS or random_below(rng, 100) >= 75:
+        return g.PASS
     first = random_below(rng, 8)
     for step in range(first, first + 8):
         point = b.last + b.around[step & 7]
@@ -54,35 +46,35 @@ def _near_move(b: Board, zone: Zone, rng: Rng) -> int:
             and tactics.libs_after(b, point, b.turn) > 1
         ):
             return point
-    return PASS
+    return g.PASS
 
 
-def _random_move(b: Board, zone: Zone, rng: Rng) -> int:
+def _random_move(b: g.Board, zone: Zone, rng: Rng) -> int:
     for left in range(zone.size, 0, -1):
         slot = random_below(rng, left)
         point: int = cython.declare(cython.int, zone.points[slot])
         zone.points[slot], zone.points[left - 1] = zone.points[left - 1], point
         if _is_worth_trying(b, point):
             return point
-    return PASS
+    return g.PASS
 
 
-def _is_worth_trying(b: Board, point: int) -> bool:
-    return b.points[point].colour == EMPTY and _is_harmless(b, point) and _is_supported(b, point)
+def _is_worth_trying(b: g.Board, point: int) -> bool:
+    return b.points[point].colour == g.EMPTY and _is_harmless(b, point) and _is_supported(b, point)
 
 
-def _is_harmless(b: Board, point: int) -> bool:
+def _is_harmless(b: g.Board, point: int) -> bool:
     """Returns whether a move on an empty point is legal, fills no eye and gives no chain away."""
-    if sides_of(b, point, EMPTY) >= 2:
+    if g.sides_of(b, point, g.EMPTY) >= 2:
         return True
     if tactics.is_eye(b, point, b.turn) or not tactics.may_play(b, point):
         return False
-    if not sides_of(b, point, b.turn) or tactics.libs_after(b, point, b.turn) > 1:
+    if not g.sides_of(b, point, b.turn) or tactics.libs_after(b, point, b.turn) > 1:
         return True
     return not tactics.is_bad_self_atari(b, point) and not _feeds_second_eye(b, point)
 
 
-def _feeds_second_eye(b: Board, point: int) -> bool:
+def _feeds_second_eye(b: g.Board, point: int) -> bool:
     """Returns whether the chains that a stone here would sacrifice touch an enemy with an eye.
 
     Such a sacrifice kills nothing, and it may give up a seki.
@@ -91,16 +83,16 @@ def _feeds_second_eye(b: Board, point: int) -> bool:
         stone = point + b.around[side]
         if b.points[stone].colour != b.turn:
             continue
-        for _ in range(chain_size(b, stone)):
+        for _ in range(g.chain_size(b, stone)):
             for step in range(4):
                 other = stone + b.around[step]
-                if b.points[other].colour == b.turn ^ EDGE and _has_eye(b, other):
+                if b.points[other].colour == b.turn ^ g.EDGE and _has_eye(b, other):
                     return True
             stone = b.points[stone].next
     return False
 
 
-def _has_eye(b: Board, stone: int) -> bool:
+def _has_eye(b: g.Board, stone: int) -> bool:
     """Returns whether one of a chain's first four liberties is an eye. A seki has no more."""
     liberties: list[int] = cython.declare("int[4]")
     for index in range(board.liberties(b, stone, liberties, 4)):
@@ -109,34 +101,34 @@ def _has_eye(b: Board, stone: int) -> bool:
     return False
 
 
-def _is_supported(b: Board, point: int) -> bool:
+def _is_supported(b: g.Board, point: int) -> bool:
     """Returns whether a point is next to a friend, or in too small a space to be an invasion."""
     pocket: list[int] = cython.declare("int[16]")
-    if sides_of(b, point, b.turn) or corners_of(b, point, b.turn):
+    if g.sides_of(b, point, b.turn) or g.corners_of(b, point, b.turn):
         return True
-    return _flood(b, point, 1 << EMPTY, pocket, POCKET) > 0
+    return _flood(b, point, 1 << g.EMPTY, pocket, POCKET) > 0
 
 
-def _eye_reply(b: Board, rng: Rng) -> int:
+def _eye_reply(b: g.Board, rng: Rng) -> int:
     """Answers a move in one of our eye spaces, or a move that shapes one of the opponent's."""
-    if b.last == PASS or random_below(rng, 100) >= 95:
-        return PASS
+    if b.last == g.PASS or random_below(rng, 100) >= 95:
+        return g.PASS
     vital = _vital_point(b, b.last, b.turn, rng)
     for side in range(4):
-        if vital == PASS and b.points[b.last + b.around[side]].colour == EMPTY:
-            vital = _vital_point(b, b.last + b.around[side], b.turn ^ EDGE, rng)
+        if vital == g.PASS and b.points[b.last + b.around[side]].colour == g.EMPTY:
+            vital = _vital_point(b, b.last + b.around[side], b.turn ^ g.EDGE, rng)
     return vital
 
 
-def _vital_point(b: Board, start: int, owner: int, rng: Rng) -> int:
+def _vital_point(b: g.Board, start: int, owner: int, rng: Rng) -> int:
     """Returns the best connected free point of `owner`'s eye space at `start`, or PASS."""
     space: list[int] = cython.declare("int[16]")
-    vital: int = cython.declare(cython.int, PASS)
+    vital: int = cython.declare(cython.int, g.PASS)
     most, ties = 2, 0
-    for index in range(_flood(b, start, 1 << EMPTY | 1 << (owner ^ EDGE), space, EYE_SPACE)):
+    for index in range(_flood(b, start, 1 << g.EMPTY | 1 << (owner ^ g.EDGE), space, EYE_SPACE)):
         point = space[index]
-        sides = sides_of(b, point, EMPTY) + sides_of(b, point, owner ^ EDGE)
-        if sides >= most and b.points[point].colour == EMPTY and _is_harmless(b, point):
+        sides = g.sides_of(b, point, g.EMPTY) + g.sides_of(b, point, owner ^ g.EDGE)
+        if sides >= most and b.points[point].colour == g.EMPTY and _is_harmless(b, point):
             ties = ties + 1 if sides == most else 1
             most = sides
             if not random_below(rng, ties):
@@ -144,7 +136,7 @@ def _vital_point(b: Board, start: int, owner: int, rng: Rng) -> int:
     return vital
 
 
-def _flood(b: Board, start: int, colours: int, found: list[int], most: int) -> int:
+def _flood(b: g.Board, start: int, colours: int, found: list[int], most: int) -> int:
     """Flood-fills from `start` through `colours`, a bit mask, and writes the points to `found`.
 
     Returns their count, or 0 if there are more than `most`.
