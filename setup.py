@@ -3,7 +3,6 @@
 import compileall
 import os
 import shutil
-import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -14,6 +13,7 @@ from setuptools.errors import CCompilerError, PlatformError
 
 FOLDERS = ["protocol", "engine", "server", "clients", "cli"]
 ASSETS = ["*.bin", "*.css", "*.html", "*.js", "*.json", "*.onnx", "*.svg", "*.txt"]
+HEADERS = Path("build/include")
 DIRECTIVES = {
     "boundscheck": False,
     "wraparound": False,
@@ -44,16 +44,13 @@ def warn_unless_inline(position: object, message: str, level: int = 0) -> None:
         Errors.warning(position, message, level)
 
 
-def link_view() -> None:
-    """Cython and mypy ignore package_dir, so give them a tree with the import names."""
-    view = Path("build/view/turnwire")
-    shutil.rmtree(view, ignore_errors=True)
-    view.mkdir(parents=True)
-    for folder in FOLDERS:
-        try:
-            (view / folder).symlink_to(f"../../../{folder}", target_is_directory=True)
-        except OSError:  # Windows without symlink rights
-            shutil.copytree(folder, view / folder)
+def copy_headers() -> None:
+    """Copies the .pxd files into a tree with the import names, since Cython ignores package_dir."""
+    shutil.rmtree(HEADERS, ignore_errors=True)
+    for header in [*Path("engine").rglob("*.pxd"), *Path("engine").rglob("__init__.py")]:
+        copy = HEADERS / "turnwire" / header
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(header, copy)  # It keeps its date, so unchanged kernels are not rebuilt.
 
 
 def kernels() -> list[Extension]:
@@ -67,7 +64,6 @@ def kernels() -> list[Extension]:
 
 def gcc_flags() -> list[str]:
     flags = ["-ffp-contract=off"]  # or Arm would round otherwise, and search otherwise
-    flags += ["-mpopcnt"] if sysconfig.get_platform().endswith("x86_64") else []
     if SANITIZERS:  # Python's own flags make signed numbers wrap, which would hide an overflow
         return [*flags, "-O1", "-g1", "-fno-wrapv", "-fstrict-overflow", *SANITIZERS]
     return [*flags, "-O3", "-g0"]
@@ -82,7 +78,7 @@ class BuildKernels(build_ext):
             for folder in FOLDERS:  # for a quick start where Python may not cache bytecode itself
                 compileall.compile_dir(folder, quiet=1)
         self.parallel = os.cpu_count()
-        link_view()
+        copy_headers()
         super().run()
 
     def build_extensions(self) -> None:
@@ -91,7 +87,7 @@ class BuildKernels(build_ext):
         translated = cythonize(
             self.extensions,
             build_dir="build/c",
-            include_path=["build/view"],
+            include_path=[str(HEADERS)],
             compiler_directives=DIRECTIVES,
             nthreads=self.parallel,
         )

@@ -36,7 +36,7 @@ def check_wheel(path):
     }
     with zipfile.ZipFile(path) as wheel:
         names = [name for name in wheel.namelist() if ".dist-info/" not in name]
-    held = {re.sub(r"\.[^./]+\.so$", ".so", name) for name in names}
+    held = {re.sub(r"\.([^./]+\.so|pyd)$", ".so", name) for name in names}
     compare(path, held, {f"turnwire/{name}" for name in wanted})
 
 

@@ -21,5 +21,8 @@ cdef class Board:
     cdef int find(self, str move) except -1
     cdef int repetitions(self) noexcept
 
+cdef list _SPELLINGS
+
 cpdef str spell(int move)
+cdef int _read_square(str move, int at) except -2
 cdef long long _perft(PositionP pos, int depth, Signal signal) noexcept nogil

@@ -22,12 +22,25 @@ if not cython.compiled:
 MAX_PERFT_DEPTH = 64
 _PIECES = "PpNnBbRrQqKk."
 _SUFFIXES = ("", "", "", "", "n", "b", "r", "q")
-_NUMBERS = {name: square for square, name in enumerate(SQUARES)}
+_SPELLINGS: list[str | None] = [None] * 0x8000
+"""Each move is spelt only once, because joining strings is slow under Python's limited API."""
 
 
 def spell(move: cython.int) -> str:
-    origin, target = SQUARES[c.origin_of(move)], SQUARES[c.target_of(move)]
-    return f"{origin}{target}{_SUFFIXES[c.type_of(move)]}"
+    spelling = _SPELLINGS[move & 0x7FFF]
+    if spelling is None:
+        origin, target = SQUARES[c.origin_of(move)], SQUARES[c.target_of(move)]
+        spelling = _SPELLINGS[move & 0x7FFF] = origin + target + _SUFFIXES[c.type_of(move)]
+    return spelling
+
+
+def _read_square(move: str, at: cython.int) -> cython.int:
+    """Returns the square whose name begins at this index, or -1 if there is none."""
+    if len(move) < at + 2:
+        return -1
+    file: cython.int = ord(move[at]) - ord("a")
+    rank: cython.int = ord(move[at + 1]) - ord("1")
+    return file + 8 * rank if 0 <= file < 8 and 0 <= rank < 8 else -1
 
 
 def _perft(pos: c.PositionP, depth: cython.int, signal: Signal) -> cython.longlong:
@@ -165,13 +178,12 @@ class Board:
         """Returns the number of a legal move, or 0 if the move is illegal."""
         moves = cython.declare(c.MoveList)
         pos = self.present()
-        origin: cython.int = _NUMBERS.get(move[:2], -1)
-        target: cython.int = _NUMBERS.get(move[2:4], -1)
+        origin, target = _read_square(move, 0), _read_square(move, 2)
         if origin < 0 or popcount(pos.slots[c.KING]) < 2:
             return 0
         for index in range(generate(pos, moves, c.NOISY | c.QUIET, c.bit(origin))):
             code: cython.int = moves[index]
-            if c.target_of(code) == target and _SUFFIXES[c.type_of(code)] == move[4:]:
+            if c.target_of(code) == target and spell(code) == move:
                 return code
         return 0
 

@@ -3,6 +3,7 @@
 # loops into scalar code.
 
 from turnwire.engine.games.chess.evaluation.layers cimport WIDTH
+from turnwire.engine.support.intrinsics.cpu cimport VECTOR_LEVEL
 
 cdef extern from * nogil:
     """
@@ -48,16 +49,14 @@ cdef extern from * nogil:
     }
 
     TW_LOOPS(0, )
-    #if defined(__x86_64__) && defined(__GNUC__)
+    #ifdef TW_X86_GNU
     TW_LOOPS(1, __attribute__((target("avx2,fma"))))
     TW_LOOPS(2, __attribute__((target("avx512bw,fma"))))
     #define TW_BY(path, loop) ((path) == 2 ? loop##2 : (path) ? loop##1 : loop##0)
-    #define tw_widest() (__builtin_cpu_supports("avx512bw") ? 2 : \\
-        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     #else
     #define TW_BY(path, loop) loop##0
-    #define tw_widest() 0
     #endif
+    #define tw_widest() tw_vector_level
     #define tw_weigh(path, ...) TW_BY(path, tw_weigh_)(__VA_ARGS__)
     #define tw_forward(path, ...) TW_BY(path, tw_forward_)(__VA_ARGS__)
     #define tw_backward(path, ...) TW_BY(path, tw_backward_)(__VA_ARGS__)

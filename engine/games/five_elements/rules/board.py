@@ -192,9 +192,9 @@ class LevelBoard:
         if not move:
             return "pass"
         if self.keeper:
-            return f"{self.names[cell]}{self.names[what]}"
+            return self.names[cell] + self.names[what]
         choice = f"+{self._partners(triple, cell)}" if triple else ""
-        return f"{_name(self.hand_kind[what])}@{self.names[cell]}{choice}"
+        return _name(self.hand_kind[what]) + "@" + self.names[cell] + choice
 
     def partners(self, piece: LevelPiece, name: str) -> list[str]:
         """Returns the pairs of cells that would make a triple with a piece placed on `name`."""
