@@ -15,12 +15,12 @@ from typing import Any, NoReturn
 
 import click
 
-from turnwire.cli.streams import reporting_a_full_disk, sanitizing
+from turnwire.cli.streams import prepare_streams, reporting_a_full_disk, sanitizing
 from turnwire.protocol import VERSION
 from turnwire.protocol.errors import TurnwireError
 
 _COMMANDS = [
-    *("serve", "engine", "connect", "host", "arena", "join", "admin", "play"),
+    *("serve", "engine", "launcher", "connect", "host", "arena", "join", "admin", "play"),
     *("match", "tune", "report", "export", "stats", "openings", "check"),
     *("rulesets", "solve", "levels", "train", "bench"),
 ]
@@ -77,6 +77,7 @@ class _LazyGroup(click.Group):
         return command
 
     def main(self, *arguments: Any, **keys: Any) -> Any:
+        prepare_streams()
         with sanitizing(sys.stdout), sanitizing(sys.stderr), reporting_a_full_disk():
             return super().main(*arguments, **keys)
 

@@ -1,7 +1,6 @@
 """`turnwire check`"""
 
 import json
-import shlex
 import sys
 from collections import Counter
 from functools import partial
@@ -19,6 +18,7 @@ from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.players.spec import create_engine
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.event_loop import run
+from turnwire.engine.support.system import join_command
 
 _COLOURS = {"pass": "green", Fail.status: "red", Warn.status: "yellow"}
 
@@ -86,7 +86,7 @@ def _connection_to(spec: str, ruleset: str | None) -> tuple[str, ChannelFactory]
     create_engine(spec)  # This refuses a bad spec once, instead of in every check.
     words = [sys.executable, "-m", "turnwire.cli", "engine", "--engine", spec]
     words += flags_for(ruleset) if ruleset else []
-    return "turnwire", partial(Process, shlex.join(words))
+    return "turnwire", partial(Process, join_command(words))
 
 
 def _text(verdict: Verdict) -> str:

@@ -98,6 +98,6 @@ def save(path: Path, text: str, sources: Iterable[Path]) -> None:
     if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
         raise click.UsageError(f"the report would overwrite the games in {path}")
     try:
-        path.write_text(without_bidi(text), encoding="utf-8", errors="replace")
+        path.write_text(without_bidi(text), encoding="utf-8", errors="replace", newline="")
     except OSError as error:
         raise click.ClickException(f"cannot write {path}: {error.strerror}") from None

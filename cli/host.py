@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import click
 from turnwire.cli import options, serving
 from turnwire.clients.web import add_arena, add_board
 from turnwire.engine.support import event_loop
-from turnwire.engine.support.system import on_signals
+from turnwire.engine.support.system import HAS_SIGHUP, on_signals
 from turnwire.engine.support.toml import Table
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.arena.config import read_arena
@@ -21,6 +22,8 @@ from turnwire.server.hosting import metrics
 from turnwire.server.hosting.config import HostFile
 from turnwire.server.hosting.host import Host
 from turnwire.server.hosting.logs import log_as_json
+
+_POLL_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +37,8 @@ log = logging.getLogger(__name__)
 def command(file: Path, check: bool, allow_anonymous: bool, log_level: str) -> None:
     """Host the named bots of a TOML file, on TCP, MQTT and the web.
 
-    SIGHUP reads the file again, and SIGTERM drains. The log is JSON lines on stderr.
+    SIGHUP reads the file again, as saving it does on Windows. SIGTERM or Ctrl-C drains. The log
+    is JSON lines on stderr.
     """
     read = partial(HostFile, file, allow_anonymous=allow_anonymous)
     if check:
@@ -62,8 +66,7 @@ async def host_file(read: Callable[[], HostFile], read_plan: Callable[[Table], A
         return new
 
     async def reload_on_demand() -> None:
-        while await hung_up.wait():
-            hung_up.clear()
+        async for _ in _each_time(hung_up) if HAS_SIGHUP else _each_save(file.path):
             await _reload(host, read_again)
 
     hung_up = asyncio.Event()
@@ -73,6 +76,24 @@ async def host_file(read: Callable[[], HostFile], read_plan: Callable[[Table], A
         arena, deployment = file.arena and read_plan(file.arena), file.deployment
         host = ArenaHost(deployment, arena, add_arena) if arena else Host(deployment, add_board)
         await serving.run_host(host, reload_on_demand)
+
+
+async def _each_time(event: asyncio.Event) -> AsyncIterator[None]:
+    while await event.wait():
+        event.clear()
+        yield
+
+
+async def _each_save(path: Path) -> AsyncIterator[None]:
+    """Yields when a file has changed and then stayed the same, so that it is not half written."""
+    handled = latest = path.stat().st_mtime_ns
+    while True:
+        await asyncio.sleep(_POLL_SECONDS)
+        with suppress(OSError):  # An editor may remove the file for a moment.
+            before, latest = latest, path.stat().st_mtime_ns
+            if handled != latest == before:
+                handled = latest
+                yield
 
 
 async def _reload(host: Host, read: Callable[[], HostFile]) -> None:

@@ -4,11 +4,24 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from typing import Any
 
 import click
 
 from turnwire.protocol.sanitize import without_bidi
+
+
+def prepare_streams() -> None:
+    """Makes stdout and stderr able to print any text, and gives stderr to a program without one."""
+    if sys.stderr is None:  # A GUI on Windows may connect only stdin and stdout.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        sys.stderr = open(2, "w", closefd=False)  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # Windows would write a pipe or a file in a code page that lacks most characters.
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 @contextmanager

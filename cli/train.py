@@ -10,7 +10,8 @@ import click
 
 from turnwire.cli.ruleset_flags import flags_for
 from turnwire.clients.terminal.console import console_for
-from turnwire.engine import Code, Option, TurnwireError, new_game
+from turnwire.engine import Code, Option, new_game
+from turnwire.engine.support.extras import missing_extra
 
 _MINUTES = Option("--minutes", "float", minimum=0, maximum=1_000_000)
 
@@ -50,7 +51,7 @@ def command(
     end = monotonic() + 60 * float(_MINUTES.read(minutes, Code.BAD_ARGUMENT))
     game = new_game(ruleset)
     if not all(map(importlib.util.find_spec, ("jax", "optax", "onnx", "onnxruntime"))):
-        raise TurnwireError(Code.UNSUPPORTED, "it needs an extra: install turnwire[train]")
+        raise missing_extra("training", "train")
     from turnwire.clients.training import startup
     from turnwire.clients.training.common.workers import open_training_runner
     from turnwire.clients.training.progress import show_progress

@@ -11,6 +11,7 @@ MAX_WORDS = 1 << 17
 """The most words in one request. It is more than the longest game has moves."""
 
 _WORD = re.compile(r'(?=\S)(?:([^\s"=]+)=)?(?:("(?:[^"\\]|\\.)*+")(?=\s|$)|(\S*))')
+_WINDOWS_PATH = re.compile(r'"([A-Za-z]:\\[^"]*)"')
 _NEEDS_QUOTES = re.compile('[ #"=]')
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]+)?(e[-+]?[0-9]{1,3})?")
 _CONSTANTS = {"true": True, "false": False, "none": None}
@@ -103,5 +104,7 @@ def _unquote(word: str) -> str:
         text: str = json.loads(word)
         text.encode()  # Refuses a lone surrogate, which could never be passed on.
     except ValueError:
+        if path := _WINDOWS_PATH.fullmatch(word):
+            return path[1]
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(word)} is not a JSON string") from None
     return text

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -16,6 +17,26 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests/released/samples"
 """A file of each version of each stored format."""
 TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
+IS_WINDOWS = sys.platform == "win32"
+posix_only = pytest.mark.skipif(IS_WINDOWS, reason="the test itself needs POSIX")
+INTERRUPTIBLE = {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {}
+"""The `Popen` arguments for a process that `interrupt` will be used on."""
+_PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def interrupt(process):
+    """Presses Ctrl-C. On Windows that takes a program which joins the process's console."""
+    if IS_WINDOWS:
+        subprocess.run([sys.executable, "-c", _PRESS_CTRL_C, str(process.pid)], check=True)
+    else:
+        process.send_signal(signal.SIGINT)
 
 
 def program(name, package=None):

@@ -1,15 +1,19 @@
-"""What a `DaskRunner` runs in the cluster's processes, on their own event loops."""
+"""What a `DaskRunner` runs in the cluster's processes."""
 
 import asyncio
 import platform
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+import threading
+from collections.abc import Callable, Coroutine
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeVar
 
 from turnwire.clients.runners.runner import WorkerContext, WorkerSetup
 from turnwire.engine.players.foreign.traffic import TrafficLog
-from turnwire.engine.support.system import usable_cores
+from turnwire.engine.support.extras import missing_extra
+from turnwire.engine.support.system import new_event_loop, usable_cores
 from turnwire.protocol.errors import Code, TurnwireError
+
+T = TypeVar("T")
 
 _IDLE_SECONDS = 30.0
 """How long a worker is kept without a job. Its runner may have died without closing it."""
@@ -34,8 +38,7 @@ class DaskJob:
 class _HostedWorker:
     """One runner's worker in this process, with the jobs that it is running."""
 
-    def __init__(self, setup: DaskSetup) -> None:
-        process = import_dask().get_worker()
+    def __init__(self, setup: DaskSetup, process: Any) -> None:
         threads, notify = process.state.nthreads, partial(process.log_event, setup.topic)
         self._topic = setup.topic
         self._log = TrafficLog() if setup.has_log else None
@@ -71,7 +74,7 @@ class _HostedWorker:
 
     async def _close_when_idle(self) -> None:
         await asyncio.sleep(_IDLE_SECONDS)
-        await close_worker(self._topic)
+        await _close_worker(self._topic)
 
 
 _workers: dict[str, _HostedWorker] = {}
@@ -80,14 +83,35 @@ _workers: dict[str, _HostedWorker] = {}
 
 async def run_job(job: DaskJob) -> tuple[Any, bytes]:
     """Returns the job's result or its `TurnwireError`, and the log's lines since the last job."""
-    if job.setup.topic not in _workers:
-        _workers[job.setup.topic] = _HostedWorker(job.setup)
-    return await _workers[job.setup.topic].run(job)
+
+    async def run() -> tuple[Any, bytes]:
+        if job.setup.topic not in _workers:
+            _workers[job.setup.topic] = _HostedWorker(job.setup, process)
+        return await _workers[job.setup.topic].run(job)
+
+    process = import_dask().get_worker()
+    return await _on_our_loop(run())
 
 
 async def close_worker(topic: str) -> None:
+    await _on_our_loop(_close_worker(topic))
+
+
+async def _close_worker(topic: str) -> None:
     if worker := _workers.pop(topic, None):
         await worker.close()
+
+
+async def _on_our_loop(call: Coroutine[Any, Any, T]) -> T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(call, _our_loop()))
+
+
+@cache
+def _our_loop() -> asyncio.AbstractEventLoop:
+    """Starts a loop for the workers, because on Windows Dask's own loop cannot start programs."""
+    loop = new_event_loop()
+    threading.Thread(target=loop.run_forever, name="workers", daemon=True).start()
+    return loop
 
 
 def describe_process(dask_worker: Any) -> tuple[str, int, list[int]]:
@@ -99,6 +123,5 @@ def import_dask() -> Any:
     try:
         import distributed
     except ImportError:
-        message = "--scheduler needs the Dask extra: install turnwire[dask]"
-        raise TurnwireError(Code.UNSUPPORTED, message) from None
+        raise missing_extra("--scheduler", "dask") from None
     return distributed

@@ -4,6 +4,7 @@ from typing import Any
 
 from turnwire.engine.rules.families import ORTHODOX, ChessLike
 from turnwire.engine.rules.registry import new_game
+from turnwire.engine.support.extras import missing_extra
 from turnwire.protocol.errors import Code, TurnwireError
 
 
@@ -13,8 +14,7 @@ def python_chess(wanted_by: str) -> Any:
         import chess.polyglot
         import chess.syzygy
     except ImportError:
-        message = f"{wanted_by} needs an extra: pip install 'turnwire[books]'"
-        raise TurnwireError(Code.UNSUPPORTED, message) from None
+        raise missing_extra(wanted_by, "books") from None
     return chess
 
 

@@ -1,6 +1,5 @@
 """The report on a tuning run: its values, how they moved, and a match that would confirm them."""
 
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from turnwire.clients.reports.document import Document
@@ -15,6 +14,7 @@ from turnwire.clients.tournament.plan import WORDS
 from turnwire.clients.tournament.store.sharing import SharedStore, last_name
 from turnwire.clients.tuning.tuner import Tuning
 from turnwire.engine.support.redaction import HIDDEN, conceal
+from turnwire.engine.support.system import join_command
 from turnwire.protocol.options import Value
 from turnwire.protocol.words import write_fields, write_word
 
@@ -54,7 +54,7 @@ class TuningReport:
                 )
             ],
             "options": _player_words(tuning.values),
-            "confirm": shlex.join(self._confirming_command()),
+            "confirm": join_command(self._confirming_command()),
             **{key: event.summary[key] for key in ("versions", "warnings") if key in event.summary},
         }
 

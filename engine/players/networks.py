@@ -72,8 +72,12 @@ async def _read(path: str | Path) -> Network:
         raise TurnwireError(Code.UNSUPPORTED, "a network needs the package onnxruntime")
 
     def read() -> Network:
-        from turnwire.engine.search.network.file import read_network  # It is slow to import.
-
+        try:
+            from turnwire.engine.search.network.file import read_network  # It is slow to import.
+        except ImportError as error:
+            advice = "on Windows it needs the Visual C++ Redistributable; or set network=none"
+            cause = f"ONNX Runtime does not load ({error}): {advice}"
+            raise TurnwireError(Code.UNSUPPORTED, cause) from None
         return read_network(path)
 
     return await run_in_thread(read, "reading a network")

@@ -42,8 +42,9 @@ class Provider(ABC):
 
     def require_extra(self, needer: str) -> None:
         if extra := self.missing_extra:
-            message = f"{needer} needs an extra: pip install 'turnwire[{extra}]'"
-            raise TurnwireError(Code.UNSUPPORTED, message)
+            from turnwire.engine.support.extras import missing_extra
+
+            raise missing_extra(needer, extra)
 
 
 class ClassProvider(Provider):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import aiomqtt
 
 from turnwire.engine.support.address import Address
+from turnwire.engine.support.system import with_add_reader
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -39,10 +40,14 @@ class Message(NamedTuple):
 
 
 class _Client(aiomqtt.Client):
-    """aiomqtt's client, with two of its gaps filled."""
+    """aiomqtt's client, with three of its gaps filled."""
 
     refusal: str | None = None
     """Why the broker refused the last message, if it did. aiomqtt 2 discards this."""
+
+    def __init__(self, *arguments: Any, **keys: Any) -> None:
+        super().__init__(*arguments, **keys)
+        self._loop = with_add_reader(self._loop)
 
     def _on_publish(
         self, client: Any, userdata: Any, mid: int, reason_code: Any, properties: Any

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from turnwire.protocol.errors import Code, TurnwireError
 
@@ -46,13 +47,15 @@ class DatabaseFormat:
         `access` is the query of an SQLite URI. The connection may be used from any thread, and
         begins no transaction by itself.
         """
-        uri = f"{path.absolute().as_uri()}?{access}" if path else ":memory:"
+        # `Path.as_uri` would turn a Windows network share into a host, which SQLite refuses.
+        uri = f"file:{quote(bytes(path.absolute()), safe='')}?{access}" if path else ":memory:"
         with self.explaining_errors(path), ExitStack() as on_failure:
             sql = sqlite3.connect(
                 uri, timeout=self.timeout, isolation_level=None, check_same_thread=False, uri=True
             )
             on_failure.callback(sql.close)
             sql.execute(f"PRAGMA cache_size = -{self.cache_kib}")
+            sql.execute("PRAGMA fullfsync = ON")  # Otherwise macOS does not really sync.
             self.check(sql, path, may_be_empty=may_be_empty)
             on_failure.pop_all()
         return sql

@@ -7,7 +7,10 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from io import RawIOBase
 
+from turnwire.engine.support.system import take_stdin
 from turnwire.engine.support.text import is_full
 
 _CHUNK = 1 << 16
@@ -21,7 +24,8 @@ class Stdio:
 
     def __init__(self) -> None:
         sys.stdout.flush()
-        self._output = os.dup(1)
+        # Unlike `os.write`, a file object converts UTF-8 for a Windows console.
+        self._output = open(os.dup(1), "wb", buffering=0, closefd=False)  # noqa: SIM115
         os.dup2(2, 1)
         self._closed = False
         self._wanted = threading.Event()  # This is set while we want input.
@@ -46,7 +50,8 @@ class Stdio:
             NotImplementedError,
             AttributeError,
         ):  # Stdin is a file, or this is Windows.
-            threading.Thread(target=self._read_in_thread, name="stdin", daemon=True).start()
+            stdin = take_stdin()
+            threading.Thread(None, self._read_in_thread, "stdin", [stdin], daemon=True).start()
 
     def pause_reading(self) -> None:
         self._wanted.clear()
@@ -62,13 +67,14 @@ class Stdio:
     def write(self, data: bytes) -> None:
         while data:
             try:
-                data = data[os.write(self._output, data) :]
-            except BlockingIOError:  # The parent, or polling stdin, made stdout non-blocking.
-                select.select([], [self._output], [])
+                written = self._output.write(data)
             except OSError as error:
                 self._full = error if is_full(error) else None
                 self._on_broken()
                 return
+            if written is None:  # The parent, or polling stdin, made stdout non-blocking.
+                select.select([], [self._output], [])
+            data = data[written or 0 :]
 
     def check(self) -> None:
         """Raises an error if output was lost to a full disk. A reader who has left is no fault."""
@@ -84,7 +90,7 @@ class Stdio:
 
     def _readable(self) -> None:
         with suppress(BlockingIOError):
-            self._deliver(_read())
+            self._deliver(_read(partial(os.read, 0)))
 
     def _deliver(self, data: bytes) -> None:
         if self._closed:
@@ -95,7 +101,7 @@ class Stdio:
             self.close()
             self._on_end()
 
-    def _read_in_thread(self) -> None:
+    def _read_in_thread(self, stdin: RawIOBase) -> None:
         def deliver(data: bytes) -> None:
             self._deliver(data)
             delivered.release()
@@ -103,14 +109,14 @@ class Stdio:
         delivered, data = threading.Semaphore(0), b"start"
         with suppress(RuntimeError):  # The loop has closed.
             while data and self._wanted.wait():
-                data = _read()
+                data = _read(stdin.read)
                 self._loop.call_soon_threadsafe(deliver, data)
                 delivered.acquire()
 
 
-def _read() -> bytes:
+def _read(read: Callable[[int], bytes | None]) -> bytes:
     try:
-        return os.read(0, _CHUNK)
+        return read(_CHUNK) or b""
     except BlockingIOError:
         raise
     except OSError:  # The terminal has hung up, or there is no stdin at all.

@@ -18,6 +18,7 @@ from turnwire.engine.support.schema import TableModel
 from turnwire.engine.support.text import read_text
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Value
+from turnwire.protocol.windows_paths import QUOTED, escape_path
 
 Model = TypeVar("Model", bound=TableModel)
 
@@ -26,7 +27,8 @@ MAX_KEY_PARTS = 16
 """`tomllib` needs time and memory that grow with the square of a dotted key's length."""
 
 _STRING_OR_COMMENT = re.compile(
-    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5} | "(?:[^"\\\n]|\\.)*+"? | \#[^\n]*+ |'''
+    r'''"""(?:[^"\\]|\\.|"(?!""))*+"{0,5} |'''
+    rf'(?P<basic>{QUOTED}) | "[^\n]*+ | \#[^\n]*+ |'
     r"""'''(?:[^']|'(?!''))*+'{0,5} | '[^'\n]*+'?""",
     re.DOTALL | re.VERBOSE,
 )
@@ -173,11 +175,15 @@ def read_toml(path: str | os.PathLike[str]) -> Table:
             line = bare.count("\n", 0, found.start()) + 1
             raise TurnwireError(Code.BAD_FILE, f"{path}: line {line}: {cause}")
     try:
-        items = tomllib.loads(text)
+        items = tomllib.loads(_STRING_OR_COMMENT.sub(_escape_windows_path, text))
     except (ValueError, RecursionError) as error:
         raise TurnwireError(Code.BAD_FILE, f"{path}: {_syntax_error(error, text)}") from None
     lines = [_normalised(line.partition("#")[0]) for line in text.split("\n")]
     return Table(items, Path(path), lines, lambda: 0)
+
+
+def _escape_windows_path(found: re.Match[str]) -> str:
+    return escape_path(found[0]) if found["basic"] else found[0]
 
 
 def _coerced(raw: Any, info: inspect.Type) -> Any:

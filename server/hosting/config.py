@@ -30,6 +30,7 @@ _BOT_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 class HostFile:
     def __init__(self, path: Path, *, allow_anonymous: bool = False, arena: bool = False) -> None:
+        self.path = path
         """`arena` makes the host an arena, even if the file has no `[arena]` table.
 
         An arena is open to anyone, so it needs no token, and its file needs no bot.

@@ -23,6 +23,13 @@ def is_lost(transport: asyncio.Transport) -> bool:
     """Tells whether the peer has reset the socket, which goes unnoticed while reading is paused."""
     try:
         sock = transport.get_extra_info("socket")
-        return bool(sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR))
+        if sock.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+            return True
     except (OSError, AttributeError):  # The socket has been closed.
         return True
+    try:
+        with sock.dup() as duplicate:
+            duplicate.send(b"")  # Windows reports a reset only to a read or a write.
+    except OSError as error:
+        return isinstance(error, ConnectionError)
+    return False

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
+from turnwire.engine.support.system import TCP_KEEPIDLE
 from turnwire.server.transports import PROBE_SECONDS, Admit, is_lost
 from turnwire.server.transports.tls import TlsLayer
 
@@ -104,9 +105,9 @@ class TcpClient(asyncio.Protocol):
             return self._transport.abort()
         if self._probe_timer and self._ended and not self._sent_urgent:
             self._send_urgent()
-        if not self._probe_timer and (idle := getattr(socket, "TCP_KEEPIDLE", None)):
+        if not self._probe_timer:
             with suppress(OSError):
-                self._socket.setsockopt(socket.IPPROTO_TCP, idle, _KEEP_ALIVE_SECONDS)
+                self._socket.setsockopt(socket.IPPROTO_TCP, TCP_KEEPIDLE, _KEEP_ALIVE_SECONDS)
         self._probe_timer = asyncio.get_running_loop().call_later(PROBE_SECONDS, self._probe)
 
     def _send_urgent(self) -> None:

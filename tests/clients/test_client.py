@@ -146,7 +146,7 @@ def test_connect_sends_the_token_and_explains_refusals(tmp_path):
         )
         return done.stdout if done.returncode == 0 else done.stderr
 
-    (tmp_path / "token").write_text("\ufeffa b#c=\r\n")
+    (tmp_path / "token").write_bytes("\ufeffa b#c=\r\n".encode())
     with serving("--token", "a b#c=") as guarded, socket.socket() as unused:
         assert connect(guarded.spec, TURNWIRE_TOKEN="a b#c=") == "= Turnwire\n\n"
         assert connect(f"{guarded.spec}?token-file={tmp_path}/token") == "= Turnwire\n\n"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.scripted_engines import scripted
 from tests.server.wire import Wire
-from tests.support import converse, program
+from tests.support import converse, posix_only, program
 from turnwire.engine import Code, Control, Limit, TurnwireError, new_game, open_engine
 from turnwire.engine.players.random_mover import RandomMover
 from turnwire.engine.rules import registry
@@ -32,6 +32,7 @@ def test_a_search_that_cannot_start_fails_before_its_stream_opens():
         assert reply == "? Scripted 1 cannot be held to some of the moves"
 
 
+@posix_only
 @pytest.mark.parametrize(
     "spec",
     ["uci:/private/missing", "uci:sh -c 'echo /private >&2; exit 3'", "python:private:think"],
@@ -50,6 +51,7 @@ async def test_only_the_operator_learns_why_a_ruleset_does_not_load(monkeypatch,
     assert "private" in caplog.text
 
 
+@posix_only
 async def test_a_nameless_program_is_not_called_by_its_command(tmp_path):
     script = tmp_path / "plain.sh"
     script.write_text("while read line; do echo uciok; echo readyok; done")

@@ -9,6 +9,7 @@ from turnwire.clients.tournament.plan import ENVIRONMENT, WORDS
 from turnwire.engine.support.redaction import conceal
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Value
+from turnwire.protocol.windows_paths import escape_paths
 from turnwire.protocol.words import read_words
 
 
@@ -43,7 +44,7 @@ class EventRequest:
         """Applies the `key=value` words of `--player`. `who` counts from 1, or is `all`."""
         numbered = {str(number): [player] for number, player in enumerate(self.players, 1)}
         players = (numbered | {"all": self.players}).get(who.lower())
-        plain, named = read_words(text)
+        plain, named = read_words(escape_paths(text))
         if players is None or plain:
             form = f"a number from 1 to {len(self.players)} or all, and key=value words"
             given = shown(who) if players is None else shown(conceal(plain[0]))

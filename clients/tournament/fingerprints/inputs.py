@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,9 +17,9 @@ from turnwire.clients.tournament.fingerprints.files import (
     imported_files,
     module_file,
 )
-from turnwire.engine.support.processes.programs import find_program
+from turnwire.engine.support.processes.programs import find_program, split_program
 from turnwire.engine.support.redaction import HIDDEN, conceal, words_of
-from turnwire.engine.support.system import split_command
+from turnwire.engine.support.system import is_executable, split_command
 from turnwire.protocol.errors import TurnwireError
 
 _WRAPPERS = re.compile(r"(ba|da|z)?sh|env|nice|nohup|numactl|stdbuf|taskset|time(out)?|chrt|ionice")
@@ -45,7 +44,7 @@ class Input(NamedTuple):
     def is_code(self) -> bool:
         """Whether the input is a program or a script. Code never counts as an output."""
         is_named_so = self.label == "program" or self.path.lower().endswith(_CODE)
-        return is_named_so or bool(shutil.which(os.path.abspath(self.path)))
+        return is_named_so or is_executable(self.path)
 
 
 def named_input(label: str, flag: str, value: str, folder: str | None) -> Input:
@@ -58,7 +57,7 @@ def named_input(label: str, flag: str, value: str, folder: str | None) -> Input:
 def command_inputs(command: str, folder: str | None) -> Iterator[Input]:
     """Yields a command's program, its arguments, and the local modules of a Python script."""
     try:
-        words = split_command(command)
+        words = split_program(command, folder)
         program = find_program(command, folder)[0]
     except (ValueError, TurnwireError):  # The error is reported when the program is started.
         return

@@ -69,7 +69,8 @@ def require_rules(ruleset: str, used: Sequence[Fingerprint] = ()) -> str | None:
     try:
         is_available = find_ruleset(name).name.lower() == name.lower()
     except TurnwireError as error:
-        if error.code != Code.NOT_FOUND:
+        # Without a prefix, a missing extra is that of some other ruleset of the same name.
+        if error.code != Code.NOT_FOUND and (":" in name or error.code != Code.UNSUPPORTED):
             raise
         is_available = False
     if not is_available or (any(SOURCE in then for then in used) and not source_of(name)):

@@ -3,13 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.store.schema import EVENT_FORMAT, VERSION_1, migrate
 from turnwire.engine.support.file_lock import try_lock
 from turnwire.engine.support.sqlite import lock_path
+from turnwire.engine.support.system import replace_file
 from turnwire.protocol.errors import Code, TurnwireError
 
 is_event = EVENT_FORMAT.recognises
@@ -37,17 +38,13 @@ def create(path: Path, plan: Plan) -> None:
         sql.execute("INSERT INTO event (plan) VALUES (?)", (plan.dumps(),))
         migrate(sql)
         sql.execute("PRAGMA journal_mode = WAL")
-    draft.replace(path)
+    replace_file(draft, path)
 
 
 @contextmanager
 def lock(path: Path) -> Iterator[None]:
     """Makes this process the event's only manager during the block, or raises `forbidden`."""
-    with try_lock(lock_file := lock_path(path), path) as is_ours:
+    with try_lock(lock_path(path), path, remove=True) as is_ours:
         if not is_ours:
             raise TurnwireError(Code.FORBIDDEN, f"{path}: another manager is running it")
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock_file.unlink()
+        yield

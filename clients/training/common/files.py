@@ -1,7 +1,6 @@
 """Writing files so that a kill cannot damage them, and packing arrays in NumPy's `.npz` format."""
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from turnwire.engine.support.system import flush_to_disk, replace_file
 from turnwire.protocol.errors import Code, TurnwireError
 
 Array = NDArray[Any]
@@ -31,8 +31,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            flush_to_disk(file.fileno())
+        replace_file(draft, path)
     except OSError as error:
         cause = f"{error.strerror}. What is stored is safe, and the same command goes on"
         raise TurnwireError(Code.BAD_FILE, f"cannot write {path}: {cause}") from None

@@ -7,25 +7,35 @@ import sys
 from turnwire.engine.support import system
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
+_MOST_SPACES = 16
+"""The most spaces that a program's path may have if it is not quoted."""
+
+
+def split_program(command: str, folder: str | None = None) -> list[str]:
+    """Splits a command into the program and its arguments. Raises `ValueError`.
+
+    A path with spaces needs no quotes, since a shell or a GUI has often removed them already.
+    """
+    words = system.split_command(command)
+    if words and os.path.dirname(words[0]) and "\0" not in command:
+        for count in range(1, min(len(words), _MOST_SPACES + 1) + 1):
+            if _locate(path := " ".join(words[:count]), folder):
+                return [path, *words[count:]]
+    return words
+
 
 def find_program(command: str, folder: str | None = None) -> list[str]:
-    """Returns a command's words, with the first resolved to a path.
-
-    A program that is to run in a `folder` is looked for there first. `/usr/games` is searched too,
-    because Debian keeps engines there, off the usual PATH.
-    """
+    """Returns a command's words, with the first resolved to a path."""
     try:
-        words = system.split_command(command)
+        words = split_program(command, folder)
     except ValueError as error:
         message = f"cannot split {shown(command, 200)}: {str(error).lower()}"
         raise TurnwireError(Code.BAD_ARGUMENT, message) from None
     if not words or "\0" in command:
         raise TurnwireError(Code.BAD_ARGUMENT, f"{shown(command)} names no program")
-    program = os.path.expanduser(words[0])
-    folders = [*os.get_exec_path(), os.path.dirname(sys.executable), "/usr/games"]
-    within = folder and shutil.which(os.path.join(folder, program))
-    if path := within or shutil.which(program, path=os.pathsep.join(folders)):
+    if path := _locate(words[0], folder):
         return [os.path.abspath(path) if folder else path, *words[1:]]
+    program = os.path.expanduser(words[0])
     if os.path.dirname(program):
         cause = "it is not executable" if os.path.exists(program) else "there is no such file"
     else:
@@ -40,7 +50,23 @@ def program_name(command: str) -> str:
     Those may be private, and remote clients see this name.
     """
     try:
-        words = system.split_command(command)
+        words = split_program(command)
     except ValueError:
         return "the program"
     return " ".join(map(os.path.basename, [*words[:1], *filter(os.path.isfile, words[1:2])]))
+
+
+def _locate(program: str, folder: str | None) -> str | None:
+    """Looks for a program in the folder that it is to run in, and then on the PATH.
+
+    `/usr/games` is searched too, because Debian keeps engines there, off the usual PATH.
+    """
+    program = os.path.expanduser(program)
+    search_path = os.pathsep.join(
+        [*os.get_exec_path(), os.path.dirname(sys.executable), "/usr/games"]
+    )
+    for name in [os.path.join(folder, program), program] if folder else [program]:
+        for ending in system.PROGRAM_ENDINGS:
+            if path := shutil.which(name + ending, path=search_path):
+                return path
+    return None

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ from typing import Any, TypeVar, TypeVarTuple
 from turnwire.engine.records.arena_reader import open_arena
 from turnwire.engine.support.file_lock import try_lock
 from turnwire.engine.support.sqlite import lock_path, transaction
+from turnwire.engine.support.system import flush_to_disk
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.arena.store.schema import create_or_migrate
 
@@ -184,7 +184,7 @@ def _checkpoint(sql: Sql) -> None:
     """Syncs the log and checkpoints it. SQLite would skip the sync if a reader blocked that."""
     [[_, _, path]] = sql.execute("PRAGMA database_list")
     with open(f"{path}-wal", "r+b") as write_ahead_log:
-        os.fsync(write_ahead_log)
+        flush_to_disk(write_ahead_log.fileno())
     sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 

@@ -4,7 +4,6 @@ import asyncio
 import io
 import json
 import os
-import pty
 import re
 import subprocess
 from contextlib import suppress
@@ -18,7 +17,7 @@ from sgfmill import sgf, sgf_grammar
 
 from tests.clients.tournament.helpers import player, stuck_after, turnwire, wait_until
 from tests.server.hosting.rig import Mosquitto
-from tests.support import TURNWIRE, program
+from tests.support import INTERRUPTIBLE, IS_WINDOWS, TURNWIRE, interrupt, program
 from turnwire.engine.records.formats import read_records
 from turnwire.protocol.values import Outcome
 
@@ -75,11 +74,11 @@ def test_the_browser_is_served_during_and_after_the_event(event):
         fetch_page(manager)
         wait_until(lambda: event.stored)
     command = [TURNWIRE, "report", event.path, "--web-port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as viewer:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **INTERRUPTIBLE) as viewer:
         try:
             fetch_page(viewer)
         finally:
-            viewer.terminate()
+            interrupt(viewer) if IS_WINDOWS else viewer.terminate()
     assert viewer.returncode == 0
 
 
@@ -99,7 +98,7 @@ def test_any_name_is_printed_in_an_ascii_locale(event):
 def test_a_live_table_on_a_terminal(event, tmp_path):
     """The first game is held until the table has been drawn."""
     gate = ("--player", 1, f"gate={json.dumps(str(tmp_path))}")
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
     plan = (PUPPET, "random", "--games", 4, "--max-plies", 4, *gate)
     shown = b""
     with event.running(*plan, stdout=terminal, env=os.environ | {"TERM": "xterm"}) as manager:

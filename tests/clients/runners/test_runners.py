@@ -69,7 +69,8 @@ async def test_on_dask(tmp_path, cluster):  # noqa: F811
     config = RunnerConfig(scheduler=cluster[0])
     async with open_runner(config, Probe) as runner:
         assert await runner.call(Probe.add, 9, "a sum") == 9  # the next runner has its own worker
-    assert await check_the_interface(config, tmp_path) in cluster[1]
+    worker = psutil.Process(await check_the_interface(config, tmp_path))
+    assert {worker.pid, worker.ppid()} & cluster[1].keys()  # On Windows a launcher starts Python.
 
 
 async def test_jobs_are_spread_over_the_processes():

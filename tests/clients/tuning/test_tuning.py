@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from tests.clients.tournament.helpers import player, stuck_after, turnwire, wait_until
 from tests.support import ROOT, turnwire_after
 from turnwire.clients.tuning.spsa import Spsa, read_parameter
+from turnwire.engine.support.system import split_command
 
 HILL = player("Hill")
 BOLDLY = ("--param", "width=20,0,100,15,0.05", "--param", "lean=0.6,-1,1,0.3,0.05")
@@ -52,7 +52,7 @@ def test_it_finds_a_known_optimum_through_a_kill(event, tmp_path):
 def test_it_ends_with_a_match_that_runs(event, tmp_path):
     flags = ("--games", 20, "--nodes", 5, "--random-plies", 2, "--option", "stamina=9")
     output = turnwire(*command(event, *BOLDLY, *flags, "--concurrency", 2, "--processes", 2))
-    words = shlex.split(output.splitlines()[-1])[1:]
+    words = split_command(output.splitlines()[-1])[1:]
     turnwire(*words, "--games", 2)
     report = turnwire("report", tmp_path / "event-confirm.db")
     assert "stamina=9 width=20 lean=0.6; 5 nodes a move" in report and "2 plies at random" in report

@@ -93,7 +93,7 @@ async def test_the_lobby_says_how_to_install_a_missing_extra(visit):
     you = await visit()
     await you.page.route("**/missing-extras", lambda route: route.fulfill(json=["spiel"]))
     await you.page.reload()
-    await expect(you.page.locator(".catalogue code")).to_have_text("pip install 'turnwire[spiel]'")
+    await expect(you.page.locator(".catalogue code")).to_have_text('pip install "turnwire[spiel]"')
 
 
 async def test_fairy_stockfish_plays_its_variants_and_our_engine_the_rest(visit):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.clients.tournament.helpers import Event, player
 from tests.server.arena.rig import ArenaProcess, until
-from tests.support import ROOT, TURNWIRE
+from tests.support import ROOT, TURNWIRE, posix_only
 
 RACE = """
 import random, sys, time
@@ -133,6 +133,7 @@ def test_slow_rules_cost_no_player_its_time(event, tmp_path):
     assert event.games[0].notes[0].seconds < time.monotonic() - began - 3
 
 
+@posix_only
 def test_a_referee_that_exits_on_a_legal_move_blames_nobody(event, tmp_path):
     script = tmp_path / "referee"
     engine = [TURNWIRE, "engine", "--ruleset", ROOT / "examples/connect-four/connect_four.py"]

@@ -10,7 +10,9 @@ import pytest
 
 from tests.clients.tournament.helpers import Event, player, wait_until
 from tests.server.arena.rig import ArenaProcess, begin, play
+from tests.support import posix_only
 
+pytestmark = posix_only  # They suspend a process by a signal.
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGSTOP")
 
 STALL = 3.0

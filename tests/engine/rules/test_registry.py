@@ -61,12 +61,16 @@ def test_a_bare_name_means_the_first_that_has_it():
 
 def test_a_missing_extra_is_named_and_changes_no_meaning(monkeypatch):
     monkeypatch.setattr(FIRST, "library", "no_such_library")
-    with pytest.raises(TurnwireError, match=r"first:both needs .* 'turnwire\[first\]'"):
+    with pytest.raises(
+        TurnwireError, match=r"first:both needs the extra turnwire\[first\]; install it"
+    ):
         new_game("both")
     assert registry.ruleset_names()[-3:] == ["mine", "second:both", "second:last"]
     lines = [" ".join(s.split()) for s in CliRunner().invoke(main, "rulesets").stdout.splitlines()]
     assert "chess built in Chess" in lines and "mine plug-in shelves:mine mine" in lines
-    assert "first:both a shelf needs an extra: pip install 'turnwire[first]'" in lines
+    assert any(
+        line.startswith("first:both a shelf needs the extra turnwire[first]") for line in lines
+    )
 
 
 async def test_rulesets_that_share_a_class_keep_their_own_facts():

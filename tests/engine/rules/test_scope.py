@@ -16,7 +16,7 @@ from turnwire.engine.games.go.game import Go
 from turnwire.engine.rules import registry, scope, user_rules
 from turnwire.engine.rules.ruleset import Ruleset
 
-FOUR = (ROOT / "examples/connect-four/connect_four.py").read_text()
+FOUR = (ROOT / "examples/connect-four/connect_four.py").read_text("utf-8")
 DICE = f"""{FOUR}
 import random
 

@@ -12,7 +12,11 @@ from turnwire.engine.rules import user_rules
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
 
-FOUR = (ROOT / "examples/connect-four/connect_four.py").read_text().replace("connect-four", "mine")
+FOUR = (
+    (ROOT / "examples/connect-four/connect_four.py")
+    .read_text("utf-8")
+    .replace("connect-four", "mine")
+)
 MATCH = ["match", "random", "random", "--games", "2", "--nodes", "10", "--out", "event.db"]
 APART = ["--concurrency", "2", "--processes", "2"]
 

@@ -7,9 +7,12 @@ import sys
 import psutil
 import pytest
 
+from tests.support import posix_only
 from turnwire.engine.players.foreign.process import Process
 from turnwire.engine.support.event_loop import run
 from turnwire.protocol.errors import TurnwireError
+
+pytestmark = posix_only  # Windows has no uvloop.
 
 
 def test_a_program_is_started_without_a_fork():

@@ -17,7 +17,7 @@ MIGRATIONS = ["CREATE TABLE days (day UNIQUE);", "INSERT INTO days VALUES (1);"]
 
 @pytest.fixture
 def sql(tmp_path):
-    with closing(DIARY.open(tmp_path / "a b?.db", "mode=rwc")) as connection:
+    with closing(DIARY.open(tmp_path / "a b#%20.db", "mode=rwc")) as connection:
         yield connection
 
 

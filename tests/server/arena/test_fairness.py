@@ -12,6 +12,7 @@ import pytest
 
 from tests.server.arena.rig import CHESS, MATE, PASSWORD, PATIENCE, Caller, begin, play, until
 from tests.server.hosting.rig import until as eventually
+from tests.support import posix_only
 from turnwire.engine import new_game
 from turnwire.engine.games.spiel import library
 from turnwire.engine.support.threads.background import run_in_thread
@@ -129,6 +130,7 @@ def test_a_bots_new_password_sends_its_other_connections_away(arena):
     assert "first log in" in idle.refusal("enter")
 
 
+@posix_only
 def test_links_and_seeks_for_games_of_days_outlive_a_restart(arena):
     ladders = "[arena.ladders.chess]\n[arena.ladders.postal]\nruleset = 'chess'\ndays = 3"
     arena.open("--no-house", settings=ladders)

@@ -247,7 +247,7 @@ async def test_a_usi_program_is_itself(connect):
 def test_a_missing_extra_is_named(script):
     start = "import sys; sys.modules['pyffish'] = None; from turnwire.cli import main; main()"
     said = subprocess.check_output([sys.executable, "-c", start, "engine"], input=script, text=True)
-    assert "pip install 'turnwire[fairy]'" in said
+    assert "needs the extra turnwire[fairy]; install it with" in said
 
 
 async def test_a_bot_that_is_held_to_rulesets_referees_its_program(connect):

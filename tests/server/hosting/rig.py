@@ -163,14 +163,14 @@ class Daemon:
 
 
 @contextmanager
-def daemon(path, text):
+def daemon(path, text, **how):
     """`turnwire host` in a process of its own."""
     path.write_text(text)
     log = path.with_suffix(".log")
     with (
         log.open("w") as stderr,
         subprocess.Popen(
-            [TURNWIRE, "host", path], stdout=subprocess.PIPE, stderr=stderr, text=True
+            [TURNWIRE, "host", path], stdout=subprocess.PIPE, stderr=stderr, text=True, **how
         ) as process,
     ):
         try:

@@ -63,7 +63,7 @@ async def test_a_program_that_will_not_stop_is_refused(hosted, monkeypatch):
 
 def spin(signal, started):
     def work():
-        started.append(os.nice(0))
+        started.append(os.nice(0) if hasattr(os, "nice") else 0)
         while not signal.expired():
             time.sleep(0.001)
         return signal.elapsed()

@@ -10,6 +10,7 @@ import pytest
 
 from tests.scripted_engines import scripted
 from tests.server.hosting.rig import RANDOM_BOT, bot, searching, until
+from tests.support import posix_only
 from turnwire.engine import Control, TurnwireError, new_game
 from turnwire.engine.records import formats
 from turnwire.engine.search import pool
@@ -100,6 +101,7 @@ async def test_loading_a_record_ends_with_its_client_or_its_time(
     await until(ended.is_set)
 
 
+@posix_only
 async def test_a_game_that_crashes_a_program_holds_up_no_other(hosted, monkeypatch):
     monkeypatch.setattr(program_pool, "FIRST_BACK_OFF", 1000)
     monkeypatch.setattr(program_pool, "LONGEST_BACK_OFF", 1000)

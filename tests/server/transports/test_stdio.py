@@ -1,7 +1,6 @@
 """`turnwire engine` on pipes, files and terminals."""
 
 import os
-import pty
 import subprocess
 from subprocess import PIPE
 
@@ -20,7 +19,7 @@ def test_a_file_as_windows_saves_it(tmp_path):
 
 
 def test_a_terminal_is_left_as_it_was():
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = pytest.importorskip("pty").openpty()
     with subprocess.Popen([TURNWIRE, "engine"], stdin=terminal, stdout=PIPE) as process:
         os.write(keyboard, b"name\n\x04")
         assert process.stdout.read() == b"= Turnwire\n\n"

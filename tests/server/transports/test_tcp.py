@@ -12,11 +12,12 @@ import pytest
 
 from tests.server.hosting.rig import wait_for
 from tests.server.peer import RpcPeer, TextPeer
-from tests.support import serving
+from tests.support import posix_only, serving
 from turnwire.engine import TurnwireError, new_game, open_engine
 from turnwire.protocol.lines import MAX_MESSAGE
 
 
+@posix_only
 def test_it_listens_on_loopback(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}

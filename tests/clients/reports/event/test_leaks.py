@@ -10,7 +10,7 @@ import pytest
 
 from tests.clients.tournament.builds import GAME, build, write
 from tests.clients.tournament.helpers import turnwire
-from tests.support import SAMPLES
+from tests.support import SAMPLES, posix_only
 from turnwire.clients.tournament.store.sharing import shared_names, without_folders
 from turnwire.engine.support import redaction
 from turnwire.engine.support.redaction import conceal, conceal_traffic, is_secret
@@ -76,6 +76,7 @@ def test_the_traffic_of_a_game_of_go_is_left_alone():
     assert conceal_traffic(lines) == lines
 
 
+@posix_only
 @pytest.mark.parametrize("how", [(), ("--concurrency", 2, "--processes", 2)])
 def test_no_secret_is_stored_or_shown_though_the_engine_echoes_it(event, how):
     build(
@@ -93,6 +94,7 @@ def test_no_secret_is_stored_or_shown_though_the_engine_echoes_it(event, how):
     assert not [secret for secret in (*SECRETS, "sk-124") if secret in shown]
 
 
+@posix_only
 def test_a_changed_secret_in_a_command_is_noticed(event):
     build()
     event.run("uci:./dev --token hunter22", "random", *GAME)
@@ -100,6 +102,7 @@ def test_a_changed_secret_in_a_command_is_noticed(event):
     assert "its argument 2 has another value" in refusal and "hunter" not in refusal
 
 
+@posix_only
 def test_an_older_files_secrets_are_not_shown_and_its_migration_removes_them(event):
     spec = "uci:./dev --cookie hunter22"
     shutil.copy(SAMPLES / "event/version-2.db", event.path)
@@ -149,6 +152,7 @@ def pages(*command):
     return Path("plain").read_text(), Path("whole").read_text()
 
 
+@posix_only
 @pytest.mark.parametrize("fault", ["exit 1", "move=a1a1", "continue"])
 def test_a_page_has_stderr_and_paths_only_with_details(event, tmp_path, fault, move_times):
     home = tmp_path / "ann lee"
@@ -169,6 +173,7 @@ def test_a_page_has_stderr_and_paths_only_with_details(event, tmp_path, fault, m
     assert tmp_path.name in whole and tmp_path.name not in plain
 
 
+@posix_only
 def test_the_page_of_a_tuning_run_has_paths_only_with_details(tmp_path):
     build()
     write("book.txt", "g1f3\n")

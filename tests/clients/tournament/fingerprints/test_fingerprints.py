@@ -9,8 +9,11 @@ import pytest
 
 from tests.clients.tournament.builds import OTHER, build, edit, write
 from tests.clients.tournament.helpers import Event, turnwire
+from tests.support import posix_only
 from turnwire.clients.tournament.fingerprints import files
 from turnwire.clients.tournament.store.event_store import EventStore
+
+pytestmark = posix_only  # The engines are shell scripts.
 
 
 def at_move(number, command):

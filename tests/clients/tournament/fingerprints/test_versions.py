@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from tests.clients.tournament.builds import GAME, OTHER, build, edit, write
 from tests.clients.tournament.helpers import Event, player, turnwire
-from tests.support import SAMPLES, TURNWIRE, serving
+from tests.support import SAMPLES, TURNWIRE, posix_only, serving
 from turnwire.cli import main
 from turnwire.clients.tournament.fingerprints import rules
 from turnwire.engine.players.builtin import BuiltinEngine
@@ -52,6 +52,7 @@ def apart(*arguments, status=0):
     return done.stdout + done.stderr
 
 
+@posix_only
 def test_reports_and_exports_keep_the_versions_apart(event):
     build()
     event.run(*DEV, "--games", 4, "--sprt", "0,5")
@@ -72,6 +73,7 @@ def test_reports_and_exports_keep_the_versions_apart(event):
     assert event.table["dev (version 2)"]["games"] == 4
 
 
+@posix_only
 def test_going_back_to_an_earlier_build_is_a_change_too(event):
     build()
     event.run(*DEV)
@@ -88,6 +90,7 @@ def test_a_knockout_goes_on_with_the_new_version(event):
     assert event.standings["finished"] and "dev (version 2)" in turnwire("report", event.path)
 
 
+@posix_only
 def test_a_rating_list_keeps_builds_of_one_name_apart(tmp_path):
     events = [Event(tmp_path / f"{number}.db") for number in range(3)]
     build()
@@ -107,6 +110,7 @@ def test_a_rating_list_keeps_builds_of_one_name_apart(tmp_path):
     assert "version" not in turnwire("report", *paths[:2])
 
 
+@posix_only
 def test_tuning_stops_for_a_rebuilt_engine():
     build()
     plan = ("tune", "uci:./dev", "--ruleset", "chess", *GAME, "--param", "hash=9,1,99")
@@ -171,6 +175,7 @@ def test_a_variant_is_known_by_its_file_and_its_library(event):
     assert "the rules: the file v.ini" in apart(*command, "--games", 4, status=1)
 
 
+@posix_only
 def test_a_referee_is_known_by_its_program(event):
     write("judge", f"#!/bin/sh\nexec {TURNWIRE} engine --ruleset chess\n")
     os.chmod("judge", 0o755)
@@ -201,6 +206,7 @@ def test_an_older_file_still_knows_its_engines_names(event):
     assert [row["games"] for row in event.table.values()] == [2] * 4
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("flags", "wanted"),
     [

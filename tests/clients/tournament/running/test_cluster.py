@@ -24,7 +24,9 @@ def cluster(request, tmp_path, monkeypatch):
     def start(module, *arguments, programs="."):
         command = [sys.executable, "-m", f"distributed.cli.{module}", *map(str, arguments)]
         command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        environment = os.environ | {"PATH": f"{tmp_path / programs}:{os.environ['PATH']}"}
+        environment = os.environ | {
+            "PATH": f"{tmp_path / programs}{os.pathsep}{os.environ['PATH']}"
+        }
         process = stack.enter_context(subprocess.Popen(command, cwd=ROOT, env=environment))
         stack.callback(process.kill)
         return process

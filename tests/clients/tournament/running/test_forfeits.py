@@ -9,6 +9,7 @@ import pytest
 from tests.clients.tournament.helpers import is_gone, pids, player, turnwire, wait_until
 from tests.scripted_engines import behind_a_script, scripted
 from tests.server.hosting.rig import until
+from tests.support import posix_only
 from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.players.foreign.process import Process
 
@@ -176,13 +177,14 @@ def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkey
     assert event.endings == [("second", "crash")]
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@posix_only
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGINT", "SIGKILL"])
 def test_no_child_outlives_the_manager(event, tmp_path, how):
     log = tmp_path / "log"
     deaf = behind_a_script(scripted("uci", "--deaf", "--pid", tmp_path / "pid", "--log", log))
     with event.running(deaf, deaf, "--time", 600) as manager:
         wait_until(lambda: log.exists() and "go " in log.read_text())
-        manager.send_signal(how)
+        manager.send_signal(getattr(signal, how))
         assert manager.wait(60) != 0
     wait_until(lambda: all(map(is_gone, pids(tmp_path / "pid"))))
     assert event.games == []

@@ -11,7 +11,7 @@ import pytest
 
 from tests.clients.tournament.helpers import Event, is_gone, pids, player, turnwire, wait_until
 from tests.scripted_engines import scripted
-from tests.support import program
+from tests.support import posix_only, program
 
 PUPPET = player("Puppet")
 SHORT = ("--max-plies", 4)
@@ -23,6 +23,7 @@ def after(script, spec):
     return f"uci:sh -c {shlex.quote(f'{script}; exec {spec[4:]}')}"
 
 
+@posix_only
 @pytest.mark.parametrize("how", [(), SPREAD])
 def test_the_log_has_each_line_with_its_player_and_game_but_no_secret(event, tmp_path, how):
     engine = after("echo $MY_PASSWORD >&2", scripted("uci", "--option", "Token"))
@@ -46,6 +47,7 @@ def test_a_forfeit_keeps_its_last_lines(event, tmp_path, move_times):
     assert "&gt; go movetime 50" in (tmp_path / "page").read_text()
 
 
+@posix_only
 def test_a_folder_an_environment_and_a_restart(event, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "cup.toml").write_text(
@@ -56,6 +58,7 @@ def test_a_folder_an_environment_and_a_restart(event, tmp_path):
     assert (tmp_path / "home/seen").read_text() == "red\n" * 3
 
 
+@posix_only
 @pytest.mark.parametrize("word", ["dir", "restart", "ponder"])
 def test_an_option_of_the_same_name_still_reaches_the_engine(event, tmp_path, word):
     value = {"dir": tmp_path, "restart": "luby", "ponder": "true"}[word]
@@ -90,6 +93,7 @@ def test_processes_play_the_same_games_as_one(event, tmp_path):
     assert [game.moves for game in event.games] == [game.moves for game in alone.games]
 
 
+@posix_only
 def test_a_lost_process_is_replaced(event, tmp_path, monkeypatch):
     monkeypatch.setenv("LAST_WORDS", str(tmp_path / "died"))
     event.run(player("dies_once"), "random", *SHORT, *SPREAD, "--games", 4)

@@ -13,7 +13,7 @@ import pytest
 
 from tests.clients.tournament.helpers import Event, player, stuck_after, turnwire, wait_until
 from tests.scripted_engines import scripted
-from tests.support import SAMPLES
+from tests.support import IS_WINDOWS, SAMPLES, posix_only
 from turnwire.clients.tournament.store.event_store import EventStore
 
 PUPPET = player("Puppet")
@@ -68,6 +68,7 @@ def test_the_log_of_a_deleted_event_is_not_inherited(event):
     assert event.stored == 2
 
 
+@posix_only
 def test_a_full_disk_loses_nothing(event):
     plan = ("random", "random", "--games", 60, *QUICK)
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))"
@@ -85,8 +86,9 @@ def test_one_manager_at_a_time_but_any_reader(event, tmp_path):
     with event.running(*plan, after=stuck_after(1000)):
         wait_until(lambda: event.stored)
         assert "another manager" in event.refusal(*plan)
-        (tmp_path / "link").symlink_to(event.path)
-        assert "another manager" in Event(tmp_path / "link").refusal(*plan)
+        if not IS_WINDOWS:  # There a link needs a privilege.
+            (tmp_path / "link").symlink_to(event.path)
+            assert "another manager" in Event(tmp_path / "link").refusal(*plan)
         assert '"moves"' in event.export("jsonl")
         assert "unfinished" in turnwire("report", event.path)
 
@@ -126,6 +128,7 @@ def test_games_may_be_added_and_the_drawn_seed_is_kept(event, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["event.db", "whole.db"]
 
 
+@posix_only
 def test_secrets_are_not_stored(event):
     spec = f"uci:env API_TOKEN=hunter2 {scripted('uci', '--crash=1')[4:]}"
     plan = (spec, PUPPET, "--player", 2, "api-token=hunter2", "--games", 1)

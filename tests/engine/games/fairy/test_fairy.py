@@ -12,7 +12,7 @@ import pyffish
 import pytest
 
 from tests.engine.games.searching import search
-from tests.support import TURNWIRE
+from tests.support import TURNWIRE, posix_only
 from turnwire.engine.games.fairy import catalogue
 from turnwire.engine.games.fairy.ini import read_ini
 from turnwire.engine.games.fairy.provider import FairyProvider
@@ -111,7 +111,7 @@ def test_rights_to_gate_read_back_after_the_king_has_moved():
 
 def test_showboard_draws_hands():
     lines = "set-ruleset shogi\nplay-moves c3c4 g7g6 b2h8+\nshowboard\n"
-    shown = subprocess.run([TURNWIRE, "engine"], input=lines, capture_output=True, text=True).stdout
+    shown = subprocess.check_output([TURNWIRE, "engine"], input=lines, encoding="utf-8")
     assert "+B" in shown and "White holds: B×1" in shown
 
 
@@ -169,14 +169,15 @@ def test_a_damaged_ini_is_read_or_refused():
             assert read_ini("".join(map(str, sections))) == sections
 
 
-@pytest.mark.parametrize("blow", [signal.SIGSEGV, signal.SIGSTOP])
+@posix_only
+@pytest.mark.parametrize("blow", ["SIGSEGV", "SIGSTOP"])
 def test_a_library_that_dies_or_hangs_is_replaced(blow, monkeypatch):
     before = set(psutil.Process().children())
     game = added("[mine:chess]\n").load("mine").new_game()
     (worker,) = [
         p for p in set(psutil.Process().children()) - before if "worker" in str(p.cmdline())
     ]
-    os.kill(worker.pid, blow)
+    os.kill(worker.pid, getattr(signal, blow))
     with monkeypatch.context() as patch:
         patch.setattr(sidecar, "ANSWER_SECONDS", 0.2)
         try:

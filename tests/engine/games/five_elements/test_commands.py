@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.engine.games.five_elements.positions import LONG
-from tests.support import ROOT, TURNWIRE, turnwire_after
+from tests.support import ROOT, TURNWIRE, posix_only, turnwire_after
 from turnwire.cli import main
 from turnwire.engine.games.five_elements.game import FiveElements
 
@@ -69,6 +69,7 @@ def test_solve_says_what_it_could_not_prove():
     assert "status=unknown" in run("solve", "--brief", "--time", "0", LONG)
 
 
+@posix_only
 def test_an_interrupt_prints_the_best_so_far():
     command = [*turnwire_after(PAUSE_AT_A_SOLUTION), "solve", "--brief", "--time", "999", LONG]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

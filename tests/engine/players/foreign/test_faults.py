@@ -8,6 +8,7 @@ import pytest
 from tests.engine.players.foreign.test_process import dies
 from tests.scripted_engines import behind_a_script, scripted
 from tests.server.hosting.rig import until
+from tests.support import posix_only
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
 from turnwire.engine.players.foreign import base, cecp
 
@@ -31,6 +32,7 @@ async def failure(awaitable):
     return caught.value
 
 
+@posix_only
 @every_dialect
 async def test_a_handshake_has_a_deadline(dialect, monkeypatch):
     monkeypatch.setenv("TURNWIRE_ENGINE_PATIENCE", "0.1")
@@ -84,6 +86,7 @@ async def test_after_a_crash_the_game_is_replayed(dialect):
         assert (await engine.think(game, SECOND, Control())).move == game.legal()[0]
 
 
+@posix_only
 @every_dialect
 async def test_an_abandoned_search_that_goes_on_is_killed_with_its_group(
     dialect, tmp_path, monkeypatch

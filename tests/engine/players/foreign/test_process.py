@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 
+from tests.support import posix_only
 from turnwire.engine.players.foreign.process import MAX_UNREAD, STDERR_TAIL, Process
 from turnwire.engine.support import system
 from turnwire.protocol.errors import TurnwireError
@@ -29,6 +30,7 @@ def dies(pid):
     return False
 
 
+@posix_only
 async def test_lines_are_the_same_however_they_are_cut():
     process = await shell(
         r"printf 'one\r'; sleep .05; printf '\n\ntw'; sleep .05; printf 'o\377\n'"
@@ -37,6 +39,7 @@ async def test_lines_are_the_same_however_they_are_cut():
     await process.close()
 
 
+@posix_only
 async def test_bytes_and_the_exit_reach_callbacks():
     data, errors = [], []
     process = await shell("cat; exit 3", on_data=data.append, on_exit=errors.append)
@@ -47,6 +50,7 @@ async def test_bytes_and_the_exit_reach_callbacks():
     assert process.status == 3
 
 
+@posix_only
 async def test_a_crash_is_told_with_the_end_of_stderr():
     process = await shell("yes | head -c 1000000 >&2; echo no weights >&2; exit 2")
     with pytest.raises(TurnwireError, match=r"exited with status 2.*no weights$"):
@@ -55,6 +59,7 @@ async def test_a_crash_is_told_with_the_end_of_stderr():
     process.send("writing to the dead is harmless")
 
 
+@posix_only
 async def test_an_endless_line_is_bounded():
     process = await shell("head -c 5000000 /dev/zero; echo; echo after")
     assert len(await process.expect(str, 20, "a line")) <= MAX_UNREAD
@@ -62,6 +67,7 @@ async def test_an_endless_line_is_bounded():
     await process.close()
 
 
+@posix_only
 async def test_a_wait_has_a_deadline_and_close_kills_the_group():
     before = psutil.Process().children()
     process = await shell("sleep 100 & echo $!; wait")
@@ -74,6 +80,7 @@ async def test_a_wait_has_a_deadline_and_close_kills_the_group():
     assert psutil.Process().children() == before
 
 
+@posix_only
 def test_a_script_s_engine_dies_when_we_are_killed():
     owner = """
 import asyncio
@@ -91,6 +98,7 @@ asyncio.run(main())
     assert dies(grandchild)
 
 
+@posix_only
 async def test_our_secrets_are_not_passed_on(monkeypatch):
     monkeypatch.setenv("TURNWIRE_TOKEN", "secret")
     process = await shell('echo "[$TURNWIRE_TOKEN]"')
@@ -98,6 +106,7 @@ async def test_our_secrets_are_not_passed_on(monkeypatch):
     await process.close()
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -121,6 +130,7 @@ async def test_a_program_that_cannot_start_is_explained(command, cause, tmp_path
     await process.close()
 
 
+@posix_only
 async def test_a_signal_calls_back():
     heard = asyncio.Event()
     with system.on_signals(heard.set, "SIGHUP"):

@@ -127,7 +127,7 @@ def test_the_arena_reaches_no_file_or_option_of_a_bot(arena):
         server.settimeout(PATIENCE)
         bot = arena.join("wary", spec=f"tcp://127.0.0.1:{server.getsockname()[1]}")
         connection = arena.enter_context(server.accept()[0])
-    wire = arena.enter_context(connection.makefile("rw"))
+    wire = arena.enter_context(connection.makefile("rw", newline="\n"))
     for reply in ("= games=0", "="):
         wire.readline()
         print(reply, end="\n\n", file=wire, flush=True)

@@ -11,7 +11,7 @@ import pytest
 
 from tests.server.arena.bots.test_bots import ended
 from tests.server.arena.rig import CHESS, MATE, PASSWORD, begin, play, until
-from tests.support import SAMPLES
+from tests.support import SAMPLES, posix_only
 from turnwire.protocol.errors import TurnwireError
 from turnwire.server.arena import operator
 from turnwire.server.arena.store import ratings
@@ -176,6 +176,7 @@ def refusal(arena, *flags):
     return done.stderr
 
 
+@posix_only
 def test_a_file_that_it_cannot_use_is_refused(arena):
     arena.open(settings="[arena.ladders.go]\nruleset = 'go size=9'")
     assert "another arena" in refusal(arena)

@@ -52,6 +52,6 @@ export class Catalogue {
 
 function installAdvice(extra) {
   const { title, source } = LIBRARIES[extra];
-  const command = h("code", {}, `pip install 'turnwire[${extra}]'`);
+  const command = h("code", {}, `pip install "turnwire[${extra}]"`);
   return h("p", {}, `${title} from ${source} need an extra on the server: `, command);
 }
