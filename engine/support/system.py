@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import RawIOBase
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from turnwire.engine.support.processes.reaper import ChildReaper
 
@@ -192,15 +192,15 @@ def take_stdin() -> RawIOBase:
     return open(stdin, "rb", buffering=0, closefd=False)
 
 
-def flush_to_disk(descriptor: int) -> None:
+def flush_to_disk(file: IO[bytes]) -> None:
     """Makes a file's contents outlive a power cut. macOS's `fsync` stops at the drive's cache."""
     if sys.platform == "darwin":
         import fcntl
 
         with suppress(OSError):  # Not every file system can do this.
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
             return
-    os.fsync(descriptor)
+    os.fsync(file)
 
 
 def raise_descriptor_limit(wanted: int = 65536) -> int:

@@ -31,7 +31,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            flush_to_disk(file.fileno())
+            flush_to_disk(file)
         replace_file(draft, path)
     except OSError as error:
         cause = f"{error.strerror}. What is stored is safe, and the same command goes on"

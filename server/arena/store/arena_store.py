@@ -184,7 +184,7 @@ def _checkpoint(sql: Sql) -> None:
     """Syncs the log and checkpoints it. SQLite would skip the sync if a reader blocked that."""
     [[_, _, path]] = sql.execute("PRAGMA database_list")
     with open(f"{path}-wal", "r+b") as write_ahead_log:
-        flush_to_disk(write_ahead_log.fileno())
+        flush_to_disk(write_ahead_log)
     sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
