@@ -17,6 +17,9 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests/released/samples"
 """A file of each version of each stored format."""
 TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
+CONNECT_FOUR = (ROOT / "examples/connect-four/connect_four.py").read_text("utf-8")
+CONNECT_FOUR = CONNECT_FOUR.encode("ascii", "backslashreplace").decode()
+"""The example ruleset's source, in a form that any system's default encoding can write."""
 IS_WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(IS_WINDOWS, reason="the test itself needs POSIX")
 INTERRUPTIBLE = {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {}

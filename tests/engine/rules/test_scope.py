@@ -10,13 +10,13 @@ from itertools import count
 import pytest
 
 from tests.engine.search.test_plain import Nim
-from tests.support import ROOT, TURNWIRE
+from tests.support import CONNECT_FOUR, TURNWIRE
 from turnwire.engine import Option, Outcome, TurnwireError, illegal, new_game
 from turnwire.engine.games.go.game import Go
 from turnwire.engine.rules import registry, scope, user_rules
 from turnwire.engine.rules.ruleset import Ruleset
 
-FOUR = (ROOT / "examples/connect-four/connect_four.py").read_text("utf-8")
+FOUR = CONNECT_FOUR
 DICE = f"""{FOUR}
 import random
 

@@ -7,16 +7,12 @@ import urllib.request
 
 import pytest
 
-from tests.support import ROOT, TURNWIRE, program
+from tests.support import CONNECT_FOUR, ROOT, TURNWIRE, posix_only, program
 from turnwire.engine.rules import user_rules
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
 
-FOUR = (
-    (ROOT / "examples/connect-four/connect_four.py")
-    .read_text("utf-8")
-    .replace("connect-four", "mine")
-)
+FOUR = CONNECT_FOUR.replace("connect-four", "mine")
 MATCH = ["match", "random", "random", "--games", "2", "--nodes", "10", "--out", "event.db"]
 APART = ["--concurrency", "2", "--processes", "2"]
 
@@ -52,7 +48,7 @@ def test_a_files_match_is_stored_by_name_and_read_without_it(turnwire, tmp_path)
 
 def test_settings_files_name_rules_beside_themselves(turnwire, tmp_path):
     (tmp_path / "in").mkdir()
-    (tmp_path / "in/v.ini").write_text("\ufeff[little:gardner]\r\n")
+    (tmp_path / "in/v.ini").write_text("\ufeff[little:gardner]\r\n", "utf-8")
     (tmp_path / "in/m.toml").write_text('ruleset = "../my game.py"\n')
     assert "mine" in turnwire("match", "in/m.toml", *MATCH[1:])
     bot = '[bots.a]\nvariants = "v.ini"\nrulesets = ["../my game.py", "little"]\n'
@@ -148,6 +144,7 @@ def test_a_ugi_referee_judges_and_the_report_says_what_it_could_not(turnwire):
     assert "only in matches" in turnwire("play", "--referee", spec, status=2)
 
 
+@posix_only
 def test_a_referee_that_fails_is_named(turnwire):
     assert "exited with status 0" in turnwire("play", "--referee", "turnwire:true", status=1)
     assert "names no referee" in turnwire("play", "--referee", "gtp:gnugo", status=1)
