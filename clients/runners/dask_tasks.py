@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from turnwire.clients.runners.runner import WorkerContext, WorkerSetup
 from turnwire.engine.players.foreign.traffic import TrafficLog
 from turnwire.engine.support.extras import missing_extra
-from turnwire.engine.support.system import new_event_loop, usable_cores
+from turnwire.engine.support.system import IS_WINDOWS, new_event_loop, usable_cores
 from turnwire.protocol.errors import Code, TurnwireError
 
 T = TypeVar("T")
@@ -103,6 +103,8 @@ async def _close_worker(topic: str) -> None:
 
 
 async def _on_our_loop(call: Coroutine[Any, Any, T]) -> T:
+    if not IS_WINDOWS:
+        return await call
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(call, _our_loop()))
 
 
