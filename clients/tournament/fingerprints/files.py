@@ -16,6 +16,8 @@ _STREAMS = ("/dev/std", "/dev/fd/", "/proc/")
 """Paths that look like regular files, but differ for each process."""
 
 _hashing_lock = threading.Lock()
+_parsing_lock = threading.Lock()
+"""Python 3.11 may raise `SystemError` if two threads build syntax trees at once."""
 
 
 class FileStat(NamedTuple):
@@ -96,7 +98,8 @@ def _imports(file: Path, package: tuple[str, ...], status: FileStat | None) -> l
             yield from ([*base, alias.name] for alias in node.names)
 
     try:
-        nodes = ast.walk(ast.parse(file.read_bytes()))
+        with _parsing_lock:
+            nodes = ast.walk(ast.parse(file.read_bytes()))
     except (OSError, SyntaxError, ValueError, RecursionError):
         return []
     dotted = (name for node in nodes for name in names(node))
