@@ -52,7 +52,8 @@ class FairyGame(VariantFacts, ChessLike):
         return self.players[self._known is not None and self._known.last.key[-1] == "b"]
 
     def legal(self) -> list[str]:
-        return self._moves().legal.copy()
+        moves = self._moves()
+        return [*moves.legal, *moves.forbidden] if self.is_replay else moves.legal.copy()
 
     def _moves(self) -> KnownMoves:
         here = self._line.last
@@ -64,9 +65,7 @@ class FairyGame(VariantFacts, ChessLike):
 
     def check(self, move: str) -> str:
         move, moves = self.move_from_program(move), self._moves()
-        if move in moves.forbidden:
-            if self.is_replay:
-                return move
+        if move in moves.forbidden and not self.is_replay:
             raise illegal(move, moves.forbidden[move])
         if self.queries.shuffled and move not in moves.legal:
             move = self.queries.onto_rook(self.position(), move)

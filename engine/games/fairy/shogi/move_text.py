@@ -68,7 +68,7 @@ class _Hodges:
         self._moves = {move: read_move(move) for move in game.legal()}
 
     def write(self, move: str) -> str:
-        dropped, origin, target, suffix, _ = self._moves[move]
+        dropped, origin, target, suffix, _ = read_move(move)
         if dropped:
             return f"{dropped}*{self._square(target)}"
         piece = self._pieces[origin]

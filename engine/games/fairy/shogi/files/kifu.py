@@ -111,6 +111,7 @@ def _record(source: TextSource, kifu: Kifu, read: MoveReader) -> Record:
     outcome, move = kifu.outcome(), kifu.head
     try:
         game = new_game(RULESET, position=kifu.diagram.fen())
+        game.is_replay = bool(kifu.reason)  # Other programs' endings blame the mover for a foul.
         plies = [_notes(game, kifu.head)]
         for move in kifu.moves[: source.max_plies]:
             plies.append(_play(source, game, move, read))

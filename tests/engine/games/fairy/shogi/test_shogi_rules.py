@@ -4,6 +4,7 @@ import pytest
 
 from turnwire.engine.records.formats import read_records, write_record
 from turnwire.engine.records.record import Record, RecordedPly
+from turnwire.engine.rules.notation import Notation
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import Outcome
@@ -73,10 +74,11 @@ def test_the_fourth_repetition_is_a_draw_unless_one_side_always_checked(cycle, w
     assert game.outcome() == (winner, "repetition")
 
 
-@pytest.mark.parametrize("form", ["pgn", "jsonl"])
+@pytest.mark.parametrize("form", ["pgn", "jsonl", "kif", "csa"])
 def test_a_stored_game_that_ends_with_that_mate_still_opens(form):
     plies, outcome = (RecordedPly("white", "P@i8"),), Outcome("black", "checkmate")
     record = Record("fairy:shogi", PAWN_MATE, plies, outcome=outcome)
     assert record.game().outcome() == ("black", "illegal")
     read = next(read_records(write_record(record, form)))
-    assert (read.moves, read.outcome.winner) == (record.moves, "black")
+    assert (read.moves, read.outcome) == (record.moves, outcome)
+    assert Notation.of(game := read.game()).write_last(game) == "P*1b"
