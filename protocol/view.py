@@ -1,5 +1,6 @@
 """Describes a board as data, from which a GUI can draw it without knowing the rules."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
 Grid = Literal["lines", "squares", "checkers", "hex"]
@@ -97,10 +98,11 @@ def playable(view: View, gestures: list[Gesture]) -> View:
     }
 
 
-def captions(view: View) -> dict[str, str]:
-    """Returns the view's notes and each player's hand as labelled text."""
+def captions(view: View, sides: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Returns the view's notes and hands as labelled text. `sides` may rename the players."""
     held: dict[str, list[str]] = {}
     for hand in view.get("hands", ()):
         pieces = f"{view['kinds'][hand['kind']]['letter']}×{hand['count']}"
-        held.setdefault(f"{hand['player'].title()} holds", []).append(pieces)
+        holder = sides[hand["player"]] if sides else hand["player"]
+        held.setdefault(f"{holder.title()} holds", []).append(pieces)
     return view.get("notes", {}) | {label: " ".join(pieces) for label, pieces in held.items()}

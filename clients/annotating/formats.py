@@ -14,7 +14,6 @@ from turnwire.engine.records.formats import (
     write_record,
 )
 from turnwire.engine.review.annotation import Review
-from turnwire.engine.review.remarks import summary
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.words import read_ruleset
 
@@ -54,4 +53,4 @@ def game_text(format_name: str, number: int, game: InputGame, review: Review) ->
     if format_name != "html":
         return separator(format_name) * (number > 1) + write_record(review.record, format_name)
     shown = with_views(review.record, f"{number}. {game.players or 'Game'}")
-    return embedded_game(shown | {"remark": summary(review.performances), "reviewed": True})
+    return embedded_game(shown | {"remark": review.summary, "reviewed": True})

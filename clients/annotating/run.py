@@ -24,7 +24,6 @@ from turnwire.clients.tournament.fingerprints.rules import RulesFingerprinter
 from turnwire.clients.tournament.plan import Player
 from turnwire.engine.records.record import Record
 from turnwire.engine.review.annotation import Advice, review
-from turnwire.engine.review.remarks import summary
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.support.system import usable_cores
 from turnwire.engine.support.threads.background import run_in_thread
@@ -196,7 +195,7 @@ class _ReviewRun:
                 done = review(game.record, advice, self.engine_name)
                 number = self.output.count + 1
                 text = formats.game_text(self.request.format_name, number, game, done)
-            return text, summary(done.performances)
+            return text, done.summary
 
         if isinstance(advice, str):
             return self.request.inputs.skip(f"{game}: {advice}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from turnwire.clients.reports.sides import SideNamer
 from turnwire.engine.ratings import Sprt
 from turnwire.protocol.words import write_word
 
@@ -30,7 +31,7 @@ def sprt(test: Sprt, first: str) -> str:
     )
 
 
-def colour_scores(points: Mapping[str, float]) -> str:
+def colour_scores(points: Mapping[str, float], side: SideNamer) -> str:
     total = sum(points.values()) or 1
-    shares = (f"{c} scored {write_word(own)} ({own / total:.1%})" for c, own in points.items())
+    shares = (f"{side(c)} scored {write_word(n)} ({n / total:.1%})" for c, n in points.items())
     return ", and ".join(shares).capitalize() + "."

@@ -1,7 +1,7 @@
 """Draws any `View` with rich. Colour adds to the characters, but is never needed to read them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.table import Table
@@ -28,13 +28,14 @@ def draw(
     *,
     flipped: bool = False,
     hints: Iterable[str] = (),
+    sides: Mapping[str, str] | None = None,
 ) -> Table:
     """Draws the board, with its notes and a legend beside it. `hints` are cells to point out.
 
-    The first player's pieces are capitals.
+    The first player's pieces are capitals. `sides` has what the game calls each player.
     """
     painter = _Painter(view, players, hints)
-    notes = [Text.assemble((f"{k}: ", "dim"), text) for k, text in captions(view).items()]
+    notes = [Text.assemble((f"{k}: ", "dim"), text) for k, text in captions(view, sides).items()]
     margin = [Text(), *notes, *[Text()] * bool(notes), *painter.legend()]
     page = Table.grid(padding=(0, 2))
     page.add_column(no_wrap=True)

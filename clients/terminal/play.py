@@ -19,13 +19,14 @@ from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase, Terms
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.records.formats import format_named_by, read_file, write_record
-from turnwire.engine.records.reading import read_written
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.asking import ask, ask_judged, is_over
 from turnwire.engine.rules.declaration import is_declaration
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.notation import Notation
+from turnwire.engine.rules.presentation import Presentation
+from turnwire.engine.rules.refusals import read_typed
 from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.threads.background import run_in_thread
@@ -98,7 +99,8 @@ class TerminalGame:
             self._say(f"{error}{'; type go to ask it again' if failed else ''}", "red")
 
     async def _prompt(self) -> str | None:
-        self._console.print("> " if self._is_over else f"{self._game.turn}> ", style="bold", end="")
+        mover = "" if self._is_over else self._sides[self._game.turn]
+        self._console.print(f"{mover}> ", style="bold", end="")
         line = await read_line()
         if line is None or not sys.stdin.isatty():
             self._say(line or "")
@@ -118,7 +120,7 @@ class TerminalGame:
         self._require_play()
         try:
             game, now = self._game, monotonic()
-            move = word if is_declaration(game, word) else await ask(game, read_written, game, word)
+            move = word if is_declaration(game, word) else await ask(game, read_typed, game, word)
             await ask(game, self._contest.play, game.turn, move, now)
         except TurnwireError as error:
             raise TurnwireError(error.code, f"{error} (try legal, or help)") from None
@@ -146,7 +148,7 @@ class TerminalGame:
             return self._contest.resign(player, now)
         described = await self._describe(move)
         await ask(game, self._contest.play, player, move, now)
-        self._say(f"{name} ({player}) plays {described}")
+        self._say(f"{name} ({self._sides[player]}) plays {described}")
         await self._explain()
 
     async def _think(self, engine: Engine, limit: Limit) -> Decision:
@@ -156,12 +158,13 @@ class TerminalGame:
     async def _do_board(self, hints: Iterable[str] = ()) -> None:
         game, outcome = self._game, await self._outcome()
         view = await ask_judged(game, game.view)
-        self._console.print("", draw(view, game.players, flipped=self._flipped, hints=hints), "")
+        board = draw(view, game.players, flipped=self._flipped, hints=hints, sides=self._sides)
+        self._console.print("", board, "")
         if not outcome:
             for player, clock in self._contest.clocks_at(monotonic()).items():
-                self._say(f"{player}: {_format_clock(clock)}")
+                self._say(f"{self._sides[player]}: {_format_clock(clock)}")
         else:
-            verdict = f"{outcome.winner} wins" if outcome.winner else "a draw"
+            verdict = f"{self._sides[outcome.winner]} wins" if outcome.winner else "a draw"
             verdict = f"{verdict} ({outcome.reason})" if len(game.players) > 1 else outcome.reason
             self._say(f"Game over: {verdict}.", "bold")
             if len(game.players) == 1 or outcome.reason == "score":
@@ -273,6 +276,10 @@ class TerminalGame:
         return self._contest.game
 
     @property
+    def _sides(self) -> dict[str, str]:
+        return Presentation.of(self._game).sides
+
+    @property
     def _is_over(self) -> bool:
         return self._contest.phase is not Phase.PLAYING
 
@@ -296,9 +303,10 @@ class TerminalGame:
 
     async def _describe(self, move: str) -> str:
         game = self._game
-        if isinstance(game, ChessLike) and not is_declaration(game, move):
-            return f"{move} ({await ask(game, Notation.of(game).write, game, move)})"
-        return move
+        if is_declaration(game, move):
+            return move
+        text = await ask(game, Notation.of(game).write, game, move)
+        return move if text == move else f"{move} ({text})"
 
     async def _explain(self) -> None:
         for step in await ask(self._game, self._game.explain):

@@ -18,9 +18,11 @@ from typing import IO, NamedTuple
 
 from turnwire.engine.records.formats import find_format, reader_of, record_texts
 from turnwire.engine.records.pgn.tags import TagSection, unescape_tag
+from turnwire.engine.records.pgn.variants import RED_VARIANT, variant_ruleset
 from turnwire.engine.records.reading import TextSource
 from turnwire.engine.records.record import VOID
 from turnwire.engine.records.sgf import values
+from turnwire.engine.records.sgf.dialect import dialect_ruleset
 from turnwire.engine.records.sgf.game_info import gather_game_info
 from turnwire.engine.records.sgf.syntax import Node, main_line, trees
 from turnwire.engine.records.symbols import RESULT, read_winner
@@ -204,8 +206,18 @@ def _pgn_result(tags: _Tags, moves: bytes, charset: str | None) -> GameResult:
     white = _decode_tag(tags.get(b"white") or tags.get(b"red", b""), charset)
     black = _decode_tag(tags.get(b"black", b""), charset)
     variant = _decode_tag(tags[b"variant"], charset) if b"variant" in tags else ""
+    ruleset = _ruleset_name(variant or RED_VARIANT) if variant or b"red" in tags else ""
     moves_hash = hash_moves(tags.get(b"fen"), moves)
-    return GameResult(("white", "black"), (white, black), half_points, moves_hash, variant)
+    return GameResult(("white", "black"), (white, black), half_points, moves_hash, ruleset)
+
+
+@lru_cache(256)
+def _ruleset_name(variant: str) -> str:
+    """Returns a variant's name as other formats give it, if its rules are installed."""
+    try:
+        return variant_ruleset(variant).partition(" ")[0]
+    except TurnwireError:
+        return variant
 
 
 @lru_cache(64)
@@ -237,7 +249,7 @@ def _scan_sgf(text: str) -> Iterator[GameResult]:
         half_points = _SGF_HALF_POINTS.get(values.read_winner(info.word("RE"))[0])
         names = _clean_name(info.word("PB")), _clean_name(info.word("PW"))
         is_even = info.word("HA") in ("", "0", "1")
-        ruleset = info.word("XR").partition(" ")[0]
+        ruleset = info.word("XR").partition(" ")[0] or dialect_ruleset(info)
         yield GameResult(("black", "white"), names, half_points, moves_hash, ruleset, is_even)
 
 

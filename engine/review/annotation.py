@@ -48,6 +48,8 @@ class Review(NamedTuple):
     record: Record
     performances: dict[str, Performance]
     """By colour, for each player who has made a move that was evaluated."""
+    summary: str
+    """The performances in words."""
 
 
 class _Value(NamedTuple):
@@ -84,8 +86,9 @@ def review(record: Record, advice: Sequence[Advice], engine: str) -> Review:
         game.play(ply.move, ply.player)
     accuracies = {player: _accuracy(record, values, player) for player in game.players}
     performances = {p: Performance(a, marks[p]) for p, a in accuracies.items() if a is not None}
-    record = remarks.remark_on_game(replace(record, plies=tuple(plies)), engine, performances)
-    return Review(record, performances)
+    summary = remarks.summarise(game, performances)
+    record = remarks.remark_on_game(replace(record, plies=tuple(plies)), engine, summary)
+    return Review(record, performances, summary)
 
 
 def is_forced(game: Game) -> bool:

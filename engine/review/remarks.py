@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.review.judging import MoveMark
+from turnwire.engine.rules.game import Game
+from turnwire.engine.rules.presentation import Presentation
 
 END_OF_LINE = "The engine's line."
 """The comment on the last move of a better line. A line that someone has extended is theirs."""
@@ -35,16 +37,17 @@ class Performance(NamedTuple):
         return f"accuracy {self.accuracy:.0f}%, {', '.join(words)}"
 
 
-def summary(performances: Mapping[str, Performance]) -> str:
-    return " ".join(f"{player.title()}: {how}." for player, how in performances.items())
+def summarise(game: Game, performances: Mapping[str, Performance]) -> str:
+    sides = Presentation.of(game).sides
+    return " ".join(f"{sides[player].title()}: {how}." for player, how in performances.items())
 
 
-def remark_on_game(record: Record, engine: str, performances: Mapping[str, Performance]) -> Record:
-    """Returns a record whose first comment ends with each player's accuracy."""
-    if not performances:
+def remark_on_game(record: Record, engine: str, summary: str) -> Record:
+    """Returns a record whose first comment ends with the summary of each player's accuracy."""
+    if not summary:
         return record
     name = " ".join(engine[:200].split()) or "an engine"
-    remark = f"Turnwire's review with {name}. {summary(performances)}"
+    remark = f"Turnwire's review with {name}. {summary}"
     return replace(record, comment=_joined(record.comment, remark))
 
 

@@ -29,9 +29,11 @@ class Presentation(Trait):
         return find_table(self.rules.homes, self.rules.name.partition(":")[2])
 
     @property
-    def sides(self) -> list[str]:
-        """What the game's players call the sides, in the order of `players`."""
-        return list(self.table.get("sides", map(str.title, self.rules.players)))
+    def sides(self) -> dict[str, str]:
+        """What people call each of `players` within a sentence, such as `sente` for `white`."""
+        players = self.rules.players
+        names = [name.lower() for name in self.table.get("sides", ())]
+        return dict(zip(players, names or players, strict=True))
 
 
 def describe(ruleset: Ruleset) -> Fields:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from turnwire.clients.reports.document.blocks import Block, Note, TextTable
 from turnwire.clients.reports.formatting import duration, plural
+from turnwire.clients.reports.sides import SideNamer
 from turnwire.clients.tournament.results import VOID_REASON
 from turnwire.clients.tournament.store.event_store import EventStore
 
@@ -42,14 +43,14 @@ class Breakdown:
                 own.moves, own.seconds = own.moves + moves, own.seconds + seconds
                 own.longest = max(own.longest, longest)
 
-    def by_colour(self) -> list[Block]:
+    def by_colour(self, side: SideNamer) -> list[Block]:
         rows = [
             [name, *(_wdl(own[name]) for own in self._colours.values())] for name in self._names
         ]
-        headings = ["Player", *(f"As {colour}" for colour in self._colours)]
+        headings = ["Player", *(f"As {side(colour)}" for colour in self._colours)]
         return [TextTable(headings, rows), Note("Games won (+), drawn (=) and lost (-).")]
 
-    def by_opening(self) -> list[Block]:
+    def by_opening(self, side: SideNamer) -> list[Block]:
         def bias(opening: str) -> tuple[int, int]:
             score = self._openings[opening]
             return abs(score["+"] - score["-"]), score.total()
@@ -59,7 +60,7 @@ class Breakdown:
         rows = [[line or "The usual start", _wdl(self._openings[line])] for line in shown]
         note = f"{plural(len(self._openings), 'opening')}, the most one-sided first"
         note += f"; {len(shown)} are shown." if len(shown) < len(self._openings) else "."
-        return [TextTable(["Opening", f"For {colour}"], rows), Note(note)]
+        return [TextTable(["Opening", f"For {side(colour)}"], rows), Note(note)]
 
     def lengths(self) -> list[Block]:
         lengths, games = sorted(self._lengths), self._lengths.total()

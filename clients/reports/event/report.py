@@ -17,6 +17,7 @@ from turnwire.clients.reports.event.rejected import rejected_section, with_rejec
 from turnwire.clients.reports.event.results_tables import crosstable, levels_table, rounds_table
 from turnwire.clients.reports.formatting import plural
 from turnwire.clients.reports.lines import match_lines
+from turnwire.clients.reports.sides import SideNamer, side_namer
 from turnwire.clients.reports.standings_table import standings_rows, standings_table
 from turnwire.clients.tournament.pairing import Knockout, Solving, Swiss, format_of
 from turnwire.clients.tournament.running.summary import standings_event
@@ -96,12 +97,16 @@ class EventReport:
         if standings.played > standings.void:
             games = Breakdown(self.store, list(self._names.values()))
             if not self._is_solving:
-                scores = explanations.colour_scores(standings.colours)
-                yield "By colour", [scores, *games.by_colour()]
-                yield "By opening", games.by_opening()
+                scores = explanations.colour_scores(standings.colours, self.side_name)
+                yield "By colour", [scores, *games.by_colour(self.side_name)]
+                yield "By opening", games.by_opening(self.side_name)
                 yield "Game lengths", games.lengths()
             yield "Time used", games.time_used()
         yield from incidents(self.store, standings, _TRANSCRIPTS)
+
+    @cached_property
+    def side_name(self) -> SideNamer:
+        return side_namer([self.plan.ruleset])
 
     @cached_property
     def provenance(self) -> Provenance:

@@ -14,6 +14,7 @@ from turnwire.clients.reports.formatting import interval, plural
 from turnwire.clients.reports.rating_list.builds import Builds
 from turnwire.clients.reports.rating_list.games import arena_games, event_games
 from turnwire.clients.reports.rating_list.pool import RatingPool
+from turnwire.clients.reports.sides import side_namer
 from turnwire.clients.reports.standings_table import standings_rows, standings_table
 from turnwire.clients.tournament.feed import FeedEvent
 from turnwire.clients.tournament.store.event_file import is_event
@@ -129,7 +130,8 @@ class RatingList:
                 title = "Ratings" if len(groups) == 1 else f"Group {number}"
                 ranked = [r | {"rank": n, "name": names[r["name"]]} for n, r in enumerate(rows, 1)]
                 yield title + where, list(_group(ranked))
-            scores = explanations.colour_scores(self._pools[ladder].colours)
+            pool = self._pools[ladder]
+            scores = explanations.colour_scores(pool.colours, side_namer(pool.rulesets))
             elo = interval(*advantage.values())
             worth = f"Moving first is worth {elo} Elo, which the ratings allow for."
             yield f"Colours{where}", [scores, worth]

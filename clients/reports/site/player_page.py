@@ -73,7 +73,7 @@ class PlayerPage:
         return [
             _game_link(f"Game {result.number}", result),
             Hyperlink(opponent, _UP + self._pages[opponent]),
-            colour,
+            self._report.side_name(colour),
             "void" if result.reason == VOID_REASON else f"{outcome} ({result.reason})",
             str(result.plies),
         ]

@@ -66,7 +66,7 @@ def draw(game: Game, ancestor: str, first_fen: str, in_check: bool) -> View:
     view["kinds"] = dict(kinds)
     for field in fen.split()[2:]:
         if "+" in field:
-            counts = zip(field.split("+"), shown.sides, strict=False)
+            counts = zip(field.split("+"), map(str.title, shown.sides.values()), strict=False)
             view["notes"] = {"Checks to give": ", ".join(f"{n} by {side}" for n, side in counts)}
     return view
 

@@ -1,8 +1,6 @@
 """Reads each game of a PGN text into a record, checking its moves by our rules."""
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from turnwire.engine.records.pgn.dialect import PgnDialect
@@ -16,6 +14,7 @@ from turnwire.engine.records.pgn.syntax import (
     unquote_move,
 )
 from turnwire.engine.records.pgn.tags import DERIVED, ROSTER, TERMINATIONS
+from turnwire.engine.records.pgn.variants import stated_variant, variant_ruleset
 from turnwire.engine.records.reading import (
     TextError,
     TextSource,
@@ -48,16 +47,11 @@ from turnwire.engine.records.variations import (
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.notation import MoveReader, Notation, null_move
-from turnwire.engine.rules.registry import CHESS_RULESET, catalogue, find_ruleset, new_game
-from turnwire.protocol.errors import Code, TurnwireError, shown
+from turnwire.engine.rules.registry import CHESS_RULESET, find_ruleset, new_game
+from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.values import RESIGN, Outcome
-from turnwire.protocol.words import read_ruleset, write_fields
+from turnwire.protocol.words import read_ruleset
 
-_STANDARD_CHESS = ("standard", "normal", "chess", "fromposition")
-_OTHER_NAMES = dict.fromkeys(("fischerandom", "fischerrandom", "wild/fr", "960"), "chess960")
-_OTHER_NAMES |= {"threecheck": "3check", "fivecheck": "5check", "chinesechess": "xiangqi"}
-_CHINESE_CHESS = "chinese chess"
-"""Xiangqi's PGN has no `Variant`. It has this as its `Game`, and a `Red` in place of `White`."""
 _REASONS = {termination: reason for reason, termination in TERMINATIONS.items()}
 _REASONS |= {"by resignation": RESIGN, "on time": "time", "by agreement": "agreement"}
 """The reason for an outcome, by the last words of its `Termination` tag."""
@@ -83,37 +77,13 @@ def _read_by_any_rules(source: TextSource, written: PgnGame) -> Record:
 def _candidate_rulesets(source: TextSource, tags: dict[str, str]) -> list[str]:
     """Returns the rulesets to try in turn. Chess comes first if there are tags but no variant."""
     check_version(tags.get("turnwire", VERSION))
-    variant = tags.get("variant", "").lower()
     if tags.get("ruleset"):
         return [tags["ruleset"]]
-    if variant:
-        return [_variant_ruleset(variant)]
-    if "red" in tags or tags.get("game", "").lower() == _CHINESE_CHESS:
-        return [_variant_ruleset(_CHINESE_CHESS)]
+    if variant := stated_variant(tags):
+        return [variant_ruleset(variant)]
     if source.ruleset is None:
         return [CHESS_RULESET]
     return [CHESS_RULESET, source.ruleset] if tags else [source.ruleset, CHESS_RULESET]
-
-
-def _variant_ruleset(variant: str) -> str:
-    """Returns the ruleset for a `Variant` tag, which may also use a name from UCI or CECP.
-
-    A name such as `Seirawan960` is that variant, since its `FEN` shows the shuffled start.
-    """
-    joined = re.sub("[ -]", "", variant)
-    if joined in _STANDARD_CHESS:
-        return CHESS_RULESET
-    for name in (_OTHER_NAMES.get(joined, joined), variant, joined.removesuffix("960")):
-        try:
-            return find_ruleset(name).name
-        except TurnwireError as error:
-            if error.code != Code.NOT_FOUND:
-                raise
-    for entry in catalogue():
-        with suppress(TurnwireError):
-            if not entry.provider.prefix and variant in (rules := entry.load()).variants:
-                return f"{rules.name} {write_fields(rules.variants[variant])}"
-    raise bad_file(f"no ruleset plays the variant {shown(variant)}")
 
 
 def _read_by_any_convention(

@@ -10,6 +10,8 @@ from turnwire.engine.rules.traits import Trait
 
 RULESETS = {"2": "spiel:othello", "11": "spiel:hex"}
 """The ruleset for each `GM` that has a dialect."""
+_LITTLE_GOLEM = {"hex": "11"}
+"""The site Little Golem leaves out `GM`, but begins `EV` with the game, as in `hex.ch.23`."""
 
 
 class SgfDialect(Trait):
@@ -26,6 +28,12 @@ class SgfDialect(Trait):
 
     def write_move(self, move: str) -> str:
         return move
+
+
+def dialect_ruleset(root: Node) -> str:
+    """Returns the ruleset of a tree that is in a game's own dialect, or else nothing."""
+    event = root.word("EV").partition(".")[0]
+    return RULESETS.get(root.word("GM") or _LITTLE_GOLEM.get(event, ""), "")
 
 
 def root_properties(game: Game) -> dict[str, str]:

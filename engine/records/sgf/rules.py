@@ -5,7 +5,7 @@ import re
 from turnwire.engine.records.reading import TextSource, bad_file, check_version, read_number
 from turnwire.engine.records.record import VERSION
 from turnwire.engine.records.sgf import values
-from turnwire.engine.records.sgf.dialect import RULESETS, SgfDialect
+from turnwire.engine.records.sgf.dialect import SgfDialect, dialect_ruleset
 from turnwire.engine.records.sgf.syntax import Node
 from turnwire.engine.rules.families import GoLike, Territorial
 from turnwire.engine.rules.game import Game
@@ -34,7 +34,7 @@ _FOX_KOMI = (275, 325, 350, 375, 550, 650, 700, 750)
 
 def translate_dialect(source: TextSource, root: Node) -> Game | None:
     """Rewrites a tree that is in a game's own dialect, and returns its first position."""
-    if (name := RULESETS.get(root.word("GM"))) is None:
+    if not (name := dialect_ruleset(root)):
         return None
     check_version(root.word("XV") or VERSION)
     known = (root.word("XR"), source.ruleset or "")

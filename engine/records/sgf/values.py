@@ -110,6 +110,8 @@ def read_winner(result: str) -> tuple[str | None, str]:
     result = result.upper()
     if result in ("0", "DRAW", "JIGO"):
         return "", ""
+    if result in ("B", "W"):
+        return result, ""
     if _RESIGNS.match(result):
         return "W" if result[0] == "B" else "B", "R"
     win = _WIN.match(result)

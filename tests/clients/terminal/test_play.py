@@ -40,6 +40,14 @@ def test_two_people_play_to_mate_and_load_it(tmp_path):
     assert "white wins (resign)" in output and "file exists" in output
 
 
+def test_shogi_has_its_own_sides_and_says_why_a_move_is_refused():
+    lines = ["P-7f", "P-3d", "Bx2b+", "R-8d", "resign"]
+    output = play(lines, "--ruleset", "shogi", "--as", "both")
+    assert "sente> P-7f" in output and "Sente holds: B×1" in output
+    assert "R-8d is illegal: the rook's way is blocked" in output
+    assert "Game over: sente wins (resign)" in output
+
+
 def test_the_engine_opens_and_a_crash_loses_no_game():
     engine = scripted("uci", "--moves", "e2e4", "--crash", "2")
     output = play(["undo", "e5", "position"], "--ruleset", "chess", "--as", "b", engine=engine)

@@ -161,3 +161,11 @@ def test_a_variant_with_a_shuffled_start_may_end_in_960():
     fen = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R[HEhe] w HABhab - 0 1"
     [record] = read_records(f'[Variant "Seirawan960"] [FEN "{fen}"] 1. O-O O-O-O *')
     assert (record.ruleset, record.moves) == ("fairy:seirawan", ["b1h1", "b8a8"])
+
+
+@pytest.mark.parametrize(
+    ("variant", "ruleset"),
+    [("S-chess", "seirawan"), ("Thai Chess", "makruk"), ("Racing Kings", "racingkings")],
+)
+def test_a_variant_may_have_any_of_its_usual_names(variant, ruleset):
+    assert next(read_records(f'[Variant "{variant}"] *')).ruleset == f"fairy:{ruleset}"

@@ -53,7 +53,7 @@ def test_the_curve_and_accuracy():
 
 def test_points_of_view_mates_and_the_engines_own_move():
     searches = (30, "e2e4 e7e5 e7e5"), (90, "e7e5"), (60, "d2d4"), ("#1", "d8h4"), None
-    record, performances = reviewed("1. f3 e5 2. g4 Qh4#", *searches)
+    record, performances, _ = reviewed("1. f3 e5 2. g4 Qh4#", *searches)
     assert [ply.evaluation for ply in record.plies] == list(map(value, (-90, -60, "#-1", 1.0)))
     assert [ply.nags for ply in record.plies] == [(2,), (), (4,), ()]
     assert [ply.move for ply in record.plies[0].variations[0]] == ["e2e4", "e7e5"]
@@ -64,15 +64,15 @@ def test_points_of_view_mates_and_the_engines_own_move():
 
 
 def test_a_forced_move_loses_nothing_and_a_stalemate_loses_the_win():
-    record, performances = reviewed("7k/8/5K2/8/8/8/8/7Q b - - 0 1 moves Kg8", None, ("#2", ""))
+    record, performances, _ = reviewed("7k/8/5K2/8/8/8/8/7Q b - - 0 1 moves Kg8", None, ("#2", ""))
     assert record.evaluation == value("#-2") and performances["black"].accuracy == 100
-    record, _ = reviewed("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1 moves Qg6", ("#1", "g1g7"), None)
+    record, *_ = reviewed("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1 moves Qg6", ("#1", "g1g7"), None)
     assert (record.plies[0].evaluation, record.plies[0].nags) == (Evaluation(0), (4,))
 
 
 def test_a_side_that_moves_twice_keeps_its_point_of_view():
     searches = (0.5, "C3"), (0.8, "D4"), (0.7, "D4"), (0.3, "D4")
-    record, _ = reviewed("(;GM[1]SZ[9];B[ee];B[aa];W[df])", *searches)
+    record, *_ = reviewed("(;GM[1]SZ[9];B[ee];B[aa];W[df])", *searches)
     assert [ply.evaluation.winrate for ply in record.plies] == [0.8, 0.3, 0.7]
     assert [(ply.player, ply.move) for ply in record.plies[1].variations[0]] == [("black", "D4")]
     assert "SBKV[30]" in write_record(record) and "BM[2]" in write_record(record)
@@ -80,10 +80,10 @@ def test_a_side_that_moves_twice_keeps_its_point_of_view():
 
 def test_a_persons_marks_and_lines_outlive_every_review():
     text = "1. f3?? {Mine.} (1. e4 {Solid.}) 1... a5 *"
-    record, _ = reviewed(text, (30, "e2e4"), (300, "e7e5 e2e4"), (0, ""))
+    record, *_ = reviewed(text, (30, "e2e4"), (300, "e7e5 e2e4"), (0, ""))
     assert len(record.plies[0].variations) == 1
     extended = write_record(record).replace("line.})", "line.} 2... d5)")
-    record, _ = reviewed(extended, (0, ""), (0, ""), (0, ""))
+    record, *_ = reviewed(extended, (0, ""), (0, ""), (0, ""))
     first, second = record.plies
     assert (first.nags, first.comment, first.variations[0][0].comment) == ((4,), "Mine.", "Solid.")
     assert (second.nags, second.comment, len(second.variations[0])) == ((), "", 3)

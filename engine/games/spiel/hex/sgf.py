@@ -1,4 +1,4 @@
-"""Hex's SGF, which is `GM[11]`, as FF[4] specifies it and as HexGui and Benzene write it."""
+"""Hex's SGF, which is `GM[11]`, as FF[4] specifies it and as its programs and sites write it."""
 
 from turnwire.engine.games.spiel.hex.set_up import write_start
 from turnwire.engine.records.reading import bad_file
@@ -17,6 +17,8 @@ _SIZES = ("board_size", "num_cols", "num_rows")
 
 class HexSgf(SgfDialect):
     def translate(self, root: Node, game: Game, *, is_verbatim: bool) -> Game:
+        if not root.word("GM"):
+            _exchange_colours(root)
         _take_ending(root)
         has_swap = _respell(root)
         start = root.word("XP") or _take_set_up(root, is_verbatim)
@@ -35,12 +37,21 @@ class HexSgf(SgfDialect):
         return _SWAP_PIECES if move == _SWAP else move
 
 
+def _exchange_colours(root: Node) -> None:
+    """Mends Little Golem's moves, in which `W` is the first player, whom `PB` and `RE` call `B`."""
+    if next(filter(None, map(colour_of, main_line(root))), "") == "W":
+        for node in all_nodes(root):
+            if colour := colour_of(node):
+                node.properties["BW"[colour == "B"]] = node.properties.pop(colour)
+
+
 def _take_ending(root: Node) -> None:
     """Turns a resignation or a forfeit, which Hex writes as a move, into a result."""
     for node in main_line(root):
         colour = colour_of(node)
-        if (how := _ENDINGS.get(node.word(colour).lower())) and root.word("RE")[2:] == "":
-            root.properties["RE"] = [f"{root.word('RE')[:1] or 'BW'[colour == 'B']}+{how}"]
+        stated = root.word("RE").strip("?+")
+        if (how := _ENDINGS.get(node.word(colour).lower())) and stated in ("", *_PLAYERS):
+            root.properties["RE"] = [f"{stated or 'BW'[colour == 'B']}+{how}"]
 
 
 def _respell(root: Node) -> bool:

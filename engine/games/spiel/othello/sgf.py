@@ -8,7 +8,7 @@ from turnwire.engine.rules.ruleset import set_up_like
 from turnwire.protocol.errors import shown
 from turnwire.protocol.values import PASS
 
-_PASSES = ("", "tt", "pa", "ps", "--")
+_PASSES = ("", "tt", "pa", "ps", "--", "@@@@")
 _START = {"AB": {"d5", "e4"}, "AW": {"d4", "e5"}, "AE": set()}
 
 

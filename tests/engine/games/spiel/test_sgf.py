@@ -32,6 +32,20 @@ def test_hex_is_read_on_its_own_board():
 
 
 @pytest.mark.parametrize(
+    ("result", "last", "reason"),
+    [
+        ("RE[B]", ";B[resign]", "resign"),
+        ("RE[?]", ";B[resign]", "resign"),
+        ("RE[B]", "", "unknown"),
+    ],
+)
+def test_little_golems_hex_is_not_taken_for_go(result, last, reason):
+    record = only(f"(;FF[4]EV[hex.ch.1]PB[a]PW[b]SZ[13]{result};W[ac];B[swap];W[dj]{last})")
+    assert stones(record.game()) == {"c1": "w", "d10": "b"}
+    assert (record.players["black"], record.outcome) == ("a", ("black", reason))
+
+
+@pytest.mark.parametrize(
     ("nodes", "board"),
     [
         (";W[swap-pieces];B[c3]", {"b1": "w", "c3": "b"}),
@@ -63,7 +77,7 @@ def test_what_cannot_be_played_is_refused(nodes, cause):
         only(f"(;{nodes})")
 
 
-@pytest.mark.parametrize("passing", ["", ";B[]", ";B[pass]", ";B[tt]"])
+@pytest.mark.parametrize("passing", ["", ";B[]", ";B[pass]", ";B[tt]", ";B[PA]", ";B[@@@@]"])
 def test_othello_may_leave_out_a_pass(passing):
     moves = "".join(f";{'BW'[n % 2]}[{move}]" for n, move in enumerate(FORCED_PASS.split()))
     record = only(f"(;GM[2]SZ[8]AB[e4][d5]AW[dd][ee]RE[W+10]{moves}{passing};W[eg])")
