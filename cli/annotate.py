@@ -14,10 +14,12 @@ from turnwire.clients.reports.progress import counting_bar
 from turnwire.clients.searching import searching_player
 from turnwire.clients.tournament.config.planning import make_players
 from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
+from turnwire.clients.tournament.config.settings import LIMITS
 
 _HELP = {
     "ruleset": "The ruleset of games that name none. [chess]",
-    "move-time": f"The time for each position. [{MOVE_TIME:g}, unless nodes or depth is given]",
+    "time": "A clock that is full in each position. The engine chooses how much of it to use.",
+    "move-time": f"The time for each position. [{MOVE_TIME:g}, unless another limit is given]",
     "concurrency": "Searches at once. [as many as fill the cores]",
     "cores": "Pin each search to its share of these cores: 0-7,12 or all.",
 }
@@ -35,10 +37,7 @@ _HELP = {
 @click.option("--out", required=True, type=options.FILE, help=f"It ends in {SUFFIXES}.")
 @options.engine
 @options.engine_option
-@events.flags(
-    *("ruleset", "move-time", "nodes", "depth", "timeout", "concurrency", "cores", "log"),
-    helps=_HELP,
-)
+@events.flags("ruleset", *LIMITS, "timeout", "concurrency", "cores", "log", helps=_HELP)
 def command(
     files: tuple[Path, ...], out: Path, spec: str, settings: dict[str, Any], **flags: object
 ) -> None:

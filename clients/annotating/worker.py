@@ -58,7 +58,7 @@ class EngineFacts(NamedTuple):
 class ReviewWorker(PositionWorker):
     def __init__(self, player: Player, timeout: float, context: WorkerContext) -> None:
         super().__init__([player], timeout, context)
-        self._entrant, self._limit = self._entrants[0], player.control.limit
+        self._entrant, self._control = self._entrants[0], player.control
 
     async def start(self, _: None) -> EngineFacts:
         engine, at_once = await self._entrant.open(), None
@@ -92,17 +92,18 @@ class ReviewWorker(PositionWorker):
         return Findings(advice, searched)
 
     async def _prepare(self, engine: Engine, player: Player, game: Game) -> None:
-        is_gtp = isinstance(engine, GtpEngine)
-        if is_gtp and self._limit.depth is not None:
-            raise TurnwireError(Code.UNSUPPORTED, "GTP's analysis has no limit of depth")
-        await within(self._timeout, engine.ensure(game, _ANALYSIS if is_gtp else self._limit))
+        is_gtp, limit = isinstance(engine, GtpEngine), self._control.full_limit(game.players)
+        if is_gtp and (limit.depth is not None or limit.clocks):
+            cause = "GTP's analysis has no clock and no limit of depth: give it a time or nodes"
+            raise TurnwireError(Code.UNSUPPORTED, cause)
+        await within(self._timeout, engine.ensure(game, _ANALYSIS if is_gtp else limit))
         await super()._prepare(engine, player, game)
 
     async def _think(self, engine: Engine, game: Game) -> Decision:
-        limit, control = self._limit, Control()
+        limit, control = self._control.full_limit(game.players), Control()
         if isinstance(engine, GtpEngine):
             limit, control = _ANALYSIS, _stopping_at(limit)
-        seconds = self._timeout + (self._limit.time or 0)
+        seconds = self._timeout + self._control.most_seconds
         return await within(seconds, engine.think(game, limit, control))
 
 

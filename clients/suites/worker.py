@@ -8,15 +8,11 @@ from turnwire.clients.searching import PositionWorker, SearchFailure
 from turnwire.clients.suites.attempt import Attempt, attempt
 from turnwire.clients.tournament.plan import Player
 from turnwire.clients.tournament.results import full_name
-from turnwire.engine.contest.clock import time_to_flag
-from turnwire.engine.contest.time_control import TimeControl
 from turnwire.engine.records.suite import Problem
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.faults import blaming_the_rules
-from turnwire.engine.rules.game import Game
 from turnwire.engine.support.redaction import conceal_traffic
 from turnwire.protocol.errors import TurnwireError
-from turnwire.protocol.values import Limit
 
 
 class SuiteTerms(NamedTuple):
@@ -40,7 +36,7 @@ class SuiteWorker(PositionWorker):
             try:
                 for problem in samples:
                     game = problem.record.game()
-                    await engine.ensure(game, _limit_for(entrant.player.control, game))
+                    await engine.ensure(game, entrant.player.control.full_limit(game.players))
             except TurnwireError as error:
                 raise entrant.named(error) from None
             finally:
@@ -55,19 +51,10 @@ class SuiteWorker(PositionWorker):
         control = entrant.player.control
         with blaming_the_rules():
             game = problem.record.game()
-        limit = _limit_for(control, game)
-        times = [
-            time for time in (limit.time, control.clock and time_to_flag(control.clock)) if time
-        ]
-        seconds = min(times) + self._margin if times else self._timeout
+        limit, most = control.full_limit(game.players), control.most_seconds
+        seconds = most + self._margin if most else self._timeout
         try:
             async with self._lend(entrant, game, problem.id) as engine:
                 return await attempt(engine, problem, game, limit, seconds)
         except SearchFailure as failure:
             return Attempt(error=one_line(str(failure)))
-
-
-def _limit_for(control: TimeControl, game: Game) -> Limit:
-    """Returns the limit of one search, in which any clocks are full, as when a game begins."""
-    clocks = dict.fromkeys(game.players, control.clock) if control.clock else {}
-    return control.limit._replace(clocks=clocks)

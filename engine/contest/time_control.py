@@ -1,9 +1,11 @@
 """Time controls and other limits on a player's thinking, and how people write them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from turnwire.engine.contest.clock import time_to_flag
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option
@@ -59,6 +61,16 @@ class TimeControl:
     def limit(self) -> Limit:
         """The limits on a single search, which leave the clock out."""
         return Limit(self.move_time, self.nodes, self.depth)
+
+    def full_limit(self, players: Iterable[str]) -> Limit:
+        """Returns the limits on a search in which any clocks are full, as when a game begins."""
+        return self.limit._replace(clocks=dict.fromkeys(players, self.clock) if self.clock else {})
+
+    @property
+    def most_seconds(self) -> float:
+        """The longest that a search with a full clock may take, or 0 if no time limits it."""
+        times = (self.move_time, self.clock and time_to_flag(self.clock))
+        return min((time for time in times if time), default=0.0)
 
     @property
     def time(self) -> str | None:

@@ -175,3 +175,10 @@ def test_shogi_is_reviewed_in_its_own_formats(out):
     first, second = read_file(out)
     assert (first.players, first.outcome) == ({"white": "甲"}, ("white", "resign"))
     assert second.moves == ["h3h4"] and second.plies[0].evaluation
+    assert "Sente: accuracy" in second.comment
+
+
+def test_a_clock_is_full_in_each_position():
+    flags = *scripted()[:2], "--time", "60+1", "--concurrency", "1", "--log", "log"
+    annotate("a.pgn", "1. e4 e5 *", "b.pgn", *flags)
+    assert Path("log").read_text().count("go wtime 60000 btime 60000 winc 1000 binc 1000") >= 3
