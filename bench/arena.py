@@ -5,7 +5,6 @@ With --flood, the games go on while a stranger floods each endpoint in turn, on 
 
 import asyncio
 import gc
-import json
 import multiprocessing
 import random
 import statistics
@@ -13,21 +12,26 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
+from math import ceil, inf
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import click
 import psutil
 
 from bench import floods
-from bench.served import Session, server
-from turnwire.engine import Game, new_game
+from bench.arena_clients import WAYS
+from bench.arena_games import Move, lasting, seated
+from bench.served import server
+from bench.soak import _broker as mosquitto
 from turnwire.engine.records.codec import encode_for_arena
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.support import event_loop
@@ -39,7 +43,6 @@ from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.plan import Timing
 from turnwire.server.arena.store.schema import create_or_migrate
 
-RULESETS = ("chess", "go size=9", "belife")
 SETTINGS = """
 [limits]
 connections = 100000
@@ -52,124 +55,65 @@ per-address = 100000
 all-games = 100000
 """
 MOST_HEARING_MS, MOST_MIB, MOST_PAGE_MS = 50, 500, 100
-_AT_ONCE, _WARM_SECONDS, _PLAYERS = 50, 3, 10_000
+_LEAST_SHARE = 0.99
+"""Of the moves that are offered, this share must be played."""
+_WARM_SECONDS, _PLAYERS = 3, 10_000
 _CALM_SECONDS = 2
 """Between two floods."""
 _LONG_GAMES = {"go": 2000} | ({"fairy:shogi": 100} if find_spec("pyffish") else {})
 """The plies of the stored games whose files are dearest to write."""
 
 
-def lasting(ruleset: str, plies: int, dice: random.Random) -> Game:
-    """Random moves, none of which ends the game."""
-    for _ in range(100):
-        game = new_game(ruleset)
-        while len(game.history) < plies and _play_on(game, dice):
-            pass
-        if len(game.history) == plies:
-            return game
-    raise click.ClickException(f"{ruleset} does not last for {plies} plies; use fewer seconds")
+class Load(NamedTuple):
+    games: int
+    spectators: int
+    rate: int
+    """The moves that are offered each second, in all the games together."""
+    way: str
+
+    def plies_in(self, seconds: float) -> int:
+        return ceil(seconds * self.rate / self.games) + 1
+
+    def __str__(self) -> str:
+        return f"{self.games} games and {self.spectators} spectators, by {self.way}"
 
 
-def _play_on(game: Game, dice: random.Random) -> bool:
-    for move in dice.sample(legal := game.legal(), len(legal)):
-        game.play(move)
-        if not game.over:
-            return True
-        game.undo()
-    return False
+async def loaded(folder: Path, load: Load, seconds: int, plies: int | None) -> bool:
+    """Plays for so long. With `plies`, each game ends at that length, and another begins."""
+    length, memory = plies or load.plies_in(_WARM_SECONDS + seconds), []
+    with _arena(folder, "load.db", load.way) as (process, urls):
+        async with seated(urls, *load[:2], length, load.way, end=bool(plies)) as hall:
+            playing = hall.tasks.create_task(hall.play(load.rate, _WARM_SECONDS + seconds))
+            await asyncio.sleep(_WARM_SECONDS)
+            began, used, own = time.perf_counter(), _cpu_seconds(process), time.process_time()
+            while not playing.done():
+                memory.append(process.memory_info().rss / 2**20)
+                await asyncio.wait([playing], timeout=max(seconds / 10, 1))
+            took, used = time.perf_counter() - began, _cpu_seconds(process) - used
+            own = time.process_time() - own
+    moves = [move for move in hall.moves if began <= move.sent and move.heard <= began + took]
+    median, p99 = _median_and_p99(moves)
+    rate, worst = len(moves) / took, max(move.delay_ms for move in moves)
+    pause = 1000 * max(b.heard - max(a.heard, b.sent) for a, b in pairwise(moves))
+    click.echo(f"{load}: {rate:.0f} moves a second, of {load.rate} offered")
+    click.echo(f"  to the opponent: median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.1f} ms")
+    click.echo(f"  the longest pause, with a move waiting and none heard: {pause:.1f} ms")
+    costs = (f"{1000 * cpu / len(moves):.3f} ms" for cpu in (used, own))
+    click.echo("  processor time a move: {} in the arena, {} in its clients".format(*costs))
+    click.echo(f"  spectators heard {hall.watched} events, and {hall.ended} games ended")
+    click.echo(f"  MiB as time passed: {' '.join(f'{mib:.0f}' for mib in memory)}")
+    is_kept_up = bool(plies) or rate > _LEAST_SHARE * load.rate
+    return is_kept_up and max(p99, pause) < MOST_HEARING_MS and max(memory) < MOST_MIB
 
 
-class Board:
-    """One game, with its two players and its spectators."""
-
-    def __init__(self, script: Game) -> None:
-        self.script = script
-        self.seats: dict[str, Session] = {}
-        self.sent: list[float] = []
-        self.delays: list[float] = []
-        self.seen = 0
-        self.listening: list[asyncio.Task[None]] = []
-        self.moved = asyncio.Event()
-
-    async def set_up(self, url: str, spectators: int) -> None:
-        maker, taker, *others = [await Session.open(url) for _ in range(2 + spectators)]
-        self.seats = dict(zip(self.script.players, (maker, taker), strict=True))
-        for player in (maker, taker):
-            await player.ask("arena-resume")
-        terms = f'ruleset="{self.script.ruleset}" time=3600+5 colour={self.script.players[0]}'
-        self.id = await maker.ask(f"arena-seek {terms}")
-        await taker.ask(f"arena-accept {self.id}")
-        for session in (maker, taker, *others):
-            await session.ask(f"arena-watch {self.id}")
-            session.writer.write(b"arena-listen\n")
-            self.listening.append(asyncio.create_task(self._listen(session)))
-
-    async def play(self, start: float) -> None:
-        for ply, (colour, move) in enumerate(self.script.history):
-            await asyncio.sleep(start + ply - time.perf_counter())
-            self.moved.clear()
-            self.sent.append(time.perf_counter())
-            line = f"arena-play {self.id} {ply + 1} {move}\narena-listen\n"
-            self.seats[colour].writer.write(line.encode())
-            await asyncio.wait_for(self.moved.wait(), 60)
-
-    async def _listen(self, session: Session) -> None:
-        is_player = session in self.seats.values()
-        with closing(session.writer):
-            async for line in session.reader:
-                if line.startswith(b"?"):
-                    raise click.ClickException(line.decode())
-                if b'"last":{' not in line:
-                    continue
-                if not is_player:
-                    self.seen += 1
-                elif self.seats[(event := json.loads(line))["last"]["player"]] is not session:
-                    self.delays.append(1000 * (time.perf_counter() - self.sent[event["plies"] - 1]))
-                    self.moved.set()
+def _median_and_p99(moves: list[Move]) -> tuple[float, float]:
+    if len(moves) < 2:
+        raise click.ClickException("the games have stalled")
+    delays = [move.delay_ms for move in moves]
+    return statistics.median(delays), statistics.quantiles(delays, n=100)[98]
 
 
-@asynccontextmanager
-async def seated(
-    urls: list[str], games: int, spectators: int, plies: int
-) -> AsyncIterator[list[Board]]:
-    dice, gate = random.Random(1), asyncio.Semaphore(_AT_ONCE)
-    scripts = [lasting(ruleset, plies, dice) for ruleset in RULESETS * 4]
-    boards = [Board(scripts[number % len(scripts)]) for number in range(games)]
-
-    async def set_up(number: int) -> None:
-        async with gate:
-            await boards[number].set_up(urls[0], len(range(number, spectators, games)))
-
-    await asyncio.gather(*map(set_up, range(games)))
-    yield boards
-    for board in boards:
-        for task in board.listening:
-            task.result() if task.done() else task.cancel()
-
-
-def play_all(boards: list[Board], start: float) -> Awaitable[object]:
-    dice = random.Random(1)
-    return asyncio.gather(*(board.play(start + dice.random()) for board in boards))
-
-
-async def load(folder: Path, games: int, spectators: int, seconds: int) -> bool:
-    with server(*_arena(folder, "load.db"), log=subprocess.DEVNULL) as (process, urls):
-        async with seated(urls, games, spectators, _WARM_SECONDS + seconds) as boards:
-            start, used = time.perf_counter(), _cpu_seconds(process)
-            await play_all(boards, start)
-            used, took = _cpu_seconds(process) - used, time.perf_counter() - start
-            await asyncio.sleep(0.5)
-            memory = process.memory_info().rss / 2**20
-    delays = [delay for board in boards for delay in board.delays[_WARM_SECONDS:]]
-    p99, moves = statistics.quantiles(delays, n=100)[98], games * (_WARM_SECONDS + seconds)
-    click.echo(f"{games} games and {spectators} spectators, at {moves / took:.0f} moves a second")
-    click.echo(f"  to the opponent: median {statistics.median(delays):.1f} ms, p99 {p99:.1f} ms")
-    click.echo(f"  spectators heard {sum(board.seen for board in boards)} moves")
-    click.echo(f"  {memory:.0f} MiB; {1000 * used / moves:.2f} ms of the arena's CPU a move")
-    return p99 < MOST_HEARING_MS and memory < MOST_MIB
-
-
-async def flooded(folder: Path, games: int, spectators: int, seconds: int, only: str) -> bool:
+async def flooded(folder: Path, load: Load, seconds: int, only: str) -> bool:
     """Each flood whose name has `only` in it, and last a void of the oldest stored game."""
     running, first = asyncio.get_running_loop(), f"{0:016x}"
 
@@ -198,31 +142,26 @@ async def flooded(folder: Path, games: int, spectators: int, seconds: int, only:
         name = await trouble()
         ended, used = time.perf_counter(), _cpu_seconds(process) - used
         await asyncio.sleep(_CALM_SECONDS)
-        moves = (move for board in boards for move in zip(board.sent, board.delays, strict=False))
-        delays = [delay for sent, delay in moves if began <= sent <= ended]
-        if len(delays) < 2:
-            raise click.ClickException(f"the games had stalled or run out of moves during {name}")
-        median, p99 = statistics.median(delays), statistics.quantiles(delays, n=100)[98]
+        median, p99 = _median_and_p99([move for move in hall.moves if began <= move.sent <= ended])
         click.echo(f"{median:9.1f} {p99:7.1f} {used / (ended - began):5.0%}  {name}")
         return p99 < MOST_HEARING_MS
 
-    plies = _WARM_SECONDS + (len(chosen("0")) + 2) * (seconds + 2 * _CALM_SECONDS)
+    plies = load.plies_in(_WARM_SECONDS + (len(chosen("0")) + 2) * (seconds + 2 * _CALM_SECONDS))
     with (
-        server(*_arena(folder, "stored.db"), log=subprocess.DEVNULL) as (process, urls),
+        _arena(folder, "stored.db", load.way) as (process, urls),
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as stranger,
     ):
         await running.run_in_executor(stranger, raise_descriptor_limit)
-        async with seated(urls, games, spectators, plies) as boards:
-            playing = asyncio.ensure_future(play_all(boards, time.perf_counter()))
-            click.echo(f"{games} games, {spectators} spectators; ms from a move to the opponent")
+        async with seated(urls, *load[:2], plies, load.way) as hall:
+            playing = hall.tasks.create_task(hall.play(load.rate, inf))
+            click.echo(f"{load}; ms from a move to the opponent")
             click.echo("   median     p99   CPU")
             await asyncio.sleep(_WARM_SECONDS)
             met = [await measure(calm)]
-            met += [await measure(partial(flood_with, flood)) for flood in chosen(boards[0].id)]
+            for flood in chosen(hall.boards[0].id):
+                met.append(await measure(partial(flood_with, flood)))
             met += [await measure(void)]
             playing.cancel()
-            with suppress(asyncio.CancelledError):
-                await playing
     return all(met)
 
 
@@ -272,7 +211,7 @@ def pages(folder: Path, games: int) -> bool:
         *("games?player=p0&before=200", "games?player=p7&ladder=chess", "games?player=p0&ladder=x"),
         *(f"games/{middle}", f"games/{middle}.pgn"),
     ]
-    with server(*_arena(folder, "stored.db"), log=subprocess.DEVNULL) as (_, urls):
+    with _arena(folder, "stored.db") as (_, urls):
         for path in paths:
             began = time.perf_counter()
             with urllib.request.urlopen(f"{urls[1]}/api/{path}") as response:
@@ -285,15 +224,23 @@ def pages(folder: Path, games: int) -> bool:
     return max(times.values()) < MOST_PAGE_MS
 
 
-def _arena(folder: Path, db: str) -> list[str]:
-    (settings := folder / "arena.toml").write_text(SETTINGS)
-    return ["arena", str(settings), "--db", str(folder / db), "--port", "0", "--web-port", "0"]
+@contextmanager
+def _arena(folder: Path, db: str, way: str = "text") -> Iterator[tuple[psutil.Process, list[str]]]:
+    with ExitStack() as stack:
+        broker = stack.enter_context(mosquitto(folder)) if way == "mqtt" else None
+        listener = f'[tcp]\n[mqtt]\nbroker = "mqtt://127.0.0.1:{broker}"' if broker else ""
+        (settings := folder / "arena.toml").write_text(SETTINGS + listener)
+        flags = "--db", str(folder / db), "--port", "0", "--web-port", "0"
+        yield stack.enter_context(server("arena", str(settings), *flags, log=subprocess.DEVNULL))
 
 
 @click.command(help=__doc__)
-@click.option("--games", default=1000, show_default=True, help="At once, each a move a second.")
+@click.option("--games", default=1000, show_default=True, help="At once.")
 @click.option("--spectators", default=2000, show_default=True)
+@click.option("--rate", default=1000, show_default=True, help="Moves a second, in all the games.")
+@click.option("--way", type=click.Choice(WAYS), default="text", show_default=True)
 @click.option("--seconds", default=30, show_default=True)
+@click.option("--plies", type=click.IntRange(2), help="End games here, and seat new clients.")
 @click.option("--stored", default=1_000_000, show_default=True, help="Each takes 4 KiB of disk.")
 @click.option(
     "--flood",
@@ -304,20 +251,21 @@ def _arena(folder: Path, db: str) -> list[str]:
 )
 @click.option("--flood-seconds", type=click.IntRange(2, 60), default=5, show_default=True)
 def main(
-    games: int, spectators: int, seconds: int, stored: int, flood: str | None, flood_seconds: int
+    seconds: int, plies: int | None, stored: int, flood: str | None, flood_seconds: int, **how: Any
 ) -> None:
+    load = Load(**how)
     raise_descriptor_limit()
     gc.disable()  # or this process's own pauses would pass for the arena's
-    if flood is not None and not (games and stored):
+    if flood is not None and not (load.games and stored):
         raise click.UsageError("--flood needs both live games and stored ones")
     with tempfile.TemporaryDirectory() as name:
         folder, met = Path(name), []
-        if games and flood is None:
-            met.append(event_loop.run(load(folder, games, spectators, seconds)))
+        if load.games and flood is None:
+            met.append(event_loop.run(loaded(folder, load, seconds, plies)))
         if stored:
             fill(folder / "stored.db", stored)
         if flood is not None:
-            met.append(event_loop.run(flooded(folder, games, spectators, flood_seconds, flood)))
+            met.append(event_loop.run(flooded(folder, load, flood_seconds, flood)))
         elif stored:
             met.append(pages(folder, stored))
     if not all(met):

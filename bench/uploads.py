@@ -8,13 +8,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from bench.arena import MOST_HEARING_MS, play_all, seated
+from bench.arena import MOST_HEARING_MS
+from bench.arena_games import seated
 from bench.served import server
 from turnwire.engine.support import event_loop
 
@@ -86,12 +86,12 @@ async def measure(name: str, games: int, seconds: int) -> float:
             (folder / "weights").write_bytes(random.randbytes(15 << 20))
             names = [f"builder{n}" for n in range(_BUILDERS if name == BUILDS else 0)]
             builds = [asyncio.create_task(keep_building(urls[0], folder, one)) for one in names]
-            async with seated(urls, games, 0, seconds) as boards:
-                await play_all(boards, time.perf_counter())
+            async with seated(urls, games, 0, seconds + 1) as hall:
+                await hall.play(games, seconds)
             for build in builds:
                 build.cancel()
             await asyncio.gather(*builds, return_exceptions=True)
-    delays = [delay for board in boards for delay in board.delays]
+    delays = [move.delay_ms for move in hall.moves]
     median, p99 = statistics.median(delays), statistics.quantiles(delays, n=100)[98]
     click.echo(f"{median:9.1f} {p99:7.1f} {max(delays):7.1f}  {name}")
     return p99
