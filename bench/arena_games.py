@@ -129,7 +129,7 @@ class Hall:
         """How many events the spectators have heard, and how many games have ended."""
 
     async def play(self, rate: float, seconds: float) -> None:
-        """Gives the boards turns to move, at this many a second. One that is not ready misses its."""
+        """Gives the boards this many turns a second. A board that is not ready misses its turn."""
         start, turns, boards = perf_counter(), 0, cycle(self.boards)
         while (elapsed := perf_counter() - start) < seconds:
             while turns < elapsed * rate:

@@ -113,8 +113,15 @@ class _Signature(NamedTuple):
     parameters: list[_Parameter]
     keys: dict[str, _Parameter]
     any_keys: bool
+    plain_options: list[Option] | None
+    """The parameters' options, if none of them takes a list."""
 
     def bind_positional(self, positional: Sequence[object]) -> list[Any]:
+        if (options := self.plain_options) and len(options) == len(positional):
+            return [
+                word if type(word) is str and option.kind == "text" else option.read(word)
+                for option, word in zip(options, positional, strict=True)
+            ]
         words = list(positional)
         takes_list = self.parameters and self.parameters[0].many
         if takes_list and len(words) == 1 and isinstance(words[0], list):
@@ -163,4 +170,6 @@ def _signature(usage: str) -> _Signature:
             keys[key] = parameter
         else:
             parameters.append(parameter)
-    return _Signature(parameters, keys, "[key=value...]" in usage)
+    is_plain = not any(parameter.many for parameter in parameters)
+    options = [parameter.option for parameter in parameters] if is_plain else None
+    return _Signature(parameters, keys, "[key=value...]" in usage, options)

@@ -9,6 +9,8 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 Value = bool | int | float | str
 Settings = Mapping[str, Value]
 
+_VALUE_TYPES = str, int, float
+"""The types of a `Value`, in the form that `isinstance` checks fastest."""
 _TRUTH = {"true": True, "on": True, "yes": True, "1": True}
 _TRUTH |= {"false": False, "off": False, "no": False, "0": False}
 
@@ -48,7 +50,7 @@ class Option(NamedTuple):
         return " ".join([noun.get(self.kind, "text"), *limits])
 
     def _convert(self, raw: object) -> Value | None:
-        if not isinstance(raw, Value):
+        if not isinstance(raw, _VALUE_TYPES):
             return None
         if self.kind in ("text", "button"):
             return str(raw)

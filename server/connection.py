@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -42,6 +43,9 @@ class Connection:
         self.session = session
         self.writable = True
         """False while the client lags in reading. Commands then wait, and progress is dropped."""
+        self.held = b""
+        """Replies that go out with the next write, so that they share its packet."""
+        self.last_active = time.monotonic()
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         """Done once all work has been cancelled and the engine has been released."""
         self.frontend: Frontend[Any] = TextFrontend(self)
@@ -107,7 +111,10 @@ class Connection:
         """Runs before each command. Hosting overrides it, and raises to refuse the command."""
 
     def write(self, data: bytes) -> None:
+        if self.held:
+            data, self.held = self.held + data, b""
         if data and not self._closing:
+            self.last_active = time.monotonic()
             self._transport.write(data)
 
     def announce(self, error: TurnwireError) -> None:
@@ -122,6 +129,8 @@ class Connection:
         if not self._closing:
             self.writable = False
             self._closing = asyncio.create_task(self._release(self.frontend.task))
+            if self.held:
+                self._transport.write(self.held)
             self.frontend.cancel()
             if self._tether:
                 self._tether.release()

@@ -5,11 +5,13 @@ import logging
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 from turnwire.engine.rules.replay import TURN_SECONDS
 from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.server.deferred import Deferred
 from turnwire.server.session import Session
 
 Item = TypeVar("Item")
@@ -25,6 +27,7 @@ class Channel(Protocol):
 
     session: Session
     writable: bool
+    held: bytes
 
     def admit(self) -> None: ...
     def write(self, data: bytes) -> None: ...
@@ -46,6 +49,8 @@ class Frontend(ABC, Generic[Item]):
         self.queue: deque[Item] = deque()
         self.task: asyncio.Task[None] | None = None
         """The running command, if it has had to wait for something."""
+        self.deferred: Deferred | None = None
+        """The running command's reply, if a callback will give it."""
         self.ended = False
         """Whether the input has ended."""
         self.on_idle: Callable[[], None] | None = None
@@ -80,6 +85,9 @@ class Frontend(ABC, Generic[Item]):
     def cancel(self) -> None:
         """Drops all work, as the connection is closing. Extend it to cancel a dialect's tasks."""
         self.queue.clear()
+        if self.deferred:
+            self.deferred.on_finish = None
+            self.deferred = None
         if self.task and self.task is not asyncio.current_task():
             self.task.cancel()
 
@@ -87,7 +95,7 @@ class Frontend(ABC, Generic[Item]):
 
     @property
     def busy(self) -> bool:
-        return bool(self.task or self.queue)
+        return bool(self.task or self.deferred or self.queue)
 
     def feed(self, data: bytes) -> None:
         for item in self.decode(data):
@@ -96,7 +104,8 @@ class Frontend(ABC, Generic[Item]):
         self.pump()
         if self.queue:
             self._read_ahead += len(data)
-            self.connection.set_reading(self._read_ahead < _READ_AHEAD)
+            if self._read_ahead >= _READ_AHEAD:
+                self.connection.set_reading(False)
 
     def end_input(self) -> None:
         """Finishes and answers the bounded work that has been read, and then closes."""
@@ -108,15 +117,18 @@ class Frontend(ABC, Generic[Item]):
 
     def pump(self) -> None:
         """Handles queued commands, as long as the client keeps up with reading the replies."""
-        connection, until = self.connection, monotonic() + TURN_SECONDS
-        while self.queue and connection.writable and not (self.task or self._yielding):
-            self.start(self.queue.popleft())
-            if self.queue and monotonic() > until:
+        connection, queue, until = self.connection, self.queue, monotonic() + TURN_SECONDS
+        while queue and connection.writable and not (self.task or self.deferred or self._yielding):
+            self.start(queue.popleft())
+            if queue and monotonic() > until:
                 self._yielding = True
                 asyncio.get_running_loop().call_soon(self._resume_pumping)
+        if connection.held and (not self.deferred or self.deferred.ends_on_input):
+            self.write(b"")
         if self._read_ahead and not self.queue:
-            self._read_ahead = 0
-            connection.set_reading(True)
+            was_paused, self._read_ahead = self._read_ahead >= _READ_AHEAD, 0
+            if was_paused:
+                connection.set_reading(True)
         if self.on_idle and not self.busy:
             callback, self.on_idle = self.on_idle, None
             callback()
@@ -134,8 +146,12 @@ class Frontend(ABC, Generic[Item]):
             self.fail(item, error)
         else:
             if waiting is not None:
-                work = self.task = asyncio.ensure_future(waiting)
-                work.add_done_callback(lambda _: self._finish(item, work))
+                self.wait_for(item, waiting)
+
+    def wait_for(self, item: Item, waiting: Awaitable[None]) -> None:
+        """Runs the rest of a command as a task."""
+        self.task = asyncio.ensure_future(waiting)
+        self.task.add_done_callback(partial(self._finish, item))
 
     def _finish(self, item: Item, work: asyncio.Task[None]) -> None:
         self.task = None

@@ -16,7 +16,7 @@ from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.support.sqlite import DatabaseFormat, fetch_value
 from turnwire.protocol.values import Outcome
 
-ARENA_FORMAT = DatabaseFormat("arena", b"TnWa", version=2, timeout=10)
+ARENA_FORMAT = DatabaseFormat("arena", b"TnWa", version=3, timeout=10)
 is_arena = ARENA_FORMAT.recognises
 
 _PLAYED = "reason != 'aborted'"

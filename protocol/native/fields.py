@@ -13,9 +13,10 @@ _LINE_FIGURES = "score", "mate", "winrate", "visits", "prior", "drawrate"
 
 
 class Broadcast(Fields):
-    """Fields that go to many clients, and so cache their encoded text. They must not be changed."""
+    """An event that goes to many clients, and so keeps its encodings. It must not be changed."""
 
-    text: str | None = None
+    line = message = b""
+    """The event in text and in msgpack, once a client has needed it."""
 
 
 def _without_empty(record: Fields) -> Fields:

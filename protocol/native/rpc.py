@@ -7,6 +7,7 @@ import msgpack
 
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.lines import MAX_MESSAGE, MAX_REPLY, too_long
+from turnwire.protocol.native.fields import Broadcast
 from turnwire.protocol.native.messages import Event, Reply, Request
 from turnwire.protocol.words import MAX_WORDS, too_many_words
 
@@ -95,7 +96,11 @@ def write_failure(number: int, error: TurnwireError) -> bytes:
 
 
 def write_event(value: object) -> bytes:
-    return _pack([NOTIFICATION, "info", value if isinstance(value, list) else [value]])
+    if not isinstance(value, Broadcast):
+        return _pack([NOTIFICATION, "info", value if isinstance(value, list) else [value]])
+    if not value.message:
+        value.message = _pack([NOTIFICATION, "info", [value]])
+    return value.message
 
 
 def _pack(message: list[object]) -> bytes:

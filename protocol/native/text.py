@@ -17,6 +17,7 @@ UNKNOWN = "unknown command"
 
 _SABAKI_ARGUMENTS = re.compile(r" *[A-Za-z]+ +[0-9]+")
 """Sabaki has its own `analyze COLOUR CENTISECONDS`, which these arguments tell from ours."""
+_BARE_REQUESTS: dict[str | Overlong, Request] = {name: Request(None, name) for name in COMMANDS}
 _CONTROL = dict.fromkeys([*range(9), *range(10, 32), 127]) | {9: " "}
 
 
@@ -27,6 +28,8 @@ def is_interrupt(line: str) -> bool:
 
 def read_request(line: str | Overlong) -> Request | None:
     """Parses a line. Returns None for a line with no command, which gets no reply."""
+    if request := _BARE_REQUESTS.get(line):
+        return request
     if isinstance(line, Overlong):
         head = read_request(line.head)
         return Request(head.id if head else None, "", error=line.error)
@@ -59,13 +62,6 @@ def write_value(shape: Shape, value: Any) -> str:
     return _WRITERS[shape](value)
 
 
-def _write_json(value: Any) -> str:
-    if isinstance(value, Broadcast):
-        value.text = value.text or _write_json(dict(value))
-        return value.text
-    return json.dumps(value, separators=(",", ":"))
-
-
 def _write_text(text: str) -> str:
     if text.isprintable():
         return text
@@ -80,7 +76,7 @@ _WRITERS: dict[Shape, Callable[[Any], str]] = {
     Shape.WORDS: lambda words: " ".join(map(write_word, words)),
     Shape.RECORD: write_fields,
     Shape.RECORDS: lambda rows: "\n".join(map(write_fields, rows)),
-    Shape.JSON: _write_json,
+    Shape.JSON: json.JSONEncoder(separators=(",", ":")).encode,
     Shape.TEXT: _write_text,
     Shape.LINES: lambda lines: _write_text("\n".join(lines)),
 }
@@ -105,6 +101,14 @@ def write_stream_head(number: int | None) -> bytes:
 
 def write_stream_lines(text: str, *, last: bool = False) -> bytes:
     return (text + "\n" * (bool(text) + last)).encode(errors="replace")
+
+
+def write_event(shape: Shape, value: Any) -> bytes:
+    if not isinstance(value, Broadcast):
+        return write_stream_lines(write_value(shape, value))
+    if not value.line:
+        value.line = write_stream_lines(write_value(shape, value))
+    return value.line
 
 
 def write_stream_failure(error: TurnwireError) -> bytes:

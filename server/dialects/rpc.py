@@ -39,8 +39,9 @@ class RpcFrontend(NativeFrontend):
     def announce(self, error: TurnwireError) -> None:
         self.write(rpc.write_failure(0, error))
 
-    def open_stream(self, call: Call) -> None:
+    def open_stream(self) -> None:
         """Does nothing, since in msgpack each event is a message of its own."""
 
-    def send_event(self, command: Command, value: Any) -> None:
-        self.write(rpc.write_event(value))
+    def emit(self, value: Any) -> None:
+        if value and self.connection.writable:
+            self.write(rpc.write_event(value))

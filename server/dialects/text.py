@@ -47,10 +47,12 @@ class TextFrontend(NativeFrontend):
     def announce(self, error: TurnwireError) -> None:
         self.refuse(Call(Request(None, "")), error)
 
-    def open_stream(self, call: Call) -> None:
+    def open_stream(self) -> None:
         self._streaming = True
-        self.write(text.write_stream_head(call.request.id))
+        self.connection.held += text.write_stream_head(self.running.request.id)
+        if self.task:  # Otherwise `pump` is under way, and ends by writing.
+            self.write(b"")
 
-    def send_event(self, command: Command, value: Any) -> None:
-        if self._streaming and command.streams:
-            self.write(text.write_stream_lines(text.write_value(command.streams, value)))
+    def emit(self, value: Any) -> None:
+        if self._streaming and value and self.connection.writable and self.running.streams:
+            self.write(text.write_event(self.running.streams, value))

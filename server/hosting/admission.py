@@ -43,6 +43,8 @@ class Admission:
         self.limits = limits
         self.connections: set[AdmittedConnection] = set()
         self.draining = False
+        self.commands = 0
+        """The commands admitted since `/metrics` last took the count. A metric is slow to raise."""
         self._by_address: Counter[str] = Counter()
         self._rejected: set[Connection] = set()
         self._unreleased: set[asyncio.Future[None]] = set()
@@ -132,7 +134,7 @@ class AdmittedConnection(Connection):
         self._admission = admission
         self._abort = wire.abort
         self._on_leave: Callable[[], None] | None = on_leave
-        self._opened = self._active = self._bucket_full_at = time.monotonic()
+        self._opened = self._bucket_full_at = time.monotonic()
         self._commands = 0
         self._cause: str | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -144,13 +146,9 @@ class AdmittedConnection(Connection):
             if wait:
                 raise refusal("command-rate", f"too many commands: the limit is {rate:g} a second")
             self._bucket_full_at = full_at
-        self._active = now
+        self.last_active = now
         self._commands += 1
-        metrics.COMMANDS.inc()
-
-    def write(self, data: bytes) -> None:
-        self._active = time.monotonic()
-        super().write(data)
+        self._admission.commands += 1
 
     def close(self) -> None:
         on_leave, self._on_leave = self._on_leave, None
@@ -182,7 +180,7 @@ class AdmittedConnection(Connection):
         now, limits = time.monotonic(), self._admission.limits
         has_shaken_hands = self.session.authorized and self._commands
         handshake_left = inf if has_shaken_hands else self._opened + limits.handshake_time - now
-        idle_left = self._active + limits.idle_time + self._search_allowance() - now
+        idle_left = self.last_active + limits.idle_time + self._search_allowance() - now
         if handshake_left <= 0:
             wanted = "command" if self.session.authorized else "auth"
             message = f"no {wanted} within the handshake time of {limits.handshake_time:g} s"

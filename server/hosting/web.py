@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from turnwire.protocol.errors import TurnwireError
+from turnwire.server.hosting import metrics
 from turnwire.server.hosting.admission import Admission, address_of
 from turnwire.server.hosting.fair_queue import FairQueue
 from turnwire.server.hosting.sockets import REQUEST_SECONDS, HttpSocket, HttpSockets
@@ -89,4 +90,6 @@ class WebListener:
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": "Bearer"}, text="send the token as a bearer token\n"
             ) from None
+        metrics.COMMANDS.inc(self._admission.commands)
+        self._admission.commands = 0
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -78,7 +78,10 @@ class TcpClient(asyncio.Protocol):
         self._tls = None
 
     def write(self, data: bytes) -> None:
-        (self._tls.write if self._tls else self._send)(data)
+        if self._tls:
+            self._tls.write(data)
+        elif not self._transport.is_closing():
+            self._transport.write(data)
 
     def pause_reading(self) -> None:
         if not self._transport.is_closing():

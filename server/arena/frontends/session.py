@@ -1,7 +1,11 @@
-"""One connection's session at the arena. Each command `arena-NAME` is the method `do_NAME`."""
+"""One connection's session at the arena. Each command `arena-NAME` is the method `do_NAME`.
+
+The commands of a game in progress skip the queues, and return a `Deferred`. All others are
+coroutines, which `execute` runs in their turn.
+"""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 from time import monotonic
@@ -23,14 +27,16 @@ from turnwire.server.arena.members import BOT, GUEST, Member, Subscriber
 from turnwire.server.arena.uploads.intake import Transfer
 from turnwire.server.arena.uploads.uploads import Uploads
 from turnwire.server.connection import Connection
+from turnwire.server.deferred import Deferred
 from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
+
+_SeatedChange = Callable[[LiveGame, str, Contest, float], None]
+"""A `Change` that is first given the game, and the colour of the player who makes it."""
 
 _MOST_PENDING = 256
 """The events that may wait to be sent. Beyond this the connection is closed, to start afresh."""
 _OFFERS: dict[str, Offer] = {"draw": "draw", "take-back": "take-back"}
-_UNQUEUED = ("play", "act", "mark", "listen")
-"""The commands of a game in progress, which skip the queues."""
 _RELISTEN_SECONDS = 1.0
 """`arena-listen` does queue if it is repeated within this time, with no command in between."""
 _LISTINGS = ("players", "games", "player", "bots", "log")
@@ -53,27 +59,24 @@ class ArenaSession:
         name = command.removeprefix("arena-").replace("-", "_")
         queues, address = self._arena.queues, self._session.address
         work = partial(getattr(self, f"do_{name}"), *arguments, **named)
-        is_repeated = name == "listen" and monotonic() < self._listened_at + _RELISTEN_SECONDS
-        self._listened_at = monotonic() if name == "listen" else -inf
+        self._listened_at = -inf
         if name in _LISTINGS:
             return await queues.lists.run(address, work)
-        if name not in _UNQUEUED or is_repeated:
-            await (queues.lists if name == "lobby" else queues.commands).wait(address)
-            return await work()
-        try:
-            return await work()
-        except TurnwireError:  # A client without a seat could otherwise flood us with these.
-            await queues.commands.wait(address)
-            raise
+        await (queues.lists if name == "lobby" else queues.commands).wait(address)
+        return await work()
 
     def close(self) -> None:
         self._drop_transfer()
+        self._call = None
         self._arena.in_lobby.discard(self)
         self._watch({})
         self._set_member(None)
         self._arena.sessions.pop(self, None)
 
     def notify(self, event: Fields) -> None:
+        call = self._call
+        if call and not (call.is_stopped or self._pending) and self._connection.writable:
+            return call.emit(event)
         self._pending.append(event)
         self._flush()
         if len(self._pending) > _MOST_PENDING:
@@ -164,15 +167,30 @@ class ArenaSession:
         header, snapshot = await self._finished(game_id)
         return snapshot | {"you": header.colour_of(key)}
 
-    async def do_listen(self, call: SearchCall) -> None:
-        call.end_on_input()
+    def do_listen(self, call: SearchCall) -> Deferred:
+        reply, before, self._listened_at = (
+            Deferred(ends_on_input=True),
+            self._listened_at,
+            monotonic(),
+        )
+        if self._listened_at < before + _RELISTEN_SECONDS:
+            reply.finish(partial(self._listen_in_turn, call))
+        else:
+            self._listen(call, reply.finish)
+        return reply
+
+    async def _listen_in_turn(self, call: SearchCall) -> None:
+        await self._arena.queues.commands.wait(self._session.address)
+        ended = asyncio.Event()
+        self._listen(call, ended.set)
+        await ended.wait()
+
+    def _listen(self, call: SearchCall, on_end: Callable[[], None]) -> None:
+        """Streams the events until the client's next input, and then calls `on_end`."""
         call.open_stream()
         self._call = call
-        try:
-            self._flush()
-            await call.control.until_stopped()
-        finally:
-            self._call = None
+        self._flush()
+        call.end_on_input(on_end)
 
     async def do_players(self, **filters: Any) -> list[Fields]:
         return await self._arena.store.read(partial(listings.players, **filters))
@@ -186,24 +204,22 @@ class ArenaSession:
 
     # Playing.
 
-    async def do_play(self, game_id: str, ply: int, move: str, thought: float = inf) -> None:
-        game, colour = await self._seat(game_id)
+    def do_play(self, game_id: str, ply: int, move: str, thought: float = inf) -> Deferred:
+        def play(game: LiveGame, colour: str, contest: Contest, now: float) -> None:
+            lag = contest.state(now).used - thought if thought < inf else 0.0
+            contest.play(colour, move, now, ply=ply, lag=lag)
 
-        def play(contest: Contest, now: float) -> None:
-            contest.play(colour, move, now, ply=ply, lag=contest.state(now).used - thought)
+        return self._submit(game_id, play)
 
-        await game.act(play)
-
-    async def do_act(self, game_id: str, action: str, dead: list[str] | None = None) -> None:
-        game, colour = await self._seat(game_id, is_counted=action != "resign")
+    def do_act(self, game_id: str, action: str, dead: list[str] | None = None) -> Deferred:
         verb, _, subject = action.partition("-")
-        if verb == "offer" and any(member.is_bot for member in game.seats.values()):
-            raise TurnwireError(Code.UNSUPPORTED, "a bot answers no offers")
 
-        def act(contest: Contest, now: float) -> None:
+        def act(game: LiveGame, colour: str, contest: Contest, now: float) -> None:
             if action == "agree":
                 contest.agree(colour, now, dead and list(filter(None, dead)))
             elif verb == "offer":
+                if any(member.is_bot for member in game.seats.values()):
+                    raise TurnwireError(Code.UNSUPPORTED, "a bot answers no offers")
                 contest.offer(colour, _OFFERS[subject], now)
             elif subject in _OFFERS:
                 contest.answer(colour, _OFFERS[subject], now, accept=verb == "accept")
@@ -211,13 +227,39 @@ class ArenaSession:
                 actions = {"resign": contest.resign, "abort": contest.abort, "claim": contest.claim}
                 (actions | {"play-on": contest.play_on})[action](colour, now)
 
-        await game.act(act)
+        return self._submit(game_id, act, is_counted=action != "resign")
 
-    async def do_mark(self, game_id: str, cell: str) -> None:
-        game, colour = await self._seat(game_id, is_counted=True)
-        if not isinstance(game.contest.game, Markable):
-            raise TurnwireError(Code.UNSUPPORTED, "this game has no dead stones to mark")
-        await game.act(lambda contest, now: contest.mark(colour, cell, now))
+    def do_mark(self, game_id: str, cell: str) -> Deferred:
+        def mark(game: LiveGame, colour: str, contest: Contest, now: float) -> None:
+            if not isinstance(contest.game, Markable):
+                raise TurnwireError(Code.UNSUPPORTED, "this game has no dead stones to mark")
+            contest.mark(colour, cell, now)
+
+        return self._submit(game_id, mark, is_counted=True)
+
+    def _submit(self, game_id: str, change: _SeatedChange, *, is_counted: bool = False) -> Deferred:
+        """Makes a change from this member's seat in a game. `is_counted` charges an act."""
+        reply, self._listened_at = Deferred(), -inf
+
+        def conclude(error: TurnwireError | None) -> None:
+            reply.finish(
+                partial(self._refuse, game_id, error.code, error.message) if error else None
+            )
+
+        try:
+            game, colour = self._seat(game_id, is_counted)
+        except TurnwireError as error:
+            conclude(error)
+        else:
+            game.submit(partial(change, game, colour), conclude)
+        return reply
+
+    async def _refuse(self, game_id: str, code: str, message: str) -> None:
+        """Raises an error in its turn. A client without a seat could otherwise flood us."""
+        await self._arena.queues.commands.wait(self._session.address)
+        if code == Code.GAME_OVER and game_id not in self._arena.games.live:
+            await self._finished(game_id)  # This raises if there never was such a game.
+        raise TurnwireError(code, message)
 
     # Uploading bots.
 
@@ -268,21 +310,20 @@ class ArenaSession:
 
     @property
     def _logged_in(self) -> Member:
-        if not self._member:
+        if not (member := self._arena.sessions.get(self)):
             raise TurnwireError(Code.UNAUTHORIZED, "first send arena-login or arena-resume")
-        return self._member
+        return member
 
     @property
     def _person(self) -> Member:
-        if self._logged_in.is_bot:
+        if (member := self._logged_in).is_bot:
             raise TurnwireError(Code.FORBIDDEN, "a bot plays by arena-enter")
-        return self._logged_in
+        return member
 
-    async def _seat(self, game_id: str, *, is_counted: bool = False) -> tuple[LiveGame, str]:
-        """Returns a live game and this member's colour in it. `is_counted` charges an act."""
+    def _seat(self, game_id: str, is_counted: bool) -> tuple[LiveGame, str]:
+        """Returns a live game and this member's colour in it."""
         member, game = self._person, self._arena.games.live.get(game_id)
         if game is None:
-            await self._finished(game_id)
             raise TurnwireError(Code.GAME_OVER, "the game is over")
         if not (colour := game.header.colour_of(member.key)):
             raise TurnwireError(Code.FORBIDDEN, f"you have no seat in {shown(game_id)}")
@@ -316,5 +357,6 @@ class ArenaSession:
         self._pending = [event for event in self._pending if event["event"] != "game"]
 
     def _flush(self) -> None:
-        while self._call and self._pending and self._connection.writable:
-            self._call.emit(self._pending.pop(0))
+        call = self._call
+        while self._pending and call and not call.is_stopped and self._connection.writable:
+            call.emit(self._pending.pop(0))

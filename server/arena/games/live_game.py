@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from math import ceil, inf
+from time import monotonic
 from typing import Any, Protocol
 
 from turnwire.engine.contest.clock import Clocks, run_down
@@ -20,17 +22,38 @@ from turnwire.engine.records.codec import encode_for_watchers, encode_plies
 from turnwire.engine.records.record import VOID, Record, rounded
 from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError
+from turnwire.engine.support.alarm import Alarm
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.fields import Broadcast, Fields, outcome_fields
+from turnwire.protocol.values import Outcome
+from turnwire.server.arena.fast_json import to_json
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.stored_games import GameChange, GameHeader
 from turnwire.server.arena.members import GUEST, PERSON, Member, Subscriber
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
 
+OnDone = Callable[[TurnwireError | None], None]
+"""Called once a change is stored and broadcast, or with the error that refuses it."""
+
 _MARKING_SECONDS = 180.0
+_ALARM_MARGIN = 0.002
+"""The alarm is this much later than a deadline, so that the deadline has surely passed."""
+_PLAYING, _JUDGING, _MARKING, _OVER = Phase  # Globals are quicker to look up than an enum.
 
 log = logging.getLogger(__name__)
+
+
+class _Act:
+    """A change on its way through a game. With none, the game only brings itself up to date."""
+
+    __slots__ = ("change", "error", "now", "on_done", "wait")
+
+    def __init__(self, change: Change | None, on_done: OnDone) -> None:
+        self.change, self.on_done, self.now = change, on_done, monotonic()
+        self.error: TurnwireError | None = None
+        self.wait: tuple[int, Phase] | None = None
+        """The ply and the phase that the game was in before the change."""
 
 
 class GameServices(Protocol):
@@ -92,6 +115,9 @@ class LiveGame:
     The clocks start when both players are ready, when one of them moves, or when the time allowed
     for absence has passed. A player's time begins when it is told of its turn, and does not run
     while the server stalls.
+
+    Changes take turns. Each is applied, stored and then broadcast. These steps are joined by
+    callbacks, and need a task only for slow rules and at the end of the game.
     """
 
     def __init__(
@@ -112,9 +138,11 @@ class LiveGame:
         """The record without moves, which keeps the game's tags and the time at which it began."""
         self.plies = list(contest.plies)
         """The plies that have been stored."""
-        self._lock = asyncio.Lock()
-        self._timer: asyncio.TimerHandle | None = None
-        self._start_at = time.monotonic() + arena.plan.absence
+        self._act: _Act | None = None
+        self._waiting: list[_Act] = []
+        self._alarm: Alarm | None = Alarm(self.refresh, monotonic)
+        """None once the game is closed."""
+        self._start_at = monotonic() + arena.plan.absence
         self._away: set[str] = set()
         self._unready = {colour for colour, member in seats.items() if member.is_bot}
         self._have_met, self._abort_at = False, inf
@@ -128,7 +156,7 @@ class LiveGame:
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state["phase"] == Phase.OVER)
+        return bool(self.state["phase"] == _OVER)
 
     def awaits(self, colour: str) -> bool:
         """Returns whether a player is to move or to name dead stones, and has been told so."""
@@ -138,9 +166,9 @@ class LiveGame:
     def is_turn_of(self, colour: str) -> bool:
         """Returns whether the last state leaves it to a player to move or to accept the count."""
         state = self.state
-        if state["phase"] == Phase.MARKING:
+        if state["phase"] == _MARKING:
             return colour not in state["agreed"]
-        return bool(state["phase"] == Phase.PLAYING and state["turn"] == colour)
+        return bool(state["phase"] == _PLAYING and state["turn"] == colour)
 
     def note_ready(self, colour: str) -> None:
         """Notes that a bot's engine has started and has set the game up."""
@@ -149,18 +177,26 @@ class LiveGame:
             self.refresh()
 
     def snapshot(self) -> Fields:
-        state = self.state if self._lock.locked() else self._current_state()
+        state = self.state if self._act else self._current_state()
         trouble = {"trouble": self._arena.store.trouble}
         record = replace(self._blank_record, plies=tuple(self.plies))
         return snapshot(self.header, record, state | trouble)
 
+    def submit(self, change: Change | None, on_done: OnDone) -> None:
+        """Applies, stores and broadcasts a change, after any that came before it."""
+        self._waiting.append(_Act(change, on_done))
+        self._begin_next()
+
     async def act(self, change: Change) -> None:
-        """Applies, stores and broadcasts a change. This goes on even if the caller is cancelled."""
-        await asyncio.shield(self._arena.spawn(self._act(change, time.monotonic())))
+        """Submits a change and waits for it. It goes on even if the caller is cancelled."""
+        done: asyncio.Future[TurnwireError | None] = asyncio.get_running_loop().create_future()
+        self.submit(change, lambda error: None if done.done() else done.set_result(error))
+        if error := await done:
+            raise TurnwireError(error.code, error.message)
 
     def refresh(self) -> None:
         """Reacts to a deadline, to a player who came or left, or to the state of the disk."""
-        self._arena.spawn(self._act(None, time.monotonic()))
+        asyncio.get_running_loop().call_soon(self.submit, None, lambda error: None)
 
     def hand_over(self, colour: str, member: Member) -> None:
         """Gives a seat to another member. The caller stores the change."""
@@ -181,69 +217,141 @@ class LiveGame:
     def pause(self) -> None:
         if self._is_running:
             self._is_running = False
-            self.contest.pause(time.monotonic())
+            self.contest.pause(monotonic())
 
     def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        """Takes no more changes, and refuses any that are still on their way."""
+        if self._alarm:
+            self._alarm.close()
+        self._alarm = None  # It refers to us, and no cycle should outlive a game.
+        if self._act and not self.is_over:
+            self._act.error = TurnwireError(Code.LIMIT, "the arena is stopping")
+            self._end_act()
+            self._begin_next()
 
-    async def _act(self, change: Change | None, now: float) -> None:
-        async with self._lock:
-            contest, refusal = self.contest, None
-            if self.is_over and change:
-                raise TurnwireError(Code.GAME_OVER, "the game is over")
-            if self.is_over:
-                return
-            contest.refund_time(self._lost_time.take(), now)
-            wait = len(contest.plies), contest.phase
-            try:
+    def _begin_next(self) -> None:
+        while self._waiting and not self._act:
+            self._act = act = self._waiting.pop(0)
+            contest = self.contest
+            if not self._alarm:
+                over = TurnwireError(Code.GAME_OVER, "the game is over")
+                act.error = (
+                    over if self.is_over else TurnwireError(Code.LIMIT, "the arena is stopping")
+                )
+                self._end_act()
+                continue
+            if lost := self._lost_time.take():
+                contest.refund_time(lost, act.now)
+            act.wait = len(contest.plies), contest.phase
+            if is_quick := contest.game.quick:
                 try:
-                    await ask(contest.game, self._apply, change, now)
-                except TurnwireError as error:
-                    if isinstance(error, RulesError) or error.code == Code.INTERNAL:
-                        raise
-                    refusal = error
-                if contest.phase is Phase.JUDGING:
-                    ruling = await ask_judged(contest.game, contest.judge)
-                    await ask(contest.game, contest.rule, ruling, time.monotonic())
-            except (Exception, SystemExit):
-                log.exception("the rules failed", extra={"game": self.header.id})
-                contest.end(VOID)
-            has_changed = self._change_key() != self._stored_key
-            if has_changed:
-                await self._store()
-            if wait != (len(contest.plies), contest.phase):  # the next wait begins only now
-                self._lost_time.take()
-                contest.refund_time((told := time.monotonic()) - now, told)
-            if has_changed or not change:
+                    self._try(act)
+                except (Exception, SystemExit):
+                    self._void_for_a_fault()
+            if is_quick and contest.phase in (_PLAYING, _MARKING):
+                self._store_step()
+            else:
+                self._arena.spawn(self._go_on_slowly(act, is_applied=is_quick))
+
+    def _try(self, act: _Act) -> None:
+        """Applies a change, and notes any refusal. Raises if the rules fail."""
+        try:
+            self._apply(act.change, act.now)
+        except TurnwireError as error:
+            if isinstance(error, RulesError) or error.code == Code.INTERNAL:
+                raise
+            act.error = TurnwireError(error.code, error.message)  # Its traceback would be a cycle.
+
+    def _void_for_a_fault(self) -> None:
+        log.exception("the rules failed", extra={"game": self.header.id})
+        self.contest.end(VOID)
+
+    async def _go_on_slowly(self, act: _Act, *, is_applied: bool) -> None:
+        """Takes the steps that have to wait: calls of slow rules, judging, and storing a result."""
+        contest = self.contest
+        try:
+            if not is_applied:
+                await ask(contest.game, self._try, act)
+            if contest.phase is _JUDGING:
+                ruling = await ask_judged(contest.game, contest.judge)
+                await ask(contest.game, contest.rule, ruling, monotonic())
+        except (Exception, SystemExit):
+            self._void_for_a_fault()
+        if contest.outcome:
+            try:
+                await self._store_result(contest.outcome)
+            except Exception:
+                self._fail()
+            else:
+                self._conclude(self._change_key())
+        else:
+            self._store_step()
+        self._begin_next()
+
+    def _conclude(self, stored_key: tuple[object, ...] | None) -> None:
+        """Tells everyone of the present change. It has a `stored_key` if anything was stored."""
+        act, contest = self._act, self.contest
+        if not act:  # The game has been closed meanwhile.
+            return
+        if stored_key:
+            kept = min(len(self.plies), len(contest.plies))
+            self.plies[kept:], self._stored_key = contest.plies[kept:], stored_key
+        if act.wait != (len(contest.plies), contest.phase):  # the next wait begins only now
+            self._lost_time.take()
+            contest.refund_time((told := monotonic()) - act.now, told)
+        try:
+            if stored_key or not act.change:
                 self._broadcast()
-            if refusal:
-                raise refusal
+        except Exception:
+            return self._fail()
+        self._end_act()
+
+    def _fail(self) -> None:
+        """Ends the present change after a fault of our own, so that the next can be tried."""
+        log.exception("a change failed", extra={"game": self.header.id})
+        if self._act:
+            self._act.error = TurnwireError(Code.INTERNAL, "the arena failed at this change")
+            self._end_act()
+
+    def _end_act(self) -> None:
+        act, self._act = self._act, None
+        assert act
+        act.on_done(act.error)
 
     def _apply(self, change: Change | None, now: float) -> None:
-        """Notes who is away, starts the clocks if they are due, and makes the change if any."""
-        contest = self.contest
-        self._away = {colour for colour, member in self.seats.items() if not member.connections}
-        for colour in self.seats:
-            contest.leave(colour, now) if colour in self._away else contest.come_back(colour)
-        is_preparing = bool(self._unready - self._away)
-        if not (self._away or is_preparing):
-            self._start_at, self._have_met = -inf, True
-        self._abort_if_deserted(now)
-        if not (self._is_running or self._arena.store.trouble) and now >= self._start_at:
-            self._is_running, self._starts = True, self._starts + 1
-            contest.start(time.monotonic())
+        """Brings the game up to date, and makes the change if there is one."""
+        contest, (first, second) = self.contest, self.seats.values()
+        is_under_way = self._is_running and self._have_met and not self._away
+        if not (is_under_way and first.connections and second.connections):
+            self._note_presence(now)
         contest.tick(now)
         if change:
             change(contest, now)
             has_moved = len(contest.plies) > len(self.plies)
-            if has_moved and now < self._start_at and not is_preparing:
+            if now < self._start_at and has_moved and not self._is_preparing:
                 self._start_at = -inf
                 self._apply(None, now)
-        elif contest.phase in (Phase.PLAYING, Phase.MARKING):
+        elif contest.phase in (_PLAYING, _MARKING):
             for colour in self._claiming_bots():
                 if now >= contest.claimable_at(colour):
                     contest.claim(colour, now)
+
+    @property
+    def _is_preparing(self) -> bool:
+        return bool(self._unready - self._away)
+
+    def _note_presence(self, now: float) -> None:
+        """Notes who is away, and starts the clocks if they are due."""
+        contest = self.contest
+        self._away = {colour for colour, member in self.seats.items() if not member.connections}
+        for colour in self.seats:
+            contest.leave(colour, now) if colour in self._away else contest.come_back(colour)
+        if not (self._away or self._is_preparing):
+            self._start_at, self._have_met = -inf, True
+        self._abort_if_deserted(now)
+        if not (self._is_running or self._arena.store.trouble) and now >= self._start_at:
+            self._is_running, self._starts = True, self._starts + 1
+            contest.start(monotonic())
 
     def _abort_if_deserted(self, now: float) -> None:
         """Aborts a game if two people met for it, and then both left without a move."""
@@ -267,73 +375,86 @@ class LiveGame:
         waits = (*contest.offers, *contest.closed_offers, *contest.agreed), self._starts
         return len(contest.plies), contest.phase, marks, *waits
 
-    async def _store(self) -> None:
-        contest, store, key = self.contest, self._arena.store, self._change_key()
+    def _store_step(self) -> None:
+        """Stores whatever has changed in a game that goes on, and then concludes the change."""
+        contest, key = self.contest, self._change_key()
+        if key == self._stored_key:
+            return self._conclude(None)
         kept = min(len(self.plies), len(contest.plies))
-        if contest.outcome:
-            blank, outcome = self._blank_record, contest.outcome
-            record = replace(contest.record(), tags=blank.tags, began=blank.began)
-            totals, rated = await store.write(stored_games.finish, self.header, record, outcome)
-            for colour, member in self.seats.items():
-                member.finished = totals.get(member.name, member.finished)
-                if rated and self.header.ladder:
-                    rating, self.changes[colour] = rated[member.name]
-                    if member.version == self.header.version_of(colour):
-                        member.ratings[self.header.ladder] = rating
-        else:
-            added, state = encode_plies(contest.plies[kept:]), contest.state(time.monotonic())
-            dead = contest.ruling.dead if contest.ruling else None
-            self._steps += 1
-            step = GameChange(kept, added, state, dead, time.time() if self._is_running else None)
-            await store.add_step(self.header.id, self._steps, step)
-        self.plies[kept:], self._stored_key = contest.plies[kept:], key
+        added, state = encode_plies(contest.plies[kept:]), contest.state(monotonic())
+        dead = contest.ruling.dead if contest.ruling else None
+        self._steps += 1
+        step = GameChange(kept, added, state, dead, time.time() if self._is_running else None)
+        self._arena.store.add_step(self.header.id, step, partial(self._on_step_stored, key))
+
+    def _on_step_stored(self, key: tuple[object, ...]) -> None:
+        self._conclude(key)
+        self._begin_next()
+
+    async def _store_result(self, outcome: Outcome) -> None:
+        blank, store = self._blank_record, self._arena.store
+        record = replace(self.contest.record(), tags=blank.tags, began=blank.began)
+        store.note_dead_steps(self._steps)
+        totals, rated = await store.write(stored_games.finish, self.header, record, outcome)
+        for colour, member in self.seats.items():
+            member.finished = totals.get(member.name, member.finished)
+            if rated and self.header.ladder:
+                rating, self.changes[colour] = rated[member.name]
+                if member.version == self.header.version_of(colour):
+                    member.ratings[self.header.ladder] = rating
 
     def _current_state(self) -> Fields:
-        contest, now = self.contest, time.monotonic()
-        claims = {colour: contest.claimable_at(colour) - now for colour in self.seats}
-        return summary(contest, now) | {
+        contest, now = self.contest, monotonic()
+        state = summary(contest, now)
+        state |= {
             "serial": next(self._serials),
             "begun": contest.begun,
             "offers": list(contest.offers),
             "closed": list(contest.closed_offers),
-            "silence": self._silence(now),
+            "silence": self._silence(now) if contest.phase is _MARKING else None,
             "away": sorted(self._away),
-            "claims": {c: ceil(max(wait, 0)) for c, wait in claims.items() if wait < inf},
+            "claims": self._claims(now) if self._away else {},
             "changes": self.changes,
             "trouble": self._arena.store.trouble,
         }
+        return state
+
+    def _claims(self, now: float) -> dict[str, int]:
+        """Returns the seconds until a player may claim the game, for each who ever may."""
+        waits = {colour: self.contest.claimable_at(colour) - now for colour in self.seats}
+        return {colour: ceil(max(wait, 0)) for colour, wait in waits.items() if wait < inf}
 
     def _silence(self, now: float) -> Fields | None:
         """Returns how long is left to mark dead stones, and what happens after that."""
         contest = self.contest
-        if contest.phase is not Phase.MARKING or contest.deadline == inf:
+        if contest.deadline == inf:
             return None
         then = "count" if contest.is_proposal_final else "play-on"
         return {"seconds": rounded(max(contest.deadline - now, 0)), "then": then}
 
     def _broadcast(self) -> None:
-        turns = {colour: self.is_turn_of(colour) for colour in self.seats}
-        was_over, self.state = self.is_over, self._current_state()
-        self.close()
-        if not self.is_over:
-            self._set_timer()
-        elif not was_over:
+        followed = [(c, one, self.is_turn_of(c)) for c, one in self.seats.items() if one.followers]
+        self.state = self._current_state()
+        if is_over := self.is_over:
+            self.close()
             self._arena.ended(self)
-        event = Broadcast(event="game", id=self.header.id, **self.state)
+        elif self._alarm:
+            self._alarm.set(self._next_deadline() + _ALARM_MARGIN)
+        event = Broadcast(event="game", id=self.header.id)
+        event.update(self.state)
+        event.line = to_json(event) + b"\n"
         for watcher in list(self.watchers):
             watcher.notify(event)
-        for colour, member in self.seats.items():
-            if member.followers and (self.is_over or turns[colour] != self.is_turn_of(colour)):
-                member.tell_followers(but=() if self.is_over else self.watchers)
+        for colour, member, was_turn in followed:
+            if is_over or was_turn != self.is_turn_of(colour):
+                member.tell_followers(but=() if is_over else self.watchers)
 
-    def _set_timer(self) -> None:
-        """Schedules a `refresh` for the next deadline."""
+    def _next_deadline(self) -> float:
+        """Returns when the game must next be refreshed, if nobody acts before."""
         contest = self.contest
         due = contest.deadline
         if not (self._is_running or self._arena.store.trouble):
             due = self._start_at
         elif self._away:
             due = min([due, *map(contest.claimable_at, self._claiming_bots())])
-        if (due := min(due, self._abort_at)) < inf:
-            wait = max(due - time.monotonic(), 0) + 0.002
-            self._timer = asyncio.get_running_loop().call_later(wait, self.refresh)
+        return min(due, self._abort_at)

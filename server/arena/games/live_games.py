@@ -146,9 +146,9 @@ class LiveGames:
         was_open, self._is_closing = not self._is_closing, True
         for task in self._tasks:
             task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
         for game in self.live.values():
             game.close()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         return was_open
 
     def _add(self, game: LiveGame) -> None:

@@ -18,7 +18,7 @@ from turnwire.protocol.values import Outcome
 from turnwire.server.arena.accounts.players import require_player
 from turnwire.server.arena.members import GUEST, Member
 from turnwire.server.arena.plan import Timing
-from turnwire.server.arena.store import ratings
+from turnwire.server.arena.store import ratings, steps
 from turnwire.server.arena.store.arena_store import Sql
 
 _ADD_SEAT = "INSERT INTO seats VALUES (?, ?, ?)"
@@ -72,7 +72,10 @@ class GameHeader(NamedTuple):
         return int(self.players[colour].get("version", 0))
 
     def colour_of(self, key: str | None) -> str | None:
-        return next((colour for colour, holder in self.holders.items() if holder == key), None)
+        for colour, holder in self.holders.items():
+            if holder == key:
+                return colour
+        return None
 
 
 class GameChange(NamedTuple):
@@ -100,8 +103,10 @@ def note_alive(sql: Sql) -> None:
 
 
 def unfinished(sql: Sql) -> list[tuple[GameHeader, Record, State, int]]:
-    """Returns the games in progress, each with the number of its last step."""
-    return [_apply_steps(sql, row) for row in sql.execute("SELECT * FROM live").fetchall()]
+    """Returns the games in progress, each with its count of steps."""
+    rows = sql.execute("SELECT * FROM live").fetchall()
+    steps_of = steps.read(sql, [row["id"] for row in rows])
+    return [_apply_steps(sql, row, steps_of[row["id"]]) for row in rows]
 
 
 def unfinished_of(sql: Sql, name: str) -> list[str]:
@@ -110,18 +115,19 @@ def unfinished_of(sql: Sql, name: str) -> list[str]:
     return [game for [game] in sql.execute(query, [name.lower()])]
 
 
-def _apply_steps(sql: Sql, row: sqlite3.Row) -> tuple[GameHeader, Record, State, int]:
+def _apply_steps(
+    sql: Sql, row: sqlite3.Row, texts: Sequence[str]
+) -> tuple[GameHeader, Record, State, int]:
     """Applies a live game's steps. The player on turn is charged until the arena was last alive."""
     alive = fetch_value(sql, "SELECT last_alive FROM arena")
-    record, state, number = decode_from_arena(row["record"]), State(Phase.PLAYING, 0.0, (), ()), 0
+    record, state = decode_from_arena(row["record"]), State(Phase.PLAYING, 0.0, (), ())
     plies, dead = list(record.plies), None
-    steps = sql.execute("SELECT number, step FROM steps WHERE game = ? ORDER BY 1", [row["id"]])
-    for number, text in steps:  # noqa: B007
+    for text in texts:
         kept, added, (phase, used, *rest), dead, since = json.loads(text)
         plies[kept:] = decode_plies(added)
         state = State(Phase(phase), used + (max(alive - since, 0) if since else 0), *rest)
     record = replace(record, plies=tuple(plies), dead=None if dead is None else tuple(dead))
-    return GameHeader.from_json(row["heading"]), record, state, number
+    return GameHeader.from_json(row["heading"]), record, state, len(texts)
 
 
 def finish(
@@ -150,7 +156,6 @@ def finish(
         elif outcome != ABORTED:
             totals[profile["name"]] = _credit(sql, profile["name"], number, header.ladder)
     sql.execute("DELETE FROM live WHERE id = ?", [header.id])
-    sql.execute("DELETE FROM steps WHERE game = ?", [header.id])
     return totals, rated
 
 
@@ -205,7 +210,7 @@ def void(sql: Sql, game: str) -> None:
     If a running arena is playing the game, the game must be ended there first.
     """
     if row := sql.execute("SELECT * FROM live WHERE id = ?", [game]).fetchone():
-        header, record, *_ = _apply_steps(sql, row)
+        header, record, *_ = _apply_steps(sql, row, steps.read(sql, [game])[game])
         finish(sql, header, replace(record, dead=None), VOID)
     query = "SELECT ladder, finish FROM games WHERE id = ? AND reason != ?"
     if row := sql.execute(query, [game, ABORTED.reason]).fetchone():

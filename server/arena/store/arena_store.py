@@ -1,7 +1,6 @@
 """Reads and writes the arena's file on threads, so that the event loop never waits for the disk."""
 
 import asyncio
-import json
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -16,6 +15,8 @@ from turnwire.engine.support.file_lock import try_lock
 from turnwire.engine.support.sqlite import lock_path, transaction
 from turnwire.engine.support.system import flush_to_disk
 from turnwire.protocol.errors import Code, TurnwireError
+from turnwire.server.arena.fast_json import to_json
+from turnwire.server.arena.store import steps
 from turnwire.server.arena.store.schema import create_or_migrate
 
 T = TypeVar("T")
@@ -26,11 +27,9 @@ _Work = Callable[[Sql], Any]
 _RETRY_SECONDS = _SYNC_SECONDS = 1.0
 _LOG_PAGES = 20_000
 """When the write-ahead log is this long, the writer itself copies it, so that it can start over."""
-# One statement stores all the steps, since the thread must win back the GIL after each statement.
-_ADD_STEPS = (
-    "INSERT OR REPLACE INTO steps SELECT json_extract(value, '$[0]'), "
-    "json_extract(value, '$[1]'), json_extract(value, '$[2]') FROM json_each(?)"
-)
+_REST_FOR_A_STEP, _SHORTEST_REST, _LONGEST_REST = 0.0005, 0.001, 0.005
+"""After a commit of several steps the writer rests, so that more steps share the next. A commit
+costs as much as several moves, and this keeps their number down when the arena is busy."""
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +47,12 @@ class ArenaStore:
         self.trouble: str | None = None
         """Why nothing can be stored at the moment, or None if all is well."""
         self._on_trouble = on_trouble
-        self._steps: list[object] = []
+        self._steps: dict[str, object] = {}
+        self._on_stored: list[Callable[[], None]] = []
+        self._sweeper = steps.Sweeper()
         self._changes: list[_Work] = []
-        self._waiting: list[tuple[asyncio.Future[Any], int | None]] = []
-        """Each caller's future, with the index of its change, or None if it added a step."""
+        self._waiting: list[asyncio.Future[Any]] = []
+        """The future of each change's caller."""
         self._must_sync = False
         self._flushing: asyncio.Task[None] | None = None
         self._syncer: tuple[Sql, ThreadPoolExecutor] | None = None
@@ -81,13 +82,23 @@ class ArenaStore:
     ) -> T:
         """Makes a change as `write` does, but without waiting for the disk to sync it."""
         self._changes.append(lambda sql: change(sql, *arguments))
-        value: T = await self._next_commit(len(self._changes) - 1)
-        return value
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(done)
+        self._flushing = self._flushing or asyncio.create_task(self._flush())
+        return await done
 
-    async def add_step(self, game: str, number: int, step: object) -> None:
-        """Stores one change to a game in progress, without waiting for the disk to sync it."""
-        self._steps.append((game, number, step))
-        await self._next_commit(None)
+    def add_step(self, game: str, step: object, on_stored: Callable[[], None]) -> None:
+        """Stores one change to a game in progress, without waiting for the disk to sync it.
+
+        The game's next step must wait until `on_stored` has been called.
+        """
+        self._steps[game] = step
+        self._on_stored.append(on_stored)
+        self._flushing = self._flushing or asyncio.create_task(self._flush())
+
+    def note_dead_steps(self, count: int) -> None:
+        """Notes that a game with so many steps is ending. The next changes then sweep some away."""
+        self._sweeper.owe(count)
 
     def require_room(self) -> None:
         """Raises `limit` while nothing can be stored."""
@@ -103,37 +114,41 @@ class ArenaStore:
             self._syncing.cancel()
         self._resources.close()
 
-    def _next_commit(self, change: int | None) -> asyncio.Future[Any]:
-        done = asyncio.get_running_loop().create_future()
-        self._waiting.append((done, change))
-        self._flushing = self._flushing or asyncio.create_task(self._flush())
-        return done
-
     async def _flush(self) -> None:
-        sql, thread = self._writer
-        while self._waiting:
-            steps, changes, waiting = json.dumps(self._steps), self._changes, self._waiting
-            commit = partial(_commit, sql, steps, changes, sync=self._must_sync)
-            self._steps, self._changes, self._waiting, self._must_sync = [], [], [], False
-            while True:
+        while self._steps or self._changes:
+            added, on_stored = to_json(self._steps).decode(), self._on_stored
+            changes, waiting, sync = self._changes, self._waiting, self._must_sync
+            self._steps, self._on_stored = {}, []
+            self._changes, self._waiting, self._must_sync = [], [], False
+            if changes and (sweep := self._sweeper.take()):
+                changes.append(sweep)
+            values = await self._until_done(partial(_commit, added, changes, sync))
+            for done, value in zip(waiting, values, strict=False):
+                if not done.done():
+                    (done.set_exception if isinstance(value, Exception) else done.set_result)(value)
+            for callback in on_stored:
                 try:
-                    values = await asyncio.wrap_future(thread.submit(commit))
-                    break
-                except sqlite3.Error as error:
-                    self._set_trouble(f"play is paused, since the arena cannot store it: {error}")
-                    await asyncio.sleep(_RETRY_SECONDS)
-            self._set_trouble(None)
-            for done, change in waiting:
-                value = None if change is None else values[change]
-                if done.done():
-                    continue
-                if isinstance(value, Exception):
-                    done.set_exception(value)
-                else:
-                    done.set_result(value)
+                    callback()
+                except Exception:
+                    log.exception("a stored step could not be announced")
             if self._syncer and not self._syncing:
                 self._syncing = asyncio.create_task(self._sync(*self._syncer))
+            if (rest := _REST_FOR_A_STEP * len(on_stored)) > _SHORTEST_REST:
+                await asyncio.sleep(min(rest, _LONGEST_REST))
         self._flushing = None
+
+    async def _until_done(self, commit: Callable[[Sql], list[Any]]) -> list[Any]:
+        """Runs a commit on the writer's thread, again and again while the disk refuses it."""
+        sql, thread = self._writer
+        while True:
+            try:
+                values = await asyncio.wrap_future(thread.submit(commit, sql))
+            except sqlite3.Error as error:
+                self._set_trouble(f"play is paused, since the arena cannot store it: {error}")
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                self._set_trouble(None)
+                return values
 
     async def _sync(self, sql: Sql, thread: ThreadPoolExecutor) -> None:
         """Syncs the latest commits a little later, on a thread of its own so that no move waits."""
@@ -151,14 +166,14 @@ class ArenaStore:
             self._on_trouble()
 
 
-def _commit(sql: Sql, steps: str, changes: list[_Work], *, sync: bool) -> list[Any]:
+def _commit(added: str, changes: list[_Work], sync: bool, sql: Sql) -> list[Any]:
     """Returns each change's value, or the error that it raised. An error undoes only its change."""
     if not changes:
-        sql.execute(_ADD_STEPS, [steps])
+        steps.add(sql, added)
         return []
     values = []
     with _full_sync(sql) if sync else nullcontext(), transaction(sql):
-        sql.execute(_ADD_STEPS, [steps])
+        steps.add(sql, added)
         for change in changes:
             sql.execute("SAVEPOINT change")
             try:

@@ -1,7 +1,8 @@
 """The tables of an arena's file, and the migrations from each version to the next.
 
 - A game in progress is a row of `live`, and its changes are rows of `steps`. When it ends, one
-  transaction moves it to `games` and rates it. The column `heading` holds its `GameHeader`.
+  transaction moves it to `games` and rates it, and its steps are left for `steps.py` to sweep. The
+  column `heading` holds its `GameHeader`.
 - `seats` finds the games of an account. A game that was arranged by a link is not `listed`. An
   aborted game is not listed and has no seats, and is kept only so that its address still works.
   A guest's games, aborted or not, have seats under the guest's key until an account takes them.
@@ -98,7 +99,13 @@ CREATE TABLE bot_logs (
     result TEXT NOT NULL, cause TEXT, log TEXT NOT NULL);
 CREATE INDEX bot_logs_by_bot ON bot_logs (bot);
 """
-MIGRATIONS = _VERSION_1, _VERSION_2
+_VERSION_3 = """
+ALTER TABLE steps RENAME TO old_steps;
+CREATE TABLE steps (game TEXT NOT NULL, number INTEGER PRIMARY KEY, step TEXT NOT NULL);
+INSERT INTO steps SELECT game, NULL, step FROM old_steps ORDER BY game, number;
+DROP TABLE old_steps;
+"""
+MIGRATIONS = _VERSION_1, _VERSION_2, _VERSION_3
 
 
 def create_or_migrate(path: Path | None) -> sqlite3.Connection:

@@ -135,7 +135,7 @@ def test_a_bot_is_sent_away_by_a_ban_or_by_its_double(arena):
     assert status != 0 and "twin is banned" in err
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_file_of_each_version_opens_and_goes_on(arena, version):
     with closing(sqlite3.connect(arena.db)) as sql:
         sql.executescript((SAMPLES / f"arena/version-{version}.sql").read_text())
@@ -147,7 +147,7 @@ def test_a_file_of_each_version_opens_and_goes_on(arena, version):
     bob.ask("play", game["id"], 4, MATE[3])
     assert [arena.get(f"games/{one['id']}")["moves"] for one in arena.get("games")] == [MATE] * 2
     assert arena.get("players/Bob")["ratings"][0]["history"][0] == 1662.2
-    assert [seek["link"] for seek in bob.ask("lobby")["seeks"]] == [True] * (version - 1)
+    assert [seek["link"] for seek in bob.ask("lobby")["seeks"]] == [True] * (version > 1)
 
 
 def test_an_upgrade_keeps_every_row_and_mends_the_ratings(tmp_path):

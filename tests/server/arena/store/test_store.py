@@ -38,7 +38,7 @@ async def test_a_move_is_synced_while_a_reader_holds_a_cursor(tmp_path, monkeypa
         cursor = reader.execute("SELECT * FROM sqlite_master")
         await store.write_unsynced(stored_games.note_alive)
         assert await synced.get() == "arena.db-wal"
-        await store.add_step("game", 1, [])
+        store.add_step("game", [], lambda: None)
         assert await synced.get() == "arena.db-wal"
         cursor.close()
     await store.close()
