@@ -42,11 +42,12 @@ ARENA = (
     ),
     Command(
         "arena-seek [ladder=NAME] [ruleset=TEXT] [time=TEXT] [days=COUNT] [rated=BOOL] "
-        "[colour=COLOUR] [to=NAME] [link=BOOL] [rematch=ID]",
+        "[or-unrated=BOOL] [colour=COLOUR] [to=NAME] [link=BOOL] [rematch=ID]",
         Shape.WORD,
         "Offer a game on a ladder, or an unrated game of any ruleset, and get its id. The offer "
         "is open to anyone, unless it is `to` one player, by `link`, or a `rematch`. If it "
-        "meets another on the same terms, that game begins, and the id is its own.",
+        "meets another on the same terms, that game begins, and the id is its own. With "
+        "`or-unrated`, a rated offer also takes a guest or an unrated offer, for an unrated game.",
         [Code.NOT_FOUND, Code.FORBIDDEN],
     ),
     Command("arena-accept ID", Shape.EMPTY, "Accept a seek.", [Code.NOT_FOUND, Code.FORBIDDEN]),

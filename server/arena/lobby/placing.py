@@ -34,6 +34,7 @@ class SeekPlacer:
         time: str | None = None,
         days: int | None = None,
         rated: bool = False,
+        or_unrated: bool = False,
         colour: str | None = None,
         to: str | None = None,
         link: bool = False,
@@ -43,9 +44,11 @@ class SeekPlacer:
         A game that is on no ladder must have a ruleset that `host_bot` offers.
         """
         if rematch:
-            if any((ladder, ruleset, time, days, rated, colour, to, link)):
+            if any((ladder, ruleset, time, days, rated, or_unrated, colour, to, link)):
                 raise _bad_argument("a rematch is on the terms of its game, and takes no others")
             return await self._rematch(maker, rematch)
+        if or_unrated and not rated:
+            raise _bad_argument("or-unrated goes with rated=true")
         if ladder:
             if ruleset or time or days:
                 raise _bad_argument("a ladder has its own ruleset and time")
@@ -66,9 +69,9 @@ class SeekPlacer:
             raise TurnwireError(Code.NOT_FOUND, f"the player {shown(to)} is not here")
         header = GameHeader(new_id(), game.ruleset, ladder, rated, timing, {}, {}, link)
         colour = colour and game.find_player(colour)
-        seek = Seek(header, maker, colour, opponent)
+        seek = Seek(header, maker, colour, opponent, or_unrated=or_unrated)
         if match := self._seeks.match_for(seek):
-            await self._seeks.accept(match, maker, colour)
+            await self._seeks.accept(match, maker, seek)
             return match.header.id
         return await self._add(seek)
 

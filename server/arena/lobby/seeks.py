@@ -39,9 +39,9 @@ class Seeks:
         """Loads the stored seeks. The time for which the arena was down is nobody's absence."""
         ladders = {ladder.name: ladder.timing for ladder in self._games.plan.ladders}
         for text, absence in await self._games.store.read(stored_seeks.load):
-            header, maker, colour, to, after = json.loads(text)
+            header, maker, colour, to, *rest = json.loads(text)
             header, to = GameHeader.from_json(header), to and accounts.member(*to)
-            seek = Seek(header, accounts.member(*maker), colour, to, after)
+            seek = Seek(header, accounts.member(*maker), colour, to, *rest)
             seek.last_seen -= absence
             self.open[header.id] = seek
             if header.ladder and ladders.get(header.ladder) != header.timing:
@@ -78,7 +78,7 @@ class Seeks:
             if is_ready and other.meets(seek):
                 with suppress(TurnwireError):
                     for member in (other.maker, seek.maker):
-                        self._require_eligible(other, member)
+                        self._require_eligible(other.against(seek.maker, seek), member)
                     return other
         return None
 
@@ -88,7 +88,7 @@ class Seeks:
             is_open = seek.header.id in self.open and not seek.is_taken
             if is_open and (match := self.match_for(seek)):
                 self.cancel(match, "it has met another on the same terms")
-                await self.accept(seek, match.maker, match.colour)
+                await self.accept(seek, match.maker, match)
 
     async def add(self, seek: Seek) -> None:
         """Opens a seek. This waits only if the seek is persistent, and so has to be stored."""
@@ -112,16 +112,17 @@ class Seeks:
         if seek.is_persistent:
             await self._games.store.write_unsynced(stored_seeks.add, seek.header.id, seek.to_json())
 
-    async def accept(self, seek: Seek, taker: Member, colour: str | None = None) -> None:
-        """Begins a seek's game. The taker gets `colour`, unless the maker has chosen."""
+    async def accept(self, seek: Seek, taker: Member, counter: Seek | None = None) -> None:
+        """Begins a seek's game. `counter` is the taker's own seek, if the two seeks have met."""
         if taker is seek.maker:
             raise TurnwireError(Code.FORBIDDEN, "this seek is your own")
         if seek.to not in (None, taker):
             raise TurnwireError(Code.FORBIDDEN, "this challenge is to someone else")
+        agreed = seek.against(taker, counter)
         for member in (taker, seek.maker):
-            self._require_eligible(seek, member)
-        seek.is_taken = True
-        task = self._games.spawn(self._begin(seek, taker, colour))
+            self._require_eligible(agreed, member)
+        seek.header, seek.is_taken = agreed.header, True
+        task = self._games.spawn(self._begin(seek, taker, counter.colour if counter else None))
         self._beginning[seek.header.id] = _Beginning(seek.header, [seek.maker, taker], task)
         for other in (*self.made_by(seek.maker), *self.made_by(taker)):
             if seek.header.timing.is_live and other.header.timing.is_live and not other.is_link:

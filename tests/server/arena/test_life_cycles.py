@@ -6,6 +6,7 @@ from tests.server.arena.rig import CHESS, MATE, PASSWORD, begin, play
 
 GO = {"ruleset": "go"}
 POSTAL = {"ruleset": "chess", "days": 3}
+RATED_IF_POSSIBLE = {"rated": True, "or-unrated": True}
 
 
 def open_seeks(caller):
@@ -32,6 +33,30 @@ def test_seeks_on_the_same_terms_meet(shared):
 def test_other_seeks_do_not(shared, first, second):
     seeks = {shared.guest().ask("seek", ruleset="chess", **terms) for terms in (first, second)}
     assert len(seeks) == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("kind", ["guest", "unrated", "rated", "either"])
+def test_a_seek_that_is_rated_if_possible_meets_any_other(shared, kind, order):
+    other = shared.guest() if kind == "guest" else shared.person(f"{kind}{order}")
+    terms = {"rated": {"rated": True}, "either": RATED_IF_POSSIBLE}.get(kind, {})
+    seeks = [(shared.person(f"with-{kind}{order}"), RATED_IF_POSSIBLE), (other, terms)][::order]
+    [game] = {caller.ask("seek", ladder="chess", **terms) for caller, terms in seeks}
+    assert other.ask("watch", game)["rated"] == (kind in ("rated", "either"))
+
+
+def test_a_guest_takes_a_stored_seek_only_if_it_may_be_unrated(arena):
+    ann = arena.open(*CHESS).person("Ann")
+    terms = {"ladder": "chess", "link": True}
+    assert "goes with rated" in ann.refusal("seek", **terms, **{"or-unrated": True})
+    strict = ann.ask("seek", **terms, rated=True)
+    either = ann.ask("seek", **terms, **RATED_IF_POSSIBLE)
+    arena.kill_and_open()
+    guest = arena.guest()
+    assert "log in" in guest.refusal("accept", strict)
+    assert [one.ask("watch", either)["rated"] for one in (guest, arena.person("Bob"))] == [0, 1]
+    guest.ask("accept", either)
+    assert not arena.get(f"games/{either}")["rated"]
 
 
 def test_two_who_challenge_each_other_meet(shared):

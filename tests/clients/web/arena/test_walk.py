@@ -50,8 +50,8 @@ PRESS = f"""([name, choice]) => {{ {_CONTROLS}
 }}"""
 CHOICES = [
     {"ladder": "go", "game": "chess"},
-    {"ladder": "go", "rated": "false", "game": "go", "option-size": "5"},
-    {"ladder": "chess", "rated": "false", "game": "chess", "colour": "white"},
+    {"ladder": "go", "stakes": "2", "game": "go", "option-size": "5"},
+    {"ladder": "chess", "stakes": "2", "game": "chess", "colour": "white"},
     {"ladder": "go", "game": "chess", "clock": "5", "to": " link"},
 ]
 """What is chosen in a dialog, as far as it has these fields."""

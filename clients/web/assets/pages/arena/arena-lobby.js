@@ -92,8 +92,9 @@ export function seekItem(seek, arena) {
 export function seekPage(seek, arena) {
   const link = h("input", { value: location.href, "aria-label": "Link", ...COPYABLE });
   const copy = button("Copy", null, () => navigator.clipboard.writeText(location.href));
+  const orSeeks = seek.link ? "" : "asks for the same game, or ";
   const sharing = [
-    h("p", { class: "lead" }, "The game begins when someone opens this link and accepts."),
+    h("p", { class: "lead" }, `The game begins when someone ${orSeeks}opens this link and accepts.`),
     h("p", { class: "share" }, link, navigator.clipboard && copy),
   ];
   return [

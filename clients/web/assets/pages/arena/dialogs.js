@@ -17,6 +17,12 @@ const TIME_CONTROLS = [
 const DEFAULT_TIME_CONTROL = 3;
 /** These stand in the list of opponents. They begin with a space, which no account's name does. */
 const [ANYONE, BY_LINK] = [" anyone", " link"];
+/** The choices of whether a game is rated. The first meets every other seek on its ladder. */
+const STAKES = [
+  { label: "Rated if possible", terms: { rated: true, "or-unrated": true } },
+  { label: "Rated only", terms: { rated: true } },
+  { label: "Unrated", terms: {} },
+];
 
 /** Opens a form whose button is disabled while the arena answers `send(values)`. */
 export function showRequestDialog(title, label, send, fields) {
@@ -74,13 +80,15 @@ export function showLadderGame({ client, looks }, { ladders, here }, chosen) {
     const colour = colourField(looks.get(parseRuleset(ruleset).ruleset));
     return [field("Opponent", select("to", opponents, chosen.to)), colour];
   });
-  const send = ({ to, ...terms }) => {
-    const opponent = [ANYONE, BY_LINK].includes(to) ? null : to;
-    return postSeek(client, { ...terms, link: to === BY_LINK, to: opponent });
+  const send = ({ to, stakes, ...terms }) => {
+    const link = to === BY_LINK;
+    const opponent = link || to === ANYONE ? null : to;
+    return postSeek(client, { ...terms, ...STAKES[stakes].terms, link, to: opponent });
   };
   const isGuest = client.user.kind === "guest";
-  const stakes = [...(isGuest ? [] : [["true", "Rated"]]), ["false", "Unrated"]];
-  const rating = field("Rating", select("rated", stakes), isGuest && "Log in to play rated games.");
+  const stakes = STAKES.map(({ label }, index) => [index, label]).slice(isGuest ? -1 : 0);
+  const help = isGuest ? "Log in to play rated games." : "A guest cannot play a rated game.";
+  const rating = field("Rating", select("stakes", stakes), help);
   showRequestDialog("New game", "Play", send, [field("Ladder", ladderList), details, rating]);
 }
 

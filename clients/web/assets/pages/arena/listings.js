@@ -62,8 +62,12 @@ export function rulesText(line, looks) {
 /** Returns the ruleset of a game or a seek, if this server still offers it. */
 export const rulesetOf = ({ ruleset }, looks) => looks.get(parseRuleset(ruleset).ruleset)?.ruleset;
 
-export const termsText = (game, looks) =>
-  dotted(rulesText(game.ruleset, looks), timeControlText(game), game.rated ? "rated" : "unrated");
+/** Writes the terms of a game or a seek. Only an open seek's maker cannot tell if it is rated. */
+export function termsText(game, looks) {
+  const isUnsettled = game.or_unrated && game.mine && !game.to;
+  const stakes = isUnsettled ? "rated if possible" : game.rated ? "rated" : "unrated";
+  return dotted(rulesText(game.ruleset, looks), timeControlText(game), stakes);
+}
 
 export const listItem = (title, details, ...buttons) =>
   h("li", {}, h("div", {}, h("p", {}, title), h("small", {}, details)), buttons);
