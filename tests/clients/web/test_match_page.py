@@ -5,10 +5,18 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestClient, TestServer
 from playwright.async_api import expect
 
 from tests.clients.web.inspection import SMALL_PHONE, inspect
 from tests.support import TURNWIRE
+from turnwire.cli.match_page import serve_match_page
+from turnwire.clients.reports.event.report import EventReport
+from turnwire.clients.tournament.feed import Feed
+from turnwire.clients.tournament.running.summary import plan_event
+from turnwire.clients.tournament.store.event_store import EventStore
+from turnwire.clients.web.match import MatchPage
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -115,6 +123,45 @@ async def test_results_are_in_plain_words_and_a_replay_outlasts_its_server(visit
     await expect(you.moves.first).to_have_attribute("aria-current", "true")
     await you.page.close()
     you.errors[:] = [error for error in you.errors if "ERR_CONNECTION" not in error]
+
+
+async def test_a_page_says_how_to_see_the_games_that_were_not_copied(visit, tmp_path, monkeypatch):
+    store, feed = tmp_path / "match.db", Feed()
+    terms = ["--ruleset", "chess", "--max-plies", "2", "--games", "160", "--out", store]
+    subprocess.run([TURNWIRE, "match", "random", "random", *terms], check=True, capture_output=True)
+    with EventStore.read(store) as stored:
+        report = EventReport(stored)
+        events = plan_event(report.plan), {"event": "result", "game": 160}, report.summary
+    monkeypatch.setattr("turnwire.clients.web.match._COPY_SHARE", 0)
+    monkeypatch.setattr("turnwire.clients.web.match._MOST_COPY_SECONDS", 600)
+    async with serve_match_page(store, 0, feed) as address:
+        for event in events:
+            feed.publish(event)
+        you = await visit(at=address)
+        await expect(you.page.locator(".results li")).to_have_count(10)
+    await you.press("Earlier")
+    games = you.page.locator(".results li button")
+    await expect(games).to_have_count(50)
+    await games.nth(39).click()  # This is the 50th game from the end.
+    await expect(you.moves).to_have_count(2)
+    for control in (games.nth(40), you.page.get_by_role("button", name="Earlier")):
+        await you.press("Close")
+        await control.click()
+        await expect(you.dialog).to_contain_text(f"--web-port {address.rpartition(':')[2]}")
+    await you.page.close()
+    you.errors[:] = [error for error in you.errors if "ERR_CONNECTION" not in error]
+
+
+async def test_a_match_waits_for_nothing_once_its_page_has_been_closed(tmp_path):
+    page, app = MatchPage(tmp_path / "match.db"), web.Application()
+    page.add_routes(app)
+    page.listener({"event": "result", "game": 1})
+    async with TestClient(TestServer(app)) as client:
+        await client.get("/match/live")
+        await (await client.ws_connect("/match/ending")).close()
+        await client.get("/match/live")
+        with pytest.raises(StopIteration):
+            page.hand_over().send(None)
 
 
 async def test_a_match_is_followed_and_its_games_open_after_the_end(visit, tmp_path, monkeypatch):

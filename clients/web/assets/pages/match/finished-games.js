@@ -2,6 +2,8 @@
 
 import { h, iconButton, patch, plainButton } from "../../dom.js";
 import { resultText } from "../../game/notation.js";
+import { showDialog } from "../../ui/dialog.js";
+import { OUT_OF_REACH } from "./archive.js";
 
 export class FinishedGames {
   element = h("section", { class: "card results", "aria-label": "Finished games" });
@@ -19,21 +21,22 @@ export class FinishedGames {
     if (count === this.#count) return;
     this.#lastPage = Math.max(0, Math.ceil(count / pageSize) - 1);
     Object.assign(this, { look, firstLevel: level });
-    if (await this.#load()) this.#count = count;
+    if (await this.#load(this.#page ?? this.#lastPage)) this.#count = count;
   }
 
-  /** Fetches and draws the current page, and returns whether that succeeded. */
-  async #load() {
-    const page = this.#page ?? this.#lastPage;
+  async #turnTo(page) {
+    if (await this.#load(page)) this.#page = page === this.#lastPage ? null : page;
+    else showDialog("Games", h("p", {}, OUT_OF_REACH));
+  }
+
+  /** Fetches and draws a page, and returns whether that succeeded. */
+  async #load(page) {
     const results = await this.archive.results(page);
     if (!results) return false;
     const rows = results.toReversed().map((result) => this.#row(result));
     const pageButton = (label, iconName, to) => {
-      const turn = () => {
-        this.#page = to === this.#lastPage ? null : to;
-        this.#load();
-      };
-      return iconButton(label, iconName, turn, { disabled: to < 0 || to > this.#lastPage });
+      const state = { disabled: to < 0 || to > this.#lastPage, "data-repeats": true };
+      return iconButton(label, iconName, () => this.#turnTo(to), state);
     };
     const buttons = [
       pageButton("Later", "back", page + 1),

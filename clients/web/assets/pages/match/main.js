@@ -5,8 +5,8 @@ import { h, noticeBox, patch } from "../../dom.js";
 import { Server } from "../../protocol/server.js";
 import { parseRuleset } from "../../protocol/syntax.js";
 import { showHeader } from "../../ui/header.js";
-import { dotted, fetchJson, plural, sleep } from "../../util.js";
-import { Archive, beforeServerStops } from "./archive.js";
+import { dotted, plural, sleep } from "../../util.js";
+import { Archive } from "./archive.js";
 import { FinishedGames } from "./finished-games.js";
 import { LiveBoards } from "./live-boards.js";
 import { showReplay } from "./replay.js";
@@ -14,11 +14,11 @@ import { sprtPanel } from "./sprt.js";
 import { standingsPanel } from "./standings.js";
 
 const POLL_MS = 400;
-const RETRY_MS = 3000;
+const SLOWEST_POLL_MS = 3000;
+/** The page rests this many times as long as its last poll took, so a busy match is spared. */
+const REST = 30;
 
 const archive = new Archive();
-const { promise: ready, resolve: setReady } = Promise.withResolvers();
-beforeServerStops(() => ready.then(copyEverything));
 
 await showHeader();
 const server = new Server();
@@ -35,27 +35,20 @@ const side = h("aside", {}, sprt, standings, finishedGames.element);
 const page = h("main", { class: "match" }, heading, notice, boards.element, side);
 document.querySelector(".splash").replaceWith(page);
 
-/** The state that the server last reported. */
-let latest = null;
-setReady();
-while (!latest?.standings?.finished) await sleep((await refresh()) ? POLL_MS : RETRY_MS);
+await follow();
+await archive.release();
 
-/** Fetches and draws the match's state, and resolves to whether the server answered. */
-async function refresh() {
-  const live = await fetchJson("match/live").catch(() => null);
-  patch(notice, !live && "The match cannot be reached. It may have been stopped.");
-  latest = live ?? latest;
-  if (live?.plan && live.standings) await draw(live);
-  return Boolean(live);
-}
-
-async function copyEverything() {
-  await refresh();
-  await archive.copy(storedCount(latest), latest.page_games);
-}
-
-function storedCount({ standings }) {
-  return standings.played + standings.void;
+/** Fetches and draws the match's state again and again, until the match has ended. */
+async function follow() {
+  for (;;) {
+    const began = performance.now();
+    const live = await archive.live();
+    patch(notice, !live && "The match cannot be reached. It may have been stopped.");
+    if (live?.plan && live.standings) await draw(live);
+    if (live?.standings?.finished) return;
+    const rest = live ? Math.max(REST * (performance.now() - began), POLL_MS) : Infinity;
+    await Promise.race([sleep(Math.min(rest, SLOWEST_POLL_MS)), archive.complete]);
+  }
 }
 
 async function draw(live) {
@@ -75,5 +68,5 @@ async function draw(live) {
   patch(sprt, live.standings.sprt && sprtPanel(live.standings.sprt, live.trail));
   page.classList.toggle("idle", !live.boards.length && finished);
   boards.draw(live.boards);
-  await finishedGames.update(storedCount(live), live.page_games, look, settings);
+  await finishedGames.update(played + live.standings.void, live.page_games, look, settings);
 }

@@ -5,10 +5,7 @@ import { unpack } from "../../game/unpacking.js";
 import { parseRuleset } from "../../protocol/syntax.js";
 import { Replay } from "../../screen/replay.js";
 import { showDialog } from "../../ui/dialog.js";
-
-const OUT_OF_REACH =
-  "The server has stopped, and this page has no copy of this game. " +
-  "To see every game, run: turnwire report FILE --web-port N";
+import { OUT_OF_REACH } from "./archive.js";
 
 export async function showReplay(number, archive, looks) {
   const played = await archive.game(number);

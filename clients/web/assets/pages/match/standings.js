@@ -32,7 +32,7 @@ export function standingsPanel({ table: rows, match }, { format, players }) {
 }
 
 function eloText({ elo, elo_error95: error }) {
-  return isNumber(elo) ? signed(elo) + (error ? ` ± ${Math.round(error)}` : "") : "–";
+  return isNumber(elo) ? signed(elo) + (error ? ` ±\u00a0${Math.round(error)}` : "") : "–";
 }
 
 function eloDifference(name, match) {
