@@ -13,6 +13,10 @@ const draftGuards = new Set();
 /** Returns whether an open dialog holds a draft. If one does, it tells the user why it stays. */
 export const guardDrafts = () => [...draftGuards].some((guard) => guard());
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 addEventListener("beforeunload", (event) => guardDrafts() && event.preventDefault());
 
 /**

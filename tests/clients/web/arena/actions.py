@@ -4,6 +4,8 @@ from playwright.async_api import expect
 
 from tests.server.arena.rig import PASSWORD
 
+_GUEST_KEY = "JSON.parse(localStorage['turnwire.arena.guest']).value"
+
 
 async def choose(visitor, **fields):
     for name, value in fields.items():
@@ -24,8 +26,20 @@ async def log_in(visitor, name, how="Sign up"):
     await expect(visitor.page.get_by_role("button", name="Log out")).to_be_visible()
 
 
+async def press_play(visitor, **fields):
+    """Asks for a game on the lobby's first ladder."""
+    await visitor.use(visitor.page.get_by_role("button", name="Play", exact=True).first)
+    await choose(visitor, **fields)
+    await visitor.use(visitor.dialog.get_by_role("button", name="Play"))
+
+
 async def reads(visitor, text):
     await expect(visitor.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+async def same_guest(visitor, arena):
+    """Returns a caller who is the visitor's guest too, and so can move faster than a page."""
+    return arena.guest(await visitor.page.evaluate(_GUEST_KEY))
 
 
 async def join(visitor, arena, opponent, colour="white", **terms):

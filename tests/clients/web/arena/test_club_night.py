@@ -3,7 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.clients.web.arena.actions import choose, join, log_in, move, reads
+from tests.clients.web.arena.actions import join, log_in, move, press_play, reads
+from tests.clients.web.inspection import GAME_PARTS, SMALL_PHONE, inspect
 from tests.server.arena.rig import CHESS, PASSWORD
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -25,10 +26,14 @@ async def tap_twice(visitor, name):
 async def test_no_slip_decides_a_rated_game(arena, two):
     _, ann = two
     bob = arena.open("--ruleset", "go", "--time", "600", "--no-house").person("Bob")
+    await ann.page.set_viewport_size(SMALL_PHONE)
     await ann.page.goto(arena.web)
     await log_in(ann, "Ann")
     game = await join(ann, arena, bob, "black", ladder="go", rated=True)
-    await move(ann, "C3")
+    await move(ann, "K10", "C3")
+    await reads(ann, "Do you want to play C3?")
+    await inspect(ann.page, "arena-placing", GAME_PARTS, axe=False)
+    await ann.press("Really play C3")
     bob.ask("watch", game)
     await ann.reaches(1)
     bob.ask("play", game, 2, "D4")
@@ -48,6 +53,10 @@ async def test_no_slip_decides_a_rated_game(arena, two):
     await ann.keys("Escape")
     await ann.press("Decline")
     await reads(ann, "Bob's draw offer was declined.")
+    bob.ask("act", game, "offer-take-back")
+    await tap_twice(ann, "Accept")
+    await ann.press("Decline")
+    await reads(ann, "Bob's take-back request was declined.")
     state = bob.state(game)
     assert (state["phase"], state["plies"], state["offers"]) == ("playing", 2, [])
 
@@ -63,15 +72,28 @@ async def test_no_slip_decides_a_rated_game(arena, two):
     await expect(ann.headline).to_contain_text("wins")
 
 
+async def test_an_account_and_a_guest_who_press_play_meet(arena, two):
+    ann, guest = two
+    await ann.page.goto(arena.open(*CHESS).web)
+    await log_in(ann, "ann")
+    await press_play(ann, colour="white")
+    await reads(ann, "rated if possible")
+    await ann.page.go_back()
+    await ann.press("Play a friend")
+    await guest.page.goto(arena.web)
+    await press_play(guest)
+    await expect(ann.headline).to_have_text("Your move")
+    await expect(ann.dialog).to_have_count(0)
+    await expect(ann.page.locator(".about")).to_contain_text("unrated")
+
+
 async def test_two_guests_meet_and_one_signs_up_and_changes_her_password(arena, two):
     ann, bob = two
     arena.open(*CHESS)
     await bob.page.add_init_script(COUNT_NOTES)
     for visitor, colour in zip(two, ("white", ""), strict=True):
         await visitor.page.goto(arena.web)
-        await visitor.press("Play")
-        await choose(visitor, colour=colour)
-        await visitor.use(visitor.dialog.get_by_role("button", name="Play"))
+        await press_play(visitor, colour=colour)
     await expect(ann.headline).to_have_text("Your move")
     await log_in(ann, "ann")
     await expect(bob.headline).to_have_text("ann to move")

@@ -5,9 +5,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.clients.web.arena.actions import choose, log_in, move
+from tests.clients.web.arena.actions import choose, join, log_in, move, press_play, same_guest
 from tests.clients.web.inspection import GAME_PARTS, inspect
 from tests.clients.web.visitor import SEEN_TOGETHER
+from tests.server.arena.rig import play
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -54,15 +55,25 @@ async def test_friends_play_go_by_a_link_from_serve(arena, two):
     await expect(bob.headline).to_have_text("Your move")
 
 
+async def test_a_game_that_is_resigned_after_two_passes_shows_no_count(arena, two):
+    you, friend = two[0], arena.open("--ruleset", "go size=5", "--no-house").guest()
+    game = await join(you, arena, friend, ruleset="go size=5")
+    play(game, (friend, await same_guest(you, arena)), ["C3", "A1", "pass", "pass"])
+    await you.sees("A1", "dead")
+    friend.ask("act", game, "resign")
+    for _ in range(2):
+        await expect(you.headline).to_contain_text("wins by resignation")
+        await you.sees("A1", "White Stone$")
+        await you.page.reload()
+
+
 async def test_a_rated_game_outlives_a_kill_and_is_reviewed(arena, two):
     ann, bob = two
     arena.open()
     for visitor, name in zip(two, ("Ann", "Bob"), strict=True):
         await visitor.page.goto(arena.web)
         await log_in(visitor, name)
-    await ann.page.get_by_role("button", name="Play", exact=True).first.click()
-    await choose(ann, ladder="chess", colour="white")
-    await ann.dialog.get_by_role("button", name="Play").click()
+    await press_play(ann, ladder="chess", colour="white")
     await expect(bob.page.get_by_role("button", name="Accept")).to_be_visible()
     await bob.press("Accept")
     await move(ann, "f2", "f3")

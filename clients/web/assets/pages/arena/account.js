@@ -13,8 +13,8 @@ export function accountControls(arena) {
   const { name, kind } = client.user;
   const control = (label, act) => button(label, null, act, { class: "quiet", "data-key": label });
   if (kind === "guest") {
-    const logIn = control("Log in", () => showLogin(client, { admitsBots: features.uploads }));
-    return [logIn, control("Sign up", () => showLogin(client, { isNew: true }))];
+    const logIn = control("Log in", () => showLogin(arena, { admitsBots: features.uploads }));
+    return [logIn, control("Sign up", () => showLogin(arena, { isNew: true }))];
   }
   const link = { class: "button quiet", href: address("player", name) };
   const standIn = isLong(name) && h("span", { class: "stand-in" }, "Account");
@@ -35,11 +35,14 @@ export function showPasswordChange({ client, tell }) {
   ]);
 }
 
-function showLogin(client, { isNew, admitsBots }) {
+function showLogin({ client, tell }, { isNew, admitsBots }) {
   const title = isNew ? "Sign up" : "Log in";
   const name = { name: "name", autocomplete: "username", autocapitalize: "off", autofocus: true };
   const purpose = isNew ? "new-password" : "current-password";
-  const logIn = (typed) => client.logIn(typed.name.trim(), typed.password, { isNew, admitsBots });
+  const logIn = async (typed) => {
+    await client.logIn(typed.name.trim(), typed.password, { isNew, admitsBots });
+    tell(""); // The last notice may have asked for this login.
+  };
   showRequestDialog(title, title, logIn, [
     field("Name", h("input", { ...name, required: true, maxlength: 32 })),
     passwordField("Password", "password", purpose, isNew && PASSWORD_HELP),

@@ -1,5 +1,6 @@
 // Follows one of the arena's games, for a player or a spectator. The arena's copy is the true one.
 
+import { gestureFor } from "../../board/move-picker.js";
 import { fromRecord } from "../../game/record.js";
 import { Referee } from "../../game/referee.js";
 import { GameController, MARKING_REFUSAL } from "../../screen/game-controller.js";
@@ -8,19 +9,25 @@ import { OFFLINE } from "./client.js";
 import { isLong, playerNames } from "./listings.js";
 
 /** In a rated game these actions are asked twice, so that no slip decides the game. */
-export const QUESTIONS = {
+const QUESTIONS = {
   resign: "resign",
   "offer-draw": "offer a draw",
   "accept-draw": "accept the draw",
+  "accept-take-back": "allow the take-back",
   claim: "claim the game",
   agree: "accept the count",
   pass: "pass",
 };
+/** On a board with more columns than this, a finger covers several cells. */
+const MOST_COLUMNS_FOR_A_FINGER = 11;
+const FINGER = matchMedia("(pointer: coarse)");
+/** The reasons for which a game can end while its rules would have it counted. */
+const INTERRUPTIONS = ["resign", "time", "abandoned", "aborted", "agreement"];
 
 export class ArenaController extends GameController {
   /** The reply to `arena-watch`, with its `state` kept up to date, or null if no game is open. */
   snapshot = null;
-  /** The `{ action, send }` that waits to be confirmed. Any other action of the user's drops it. */
+  /** The `{ action, words, send, cell }` that waits to be confirmed. Any other action drops it. */
   question = null;
   #receivedAt = 0;
 
@@ -137,8 +144,11 @@ export class ArenaController extends GameController {
     this.refuseIfBlocked();
     const move = await this.nav.readMove(text);
     const send = this.#moveSender(move);
-    const hasChoice = this.nav.position.view.gestures.length > 1;
-    return move === "pass" && hasChoice ? this.#sendOrAsk(move, send) : send();
+    const { view } = this.nav.position;
+    if (move === "pass" && view.gestures.length > 1) return this.#sendOrAsk(move, send);
+    const cell = easilyMissedCell(move, view);
+    if (!cell) return send();
+    return this.#sendOrAsk("place", send, { words: `play ${cell}`, cell });
   }
 
   declareWin() {
@@ -170,18 +180,19 @@ export class ArenaController extends GameController {
     return () => this.client.send("play", words, { thought: this.clocks.used.toFixed(3) });
   }
 
-  #sendOrAsk(action, send) {
-    const mustAsk = action === "resign" || (this.snapshot.rated && action in QUESTIONS);
+  #sendOrAsk(action, send, { words = QUESTIONS[action], cell } = {}) {
+    const mustAsk = action === "resign" || (this.snapshot.rated && words);
     if (!mustAsk) return send();
-    this.question = { action, send };
+    this.question = { action, words, send, cell };
   }
 
   async #setState(state, receivedAt) {
     const { nav } = this;
     const { game } = nav;
     const hadStopped = Boolean(game.resumed || game.dead) || nav.tipPosition.result.over;
-    const resumed = state.phase === "playing" && hadStopped;
     const result = state.phase === "over" ? state.result : null;
+    const isUncounted = game.tip.move === "pass" && INTERRUPTIONS.includes(result?.reason);
+    const resumed = hadStopped && (state.phase === "playing" || isUncounted);
     Object.assign(game, { dead: state.dead, resumed, result });
     if (game.dead || resumed) {
       nav.tipPosition = (await this.referee.start(game, { marking: true })).position;
@@ -189,6 +200,12 @@ export class ArenaController extends GameController {
     [this.snapshot.state, this.#receivedAt] = [state, receivedAt];
     this.clocks.set(state, receivedAt);
   }
+}
+
+/** Returns the cell on which a move places a piece, if a single tap may have meant its neighbour. */
+function easilyMissedCell(move, view) {
+  const { origin, target } = gestureFor(move, view) ?? {};
+  return FINGER.matches && view.columns.length > MOST_COLUMNS_FOR_A_FINGER && !origin && target;
 }
 
 /** Tells whether a question that was asked in one state of the game may be answered in the next. */

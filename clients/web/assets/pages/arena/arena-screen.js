@@ -15,7 +15,6 @@ import { MARKING_HEADLINE, markingButtons } from "../../screen/game-screen.js";
 import { showRules } from "../../screen/rules-dialog.js";
 import { showSave } from "../../screen/save-dialog.js";
 import { capital, dotted, signed } from "../../util.js";
-import { QUESTIONS } from "./arena-controller.js";
 import { OFFLINE } from "./client.js";
 import { postSeek } from "./dialogs.js";
 import { isBot, pairing, playerNames, ratingText, termsText, versionText } from "./listings.js";
@@ -26,7 +25,7 @@ export class ArenaScreen extends GameScreen {
 
   /** `otherLines()` builds the lines about the user's challenges and other games. */
   constructor(controller, otherLines) {
-    super(controller, new BoardArea(controller));
+    super(controller, new BoardArea(controller, () => questionMarks(controller.question)));
     this.#otherLines = otherLines;
     this.element.classList.add("arena-game");
     setInterval(() => {
@@ -76,7 +75,7 @@ export class ArenaScreen extends GameScreen {
 
   #drawSituation() {
     const { question } = this.controller;
-    const asking = question && line("question", `Do you want to ${QUESTIONS[question.action]}?`);
+    const asking = question && line("question", `Do you want to ${question.words}?`);
     patch(this.advice, situationLines(this.controller), this.#otherLines(), asking);
   }
 
@@ -100,9 +99,9 @@ export class ArenaScreen extends GameScreen {
    * Builds the answers to a question. The one that confirms stands at the left, where no button
    * raises a question, and Cancel gets the focus. So a repeated tap or key only cancels.
    */
-  #answerButtons({ action: name, send }) {
+  #answerButtons({ words, send }) {
     const { action, primary } = actionButtons(this.controller);
-    return [primary(`Really ${QUESTIONS[name]}`, send), action("Cancel", null, () => {})];
+    return [primary(`Really ${words}`, send), action("Cancel", null, () => {})];
   }
 
   #buttons() {
@@ -135,6 +134,10 @@ export class ArenaScreen extends GameScreen {
     ];
   }
 }
+
+/** Marks the cell of a move that waits to be confirmed, as an overlay of the board. */
+const questionMarks = (question) =>
+  question?.cell ? { marks: [{ cell: question.cell, type: "selected" }] } : null;
 
 /** Opens a copy of a finished game on the board's page, which is where the engine is. */
 function reviewOnBoardPage(finished) {

@@ -7,7 +7,7 @@ import { h, noticeBox, patch } from "../../dom.js";
 import { ifRefused } from "../../protocol/connection.js";
 import { Server } from "../../protocol/server.js";
 import { attachShortcuts } from "../../screen/shortcuts.js";
-import { askToken } from "../../ui/dialog.js";
+import { askToken, closeDialogs } from "../../ui/dialog.js";
 import { showHeader } from "../../ui/header.js";
 import { accountControls } from "./account.js";
 import { announce } from "./alerts.js";
@@ -50,6 +50,7 @@ const screen = new ArenaScreen(controller, () => reminderLines(arena, shownId())
 document.querySelector(".splash").replaceWith(listing, screen.element);
 attachShortcuts(screen);
 addEventListener("hashchange", () => {
+  closeDialogs(); // One may otherwise hide a game that has just begun.
   scrollTo(0, 0);
   controller.perform(() => {
     patch(content);

@@ -9,7 +9,7 @@ import { Refusal, ifRefused } from "../../protocol/connection.js";
 import { showRules } from "../../screen/rules-dialog.js";
 import { showSave } from "../../screen/save-dialog.js";
 import { attachShortcuts } from "../../screen/shortcuts.js";
-import { guardDrafts } from "../../ui/dialog.js";
+import { closeDialogs, guardDrafts } from "../../ui/dialog.js";
 import { showLoad } from "./dialogs/load.js";
 import { showNewGame } from "./dialogs/new-game.js";
 import { showPositionEditor } from "./dialogs/position-editor.js";
@@ -60,7 +60,7 @@ export function startRouter({ server, session, looks, lobby, log, menu, splash }
   /** Follows the address, unless that would take a draft away from the game that it belongs to. */
   function onHashChange(event) {
     if (guardDrafts()) return history.pushState(null, "", followedAddress || "#");
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     return controller.perform(() => route(event));
   }
 
