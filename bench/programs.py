@@ -4,8 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 TURNWIRE = str(Path(sys.executable).with_name("turnwire"))
 
@@ -23,10 +24,14 @@ class Usage(NamedTuple):
     """The most memory that one of them had."""
 
 
-def usage(command: list[str]) -> Usage:
+def usage(command: list[str], **how: Any) -> Usage:
     """Runs a command on Linux, discards its output, and returns what it used."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with (
+        tempfile.TemporaryFile("w+") as errors,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, **how) as process,
+    ):
         _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
+        if status:
+            errors.seek(0)
+            sys.exit(f"{command} failed:\n{errors.read()}")
     return Usage(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
