@@ -15,11 +15,11 @@ _CENTRE = SQUARES.index("d4")
 
 
 def draw(game: ChessLike, board: Board, armies: tuple[Army, Army], moves: Sequence[str]) -> View:
-    """Returns a view that names these moves, and has no gestures. Views share their pieces."""
+    """Returns a view that names these moves, and has no gestures. Views share their parts."""
     fields, chessmen = board.fields(), _chessmen(game.players, armies)
     squares = fields.squares
     extra: dict[str, Any] = {
-        "armies": {player: army.name for player, army in zip(game.players, armies, strict=True)},
+        "armies": chessmen.armies.copy(),
         "number": fields.number,
         "diagrams": chessmen.diagrams.copy(),
     }
@@ -36,7 +36,7 @@ def draw(game: ChessLike, board: Board, armies: tuple[Army, Army], moves: Sequen
         pieces=list(filter(None, map(dict.get, chessmen.pieces, squares))),
         gestures=[],
         marks=_marks(game, board, squares),
-        notes={player.title(): army for player, army in extra["armies"].items()},
+        notes=chessmen.notes.copy(),
         extra=extra,
     )
 
@@ -55,6 +55,9 @@ class _Chessmen(NamedTuple):
     diagrams: dict[str, dict[str, list[tuple[int, int]]]]
     pieces: list[dict[str, Piece]]
     """For each square, the piece that each letter of a FEN stands for."""
+    armies: dict[str, str]
+    """The name of each player's army."""
+    notes: dict[str, str]
 
 
 @cache
@@ -70,7 +73,9 @@ def _chessmen(players: tuple[str, ...], armies: tuple[Army, Army]) -> _Chessmen:
     }
     diagrams = {kind: _diagram(army, slot) for kind, (army, slot) in units.items()}
     pieces = [{letter: piece(cell, letter) for letter in SLOTS + SLOTS.lower()} for cell in SQUARES]
-    return _Chessmen(kinds, diagrams, pieces)
+    names = {player: army.name for player, army in zip(players, armies, strict=True)}
+    notes = {player.title(): name for player, name in names.items()}
+    return _Chessmen(kinds, diagrams, pieces, names, notes)
 
 
 def _kind(army: Army, letter: str) -> str:
@@ -90,11 +95,15 @@ def _gesture(move: str, squares: str, army: Army) -> Gesture:
 
 
 def _marks(game: ChessLike, board: Board, squares: str) -> list[Mark]:
-    last = game.history[-1].move if game.history else ""
-    marks = [Mark(cell=cell, type="last") for cell in (last[:2], last[2:4]) if cell in SQUARES]
+    marks = _last_marks(game.history[-1].move[:4]).copy() if game.history else []
     if board.checks:
         marks.append(Mark(cell=SQUARES[squares.index("Kk"[board.turn])], type="check"))
     return marks
+
+
+@cache
+def _last_marks(move: str) -> list[Mark]:
+    return [Mark(cell=cell, type="last") for cell in (move[:2], move[2:]) if cell in SQUARES]
 
 
 def _diagram(army: Army, slot: str) -> dict[str, list[tuple[int, int]]]:

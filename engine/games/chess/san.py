@@ -1,7 +1,4 @@
-"""Reads and writes standard algebraic notation, with the orthodox letters for every army.
-
-A pawn's file is written when it captures, and otherwise only to tell two Fairies apart.
-"""
+"""Reads algebraic notation as people and other programs write it."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +6,8 @@ from collections.abc import Sequence
 from turnwire.engine.games.chess.armies import SQUARES, Army
 from turnwire.engine.games.chess.board import Board
 from turnwire.engine.games.chess.illegal_moves import broken_rule
+from turnwire.engine.games.chess.strict_san import find_san
+from turnwire.engine.games.chess.strict_san import write_san as write_san
 from turnwire.protocol.errors import illegal
 
 _MAX_LENGTH = 32
@@ -18,38 +17,6 @@ _CASTLING = r"(?i)[o0]-?[o0](-?[o0])?" + _COMMENT
 _MOVE = r"([PNBRQK])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([NBRQnbrq])\)?)?" + _COMMENT
 
 
-def write_san(board: Board, move: str) -> str:
-    """Returns the SAN of a legal move."""
-    text = _without_check(board, move)
-    board.push(move)
-    suffix = "#" if board.ending() == "checkmate" else "+" if board.checks else ""
-    board.pop()
-    return text + suffix
-
-
-def _without_check(board: Board, move: str) -> str:
-    origin, target = SQUARES.index(move[:2]), SQUARES.index(move[2:4])
-    slot = board.piece_at(origin).upper()
-    if slot == "K" and abs(target - origin) == 2:
-        return "O-O" if target > origin else "O-O-O"
-    rivals = {other[:2] for other in _moves_to(board, slot, move[2:4])} - {move[:2]}
-    takes = board.piece_at(target) != "." or board.is_en_passant(move)
-    arrival = "x" * takes + move[2:4]
-    if slot == "P":
-        promotion = f"={move[4].upper()}" if move[4:] else ""
-        return _departure(move, rivals, always=takes) + arrival + promotion
-    return slot + _departure(move, rivals, always=False) + arrival
-
-
-def _departure(move: str, rivals: set[str], always: bool) -> str:
-    """Returns as much of the origin as disambiguates a move. `always` forces the file."""
-    if all(rival[0] != move[0] for rival in rivals):
-        return move[0] if rivals or always else ""
-    if not always and all(rival[1] != move[1] for rival in rivals):
-        return move[1]
-    return move[:2]
-
-
 def _moves_to(board: Board, slot: str, target: str) -> list[str]:
     moves = board.legal(SQUARES.index(target))
     return [move for move in moves if board.piece_at(SQUARES.index(move[:2])).upper() == slot]
@@ -57,6 +24,8 @@ def _moves_to(board: Board, slot: str, target: str) -> list[str]:
 
 def read_san(board: Board, armies: Sequence[Army], san: str) -> str:
     """Parses SAN, long algebraic, figurines, `0-0`, annotations and lower-case piece letters."""
+    if move := find_san(board, san):
+        return move
     text = san.strip().translate(_FIGURINES) if len(san) <= _MAX_LENGTH else ""
     if castling := re.fullmatch(_CASTLING, text):
         rank = "18"[board.turn]

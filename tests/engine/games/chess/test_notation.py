@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.engine.games.chess.helpers import PAIRINGS, game_of, scattered
 from tests.support import cases
+from turnwire.engine.games.chess.strict_san import find_san
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import TurnwireError
 
@@ -93,6 +94,15 @@ def test_castling_in_san(san):
 def test_bad_san_is_refused(san, reason):
     with pytest.raises(TurnwireError, match=reason):
         game_of(fen=BUSY).read_san(san)
+
+
+@pytest.mark.parametrize("pairing", PAIRINGS)
+def test_san_names_one_move_to_the_strict_reader_and_to_the_lenient(pairing):
+    dice = Random(pairing)
+    for game in (scattered(dice, pairing) for _ in range(10)):
+        for move in game.legal():
+            assert find_san(game.board, game.san(move)) == move
+            assert game.read_san(f"{game.san(move)}!?") == move
 
 
 def test_san_of_fairies_and_guards():
