@@ -18,6 +18,7 @@ Vector = NDArray[Any]
 MOST_EXACT = 2500
 """With more players than this, each error bar takes the opponents' ratings as known."""
 _STEPS = 200
+_SAMPLED_EDGES = 25
 
 
 class Fit(NamedTuple):
@@ -81,7 +82,8 @@ class _Model:
         taken = keys[wins + self._draws > 0], reverse[losses + self._draws > 0]
         components = _strong_components(size, np.append(*taken))
         is_sweep = components[first] != components[second]
-        extra = is_sweep / (1 + np.isin(reverse, keys))
+        extra = is_sweep.astype(float)
+        extra[is_sweep] /= 1 + np.isin(reverse[is_sweep], keys)
         self._points = wins + (self._draws + extra) / 2
         self._games = wins + self._draws + losses + extra
 
@@ -177,9 +179,12 @@ def _strong_components(size: int, edges: Vector) -> Vector:
 
     An edge is `tail * size + head`. Components are numbered in the order of their first players.
     """
+    stride = len(edges) // (_SAMPLED_EDGES * size + 1)
+    if stride > 1 and not (numbers := _strong_components(size, edges[::stride])).any():
+        return numbers  # These few edges already connect everyone.
     graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
     graph.add_nodes_from(range(size))
-    for part in np.array_split(np.unique(edges), math.ceil(len(edges) / 2**16) or 1):
+    for part in np.array_split(edges, math.ceil(len(edges) / 2**16) or 1):
         graph.add_edges_from_no_data([divmod(edge, size) for edge in part.tolist()])
     numbers = np.zeros(size, int)
     components = sorted(rustworkx.strongly_connected_components(graph), key=min)

@@ -17,6 +17,7 @@ from lzma import LZMAError
 from typing import IO, NamedTuple
 
 from turnwire.engine.records.formats import find_format, reader_of, record_texts
+from turnwire.engine.records.pgn.skimming import Skimmer
 from turnwire.engine.records.pgn.tags import TagSection, unescape_tag
 from turnwire.engine.records.pgn.variants import RED_VARIANT, variant_ruleset
 from turnwire.engine.records.reading import TextSource
@@ -35,29 +36,8 @@ LONGEST_GAME = 16 << 20
 _LONGEST_RESULT = 16
 _SERIAL_NUMBERS = count()
 _BLOCK, _MARGIN = 1 << 20, 1 << 16
-_CURLED = rb"(?:\xe2\x80[\x9c-\x9e]|[\x84\x93\x94])"
-"""A word processor's quotation mark, in UTF-8 or in a charset of Windows."""
-_VALUE = rb'(?:"[^"\n]{0,2000}+"|".{0,2000}?"|%b[^][\r\n]{0,2000}?%b)' % (_CURLED, _CURLED)
-"""A tag's value. The first alternative is only a quicker way to match most of the second."""
-_TAG = rb"\[\s*+[\w+#=:-]++\s*+%b\s*+\]" % _VALUE
-_TAGS = rb"((?:%b\s*+){1,200}+)" % _TAG
-"""A run of tags. It is bounded, since a file whose games have no moves is one long run."""
-_GAME = re.compile(rb"%b((?:[^\[]++|(?!%b)\[)*+)" % (_TAGS, _TAG))
-_GAME_WITH_COMMENTS = re.compile(
-    rb"%b((?:[^\[{;]++|\{[^{}]*+\}|;[^\r\n]*+|(?!%b)[\[{])*+)" % (_TAGS, _TAG)
-)
-"""Like `_GAME`, but not misled by a tag inside a comment, and several times slower.
-
-A `{` that is not closed before the next `{` is taken to have been left open by a crash.
-"""
-_WANTED = re.compile(rb"\[\s*+(?i:(white|red|black|result|fen|variant))\s*+(%b)\s*+\]" % _VALUE)
-_ANY_TAG = re.compile(rb"\[\s*+([\w+#=:-]++)\s*+(%b)\s*+\](\s*+)" % _VALUE)
 _BLANK_LINE = re.compile(rb"(?>\r*+\n|\r)[ \t]*+[\r\n]")
-_COMMENT = re.compile(rb"\{[^{}]*+\}|;[^\r\n]*+")
-_UNIFY_BRACES = bytes.maketrans(b"}", b"{")
-_SEMICOLON = ord(";")
-"""Bytes are searched several times faster for a number than for a string."""
-_BEGINNING = re.compile(rb'(?P<pgn>%b)|(?P<sgf>\(\s*+;)|(?P<jsonl>(?m:^)\{\s*+")' % _TAG)
+_BEGINNING = re.compile(rb'(?P<sgf>\(\s*+;)|(?P<jsonl>(?m:^)\{\s*+")')
 _SCANNED_BY_READERS = ("kif", "csa")
 """The formats whose reader has a `scan` of its own."""
 _ENDING = re.compile(rf"{RESULT}(?=\.?\Z)")
@@ -108,12 +88,11 @@ def scan(path: str | os.PathLike[str]) -> Iterator[GameResult]:
                 yield from reader_of(own).scan(TextSource(text), own.start())
                 continue
             data = text.encode()
-            found = _BEGINNING.search(data)
-            if not found:
+            kind, _ = _find_beginning(data)
+            if not kind:
                 cause = "not a Turnwire event, nor games in PGN, SGF, KIF or CSA"
                 raise TurnwireError(Code.BAD_FILE, cause)
-            kind = found.lastgroup
-            yield from _scan_pgn(io.BytesIO(data)) if kind == "pgn" else _SCANNERS[str(kind)](text)
+            yield from _scan_pgn(io.BytesIO(data)) if kind == "pgn" else _SCANNERS[kind](text)
 
 
 def _open_pgn(path: str | os.PathLike[str]) -> IO[bytes] | None:
@@ -126,23 +105,30 @@ def _open_pgn(path: str | os.PathLike[str]) -> IO[bytes] | None:
     opener = pkgutil.resolve_name(next(names, "io:open"))
     with opener(path, "rb") as file:
         head = file.read(_MARGIN)
-    found = _BEGINNING.search(head)
-    is_pgn = found and found.lastgroup == "pgn" and b"\0" not in head[: found.end()]
+    kind, offset = _find_beginning(head)
+    is_pgn = kind == "pgn" and b"\0" not in head[:offset]
     if is_pgn and (own := find_format(head.decode(errors="replace"))):  # it may be in a comment
         is_pgn = own.lastgroup not in _SCANNED_BY_READERS
     return opener(path, "rb") if is_pgn else None
 
 
+def _find_beginning(data: bytes) -> tuple[str | None, int]:
+    """Returns the format of the first game in some bytes, if there is one, and its offset."""
+    other = _BEGINNING.search(data)
+    skimmer = Skimmer(data)
+    if skimmer.next_game() and not (other and other.start() < skimmer.start):
+        return "pgn", skimmer.start
+    return (other.lastgroup, other.start()) if other else (None, 0)
+
+
 def _scan_pgn(file: IO[bytes]) -> Iterator[GameResult]:
     section: TagSection[tuple[bytes, bytes]] = TagSection()
     is_apart, charset = False, None
-    for charset, (written, movetext) in _stream_games(file):
-        moves, wanted = _bare_moves(movetext), _WANTED.findall(written)
-        tags = {name.lower(): value for name, value in wanted}
-        if moves and len(tags) == len(wanted) and not section:  # the tags are one game's
+    for charset, skimmer, (tags, moves) in _stream_games(file):
+        if moves and tags is not None and not section:  # the tags are one game's
             yield _pgn_result(tags, moves, charset)
             continue
-        for name, value, gap in _ANY_TAG.findall(written):
+        for name, value, gap in skimmer.all_tags():
             tag = name.lower(), value
             if finished := section.add(name.decode(), tag, after_blank_line=is_apart):
                 yield _pgn_result(dict(finished), b"", charset)
@@ -153,8 +139,10 @@ def _scan_pgn(file: IO[bytes]) -> Iterator[GameResult]:
         yield _pgn_result(dict(section.take()), b"", charset)
 
 
-def _stream_games(file: IO[bytes]) -> Iterator[tuple[str | None, tuple[bytes, ...]]]:
-    """Yields the file's charset as far as it is known, with each run of tags and its movetext.
+def _stream_games(
+    file: IO[bytes],
+) -> Iterator[tuple[str | None, Skimmer, tuple[_Tags | None, bytes]]]:
+    """Yields the file's charset as far as it is known, with a skimmer and the game that it is at.
 
     The charset is found once, from the first block that is not ASCII, so that a name is read alike
     throughout.
@@ -166,33 +154,15 @@ def _stream_games(file: IO[bytes]) -> Iterator[tuple[str | None, tuple[bytes, ..
         unread, has_ended = unread + block, not block
         if charset == "ascii":
             charset = find_charset(unread.replace(b"\0", b""))
-        rest = max(len(unread) - _MARGIN, 0)
-        for found in _match_games(unread):
-            if found.end() > len(unread) - _MARGIN and not has_ended:  # the game may go on
-                rest = found.start()
+        skimmer, rest = Skimmer(unread), max(len(unread) - _MARGIN, 0)
+        while game := skimmer.next_game():
+            if skimmer.end > rest and not has_ended:  # the game may go on
+                rest = skimmer.start
                 break
-            yield charset, found.groups()
+            yield charset, skimmer, game
         unread = unread[rest:]
         if len(unread) > LONGEST_GAME:
             raise TurnwireError(Code.LIMIT, f"a game is longer than {LONGEST_GAME >> 20} MiB")
-
-
-def _match_games(data: bytes) -> Iterator[re.Match[bytes]]:
-    """Yields a match for each game, whose two groups are its tags and its movetext."""
-    end = 0
-    while found := _GAME.search(data, end):
-        movetext = found[2]
-        if movetext.rfind(b"{") > movetext.rfind(b"}") or _SEMICOLON in movetext:
-            found = _GAME_WITH_COMMENTS.match(data, found.start()) or found
-        yield found
-        end = found.end()
-
-
-def _bare_moves(movetext: bytes) -> bytes:
-    """Returns the moves and the result, without comments or white space."""
-    if _SEMICOLON in movetext:
-        movetext = _COMMENT.sub(b"", movetext)
-    return b"".join(movetext.translate(_UNIFY_BRACES, b" \t\r\n").split(b"{")[::2])
 
 
 def _pgn_result(tags: _Tags, moves: bytes, charset: str | None) -> GameResult:

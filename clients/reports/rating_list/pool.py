@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ import numpy as np
 from turnwire.clients.tournament.running.summary import Row
 from turnwire.engine.ratings.likelihood import fit
 from turnwire.engine.records.scan import GameResult
+
+_MIXER = 0x5851F42D4C957F2D
+"""A large odd number, which spreads a pairing over all the bits of a hash."""
 
 
 class Ratings(NamedTuple):
@@ -21,23 +25,22 @@ class Ratings(NamedTuple):
 
 class RatingPool:
     def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
+        self.numbers: dict[str, int] = defaultdict(count().__next__)
         """Each player's number, by name."""
         self.rulesets: set[str] = set()
-        self._rows, self._game_hashes, self._evidence = array("i"), array("q"), bytearray()
+        self._seats, self._moves_hashes = array("i"), array("q")
+        self._half_points, self._evidence = bytearray(), bytearray()
         self._results: Counter[tuple[tuple[str, ...], int]] = Counter()
 
-    def add(self, game: GameResult) -> None:
-        """Adds a game, which must have a result and two different players."""
-        numbers, names, halves = self.numbers, game.names, game.half_points
-        assert halves is not None
-        first = numbers.setdefault(names[0], len(numbers))
-        second = numbers.setdefault(names[1], len(numbers))
-        self._rows.extend((first, second, halves == 2, halves == 1, halves == 0))
-        self._game_hashes.append(hash((first, second, game.moves_hash)))
-        self._evidence.append(game.is_evidence)
-        self._results[game.colours, halves] += 1
-        self.rulesets.add(game.ruleset)
+    def add(self, games: Sequence[GameResult]) -> None:
+        """Adds some games, each of which must have a result and two different players."""
+        colours, names, half_points, moves_hashes, rulesets, evidence = zip(*games, strict=True)
+        self._seats.extend(map(self.numbers.__getitem__, chain.from_iterable(names)))
+        self._moves_hashes.extend(moves_hashes)
+        self._half_points.extend(half_points)
+        self._evidence.extend(evidence)
+        self._results.update(zip(colours, half_points, strict=True))
+        self.rulesets.update(rulesets)
 
     @property
     def played(self) -> int:
@@ -50,21 +53,26 @@ class RatingPool:
 
     @property
     def distinct(self) -> int:
-        return len(np.unique(np.frombuffer(self._game_hashes, np.int64)))
+        """How many games differ in their players or their moves."""
+        pairings = np.frombuffer(self._seats, np.int64)  # Each is the two players' numbers.
+        hashes = np.sort(np.frombuffer(self._moves_hashes, np.int64) ^ pairings * _MIXER)
+        return 1 + int(np.count_nonzero(np.diff(hashes)))
 
     @property
     def colours(self) -> dict[str, float]:
         """The points that each colour has scored."""
         points: dict[str, float] = defaultdict(float)
-        for ((first, second), halves), count in self._results.items():
-            points[first] += count * halves / 2
-            points[second] += count * (2 - halves) / 2
+        for ((first, second), halves), games in self._results.items():
+            points[first] += games * halves / 2
+            points[second] += games * (2 - halves) / 2
         return dict(points)
 
     def rate(self, anchors: Mapping[str, float]) -> Ratings:
         """Fits the ratings. `anchors` fixes ratings by name. Names of other pools are ignored."""
         fixed = {self.numbers[name]: elo for name, elo in anchors.items() if name in self.numbers}
-        size, rows = len(self.numbers), np.frombuffer(self._rows, np.intc).reshape(-1, 5)
+        results = np.frombuffer(self._half_points, np.uint8)[:, None] == [2, 1, 0]
+        rows = np.hstack([np.frombuffer(self._seats, np.intc).reshape(-1, 2), results])
+        size = len(self.numbers)
         fitted = fit(size, rows[np.frombuffer(self._evidence, bool)], fixed, advantage=True)
         first, second, won, drawn, lost = rows.T
         wins, draws, losses = (

@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from turnwire.engine.support.sqlite import is_database
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 _MOST_PLOTTED, _MOST_NAMED = 40, 8
+_BATCH = 250
 
 
 class RatingList:
@@ -64,14 +66,12 @@ class RatingList:
 
     def _add(self, ladder: str, games: Iterable[GameResult]) -> int:
         """Adds games to a ladder's pool, and returns how many there were."""
-        count = 0
-        for game in games:
-            count, names = count + 1, game.names
-            has_two_players = len(names) == 2 and all(names) and names[0] != names[1]
-            if game.half_points is None or not has_two_players:
-                self._void += 1
-            else:
-                self._pools[ladder].add(game)
+        count, games = 0, iter(games)
+        while batch := list(islice(games, _BATCH)):
+            if rated := list(filter(_can_be_rated, batch)):
+                self._pools[ladder].add(rated)
+            count += len(batch)
+            self._void += len(batch) - len(rated)
         return count
 
     def _find_anchor(self, name: str) -> str:
@@ -174,6 +174,11 @@ class RatingList:
             )
         if (doubles := summary["played"] - void - summary["distinct"]) > repeats:
             yield f"Games played twice, move for move: {doubles}. Copies narrow the error bars."
+
+
+def _can_be_rated(game: GameResult) -> bool:
+    names = game.names
+    return game.half_points is not None and len(names) == 2 and "" != names[0] != names[1] != ""
 
 
 def _group(rows: list[dict[str, Any]]) -> Iterator[Block]:
