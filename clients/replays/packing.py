@@ -9,9 +9,6 @@ import textwrap
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import compress, count
-from operator import is_not
-from typing import Any
 
 import msgspec
 
@@ -21,10 +18,12 @@ from turnwire.engine.review.assessment import assess
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.notation import with_last_move
+from turnwire.engine.support.differences import difference
 from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.view import View
 
-_LOOK_AHEAD = 6
+_COMPRESSION = 4
+"""zlib's usual level takes twice as long, to save a tenth of the bytes."""
 _NO_POSITION = "The rules cannot show this position."
 _TEXT_WIDTH = 28
 
@@ -52,37 +51,7 @@ def with_views(record: Record, title: str, *, counted: bool = True) -> Fields:
 
 def pack(games: object) -> str:
     """Returns games as text that is safe within quotes, in HTML or JavaScript."""
-    return base64.b64encode(zlib.compress(msgspec.json.encode(games))).decode()
-
-
-def difference(old: Any, new: Any) -> object:
-    """Returns the change from one JSON value to another, in one of three forms.
-
-    An object has the changes to its keys, and `[value]` replaces the whole value. In
-    `[head, tail, edits]`, a list keeps so many items at each end, and the edits make the rest.
-    """
-    if type(old) is type(new) is dict and old.keys() == new.keys():
-        return {key: difference(old[key], value) for key, value in new.items() if old[key] != value}
-    if type(old) is type(new) is list:
-        shorter = min(len(old), len(new))
-        head = next(compress(count(), map(is_not, old, new)), shorter)
-        tail = next(compress(count(), map(is_not, reversed(old), reversed(new))), shorter)
-        tail = min(tail, shorter - head)
-        return head, tail, _edits(old[head : len(old) - tail], new[head : len(new) - tail])
-    return (new,)
-
-
-def _edits(old: list[Any], new: list[Any]) -> list[object]:
-    """Returns `[item]` for each new item, or else the number of old ones to skip to reach it."""
-    edits: list[object] = []
-    place = 0
-    for item in new:
-        if item in (near := old[place : place + _LOOK_AHEAD]):
-            edits.append(skipped := near.index(item))
-            place += skipped + 1
-        else:
-            edits.append((item,))
-    return edits
+    return base64.b64encode(zlib.compress(msgspec.json.encode(games), _COMPRESSION)).decode()
 
 
 class _Walk:
@@ -113,10 +82,12 @@ class _Walk:
     def position(self, following: Sequence[RecordedPly]) -> Fields:
         """Returns the present position. Without a view, it shows the position's text."""
         if game := self.game:
-            for moves in (_first_moves(following), []):  # The rules may refuse to name a move.
-                with suppress(Exception):
+            for moves in (_first_moves(following), []):
+                try:
                     view = with_last_move(game.replay_view(moves), game)
                     return {"view": view, "turn": game.turn}
+                except Exception:  # The rules may refuse to name a move.
+                    continue
             with suppress(Exception):
                 return _as_text(game.position()) | {"turn": game.turn}
         self.game = None

@@ -51,10 +51,10 @@ def essential(evaluation: Evaluation | None, game: Game) -> Evaluation | None:
     """
     if not has_figures(evaluation):
         return None
-    figures = Evaluation(evaluation.score, evaluation.mate, evaluation.winrate)
+    score, mate, winrate = evaluation[:3]
     if not isinstance(game, ChessLike):
-        return figures._replace(winrate=round(winning_chances(figures), 4))
-    return figures if figures[:2] == (None, None) else figures._replace(winrate=None)
+        return Evaluation(score, mate, round(winning_chances(evaluation), 4))
+    return Evaluation(score, mate, winrate if score is None and mate is None else None)
 
 
 def winning_chances(evaluation: Evaluation) -> float:

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.clients.replays.unpacking import changed, positions_of, unpack
-from turnwire.clients.replays.packing import difference, pack, with_views
+from turnwire.clients.replays.packing import pack, with_views
 from turnwire.engine.games.chess.game import Chess
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.rules.registry import new_game
+from turnwire.engine.support.differences import difference
 
 VALUES = st.recursive(
     st.none() | st.integers(0, 3) | st.sampled_from("ab"),
