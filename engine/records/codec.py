@@ -152,7 +152,16 @@ def encode_json_line(record: Record) -> Fields:
 
 
 def _encode_ply(ply: RecordedPly) -> Fields:
-    fields = _encode_notes(ply, ("player", *PLY_NOTES))
+    fields: Fields = {"player": ply.player} if ply.player else {}
+    if ply.clock is not None:
+        fields["clock"] = ply.clock
+    if ply.seconds is not None:
+        fields["seconds"] = ply.seconds
+    if ply.evaluation:
+        fields |= evaluation_fields(ply.evaluation)
+    if _extra_fields(ply) == _NO_EXTRAS:
+        return fields
+    fields |= _encode_notes(ply, _EXTRA_PLY_NOTES)
     if ply.variations:
         fields["variations"] = list(map(_encode_variation, ply.variations))
     return fields
@@ -169,6 +178,7 @@ def _encode_variation(plies: Sequence[RecordedPly]) -> Fields:
 _EXTRA_RECORD_NOTES = [name for name in RECORD_NOTES if name not in ("margin", "tags", "dead")]
 _EXTRA_PLY_NOTES = [name for name in PLY_NOTES if name not in ("clock", "seconds", "evaluation")]
 _extra_fields = itemgetter(slice(RecordedPly._fields.index("evaluation") + 1, None))
+_NO_EXTRAS = _extra_fields(_BLANK_PLY)
 
 _Row = tuple[object, ...]
 
@@ -179,7 +189,7 @@ def _record_extras(record: Record) -> Fields:
 
 def _add_extras(rows: list[_Row], plies: Sequence[RecordedPly]) -> list[_Row]:
     # This runs between a match's games, and few plies have extras, so all are checked at once.
-    if countOf(map(_extra_fields, plies), _extra_fields(_BLANK_PLY)) == len(plies):
+    if countOf(map(_extra_fields, plies), _NO_EXTRAS) == len(plies):
         return rows
     extras = (_encode_notes(ply, _EXTRA_PLY_NOTES) for ply in plies)
     return [(*row, more) if more else row for row, more in zip(rows, extras, strict=True)]

@@ -1,11 +1,10 @@
 """What the readers share: numbers, moves as people write them, and errors that name the line."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from turnwire.engine.records.record import VERSION, Evaluation, Record
 from turnwire.engine.rules.families import Markable
@@ -16,6 +15,8 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 T = TypeVar("T")
 
 _LONGEST_MOVE = 256
+_HUGE = 1e18
+_NO_FIGURES = Evaluation()
 
 
 class TextError(TurnwireError):
@@ -158,7 +159,7 @@ def read_dead(game: Game, cells: Iterable[str]) -> tuple[str, ...]:
 
 def read_nags(values: Iterable[object]) -> tuple[int, ...]:
     """Returns the valid numeric annotation glyphs, which are 1 to 255, sorted."""
-    found = {_to_int(read_number(value)) for value in values}
+    found = {_read_int(value) for value in values}
     return tuple(sorted(nag for nag in found if nag and 0 < nag < 256))
 
 
@@ -167,23 +168,35 @@ def check_version(version: object) -> None:
         raise bad_file(f"record version {shown(version)} is not {VERSION}; upgrade Turnwire")
 
 
-def read_number(value: object) -> float | None:
+def read_number(value: Any) -> float | None:
     """Returns a finite number, which may have a decimal comma, or None for anything else."""
-    if not isinstance(value, str | int | float):
+    if value is None:
         return None
     try:
         found = float(value.replace(",", ".") if isinstance(value, str) else value)
-    except (ValueError, OverflowError):
+    except (ValueError, TypeError, OverflowError):
         return None
-    return found if math.isfinite(found) and abs(found) < 1e18 else None
+    return found if -_HUGE < found < _HUGE else None
 
 
 def read_evaluation(fields: Mapping[str, object]) -> Evaluation | None:
     """Returns the evaluation in the keys named after its fields, ignoring any but numbers."""
-    score, mate, winrate, depth, nodes = map(read_number, map(fields.get, Evaluation._fields))
-    found = Evaluation(_to_int(score), _to_int(mate), winrate, _to_int(depth), _to_int(nodes))
-    return None if found == Evaluation() else found
+    return evaluation_of(*map(fields.get, Evaluation._fields))
 
 
-def _to_int(value: float | None) -> int | None:
-    return None if value is None else round(value)
+def evaluation_of(
+    score: object, mate: object, winrate: object, depth: object, nodes: object
+) -> Evaluation | None:
+    """Returns the evaluation with these fields, ignoring any but numbers."""
+    found = (
+        _read_int(score),
+        _read_int(mate),
+        read_number(winrate),
+        _read_int(depth),
+        _read_int(nodes),
+    )
+    return None if found == _NO_FIGURES else Evaluation(*found)
+
+
+def _read_int(value: object) -> int | None:
+    return None if value is None or (number := read_number(value)) is None else round(number)

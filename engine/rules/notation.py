@@ -75,9 +75,9 @@ class Notation(Trait):
 
 def _read_chess_move(game: ChessLike, word: str) -> str:
     """Tries the likelier notation first, and reports its error. Case matters: `B2c3` is SAN."""
-    if squares := _XBOARD_EN_PASSANT.fullmatch(word):
+    if "-" in word and (squares := _XBOARD_EN_PASSANT.fullmatch(word)):
         word = squares[1] + squares[2]
-    is_coordinates = _COORDINATES.match(word)
+    is_coordinates = len(word) > 3 and _COORDINATES.match(word)
     first, second = (game.check, game.read_san) if is_coordinates else (game.read_san, game.check)
     try:
         return first(word)

@@ -10,9 +10,9 @@ from turnwire.engine.records.marks import (
     sort_marks,
     write_mark,
 )
-from turnwire.engine.records.reading import read_evaluation, read_number
-from turnwire.engine.records.record import RecordedPly, for_opponent
-from turnwire.engine.records.writing import decimal, evaluation_fields, one_line
+from turnwire.engine.records.reading import evaluation_of, read_number
+from turnwire.engine.records.record import Evaluation, RecordedPly, for_opponent
+from turnwire.engine.records.writing import decimal, one_line
 
 _COMMAND = re.compile(
     r"\[%(clk|emt|eval|winrate|depth|nodes|player|csl|cal|marks)\s([^\[\]]*+)\]", re.IGNORECASE
@@ -22,32 +22,58 @@ _MARK_COMMANDS = {"csl": ",", "cal": ",", "marks": " "}
 _COLOURS = dict(zip("GRYB", COLOURS, strict=True))
 _DRAWING = re.compile(r"\b([GRYB])([a-h][1-8])([a-h][1-8])?\b")
 
+Notes = tuple[float | None, float | None, Evaluation | None, tuple[AnnotationMark, ...]]
+"""A ply's clock, seconds, evaluation and marks."""
+
 
 def write_comment(text: str, commands: Iterable[str] = ()) -> list[str]:
     """Returns the tokens of a comment. PGN cannot escape braces, so they become brackets."""
-    text = one_line(text).replace("{", "(").replace("}", ")")
-    text = _COMMAND.sub(lambda command: f"[ {command[0][1:]}", text)
-    tokens = [*commands, *text.split()]
+    tokens = list(commands)
+    if text:
+        text = one_line(text).replace("{", "(").replace("}", ")")
+        tokens += _COMMAND.sub(lambda command: f"[ {command[0][1:]}", text).split()
     if tokens:
         tokens[0] = "{" + tokens[0]
         tokens[-1] += "}"
     return tokens
 
 
-def write_commands(ply: RecordedPly, *, is_white: bool) -> Iterator[str]:
-    values = evaluation_fields(ply.evaluation if is_white else for_opponent(ply.evaluation))
-    if "mate" in values or "score" in values:
-        value = f"#{values['mate']}" if "mate" in values else f"{values['score'] / 100:.2f}"
-        yield f"[%eval {value},{values.pop('depth')}]" if "depth" in values else f"[%eval {value}]"
-    for name in ("winrate", "depth", "nodes"):
-        if name in values:
-            yield f"[%{name} {decimal(values[name])}]"
-    for name, seconds in (("clk", ply.clock), ("emt", ply.seconds)):
-        if seconds is not None:
-            minutes, milliseconds = divmod(round(max(seconds, 0) * 1000), 60_000)
-            rest = f"{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
-            yield f"[%{name} {minutes // 60}:{minutes % 60:02}:{rest}]"
-    spelled = list(map(_write_mark, ply.marks))
+def write_commands(ply: RecordedPly, *, is_white: bool) -> list[str]:
+    evaluation = ply.evaluation if is_white else for_opponent(ply.evaluation)
+    commands = _write_evaluation(evaluation) if evaluation else []
+    if ply.clock is not None:
+        commands.append(f"[%clk {_write_clock(ply.clock)}]")
+    if ply.seconds is not None:
+        commands.append(f"[%emt {_write_clock(ply.seconds)}]")
+    if ply.marks:
+        commands += _write_marks(ply.marks)
+    return commands
+
+
+def _write_evaluation(evaluation: Evaluation) -> list[str]:
+    score, mate, winrate, depth, nodes = evaluation
+    value = f"#{mate}" if mate is not None else "" if score is None else f"{score / 100:.2f}"
+    commands = []
+    if value:
+        commands.append(f"[%eval {value}]" if depth is None else f"[%eval {value},{depth}]")
+    for name, figure in (
+        ("winrate", winrate),
+        ("depth", None if value else depth),
+        ("nodes", nodes),
+    ):
+        if figure is not None:
+            commands.append(f"[%{name} {decimal(figure)}]")
+    return commands
+
+
+def _write_clock(seconds: float) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000) if seconds > 0 else 0, 60_000)
+    clock = "%d:%02d:%06.3f" % (minutes // 60, minutes % 60, milliseconds / 1000)  # noqa: UP031
+    return clock.rstrip("0").rstrip(".")
+
+
+def _write_marks(marks: Iterable[AnnotationMark]) -> Iterator[str]:
+    spelled = list(map(_write_mark, marks))
     for name, separator in _MARK_COMMANDS.items():
         words = [word for command, word in spelled if command == name]
         if words:
@@ -71,30 +97,33 @@ def _read_drawings(words: str) -> list[AnnotationMark]:
 
 def read_comments(comments: list[str]) -> tuple[str, dict[str, str]]:
     """Returns the prose of a move's comments, and their commands by name."""
-    text = " ".join(comments)
-    found = [(name.lower(), value.strip()) for name, value in _COMMAND.findall(text)]
-    commands = dict(found)
-    for name in _MARK_COMMANDS.keys() & commands:
-        commands[name] = " ".join(value for other, value in found if other == name)
-    return " ".join(_COMMAND.sub(" ", text).split()), commands
+    parts = _COMMAND.split(" ".join(comments))
+    commands: dict[str, str] = {}
+    for place in range(1, len(parts), 3):
+        name, value = parts[place].lower(), parts[place + 1].strip()
+        is_more = name in commands and name in _MARK_COMMANDS
+        commands[name] = f"{commands[name]} {value}" if is_more else value
+    return " ".join(" ".join(parts[::3]).split()), commands
 
 
-def annotate(ply: RecordedPly, commands: dict[str, str], *, is_white: bool) -> RecordedPly:
-    """Returns a ply with the clock, evaluation and marks that these commands give."""
-    value, _, depth = commands.get("eval", "").partition(",")
-    pawns = read_number(value)
-    fields = {"depth": depth, **commands, "score": None if pawns is None else pawns * 100}
-    evaluation = read_evaluation(fields | {"mate": value[1:] if value[:1] == "#" else None})
-    drawn = _read_drawings(f"{commands.get('csl', '')} {commands.get('cal', '')}")
-    return ply._replace(
-        marks=sort_marks([*drawn, *read_marks(commands.get("marks", ""))]),
-        clock=_read_clock(commands.get("clk", "")),
-        seconds=_read_clock(commands.get("emt", "")),
-        evaluation=evaluation if is_white else for_opponent(evaluation),
-    )
+def read_commands(commands: dict[str, str], *, is_white: bool) -> Notes:
+    """Returns what a move's commands say of it."""
+    get = commands.get
+    value, _, depth = get("eval", "").partition(",")
+    mate, pawns = (value[1:], None) if value[:1] == "#" else (None, read_number(value))
+    score = None if pawns is None else pawns * 100
+    evaluation = evaluation_of(score, mate, get("winrate"), get("depth", depth), get("nodes"))
+    marks: tuple[AnnotationMark, ...] = ()
+    if not commands.keys().isdisjoint(_MARK_COMMANDS):
+        drawn = _read_drawings(f"{get('csl', '')} {get('cal', '')}")
+        marks = sort_marks([*drawn, *read_marks(get("marks", ""))])
+    clock, seconds = _read_clock(get("clk")), _read_clock(get("emt"))
+    return clock, seconds, evaluation if is_white else for_opponent(evaluation), marks
 
 
-def _read_clock(clock: str) -> float | None:
+def _read_clock(clock: str | None) -> float | None:
+    if not clock:
+        return None
     total = 0.0
     for part in map(read_number, clock.split(":", 2)):
         if part is None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from turnwire.engine.records.pgn.dialect import PgnDialect
-from turnwire.engine.records.pgn.notes import annotate, read_comments
+from turnwire.engine.records.pgn.notes import read_commands, read_comments
 from turnwire.engine.records.pgn.syntax import (
     PgnGame,
     PgnLine,
@@ -112,7 +113,8 @@ def _read_game(
     try:
         game = new_game(ruleset, position=tags.get("position") or tags.get("fen") or None)
         game.is_replay = tags.get("result") in ("1-0", "0-1")
-        head = _read_notes(game, written.head)
+        player, *notes = _read_notes(game, written.head.comments, written.head.nags)
+        head = RecordedPly(player, "", *notes)
         moves = _moves_of(game, written)
         for move in moves[: source.max_plies]:
             offset = move.offset
@@ -183,19 +185,18 @@ def _play(source: TextSource, game: Game, move: PgnMove, read: MoveReader) -> Re
     """Plays a move, and returns it with its notes and variations."""
     if move.is_null:
         raise null_move(move.word)
-    variations = [
-        found for line in move.variations for found in _read_variations(source, game, line, read)
-    ]
-    ply = _read_notes(game, move)
-    word = move.word
+    variations: list[Variation] = []
+    for line in move.variations:
+        variations += _read_variations(source, game, line, read)
+    word, nags = move.word, move.nags
     if word[-1:] in SYMBOL_CHARACTERS and isinstance(game, ChessLike):
         word, symbols = split_symbols(word)
         if symbols == "+=" and not word.endswith("+") and _gives_check(game, word):
             symbols = "="  # a check in a level position
-        if symbols:
-            ply = ply._replace(nags=read_nags([*ply.nags, *read_symbols(symbols)]))
-    played = play_written(game, unquote_move(word), ply.player, read)
-    return add_variations(ply._replace(move=played), variations)
+        nags = [*nags, *read_symbols(symbols)] if symbols else nags
+    player, *notes = _read_notes(game, move.comments, nags)
+    ply = RecordedPly(player, play_written(game, unquote_move(word), player, read), *notes)
+    return add_variations(ply, variations) if variations else ply
 
 
 def _gives_check(game: ChessLike, word: str) -> bool:
@@ -223,12 +224,15 @@ def _read_variations(
         yield from _read_variations(source, game, inner, read)
 
 
-def _read_notes(game: Game, move: PgnMove) -> RecordedPly:
-    """Returns the notes on a move that is about to be played, as a ply without its move."""
-    prose, commands = read_comments(move.comments) if move.comments else ("", {})
+def _read_notes(game: Game, comments: list[str], nags: list[object]) -> tuple[Any, ...]:
+    """Returns the fields of the next ply in their order, without its move."""
+    if not comments and not nags:
+        return (game.turn,)
+    prose, commands = read_comments(comments)
     player = game.find_player(commands["player"]) if "player" in commands else game.turn
-    ply = RecordedPly(player, "", comment=prose, nags=read_nags(move.nags) if move.nags else ())
-    return annotate(ply, commands, is_white=player == sides(game)["white"]) if commands else ply
+    is_white = player == sides(game)["white"]
+    clock, seconds, evaluation, marks = read_commands(commands, is_white=is_white)
+    return player, clock, seconds, evaluation, prose, read_nags(nags) if nags else (), marks
 
 
 def _read_outcome(game: Game, written: PgnGame, tags: dict[str, str]) -> Outcome | None:

@@ -95,9 +95,13 @@ def games(source: TextSource, offset: int) -> Iterator[PgnGame]:
     previous = None
     for token in _tokens(source, offset):
         kind = token.lastgroup
+        if kind == "number" and game.tags:  # Only games without tags are told apart by numbers.
+            previous = token
+            continue
         if not game.tags and kind in ("move", "null", "number", "result") and section:
             _set_tags(game, section.take())
-        if len(lines) == 1 and previous and _begins_new_game(game, previous, token):
+        may_end = len(lines) == 1 and (kind == "tag" or not game.tags)
+        if may_end and previous and _begins_new_game(game, previous, token):
             yield game
             lines[0] = game = PgnGame(PgnMove(token.start()))
         before, previous = previous or token, token
@@ -147,12 +151,12 @@ def _add_token(lines: list[PgnLine], token: re.Match[str]) -> None:
         check_nesting(len(lines) - 1)
         if len(line.moves) == MAX_PLIES:
             raise TurnwireError(Code.LIMIT, f"a game holds at most {MAX_PLIES} plies")
-        word = token[0].rstrip(_SUFFIXES)
-        if word.endswith(("=", "=/")):  # the rest of a symbol such as =/∞
-            word = token[0]
-        line.moves.append(PgnMove(token.start(), word, kind == "null"))
-        if word != token[0]:
-            line.last.nags += read_symbols(token[0][len(word) :])
+        word = (text := token[0]).rstrip(_SUFFIXES)
+        if word == text or word.endswith(("=", "=/")):  # `=/∞` is one symbol
+            line.moves.append(PgnMove(token.start(), text, kind == "null"))
+        else:
+            nags: list[object] = [*read_symbols(text[len(word) :])]
+            line.moves.append(PgnMove(token.start(), word, kind == "null", nags=nags))
     elif kind == "nag":
         line.last.nags += [token[0][1:]] if token[0][0] == "$" else read_symbols(token[0])
     elif kind in ("comment", "remark"):
@@ -169,7 +173,7 @@ def _add_token(lines: list[PgnLine], token: re.Match[str]) -> None:
 def _begins_new_game(game: PgnGame, previous: re.Match[str], token: re.Match[str]) -> bool:
     if token.lastgroup == "tag":
         return bool(game.moves or game.tags)
-    if game.tags or not game.moves:
+    if not game.moves:
         return False
     if token.lastgroup == "number":
         return bool(_FIRST_NUMBER.fullmatch(token[0]))
@@ -206,8 +210,12 @@ def _tokens(source: TextSource, offset: int) -> Iterator[re.Match[str]]:
 
 def quote_move(move: str, *, is_san: bool = False) -> str:
     """Writes any move as one token. A character that PGN would misread becomes `=` and its hex."""
-    return (_UNSAFE_IN_SAN if is_san else _UNSAFE).sub(lambda match: f"={ord(match[0]):02X}", move)
+    return (_UNSAFE_IN_SAN if is_san else _UNSAFE).sub(_quote_character, move)
+
+
+def _quote_character(match: re.Match[str]) -> str:
+    return f"={ord(match[0]):02X}"
 
 
 def unquote_move(word: str) -> str:
-    return _QUOTED.sub(lambda match: chr(int(match[1], 16)), word)
+    return _QUOTED.sub(lambda match: chr(int(match[1], 16)), word) if "=" in word else word

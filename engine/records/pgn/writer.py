@@ -26,7 +26,7 @@ def write(record: Record) -> str:
     tags |= sorted(_other_tags(record, game).items())
     tags = PgnDialect.of(game).write_tags(tags)
     header = "".join(f'[{name} "{_escape(text)}"]\n' for name, text in tags.items())
-    head = _write_notes(record.head(game.turn), game)
+    head = _write_notes(record.head(game.turn), game, game.turn == sides(game)["white"])
     movetext = wrap([*head, *_write_line(record.plies, game, 1, tags), result])
     return header + "\n" + _FALSE_START.sub(" ", movetext) + "\n\n"
 
@@ -80,32 +80,34 @@ def _write_line(
     if plies and plies[0].verbatim:
         return [printable(plies[0].verbatim)]
     tokens: list[str] = []
-    white = sides(game)["white"]
+    white, dialect = sides(game)["white"], PgnDialect.of(game)
+    chess = game if isinstance(game, ChessLike) else None
     follows_white = False
     for ply in plies:
         is_white = ply.player == white
-        if isinstance(game, ChessLike):
-            word = quote_move(PgnDialect.of(game).write_move(game, ply.move, tags), is_san=True)
-            number = number if follows_white else game.fullmove_number()
+        if chess:
+            word = quote_move(dialect.write_move(chess, ply.move, tags), is_san=True)
+            number = number if follows_white else chess.fullmove_number()
         else:
             word = quote_move(ply.move)
         if is_white or not follows_white:
             word = f"{number}{'.' if is_white else '...'} {word}"
-        remarks = _write_notes(ply, game)
+        remarks = _write_notes(ply, game, is_white)
         for variation in ply.variations:
             with branch(game) as board:
                 inner = _write_line(variation, board, number, tags)
             inner[0] = "(" + inner[0]
             inner[-1] += ")"
             remarks += inner
-        tokens += [*write_comment(ply.preface), word, *(f"${nag}" for nag in ply.nags), *remarks]
+        tokens += [*write_comment(ply.preface), word] if ply.preface else [word]
+        tokens += [*(f"${nag}" for nag in ply.nags), *remarks] if ply.nags else remarks
         game.play(ply.move, ply.player)
         number += len(game.players) == 1 or not is_white
         follows_white = is_white and not remarks
     return tokens
 
 
-def _write_notes(ply: RecordedPly, game: Game) -> list[str]:
-    commands = list(write_commands(ply, is_white=ply.player == sides(game)["white"]))
+def _write_notes(ply: RecordedPly, game: Game, is_white: bool) -> list[str]:
+    commands = write_commands(ply, is_white=is_white)
     commands += [f"[%player {ply.player}]"] if ply.player != game.turn else []
     return write_comment(ply.comment, commands)
