@@ -1,16 +1,16 @@
-"""The `Game` of a pyffish variant. Each fact costs a call to the library, so facts are cached."""
+"""The `Game` of a variant, whether our kernels referee it or the library does."""
 
 from typing import Self
 
 from turnwire.engine.games.fairy import drawing
-from turnwire.engine.games.fairy.core.endings import claimable_verdict, final_verdict
+from turnwire.engine.games.fairy.compiled.board import CompiledBoard
+from turnwire.engine.games.fairy.core.board import VariantBoard
 from turnwire.engine.games.fairy.core.facts import VariantFacts
-from turnwire.engine.games.fairy.core.fen import read_fen
-from turnwire.engine.games.fairy.core.line import KnownMoves, PositionLine
+from turnwire.engine.games.fairy.core.library_board import LibraryBoard
 from turnwire.engine.games.fairy.core.material import WinningMaterial
-from turnwire.engine.games.fairy.core.queries import Queries, amended
+from turnwire.engine.games.fairy.core.queries import Queries
 from turnwire.engine.games.fairy.core.variant_rules import VariantRules
-from turnwire.engine.games.fairy.notation import COMMA
+from turnwire.engine.games.fairy.notation import from_library, to_library
 from turnwire.engine.games.fairy.san import SanPosition
 from turnwire.engine.rules.families import ChessLike, XBoardSetup
 from turnwire.engine.rules.refusals import Refusals
@@ -26,80 +26,76 @@ class FairyGame(VariantFacts, ChessLike):
 
     def setup(self, position: str | None) -> None:
         rules = VariantRules.of(self)
-        self.queries = Queries(self.library, self.library_name, type(self).castles_onto_rook)
-        if amendments := rules.amendments():
-            self.queries = amended(self.library_name, amendments)
-        self._known: PositionLine | None = None
-        if position is not None:
-            text = rules.to_fen(" ".join(position.split()))
-            self.queries, fen = read_fen(self.queries, text, rules.to_validate)
-            self._known = PositionLine(fen)
-        self.castles_onto_rook = self.queries.shuffled
-        if self.library_name != self.ancestor:
-            self.position()  # a user's variant may give Black the first move
+        fen = None if position is None else rules.to_fen(" ".join(position.split()))
+        if self.library:
+            queries = Queries(self.library, self.library_name, type(self).castles_onto_rook)
+            self._board: VariantBoard = LibraryBoard(queries, rules, fen)
+        else:
+            self._board = CompiledBoard(type(self), fen)
+        self.castles_onto_rook = self._board.is_shuffled
+        self._note_change()
 
-    @property
-    def _line(self) -> PositionLine:
-        """The positions so far. The start is fetched lazily, so listing games starts no library."""
-        self._known = self._known or PositionLine(self.queries.start)
-        return self._known
+    def _note_change(self) -> None:
+        """Forgets the outcome. While only the library could give it, the game is not `quick`."""
+        self._outcome: tuple[Outcome | None] | None = None
+        vars(self)["quick"] = type(self).quick and not self._board.verdict_is_slow
 
     def position(self) -> str:
-        return self._line.last.fen
+        return self._board.fen()
 
     @property
     def turn(self) -> str:
-        return self.players[self._known is not None and self._known.last.key[-1] == "b"]
+        return self.players[self._board.side]
 
     def legal(self) -> list[str]:
-        moves = self._moves()
-        return [*moves.legal, *moves.forbidden] if self.is_replay else moves.legal.copy()
-
-    def _moves(self) -> KnownMoves:
-        here = self._line.last
-        if here.moves is None:  # two passes running end some games
-            listed = list(map(self.move_from_program, self.queries.legal(*self._line.since(2))))
-            forbidden = VariantRules.of(self).forbidden(self.queries, here.fen, listed)
-            here.moves = KnownMoves([move for move in listed if move not in forbidden], forbidden)
-        return here.moves
+        board = self._board
+        return [*board.legal(), *board.forbidden()] if self.is_replay else board.legal().copy()
 
     def check(self, move: str) -> str:
-        move, moves = self.move_from_program(move), self._moves()
-        if move in moves.forbidden and not self.is_replay:
-            raise illegal(move, moves.forbidden[move])
-        if self.queries.shuffled and move not in moves.legal:
-            move = self.queries.onto_rook(self.position(), move)
+        board = self._board
+        if board.allows(move):
+            return move
+        move = from_library(move)
+        if move in board.forbidden() and not self.is_replay:
+            raise illegal(move, board.forbidden()[move])
+        if board.is_shuffled and not board.allows(move):
+            move = board.onto_rook(move)
         try:
             return super().check(move)
         except TurnwireError as error:
             raise Refusals.of(self).explained(self, move, error) from None
 
     def make(self, move: str) -> None:
-        move, (fen, moves) = self.move_for_programs(move), self._line.since(1)
-        self._line.push(move, self.queries.fen(fen, [*moves, move]))
+        self._board.push(move)
+        self._note_change()
 
     def unmake(self) -> None:
-        self._line.pop()
+        self._board.pop()
+        self._note_change()
 
     def copy(self) -> Self:
         twin = self._shallow_copy()
-        twin._known = self._known and self._known.copy()
+        twin._board = self._board.copy()
         return twin
 
+    @property
+    def over(self) -> bool:
+        return self._board.verdict_is_slow or self.outcome() is not None
+
     def outcome(self) -> Outcome | None:
-        here = self._line.last
-        if here.outcome is None:
-            here.outcome = (self._find_outcome(),)
-        return here.outcome[0]
+        if self._outcome is None:
+            self._outcome = (self._find_outcome(),)
+        return self._outcome[0]
 
     def _find_outcome(self) -> Outcome | None:
-        judge = claimable_verdict if self._moves().legal else final_verdict
-        if verdict := judge(self.queries, self._line):
+        board = self._board
+        if verdict := board.verdict():
             value, reason = verdict
             winner = self.turn if value > 0 else self.opponent(self.turn)
-            reason = VariantRules.of(self).name_ending(self._line, value, reason)
-            return Outcome(winner if value else None, reason)
-        if all(self._lacking()) and not any(map(self._has_material, self.players)):
+            reason = VariantRules.of(self).name_ending(self, value, reason)
+            return Outcome(winner if value else self._winner_of_a_draw(), reason)
+        is_lacking = board.lacks_material(0) and board.lacks_material(1)
+        if is_lacking and not any(map(self._has_material, self.players)):
             return Outcome(self._winner_of_a_draw(), "material")
         return None
 
@@ -112,28 +108,23 @@ class FairyGame(VariantFacts, ChessLike):
 
     def _has_material(self, player: str) -> bool:
         side = self.players.index(player)
-        return WinningMaterial.of(self).can_win(self.position(), side, self._lacking()[side])
-
-    def _lacking(self) -> list[bool]:
-        here = self._line.last
-        if here.lacking is None:
-            here.lacking = self.queries.lacks_material(here.fen)
-        return here.lacking
+        is_lacking = self._board.lacks_material(side)
+        return WinningMaterial.of(self).can_win(self.position(), side, is_lacking)
 
     def score(self) -> dict[str, float]:
         return Scoring.of(self).points(self) or super().score()
 
     def in_check(self) -> bool:
-        return self.queries.in_check(self.position())
+        return self._board.in_check()
 
     def view(self) -> View:
-        return drawing.draw(self, self.ancestor, self.queries.start, self.in_check())
+        return drawing.draw(self, self.ancestor, self._board.start, self.in_check())
 
     def move_for_programs(self, move: str) -> str:
-        return move.replace(COMMA, ",")
+        return to_library(move)
 
     def move_from_program(self, text: str) -> str:
-        return text.replace(",", COMMA)
+        return from_library(text)
 
     @property
     def variant(self) -> str:
@@ -144,11 +135,10 @@ class FairyGame(VariantFacts, ChessLike):
         return {}
 
     def san(self, move: str) -> str:
-        spelt, fen = self.move_for_programs(self.check(move)), self.position()
-        return self.queries.san(fen, spelt)
+        return self._board.san(self.check(move))
 
     def read_san(self, san: str) -> str:
         return SanPosition(self).read(san)
 
     def xboard_setup(self) -> XBoardSetup:
-        return drawing.xboard_setup(self.ancestor, self.queries.start)
+        return drawing.xboard_setup(self.ancestor, self._board.start)

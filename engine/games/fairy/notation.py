@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -55,12 +57,28 @@ def widths(fen: str) -> list[int]:
     return [sum(int(gap or 1) for gap in re.findall("([0-9]+)|[^+~]", rank)) for rank in ranks]
 
 
+def to_library(move: str) -> str:
+    return move.replace(COMMA, ",")
+
+
+def from_library(text: str) -> str:
+    return text.replace(",", COMMA)
+
+
+def origin_hint(origin: str, rivals: Collection[str]) -> str:
+    """Returns as much of a cell as SAN needs, if pieces on other cells could make such a move."""
+    if all(rival[0] != origin[0] for rival in rivals):
+        return origin[0] if rivals else ""
+    return origin[1:] if all(rival[1:] != origin[1:] for rival in rivals) else origin
+
+
 def find_move(text: str) -> FairyMove | None:
     """Returns the parts of a text that has the form of a move."""
     parts = _MOVE.fullmatch(text)
     return FairyMove(*parts.groups("")) if parts else None
 
 
+@lru_cache(1 << 14)
 def read_move(move: str) -> FairyMove:
     """Returns the parts of a legal move."""
     parts = find_move(move)

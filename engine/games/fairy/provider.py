@@ -45,7 +45,6 @@ class FairyProvider(Provider):
         self._variants = {n: _Variant(n, n, n in catalogue.SHUFFLED) for n in catalogue.NAMES}
         self._unplayable = dict.fromkeys(catalogue.TWO_BOARDS, "it is played on two boards")
         self._loaded: dict[str, Ruleset] = {}
-        self._plain: Library | None = None
 
     def names(self) -> Collection[str]:
         return self._variants.keys() - self._unplayable.keys()
@@ -55,7 +54,6 @@ class FairyProvider(Provider):
 
     def load(self, name: str) -> Ruleset:
         from turnwire.engine.games.fairy.game import FairyGame
-        from turnwire.engine.games.fairy.library import Library
         from turnwire.engine.rules.presentation import find_table
 
         if name in self._unplayable:
@@ -65,7 +63,7 @@ class FairyProvider(Provider):
             raise TurnwireError(Code.NOT_FOUND, message)
         if name in self._loaded:
             return self._loaded[name]
-        variant, self._plain = self._variants[name], self._plain or Library()
+        variant = self._variants[name]
         homes = catalogue.homes_of(variant.ancestor)
         table = find_table(homes, name) if variant.source == _SOURCE else {}
         ruleset = Ruleset.with_attributes(
@@ -75,7 +73,8 @@ class FairyProvider(Provider):
             summary=_SUMMARY,
             variants={alias: {} for alias in (name, *catalogue.ALIASES.get(name, ()))},
             castles_onto_rook=variant.shuffled,
-            library=variant.library or self._plain,
+            quick=not variant.library,
+            library=variant.library,
             library_name=variant.name,
             ancestor=variant.ancestor,
             changes=variant.changes,

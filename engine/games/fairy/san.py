@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from turnwire.engine.games.fairy.notation import FairyMove, read_layout, read_move
+from turnwire.engine.games.fairy.notation import FairyMove, origin_hint, read_layout, read_move
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.notation import only_move
 from turnwire.protocol.values import PASS
@@ -81,10 +81,9 @@ class SanPosition:
         arrival = takes + target + (wall and f",{wall}")
         if dropped:
             return f"{letter}@{arrival}"
-        if (takes and not letter) or all(rival[0] != origin[0] for rival in rivals):
-            return letter + origin[0] * bool(rivals or (takes and not letter)) + arrival
-        is_rank_enough = all(rival[1:] != origin[1:] for rival in rivals)
-        return letter + (origin[1:] if is_rank_enough else origin) + arrival
+        return (
+            letter + (origin[0] if takes and not letter else origin_hint(origin, rivals)) + arrival
+        )
 
     def _piece(self, parts: FairyMove) -> str:
         """Returns the piece that moves as a FEN has it, but always as a capital."""

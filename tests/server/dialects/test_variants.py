@@ -15,6 +15,7 @@ from tests.support import TURNWIRE, program
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
 from turnwire.engine.games.fairy.game import FairyGame
 from turnwire.engine.players.foreign.spelling import read_cecp, spelling_in, write_cecp
+from turnwire.engine.rules.registry import find_ruleset
 from turnwire.protocol.chess import ucci, uci, usi
 
 CASTLES = "4k3/8/8/8/8/8/PPP5/RK6 w A - 0 1"
@@ -220,6 +221,7 @@ async def test_a_shogi_program_keeps_to_its_own_clock():
 
 
 async def test_slow_rules_go_on_from_the_last_position(connect, monkeypatch):
+    monkeypatch.setattr(find_ruleset("crazyhouse").game_class, "quick", False)
     gui, made, make = connect(ruleset="crazyhouse"), [], FairyGame.make
     monkeypatch.setattr(FairyGame, "make", lambda game, move: made.append(move) or make(game, move))
     gui.send("uci")

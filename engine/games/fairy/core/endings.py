@@ -1,10 +1,8 @@
 """Finds how a variant's game has ended, by the library's rules."""
 
+from turnwire.engine.games.fairy.core.board import Verdict
 from turnwire.engine.games.fairy.core.line import LONG_MEMORY, PositionLine
 from turnwire.engine.games.fairy.core.queries import Queries
-
-Verdict = tuple[int, str]
-"""The value of an ending for the side to move, and its reason."""
 
 
 def final_verdict(queries: Queries, line: PositionLine) -> Verdict:

@@ -8,7 +8,8 @@ from turnwire.engine.rules.game import Game
 
 
 class VariantFacts:
-    library: ClassVar[Library]
+    library: ClassVar[Library | None]
+    """The workers that referee a user's own variant. Our kernels referee a built-in one."""
     library_name: ClassVar[str]
     ancestor: ClassVar[str]
     """The library's built-in variant that this one is, or is derived from."""

@@ -1,13 +1,14 @@
 """Checks a FEN, which the library would trust, and fills in what it leaves out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from turnwire.engine.games.fairy.core.queries import Queries
-from turnwire.engine.games.fairy.notation import COMMA, read_layout, read_move, widths
+from turnwire.engine.games.fairy.notation import from_library, read_layout, read_move, widths
 from turnwire.protocol.errors import Code, TurnwireError, shown
 
 MAX_FEN_LENGTH = 1000
+LEFT_IN_CHECK = "the side that is not to move is in check"
 _CHECKS_LEFT = re.compile(r"([0-9])\+([0-9])")
 _CHECKS_GIVEN = re.compile(r"\+([0-9])\+([0-9])")
 """Lichess counts the checks that have been given, at the end of a FEN."""
@@ -15,8 +16,7 @@ _CHECKS_GIVEN = re.compile(r"\+([0-9])\+([0-9])")
 
 def read_fen(queries: Queries, text: str, to_validate: Callable[[str], str]) -> tuple[Queries, str]:
     """Returns the queries that a position needs, and its FEN as the library writes it."""
-    _require_shape(text, queries.start)
-    text = _with_checks(text, queries.start)
+    text = well_formed(text, queries.start)
     try:
         if fault := queries._replace(shuffled=True).fault(to_validate(text)):
             raise bad_fen(fault)
@@ -24,8 +24,9 @@ def read_fen(queries: Queries, text: str, to_validate: Callable[[str], str]) -> 
         fen = queries.fen(text)
         if queries.fen(fen) != fen:
             raise bad_fen("the library does not read it as it writes it")
-        if _can_take_king(queries, fen):
-            raise bad_fen("the side that is not to move is in check")
+        pieces, side, _ = fen.split(maxsplit=2)
+        if queries.in_check(f"{pieces} {'w' if side == 'b' else 'b'} - - 0 1"):
+            require_safe_king(fen, map(from_library, queries.legal(fen)))
     except TurnwireError as error:
         raise (error if error.code == Code.BAD_POSITION else bad_fen(error.message)) from None
     return queries, fen
@@ -35,7 +36,8 @@ def bad_fen(reason: str) -> TurnwireError:
     return TurnwireError(Code.BAD_POSITION, f"bad FEN: {reason}")
 
 
-def _require_shape(fen: str, start: str) -> None:
+def well_formed(fen: str, start: str) -> str:
+    """Returns a FEN with its count of checks, if it has the same shape as the variant's start."""
     if len(fen) > MAX_FEN_LENGTH or not re.fullmatch(r"[!-~]+ [wb]( [!-~]+)*", fen):
         raise bad_fen("it needs the pieces, then w or b, in at most 1000 plain characters")
     if re.search("[0-9]{7}", fen):
@@ -44,6 +46,15 @@ def _require_shape(fen: str, start: str) -> None:
     for width, files in zip(widths(fen), widths(start), strict=False):
         if width != files:
             raise bad_fen(f"a rank has {width} squares, not {files}")
+    return _with_checks(fen, start)
+
+
+def require_safe_king(fen: str, moves: Iterable[str]) -> None:
+    """Raises an error if a move captures a king, since some variants let one stand attacked."""
+    is_white = fen.split()[1] == "w"
+    kings = {cell for cell, piece in read_layout(fen).pieces.items() if piece == "Kk"[is_white]}
+    if any(read_move(move).target in kings for move in moves):
+        raise bad_fen(LEFT_IN_CHECK)
 
 
 def _with_checks(fen: str, start: str) -> str:
@@ -85,13 +96,3 @@ def _is_shuffled(queries: Queries, text: str) -> bool:
     if fault and not rights.strip("KQkq") and ranks[0] != ranks[-1].swapcase():
         raise bad_fen(fault)
     return bool(fault)
-
-
-def _can_take_king(queries: Queries, fen: str) -> bool:
-    """Tells whether the mover can capture a king, since some variants let it stand attacked."""
-    pieces, side, _ = fen.split(maxsplit=2)
-    if not queries.in_check(f"{pieces} {'w' if side == 'b' else 'b'} - - 0 1"):
-        return False
-    kings = {cell for cell, piece in read_layout(fen).pieces.items() if piece in "Kk"}
-    moves = (read_move(move.replace(",", COMMA)) for move in queries.legal(fen))
-    return any(move.target in kings - {move.origin} for move in moves)

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from turnwire.protocol.values import Outcome
-
 LONG_MEMORY = 400
 """More plies than a series of checks or a count of moves can last."""
 _RECENT = 14
 """Enough plies for janggi's ban on repeating a move, which needs no position to recur."""
-_BEFORE_A_CYCLE = 3
+BEFORE_A_CYCLE = 3
 """Whether a move chases a piece depends on the position before it."""
 _FIFTY_MOVES = 100
 
@@ -32,7 +30,6 @@ class KnownPosition:
     lacking: list[bool] | None = None
     """The library's opinion of each side's material, which a quiet move does not change."""
     moves: KnownMoves | None = None
-    outcome: tuple[Outcome | None] | None = None
 
     @property
     def key(self) -> str:
@@ -96,6 +93,6 @@ class PositionLine:
         """
         last = self.last
         counted = last.quiet if last.is_counting else last.clock
-        cycle = self.recurs_after + _BEFORE_A_CYCLE
+        cycle = self.recurs_after + BEFORE_A_CYCLE
         limit = min(counted, LONG_MEMORY) if counted >= _FIFTY_MOVES else 0
         return self.since(max(_RECENT, cycle, limit))

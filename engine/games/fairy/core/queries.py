@@ -75,12 +75,6 @@ class Queries(NamedTuple):
 
 
 @cache
-def amended(name: str, lines: str) -> Queries:
-    """Returns the queries of a built-in variant, as some lines of a `variants.ini` change it."""
-    return Queries(Library(f"[amended:{name}]\n{lines}\n"), "amended")
-
-
-@cache
 def _start(queries: Queries) -> str:
     return queries.fen("startpos")
 

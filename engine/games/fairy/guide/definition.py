@@ -30,8 +30,12 @@ _ABSENT = "-"
 CHESS: Table = {
     "pieces": {"P": "pawn", "N": "knight", "B": "bishop", "R": "rook", "Q": "queen", "K": "king"},
     "grid": "checkers",
+    "startFen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     "royal": "K",
+    "pawnTypes": "p",
+    "mandatoryPawnPromotion": True,
     "castling": True,
+    "castlingRookPieces": "r",
     "doubleStep": True,
     "checking": True,
     "checkmateValue": "loss",

@@ -18,7 +18,6 @@ _SWITCHES = {
     "place.",
     "flyingGeneral": "The generals may not face each other on an open file.",
     "makpongRule": "A king in check may not move, except to capture the checker.",
-    "shogiPawnDropMateIllegal": "A pawn may not be dropped to give checkmate.",
     "tripleStepRegionWhite": "A pawn's first move may be three squares forward.",
     "pass": "A player may pass.",
     "passOnStalemate": "A player with no move passes.",
@@ -70,6 +69,8 @@ class RuleHelp:
         if doubled := self._names(table.get("dropNoDoubled", "")):
             count = "one" if int(table.get("dropNoDoubledCount", 1)) == 1 else "two"
             sentences.append(f"A {doubled} may not be dropped on a file where you have {count}.")
+        if table.get("shogiPawnDropMateIllegal"):
+            sentences.append(f"A {doubled or 'pawn'} may not be dropped to give checkmate.")
         if promotions := self._names(table.get("promotionPieceTypes", "")):
             sentences.append(f"A pawn is promoted to a {promotions}.")
         if not table["checking"]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from turnwire.engine.games.fairy.core.board import MATING_DROP
 from turnwire.engine.games.fairy.core.facts import facts_of
 from turnwire.engine.games.fairy.core.fen import bad_fen
-from turnwire.engine.games.fairy.core.line import PositionLine
 from turnwire.engine.games.fairy.core.queries import Queries
 from turnwire.engine.games.fairy.core.variant_rules import VariantRules
 from turnwire.engine.games.fairy.notation import read_layout
+from turnwire.engine.rules.game import Game
 from turnwire.protocol.chess.usi import read_sfen
 
 _SFEN = re.compile(r"(?:sfen )?((\S+) [bw] (-|\S*[A-Za-z]\S*)(?: \S*[0-9])?)")
@@ -42,12 +43,12 @@ class ShogiRules(VariantRules):
         kings = (cell for cell, piece in read_layout(fen).pieces.items() if piece == king)
         checks = (f"{pawn}{cell[0]}{int(cell[1:]) + step}" for cell in kings)
         return {
-            drop: "a dropped pawn may not give mate"
+            drop: MATING_DROP
             for drop in checks
             if drop in moves
             and not queries.legal(fen, [drop])
             and queries.final_value(fen, [drop]) > 0
         }
 
-    def name_ending(self, line: PositionLine, value: int, reason: str) -> str:
+    def name_ending(self, game: Game, value: int, reason: str) -> str:
         return "illegal" if reason == "checkmate" and value > 0 else reason

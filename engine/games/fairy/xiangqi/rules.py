@@ -4,10 +4,6 @@ from turnwire.engine.games.fairy.core.variant_rules import VariantRules
 
 
 class XiangqiRules(VariantRules):
-    def amendments(self) -> str:
-        """Sets the limit of 120 plies with no capture, which the library keeps for UCCI."""
-        return "nMoveRule = 60" if self.rules.name == "fairy:xiangqi" else ""
-
     def to_fen(self, position: str) -> str:
         """Reads `r`, which many programs write when Red is to move."""
         fields = position.split()

@@ -44,6 +44,14 @@ def test_a_sample_of_games_ends_as_the_library_says_from_the_whole_history(name,
 
 
 @pytest.mark.parametrize(
+    ("name", "style", "position"),
+    [("makruk", "quiet", "4k3/8/8/8/8/8/8/R2K3R w"), ("minishogi", "repeating", None)],
+)
+def test_so_do_the_games_of_a_users_copy_of_a_variant(name, style, position):
+    assert compare(name, style, 0, 200, position, as_users=True)
+
+
+@pytest.mark.parametrize(
     ("ruleset", "position", "moves", "outcome"),
     [
         ("armageddon", "4k3/8/8/8/8/8/8/4K3 w", "", ("black", "material")),
@@ -164,7 +172,7 @@ def test_a_shuffled_start_castles_onto_the_rook(ruleset, position, castling):
 
 def test_the_usual_squares_are_not_shuffled_and_a_stale_right_is_refused():
     assert "e1g1" in played("crazyhouse", "r3k2r/8/8/8/8/8/8/R3K2R w HAha").legal()
-    with pytest.raises(TurnwireError, match="KING has moved"):
+    with pytest.raises(TurnwireError, match="a king or a rook has moved"):
         played("crazyhouse", "r3k2r/8/8/8/8/8/8/R2K3R w KQkq")
 
 

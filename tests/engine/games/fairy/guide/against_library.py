@@ -69,7 +69,7 @@ def _is_true(game, attempt, rule):
     """Tests the reasons that are given for want of any other. The rest are plain on the board."""
     table = presentation_of(game).table
     if "give mate" in rule:
-        return attempt.letter + "@" + attempt.move.target in game._moves().forbidden
+        return attempt.letter + "@" + attempt.move.target in game._board.forbidden()
     has_plain_king = not any(map(table.get, ("extinctionPseudoRoyal", "petrifyOnCaptureTypes")))
     if not rule.startswith("your ") or "check" not in rule or not has_plain_king:
         return True

@@ -1,0 +1,1 @@
+"""The kernels that move the pieces of any built-in variant, as its `VariantTables` describe it."""
