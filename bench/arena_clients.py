@@ -106,7 +106,7 @@ class Dialler:
     """Connects clients to the arena at `urls`, by one of the `WAYS`."""
 
     def __init__(self, urls: list[str], way: str) -> None:
-        self._urls, self._way = urls, way
+        self._urls, self.way = urls, way
         self._broker = Broker(Address.read(urls[2])) if way == "mqtt" else None
         self._host: asyncio.Future[mqtt.End] = asyncio.Future()
         self._sessions: dict[str, tuple[mqtt.Stream, TextClient]] = {}
@@ -118,7 +118,7 @@ class Dialler:
     async def dial(self) -> TextClient:
         if self._broker:
             return self._open_session(self._broker, await self._host)
-        kind = {"msgpack": MsgpackClient, "websocket": WebSocketClient}.get(self._way, TextClient)
+        kind = {"msgpack": MsgpackClient, "websocket": WebSocketClient}.get(self.way, TextClient)
         port = urlsplit(self._urls[kind is WebSocketClient]).port
         assert port
         _, client = await asyncio.get_running_loop().create_connection(kind, "127.0.0.1", port)

@@ -5,7 +5,7 @@ import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import cycle
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 import click
@@ -123,6 +123,12 @@ class Hall:
 
     def __init__(self, dialler: Dialler, tasks: asyncio.TaskGroup) -> None:
         self.dial, self.tasks = dialler.dial, tasks
+        self._may_block = dialler.way != "mqtt"
+        """Whether to read the sockets only between ticks, which adds up to a tick to each delay.
+
+        The arena would otherwise pay for waking this process at each write, as over a network it
+        does not. The client of a broker reads only one message at a time, and so cannot wait.
+        """
         self.boards: list[Board] = []
         self.moves: list[Move] = []
         self.watched = self.ended = 0
@@ -135,7 +141,9 @@ class Hall:
             while turns < elapsed * rate:
                 next(boards).move()
                 turns += 1
-            await asyncio.sleep(_TICK_SECONDS)
+            if self._may_block:
+                sleep(_TICK_SECONDS)
+            await asyncio.sleep(0 if self._may_block else _TICK_SECONDS)
 
 
 @asynccontextmanager

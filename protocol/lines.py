@@ -38,6 +38,9 @@ class LineReader:
         self._skipping = False
 
     def feed(self, data: bytes) -> list[str | Overlong]:
+        is_whole = data.endswith(b"\n") and not (self._partial or self._skipping)
+        if is_whole and len(data) <= self._limit and data.isascii() and b"\r" not in data:
+            return [*data[:-1].decode().split("\n")]
         *ends, tail = data.split(b"\n")
         lines: list[str | Overlong] = []
         for end in ends:

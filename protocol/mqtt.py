@@ -23,6 +23,7 @@ CHUNK = 1 << 14
 """The most bytes that we put in one message."""
 
 _ACK_EVERY = 16
+_PUBLISH = 0x30
 _FULL_BYTES = 1 << 18
 _LEVEL = re.compile(r"[^/+#$\s][^/+#\s]{0,127}")
 _NUMBER = re.compile(rb"[0-9]{1,18}")
@@ -101,6 +102,17 @@ def _are_levels(*names: str) -> bool:
     return all(map(_LEVEL.fullmatch, names))
 
 
+def publish_packet(topic: str, payload: bytes, *, retain: bool, is_mqtt_5: bool) -> bytes:
+    """Returns a PUBLISH packet of QoS 0, as section 3.3 of MQTT 3.1.1 and of MQTT 5 lays it out."""
+    name = topic.encode()
+    body = b"".join((len(name).to_bytes(2), name, b"\0" if is_mqtt_5 else b"", payload))
+    head, size = [_PUBLISH | retain], len(body)
+    while size > 0x7F:
+        head.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*head, size]) + body
+
+
 def read_number(word: bytes) -> int | None:
     return int(word) if _NUMBER.fullmatch(word.strip()) else None
 
@@ -134,7 +146,8 @@ class Stream:
 
     def write(self, data: bytes) -> None:
         self._buffered_bytes += len(data)
-        self._unsent += (data[start : start + CHUNK] for start in range(0, len(data), CHUNK))
+        for start in range(0, len(data), CHUNK):
+            self._unsent.append(data[start : start + CHUNK])
         self._flush()
 
     def end(self) -> None:

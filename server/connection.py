@@ -121,7 +121,7 @@ class Connection:
         """Tells the client, unasked, why the connection is about to close."""
         if self._tether:
             self._tether.announce(error.message)
-        else:
+        elif not self._closing:
             self.frontend.announce(error)
 
     def close(self) -> None:
@@ -142,6 +142,7 @@ class Connection:
                 await asyncio.gather(cancelled, return_exceptions=True)
             await self.session.close()
         finally:
+            del self.frontend  # It refers to us, and no cycle should outlive a connection.
             if not self.closed.done():
                 self.closed.set_result(None)
 

@@ -25,7 +25,7 @@ def summary(contest: Contest, now: float) -> Fields:
     outcome = contest.outcome or (ruling and ruling.outcome)
     counted = contest.record().counted(outcome, ruling.score) if ruling else None
     is_playing = contest.phase is Phase.PLAYING
-    return {
+    fields: Fields = {
         "phase": str(contest.phase),
         "turn": contest.game.turn,
         "plies": len(contest.plies),
@@ -36,5 +36,7 @@ def summary(contest: Contest, now: float) -> Fields:
         "result": outcome and {**outcome_fields(outcome), "margin": counted and counted.margin},
         "dead": list(ruling.dead) if ruling and ruling.dead is not None else None,
         "agreed": list(contest.agreed),
-        **({"declarable": True} if is_playing and can_declare(contest.game) else {}),
     }
+    if is_playing and can_declare(contest.game):
+        fields["declarable"] = True
+    return fields

@@ -21,6 +21,7 @@ _KEEPALIVE_SECONDS = 15
 _FIRST_RETRY, _LONGEST_RETRY = 0.05, 2.0
 _CLOSE_SECONDS = 2.0
 _MOST_UNSENT = 10_000
+_BATCH_BYTES = 1 << 18
 _BAD_CREDENTIALS = (4, 5, 134, 135)
 """CONNACK codes, as MQTT 3.1.1 and as MQTT 5 number them."""
 _REFUSED = 0x80
@@ -40,7 +41,7 @@ class Message(NamedTuple):
 
 
 class _Client(aiomqtt.Client):
-    """aiomqtt's client, with three of its gaps filled."""
+    """aiomqtt's client, with three of its gaps filled, and with quicker ways in and out."""
 
     refusal: str | None = None
     """Why the broker refused the last message, if it did. aiomqtt 2 discards this."""
@@ -48,6 +49,19 @@ class _Client(aiomqtt.Client):
     def __init__(self, *arguments: Any, **keys: Any) -> None:
         super().__init__(*arguments, **keys)
         self._loop = with_add_reader(self._loop)
+        self.early: list[Message] = []
+        self.on_message: Callable[[Message], None] = self.early.append
+
+    def queue_packets(self, packets: bytes) -> None:
+        """Queues packets that need no answer. They are sent ahead of the next `publish`.
+
+        paho spends over 0.1 ms on each message that it publishes, and a system call.
+        """
+        self._client._packet_queue(0, packets, mid=0, qos=0)
+
+    def _on_message(self, client: Any, userdata: Any, message: Any) -> None:
+        """Passes a message on at once, where aiomqtt would start a task for it."""
+        self.on_message(Message(message.topic, message.payload, message.qos, message.retain))
 
     def _on_publish(
         self, client: Any, userdata: Any, mid: int, reason_code: Any, properties: Any
@@ -154,13 +168,16 @@ class Broker:
 
     async def _run_connection(self, subscriptions: Sequence[str], will: str | None) -> None:
         async with self._client(will) as client, asyncio.TaskGroup() as tasks:
-            receiving = tasks.create_task(self._receive(client))
+            watching = tasks.create_task(self._raise_when_lost(client))
             if subscriptions:
                 await self._subscribe(client, subscriptions)
             self.failure = None
             self._set_connected(True)
+            client.on_message = self._deliver
+            for message in client.early:
+                self._deliver(message)
             await self._send(client)
-            receiving.cancel()
+            watching.cancel()
 
     async def _subscribe(self, client: _Client, topics: Sequence[str]) -> None:
         codes = await client.subscribe([(topic, 0) for topic in topics])
@@ -195,14 +212,14 @@ class Broker:
             raise TurnwireError(Code.BAD_ARGUMENT, "a password needs a user")
         return password
 
-    async def _receive(self, client: aiomqtt.Client) -> None:
-        async for received in client.messages:
-            try:
-                self.on_message(
-                    Message(received.topic.value, received.payload, received.qos, received.retain)
-                )
-            except Exception:
-                log.exception("a message could not be handled")
+    async def _raise_when_lost(self, client: _Client) -> None:
+        await anext(client.messages)  # No message comes this way.
+
+    def _deliver(self, message: Message) -> None:
+        try:
+            self.on_message(message)
+        except Exception:
+            log.exception("a message could not be handled")
 
     async def _send(self, client: _Client) -> None:
         while self._unsent or not self._closing.is_set():
@@ -210,6 +227,7 @@ class Broker:
                 self._wakeup.clear()
                 await self._wakeup.wait()
                 continue
+            self._queue_all_but_last(client)
             message = self._unsent.popleft()
             try:
                 await client.publish(*message)
@@ -219,6 +237,15 @@ class Broker:
                 raise
             if message.qos and client.refusal:
                 self.on_refusal(message, client.refusal)
+
+    def _queue_all_but_last(self, client: _Client) -> None:
+        """Queues the next plain messages as one piece. Publishing the last then waits for them."""
+        unsent, packets, is_mqtt_5 = self._unsent, bytearray(), self._version == _MQTT_5
+        while len(unsent) > 1 and not unsent[0].qos and len(packets) < _BATCH_BYTES:
+            topic, payload, _, retain = unsent.popleft()
+            packets += mqtt.publish_packet(topic, payload, retain=retain, is_mqtt_5=is_mqtt_5)
+        if packets:
+            client.queue_packets(bytes(packets))
 
     def _set_connected(self, connected: bool) -> None:
         if connected != self.connected:

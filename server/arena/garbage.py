@@ -1,8 +1,11 @@
 """Collects garbage without holding up the games.
 
-With 4,000 connections, collecting the older generations takes 0.2 s or more. Python would do so
-whenever enough objects had been made, as under a flood, although nearly all of ours are freed at
-once. So an arena collects only when its memory has really grown, and preferably between games.
+With 4,000 connections, a full collection takes 0.2 s or more. So during play only the objects of
+the last moment are collected. Anything older must be freed by its count of references, which is
+why connections and games break their cycles when they end.
+
+A full collection is left for when no clock is running. It happens during play only as a last
+resort, once far more memory is in use than the connections and the games explain.
 """
 
 import asyncio
@@ -10,23 +13,35 @@ import gc
 import sys
 from collections.abc import Callable
 
-_YOUNGEST = 500
-"""Python still collects the youngest generation, whenever it reaches this size."""
+_YOUNGEST = 5000
+"""Python also collects the youngest objects whenever there are this many more of them."""
 _NEVER = 2**30
-_CHECK_SECONDS = 5.0
+_YOUNG_SECONDS = 0.1
+_ROUNDS_PER_CHECK = 50
 _GROWTH_WHEN_IDLE = 1.1
-_GROWTH, _SPARE_BLOCKS = 2, 1_500_000
-"""During play, the blocks in use must have doubled, and grown by about 100 MiB beyond that."""
+_SPARE_BLOCKS = 1_500_000
+"""About 100 MiB."""
 
 
-async def collect_garbage(is_idle: Callable[[], bool]) -> None:
-    """Runs until it is cancelled. `is_idle` says whether no clock is running."""
+def blocks_for(connections: int, games: int, plies: int) -> int:
+    """Returns somewhat more blocks of memory than these have been measured to take."""
+    return 300 * connections + 200 * games + 8 * plies
+
+
+async def collect_garbage(is_idle: Callable[[], bool], explained: Callable[[], int]) -> None:
+    """Runs until it is cancelled.
+
+    `is_idle` says whether no clock is running, and `explained` gives the `blocks_for` the arena.
+    """
     gc.freeze()  # no collection need visit the modules
     gc.set_threshold(_YOUNGEST, _NEVER, _NEVER)
-    least = sys.getallocatedblocks()
+    least = unexplained = sys.getallocatedblocks()
     while True:
-        await asyncio.sleep(_CHECK_SECONDS)
-        most = least * _GROWTH_WHEN_IDLE if is_idle() else least * _GROWTH + _SPARE_BLOCKS
+        for _ in range(_ROUNDS_PER_CHECK):
+            await asyncio.sleep(_YOUNG_SECONDS)
+            gc.collect(1)
+        most = least * _GROWTH_WHEN_IDLE if is_idle() else unexplained + explained() + _SPARE_BLOCKS
         if sys.getallocatedblocks() > most:
             gc.collect()
             least = sys.getallocatedblocks()
+            unexplained = max(unexplained, least - explained())

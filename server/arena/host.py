@@ -14,7 +14,7 @@ from turnwire.server.arena.bots.house import HouseBot
 from turnwire.server.arena.frontends import cgos
 from turnwire.server.arena.frontends.http_api import add_api
 from turnwire.server.arena.frontends.session import ArenaSession
-from turnwire.server.arena.garbage import collect_garbage
+from turnwire.server.arena.garbage import blocks_for, collect_garbage
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.uploads.uploads import check_uploads
 from turnwire.server.hosting.deployment import LOOPBACK, Deployment, Endpoint
@@ -53,7 +53,7 @@ class ArenaHost(Host):
         await super().start()
         if self.plan.db:
             sys.setswitchinterval(_SWITCH_SECONDS)
-            arena.games.spawn(collect_garbage(arena.games.are_untimed))
+            arena.games.spawn(collect_garbage(arena.games.are_untimed, self._blocks_in_use))
         if ladder:
             await self._open_cgos(arena, ladder)
 
@@ -70,6 +70,11 @@ class ArenaHost(Host):
         await super().close()
         if self._arena:
             await self._arena.store.close()
+
+    def _blocks_in_use(self) -> int:
+        assert self._arena
+        plies = [len(game.plies) for game in self._arena.games.live.values()]
+        return blocks_for(len(self._admission.connections), len(plies), sum(plies))
 
     async def _stop_play(self) -> None:
         if self._cgos:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
-from turnwire.protocol.command import Command
+from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import TurnwireError
 from turnwire.protocol.lines import LineReader
 from turnwire.protocol.native import text
@@ -19,7 +19,8 @@ class TextFrontend(NativeFrontend):
     def __init__(self, connection: Channel) -> None:
         super().__init__(connection)
         self._lines = LineReader()
-        self._streaming = False
+        self._streaming: Shape | None = None
+        """The shape of the events, while a streamed reply is open."""
 
     def decode(self, data: bytes) -> Iterator[Call]:
         for line in self._lines.feed(data) if data else self._lines.finish():
@@ -31,13 +32,13 @@ class TextFrontend(NativeFrontend):
     def encode(self, call: Call, command: Command, value: Any) -> bytes:
         body = text.write_value(command.reply, value)
         if self._streaming:
-            self._streaming = False
+            self._streaming = None
             return text.write_stream_lines(body, last=True)
         return text.write_reply(call.request.id, body)
 
     def refuse(self, item: Call, error: TurnwireError) -> None:
         if self._streaming:
-            self._streaming = False
+            self._streaming = None
             self.write(text.write_stream_failure(error))
             return
         if self.session.local and item.command and error.code in item.command.fixed:
@@ -48,11 +49,11 @@ class TextFrontend(NativeFrontend):
         self.refuse(Call(Request(None, "")), error)
 
     def open_stream(self) -> None:
-        self._streaming = True
+        self._streaming = self.running.streams or Shape.EMPTY
         self.connection.held += text.write_stream_head(self.running.request.id)
         if self.task:  # Otherwise `pump` is under way, and ends by writing.
             self.write(b"")
 
     def emit(self, value: Any) -> None:
-        if self._streaming and value and self.connection.writable and self.running.streams:
-            self.write(text.write_event(self.running.streams, value))
+        if self._streaming and value and self.connection.writable:
+            self.write(text.write_event(self._streaming, value))

@@ -10,7 +10,7 @@ class SearchCall:
 
     _control: Control | None = None
     _on_stop: Callable[[], None] | None = None
-    _has_input = _ends_on_input = is_stopped = False
+    _has_input = _ends_on_input = _is_stopped = False
 
     def __init__(self, open_stream: Callable[[], None], emit: Callable[[object], None]) -> None:
         self.open_stream = open_stream
@@ -22,11 +22,11 @@ class SearchCall:
         """The search's control. It is made on demand, since `arena-listen` follows every move."""
         if not self._control:
             self._control = Control()
-            self._control.stopped = self.is_stopped
+            self._control.stopped = self._is_stopped
         return self._control
 
     def stop(self) -> None:
-        self.is_stopped = True
+        self._is_stopped = True
         if self._control:
             self._control.stop()
         if on_stop := self._on_stop:
@@ -36,7 +36,7 @@ class SearchCall:
     def note_input(self) -> None:
         """Notes that more input, or the end of input, has come after the request."""
         self._has_input = True
-        if self._ends_on_input and not self.is_stopped:
+        if self._ends_on_input and not self._is_stopped:
             self.stop()
 
     def end_on_input(self, on_stop: Callable[[], None] | None = None) -> None:

@@ -88,9 +88,11 @@ class MqttListener:
         cause = f"the broker's access list may not let {self._broker.me.user} write this topic"
         log.warning("presence unseen", extra={"cause": cause, "topic": self._presence})
 
-    def _publish(self, client: mqtt.End, mark: str, payload: bytes) -> None:
-        topic = self._broker.topics.session(mqtt.REPLY, self._broker.me, client, mark)
-        self._broker.publish(Message(topic, payload))
+    def _publisher(self, client: mqtt.End) -> Callable[[str, bytes], None]:
+        """Returns the function that sends a client a payload, under a mark."""
+        broker = self._broker
+        stem = broker.topics.session(mqtt.REPLY, broker.me, client, "")
+        return lambda mark, payload: broker.publish(Message(stem + mark, payload))
 
     def _receive(self, message: Message) -> None:
         if message.topic == self._presence:
@@ -109,12 +111,14 @@ class MqttListener:
         """Opens a session for a first message. Any other is answered, and nothing is stored."""
         claims_replies = mark in (mqtt.ACK, mqtt.AGAIN) and mqtt.read_number(payload)
         if claims_replies or client in self._ended:
-            self._publish(client, mqtt.RESET, b"there is no such session")
+            self._publisher(client)(mqtt.RESET, b"there is no such session")
         elif mark != "1":
-            self._publish(client, mqtt.AGAIN, b"0")
+            self._publisher(client)(mqtt.AGAIN, b"0")
         else:
-            publish, end = partial(self._publish, client), partial(self._end, client)
-            self._sessions[client] = _MqttTransport(publish, end, self._admit, client.user)
+            end = partial(self._end, client)
+            self._sessions[client] = _MqttTransport(
+                self._publisher(client), end, self._admit, client.user
+            )
             self.advertise()
         return self._sessions.get(client)
 
@@ -131,7 +135,7 @@ class MqttListener:
         deadline = time.monotonic() - mqtt.SILENCE
         for client, session in list(self._sessions.items()):
             if self._broker.connected and session.last_heard < deadline:
-                self._publish(client, mqtt.RESET, b"silent for %d s" % mqtt.SILENCE)
+                self._publisher(client)(mqtt.RESET, b"silent for %d s" % mqtt.SILENCE)
                 self._end(client)
         self._sweep_timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
 
@@ -169,10 +173,11 @@ class _MqttTransport:
     def drop(self) -> None:
         self._closed = True
         self._connection.close()
+        del self._connection  # It refers to us, and no cycle should outlive a connection.
 
     def write(self, data: bytes) -> None:
         self.stream.write(data)
-        if self.stream.full:
+        if self.stream.full and not self._closed:
             self._connection.set_writable(False)
 
     def pause_reading(self) -> None:

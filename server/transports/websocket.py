@@ -8,6 +8,7 @@ import asyncio
 import ipaddress
 from collections.abc import Collection
 from contextlib import suppress
+from struct import pack
 from urllib.parse import parse_qsl, urlsplit
 
 from aiohttp import WSMsgType, web
@@ -22,6 +23,7 @@ MAX_FRAME = 4 * MAX_MESSAGE
 """A longer frame closes the connection. An overlong line in a shorter one is merely refused."""
 _HIGH_WATER = 1 << 16
 _CLOSE_SECONDS = 2.0
+_TEXT_FRAME, _BINARY_FRAME = 0x81, 0x82
 
 
 def add_websocket(
@@ -40,7 +42,7 @@ def add_websocket(
             timeout=_CLOSE_SECONDS, max_msg_size=MAX_FRAME, compress=False
         )
         await socket.prepare(request)
-        client = _WebSocketTransport(socket, request.transport)
+        client = _WebSocketTransport(socket, request)
         clients.add(client)
         try:
             connection = admit(client, request.remote or "")
@@ -103,13 +105,15 @@ def _is_ours(host: str, hosts: Collection[str]) -> bool:
 
 
 class _WebSocketTransport:
-    """A `Transport`, whose methods never wait, on top of aiohttp's socket, whose methods do."""
+    """A `Transport`, whose methods never wait, on top of aiohttp's socket, whose methods do.
 
-    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
+    It writes its own frames, since waking a task for each would cost more than all the rest.
+    """
+
+    def __init__(self, socket: web.WebSocketResponse, request: web.Request) -> None:
         self._socket = socket
-        self._transport = transport
+        self._transport, self._drain = request.transport, request.writer.drain
         self._connection: Connection | None = None
-        self._unsent = bytearray()
         self._binary = False
         self._closing = False
         self._wakeup = asyncio.Event()
@@ -117,10 +121,13 @@ class _WebSocketTransport:
         self._reading.set()
 
     def write(self, data: bytes) -> None:
-        self._unsent += data
-        self._wakeup.set()
-        if len(self._unsent) > _HIGH_WATER and self._connection:
+        transport = self._transport
+        if not transport or transport.is_closing() or self._socket.closed:
+            return
+        transport.write(_frame(data, self._binary))
+        if transport.get_write_buffer_size() > _HIGH_WATER and self._connection:
             self._connection.set_writable(False)
+            self._wakeup.set()
 
     def pause_reading(self) -> None:
         self._reading.clear()
@@ -143,10 +150,11 @@ class _WebSocketTransport:
         receiving = asyncio.create_task(self._receive(connection))
         try:
             with suppress(ConnectionError):
-                await self._send(connection)
+                await self._resume_after_lags(connection)
         finally:
             receiving.cancel()
             connection.close()
+            self._connection = None  # It refers to us, and no cycle should outlive a connection.
         await asyncio.gather(receiving, return_exceptions=True)
         await self._socket.close()
         await asyncio.shield(connection.closed)
@@ -170,16 +178,22 @@ class _WebSocketTransport:
         finally:
             connection.close()
 
-    async def _send(self, connection: Connection) -> None:
-        while self._unsent or not self._closing:
-            if not self._unsent:
-                self._wakeup.clear()
-                await self._wakeup.wait()
-                continue
-            data, self._unsent = bytes(self._unsent), bytearray()
-            if self._binary:
-                await self._socket.send_bytes(data)
-            else:
-                await self._socket.send_str(data.decode(errors="replace"))
-            if not connection.writable and len(self._unsent) <= _HIGH_WATER:
-                connection.set_writable(True)
+    async def _resume_after_lags(self, connection: Connection) -> None:
+        """Lets the connection write again whenever its client has caught up, until it closes."""
+        while not self._closing:
+            await self._wakeup.wait()
+            self._wakeup.clear()
+            await self._drain()
+            connection.set_writable(True)
+
+
+def _frame(data: bytes, is_binary: bool) -> bytes:
+    """Returns a whole message as one unmasked frame, as section 5.2 of RFC 6455 lays it out."""
+    if not (is_binary or data.isascii()):
+        data = data.decode(errors="replace").encode()
+    first, size = _BINARY_FRAME if is_binary else _TEXT_FRAME, len(data)
+    if size < 126:
+        return pack("!BB", first, size) + data
+    if size < 1 << 16:
+        return pack("!BBH", first, 126, size) + data
+    return pack("!BBQ", first, 127, size) + data

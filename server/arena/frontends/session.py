@@ -21,7 +21,7 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots.remote import RemoteBot
 from turnwire.server.arena.games import listings
-from turnwire.server.arena.games.live_game import LiveGame
+from turnwire.server.arena.games.live_game import LiveGame, Refusal
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import BOT, GUEST, Member, Subscriber
 from turnwire.server.arena.uploads.intake import Transfer
@@ -50,7 +50,9 @@ class ArenaSession:
         self._listened_at = -inf
         self._watched: dict[Subscriber, None] = {}
         self._pending: list[Fields] = []
-        self._call: SearchCall | None = None
+        self._emit: Callable[[Fields], None] | None = None
+        """Sends an event, while the client is listening."""
+        self._on_end: Callable[[], None] = lambda: None
         self._transfer: Transfer | None = None
         arena.sessions[self] = None
 
@@ -67,16 +69,15 @@ class ArenaSession:
 
     def close(self) -> None:
         self._drop_transfer()
-        self._call = None
+        self._emit = None
         self._arena.in_lobby.discard(self)
-        self._watch({})
+        self._watched.pop(self, None)
         self._set_member(None)
         self._arena.sessions.pop(self, None)
 
     def notify(self, event: Fields) -> None:
-        call = self._call
-        if call and not (call.is_stopped or self._pending) and self._connection.writable:
-            return call.emit(event)
+        if self._emit and self._connection.writable and not self._pending:
+            return self._emit(event)
         self._pending.append(event)
         self._flush()
         if len(self._pending) > _MOST_PENDING:
@@ -168,15 +169,12 @@ class ArenaSession:
         return snapshot | {"you": header.colour_of(key)}
 
     def do_listen(self, call: SearchCall) -> Deferred:
-        reply, before, self._listened_at = (
-            Deferred(ends_on_input=True),
-            self._listened_at,
-            monotonic(),
-        )
-        if self._listened_at < before + _RELISTEN_SECONDS:
+        reply, now = Deferred(ends_on_input=True), monotonic()
+        if now < self._listened_at + _RELISTEN_SECONDS:
             reply.finish(partial(self._listen_in_turn, call))
         else:
             self._listen(call, reply.finish)
+        self._listened_at = now
         return reply
 
     async def _listen_in_turn(self, call: SearchCall) -> None:
@@ -188,9 +186,13 @@ class ArenaSession:
     def _listen(self, call: SearchCall, on_end: Callable[[], None]) -> None:
         """Streams the events until the client's next input, and then calls `on_end`."""
         call.open_stream()
-        self._call = call
+        self._emit, self._on_end = call.emit, on_end
         self._flush()
-        call.end_on_input(on_end)
+        call.end_on_input(self._stop_listening)
+
+    def _stop_listening(self) -> None:
+        self._emit = None
+        self._on_end()
 
     async def do_players(self, **filters: Any) -> list[Fields]:
         return await self._arena.store.read(partial(listings.players, **filters))
@@ -241,15 +243,13 @@ class ArenaSession:
         """Makes a change from this member's seat in a game. `is_counted` charges an act."""
         reply, self._listened_at = Deferred(), -inf
 
-        def conclude(error: TurnwireError | None) -> None:
-            reply.finish(
-                partial(self._refuse, game_id, error.code, error.message) if error else None
-            )
+        def conclude(refusal: Refusal | None) -> None:
+            reply.finish(partial(self._refuse, game_id, *refusal) if refusal else None)
 
         try:
             game, colour = self._seat(game_id, is_counted)
         except TurnwireError as error:
-            conclude(error)
+            conclude(Refusal(error.code, error.message))
         else:
             game.submit(partial(change, game, colour), conclude)
         return reply
@@ -357,6 +357,5 @@ class ArenaSession:
         self._pending = [event for event in self._pending if event["event"] != "game"]
 
     def _flush(self) -> None:
-        call = self._call
-        while self._pending and call and not call.is_stopped and self._connection.writable:
-            call.emit(self._pending.pop(0))
+        while self._pending and self._emit and self._connection.writable:
+            self._emit(self._pending.pop(0))

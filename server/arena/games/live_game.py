@@ -1,6 +1,7 @@
 """A game in progress: a `Contest` whose every change is stored before anyone is told of it."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import Callable, Coroutine, Mapping
@@ -8,34 +9,44 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from math import ceil, inf
+from math import inf
 from time import monotonic
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from turnwire.engine.contest.clock import Clocks, run_down
-from turnwire.engine.contest.contest import ABORTED, TIME, Contest
-from turnwire.engine.contest.summary import clock_fields, summary
+from turnwire.engine.contest.contest import ABORTED, Contest
+from turnwire.engine.contest.summary import summary
 from turnwire.engine.contest.terms import Phase, Terms
 from turnwire.engine.driver.driver import Change
 from turnwire.engine.driver.stalls import LostTime
-from turnwire.engine.records.codec import encode_for_watchers, encode_plies
-from turnwire.engine.records.record import VOID, Record, rounded
+from turnwire.engine.records.codec import encode_plies
+from turnwire.engine.records.record import VOID, Record
 from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError
 from turnwire.engine.support.alarm import Alarm
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.native.fields import Broadcast, Fields, outcome_fields
+from turnwire.protocol.native.fields import Broadcast, Fields
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena.fast_json import to_json
 from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.snapshots import claims, silence, snapshot
 from turnwire.server.arena.games.stored_games import GameChange, GameHeader
 from turnwire.server.arena.members import GUEST, PERSON, Member, Subscriber
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
 
-OnDone = Callable[[TurnwireError | None], None]
-"""Called once a change is stored and broadcast, or with the error that refuses it."""
 
+class Refusal(NamedTuple):
+    """The code and message of an error. The error itself would keep a cycle of frames alive."""
+
+    code: str
+    message: str
+
+
+OnDone = Callable[[Refusal | None], None]
+"""Called once a change is stored and broadcast, or else with its refusal."""
+
+_GAME_OVER = Refusal(Code.GAME_OVER, "the game is over")
+_STOPPING = Refusal(Code.LIMIT, "the arena is stopping")
 _MARKING_SECONDS = 180.0
 _ALARM_MARGIN = 0.002
 """The alarm is this much later than a deadline, so that the deadline has surely passed."""
@@ -47,11 +58,11 @@ log = logging.getLogger(__name__)
 class _Act:
     """A change on its way through a game. With none, the game only brings itself up to date."""
 
-    __slots__ = ("change", "error", "now", "on_done", "wait")
+    __slots__ = ("change", "now", "on_done", "refusal", "wait")
 
     def __init__(self, change: Change | None, on_done: OnDone) -> None:
         self.change, self.on_done, self.now = change, on_done, monotonic()
-        self.error: TurnwireError | None = None
+        self.refusal: Refusal | None = None
         self.wait: tuple[int, Phase] | None = None
         """The ply and the phase that the game was in before the change."""
 
@@ -84,29 +95,6 @@ def terms_of(header: GameHeader, plan: ArenaPlan) -> Terms:
         is_rated=header.rated,
         first_move_time=inf if timing.days else DAY,
     )
-
-
-def snapshot(header: GameHeader, record: Record, state: Fields) -> Fields:
-    """Returns a whole game, as `arena-watch` gives it."""
-    return header.public() | encode_for_watchers(record) | {"state": state}
-
-
-def final_state(header: GameHeader, record: Record, changes: Mapping[str, float]) -> Fields:
-    """Returns the state of a stored game, with those keys of a live game's that still apply."""
-    assert record.outcome
-    winner, start = record.outcome.winner, header.timing.control.clock
-    clocks = Clocks.after(dict.fromkeys(header.players, start) if start else {}, record.plies).now
-    if record.outcome.reason == TIME:
-        waiting = winner or (record.plies and record.plies[-1].player)
-        clocks = {c: one if c == waiting else run_down(one, inf) for c, one in clocks.items()}
-    return {
-        "phase": str(Phase.OVER),
-        "plies": len(record.plies),
-        "dead": record.dead,
-        "clocks": clock_fields(clocks),
-        "result": {**outcome_fields(record.outcome), "margin": record.margin},
-        "changes": changes,
-    }
 
 
 class LiveGame:
@@ -151,24 +139,16 @@ class LiveGame:
         self._is_running, self._starts = False, 0
         # A restored game must store at once that its clocks have stopped.
         self._stored_key = () if steps else self._change_key()
-        self.state = self._current_state()
-        """The state that the watchers were last sent."""
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.state["phase"] == _OVER)
+        self._note_as_told(self._event())
 
     def awaits(self, colour: str) -> bool:
         """Returns whether a player is to move or to name dead stones, and has been told so."""
-        is_told = not self.state["trouble"] and self._stored_key == self._change_key()
+        is_told = not self._was_in_trouble and self._stored_key == self._change_key()
         return is_told and self.is_turn_of(colour)
 
     def is_turn_of(self, colour: str) -> bool:
-        """Returns whether the last state leaves it to a player to move or to accept the count."""
-        state = self.state
-        if state["phase"] == _MARKING:
-            return colour not in state["agreed"]
-        return bool(state["phase"] == _PLAYING and state["turn"] == colour)
+        """Returns whether the last event leaves it to a player to move or to accept the count."""
+        return colour in self._awaited
 
     def note_ready(self, colour: str) -> None:
         """Notes that a bot's engine has started and has set the game up."""
@@ -177,10 +157,11 @@ class LiveGame:
             self.refresh()
 
     def snapshot(self) -> Fields:
-        state = self.state if self._act else self._current_state()
-        trouble = {"trouble": self._arena.store.trouble}
+        state = json.loads(self._last_event) if self._act else dict(self._event())
+        del state["event"], state["id"]
+        state["trouble"] = self._arena.store.trouble
         record = replace(self._blank_record, plies=tuple(self.plies))
-        return snapshot(self.header, record, state | trouble)
+        return snapshot(self.header, record, state)
 
     def submit(self, change: Change | None, on_done: OnDone) -> None:
         """Applies, stores and broadcasts a change, after any that came before it."""
@@ -189,14 +170,14 @@ class LiveGame:
 
     async def act(self, change: Change) -> None:
         """Submits a change and waits for it. It goes on even if the caller is cancelled."""
-        done: asyncio.Future[TurnwireError | None] = asyncio.get_running_loop().create_future()
-        self.submit(change, lambda error: None if done.done() else done.set_result(error))
-        if error := await done:
-            raise TurnwireError(error.code, error.message)
+        done: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
+        self.submit(change, lambda refusal: None if done.done() else done.set_result(refusal))
+        if refusal := await done:
+            raise TurnwireError(*refusal)
 
     def refresh(self) -> None:
         """Reacts to a deadline, to a player who came or left, or to the state of the disk."""
-        asyncio.get_running_loop().call_soon(self.submit, None, lambda error: None)
+        asyncio.get_running_loop().call_soon(self.submit, None, lambda refusal: None)
 
     def hand_over(self, colour: str, member: Member) -> None:
         """Gives a seat to another member. The caller stores the change."""
@@ -225,7 +206,7 @@ class LiveGame:
             self._alarm.close()
         self._alarm = None  # It refers to us, and no cycle should outlive a game.
         if self._act and not self.is_over:
-            self._act.error = TurnwireError(Code.LIMIT, "the arena is stopping")
+            self._act.refusal = _STOPPING
             self._end_act()
             self._begin_next()
 
@@ -234,10 +215,7 @@ class LiveGame:
             self._act = act = self._waiting.pop(0)
             contest = self.contest
             if not self._alarm:
-                over = TurnwireError(Code.GAME_OVER, "the game is over")
-                act.error = (
-                    over if self.is_over else TurnwireError(Code.LIMIT, "the arena is stopping")
-                )
+                act.refusal = _GAME_OVER if self.is_over else _STOPPING
                 self._end_act()
                 continue
             if lost := self._lost_time.take():
@@ -260,7 +238,7 @@ class LiveGame:
         except TurnwireError as error:
             if isinstance(error, RulesError) or error.code == Code.INTERNAL:
                 raise
-            act.error = TurnwireError(error.code, error.message)  # Its traceback would be a cycle.
+            act.refusal = Refusal(error.code, error.message)
 
     def _void_for_a_fault(self) -> None:
         log.exception("the rules failed", extra={"game": self.header.id})
@@ -310,13 +288,13 @@ class LiveGame:
         """Ends the present change after a fault of our own, so that the next can be tried."""
         log.exception("a change failed", extra={"game": self.header.id})
         if self._act:
-            self._act.error = TurnwireError(Code.INTERNAL, "the arena failed at this change")
+            self._act.refusal = Refusal(Code.INTERNAL, "the arena failed at this change")
             self._end_act()
 
     def _end_act(self) -> None:
         act, self._act = self._act, None
         assert act
-        act.on_done(act.error)
+        act.on_done(act.refusal)
 
     def _apply(self, change: Change | None, now: float) -> None:
         """Brings the game up to date, and makes the change if there is one."""
@@ -403,50 +381,47 @@ class LiveGame:
                 if member.version == self.header.version_of(colour):
                     member.ratings[self.header.ladder] = rating
 
-    def _current_state(self) -> Fields:
-        contest, now = self.contest, monotonic()
-        state = summary(contest, now)
-        state |= {
+    def _event(self) -> Broadcast:
+        """Returns the `game` event that has the present state."""
+        contest, now, away = self.contest, monotonic(), self._away
+        event = Broadcast(event="game", id=self.header.id)
+        event |= summary(contest, now)
+        event |= {
             "serial": next(self._serials),
             "begun": contest.begun,
-            "offers": list(contest.offers),
-            "closed": list(contest.closed_offers),
-            "silence": self._silence(now) if contest.phase is _MARKING else None,
-            "away": sorted(self._away),
-            "claims": self._claims(now) if self._away else {},
+            "offers": tuple(contest.offers),
+            "closed": tuple(contest.closed_offers),
+            "silence": silence(contest, now) if contest.phase is _MARKING else None,
+            "away": sorted(away) if away else (),
+            "claims": claims(contest, now) if away else {},
             "changes": self.changes,
             "trouble": self._arena.store.trouble,
         }
-        return state
+        return event
 
-    def _claims(self, now: float) -> dict[str, int]:
-        """Returns the seconds until a player may claim the game, for each who ever may."""
-        waits = {colour: self.contest.claimable_at(colour) - now for colour in self.seats}
-        return {colour: ceil(max(wait, 0)) for colour, wait in waits.items() if wait < inf}
-
-    def _silence(self, now: float) -> Fields | None:
-        """Returns how long is left to mark dead stones, and what happens after that."""
-        contest = self.contest
-        if contest.deadline == inf:
-            return None
-        then = "count" if contest.is_proposal_final else "play-on"
-        return {"seconds": rounded(max(contest.deadline - now, 0)), "then": then}
+    def _note_as_told(self, event: Broadcast) -> None:
+        """Remembers what the watchers know. An event is kept as text, which needs no collecting."""
+        self._last_event = event.line = to_json(event) + b"\n"
+        phase = self.contest.phase
+        self.is_over, self._was_in_trouble = phase is _OVER, bool(event["trouble"])
+        self._awaited: tuple[str, ...] = (event["turn"],) if phase is _PLAYING else ()
+        if phase is _MARKING:
+            self._awaited = tuple(self.seats.keys() - event["agreed"])
 
     def _broadcast(self) -> None:
-        followed = [(c, one, self.is_turn_of(c)) for c, one in self.seats.items() if one.followers]
-        self.state = self._current_state()
+        awaited_before = self._awaited
+        self._note_as_told(event := self._event())
         if is_over := self.is_over:
             self.close()
             self._arena.ended(self)
         elif self._alarm:
             self._alarm.set(self._next_deadline() + _ALARM_MARGIN)
-        event = Broadcast(event="game", id=self.header.id)
-        event.update(self.state)
-        event.line = to_json(event) + b"\n"
         for watcher in list(self.watchers):
             watcher.notify(event)
-        for colour, member, was_turn in followed:
-            if is_over or was_turn != self.is_turn_of(colour):
+        for colour, member in self.seats.items():
+            if member.followers and (
+                is_over or (colour in awaited_before) != self.is_turn_of(colour)
+            ):
                 member.tell_followers(but=() if is_over else self.watchers)
 
     def _next_deadline(self) -> float:

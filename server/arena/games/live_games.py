@@ -17,7 +17,8 @@ from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.accounts.accounts import Accounts
 from turnwire.server.arena.games import stored_games
-from turnwire.server.arena.games.live_game import LiveGame, final_state, snapshot, terms_of
+from turnwire.server.arena.games.live_game import LiveGame, terms_of
+from turnwire.server.arena.games.snapshots import final_state, snapshot
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import GUEST, Member
 from turnwire.server.arena.plan import ArenaPlan
