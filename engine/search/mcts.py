@@ -137,8 +137,8 @@ class MctsSearcher(Searcher, Generic[G]):
         self._tree.set_budget(self._playouts(job, len(choices)))
         self._run_workers(job, workers)
         self._root = _Root((game.ruleset, game.start), game.history.copy(), job.network)
-        info = self._info(job, first)
-        best = max(first.move_stats())
+        moves = first.move_stats()
+        info, best = self._info(job, first, moves), max(moves)
         lost = best.playouts >= _CONVINCING_PLAYOUTS and best.wins < _HOPELESS * best.playouts
         free = len(choices) > 1 and not job.limit.only and not job.limit.endless
         instead = self.give_up(game, choices, job) if lost and free else None
@@ -210,7 +210,7 @@ class MctsSearcher(Searcher, Generic[G]):
                     if tree.spent or signal.expired() or self._can_stop_early(signal, first):
                         return
                     if job.report and signal.elapsed() >= report_at:
-                        job.report(self._info(job, first))
+                        job.report(self._info(job, first, first.move_stats()))
                         report_at = signal.elapsed() + job.interval
             least_visits = 8
             while least_visits == 8 or tree.used > tree.capacity // 2:
@@ -232,8 +232,7 @@ class MctsSearcher(Searcher, Generic[G]):
         rivals = [other for other in others if other.visits * 8 > best.visits]
         return all(rival.estimate <= best.estimate for rival in rivals)
 
-    def _info(self, job: Job, worker: MctsWorker) -> Info:
-        moves = worker.move_stats()
+    def _info(self, job: Job, worker: MctsWorker, moves: list[MoveStats]) -> Info:
         best, *others = nlargest(max(job.limit.lines, 1), moves)
         shown = [best, *(other for other in others if other.visits)]
         lines = tuple(self._line(cast(G, job.game), stats) for stats in shown)

@@ -1,4 +1,5 @@
 from libc.stdlib cimport free, realloc
+from libc.string cimport memset
 
 from turnwire.engine.search.nodes cimport Node, NodePointer, blend
 from turnwire.engine.support.intrinsics.rng cimport Rng
@@ -26,6 +27,8 @@ cdef class Simulation:
     cdef Node* moves
     cdef int move_count
     cdef int capacity
+    cdef void* position
+    cdef size_t position_size
 
     cdef int rewind(self) except -1 nogil
     cdef int mover(self) except -1 nogil
@@ -38,4 +41,5 @@ cdef class Simulation:
     cdef int add_move(
         self, int move, int key, float wins, float losses, int min_visits
     ) except -1 nogil
+    cdef Node* add_blank_moves(self, int count) except NULL nogil
     cdef double reward_for(self, double lead, double scale) noexcept nogil

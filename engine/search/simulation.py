@@ -7,7 +7,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.search.nodes import Node, NodePointer, blend
-    from turnwire.engine.support.intrinsics.libc import free, realloc
+    from turnwire.engine.support.intrinsics.libc import free, memset, realloc
     from turnwire.engine.support.intrinsics.rng import Rng
 
 
@@ -27,6 +27,9 @@ class Simulation:
         owned: list[float]
         """By cell, in reading order: the sum of samples from -1 (player 1's) to 1 (player 0's)."""
         owned_samples: int
+        position: Any
+        position_size: int
+        """If it is not 0, so many bytes at `position` are all that `advance` reads and changes."""
 
     def __init__(self, seed: int) -> None:
         self.rng.state = (seed + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
@@ -80,19 +83,25 @@ class Simulation:
 
     def add_move(self, move: int, key: int, wins: float, losses: float, min_visits: int) -> int:
         """Lists a move, with a prior of `wins` playouts won and `losses` lost."""
-        if self.move_count == self.capacity:
-            moves = realloc(self.moves, (2 * self.capacity + 64) * cython.sizeof(Node))
-            if not moves:
-                raise MemoryError
-            self.moves, self.capacity = cython.cast(NodePointer, moves), 2 * self.capacity + 64
-        node = cython.address(self.moves[self.move_count])
-        self.move_count += 1
+        node = Simulation.add_blank_moves(self, 1)
         node.move, node.key, node.min_visits = move, key, min_visits
-        node.children = node.visits = 0
         node.weight = wins + losses
         node.value = wins / node.weight if node.weight else 0
-        node.rave_weight = node.rave_value = 0
         return 0
+
+    def add_blank_moves(self, count: int) -> Any:
+        """Lists so many moves with no prior, and returns their nodes. Set the `move` of each."""
+        if self.move_count + count >= self.capacity:
+            capacity = 2 * self.capacity + count + 64
+            moves = realloc(self.moves, capacity * cython.sizeof(Node))
+            if not moves:
+                raise MemoryError
+            self.moves, self.capacity = cython.cast(NodePointer, moves), capacity
+        nodes = self.moves + self.move_count
+        self.move_count += count
+        for index in range(count):
+            memset(nodes + index, 0, cython.sizeof(Node))
+        return nodes
 
     def reward_for(self, lead: float, scale: float) -> float:
         """Records a playout's margin and returns its reward. `scale` points is a clear lead."""

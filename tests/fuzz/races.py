@@ -10,7 +10,7 @@ from turnwire.engine.support.signal import Signal
 from turnwire.protocol.values import Limit
 
 RULESETS = ["chess", "asymmetric-chess white=elf black=orc", "go size=9", "belife size=9"]
-LATE = ["search.network.evaluator", "games.belife.encoding", "games.go.encoding"]
+LATE = ["search.network.evaluator", "games.belife.network.encoding", "games.go.encoding"]
 
 
 def search(ruleset, network):

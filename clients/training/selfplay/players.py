@@ -77,7 +77,7 @@ class NetworkPlayer:
         vocabulary = self._evaluator.network.vocabulary
         encoding = self.searcher.encoding(game, 0, Signal(), vocabulary)
         puct = self._evaluator.new_worker(self._tree, encoding)
-        choices = puct.set_root(None, None)
+        choices = puct.open_root()
         bonus = noise * self._rng.gumbel(size=len(choices))
         if game.history and game.history[-1].move == PASS:
             bonus += _PASS_BONUS * (choices["move"] == self.searcher.encode(game, PASS))

@@ -14,6 +14,7 @@ cdef enum:
     ALL_KINDS = 31
     HIRE = 32  # takes the place of a placement's kind in a move
     CELLS = 421  # 19 x 19, framed
+    WORDS = 16  # the length of a SetMap's bitboards
 
 
 cdef struct Position:
@@ -72,3 +73,15 @@ cdef inline int largest_set(SetSearch* found) noexcept nogil:
     while not found.lacking[size]:
         size -= 1
     return size
+
+
+# The sets at all cells. A bitboard has a bit for each point for the mover, then for the opponent.
+cdef struct SetMap:
+    int theirs  # the index of the opponent's first bit
+    unsigned long long joins[ALL_KINDS][WORDS]  # by kinds: where a piece joins one of each
+    unsigned long long sized[6][WORDS]  # by size: where a piece makes a set at least so large
+    unsigned long long lacking[5][WORDS]  # by kind: where one of the largest sets lacks it
+
+
+cdef inline int bit_at(unsigned long long* bitboard, int index) noexcept nogil:
+    return bitboard[index >> 6] >> (index & 63) & 1

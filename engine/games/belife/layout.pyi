@@ -1,3 +1,5 @@
+from typing import Any
+
 from turnwire.engine.games.goban.layout import Board
 
 MONEY: int
@@ -7,6 +9,7 @@ MANAGER: int
 GOODS: int
 ALL_KINDS: int
 HIRE: int
+WORDS: int
 
 class Position:
     earlier: list[int]
@@ -25,6 +28,12 @@ class SetSearch:
     lacking: list[int]
     first: list[int]
 
+class SetMap:
+    theirs: int
+    joins: Any
+    sized: Any
+    lacking: Any
+
 def position_bytes(pos: Position, /) -> int: ...
 def copy_position(target: Position, source: Position, /) -> None: ...
 def material_lead(pos: Position, /) -> int: ...
@@ -33,3 +42,4 @@ def kind_of(move: int, /) -> int: ...
 def origin_of(move: int, /) -> int: ...
 def target_of(move: int, /) -> int: ...
 def largest_set(found: SetSearch, /) -> int: ...
+def bit_at(bitboard: object, index: int, /) -> int: ...

@@ -16,7 +16,6 @@ cdef void clear(be.Position* pos, int size) noexcept nogil
 cdef void set_free(be.Position* pos, int cell, int kind) noexcept nogil
 cdef int flaw(be.Position* pos, int move) noexcept nogil
 cdef bint apply(be.Position* pos, int move) noexcept nogil
-cdef int list_shifts(be.Position* pos, int cell, int* moves) noexcept nogil
 cdef bint can_hire(be.Position* pos, int cell, int colour) noexcept nogil
 cdef void find_sets(
     be.Position* pos, int cell, int colour, int kind, be.SetSearch* found

@@ -74,30 +74,6 @@ def apply(pos: be.Position, move: int) -> bool:
     return True
 
 
-def list_shifts(pos: be.Position, cell: int, moves: list[int]) -> int:
-    """Lists the flawless shifts of the member on a cell, and returns their count: 40 at most."""
-    count, kind = 0, pos.kinds[cell]
-    if kind == be.MONEY:
-        target: int = cython.declare(cython.int, pos.partner[cell])
-        while target != cell:
-            if pos.kinds[target] != be.EQUIPMENT:
-                moves[count] = be.new_move(0, cell, target)
-                count += 1
-            target = pos.partner[target]
-    elif kind != be.EQUIPMENT:
-        for step in range(4 if kind == be.GOODS else 0, 4 if kind == be.WORKER else 8):
-            target = cell
-            for _ in range(5):  # any farther, and it could touch no other member
-                target += pos.board.around[step]
-                colour = pos.board.points[target].colour
-                if colour == g.EDGE:
-                    break
-                if colour == g.EMPTY and _stays_connected(pos, cell, target):
-                    moves[count] = be.new_move(0, cell, target)
-                    count += 1
-    return count
-
-
 def can_hire(pos: be.Position, cell: int, colour: int) -> bool:
     found: be.SetSearch = cython.declare(be.SetSearch)
     kind = pos.free[g.WHITE - colour][cell] & (be.WORKER | be.MANAGER)

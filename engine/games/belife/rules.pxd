@@ -1,4 +1,4 @@
-from turnwire.engine.games.belife cimport layout as be, pieces
+from turnwire.engine.games.belife cimport layout as be, pieces, shifts
 from turnwire.engine.games.goban cimport layout as g
 from turnwire.engine.games.goban.state cimport Fault, GobanState, board_key
 

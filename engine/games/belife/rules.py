@@ -5,7 +5,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.belife import layout as be
-    from turnwire.engine.games.belife import pieces
+    from turnwire.engine.games.belife import pieces, shifts
     from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban.state import Fault, GobanState, board_key
 
@@ -124,7 +124,7 @@ class BelifeState(GobanState):
                 count += 5
             elif self.board.points[cell].colour == self.board.turn:
                 if pos.partner[cell]:
-                    count += pieces.list_shifts(pos, cell, cython.address(moves[count]))
+                    count += shifts.list_shifts(pos, cell, cython.address(moves[count]))
             elif pieces.can_hire(pos, cell, self.board.turn):
                 moves[count] = be.new_move(be.HIRE, 0, cell)
                 count += 1

@@ -5,7 +5,6 @@ from typing import Any
 
 from turnwire.engine.games.belife.game import Belife
 from turnwire.engine.games.belife.playouts import InformedSimulation
-from turnwire.engine.games.belife.uniform import UniformSimulation
 from turnwire.engine.games.goban.searcher import GobanSearcher, ShippedNetwork, leads
 from turnwire.engine.search.searcher import Job
 from turnwire.engine.search.simulation import Simulation
@@ -21,9 +20,10 @@ class BelifeSearcher(GobanSearcher[Belife]):
         return InformedSimulation(game.state, game.komi, seed)
 
     def encoding(self, game: Belife, seed: int, signal: Signal, vocabulary: Any) -> Any:
-        from turnwire.engine.games.belife.encoding import BelifeEncoding
+        from turnwire.engine.games.belife.network.bundles import BundledSimulation
+        from turnwire.engine.games.belife.network.encoding import BelifeEncoding
 
-        return BelifeEncoding(UniformSimulation(game.state, game.komi, seed))
+        return BelifeEncoding(BundledSimulation(game.state, game.komi, seed))
 
     def shortlist(self, game: Belife, legal: list[str], job: Job) -> list[str]:
         """Returns only the pass if it would end the game with a win, and otherwise all moves."""

@@ -5,7 +5,7 @@ import cython
 
 if not cython.compiled:
     from turnwire.engine.games.belife import layout as be
-    from turnwire.engine.games.belife import pieces
+    from turnwire.engine.games.belife import pieces, shifts
     from turnwire.engine.games.belife.rules import BelifeState
     from turnwire.engine.games.goban import board
     from turnwire.engine.games.goban import layout as g
@@ -27,6 +27,8 @@ class UniformSimulation(Simulation):
             cython.address(self.root), cython.address(cython.cast(BelifeState, state).now)
         )
         self.komi, self.max_plies = komi, state.max_plies
+        self.position = cython.address(self.now)
+        self.position_size = be.position_bytes(cython.address(self.root))
         self.cells = self.root.board.size * self.root.board.size
 
     def rewind(self) -> int:
@@ -37,9 +39,8 @@ class UniformSimulation(Simulation):
         return self.now.board.turn - g.BLACK
 
     def list_moves(self, root: bool) -> int:
-        shifts: list[int] = cython.declare("int[40]")
         pos, b = cython.address(self.now), cython.address(self.now.board)
-        if self._over():
+        if self.is_over():
             return 0
         start = random_below(cython.address(self.rng), b.span)  # untried moves are visited in order
         for offset in range(b.span):
@@ -48,12 +49,10 @@ class UniformSimulation(Simulation):
                 if cell != b.ko and g.is_playable(b, cell, b.turn):
                     self.add_placements(cell, root)
             elif b.points[cell].colour == b.turn:
-                count = pieces.list_shifts(pos, cell, shifts) if pos.partner[cell] else 0
-                for index in range(count):
-                    if self.is_safe(shifts[index]):
-                        self.add_other(shifts[index])
-            elif pieces.can_hire(pos, cell, b.turn) and self.is_safe(be.new_move(be.HIRE, 0, cell)):
-                self.add_other(be.new_move(be.HIRE, 0, cell))
+                if pos.partner[cell]:
+                    self.add_shifts(cell)
+            elif pieces.can_hire(pos, cell, b.turn):
+                self.add_if_safe(be.new_move(be.HIRE, 0, cell))
         return self.add_other(g.PASS)
 
     def advance(self, move: int) -> int:
@@ -63,7 +62,7 @@ class UniformSimulation(Simulation):
     def playout(self) -> float:
         pos, b = cython.address(self.now), cython.address(self.now.board)
         for _ in range(6 * b.span):
-            if self._over():
+            if self.is_over():
                 break
             pieces.apply(pos, self.choose())
         lead: int = cython.declare(cython.int, board.find_territory(b, self.owners))
@@ -78,6 +77,15 @@ class UniformSimulation(Simulation):
         for kind in range(5):
             self.add_move(be.new_move(1 << kind, 0, cell), 0, 0, 0, 0)
         return 0
+
+    def add_shifts(self, cell: int) -> int:
+        moves: list[int] = cython.declare("int[40]")
+        for index in range(shifts.list_shifts(cython.address(self.now), cell, moves)):
+            self.add_if_safe(moves[index])
+        return 0
+
+    def add_if_safe(self, move: int) -> int:
+        return self.add_other(move) if self.is_safe(move) else 0
 
     def add_other(self, move: int) -> int:
         return self.add_move(move, 0, 0, 0, 0)
@@ -128,15 +136,25 @@ class UniformSimulation(Simulation):
         colour = self.now.board.points[target].colour
         return be.new_move(0, cell, target) if colour == g.EMPTY else 0
 
-    def _over(self) -> bool:
+    def is_over(self) -> bool:
         return self.now.board.passes >= 2 or 0 < self.max_plies <= self.now.plies
 
     def is_safe(self, move: int) -> bool:
         """Returns whether a flawless shift or hire avoids suicide."""
         after: be.Position = cython.declare(be.Position)
-        if g.sides_of(cython.address(self.now.board), be.target_of(move), g.EMPTY):
+        b, origin, target = cython.address(self.now.board), be.origin_of(move), be.target_of(move)
+        if g.sides_of(b, target, g.EMPTY) or self.now.kinds[origin] == be.MONEY:
             return True
-        if self.now.kinds[be.origin_of(move)] == be.MONEY:
-            return True
+        may_capture = not origin
+        for side in range(4 if origin else 0):
+            other = target + b.around[side]
+            if b.points[other].colour == b.turn:
+                # Each part of the member's own chain gets the cell that it leaves as a liberty.
+                if b.points[other].chain == b.points[origin].chain or not g.in_atari(b, other):
+                    return True
+            elif b.points[other].colour != g.EDGE and g.in_atari(b, other):
+                may_capture = True
+        if not may_capture:
+            return False
         be.copy_position(cython.address(after), cython.address(self.now))
         return pieces.apply(cython.address(after), move)

@@ -12,7 +12,6 @@ if not cython.compiled:
     from turnwire.engine.games.goban import layout as g
     from turnwire.engine.games.goban import planes
     from turnwire.engine.search.network.encoding import Encoding
-    from turnwire.engine.search.network.leaves import Choice
 
 _PASS_SLOT: int = cython.declare(cython.int, BUTTONS)
 
@@ -20,6 +19,7 @@ _PASS_SLOT: int = cython.declare(cython.int, BUTTONS)
 class GoEncoding(Encoding):
     def __init__(self, simulation: "GoSimulation") -> None:
         self.game = simulation
+        self.game.with_priors = False
         size = self.game.root.size
         super().__init__(simulation, Layout("go-1", size, size, 24, 1, 1, ALL_SYMMETRIES))
         self.score_weight, self.scale = 0.25, 1.5 * size
@@ -29,9 +29,11 @@ class GoEncoding(Encoding):
         planes.draw(b, cells, self.planes, b.passes > 0 and not self.game.judged)
         return 0
 
-    def locate(self, choice: "Choice") -> int:
+    def locate(self, choices: Any, count: int) -> int:
         b = cython.address(self.game.now)
-        choice.first = self.move_slots + g.cell_of(b, choice.move) if choice.move else _PASS_SLOT
+        for index in range(count):
+            move = choices[index].move
+            choices[index].first = self.move_slots + g.cell_of(b, move) if move else _PASS_SLOT
         return 0
 
     def banked(self) -> float:

@@ -9,5 +9,6 @@ cdef class GoSimulation(Simulation):
     cdef unsigned char owners[g.POINTS]
     cdef double komi
     cdef bint judged
+    cdef bint with_priors
 
     cdef int _play_out(self) noexcept nogil

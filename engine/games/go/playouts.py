@@ -23,6 +23,10 @@ class GoSimulation(Simulation):
         g.copy_board(cython.address(self.root), cython.cast(GobanState, state).board)
         self.komi, self.judged = komi, judged
         self.cells, self.exact = self.root.size * self.root.size, not judged
+        self.position = cython.address(self.now)
+        self.position_size = g.board_bytes(cython.address(self.root))
+        self.with_priors = True
+        """A network has priors of its own, and so turns these off."""
         self.keys = self.root.span
         self.exploration, self.rave_fade, self.score_weight = 0.0, 1 / 3000.0, 0.04
         self.expand_after = 3 if self.root.size <= 11 else 8
@@ -39,10 +43,12 @@ class GoSimulation(Simulation):
         b = cython.address(self.now)
         if b.passes >= 2:
             return 0
+        prior.wins = prior.losses = 0
         for slot in range(b.empties):
             point = b.points[slot].empty_point
             if tactics.is_sensible(b, point):
-                tactics.move_prior(b, point, cython.address(prior))
+                if self.with_priors:
+                    tactics.move_prior(b, point, cython.address(prior))
                 self.add_move(point, point, prior.wins, prior.losses, 0)
         return self.add_move(g.PASS, 0, 2, 8, 0)
 

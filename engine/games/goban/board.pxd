@@ -9,6 +9,7 @@ cdef bint play(g.Board* b, int point) noexcept nogil
 cdef void end_turn(g.Board* b, int point) noexcept nogil
 cdef int liberties(g.Board* b, int stone, int* found, int most) noexcept nogil
 cdef int find_territory(g.Board* b, unsigned char* owners) noexcept nogil
+cdef int list_stones(g.Board* b, short* stones) noexcept nogil
 
 cdef void _set_colour(g.Board* b, int point, int colour) noexcept nogil
 cdef void _touch(g.Board* b, int stone, int liberty, int sign) noexcept nogil

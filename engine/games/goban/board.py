@@ -17,7 +17,7 @@ def clear(b: g.Board, size: int) -> None:
     for step in range(0, 8, 2):
         b.around[step + 1] = -b.around[step]
     for point in range(b.span):
-        b.points[point].colour = g.EDGE
+        b.points[point].colour, b.points[point].row = g.EDGE, point // stride
         b.points[point].pattern = 0xFFFF
     for row in range(1, size + 1):
         for column in range(1, size + 1):
@@ -105,30 +105,45 @@ def find_territory(b: g.Board, owners: list[int]) -> int:
 
     For each empty point, `owners` gets the colour that alone borders its region, or else EDGE.
     """
-    region: list[int] = cython.declare("short[703]")
+    # A word has a bit for each point of a row: in its low half for Black, in its high for White.
+    empty: list[int] = cython.declare("unsigned long long[27]")
+    reached: list[int] = cython.declare("unsigned long long[27]")
+    both: int = cython.declare(cython.ulonglong, 0x100000001)
+    stride = b.size + 1
+    for row in range(stride + 1):
+        empty[row] = reached[row] = 0
+    for slot in range(b.empties):
+        point = b.points[slot].empty_point
+        borders: int = cython.declare(cython.ulonglong, g.sides_of(b, point, g.WHITE) > 0)
+        borders = borders << 32 | (g.sides_of(b, point, g.BLACK) > 0)
+        empty[b.points[point].row] |= both << g.column_of(b, point)
+        reached[b.points[point].row] |= borders << g.column_of(b, point)
+    grown = both
+    while grown:
+        grown = 0
+        for row in range(1, stride):
+            near = reached[row - 1] | reached[row + 1] | reached[row] << 1 | reached[row] >> 1
+            grown |= near & empty[row] & ~reached[row]
+            reached[row] |= near & empty[row]
     memset(owners, g.EMPTY, b.span)
     lead = 0
     for slot in range(b.empties):
-        region[0] = b.points[slot].empty_point
-        if owners[region[0]]:
-            continue
-        owners[region[0]] = g.EDGE
-        size, visited, borders = 1, 0, 0
-        while visited < size:
-            for side in range(4):
-                other = region[visited] + b.around[side]
-                if g.is_stone(b.points[other].colour):
-                    borders |= b.points[other].colour
-                elif b.points[other].colour == g.EMPTY and not owners[other]:
-                    owners[other] = g.EDGE
-                    region[size] = other
-                    size += 1
-            visited += 1
-        if g.is_stone(borders):
-            lead += size if borders == g.BLACK else -size
-            for index in range(size):
-                owners[region[index]] = borders
+        point = b.points[slot].empty_point
+        borders = reached[b.points[point].row] >> g.column_of(b, point)
+        by_black: int = cython.declare(cython.int, borders & 1)
+        by_white: int = cython.declare(cython.int, borders >> 32 & 1)
+        owners[point] = g.BLACK * by_black + g.WHITE * by_white or g.EDGE
+        lead += by_black - by_white
     return lead
+
+
+def list_stones(b: g.Board, stones: list[int]) -> int:
+    """Lists the points that hold a stone, and returns their count."""
+    count: int = cython.declare(cython.int, 0)
+    for point in range(b.size + 2, b.span - b.size - 2):
+        stones[count] = point
+        count += (b.points[point].colour ^ b.points[point].colour >> 1) & 1
+    return count
 
 
 def _set_colour(b: g.Board, point: int, colour: int) -> None:

@@ -23,6 +23,7 @@ cdef struct Powers:
 
 cdef struct Point:
     unsigned char colour
+    unsigned char row  # from 1 at the top; dividing by the stride would be slower
     unsigned short pattern  # the neighbours' colours, two bits each, in the order of `around`
     short chain  # the point that holds the totals of this stone's chain
     short next  # the chain's stones form a ring
@@ -142,7 +143,11 @@ cdef inline bint is_playable(Board* b, int point, int colour) noexcept nogil:
 
 cdef inline int cell_of(Board* b, int point) noexcept nogil:
     # Returns a point's index in reading order, not counting the frame.
-    return point - point // (b.size + 1) - b.size - 1
+    return point - b.points[point].row - b.size - 1
+
+
+cdef inline int column_of(Board* b, int point) noexcept nogil:
+    return point - b.points[point].row * (b.size + 1)
 
 
 cdef inline void add_owners(Board* b, unsigned char* enclosed, float* owned) noexcept nogil:

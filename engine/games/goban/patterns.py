@@ -33,15 +33,15 @@ _AROUND = ((-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1))
 
 
 def shape_table() -> bytes:
-    """Returns a table that says, for every possible `pattern`, whether it matches a shape."""
-    table = bytearray(1 << 16)
+    """Returns a bit for every possible `pattern`, which says whether it matches a shape."""
+    table = bytearray(1 << 13)
     for rows in {turned for shape in _SHAPES for turned in _symmetries(shape)}:
         patterns = [0]
         for place, (row, column) in enumerate(_AROUND):
             colours = _COLOURS[rows[row + 1][column + 1]]
             patterns = [pattern | colour << 2 * place for pattern in patterns for colour in colours]
         for pattern in patterns:
-            table[pattern] = 1
+            table[pattern >> 3] |= 1 << (pattern & 7)
     return bytes(table)
 
 

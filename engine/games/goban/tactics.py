@@ -1,4 +1,5 @@
 # cython: annotation_typing=False
+# mypy: warn-return-any=False
 """Local tactics and patterns, which guide the playouts and give the tree its priors.
 
 Each function works for the player to move. One that picks a move returns PASS if it finds none.
@@ -14,7 +15,7 @@ if not cython.compiled:
     from turnwire.engine.support.intrinsics.libc import abs, memset
     from turnwire.engine.support.intrinsics.rng import Rng, random_below
 
-_SHAPES = cython.declare("unsigned char[65536]")
+_SHAPES = cython.declare("unsigned char[8192]")
 _SHAPES[:] = shape_table()
 
 
@@ -99,11 +100,14 @@ def random_move(b: g.Board, rng: Rng, caution: int) -> int:
 
 def move_prior(b: g.Board, point: int, prior: g.Prior) -> None:
     """Sets the prior of a sensible move, as numbers of playouts won and lost."""
-    prior.wins = prior.losses = 5
-    if _SHAPES[b.points[point].pattern]:
-        prior.wins += 10
+    quiet_prior(b, point, prior)
     if b.points[point].pattern:
         _tactical_prior(b, point, prior)
+
+
+def quiet_prior(b: g.Board, point: int, prior: g.Prior) -> None:
+    """Sets the prior of a move that gives, answers and suffers no atari, and captures nothing."""
+    prior.wins, prior.losses = 5 + 10 * _is_shape(b, point), 5
     _positional_prior(b, point, prior)
 
 
@@ -290,12 +294,18 @@ def _two_liberty_moves(b: g.Board, moves: list[int]) -> int:
     return count
 
 
+def _is_shape(b: g.Board, point: int) -> int:
+    """Returns 1 if a point's neighbours match one of the shapes, and otherwise 0."""
+    pattern = b.points[point].pattern
+    return _SHAPES[pattern >> 3] >> (pattern & 7) & 1
+
+
 def _shape_near(b: g.Board, centre: int, rng: Rng) -> int:
     points: list[int] = cython.declare("int[8]")
     count: int = cython.declare(cython.int, 0)
     for step in range(8):
         points[count] = near = centre + b.around[step]
-        count += (b.points[near].colour == g.EMPTY) & _SHAPES[b.points[near].pattern]
+        count += (b.points[near].colour == g.EMPTY) & _is_shape(b, near)
     while count:
         index = random_below(rng, count)
         point: int = cython.declare(cython.int, points[index])
@@ -330,11 +340,15 @@ def _tactical_prior(b: g.Board, point: int, prior: g.Prior) -> None:
 def _positional_prior(b: g.Board, point: int, prior: g.Prior) -> None:
     """Favours points near the last move and, in open areas, the third line over the edge."""
     stride = b.size + 1
-    row, column = point // stride, point % stride
+    row: int = cython.declare(cython.int, b.points[point].row)
+    column = g.column_of(b, point)
     if b.last != g.PASS:
-        down, across = abs(row - b.last // stride), abs(column - b.last % stride)
+        down, across = abs(row - b.points[b.last].row), abs(column - g.column_of(b, b.last))
         distance = down + across + max(down, across)
-        prior.wins += 20 if distance <= 3 else 10 if distance <= 5 else 4 if distance <= 6 else 0
+        prior.wins += 10 * (distance <= 3) + 6 * (distance <= 5) + 4 * (distance <= 6)
+    pattern = b.points[point].pattern
+    if (pattern ^ pattern >> 1) & 0x5555:  # a stone is next to it
+        return
     line = min(row, column, stride - row, stride - column)
     if line > 4 or b.size < 7:
         return

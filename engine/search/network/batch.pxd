@@ -29,6 +29,7 @@ cdef class Batch:
     cdef Query queries[ROWS]
     cdef int waiting
     cdef Choice* choices
+    cdef Choice* kept
     cdef int capacity
     cdef readonly long long evaluated
 
@@ -36,6 +37,7 @@ cdef class Batch:
     cdef void clear(self) noexcept nogil
     cdef int evaluate(self) except -1
     cdef Query* answer(self, int row) noexcept nogil
+    cdef int keep_plausible(self, Query* query) noexcept nogil
     cdef int _make_room(self, Query* query) except -1 nogil
     cdef void _set_key(self, Query* query) noexcept nogil
     cdef void _read(self, Query* query, float* answer) noexcept nogil

@@ -19,8 +19,19 @@ if not cython.compiled:
     from turnwire.engine.search.network.cache import Cache
     from turnwire.engine.search.network.encoding import Encoding
     from turnwire.engine.search.network.file import Network
-    from turnwire.engine.search.network.leaves import ROWS, Choice, ChoicePointer, Key, Query
+    from turnwire.engine.search.network.leaves import (
+        MAX_BUNDLE,
+        MAX_CHILDREN,
+        ROWS,
+        Choice,
+        ChoicePointer,
+        Key,
+        Query,
+    )
     from turnwire.engine.support.intrinsics.libc import expf, fabsf, free, memcpy, memset, realloc
+
+_PLAUSIBLE_LOGITS: float = cython.declare(cython.float, 9)
+"""A move that is so far below the best would get a prior too small to become a child."""
 
 
 class Batch:
@@ -29,6 +40,7 @@ class Batch:
     if not cython.compiled:
         queries: Any
         choices: Any
+        kept: Any
         capacity: int
 
     def __init__(
@@ -72,7 +84,9 @@ class Batch:
         turned = self.turned + query.symmetry * self.slots + self.ownership
         for cell in range(self.encoding.area):
             target = row + (turned[cell] - self.ownership) * planes
-            memcpy(target, self.plain + cell * planes, planes)
+            source = self.plain + cell * planes
+            for part in range(0, planes, 8):  # A copy of a fixed size needs no call.
+                memcpy(target + part, source + part, 8)
         self.waiting += 1
         return query
 
@@ -89,6 +103,30 @@ class Batch:
         self._read(query, answer)
         return query
 
+    def keep_plausible(self, query: Query) -> int:
+        """Unbundles an answered query's moves into `kept`, and counts them.
+
+        If there are too many for a node's children, it leaves out those that are far from the best.
+        """
+        choices, turned = self.choices + query.start, self.turned + query.symmetry * self.slots
+        least: float = cython.declare(cython.float, -1e5)
+        for index in range(query.count if query.moves > MAX_CHILDREN else 0):
+            least = max(least, choices[index].logit - _PLAUSIBLE_LOGITS)
+        count: int = cython.declare(cython.int, 0)
+        for index in range(query.count):
+            choice = choices + index
+            if choice.logit < least:
+                continue
+            firsts = query.answer + turned[choice.first]
+            second = query.answer[turned[choice.second]]
+            for member in range(1 + choice.more):
+                logit = _clamp(firsts[member * self.encoding.area] + second, 1e4)
+                kept = self.kept + count
+                kept.move = self.encoding.unbundle(choice.move, member)
+                kept.family, kept.logit = choice.family, logit
+                count += logit >= least
+        return count
+
     def clear(self) -> None:
         self.waiting = 0
 
@@ -98,11 +136,12 @@ class Batch:
             previous = cython.address(self.queries[self.waiting - 1])
             query.start = previous.start + previous.count
         if query.start + query.count > self.capacity:
-            grown = realloc(self.choices, 2 * (query.start + query.count) * cython.sizeof(Choice))
+            capacity = 2 * (query.start + query.count)
+            grown = realloc(self.choices, capacity * (1 + MAX_BUNDLE) * cython.sizeof(Choice))
             if not grown:
                 raise MemoryError
             self.choices = cython.cast(ChoicePointer, grown)
-            self.capacity = 2 * (query.start + query.count)
+            self.kept, self.capacity = self.choices + capacity, capacity
         return 0
 
     def _set_key(self, query: Query) -> None:
@@ -128,10 +167,16 @@ class Batch:
         turned, side = self.turned + query.symmetry * self.slots, 1 - 2 * query.mover
         query.lead += side * _clamp(answer[1], 1e4)
         query.won = 1 / (1 + expf(-_clamp(_clamp(answer[2], 1e4) * query.lead, 30)))
+        moves, area = query.count, self.encoding.area
         for index in range(query.count):
             choice = self.choices + query.start + index
-            logit = answer[turned[choice.first]] + answer[turned[choice.second]]
-            choice.logit = _clamp(logit, 1e4)
+            firsts = answer + turned[choice.first]
+            best = firsts[0]
+            for member in range(choice.more):  # A bundle gets the logit of its best move.
+                best = max(best, firsts[(member + 1) * area])
+            choice.logit = _clamp(best + answer[turned[choice.second]], 1e4)
+            moves += choice.more
+        query.answer, query.moves = answer, moves
         if self.sample_owners:
             owned = self.simulation.owned
             for cell in range(self.simulation.cells):

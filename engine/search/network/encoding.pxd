@@ -15,7 +15,8 @@ cdef class Encoding:
     cdef double scale
 
     cdef int observe(self, unsigned char* cells) except -1 nogil
-    cdef int locate(self, Choice* choice) except -1 nogil
+    cdef int locate(self, Choice* choices, int count) except -1 nogil
+    cdef int unbundle(self, int move, int index) noexcept nogil
     cdef double banked(self) noexcept nogil
     cdef int read(self, unsigned char* cells, Choice* choices) except -1 nogil
     cdef double reward(self, double won, double lead) noexcept nogil

@@ -17,7 +17,7 @@ if not cython.compiled:
 
 
 CHOICE = np.dtype(
-    [(name, np.int32) for name in ("move", "family", "first", "second")]
+    [(name, np.int32) for name in ("move", "family", "first", "second", "more")]
     + [("logit", np.float32), ("prior", np.float32)]
 )
 """The numpy type of the `Choice` struct."""
@@ -46,9 +46,16 @@ class Encoding:
         """Writes the position's input planes to `cells`, which starts as zeros."""
         raise NotImplementedError
 
-    def locate(self, choice: Choice) -> int:
-        """Sets the slots and the family of one move of the position just observed."""
+    def locate(self, choices: Any, count: int) -> int:
+        """Sets the slots and the family of each move of the position just observed."""
         raise NotImplementedError
+
+    def unbundle(self, move: int, index: int) -> int:
+        """Returns one of the moves of a bundle.
+
+        Below the root, a game may list similar moves as one, to save work on the unlikely ones.
+        """
+        return move
 
     def banked(self) -> float:
         """Returns the part of player 0's lead that needs no prediction, such as the komi."""
@@ -63,8 +70,7 @@ class Encoding:
         self.observe(cells)
         for index in range(self.simulation.move_count):
             choices[index].move = self.simulation.moves[index].move
-            self.locate(choices + index)
-        return 0
+        return self.locate(choices, self.simulation.move_count)
 
     def reward(self, won: float, lead: float) -> float:
         return blend(won, lead, self.score_weight, self.scale)

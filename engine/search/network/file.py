@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import threading
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,16 @@ UNSIGNED = "0" * 64
 """This stands in for the digest while the digest is computed. A file need not have a digest."""
 _SILENT = 4
 _PROVIDERS = ("CPUExecutionProvider",)
+_Binding = tuple[Any, object, object]
+"""ONNX Runtime's binding, and the two arrays that keep its addresses valid."""
+
+
+class _Bindings(threading.local):
+    """One thread's latest buffers, which the session reads and writes in place."""
+
+    def __init__(self) -> None:
+        self.inputs = self.answers = bytearray()
+        self.by_count: dict[int, _Binding] = {}
 
 
 class Network:
@@ -31,6 +42,7 @@ class Network:
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
+        self._bindings = _Bindings()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, _SILENT
         try:
@@ -67,13 +79,24 @@ class Network:
         """Evaluates the first `count` inputs, and writes the outputs to `answers`."""
         if layout.encoding != self.encoding:
             raise self._refusal(f"its encoding is {shown(self.encoding)}, not {layout.encoding}")
-        cells = np.ndarray((count, layout.rows, layout.columns, layout.planes), np.uint8, inputs)
+        own = self._bindings
+        if own.inputs is not inputs or own.answers is not answers:
+            own.inputs, own.answers, own.by_count = inputs, answers, {}
         try:
             with EXIT_GUARD:
-                rows = self._session.run(None, {INPUT: cells})[0]
-            np.ndarray((count, layout.slots), np.float32, answers)[:] = rows.reshape(count, -1)
+                if count not in own.by_count:
+                    own.by_count[count] = self._bind(layout, count, inputs, answers)
+                self._session.run_with_iobinding(own.by_count[count][0])
         except Exception:
             raise self._refusal(f"it does not fit the encoding {layout.encoding}") from None
+
+    def _bind(self, layout: Layout, count: int, inputs: bytearray, answers: bytearray) -> _Binding:
+        cells = np.ndarray((count, layout.rows, layout.columns, layout.planes), np.uint8, inputs)
+        rows = np.ndarray((count, layout.slots), np.float32, answers)
+        binding, output = self._session.io_binding(), self._session.get_outputs()[0].name
+        binding.bind_input(INPUT, "cpu", 0, np.uint8, cells.shape, cells.ctypes.data)
+        binding.bind_output(output, "cpu", 0, np.float32, rows.shape, rows.ctypes.data)
+        return binding, cells, rows
 
     def _refusal(self, cause: str) -> TurnwireError:
         return TurnwireError(Code.BAD_FILE, f"{shown(self.name, 200)}: {cause}")

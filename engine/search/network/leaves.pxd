@@ -7,6 +7,7 @@ cdef enum:
     ROWS = 8  # the positions in a batch
     MAX_DEPTH = 128
     MAX_CHILDREN = 64
+    MAX_BUNDLE = 5  # the moves that one choice may stand for
 
 cdef enum:  # proved results, for the player who made the move
     UNPROVED, LOSS, DRAW, WIN
@@ -18,6 +19,7 @@ cdef struct Choice:
     int move
     int family  # shared by similar moves, and from 1 to the board's area; 0 for none
     int first, second  # the two output slots whose sum is the move's logit
+    int more  # for a bundle: its further moves, whose `first` slots are on the next planes
     float logit
     float prior
 
@@ -31,6 +33,8 @@ cdef struct Query:
     int mover
     int start  # the index of its first move in the batch's choices
     int count
+    int moves  # `count`, plus the further moves of its bundles
+    float* answer
     double won
     double lead
 

@@ -3,6 +3,7 @@ from typing import Any, TypeAlias
 ROWS: int
 MAX_DEPTH: int
 MAX_CHILDREN: int
+MAX_BUNDLE: int
 LOSS: int
 WIN: int
 
@@ -13,6 +14,7 @@ class Choice:
     family: int
     first: int
     second: int
+    more: int
     logit: float
     prior: float
 
@@ -24,6 +26,8 @@ class Query:
     mover: int
     start: int
     count: int
+    moves: int
+    answer: Any
     won: float
     lead: float
 

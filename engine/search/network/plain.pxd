@@ -11,4 +11,4 @@ cdef class PlainEncoding(Encoding):
     cdef int slot_count
 
     cdef int _describe(self, unsigned char* cells) except -1
-    cdef int _look_up(self, Choice* choice) except -1
+    cdef int _look_up(self, Choice* choices, int count) except -1

@@ -10,7 +10,6 @@ from turnwire.engine.search.network.layout import Layout
 
 if not cython.compiled:
     from turnwire.engine.search.network.encoding import Encoding
-    from turnwire.engine.search.network.leaves import Choice
     from turnwire.engine.support.intrinsics.libc import memcpy
 
 
@@ -31,9 +30,9 @@ class PlainEncoding(Encoding):
         with cython.gil:
             return self._describe(cells)
 
-    def locate(self, choice: "Choice") -> int:
+    def locate(self, choices: Any, count: int) -> int:
         with cython.gil:
-            return self._look_up(choice)
+            return self._look_up(choices, count)
 
     def _describe(self, cells: Any) -> int:
         seen, self.slots = self.encoder.describe(self.source.game)
@@ -42,8 +41,11 @@ class PlainEncoding(Encoding):
         memcpy(cells, cython.cast(cython.p_char, seen), len(seen))
         return 0
 
-    def _look_up(self, choice: "Choice") -> int:
-        choice.first, choice.second = self.slots.get(self.source.names.moves[choice.move], (0, 0))
-        if not (0 <= choice.first < self.slot_count and 0 <= choice.second < self.slot_count):
-            raise ValueError("a move's slots do not fit its layout")
+    def _look_up(self, choices: Any, count: int) -> int:
+        moves = self.source.names.moves
+        for index in range(count):
+            choice = choices + index
+            choice.first, choice.second = self.slots.get(moves[choice.move], (0, 0))
+            if not (0 <= choice.first < self.slot_count and 0 <= choice.second < self.slot_count):
+                raise ValueError("a move's slots do not fit its layout")
         return 0

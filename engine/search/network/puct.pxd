@@ -4,6 +4,7 @@ from libc.math cimport logf, sqrtf
 from turnwire.engine.search.network cimport leaves, priors
 from turnwire.engine.search.network.batch cimport Batch
 from turnwire.engine.search.network.encoding cimport Encoding
+from turnwire.engine.search.network.replay cimport Replayer
 from turnwire.engine.search.nodes cimport *
 from turnwire.engine.search.simulation cimport Simulation
 from turnwire.engine.search.tree cimport MAX_WEIGHT, Tree
@@ -16,6 +17,7 @@ cdef class Puct:
     cdef readonly Batch batch
     cdef readonly Simulation simulation
     cdef Encoding encoding
+    cdef Replayer replayer
     cdef object noise
     cdef ChildBlock root
     cdef leaves.Path paths[leaves.ROWS]

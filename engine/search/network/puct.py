@@ -20,6 +20,7 @@ from turnwire.engine.search.tree import MoveStats
 if not cython.compiled:
     from turnwire.engine.search.network import leaves, priors
     from turnwire.engine.search.network.batch import Batch
+    from turnwire.engine.search.network.replay import Replayer
     from turnwire.engine.search.nodes import ChildBlock, Node, NodePointer
     from turnwire.engine.search.tree import Tree
     from turnwire.engine.support.intrinsics.libc import logf, sqrtf
@@ -43,15 +44,24 @@ class Puct:
         self.tree, self.batch, self.noise = tree, batch, noise
         self.encoding = self.batch.encoding
         self.simulation = self.encoding.simulation
+        self.replayer = Replayer(self.simulation)
         self.exploration = 0.5
         self.fpu_reduction = 0.1
         """First-play urgency: an untried move is assumed this much worse than tried siblings."""
         self.root.value = 0.5
 
-    def set_root(
-        self, moves: list[int] | None, path: list[tuple[int, int]] | None
-    ) -> NDArray[np.void]:
-        """Sets the root moves, or uses all listed moves for None, and returns their `Choice`s."""
+    def set_root(self, moves: list[int], path: list[tuple[int, int]] | None) -> None:
+        """Sets the root moves for `run`."""
+        self._expand_root(moves, path)
+        priors.sort_nodes(self.tree.roots, self.tree.width)
+
+    def open_root(self) -> NDArray[np.void]:
+        """Makes every listed move a root move for `visit`, and returns their `Choice`s."""
+        self._expand_root(None, None)
+        size = self.tree.width * cython.sizeof(leaves.Choice)
+        return np.frombuffer(cython.cast(cython.p_char, self.batch.choices)[:size], CHOICE)
+
+    def _expand_root(self, moves: list[int] | None, path: list[tuple[int, int]] | None) -> None:
         game, batch = self.simulation, self.batch
         game.rewind()
         game.generate(True)
@@ -79,11 +89,10 @@ class Puct:
                 game.moves[index].prior = batch.choices[index].prior
         self.tree.set_root(game.moves, width, query.mover)
         self.root.value = _seen_by(query.mover, self.encoding.reward(query.won, query.lead))
-        size = width * cython.sizeof(leaves.Choice)
-        return np.frombuffer(cython.cast(cython.p_char, batch.choices)[:size], CHOICE)
 
     def run(self, signal: Signal, pause: Signal) -> None:
         tree = self.tree
+        self.replayer.forget()
         while not (tree.is_full() or signal.expired() or pause.expired()):
             with tree.lock:
                 if tree.started >= tree.budget:
@@ -96,6 +105,7 @@ class Puct:
 
     def visit(self, places: Iterable[int]) -> None:
         """Visits each of these root moves in turn. The tree must have room and no other thread."""
+        self.replayer.forget()
         for place in places:
             while self.batch.waiting == leaves.ROWS or not self._select(place):
                 self._finish()
@@ -155,36 +165,37 @@ class Puct:
         return 1
 
     def _choose(self, block: ChildBlock, nodes: Any) -> Node:
-        """Returns the child with the highest PUCT score."""
+        """Returns the child with the highest PUCT score.
+
+        Children are tried from the likeliest down, so no child after an untried one has visits.
+        """
         visits: int = cython.declare(cython.int, 0)
         tried: float = cython.declare(cython.float, 0)
         weight: float = cython.declare(cython.float, 1)
-        likeliest: float = cython.declare(cython.float, -1)
-        total, untried, reach = block.value, cython.cast(NodePointer, cython.NULL), 0
-        for index in range(block.count):
-            node = nodes + index
-            if node.visits:
-                visits += node.visits
-                tried += node.prior
-                weight += node.weight
-                total += node.weight * node.value
-                reach = index + 1
-            elif node.prior > likeliest:
-                untried, likeliest = node, node.prior
+        total, reach = block.value, 0
+        while reach < block.count and nodes[reach].visits:
+            node = nodes + reach
+            visits += node.visits
+            tried += node.prior
+            weight += node.weight
+            total += node.weight * node.value
+            reach += 1
+        if not reach:
+            return nodes
         exploration = self.exploration * (1 + 0.4 * logf(1 + visits / 500.0)) * sqrtf(visits + 1)
         best: float = cython.declare(cython.float, -1)
-        chosen = untried if untried else nodes
-        if untried:
-            best = total / weight - self.fpu_reduction * sqrtf(tried) + exploration * likeliest
+        chosen = nodes
+        if reach < block.count:
+            chosen = nodes + reach
+            best = total / weight - self.fpu_reduction * sqrtf(tried) + exploration * chosen.prior
         for index in range(reach):
             node = nodes + index
-            if node.visits:
-                urgency = node.value + 1 if node.proof == leaves.WIN else node.value
-                if not node.proof:
-                    urgency *= node.weight / min(node.visits, MAX_WEIGHT)
-                    urgency += exploration * node.prior / (1 + node.visits)
-                if urgency > best:
-                    best, chosen = urgency, node
+            urgency = node.value + 1 if node.proof == leaves.WIN else node.value
+            if not node.proof:
+                urgency *= node.weight / min(node.visits, MAX_WEIGHT)
+                urgency += exploration * node.prior / (1 + node.visits)
+            if urgency > best:
+                best, chosen = urgency, node
         return chosen
 
     # Evaluating.
@@ -197,9 +208,7 @@ class Puct:
             lead = leaf.lead * (1 - 2 * mover)
             self._back_up(path, won, lead, _seen_by(mover, leaf.value))
             return 0
-        self.simulation.rewind()
-        for level in range(path.depth):
-            self.simulation.advance(path.nodes[level].move)
+        self.replayer.reach(path)
         if self.simulation.generate(False):
             waiting = self.batch.waiting
             query = self.batch.add()
@@ -232,13 +241,14 @@ class Puct:
 
     def _expand(self, path: leaves.Path, query: leaves.Query) -> None:
         children = cython.declare(Node[64])  # type: ignore[misc]
-        leaf, choices = path.nodes[path.depth - 1], self.batch.choices + query.start
-        reward = self.encoding.reward(query.won, query.lead)
-        priors.softmax(choices, query.count, self.encoding.area)
-        count = priors.likeliest(choices, query.count, children, leaves.MAX_CHILDREN)
+        leaf, reward = path.nodes[path.depth - 1], self.encoding.reward(query.won, query.lead)
+        count = self.batch.keep_plausible(query)
+        priors.softmax(self.batch.kept, count, self.encoding.area)
+        is_crowded: bool = cython.declare(cython.bint, query.moves > leaves.MAX_CHILDREN)
+        count = priors.make_children(self.batch.kept, count, children, is_crowded)
         block = self.tree.expand(leaf, children, count, query.mover)
         if block:
-            block.value, block.whole = _seen_by(query.mover, reward), count == query.count
+            block.value, block.whole = _seen_by(query.mover, reward), not is_crowded
         else:
             leaf.children = 0
         leaf.lead = query.lead * (1 - 2 * path.blocks[path.depth - 1].mover)

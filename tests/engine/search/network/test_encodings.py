@@ -1,5 +1,6 @@
 """What a network is shown, and how its answers are read."""
 
+import hashlib
 import random
 
 import numpy as np
@@ -44,6 +45,27 @@ def test_a_turned_game_has_turned_slots(symmetry):
     cells = turned_cells(encoding_of(game).layout)[symmetry]
     seen, mirrored = (np.reshape(encoding_of(g).describe().cells, (49, -1)) for g in (game, twin))
     assert (mirrored[cells] == seen).all()
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "games", "digest"),
+    [
+        ("belife size=5", 8, "f6b1b8ec7761"),
+        ("belife size=9", 2, "cb44b327baf8"),
+        ("belife size=19", 1, "8e890b73efb2"),
+        ("go size=5", 8, "f256beb2f471"),
+        ("go size=25", 1, "f204439cc396"),
+    ],
+)
+def test_inputs_are_those_that_stored_networks_have_learnt(ruleset, games, digest):
+    """The digests come from the first version of each encoding. Other inputs need another name."""
+    dice, seen = random.Random(1), hashlib.sha256()
+    for _ in range(games):
+        game = new_game(ruleset)
+        while not game.over and len(game.history) < 1.5 * game.size**2:
+            seen.update(encoding_of(game).describe().cells)
+            game.play(dice.choice(sorted(game.legal())))
+    assert seen.hexdigest()[:12] == digest
 
 
 def test_a_view_gives_distinct_inputs_and_slots(plugin):

@@ -8,10 +8,10 @@ import onnx
 import pytest
 
 from tests.engine.games.searching import played
-from tests.engine.search.network.untrained import untrained_file
+from tests.engine.search.network.untrained import encoding_of, untrained_file
 from tests.support import SAMPLES, converse, serving
 from turnwire.clients import BlockingClient
-from turnwire.engine import Control, Limit, TurnwireError, open_engine
+from turnwire.engine import Control, Limit, TurnwireError, new_game, open_engine
 from turnwire.engine.search.network import file
 
 SAMPLE = SAMPLES / "training/version-1" / "best.onnx"
@@ -104,3 +104,12 @@ main(["engine", "--ruleset", "belife"])
     )
     played, refused = done.stdout.strip().split("\n\n")
     assert played.startswith("= ") and "needs the package onnxruntime" in refused
+
+
+@pytest.mark.parametrize("move_planes", [0, 2])
+def test_an_output_of_another_size_is_refused_and_not_written(move_planes):
+    layout = encoding_of(new_game(GO)).layout._replace(move_planes=move_planes)
+    inputs, answers = bytearray(layout.area * layout.planes), bytearray(16 * layout.slots)
+    with pytest.raises(TurnwireError, match="does not fit"):
+        file.Network(untrained_file(GO), "mine").run(layout, 1, inputs, answers)
+    assert not any(answers)

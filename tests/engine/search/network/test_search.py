@@ -3,10 +3,11 @@
 import random
 from functools import cache
 
+import numpy as np
 import pytest
 
 from tests.engine.games.searching import played, search
-from tests.engine.search.network.untrained import untrained
+from tests.engine.search.network.untrained import encoding_of, untrained
 from turnwire.engine import new_game
 
 BOTH = pytest.mark.parametrize("ruleset", ["go size=7", "belife size=7"])
@@ -60,6 +61,36 @@ def test_mirror_images_get_the_same_answer(ruleset, moves, mirrored):
     assert one.lines[0].moves != other.lines[0].moves
     turned = [one.ownership[7 * column + 6 - row] for row in range(7) for column in range(7)]
     assert turned == pytest.approx(other.ownership, abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_belife_move_below_the_root_is_found_by_its_slots(seed):
+    """A network that wants one kind of reply gets it, though placements are listed in bundles."""
+    dice, game = random.Random(seed), played("belife size=6")
+    while len(game.history) < 30:
+        game.play(dice.choice([move for move in game.legal() if move != "pass"]))
+    first = dice.choice(game.legal())
+    after = played("belife size=6", " ".join([*game.moves, first]))
+    layout, planes = encoding_of(after).layout, {}
+    for choice in encoding_of(after).describe().choices:
+        plane = (int(choice["first"]) - layout.moves) // layout.area
+        planes.setdefault(plane, set()).add(after.spell(int(choice["move"])))
+    for plane in sorted(planes.keys() - {-1, -2}):  # The pass has no plane.
+        network = OnePlaneNetwork(plane)
+        info = search(game, nodes=60, only=(first,), network=network).info
+        assert info.lines[0].moves[1] in planes[plane]
+
+
+class OnePlaneNetwork:
+    vocabulary = None
+
+    def __init__(self, plane):
+        self.plane = plane
+
+    def run(self, layout, count, inputs, answers):
+        rows = np.ndarray((count, layout.slots), np.float32, answers)
+        rows[:] = 0
+        rows[:, layout.moves + self.plane * layout.area :][:, : layout.area] = 20
 
 
 def test_transpositions_come_from_the_cache(plugin):

@@ -1,5 +1,7 @@
-from turnwire.engine.games.belife cimport layout as be, pieces
-from turnwire.engine.games.belife.uniform cimport UniformSimulation
+cimport cython
+
+from turnwire.engine.games.belife cimport layout as be
+from turnwire.engine.games.belife.network.bundles cimport BundledSimulation
 from turnwire.engine.games.goban cimport layout as g, planes
 from turnwire.engine.games.goban.planes cimport ON, SHARED_PLANES
 from turnwire.engine.search.network.encoding cimport Encoding
@@ -21,10 +23,11 @@ cdef enum:  # the planes of moves
     LEAVE = 10
 
 
+@cython.final
 cdef class BelifeEncoding(Encoding):
-    cdef UniformSimulation game
+    cdef BundledSimulation game
     cdef short cells[be.CELLS]
 
+    cdef void _draw_piece(self, int point, unsigned char* cell) noexcept nogil
     cdef void _draw_sets(self, int point, unsigned char* cell) noexcept nogil
-    cdef int _largest_set(self, int point, int colour, be.SetSearch* found) noexcept nogil
     cdef int _slot(self, int plane, int point) noexcept nogil
