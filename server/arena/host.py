@@ -19,6 +19,7 @@ from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.uploads.uploads import check_uploads
 from turnwire.server.hosting.deployment import LOOPBACK, Deployment, Endpoint
 from turnwire.server.hosting.host import Host, listen
+from turnwire.server.hosting.tcp_gate import TcpGate
 from turnwire.server.hosting.web import Routes
 from turnwire.server.session import fresh_game
 from turnwire.server.transports.tcp import TcpClient
@@ -33,6 +34,7 @@ class ArenaHost(Host):
         self.plan = plan
         self._arena: Arena | None = None
         self._cgos: asyncio.Server | None = None
+        self._gate = TcpGate(self._admission)
 
     async def check(self) -> None:
         """Raises any error in the settings that would keep the arena from starting."""
@@ -70,6 +72,10 @@ class ArenaHost(Host):
         await super().close()
         if self._arena:
             await self._arena.store.close()
+
+    def _accept_tcp(self) -> asyncio.Protocol:
+        accept = super()._accept_tcp
+        return self._gate.accept(accept) if self.plan.db else accept()
 
     def _blocks_in_use(self) -> int:
         assert self._arena
@@ -130,5 +136,5 @@ class ArenaHost(Host):
                 lambda: "This port speaks CGOS, not HTTP.",
             )
 
-        self._cgos, endpoint = await listen(accept, self._cgos_endpoint)
+        self._cgos, endpoint = await listen(partial(self._gate.accept, accept), self._cgos_endpoint)
         self.urls.append(endpoint.url("cgos"))

@@ -158,11 +158,12 @@ class Host:
         scheme, token = "tls" if self.deployment.tls else "tcp", bool(self.deployment.token)
         return web.json_response({"scheme": scheme, "port": port, "token": token})
 
-    async def _open_tcp(self, endpoint: Endpoint) -> None:
+    def _accept_tcp(self) -> asyncio.Protocol:
         admit = self._admission.for_transport("tcp")
-        self._tcp, endpoint = await listen(
-            lambda: TcpClient(admit, self.deployment.tls, lambda: self._http_reply), endpoint
-        )
+        return TcpClient(admit, self.deployment.tls, lambda: self._http_reply)
+
+    async def _open_tcp(self, endpoint: Endpoint) -> None:
+        self._tcp, endpoint = await listen(self._accept_tcp, endpoint)
         self.urls.append(endpoint.url("tls" if self.deployment.tls else "tcp"))
 
     async def _open_web(self, endpoint: Endpoint, listeners: Listeners) -> None:

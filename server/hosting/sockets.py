@@ -17,30 +17,37 @@ REQUEST_SECONDS = 30.0
 """How long an HTTP connection may wait with no request, if the handshake time is no shorter."""
 _SPARE_CONNECTIONS = 128
 """The sockets allowed for pages and health checks, beyond the limits on connections."""
-_MOST_BUFFERED = 1 << 14
+MOST_BUFFERED = 1 << 14
 """The bytes that a socket may buffer before its turn. Beyond this, reading pauses."""
 
 
-class HttpSockets:
-    """Counts the web port's open sockets."""
+class SocketCount:
+    """Counts sockets that the admission of clients does not know of, and holds them to limits."""
 
     def __init__(self) -> None:
-        self.silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
-        """The sockets that have not yet made a request, each with the timer that will close it."""
         self._count = 0
-        self._by_address: Counter[str] = Counter()
+        self.by_address: Counter[str] = Counter()
 
     def has_room(self, address: str, limits: HostLimits) -> bool:
         return (
             self._count < limits.connections + _SPARE_CONNECTIONS
-            and self._by_address[address] < limits.connections_per_address + _SPARE_CONNECTIONS
+            and self.by_address[address] < limits.connections_per_address + _SPARE_CONNECTIONS
         )
 
     def count(self, address: str, change: int) -> None:
         self._count += change
-        self._by_address[address] += change
-        if not self._by_address[address]:
-            del self._by_address[address]
+        self.by_address[address] += change
+        if not self.by_address[address]:
+            del self.by_address[address]
+
+
+class HttpSockets(SocketCount):
+    """Counts the web port's open sockets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.silent: dict[web.RequestHandler, asyncio.TimerHandle] = {}
+        """The sockets that have not yet made a request, each with the timer that will close it."""
 
     def note_request(self, handler: web.RequestHandler) -> None:
         if deadline := self.silent.pop(handler, None):
@@ -80,7 +87,7 @@ class HttpSocket(asyncio.Protocol):
         if self._handler:
             return self._handler.data_received(data)
         self._buffered += data
-        if len(self._buffered) > _MOST_BUFFERED:
+        if len(self._buffered) > MOST_BUFFERED:
             self._transport.pause_reading()
 
     def pause_writing(self) -> None:
@@ -101,7 +108,7 @@ class HttpSocket(asyncio.Protocol):
         self._sockets.silent[handler] = deadline
         handler.connection_made(self._transport)
         buffered, self._buffered = self._buffered, b""
-        if len(buffered) > _MOST_BUFFERED:
+        if len(buffered) > MOST_BUFFERED:
             self._transport.resume_reading()
         if buffered:
             handler.data_received(buffered)

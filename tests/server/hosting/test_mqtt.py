@@ -17,6 +17,8 @@ from tests.support import ROOT, TURNWIRE, program
 from turnwire.clients import Client
 from turnwire.clients.tournament.running.broker_feed import publish_feed
 from turnwire.engine.players.remote import mqtt as remote
+from turnwire.engine.support.address import Address
+from turnwire.engine.support.broker import Broker, Message
 from turnwire.protocol import mqtt
 from turnwire.protocol.errors import TurnwireError
 
@@ -273,3 +275,18 @@ async def test_a_host_that_may_not_be_one_says_so(hosted, tmp_path, caplog, monk
     with Mosquitto(tmp_path, f"allow_anonymous true\nacl_file {tmp_path / 'acl'}") as broker:
         await hosted(RANDOM_BOT + broker.table, tcp=False)
         await until(lambda: "presence unseen" in caplog.messages)
+
+
+@pytest.mark.parametrize("try_mqtt_5", [False, True])
+async def test_messages_that_are_sent_together_arrive_whole_and_in_order(broker, try_mqtt_5):
+    sizes = [0, *range(120, 126), *range(16_376, 16_382), 300_000, 1]  # The length's bytes change.
+    sent = [Message("é", bytes(size), qos=int(size == 16_376)) for size in sizes]
+    ours, received = Broker(Address.read(broker.url), try_mqtt_5=try_mqtt_5), []
+    ours.on_message = received.append
+    ours.start(["é"])
+    await ours.first_attempt()
+    for message in sent:
+        ours.publish(message)
+    await until(lambda: len(received) == len(sent))
+    await ours.close()
+    assert [message[:2] for message in received] == [message[:2] for message in sent]
