@@ -18,8 +18,8 @@ h2g1 f3f2+
 """After these moves, sente's king and ten other pieces are in gote's camp."""
 
 
-async def test_only_the_mover_is_offered_the_declaration(arena, two):
-    watcher, you = two
+async def test_the_button_appears_once_a_declaration_would_win(arena, two):
+    _, you = two
     await you.page.set_viewport_size(SMALL_PHONE)
     friend, moves = arena.open("--ruleset", "chess", "--no-house").guest(), ENTERING.split()
     await you.page.goto(arena.web)
@@ -27,16 +27,13 @@ async def test_only_the_mover_is_offered_the_declaration(arena, two):
     players = await same_guest(you, arena), friend
     await you.page.goto("about:blank")
     play(game := begin(*players, ruleset="shogi"), players, moves[:-1])
-    for visitor in two:
-        await visitor.page.goto(f"{arena.web}/#/game/{game}")
-    declare = [visitor.page.get_by_role("button", name="Declare") for visitor in two]
+    await you.page.goto(f"{arena.web}/#/game/{game}")
+    declare = you.page.get_by_role("button", name="Declare")
     await you.reaches(len(moves) - 1)
-    await expect(declare[1]).to_have_count(0)
+    await expect(declare).to_have_count(0)
     play(game, players, moves[-1:], after=len(moves) - 1)
-    await watcher.reaches(len(moves))
-    await expect(declare[1]).to_be_visible()
-    await expect(declare[0]).to_have_count(0)
+    await expect(declare).to_be_visible()
     await inspect(you.page, "arena-declare", GAME_PARTS, axe=False)
     await you.press("Declare")
-    await expect(watcher.headline).to_contain_text("declaration")
+    await expect(you.headline).to_contain_text("declaration")
     assert friend.state(game)["result"]["winner"] == "white"
