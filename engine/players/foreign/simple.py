@@ -15,12 +15,13 @@ from turnwire.engine.players.foreign.simple_mistakes import (
 from turnwire.engine.players.foreign.simple_turn import SimpleTurn, TurnTimes, hears_a_move
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.rules.asking import ask, waiting_for_rules
+from turnwire.engine.rules.declaration import Declaration, can_declare, is_move
 from turnwire.engine.rules.faults import blaming_the_rules, listed_moves
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control
 from turnwire.protocol import simple
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.protocol.values import RESIGN, Decision, Info, Limit, Line, Outcome
+from turnwire.protocol.values import RESIGN, WIN, Decision, Info, Limit, Line, Outcome
 
 _LISTENING_SECONDS = 0.05
 """How long we listen for a second `move` line, after the answer of a bot that may send one."""
@@ -89,7 +90,7 @@ class SimpleEngine(ForeignEngine):
         else:
             word = await self._take_turn(game, limit, legal)
         move = word if word in legal else await self._spelling_of(word, game, legal)
-        info = Info(seconds=monotonic() - started, lines=(Line((move,)),) * (move != RESIGN))
+        info = Info(seconds=monotonic() - started, lines=(Line((move,)),) * is_move(game, move))
         control.report(info)
         return Decision(move, info)
 
@@ -115,10 +116,12 @@ class SimpleEngine(ForeignEngine):
         self._answers, self._may_answer_twice = 0, self._submission not in _answer_once
 
     async def _legal_moves(self, game: Game) -> list[str]:
+        """Returns the answers to choose from. A bot knows no rules, so a true `win` is one."""
         legal = None if isinstance(game, Unrefereed) else await ask(game, listed_moves, game)
         if legal is None:
             raise self._unsupported(f"cannot play {game.name}, whose rules list no legal moves")
-        return legal
+        declares = Declaration.of(game).exists and await ask(game, can_declare, game)
+        return [WIN, *legal] if declares else legal
 
     async def _first_turn(self, game: Game, limit: Limit, legal: list[str]) -> str:
         """Takes a game's first turn, in a new process if the last game has ended the old one."""

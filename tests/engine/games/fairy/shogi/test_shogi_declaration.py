@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+from tests.scripted_engines import beginner
 from tests.support import TURNWIRE
+from turnwire.engine import Control, Limit, open_engine
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.summary import summary
 from turnwire.engine.contest.terms import Terms
@@ -62,6 +64,15 @@ def test_a_served_engine_declares_to_a_gui_and_plays_nothing():
     assert "bestmove win" in answer(f"usi\nposition sfen {SENTE} b G 1\ngo nodes 1\nisready\n")
     said = answer(f"set-ruleset shogi\nset-position {SENTE} b G 1\ngenmove nodes=1\nposition\n")
     assert "= win" in said and f"{SENTE}[G] w" in said
+
+
+@pytest.mark.parametrize(("hand", "is_offered"), [("G", True), ("-", False)])
+async def test_a_simple_bot_is_offered_only_a_true_claim(hand, is_offered):
+    game = new_game("shogi", position=f"{SENTE} b {hand} 1")
+    async with await open_engine(beginner("echoes")) as engine:
+        await engine.new_game(game)
+        decision = await engine.think(game, Limit(60), Control())
+    assert decision.move == ("win" if is_offered else game.legal()[0])
 
 
 def test_a_declaration_wins_a_game_of_a_match(tmp_path):
