@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from aiohttp import web
 
+from turnwire.engine.records.formats import format_named_by
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.table import COMMANDS
 from turnwire.server.arena.arena import Arena
@@ -42,11 +44,13 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         return web.json_response((await arena.games.finished(game_id))[1])
 
     async def file(request: web.Request) -> web.Response:
-        game_id, kind = request.match_info["id"], request.match_info["format"]
+        game_id, suffix = request.match_info["id"], request.match_info["suffix"]
+        if not (kind := format_named_by(PurePath(request.path))):
+            raise TurnwireError(Code.NOT_FOUND, f"no format ends in .{shown(suffix)}")
         if not (found := await arena.store.read(stored_games.finished, game_id)):
             raise TurnwireError(Code.NOT_FOUND, f"there is no finished game {shown(game_id)}")
         text = await arena.files.write(found[1], kind)
-        saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{kind}"'}
+        saved = {"Content-Disposition": f'attachment; filename="{found[0].id}.{suffix}"'}
         return web.Response(text=text, headers=saved)
 
     async def guarded(handler: _Handler, request: web.Request) -> web.Response:
@@ -65,7 +69,7 @@ def add_api(app: web.Application, arena: Arena, service: Service) -> None:
         "players/{name}": player,
         "games": games,
         "games/{id:[0-9a-z]+}": game,
-        "games/{id:[0-9a-z]+}.{format:pgn|sgf|jsonl}": file,
+        "games/{id:[0-9a-z]+}.{suffix:[a-z]+}": file,
     }
     for path, handler in routes.items():
         app.router.add_get(f"/api/{path}", partial(guarded, handler))

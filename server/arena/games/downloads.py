@@ -1,4 +1,4 @@
-"""Writes a finished game as PGN, SGF or JSON, for a download.
+"""Writes a finished game as a file, for a download.
 
 A file is written by replaying the game. On a thread, a long replay would compete with the event
 loop for the GIL, so it is done in a process of its own, at a low priority.

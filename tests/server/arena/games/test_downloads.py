@@ -1,10 +1,12 @@
-"""A long game's file is written in another process."""
+"""The files of finished games, of which a long one is written in another process."""
 
 import asyncio
+from urllib.error import HTTPError
 
 import psutil
 import pytest
 
+from tests.server.arena.rig import begin, play
 from turnwire.engine import new_game
 from turnwire.engine.records.formats import write_record
 from turnwire.engine.records.record import Record
@@ -35,3 +37,17 @@ async def test_it_gives_the_same_file_after_a_cancelled_call_and_a_lost_process(
         assert await files.write(record, "pgn") == write_record(record, "pgn")
     finally:
         await files.close()
+
+
+def test_a_game_is_offered_in_its_own_formats(arena):
+    arena.open("--ruleset", "fairy:shogi", "--time", "600", "--no-house")
+    two = ann, bob = arena.person("Ann"), arena.person("Bob")
+    play(game := begin(ann, bob, ladder="fairy-shogi"), two, ["c3c4", "g7g6"])
+    ann.ask("act", game, "resign")
+    bob.hear("game", phase="over")
+    assert "2 ３四歩(33)" in arena.get(f"games/{game}.kifu")
+    assert "-3334FU" in arena.get(f"games/{game}.csa")
+    for suffix, status in (("wxf", 400), ("doc", 404)):
+        with pytest.raises(HTTPError, match=str(status)) as caught:
+            arena.get(f"games/{game}.{suffix}")
+        caught.value.close()
