@@ -1,11 +1,16 @@
 """Builds the view of a variant from its FEN, its legal moves and its definition."""
 
+import re
+
 from turnwire.engine.games.fairy.catalogue import look_of
 from turnwire.engine.games.fairy.notation import WALL, read_layout, read_move
 from turnwire.engine.games.fairy.presentation import VariantPresentation, presentation_of
 from turnwire.engine.rules.families import XBoardSetup
 from turnwire.engine.rules.game import Game
 from turnwire.protocol.view import Gesture, Hand, Kind, Mark, Piece, View
+
+_PROMOTED = "~"
+"""In a FEN, this follows a piece that would be a pawn again if it were captured."""
 
 
 class _Kinds(dict[str, Kind]):
@@ -38,16 +43,19 @@ def draw(game: Game, ancestor: str, first_fen: str, in_check: bool) -> View:
         marks += [Mark(cell=cell, type="last") for cell in (last.origin, last.target) if cell]
     king = "Kk"[game.players.index(game.turn)] if in_check else None
     marks += [Mark(cell=cell, type="check") for cell, p in layout.pieces.items() if p == king]
+    pieces = [
+        Piece(cell=cell, kind=kinds.of(piece), player=game.players[piece.islower()])
+        for cell, piece in layout.pieces.items()
+        if piece != WALL
+    ]
+    if _PROMOTED in fen:
+        _label_promoted(pieces, fen)
     view = View(
         grid=shown.table["grid"],
         columns=layout.columns,
         rows=layout.rows,
         kinds={},
-        pieces=[
-            Piece(cell=cell, kind=kinds.of(piece), player=game.players[piece.islower()])
-            for cell, piece in layout.pieces.items()
-            if piece != WALL
-        ],
+        pieces=pieces,
         gestures=[_gesture(move, kinds) for move in game.legal()],
         marks=marks,
         missing=missing,
@@ -69,6 +77,13 @@ def draw(game: Game, ancestor: str, first_fen: str, in_check: bool) -> View:
             counts = zip(field.split("+"), map(str.title, shown.sides.values()), strict=False)
             view["notes"] = {"Checks to give": ", ".join(f"{n} by {side}" for n, side in counts)}
     return view
+
+
+def _label_promoted(pieces: list[Piece], fen: str) -> None:
+    signs = read_layout(re.sub(f".{_PROMOTED}", "!", fen)).pieces
+    for piece in pieces:
+        if signs[piece["cell"]] == "!":
+            piece["label"] = _PROMOTED
 
 
 def _gesture(move: str, kinds: _Kinds) -> Gesture:

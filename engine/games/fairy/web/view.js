@@ -10,11 +10,17 @@ const chessmen = await loadSprites(new URL("../chess/pieces.svg", import.meta.ur
 const letter = (text, y) => s("text", { class: "letter", x: 50, y }, text);
 
 /** Draws a chessman, or else a shield with the piece's letter. Stones are the page's own discs. */
-function picture({ kind }, view, look) {
+function figure({ kind }, view, look) {
   if (kind === "duck") return look.use(kind);
   if (view.extra.look === "stones") return undefined;
   if (chessmen.has(kind)) return s("use", { href: `#chessman--${kind}`, width: 100, height: 100 });
   return [look.use("standard"), letter(view.kinds[kind].letter, 42)];
+}
+
+/** Adds a dot to a piece that would be a pawn again if it were captured. */
+function picture(piece, view, look) {
+  const plain = figure(piece, view, look);
+  return piece.label ? [plain, s("circle", { class: "was-pawn", cx: 84, cy: 16, r: 9 })] : plain;
 }
 
 /** Draws a character in a square of this side, or else the piece's letter. Homes call this. */
@@ -41,7 +47,8 @@ function refine({ view }) {
   const isDuck = ({ type }) => type === "wall" && view.extra.wall === "duck";
   const ducks = view.marks.filter(isDuck).map(({ cell }) => ({ cell, kind: "duck" }));
   const marks = view.marks.filter((mark) => !isDuck(mark));
-  return { ...view, gestures, marks, pieces: [...view.pieces, ...ducks] };
+  const pieces = view.pieces.map((one) => (one.label ? { ...one, label: "promoted" } : one));
+  return { ...view, gestures, marks, pieces: [...pieces, ...ducks] };
 }
 
 /** Spells a drop on an empty cell that is not legal, so that the server says why. */
