@@ -10,6 +10,7 @@ from turnwire.clients.bridge.script import connect_script
 from turnwire.clients.replays.web_files import ASSETS, TYPES, files_in, game_folders
 from turnwire.engine.records.formats import decode_record
 from turnwire.engine.rules.registry import catalogue
+from turnwire.engine.support.extras import install_command
 from turnwire.protocol.errors import TurnwireError
 
 # The title and style sheets of each page, by the name of its folder in `assets/pages/`.
@@ -89,9 +90,11 @@ async def _game_asset(request: web.Request) -> web.FileResponse:
 
 
 async def _missing_extras(request: web.Request) -> web.Response:
-    def find() -> list[str]:
-        providers = {offer.provider for offer in catalogue()}
-        return sorted(extra for provider in providers if (extra := provider.missing_extra))
+    """Sends the command that installs each missing library of games, by the name of its extra."""
+
+    def find() -> dict[str, str]:
+        extras = {provider.missing_extra for provider in {offer.provider for offer in catalogue()}}
+        return {extra: install_command(extra) for extra in sorted(filter(None, extras))}
 
     return web.json_response(await asyncio.to_thread(find), headers=HEADERS)
 

@@ -8,13 +8,13 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 def missing_extra(needer: str, extra: str) -> TurnwireError:
     """Returns the error for a feature whose extra is not installed."""
-    command = _install_command(extra)
+    command = install_command(extra)
     message = f"{needer} needs the extra turnwire[{extra}]; install it with: {command}"
     return TurnwireError(Code.UNSUPPORTED, message)
 
 
-def _install_command(extra: str) -> str:
-    """Suits the tool that installed Turnwire. It has no local path, since clients may see it."""
+def install_command(extra: str) -> str:
+    """Returns a command for the tool that installed Turnwire, with no local path to leak."""
     from importlib.metadata import distribution  # It is slow to import.
 
     wanted = f'"turnwire[{extra}]"'

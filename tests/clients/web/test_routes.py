@@ -14,6 +14,7 @@ from tests.support import ROOT
 from turnwire.clients.web import add_board
 from turnwire.engine.rules import registry
 from turnwire.engine.rules.ruleset import Ruleset
+from turnwire.engine.support.extras import install_command
 from turnwire.server.connection import Connection
 from turnwire.server.service import Bot, Service
 from turnwire.server.session import Session
@@ -55,7 +56,7 @@ async def test_text_frames_need_no_line_end(client):
 
 async def test_a_missing_extra_is_named(client, monkeypatch):
     monkeypatch.setattr("turnwire.engine.games.spiel.provider.PROVIDER.library", "no_such_module")
-    assert "spiel" in await (await client.get("/missing-extras")).json()
+    assert await (await client.get("/missing-extras")).json() == {"spiel": install_command("spiel")}
 
 
 async def test_uci(client):

@@ -48,6 +48,7 @@ export default {
   optionNames: { white: "White's army", black: "Black's army", setup: "Set-up" },
   settings: (ruleset) => (hasArmies(ruleset) ? { white: "elf", black: "orc" } : {}),
   cover,
+  rank: ({ name }) => name === "chess" && 1,
   editor,
   guess,
   lessons: (ruleset) => (hasArmies(ruleset) ? lessons : []),

@@ -40,6 +40,7 @@ function cover() {
 
 export default {
   cover,
+  rank: () => 2,
   editor,
   panel,
   guess: ({ origin }) => origin && { refusal: "A stone never moves. Pick an empty crossing." },

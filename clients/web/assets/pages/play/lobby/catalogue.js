@@ -24,7 +24,10 @@ export class Catalogue {
   }
 
   async draw() {
-    const oninput = ({ target }) => this.#search(target.value);
+    const oninput = ({ target }) => {
+      this.#search(target.value);
+      this.element.scrollIntoView({ block: "nearest" });
+    };
     const label = "Search the games";
     const field = h("input", { type: "search", placeholder: label, "aria-label": label, oninput });
     if (this.rulesets.some(libraryOf)) {
@@ -32,7 +35,7 @@ export class Catalogue {
       this.element.append(header, this.#matches);
       this.#search("");
     }
-    this.element.append(...(await fetchJson("missing-extras")).map(installAdvice));
+    this.element.append(...Object.entries(await fetchJson("missing-extras")).map(installAdvice));
   }
 
   #search(text) {
@@ -61,8 +64,8 @@ function sections(games) {
   return [section("Best known", ranked), Object.entries(LIBRARIES).map(ofLibrary)];
 }
 
-function installAdvice(extra) {
+function installAdvice([extra, command]) {
   const { title, source } = LIBRARIES[extra];
-  const command = h("code", {}, `pip install "turnwire[${extra}]"`);
-  return h("p", {}, `${title} from ${source} need an extra on the server: `, command);
+  const advice = `${title} from ${source} need an extra on the server: `;
+  return h("p", {}, advice, h("code", {}, command));
 }

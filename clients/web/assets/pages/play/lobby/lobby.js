@@ -11,6 +11,8 @@ import { Catalogue, libraryOf } from "./catalogue.js";
 /** A ruleset with no cover shows a few moves. Each is this far down the list of legal moves. */
 const COVER_MOVES = [0.5, 0.5, 0.3, 0.6, 0.6, 0.3, 0.5, 0.2, 0.8];
 
+const rankOf = ({ hooks, ruleset }) => hooks.rank?.(ruleset) || Number.MAX_SAFE_INTEGER;
+
 export class Lobby {
   element = h("main", { class: "lobby", hidden: true });
   #playLinks = new Map();
@@ -25,6 +27,7 @@ export class Lobby {
     hasArena.then((reply) => (friend.hidden = reply !== "true"));
     const playable = [...looks.values()].filter(({ ruleset }) => !ruleset.unplayable);
     const featured = playable.filter(({ ruleset }) => !libraryOf(ruleset));
+    featured.sort((a, b) => rankOf(a) - rankOf(b));
     const cards = featured.map((look) => this.#card(look, session, setUpGame));
     const catalogue = new Catalogue(playable.map(({ ruleset }) => ruleset));
     this.element.append(
