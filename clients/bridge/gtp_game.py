@@ -11,6 +11,7 @@ from turnwire.clients.bridge.transcript import Step, Steps
 _MOST_STEPS = 200_000
 _TERMS = ("set-ruleset", "load-record", "boardsize", "komi")
 _RULES = ("kata-set-rules", "kgs-rules", "kata-set-rule")
+_PLAYS = ("play", "play-last")
 _STARTS = ("clear_board", "set-position", "set_position")
 _STONES = ("set_free_handicap", "gogui-setup", "gogui-setup_player")
 _TIME_CONTROLS = ("time_settings", "kgs-time_settings", "kata-time_settings")
@@ -40,8 +41,8 @@ class GtpGame:
     def take(self, name: str, words: list[str], reply: str) -> None:
         """Notes a command that has succeeded, unless it is one that generates a move."""
         line = " ".join([name, *words])
-        if name in ("play", "pass", "gogui-place"):
-            has_colour = name == "play" and len(words) == 2 and not words[0].startswith('"')
+        if name in (*_PLAYS, "pass", "gogui-place"):
+            has_colour = name in _PLAYS and len(words) == 2 and not words[0].startswith('"')
             self.play(words[0] if has_colour else "", line)
         elif name == "play-moves":
             for move in re.findall(r'"(?:[^"\\]|\\.)*"|\S+', " ".join(words)):

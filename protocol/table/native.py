@@ -90,6 +90,13 @@ GAME = (
         [Code.ILLEGAL_MOVE],
     ),
     Command(
+        "play-last [COLOUR] MOVE",
+        Shape.EMPTY,
+        "Play the last move of a finished game. Unlike `play`, it takes a foul by which the rules "
+        "can score that game as lost, such as mate by a dropped pawn in shogi.",
+        [Code.ILLEGAL_MOVE],
+    ),
+    Command(
         "undo",
         Shape.EMPTY,
         "Take back one move.",

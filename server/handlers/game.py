@@ -118,6 +118,16 @@ def play(session: Session, colour: str | None, move: str) -> None:
         game.play(move, player)
 
 
+@handles("play-last")
+def play_last(session: Session, colour: str | None, move: str) -> None:
+    game = session.game
+    game.is_replay = True
+    try:
+        play(session, colour, move)
+    finally:
+        game.is_replay = session.game.is_replay = False
+
+
 @handles("pass")
 def play_pass(session: Session) -> None:
     session.game.play(PASS)

@@ -33,6 +33,13 @@ async def test_a_piece_in_hand_is_dropped(visit, hand):
     await you.sees("hand-0-0", "^in hand$")
 
 
+async def test_crazyhouse_marks_a_piece_that_was_a_pawn(visit):
+    start = "k7/6P1/8/8/8/8/8/1QK5[] w"
+    you = await visit(stored("fairy:crazyhouse", "g7g8q", WHITE_FIRST, start=start))
+    await you.sees("g8", "White Queen promoted")
+    await expect(you.page.locator(".room .board .was-pawn")).to_have_count(1)
+
+
 async def test_shogi_asks_whether_to_promote(visit):
     you = await visit(stored("fairy:shogi", "c3c4 g7g6", WHITE_FIRST))
     await you.pick("b2", "h8")
@@ -40,6 +47,18 @@ async def test_shogi_asks_whether_to_promote(visit):
     await you.press("promote")
     await you.sees("h8", "2b, Sente Horse")
     await you.sees("hand-0-0", "Sente Bishop")
+
+
+async def test_a_game_that_was_lost_by_a_pawn_drop_mate_opens_whole(visit):
+    you = await visit(stored("fairy:shogi", "", WHITE_FIRST))
+    start = '[Variant "shogi"] [FEN "8k/9/6NG1/9/9/9/9/9/K8[P] w"]'
+    await you.open(f'{start} [Result "0-1"] 1. P@i8# 0-1', 1)
+    await expect(you.moves).to_have_text(["P*1b"])
+    await expect(you.headline).to_have_text("Gote wins by an illegal move")
+    assert "歩打" in await you.saved()
+    await you.press("Previous move")
+    await you.type("P*1b")
+    await expect(you.notice).to_contain_text("a dropped pawn may not give mate")
 
 
 async def test_a_duck_is_placed_after_the_move(visit):
@@ -81,7 +100,10 @@ async def test_a_disc_falls_from_anywhere_in_its_column(visit):
 
 async def test_the_lobby_finds_a_game_that_has_only_a_diagram(visit):
     you = await visit()
+    await expect(you.page.locator(".cards h2").nth(0)).to_have_text("Chess")
+    await expect(you.page.locator(".cards h2").nth(1)).to_have_text("Go")
     await you.page.get_by_label("Search the games").fill("MAN cala")
+    await expect(you.page.locator(".catalogue a").first).to_be_in_viewport()
     await expect(you.page.locator(".catalogue a")).to_have_text(["Mancala"])
     await you.page.locator(".catalogue a").click()
     await expect(you.page.locator(".lettering")).to_contain_text("-4-4-4-4-4-4-")
@@ -91,9 +113,10 @@ async def test_the_lobby_finds_a_game_that_has_only_a_diagram(visit):
 
 async def test_the_lobby_says_how_to_install_a_missing_extra(visit):
     you = await visit()
-    await you.page.route("**/missing-extras", lambda route: route.fulfill(json=["spiel"]))
+    missing = {"spiel": "pipx runpip turnwire install it"}
+    await you.page.route("**/missing-extras", lambda route: route.fulfill(json=missing))
     await you.page.reload()
-    await expect(you.page.locator(".catalogue code")).to_have_text('pip install "turnwire[spiel]"')
+    await expect(you.page.locator(".catalogue code")).to_have_text(missing["spiel"])
 
 
 async def test_fairy_stockfish_plays_its_variants_and_our_engine_the_rest(visit):

@@ -1,5 +1,6 @@
 // Writes moves and results as people read them.
 
+import { playVerb } from "../protocol/session.js";
 import { formatWords } from "../protocol/syntax.js";
 import { plural, sideName } from "../util.js";
 import { lineTo, walk } from "./tree.js";
@@ -88,7 +89,7 @@ export async function labelAllMoves(session, game, look) {
     const undos = (nodes[index - 1]?.ply ?? 0) - node.parent.ply;
     return [
       ...Array.from({ length: undos }, () => session.ask("undo")),
-      session.ask(formatWords("play", node.player, node.move)),
+      session.ask(formatWords(playVerb(game, node), node.player, node.move)),
       fetchView(node),
     ];
   });

@@ -79,13 +79,14 @@ export function toRecord(game, players) {
   };
 }
 
-/** Converts only the main line and its times to a record, which is all that the referee needs. */
+/** Converts only the main line, its times and the result, which are all that the referee needs. */
 export function toMainLineRecord(game) {
   const line = lineTo(game.tip);
   return {
     ...writeHeader(game),
     moves: line.map(({ move }) => move),
     plies: line.map(({ player, notes: { clock, seconds } }) => ({ player, clock, seconds })),
+    ...game.result,
   };
 }
 

@@ -79,8 +79,8 @@ export class Session {
     const shared = remote ? sharedLength(remote, plies) : 0;
     const lines =
       remote && remote.length - shared <= MAX_UNDOS
-        ? [...remote.slice(shared).map(() => "undo"), ...playCommands(plies.slice(shared))]
-        : [...setup, ...playCommands(plies)];
+        ? [...remote.slice(shared).map(() => "undo"), ...playCommands(game, plies.slice(shared))]
+        : [...setup, ...playCommands(game, plies)];
     this.invalidate();
     await Promise.all(lines.map((line) => this.ask(line)));
     this.#remoteGame = { setup: setup.join("\n"), plies: [...plies] };
@@ -143,13 +143,17 @@ function sharedLength(plies, others) {
   return index < 0 ? plies.length : index;
 }
 
+/** Returns the command for one ply. A game's last move may be the foul that lost it. */
+export const playVerb = ({ tip, result }, ply) =>
+  ply === tip && result?.winner ? "play-last" : "play";
+
 /** Writes plies as commands. One that may be out of turn names its player; others share a line. */
-function playCommands(plies) {
+function playCommands(game, plies) {
   const lines = [];
-  plies.forEach(({ player, move }, index) => {
-    const last = lines.at(-1);
+  plies.forEach((ply, index) => {
+    const [{ player, move }, verb, last] = [ply, playVerb(game, ply), lines.at(-1)];
     const mayBeOutOfTurn = player && (!index || player === plies[index - 1].player);
-    if (mayBeOutOfTurn) lines.push(["play", player, move]);
+    if (mayBeOutOfTurn || verb !== "play") lines.push([verb, player, move]);
     else if (last?.[0] === "play-moves" && last.length < MAX_MOVES_PER_LINE) last.push(move);
     else lines.push(["play-moves", move]);
   });

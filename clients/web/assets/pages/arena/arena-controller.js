@@ -127,7 +127,8 @@ export class ArenaController extends GameController {
 
   async open(snapshot) {
     const receivedAt = performance.now();
-    const game = fromRecord({ ...snapshot, players: playerNames(snapshot) });
+    const result = finalResult(snapshot.state);
+    const game = fromRecord({ ...snapshot, ...result, players: playerNames(snapshot) });
     const isNew = snapshot.id !== this.snapshot?.id || snapshot.you !== this.snapshot.you;
     await this.nav.open({ ...game, id: snapshot.id });
     if (isNew) this.flipped = snapshot.you === this.nav.look.ruleset.players[1];
@@ -190,7 +191,7 @@ export class ArenaController extends GameController {
     const { nav } = this;
     const { game } = nav;
     const hadStopped = Boolean(game.resumed || game.dead) || nav.tipPosition.result.over;
-    const result = state.phase === "over" ? state.result : null;
+    const result = finalResult(state);
     const isUncounted = game.tip.move === "pass" && INTERRUPTIONS.includes(result?.reason);
     const resumed = hadStopped && (state.phase === "playing" || isUncounted);
     Object.assign(game, { dead: state.dead, resumed, result });
@@ -207,6 +208,9 @@ function easilyMissedCell(move, view) {
   const { origin, target } = gestureFor(move, view) ?? {};
   return FINGER.matches && view.columns.length > MOST_COLUMNS_FOR_A_FINGER && !origin && target;
 }
+
+/** Returns a game's result once it is over. While stones are marked, it is only provisional. */
+const finalResult = ({ phase, result }) => (phase === "over" ? result : null);
 
 /** Tells whether a question that was asked in one state of the game may be answered in the next. */
 function stillStands({ action }, before, after) {
