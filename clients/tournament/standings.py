@@ -1,5 +1,6 @@
-"""The running totals of an event. They keep only a hash or two for each game."""
+"""The running totals of an event. They keep only a few numbers for each game."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -36,6 +37,19 @@ class Totals:
     """The plies in the games that the player won. `seconds` covers the same games."""
     seconds: float = 0.0
 
+    def add(self, result: Result, colour: str, halves: int) -> None:
+        """Counts a game in which the player had this colour, and scored so many half points."""
+        if halves == 2:
+            self.wins += 1
+            self.turns += result.plies
+            self.seconds += result.seconds
+        elif halves == 1:
+            self.draws += 1
+        else:
+            self.losses += 1
+        if result.culprit == colour:
+            self.forfeits[result.reason] += 1
+
     @property
     def games(self) -> int:
         return self.wins + self.draws + self.losses
@@ -59,11 +73,15 @@ class PairingScore:
 class MachineTotals:
     """The games that one machine has played."""
 
-    games: int = 0
+    numbers: "array[int]" = field(default_factory=lambda: array("q"))
     forfeits: Counter[str] = field(default_factory=Counter)
     """The games that either player forfeited, by reason."""
     scales: set[float] = field(default_factory=set)
     """The factors by which its clocks were scaled."""
+
+    @property
+    def games(self) -> int:
+        return len(self.numbers)
 
 
 class HeadToHead:
@@ -134,33 +152,36 @@ class Standings:
         """The points that each colour has scored."""
         self.machines: dict[str, MachineTotals] = defaultdict(MachineTotals)
         self._game_hashes: set[bytes] = set()
+        self.endings: Counter[str] = Counter()
+        """How many games have ended for each reason."""
         self.played = self.void = 0
+        self.incidents = 0
+        """How many games were void, forfeited or disputed."""
         self.verdict: SprtDecision | None = None
 
     def add(self, result: Result) -> None:
         self.played += 1
-        self.boards[result.fixture[:2]].played += 1
-        sides = dict(zip(result.players, result.contestants, strict=True))
-        halves: dict[Contestant, int] = {}
-        if result.reason == VOID_REASON:
-            self.void += 1
-        else:
-            drawn = len(sides) > 1 and result.winner is None
-            halves = {side: 1 if drawn else 2 * (c == result.winner) for c, side in sides.items()}
-            self._credit(result, halves)
-            if result.culprit:
-                for totals in self._totals_of(sides[result.culprit]):
-                    totals.forfeits[result.reason] += 1
+        self.endings[result.reason] += 1
         self._game_hashes.add(result.moves_hash)
         self._credit_machine(result)
-        for colour, side in sides.items():
-            self.colours[colour] = self.colours.get(colour, 0.0) + halves.get(side, 0) / 2
-            self._totals_of(side)  # This lists a version even if all of its games are void.
+        board, sides = self.boards[result.fixture[:2]], result.contestants
+        board.played += 1
+        is_void, is_drawn = result.reason == VOID_REASON, len(sides) > 1 and result.winner is None
+        self.void += is_void
+        self.incidents += bool(is_void or result.culprit or result.dispute)
+        scores: list[int | None] = []
+        for colour, side in zip(result.players, sides, strict=True):
+            halves = 0 if is_void else 1 if is_drawn else 2 * (colour == result.winner)
+            scores.append(None if is_void else halves)
+            self.colours[colour] = self.colours.get(colour, 0.0) + halves / 2
+            own = self._by_version[side]  # This lists a version even if all its games are void.
+            if not is_void:
+                board.halves[side.seat] += halves
+                own.add(result, colour, halves)
+                self.totals[side.seat].add(result, colour, halves)
         if len(sides) == 2:
-            low, high = sorted(sides.values())
-            self.head_to_heads[low, high].add(result, halves.get(low))
-            if (low.seat, high.seat) == (0, 1):
-                self.latest_meeting = max(self.latest_meeting, (low, high))
+            low = int(sides[1] < sides[0])
+            self._add_meeting(result, sides[low], sides[1 - low], scores[low])
 
     @property
     def match(self) -> HeadToHead:
@@ -204,28 +225,23 @@ class Standings:
             elif match.repeats.is_exhausted and self.played >= 2 * openings:
                 self.verdict = SprtDecision(None, llr, self.played)
 
-    def _totals_of(self, side: Contestant) -> tuple[Totals, Totals]:
-        return self.totals[side.seat], self._by_version[side]
+    def _add_meeting(
+        self, result: Result, low: Contestant, high: Contestant, halves: int | None
+    ) -> None:
+        """Counts a game in which the lower seat scored `halves`, or None if the game was void."""
+        self.head_to_heads[low, high].add(result, halves)
+        if halves is not None:
+            self.against[low, high][2 - halves] += 1
+            self.against[high, low][halves] += 1
+        if low.seat == 0 and high.seat == 1:
+            self.latest_meeting = max(self.latest_meeting, (low, high))
 
     def _credit_machine(self, result: Result) -> None:
         totals = self.machines[result.machine]
-        totals.games += 1
+        totals.numbers.append(result.number)
         totals.scales.add(result.scale)
         if result.culprit:
             totals.forfeits[result.reason] += 1
-
-    def _credit(self, result: Result, halves: dict[Contestant, int]) -> None:
-        for side, scored in halves.items():
-            for totals in self._totals_of(side):
-                totals.draws += scored == 1
-                totals.losses += scored == 0
-                if scored == 2:
-                    totals.wins += 1
-                    totals.turns += result.plies
-                    totals.seconds += result.seconds
-            self.boards[result.fixture[:2]].halves[side.seat] += scored
-            for other in halves.keys() - {side}:
-                self.against[side, other][2 - scored] += 1
 
 
 def name_contestants(plan: Plan, sides: Collection[Contestant]) -> dict[Contestant, str]:

@@ -5,7 +5,6 @@ from typing import IO, Any, NamedTuple, Protocol
 
 from turnwire.clients.reports.document.blocks import Block, Section
 from turnwire.clients.reports.document.csv_form import as_csv
-from turnwire.clients.reports.document.text_form import print_text
 
 
 class Document(NamedTuple):
@@ -18,6 +17,10 @@ class Document(NamedTuple):
     """The figures of the main table, for the CSV form."""
 
     def print(self, file: IO[str]) -> None:
+        from turnwire.clients.reports.document.text_form import (
+            print_text,  # rich is slow to import.
+        )
+
         print_text(file, self.heading, self._filled_sections())
 
     def as_csv(self) -> str:

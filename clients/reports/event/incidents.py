@@ -33,10 +33,8 @@ _ENDINGS = {
 
 def incidents(store: EventStore, standings: Standings, transcripts: int) -> Iterator[Section]:
     """Yields the sections. In each, the first `transcripts` games show an engine's last lines."""
-    endings: Counter[str] = Counter()
     void, disputed, forfeited = list[Result](), list[Result](), list[Result]()
-    for result in store.results():
-        endings[result.reason] += 1
+    for result in store.results() if standings.incidents else ():
         if result.reason == VOID_REASON or result.dispute:
             (disputed if result.dispute else void).append(result)
         elif result.culprit and len(forfeited) < _LISTED_FORFEITS:
@@ -50,7 +48,7 @@ def incidents(store: EventStore, standings: Standings, transcripts: int) -> Iter
         if results and store.is_shared:
             yield Note(_WITHHELD)
 
-    yield "Endings", [_ending(reason, games) for reason, games in endings.most_common()]
+    yield "Endings", [_ending(reason, games) for reason, games in standings.endings.most_common()]
     yield "Forfeits", [*_forfeit_totals(store, standings), *listed(forfeited)]
     yield "Void games, left out of the figures", list(listed(void))
     yield "Disputed games, in which an engine names the other winner", list(listed(disputed))

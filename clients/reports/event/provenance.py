@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +10,7 @@ from turnwire.clients.reports.document.blocks import Block, Note, Section
 from turnwire.clients.tournament.fingerprint import OUTPUT, Fingerprint
 from turnwire.clients.tournament.fingerprints.versions import known_changes
 from turnwire.clients.tournament.results import RULES
+from turnwire.clients.tournament.standings import Standings
 from turnwire.clients.tournament.store.event_store import EventStore
 
 _SHOWN_DIGITS = 8
@@ -17,14 +18,14 @@ _MOST_SPANS = 40
 
 
 class Provenance:
-    def __init__(self, store: EventStore) -> None:
+    def __init__(self, store: EventStore, standings: Standings) -> None:
         self._names = {**dict(enumerate(store.plan.names)), RULES: "The rules"}
         self._known = store.versions()
         self._games: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         """The numbers of the games, by seat and version."""
-        self._machines: dict[str, list[int]] = defaultdict(list)
-        for result in store.results():
-            self._machines[result.machine].append(result.number)
+        self._machines = standings.machines
+        has_changes = any(side.version > 1 or side.rules > 1 for side in standings.contestants)
+        for result in store.results() if has_changes else ():
             self._games[RULES][result.rules].append(result.number)
             for seat, version, _ in result.contestants:
                 self._games[seat][version].append(result.number)
@@ -70,9 +71,9 @@ class Provenance:
         yield from lines
         if lines:
             yield Note("After each file come the first digits of a digest of its contents.")
-        for machine, games in self._machines.items():
+        for machine, totals in self._machines.items():
             where = f"on {machine}" if machine else "before fingerprints were kept"
-            yield f"{_spans(games).capitalize()}: played {where}."
+            yield f"{_spans(totals.numbers).capitalize()}: played {where}."
 
 
 def _files(fingerprint: Fingerprint) -> str:
@@ -85,7 +86,7 @@ def _files(fingerprint: Fingerprint) -> str:
     return ", ".join(described)
 
 
-def _spans(games: list[int]) -> str:
+def _spans(games: Sequence[int]) -> str:
     """Writes game numbers as ranges, such as `games 1-6, 9`."""
     spans = []
     for _, run in groupby(enumerate(sorted(games)), lambda entry: entry[1] - entry[0]):

@@ -110,7 +110,7 @@ class EventReport:
 
     @cached_property
     def provenance(self) -> Provenance:
-        return Provenance(self.store)
+        return Provenance(self.store, self.standings)
 
     @property
     def warnings(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from turnwire.engine.games.chess.armies import SQUARES, Army
@@ -14,6 +15,9 @@ _CASTLING = {"K": ("K", 4, "R", 7), "Q": ("K", 4, "R", 0)}
 _CASTLING |= {"k": ("k", 60, "r", 63), "q": ("k", 60, "r", 56)}
 _ROOK_FILES = str.maketrans("HAha", "KQkq")
 _CORNERS = tuple(corner for *_, corner in _CASTLING.values())
+_RUNS = [(str(run), "." * run) for run in range(8, 0, -1)]
+_ranks = itemgetter(*(slice(start, start + 8) for start in range(56, -1, -8)))
+"""Returns the ranks of a board's squares, from the eighth down."""
 
 
 class Fields(NamedTuple):
@@ -43,14 +47,17 @@ def array(white: str = "", black: str = "") -> Fields:
 
 def write_fen(fields: Fields) -> str:
     """Returns a FEN. As in X-FEN, a castling rook is named by file only if it is not outermost."""
-    placement = "/".join(fields.squares[start : start + 8] for start in range(56, -1, -8))
-    for run in range(8, 0, -1):
-        placement = placement.replace("." * run, str(run))
+    placement = "/".join(_ranks(fields.squares))
+    for digit, dots in _RUNS:
+        placement = placement.replace(dots, digit)
     ep_square = SQUARES[fields.ep_square] if fields.ep_square else "-"
     if fields.ep_square % 8 != fields.ep_pawn % 8:
         ep_square += SQUARES[fields.ep_pawn]
-    rights = "".join(_write_right(fields, right) for right in fields.castling) or "-"
-    return f"{placement} {'wb'[fields.turn]} {rights} {ep_square} {fields.clock} {fields.number}"
+    rights = fields.castling
+    if fields.rooks != _CORNERS:
+        rights = "".join(_write_right(fields, right) for right in rights)
+    counters = f"{fields.clock} {fields.number}"
+    return f"{placement} {'wb'[fields.turn]} {rights or '-'} {ep_square} {counters}"
 
 
 def _write_right(fields: Fields, right: str) -> str:
@@ -101,7 +108,9 @@ def read_fen(text: str, armies: Sequence[Army], free_setup: bool, shuffled: bool
 def _read_placement(placement: str) -> str:
     if stray := re.search("[^PNBRQKpnbrqk1-8/]", placement):
         raise bad_position(f"{shown(stray[0])} is neither one of PNBRQK nor a count from 1 to 8")
-    ranks = re.sub(r"\d", lambda run: "." * int(run[0]), placement).split("/")[::-1]
+    for digit, dots in _RUNS:
+        placement = placement.replace(digit, dots)
+    ranks = placement.split("/")[::-1]
     if len(ranks) != 8:
         raise bad_position(f"the board needs 8 ranks, and has {len(ranks)}")
     for number, rank in enumerate(ranks, 1):
@@ -116,14 +125,13 @@ def _is_in_setup(squares: str, turn: int) -> bool:
 
 
 def _check_units(squares: str) -> None:
-    for colour, (pawn, king), owns in zip(
-        COLOURS, (("P", "K"), ("p", "k")), (str.isupper, str.islower), strict=True
-    ):
+    for colour, letters in zip(COLOURS, ("PNBRQK", "pnbrqk"), strict=True):
+        pawn, king = letters[0], letters[-1]
         if squares.count(king) != 1:
             raise bad_position(f"{colour} needs one king, and has {squares.count(king)}")
         if squares.count(pawn) > 8:
             raise bad_position(f"{colour} has more than 8 pawns")
-        if sum(map(owns, squares)) > 16:
+        if sum(map(squares.count, letters)) > 16:
             raise bad_position(f"{colour} has more than 16 units")
         if pawn in squares[:8] + squares[56:]:
             raise bad_position(f"{colour} has a pawn on the first or last rank")
