@@ -68,6 +68,16 @@ async def test_an_edited_position_keeps_what_its_score_depends_on(visit, ruleset
     assert fields.replace("2,1", "2,7") in (await you.saved()).replace("\n", "")
 
 
+async def test_an_edited_chess_position_keeps_its_rights_and_counts(visit):
+    you = await visit(stored("chess", start="r3k3/8/8/3pP3/8/8/8/4K3 w q d6 0 20"))
+    await you.press("Edit position")
+    await you.dialog.locator('[data-cell="b3"]').click()
+    await you.dialog.get_by_label("Halfmove clock").fill("7")
+    text = you.dialog.get_by_role("textbox", name="Position")
+    await expect(text).to_have_value("r3k3/8/8/3pP3/8/1K6/8/8 w q d6 7 20")
+    await you.press("Close")
+
+
 @pytest.mark.parametrize(
     ("ruleset", "players", "move"),
     [("go", ("black", "white"), "D4"), ("chess", ("white", "black"), "e2e4")],

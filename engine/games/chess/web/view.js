@@ -16,15 +16,24 @@ function optionalRules({ look, settings }) {
 }
 
 const editor = {
-  fields: [{ name: "castling", label: "Castling", placeholder: "KQkq" }],
+  fields: [
+    { name: "castling", label: "Castling", placeholder: "KQkq" },
+    { name: "passant", label: "En passant", placeholder: "e3", autocapitalize: "off" },
+    { name: "quiet", label: "Halfmove clock", type: "number", min: 0 },
+    { name: "number", label: "Move number", type: "number", min: 1 },
+  ],
   pieces: ({ extra: { armies } }) =>
     Object.entries(armies).flatMap(([player, army]) =>
       [..."kqrbnp"].map((slot) => ({ kind: `${army}-${slot}`, player, single: slot === "k" })),
     ),
-  read: (_, position) => ({ fields: { castling: position.split(" ")[2].replace("-", "") } }),
-  write(rows, { turn, castling }) {
+  read(_, position) {
+    const [, , castling, passant, quiet, number] = position.replaceAll("-", "").split(" ");
+    return { fields: { castling, passant, quiet, number } };
+  },
+  write(rows, { turn, castling, passant, quiet, number }) {
     const letter = ({ kind, player }) => (player === "white" ? kind.toUpperCase() : kind).at(-1);
-    return `${writeRows(rows, letter)} ${turn[0]} ${castling.trim() || "-"} - 0 1`;
+    const rights = [castling, passant].map((text) => text.trim() || "-");
+    return [writeRows(rows, letter), turn[0], ...rights, quiet || 0, number || 1].join(" ");
   },
 };
 
