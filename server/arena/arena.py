@@ -13,7 +13,7 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena import operator
 from turnwire.server.arena.accounts.accounts import Accounts
 from turnwire.server.arena.bots.connected import ConnectedBot
-from turnwire.server.arena.bots.house import HouseBot
+from turnwire.server.arena.bots.house import HouseBot, try_house
 from turnwire.server.arena.games import stored_games
 from turnwire.server.arena.games.downloads import FileWriter
 from turnwire.server.arena.games.live_game import LiveGame
@@ -82,8 +82,7 @@ class Arena:
         await self.store.write(operator.add_ladders, plan.ladders)
         await self.games.restore(self.accounts)
         await self.seeks.restore(self.accounts)
-        for house in plan.house:
-            ladders = await HouseBot.playable(house, plan.ladders)
+        for house, ladders in zip(plan.house, await try_house(plan), strict=True):
             await self.store.write(operator.add_house_bot, house, ladders)
             bot = HouseBot(await self.accounts.load(house.name), house, ladders, self.games)
             self.matchmaker.house.append(bot)

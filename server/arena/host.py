@@ -10,7 +10,7 @@ from turnwire.engine.rules.families import GoLike
 from turnwire.engine.support.address import is_loopback
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.server.arena.arena import Arena
-from turnwire.server.arena.bots.house import HouseBot
+from turnwire.server.arena.bots.house import try_house
 from turnwire.server.arena.frontends import cgos
 from turnwire.server.arena.frontends.http_api import add_api
 from turnwire.server.arena.frontends.session import ArenaSession
@@ -41,8 +41,7 @@ class ArenaHost(Host):
         self._require_compatible(self.deployment)
         await self._cgos_ladder()
         await check_uploads(self.plan)
-        for bot in self.plan.house:
-            await HouseBot.playable(bot, self.plan.ladders)
+        await try_house(self.plan)
 
     async def start(self) -> None:
         self._require_compatible(self.deployment)

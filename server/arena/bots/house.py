@@ -1,7 +1,7 @@
 """The house bots, which the arena itself runs."""
 
+import asyncio
 import random
-from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 
 from turnwire.engine import Engine, Limit
@@ -16,8 +16,10 @@ from turnwire.server.arena.bots.seat import BOT_TIMEOUT, Seat
 from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.live_games import LiveGames
 from turnwire.server.arena.members import Member, Subscriber
-from turnwire.server.arena.plan import HousePlan, Ladder
+from turnwire.server.arena.plan import ArenaPlan, HousePlan, Ladder
 from turnwire.server.session import fresh_game
+
+_TRIED_AT_ONCE = 16
 
 
 class HouseBot(PairableBot, Subscriber):
@@ -28,18 +30,6 @@ class HouseBot(PairableBot, Subscriber):
     ) -> None:
         super().__init__(member)
         self.plan, self.ladders, self._games = plan, ladders, games
-
-    @staticmethod
-    async def playable(plan: HousePlan, ladders: Sequence[Ladder]) -> list[Ladder]:
-        """Returns the live ladders whose rulesets the bot's engine can play."""
-        found = []
-        async with await _start(plan) as engine:
-            for ladder in filter(lambda one: one.timing.is_live, ladders):
-                game = await fresh_game(ladder.ruleset)
-                with suppress(TurnwireError):
-                    await engine.ensure(game, Limit())
-                    found.append(ladder)
-        return found
 
     def notify(self, event: Fields) -> None:
         if event["event"] == "began":
@@ -58,6 +48,32 @@ class HouseBot(PairableBot, Subscriber):
         async with AsyncExitStack() as engines:
             seat = Seat(game, colour, self.plan.move_time)
             await seat.drive(lambda: within(BOT_TIMEOUT, start()))
+
+
+async def try_house(arena: ArenaPlan) -> list[list[Ladder]]:
+    """Starts each house bot once, and returns the live ladders that each can play.
+
+    Several are tried at once, but no more than may play at once. The first one's error is raised.
+    """
+    room = asyncio.Semaphore(min(arena.limits.house_games, _TRIED_AT_ONCE))
+
+    async def playable(plan: HousePlan) -> list[Ladder]:
+        found = []
+        async with room, await _start(plan) as engine:
+            for ladder in filter(lambda one: one.timing.is_live, arena.ladders):
+                game = await fresh_game(ladder.ruleset)
+                with suppress(TurnwireError):
+                    await engine.ensure(game, Limit())
+                    found.append(ladder)
+        return found
+
+    trials = [asyncio.create_task(playable(plan)) for plan in arena.house]
+    try:
+        return [await trial for trial in trials]
+    finally:
+        for trial in trials:
+            trial.cancel()
+        await asyncio.gather(*trials, return_exceptions=True)
 
 
 async def _start(plan: HousePlan) -> Engine:

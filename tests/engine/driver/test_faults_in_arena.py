@@ -19,6 +19,8 @@ MOVES = {
     "fairy:shogi": ["a3a4", "i3i4"],
     "fairy:xiangqi": ["a4a5", "i4i5"],
 }
+AT_ONCE = 8 + sum(fault.reason == "time" for fault in IN_ARENA)
+"""The other games are played while the clocks of the bots that hang run out."""
 ROOM = "house-games", "games", "seeks", "per-address", "open-seeks", "sign-ups", "logins"
 
 
@@ -66,8 +68,9 @@ def results(tmp_path_factory):
         return fault, challenge(arena.guest(), fault, rated=False)
 
     folder = tmp_path_factory.mktemp("sabotage")
-    faults = sorted(IN_ARENA, key=lambda fault: fault.reason != "time")
-    with ArenaProcess(folder) as arena, ThreadPoolExecutor(40) as threads:
+    # Bots that hang take longest, so they go first. A UCI bot hangs in its trial too.
+    faults = sorted(IN_ARENA, key=lambda fault: (fault.reason != "time", fault.dialect != "uci"))
+    with ArenaProcess(folder) as arena, ThreadPoolExecutor(AT_ONCE) as threads:
         arena.open(settings=settings(faults, folder), env=environment(folder))
         return dict(threads.map(play, faults))
 
