@@ -8,7 +8,7 @@ from aiohttp import web
 
 from turnwire.clients.bridge.script import connect_script
 from turnwire.clients.replays.web_files import ASSETS, TYPES, files_in, game_folders
-from turnwire.engine.records.formats import decode_record
+from turnwire.clients.web.decoding import UploadDecoder
 from turnwire.engine.rules.registry import catalogue
 from turnwire.engine.support.extras import install_command
 from turnwire.protocol.errors import TurnwireError
@@ -33,13 +33,13 @@ HEADERS = {
 def add_board(app: web.Application) -> None:
     """Serves the board at `/`. The page needs the protocol at `/ws`."""
     add_page(app, "play")
-    app.router.add_post("/decode", _decode)
+    _add_decoding(app)
 
 
 def add_arena(app: web.Application, home: str = "arena") -> None:
     """Serves the arena at `/arena`, the board at `/board`, and the page `home` at `/`."""
     add_page(app, home)
-    app.router.add_post("/decode", _decode)
+    _add_decoding(app)
     app.router.add_get("/arena", partial(_page, "arena"))
     app.router.add_get("/board", partial(_page, "play"))
 
@@ -99,11 +99,16 @@ async def _missing_extras(request: web.Request) -> web.Response:
     return web.json_response(await asyncio.to_thread(find), headers=HEADERS)
 
 
-async def _decode(request: web.Request) -> web.Response:
-    """Decodes an uploaded file, so that the page reads encodings as every command does."""
+def _add_decoding(app: web.Application) -> None:
+    decoder = UploadDecoder()
+    app.router.add_post("/decode", partial(_decode, decoder))
+    app.on_cleanup.append(lambda app: decoder.close())
+
+
+async def _decode(decoder: UploadDecoder, request: web.Request) -> web.Response:
     data = await request.read()
     try:
-        text = await asyncio.to_thread(decode_record, data)
+        text = await decoder.decode(data)
     except TurnwireError as error:
         return web.json_response({"error": error.message}, headers=HEADERS)
     return web.json_response({"text": text}, headers=HEADERS)

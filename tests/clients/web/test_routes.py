@@ -54,6 +54,15 @@ async def test_text_frames_need_no_line_end(client):
     assert [frame.data async for frame in socket] == ["=\n\n"]
 
 
+async def test_a_large_upload_is_decoded_or_refused_as_a_small_one_is(client):
+    for repeats in (1, 10_000):
+        text = "1. e4 {café} e5\n" * repeats
+        decoded = await client.post("/decode", data=text.encode("utf-16"))
+        assert await decoded.json() == {"text": text}
+        refused = await client.post("/decode", data=bytes(range(256)) * (repeats // 10 + 2))
+        assert "not a text file" in (await refused.json())["error"]
+
+
 async def test_a_missing_extra_is_named(client, monkeypatch):
     monkeypatch.setattr("turnwire.engine.games.spiel.provider.PROVIDER.library", "no_such_module")
     assert await (await client.get("/missing-extras")).json() == {"spiel": install_command("spiel")}
