@@ -30,8 +30,7 @@ import psutil
 from bench import floods
 from bench.arena_clients import WAYS
 from bench.arena_games import Move, lasting, seated
-from bench.served import server
-from bench.soak import _broker as mosquitto
+from bench.served import mosquitto, server
 from turnwire.engine.records.codec import encode_for_arena
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.support import event_loop

@@ -1,15 +1,17 @@
 """A server in a process of its own, and a text session with it."""
 
 import asyncio
+import socket
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 import psutil
 
-from bench.programs import TURNWIRE
+from bench.programs import TURNWIRE, peer
 
 
 @contextmanager
@@ -22,6 +24,21 @@ def server(*arguments: str, log: int | None = None) -> Iterator[tuple[psutil.Pro
             yield psutil.Process(child.pid), urls
         finally:
             child.terminate()
+
+
+@contextmanager
+def mosquitto(folder: Path) -> Iterator[int]:
+    """Runs an MQTT broker on loopback, and yields its port."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    config = folder / "mosquitto.conf"
+    config.write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
+    command = [peer("mosquitto"), "-c", str(config)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield port
+        finally:
+            process.terminate()
 
 
 class Session:

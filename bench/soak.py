@@ -3,13 +3,11 @@
 import asyncio
 import random
 import shlex
-import socket
-import subprocess
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +15,8 @@ import aiohttp
 import click
 import psutil
 
-from bench.programs import TURNWIRE, peer
-from bench.served import Session, server
+from bench.programs import TURNWIRE
+from bench.served import Session, mosquitto, server
 from turnwire.clients import Client
 from turnwire.engine import Code, TurnwireError, new_game
 
@@ -156,23 +154,9 @@ class Crowd:
         session.writer.transport.abort()
 
 
-@contextmanager
-def _broker(folder: Path) -> Iterator[int]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    config = folder / "mosquitto.conf"
-    config.write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
-    command = [peer("mosquitto"), "-c", str(config)]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield port
-        finally:
-            process.terminate()
-
-
 async def run_soak(seconds: float, clients: int, seed: int) -> bool:
     """Whether every reply was right, and the host ended where it began after its warm-up."""
-    with tempfile.TemporaryDirectory() as name, _broker(folder := Path(name)) as port:
+    with tempfile.TemporaryDirectory() as name, mosquitto(folder := Path(name)) as port:
         program = shlex.join([TURNWIRE, "engine", "--engine", "random"])
         (folder / "token").write_text(_TOKEN)
         (folder / "bots.toml").write_text(_FILE.format(broker=port, program=program))

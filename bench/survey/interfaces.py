@@ -18,7 +18,7 @@ import aiomqtt
 import chess
 import msgpack
 
-from bench.soak import _broker as broker
+from bench.served import mosquitto
 from bench.survey.games import long_game
 from bench.survey.rows import Row, Timer
 from bench.survey.servers import ARENA, first_words, started
@@ -134,7 +134,7 @@ def _python_chess() -> Connection:
 
 @asynccontextmanager
 async def _mqtt() -> AsyncIterator[Ask]:
-    with broker(Path.cwd()) as port:
+    with mosquitto(Path.cwd()) as port:
         url, file = f"mqtt://127.0.0.1:{port}", Path("mqtt.toml")
         file.write_text(f'tcp.port = 0\nmqtt.broker = "{url}"\nbots.chess.ruleset = "chess"\n')
         with started(f"turnwire host {file}") as host:
@@ -149,7 +149,7 @@ async def _mqtt_echo() -> AsyncIterator[Ask]:
         await client.publish("echo/request", " ".join(words))
         await anext(client.messages)
 
-    with broker(Path.cwd()) as port, started(f"echo mqtt {port}") as echo:
+    with mosquitto(Path.cwd()) as port, started(f"echo mqtt {port}") as echo:
         first_words(echo)
         async with aiomqtt.Client("127.0.0.1", port) as client:
             await client.subscribe("echo/reply")

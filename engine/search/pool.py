@@ -158,16 +158,17 @@ class SearchPool:
             signal.stop()
             expedite()
 
-        def watch() -> None:
+        def watch(again: Callable[..., None]) -> None:
+            """Takes itself as `again`, since to name itself would leave a cycle behind."""
             nonlocal timer
-            timer = loop.call_later(_WATCH_SECONDS, watch)
+            timer = loop.call_later(_WATCH_SECONDS, again, again)
             if not pool.is_queued(task):
                 self._watch_running(run, pool)
             elif pool is self._untimed:
                 self._make_room(run)
 
         waits = pool.submit(task)
-        timer = loop.call_later(_WATCH_SECONDS, watch)
+        timer = loop.call_later(_WATCH_SECONDS, watch, watch)
         deadline = loop.call_later(max_wait, expedite) if waits and max_wait < inf else None
         if is_untimed := pool is self._untimed:
             self._untimed_runs.append(run)

@@ -68,10 +68,12 @@ class FairQueue:
         try:
             return await asyncio.shield(task)
         except asyncio.CancelledError:
-            task.add_done_callback(lambda _: task.cancelled() or task.exception())
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
             if grace < inf:
                 asyncio.get_running_loop().call_later(grace, task.cancel)
             raise
+        finally:
+            del task  # An error's traceback has this frame, and the task has the error.
 
     async def _acquire(self, address: str) -> None:
         if not self._is_taken:

@@ -70,7 +70,9 @@ class WebListener:
         """Makes a request wait its turn. To refuse a flood would cost as much as to serve it."""
         self._sockets.note_request(request.protocol)
         await self._requests.wait(address := address_of(request.transport))
-        if request.method != "POST" or request.match_info.http_exception:
+        if absent := request.match_info.http_exception:  # Raising it would leave a large cycle.
+            return web.Response(status=absent.status, headers=absent.headers, body=absent.body)
+        if request.method != "POST":
             return await handler(request)
         if (request.content_length or inf) > _SMALL_UPLOAD:
             await self._large_bodies.wait(address)  # The sender holds the body until then.

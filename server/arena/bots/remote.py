@@ -51,6 +51,7 @@ class ReplyReader(Frontend[bytes]):
     def cancel(self) -> None:
         super().cancel()
         self._on_lost()
+        del self._take, self._on_lost  # They refer to us, and no cycle should outlive a connection.
 
 
 class _InboundEngine(NativeEngine):
@@ -76,8 +77,12 @@ class RemoteBot(ConnectedBot):
     def __init__(self, member: Member, connection: Connection, games: float) -> None:
         super().__init__(member, games)
         self._connection = connection
+
+        async def hang_up() -> None:
+            connection.close()
+
         replies = ReplyReader(connection, lambda data: self._link.received(data), self._on_lost)
-        self._link: PeerLink = PeerLink(member.name, TextCodec(), replies.ask, self._hang_up)
+        self._link: PeerLink = PeerLink(member.name, TextCodec(), replies.ask, hang_up)
         self.engine = _InboundEngine(self._link)
         connection.set_frontend(replies)
 
@@ -138,6 +143,3 @@ class RemoteBot(ConnectedBot):
     def _on_lost(self) -> None:
         self._link.lost(TurnwireError(Code.ENGINE_CRASH, "the connection was closed"))
         self.wakeup.notify({})
-
-    async def _hang_up(self) -> None:
-        self._connection.close()
