@@ -25,15 +25,25 @@ UNSIGNED = "0" * 64
 """This stands in for the digest while the digest is computed. A file need not have a digest."""
 _SILENT = 4
 _PROVIDERS = ("CPUExecutionProvider",)
-_Binding = tuple[Any, object, object]
-"""ONNX Runtime's binding, and the two arrays that keep its addresses valid."""
 
 
-class _Bindings(threading.local):
-    """One thread's latest buffers, which the session reads and writes in place."""
+class _Binding:
+    """Buffers for a batch of one size. Binding them once saves the session work on every run."""
+
+    def __init__(self, session: Any, layout: Layout, count: int) -> None:
+        cells = np.zeros((count, layout.rows, layout.columns, layout.planes), np.uint8)
+        rows = np.zeros((count, layout.slots), np.float32)
+        self.inputs, self.answers = cells.data.cast("B"), rows.data.cast("B")
+        self.io, output = session.io_binding(), session.get_outputs()[0].name
+        self.io.bind_input(INPUT, "cpu", 0, np.uint8, cells.shape, cells.ctypes.data)
+        self.io.bind_output(output, "cpu", 0, np.float32, rows.shape, rows.ctypes.data)
+
+
+class _ThreadBindings(threading.local):
+    """One thread's bindings, for the layout that it used last."""
 
     def __init__(self) -> None:
-        self.inputs = self.answers = bytearray()
+        self.layout: Layout | None = None
         self.by_count: dict[int, _Binding] = {}
 
 
@@ -42,7 +52,7 @@ class Network:
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
-        self._bindings = _Bindings()
+        self._bindings = _ThreadBindings()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, _SILENT
         try:
@@ -80,23 +90,17 @@ class Network:
         if layout.encoding != self.encoding:
             raise self._refusal(f"its encoding is {shown(self.encoding)}, not {layout.encoding}")
         own = self._bindings
-        if own.inputs is not inputs or own.answers is not answers:
-            own.inputs, own.answers, own.by_count = inputs, answers, {}
+        if own.layout != layout:
+            own.layout, own.by_count = layout, {}
         try:
             with EXIT_GUARD:
-                if count not in own.by_count:
-                    own.by_count[count] = self._bind(layout, count, inputs, answers)
-                self._session.run_with_iobinding(own.by_count[count][0])
+                if not (binding := own.by_count.get(count)):
+                    binding = own.by_count[count] = _Binding(self._session, layout, count)
+                binding.inputs[:] = memoryview(inputs)[: len(binding.inputs)]
+                self._session.run_with_iobinding(binding.io)
         except Exception:
             raise self._refusal(f"it does not fit the encoding {layout.encoding}") from None
-
-    def _bind(self, layout: Layout, count: int, inputs: bytearray, answers: bytearray) -> _Binding:
-        cells = np.ndarray((count, layout.rows, layout.columns, layout.planes), np.uint8, inputs)
-        rows = np.ndarray((count, layout.slots), np.float32, answers)
-        binding, output = self._session.io_binding(), self._session.get_outputs()[0].name
-        binding.bind_input(INPUT, "cpu", 0, np.uint8, cells.shape, cells.ctypes.data)
-        binding.bind_output(output, "cpu", 0, np.float32, rows.shape, rows.ctypes.data)
-        return binding, cells, rows
+        memoryview(answers)[: len(binding.answers)] = binding.answers
 
     def _refusal(self, cause: str) -> TurnwireError:
         return TurnwireError(Code.BAD_FILE, f"{shown(self.name, 200)}: {cause}")

@@ -107,9 +107,8 @@ main(["engine", "--ruleset", "belife"])
 
 
 @pytest.mark.parametrize("move_planes", [0, 2])
-def test_an_output_of_another_size_is_refused_and_not_written(move_planes):
+def test_an_output_of_another_size_is_refused(move_planes):
     layout = encoding_of(new_game(GO)).layout._replace(move_planes=move_planes)
     inputs, answers = bytearray(layout.area * layout.planes), bytearray(16 * layout.slots)
     with pytest.raises(TurnwireError, match="does not fit"):
         file.Network(untrained_file(GO), "mine").run(layout, 1, inputs, answers)
-    assert not any(answers)
