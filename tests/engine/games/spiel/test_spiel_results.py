@@ -9,7 +9,7 @@ import pytest
 from tests.support import TURNWIRE
 from turnwire.clients.check.rules import random_play
 from turnwire.engine.contest.counting import judge
-from turnwire.engine.games.spiel.checkers import rules as checkers
+from turnwire.engine.games.spiel.checkers.state import CheckersState
 from turnwire.engine.records.record import Record, RecordedPly
 from turnwire.engine.rules.registry import new_game, ruleset_names
 from turnwire.engine.rules.scoring import leader
@@ -38,21 +38,26 @@ def test_the_points_name_the_librarys_winner(name, total):
         assert total in (None, sum(ruling.score.values()))
 
 
-@pytest.mark.parametrize("size", [8, 10])
-def test_our_moves_at_checkers_are_the_librarys(size, monkeypatch):
-    monkeypatch.setattr(checkers, "_LIBRARY_PLIES", 0)
+@pytest.mark.parametrize("size", [8, 9, 10, 12])
+def test_our_moves_at_checkers_are_the_librarys(size):
     rules, rng = pyspiel.load_game("checkers", {"rows": size, "columns": size}), Random(1)
     for _ in range(10):
         theirs = rules.new_initial_state()
-        ours, is_mid_jump = checkers.CheckersState(theirs.clone(), size), False
+        ours = CheckersState(theirs.clone(), size)
         while not theirs.is_terminal():
-            mover = theirs.current_player()
-            assert ours.current_player() == mover
-            assert is_mid_jump or ours.legal_actions() == theirs.legal_actions()
-            ours.apply_action(action := rng.choice(theirs.legal_actions()))
+            assert ours.current_player() == theirs.current_player()
+            assert ours.legal_actions() == theirs.legal_actions()
+            ours = ours.child(action := rng.choice(theirs.legal_actions()))
             theirs.apply_action(action)
-            is_mid_jump = theirs.current_player() == mover
+            assert ours.move_number() == theirs.move_number()
+            assert rng.random() < 0.9 or str(ours) == str(theirs)
         assert not any(theirs.returns()) or ours.returns() == theirs.returns()
+
+
+@pytest.mark.parametrize("action", [-1, 0, 8 * 40, 8 * 40 + 3, 8 * 64, 2**30])
+def test_checkers_refuses_an_action_that_is_no_move(action):
+    with pytest.raises(ValueError, match="no move"):
+        new_game("checkers").state.apply_action(action)
 
 
 def test_checkers_is_drawn_after_forty_moves_each_by_kings_alone():
