@@ -1,7 +1,8 @@
 """What KataGo's review of a whole game loses behind `serve`: `python -m bench.katago_review`.
 
-Each round has the same game reviewed directly and wrapped, in alternating order. Every round has
-a komi of its own, so that none is answered from KataGo's cache.
+A machine's speed drifts by more than the loss, so the two take turns: each part of the game is
+reviewed directly and wrapped, in alternating order. Every round has a komi of its own, so that
+none is answered from KataGo's cache.
 """
 
 import json
@@ -9,8 +10,9 @@ import random
 import subprocess
 import time
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -30,6 +32,7 @@ nnMaxBatchSize = {threads}
 nnCacheSizePowerOfTwo = 18
 nnMutexPoolSizePowerOfTwo = 12
 """
+_TURNS_IN_A_PART = 10
 
 
 class Reviewer:
@@ -66,17 +69,23 @@ def processor_seconds(*processes: psutil.Process) -> float:
 
 @click.command(help=__doc__)
 @click.argument("model", type=click.Path(exists=True, dir_okay=False))
-@click.option("--rounds", type=click.IntRange(2), default=6, show_default=True)
-@click.option("--moves", default=200, show_default=True, help="The game's length.")
+@click.option("--rounds", type=click.IntRange(1), default=3, show_default=True)
+@click.option(
+    "--moves", type=click.IntRange(10), default=200, show_default=True, help="The game's length."
+)
 @click.option("--visits", default=10, show_default=True, help="For each turn.")
 @click.option("--threads", default=1, show_default=True, help="KataGo's analysis threads.")
 @click.option("--apart", is_flag=True, help="Send a query for each turn, as KaTrain does.")
 def main(model: str, rounds: int, moves: int, visits: int, threads: int, apart: bool) -> None:
     game, turns = random_game(moves), list(range(moves + 1))
-    parts = [(game[:turn], [turn]) for turn in turns] if apart else [(game, turns)]
     common = {"id": "review", "rules": "chinese", "boardXSize": 19, "boardYSize": 19}
     wanted = {"maxVisits": visits, "includeOwnership": True, "includePolicy": True}
-    queries = [common | wanted | {"moves": m, "analyzeTurns": t} for m, t in parts]
+    parts = [turns[first : first + _TURNS_IN_A_PART] for first in turns[::_TURNS_IN_A_PART]]
+
+    def queries(part: list[int], komi: float) -> list[dict[str, Any]]:
+        asked = [(game[:turn], [turn]) for turn in part] if apart else [(game, part)]
+        return [common | wanted | {"komi": komi, "moves": m, "analyzeTurns": t} for m, t in asked]
+
     with ExitStack() as stack:
         config = Path(stack.enter_context(TemporaryDirectory()), "analysis.cfg")
         config.write_text(_SETTINGS.format(threads=threads))
@@ -85,21 +94,22 @@ def main(model: str, rounds: int, moves: int, visits: int, threads: int, apart: 
         host, urls = stack.enter_context(server("serve", "--port", "0", "--engine", spec))
         direct, wrapped = Reviewer(stack, *command), Reviewer(stack, TURNWIRE, "connect", urls[0])
         for one in (direct, wrapped):
-            one.review([queries[0] | {"analyzeTurns": [0]}])
+            one.review(queries([0], -1))
         ours = host, psutil.Process(wrapped.process.pid)
         [katago] = (child for child in host.children() if "katago" in child.name())
         groups = ours, [katago], [psutil.Process(direct.process.pid)]
         before = [processor_seconds(*group) for group in groups]
         times = {direct: list[float](), wrapped: list[float]()}
-        for number in range(rounds):
+        for number, (komi, part) in enumerate(product(range(rounds), parts)):
             for one in (direct, wrapped) if number % 2 else (wrapped, direct):
-                times[one].append(one.review([q | {"komi": number / 2} for q in queries]))
+                times[one].append(one.review(queries(part, komi)))
         spent = (processor_seconds(*g) - start for g, start in zip(groups, before, strict=True))
         own, behind, alone = spent
     low, middle, high = quantiles(a / b for a, b in zip(*times.values(), strict=True))
-    click.echo(f"turns a second, directly: {len(turns) / median(times[direct]):.1f}")
+    click.echo(f"turns a second, directly: {rounds * len(turns) / sum(times[direct]):.1f}")
     click.echo(f"turns a second, wrapped to direct: {middle:.3f} (quartiles {low:.3f}, {high:.3f})")
     click.echo(f"processor time of serve and connect, against KataGo's: {own / behind:.1%}")
+    click.echo(f"KataGo's processor time, wrapped to direct: {behind / alone:.3f}")
     click.echo(f"all processor time, wrapped to direct: {(own + behind) / alone:.3f}")
 
 
