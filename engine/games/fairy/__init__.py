@@ -1,5 +1,5 @@
-"""The rulesets `fairy:NAME`: the variants of Fabian Fichter's Fairy-Stockfish, through pyffish.
+"""The rulesets `fairy:NAME`: the variants of Fabian Fichter's Fairy-Stockfish.
 
-That library trusts its input and is under the GPL, so only `worker`, a separate program, imports
-it.
+Our `kernels` referee its built-in variants, and its library pyffish referees a user's own. That
+library trusts its input and is under the GPL, so only `worker`, a separate program, imports it.
 """

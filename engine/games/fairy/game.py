@@ -38,7 +38,8 @@ class FairyGame(VariantFacts, ChessLike):
     def _note_change(self) -> None:
         """Forgets the outcome. While only the library could give it, the game is not `quick`."""
         self._outcome: tuple[Outcome | None] | None = None
-        vars(self)["quick"] = type(self).quick and not self._board.verdict_is_slow
+        if self.quick == self._board.verdict_is_slow and type(self).quick:
+            vars(self)["quick"] = not self._board.verdict_is_slow
 
     def position(self) -> str:
         return self._board.fen()

@@ -1,4 +1,4 @@
-"""Standard algebraic notation in any variant. The library is asked little, as each call is slow."""
+"""Standard algebraic notation in any variant. `Game.san` is asked little, as it may be slow."""
 
 import re
 from collections import defaultdict
@@ -101,7 +101,7 @@ class SanPosition:
         return _letters[key]
 
     def _may_castle(self, parts: FairyMove) -> bool:
-        """Tells whether a move runs along a rank as castling does. Only the library can be sure."""
+        """Tells whether a move runs along a rank as castling does. Only the referee can be sure."""
         if not parts.origin or parts.origin[1:] != parts.target[1:] or parts.is_pass:
             return False
         mover, met = self._pieces[parts.origin], self._pieces.get(parts.target)

@@ -1,4 +1,4 @@
-"""A shallow alpha-beta search. The library gives it only a few hundred positions a second."""
+"""A shallow alpha-beta search, which knows no more of a variant than its moves and material."""
 
 import logging
 from contextlib import suppress
@@ -42,7 +42,7 @@ class ShallowSearcher(Searcher):
 @cache
 def _warn_once() -> None:
     logging.getLogger(__name__).warning(
-        "builtin looks only a move or two ahead in the fairy: variants; "
+        "builtin looks only a few moves ahead in the fairy: variants; "
         "the opponent to want is Fairy-Stockfish (uci:fairy-stockfish)"
     )
 

@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
-from typing import Any
 
+from turnwire.engine.games.fairy.compiled.behaviour import behaviour_of
 from turnwire.engine.games.fairy.compiled.geometry import BoardGeometry
-from turnwire.engine.games.fairy.compiled.pieces import PieceTables
+from turnwire.engine.games.fairy.compiled.reaches import Struct, reaches_of
+from turnwire.engine.games.fairy.compiled.side_rules import SideRules
 from turnwire.engine.games.fairy.kernels.spelling import SQUARES
 from turnwire.engine.games.fairy.kernels.tables import VariantTables
 from turnwire.engine.games.fairy.kernels.values import WALL_PIECE, piece_number
@@ -14,7 +15,7 @@ from turnwire.engine.games.fairy.presentation import presentation_of
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.presentation import Table
 
-VALUES = {"win": 1, "draw": 0, "loss": -1, "none": -1}
+_VALUES = {"win": 1, "draw": 0, "loss": -1, "none": -1}
 """What each word of a table is worth to the side to move."""
 _NO_EXTINCTION = 2
 _COPIED = """
@@ -34,8 +35,8 @@ class Rulebook:
     def __init__(self, table: Table) -> None:
         self.table, self.start = table, str(table["startFen"])
         self.board, self.tables = BoardGeometry(self.start), VariantTables()
-        sides = [PieceTables(table, self.board, self.tables, side) for side in (0, 1)]
-        self.texts = {WALL_PIECE: WALL} | sides[0].add_all() | sides[1].add_all()
+        sides = [SideRules(table, self.board, side) for side in (0, 1)]
+        self.texts = {WALL_PIECE: WALL} | self._add_pieces(sides[0]) | self._add_pieces(sides[1])
         """How a FEN writes each piece, by its number."""
         named = table.get("sanLetters", {})
         self.letters: dict[int, str] = {
@@ -44,8 +45,8 @@ class Rulebook:
         """How SAN writes each of White's pieces."""
         self.numbers = self._numbers()
         """The number of each piece by its text in a FEN, which may also be its letter in SAN."""
-        self.pawns = sides[0].pawns() | sides[1].pawns()
-        self.chess_pawns = {pawn for pawn, is_usual in self.pawns.items() if is_usual}
+        self.pawns = {side.number(pawn) for side in sides for pawn in side.pawns}
+        self.chess_pawns = {side.number("P") for side in sides if side.is_chess_pawn("P")}
         self.kings = "Kk" if sides[0].is_king("K") else ""
         self.hand_order = [
             piece_number(letter) + side for side in (0, 1) for letter in table.get("handOrder", "")
@@ -57,7 +58,7 @@ class Rulebook:
         self.tables.set_switches(self._switches(sides), self.board.squares)
 
     def value(self, key: str) -> int:
-        return VALUES[self.table[key]]
+        return _VALUES[self.table[key]]
 
     @property
     def judges_material(self) -> bool:
@@ -65,6 +66,14 @@ class Rulebook:
         table = self.table
         can_die_out = "extinctionValue" in table and not table.get("extinctionPseudoRoyal")
         return not (table.get("capturesToHand") or can_die_out or self.value("nFoldValue"))
+
+    def _add_pieces(self, side: SideRules) -> dict[int, str]:
+        """Adds a side's pieces to the kernels' tables, and returns their texts by number."""
+        for piece in side.movements:
+            reaches = reaches_of(side, piece, self.tables.zone)
+            behaviour = behaviour_of(side, piece, reaches, self.tables.zone)
+            self.tables.add_piece(side.number(piece), behaviour, reaches)
+        return {side.number(p): p.lower() if side.side else p for p in side.movements}
 
     def _numbers(self) -> dict[str, int]:
         numbers = {text: piece for piece, text in self.texts.items()}
@@ -74,7 +83,7 @@ class Rulebook:
         return numbers
 
     def _usual_castlings(self) -> dict[int, int]:
-        """Reads them from the start. If that has no such pieces, they are those of chess."""
+        """Returns the castlings of the start. If that has no king or rook, chess's are taken."""
         castlings: dict[int, int] = {}
         start = read_layout(self.start).pieces
         for rank in self.back_ranks:
@@ -88,7 +97,7 @@ class Rulebook:
             castlings |= {SQUARES[rook]: SQUARES[king] for rook in (rooks[0], rooks[-1])}
         return castlings
 
-    def _switches(self, sides: list[PieceTables]) -> dict[str, Any]:
+    def _switches(self, sides: list[SideRules]) -> Struct:
         table, zone, walls = self.table, self.tables.zone, self.table.get("wallingRule")
         files = table.get("castlingKingsideFile", "g"), table.get("castlingQueensideFile", "c")
         has_odd_wins = any(map(table.get, ("checkCounting", "makpongRule", "drawless")))
@@ -103,7 +112,7 @@ class Rulebook:
             "en_passant_zones": [zone(side.region("enPassantRegion", "*")) for side in sides],
             "wall_zone": zone(self.board.everywhere - sides[0].region("noWalls")) if walls else 0,
             "opening_zone": zone(sides[0].region("enclosingDropStart")),
-            "extinction_value": VALUES.get(table.get("extinctionValue", ""), _NO_EXTINCTION),
+            "extinction_value": _VALUES.get(table.get("extinctionValue", ""), _NO_EXTINCTION),
             "extinction_of_all": table.get("extinctionPieceTypes", "*") == "*",
             "has_flags": "flagPiece" in table,
             "may_pass": table.get("pass", False),

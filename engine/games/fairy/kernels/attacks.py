@@ -12,10 +12,10 @@ def attacks(
 ) -> bool:
     """Tells whether an enemy of this side stands on `origin`, and attacks `target`."""
     piece, delta = pos.at.board[origin], target - origin
-    if not v.belongs(piece, 1 - side):
-        return False
     index: cython.int = rules.first_with_delta[piece][v.CELLS + delta]
-    while index and index < rules.pieces[piece].end_reach and rules.reaches[index].delta == delta:
+    if not index or (piece & 1) == side:
+        return False
+    while index < rules.pieces[piece].end_reach and rules.reaches[index].delta == delta:
         reach = cython.address(rules.reaches[index])
         if reach.captures and v.is_open(rules, pos, origin, reach):
             return True
@@ -26,7 +26,9 @@ def attacks(
 def is_attacked(rules: v.RulesP, pos: v.PositionP, square: cython.int, side: cython.int) -> bool:
     """Tells whether a piece of this side would be attacked on a square."""
     for index in range(rules.square_count):
-        if attacks(rules, pos, rules.squares[index], square, side):
+        origin = rules.squares[index]
+        is_in_reach = rules.first_with_delta[pos.at.board[origin]][v.CELLS + square - origin]
+        if is_in_reach and attacks(rules, pos, origin, square, side):
             return True
     return False
 
@@ -88,10 +90,10 @@ def mark_lines(rules: v.RulesP, pos: v.PositionP, marks: cython.p_uchar) -> None
     for index in range(rules.square_count):
         origin = rules.squares[index]
         piece, delta = pos.at.board[origin], king - origin
-        if not v.belongs(piece, 1 - pos.at.side):
-            continue
         at: cython.int = rules.first_with_delta[piece][v.CELLS + delta]
-        while at and at < rules.pieces[piece].end_reach and rules.reaches[at].delta == delta:
+        if not at or (piece & 1) == pos.at.side:
+            continue
+        while at < rules.pieces[piece].end_reach and rules.reaches[at].delta == delta:
             marks[origin] = True
             for step in range(rules.reaches[at].length):
                 marks[origin + rules.reaches[at].path[step]] = True

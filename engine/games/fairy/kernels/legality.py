@@ -38,7 +38,8 @@ def _keep_safe(rules: v.RulesP, pos: v.PositionP, found: v.MoveListP) -> None:
     tries_all = tries_all or not rules.has.checking or (king == v.NOWHERE and rules.has.piece_drops)
     marks: list[int] = cython.declare("unsigned char[256]")
     memset(marks, 0, 256)
-    is_exposed: cython.bint = pos.facings > 0 or _is_exposed(rules, pos, pos.at.side)
+    is_exposed: cython.bint = pos.in_check or pos.facings > 0
+    is_exposed = is_exposed or (rules.has.flying_general and attacks.kings_face(pos))
     if king != v.NOWHERE:
         attacks.mark_lines(rules, pos, marks)
         marks[king] = True

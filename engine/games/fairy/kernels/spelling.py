@@ -28,7 +28,11 @@ _TEXTS = [""] * (1 << 18)
 
 def spell(move: cython.int) -> str:
     move &= SPELT
-    slot: cython.uint = cython.cast(cython.uint, move) * cython.cast(cython.uint, 0x61C88647) >> 14
+    # Moves that differ only in their last square get neighbouring slots, to suit the cache.
+    shift: cython.int = 21 if v.wall_of(move) >= 0 else 8
+    rest: cython.uint = move & ~(255 << shift)
+    slot: cython.uint = (rest * cython.cast(cython.uint, 0x61C88647) >> 14) + (move >> shift & 255)
+    slot &= (1 << 18) - 1
     if _MOVES[slot] == move + 1:
         return _TEXTS[slot]
     text = _write(move)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from turnwire.engine.games.fairy.notation import read_layout, read_move
 from turnwire.engine.games.fairy.san import gives_check
@@ -18,6 +20,7 @@ _WESTERN = re.compile(
     rf"(\+?[A-Z])?\(?({_SQUARE})?\)?(?:([*'’])|[-–x×])?({_SQUARE})([-+=]?)[#!?]*", re.IGNORECASE
 )
 _SAN_WITH_PLUS = re.compile(r"\+?[A-Z][a-lx0-9-]*[a-l][0-9]+\+[!?]*")
+_usi_square = cache(usi.write_move)
 
 
 class ShogiNotation(Notation):
@@ -66,17 +69,16 @@ class _Hodges:
         layout = read_layout(game.position())
         self._pieces, self._size = layout.pieces, (len(layout.columns), len(layout.rows))
         self._moves = {move: read_move(move) for move in game.legal()}
+        self._origins: dict[str, set[str]] = defaultdict(set)
+        for parts in self._moves.values():
+            self._origins[parts.target].add(parts.origin)
 
     def write(self, move: str) -> str:
         dropped, origin, target, suffix, _ = read_move(move)
         if dropped:
             return f"{dropped}*{self._square(target)}"
         piece = self._pieces[origin]
-        has_rival = any(
-            other.target == target and self._pieces.get(other.origin) == piece
-            for other in self._moves.values()
-            if other.origin != origin
-        )
+        has_rival = piece in map(self._pieces.get, self._origins[target] - {origin})
         departure = piece.upper() + self._square(origin) * has_rival
         sign = "=" if f"{move}+" in self._moves else suffix
         return f"{departure}{'x' if target in self._pieces else '-'}{self._square(target)}{sign}"
@@ -96,7 +98,7 @@ class _Hodges:
         return signed if signed or sign or not piece else list(moves)
 
     def _square(self, cell: str) -> str:
-        return usi.write_move(cell, *self._size)
+        return _usi_square(cell, *self._size)
 
     def _cell(self, square: str) -> str:
         if square.isdigit():

@@ -43,6 +43,9 @@ class WxfPosition:
         layout = read_layout(game.position())
         self._is_red, self._files = game.turn == game.players[0], layout.columns
         self._moves = {move: read_move(move) for move in game.legal()}
+        self._by_step: dict[str, list[str]] = defaultdict(list)
+        for move in self._moves:
+            self._by_step[self._step(move)].append(move)
         self._letters = {
             cell: _FROM_FEN.get(piece.upper(), piece.upper())
             for cell, piece in layout.pieces.items()
@@ -76,10 +79,9 @@ class WxfPosition:
         """Returns the legal moves that fit what `parse` has found."""
         return [
             move
-            for move, (_, origin, *_) in self._moves.items()
-            if self._letters[origin] == piece
+            for move in self._by_step[direction + number]
+            if self._letters[origin := self._moves[move].origin] == piece
             and file in ("", self._file(origin))
-            and self._step(move) == direction + number
             and (not place or place in self._places(origin))
         ]
 
