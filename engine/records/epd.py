@@ -10,8 +10,9 @@ from turnwire.engine.records.symbols import DASHES, RESULT, is_symbols, split_sy
 from turnwire.engine.rules.families import ChessLike
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.notation import MoveReader, Notation
-from turnwire.engine.rules.registry import CHESS_RULESET, new_game
+from turnwire.engine.rules.registry import CHESS_RULESET, find_ruleset, new_game
 from turnwire.protocol.errors import TurnwireError
+from turnwire.protocol.words import read_ruleset
 
 _LINE = re.compile(r"^[^\S\n]*+(?![#%;]|//)(\S.*)", re.MULTILINE)
 _COMMENT = re.compile(r"\s#.*")
@@ -76,7 +77,7 @@ def read_line(source: TextSource, ruleset: str, line: str, operations: str = "")
     if not _FEN.match(epd):
         return _read_plain(source, ruleset, line)
     epd += f";{operations}" if operations else ""
-    if isinstance(new_game(ruleset), ChessLike):
+    if find_ruleset(read_ruleset(ruleset)[0]).is_a(ChessLike):
         return _read_epd(source, ruleset, epd)
     try:
         return _read_plain(source, ruleset, line)

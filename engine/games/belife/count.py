@@ -24,8 +24,7 @@ def totals(parts: dict[str, Parts], komi: float) -> dict[str, float]:
 
 
 def count(state: BelifeState) -> dict[str, Parts]:
-    colours = state.colours()
-    owners = [colours[members[0]] for members in state.enterprises()]
+    owners = [state.colour_at(members[0]) for members in state.enterprises()]
     return count_of(state, list(state.territory().values()), owners)
 
 

@@ -1,6 +1,8 @@
 # cython: annotation_typing=False
 """The compiled rules of Belife. Outside the kernels, a kind of piece is its letter."""
 
+from typing import Any
+
 import cython
 
 if not cython.compiled:
@@ -99,6 +101,15 @@ class BelifeState(GobanState):
 
     def letters(self) -> dict[int, str]:
         return {cell: _LETTERS[self.now.kinds[cell]] for cell in self.colours()}
+
+    def for_pieces(self, table: Any) -> list[Any]:
+        """Returns `table[colour][letter][cell]` for each piece, in reading order."""
+        found = []
+        for cell in range(self.board.span):
+            colour = self.board.points[cell].colour
+            if g.is_stone(colour):
+                found.append(table[colour][_LETTERS[self.now.kinds[cell]]][cell])
+        return found
 
     def enterprises(self) -> list[list[int]]:
         """Returns the cells of each enterprise, all in reading order."""

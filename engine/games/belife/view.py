@@ -2,12 +2,13 @@
 
 from functools import cache, lru_cache
 from itertools import product
+from typing import Any
 
-from turnwire.engine.games.belife.count import count_of, totals
+from turnwire.engine.games.belife.count import Parts, count_of, totals
 from turnwire.engine.games.belife.rules import BelifeState, split_move
 from turnwire.engine.games.goban.game import PLAYERS, GobanGame, player_mark, points
 from turnwire.engine.games.goban.grid import Grid
-from turnwire.protocol.view import Gesture, Kind, Link, Piece, View
+from turnwire.protocol.view import Gesture, Kind, Link, Mark, Piece, View
 from turnwire.protocol.words import write_word
 
 _HELP = {
@@ -21,34 +22,27 @@ _KINDS = {key: Kind(name=name, letter=key, help=text) for key, (name, text) in _
 
 
 def draw(game: GobanGame[BelifeState]) -> View:
-    """Returns a view without gestures. Views share their kinds, pieces and marks."""
-    names, colours, letters = game.grid.names, game.state.colours(), game.state.letters()
-    pieces, territory = _pieces(game.grid), game.state.territory()
+    """Returns a view without gestures. Views share their parts."""
+    state, territory = game.state, game.state.territory()
     marks, links, enterprises, owners = game.marks(territory), list[Link](), [], []
-    for members in game.state.enterprises():
-        owners.append(colour := colours[members[0]])
-        player, cells = PLAYERS[colour], game.cells(members)
-        marks += [player_mark(cell, "highlight", colour) for cell in cells]
-        joins = _joins(game.grid, tuple(members))
-        links += [{"cells": [names[a], names[b]], "player": player} for a, b in joins]
-        enterprises.append({"player": player, "cells": cells})
-    counted = count_of(game.state, list(territory.values()), owners)
-    total = totals(counted, game.komi)
-    komi = {"black": 0, "white": points(game.komi)}
-    score = {
-        p: {**parts._asdict(), "komi": komi[p], "total": total[p]} for p, parts in counted.items()
-    }
-    at_limit = 0 < game.state.max_plies <= game.state.plies
+    for members in state.enterprises():
+        owners.append(colour := state.colour_at(members[0]))
+        highlights, joins, enterprise = _draw_enterprise(game.grid, tuple(members), colour)
+        marks += highlights
+        links += joins
+        enterprises.append(enterprise)
+    score, notes = _draw_count(game.komi, **count_of(state, list(territory.values()), owners))
+    at_limit = 0 < state.max_plies <= state.plies
     return View(
         grid="squares",
         columns=game.grid.columns.copy(),
         rows=game.grid.rows.copy(),
         kinds=_KINDS,
-        pieces=[pieces[colour][letters[cell]][cell] for cell, colour in colours.items()],
+        pieces=state.for_pieces(_pieces(game.grid)),
         gestures=[],
         marks=marks,
         links=links,
-        notes={player.title(): _sum(**parts) for player, parts in score.items()},
+        notes=notes.copy(),
         extra={"score": score, "enterprises": enterprises, "at_limit": at_limit},
     )
 
@@ -69,6 +63,27 @@ def _pieces(grid: Grid) -> dict[int, dict[str, dict[int, Piece]]]:
 
 
 @lru_cache(4096)
+def _draw_enterprise(
+    grid: Grid, members: tuple[int, ...], colour: int
+) -> tuple[list[Mark], list[Link], dict[str, object]]:
+    """Returns an enterprise's marks, its links, and its entry in `extra`."""
+    names, player = grid.names, PLAYERS[colour]
+    cells = [names[member] for member in members]
+    marks = [player_mark(cell, "highlight", colour) for cell in cells]
+    links = [Link(cells=[names[a], names[b]], player=player) for a, b in _joins(grid, members)]
+    return marks, links, {"player": player, "cells": cells}
+
+
+@lru_cache(4096)
+def _draw_count(komi: float, **counted: Parts) -> tuple[dict[str, Any], dict[str, str]]:
+    """Returns the score for `extra`, and the notes that spell it out."""
+    total, komis = totals(counted, komi), {"black": 0, "white": points(komi)}
+    score = {
+        p: {**parts._asdict(), "komi": komis[p], "total": total[p]} for p, parts in counted.items()
+    }
+    return score, {player.title(): _sum(**parts) for player, parts in score.items()}
+
+
 def _sum(**parts: float) -> str:
     text = "{enclosed} enclosed + 3 × {enterprises} enterprises − {captured} captured"
     text += " + {komi} komi = {total}" if parts["komi"] else " = {total}"
@@ -88,7 +103,6 @@ def _gesture(game: GobanGame[BelifeState], move: int, letters: dict[int, str]) -
     return Gesture(move=word, origin=names[origin], target=names[target], label=label)
 
 
-@lru_cache(4096)
 def _joins(grid: Grid, members: tuple[int, ...]) -> list[tuple[int, int]]:
     """Returns the four links of the shortest tree that joins five members."""
 

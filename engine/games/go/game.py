@@ -220,7 +220,7 @@ class Go(GobanGame[GoState], GoLike, Markable):
         return self._draw(is_counted=False)
 
     def _draw(self, *, is_counted: bool) -> View:
-        names, captures, stones = self.grid.names, self.captures(), _stones(self.grid)
+        names, captures = self.grid.names, self.captures()
         territory = self._territory(self._judgement()) if is_counted else {}
         marks = _stars(self.grid) + self.marks(territory)
         notes = {f"Captured by {p.title()}": str(count) for p, count in captures.items()}
@@ -235,7 +235,7 @@ class Go(GobanGame[GoState], GoLike, Markable):
             columns=self.grid.columns.copy(),
             rows=self.grid.rows.copy(),
             kinds={"stone": {"name": "Stone", "letter": "●"}},
-            pieces=[stones[colour][point] for point, colour in self.state.colours().items()],
+            pieces=self.state.for_stones(_stones(self.grid)),
             gestures=[],
             marks=marks,
             notes=notes,

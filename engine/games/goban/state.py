@@ -161,6 +161,21 @@ class GobanState:
         points = self.board.points
         return {p: points[p].colour for p in range(self.board.span) if g.is_stone(points[p].colour)}
 
+    def colour_at(self, point: int) -> int:
+        if not 0 <= point < self.board.span:
+            raise IndexError(point)
+        colour: int = self.board.points[point].colour
+        return colour
+
+    def for_stones(self, table: Any) -> list[Any]:
+        """Returns `table[colour][point]` for each stone, in reading order."""
+        points = self.board.points
+        return [
+            table[points[p].colour][p]
+            for p in range(self.board.span)
+            if g.is_stone(points[p].colour)
+        ]
+
     def chains(self) -> list[list[int]]:
         chains: dict[int, list[int]] = {}
         for point in self.colours():
@@ -172,8 +187,9 @@ class GobanState:
         bare: g.Board = cython.declare(g.Board)
         owners: list[int] = cython.declare("unsigned char[703]")
         board.clear(cython.address(bare), self.board.size)
-        for point, colour in self.colours().items():
-            if point not in without:
+        for point in range(self.board.span):
+            colour = self.board.points[point].colour
+            if g.is_stone(colour) and not (without and point in without):
                 board.put(cython.address(bare), point, colour)
         board.find_territory(cython.address(bare), owners)
         return {p: owners[p] for p in range(bare.span) if g.is_stone(owners[p])}
