@@ -22,8 +22,6 @@ from turnwire.engine.support.differences import difference
 from turnwire.protocol.native.fields import Fields
 from turnwire.protocol.view import View
 
-_COMPRESSION = 4
-"""zlib's usual level takes twice as long, to save a tenth of the bytes."""
 _NO_POSITION = "The rules cannot show this position."
 _TEXT_WIDTH = 28
 
@@ -51,7 +49,7 @@ def with_views(record: Record, title: str, *, counted: bool = True) -> Fields:
 
 def pack(games: object) -> str:
     """Returns games as text that is safe within quotes, in HTML or JavaScript."""
-    return base64.b64encode(zlib.compress(msgspec.json.encode(games), _COMPRESSION)).decode()
+    return base64.b64encode(zlib.compress(msgspec.json.encode(games))).decode()
 
 
 class _Walk:

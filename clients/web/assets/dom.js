@@ -56,6 +56,7 @@ export function patch(parent, ...children) {
   const present = [...parent.childNodes];
   wanted.forEach((node, index) => {
     const old = present[index];
+    if (old === node) return;
     if (!old) parent.append(node);
     else if (old.nodeName !== node.nodeName || old.dataset?.key !== node.dataset?.key) {
       old.replaceWith(node);

@@ -7,6 +7,9 @@ import { lineFrom, lineTo, siblings } from "../game/tree.js";
 
 export class MoveList {
   element = h("div", { class: "moves", "data-repeats": true });
+  #list = h("ol", { "aria-label": "Moves" });
+  /** What each row was drawn from, by its place. A long game redraws only the rows that change. */
+  #rowFacts = [];
   /** The shown node, the tip and the list's height when the list last scrolled. */
   #scrolledFor = [];
 
@@ -23,26 +26,34 @@ export class MoveList {
       const state = { "aria-current": isShown(node) && "true", tabindex: -1, ...attributes };
       return plainButton({ onclick: () => this.goTo(node), ...state }, text);
     };
-    const cell = (node) => {
-      if (!node) return h("span", { class: "gap" }, "…");
-      const value = showsEvaluations && evaluationText(evaluationFor(node, players[0]));
-      return link(node, moveText(node), { "data-value": value || undefined });
-    };
+    const value = (node) => showsEvaluations && evaluationText(evaluationFor(node, players[0]));
+    const cell = (node) =>
+      node
+        ? link(node, moveText(node), { "data-value": value(node) || undefined })
+        : h("span", { class: "gap" }, "…");
     const commentary = (node) => {
       const branches = [...siblings(node), ...(node === game.tip ? node.children : [])];
       const comment = node.notes.comment && h("p", {}, node.notes.comment);
       const parts = [comment, ...branches.map((first) => h("p", {}, variation(first, look, link)))];
       return parts.some(Boolean) && h("li", { class: "commentary" }, parts);
     };
-    const row = (nodes) => [
-      h("li", {}, h("span", { class: "number" }, nodes.at(-1).number), Array.from(nodes, cell)),
-      commentary(nodes.at(-1)),
-    ];
-    const items = [commentary(game.root), splitIntoRows(lineTo(game.tip), players).map(row)];
-    const list = h("ol", { "aria-label": "Moves", vars: { players: players.length } }, items);
-    patch(this.element, list.firstChild ? list : h("p", { class: "empty" }, "No moves yet."));
+    const cellFacts = (node) => node && [node, moveText(node), value(node), isShown(node)];
+    const [items, rowFacts] = [[commentary(game.root)].filter(Boolean), []];
+    const present = [...this.#list.children];
+    for (const nodes of splitIntoRows(lineTo(game.tip), players)) {
+      const [place, last] = [items.length, nodes.at(-1)];
+      rowFacts[place] = [last.number, ...Array.from(nodes, cellFacts).flat()];
+      const row = areSame(rowFacts[place], this.#rowFacts[place])
+        ? present[place]
+        : h("li", {}, h("span", { class: "number" }, last.number), Array.from(nodes, cell));
+      items.push(...[row, commentary(last)].filter(Boolean));
+    }
+    this.#rowFacts = rowFacts;
+    this.#list.style.setProperty("--players", players.length);
+    patch(this.#list, items);
+    patch(this.element, items.length ? this.#list : h("p", { class: "empty" }, "No moves yet."));
     const now = [shown, game.tip, this.element.clientHeight];
-    if (now.some((part, index) => part !== this.#scrolledFor[index])) this.#scrollToShownMove();
+    if (!areSame(now, this.#scrolledFor)) this.#scrollToShownMove();
     this.#scrolledFor = now;
   }
 
@@ -52,6 +63,9 @@ export class MoveList {
     this.element.scrollTop = top - this.element.clientHeight / 2;
   }
 }
+
+const areSame = (parts, others) =>
+  parts.length === others?.length && parts.every((part, index) => part === others[index]);
 
 /**
  * Puts moves in a column for each player. A row ends early after a comment or a variation. A ply

@@ -4,6 +4,7 @@ import { h } from "../../../dom.js";
 import { form } from "../../../ui/dialog.js";
 
 const MAX_LINES = 400;
+const FLOOD_LINES = 20;
 const MAX_CHARACTERS = 4000;
 /** The log stops following new lines once the reader has scrolled back this far. */
 const FOLLOW_PIXELS = 200;
@@ -28,8 +29,14 @@ export class ProtocolLog {
   }
 
   add(session, direction, line) {
-    if (!this.#pending.length) setTimeout(() => this.#flush(), 50);
+    if (!this.#pending.length) this.#flushSoon(0);
     this.#pending.push({ session, direction, line });
+  }
+
+  /** Waits out a flood, such as the opening of a long game, whose lines would only slow the page. */
+  #flushSoon(seen) {
+    const isFlooded = () => this.#pending.length - seen > FLOOD_LINES;
+    setTimeout(() => (isFlooded() ? this.#flushSoon(this.#pending.length) : this.#flush()), 50);
   }
 
   #flush() {
