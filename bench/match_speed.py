@@ -1,146 +1,199 @@
-"""The cost of refereeing: `turnwire match` against fastchess, and over a long event.
+"""The speed of `turnwire match` against fastchess, and what its manager spends on each game.
 
-Both managers have Stockfish play the same games at depth 1, and store them. Each is timed as a
-whole command, in turns, so that a busy machine slows both.
+Both managers have the same engines play the same games, and store them. Each is timed as a whole
+command, in turns, so that a busy machine slows both. One engine is `peers/instant.c`, which replays
+random games and so takes no time to think. The other is Stockfish at depth 1.
 """
 
 import argparse
 import os
-import shutil
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.request import urlopen
 
 import psutil
 
 from bench.programs import TURNWIRE, peer
 from turnwire.clients.tournament.store.event_store import EventStore
-from turnwire.engine.records.formats import read_records, write_record
+from turnwire.engine.records.formats import read_records
+from turnwire.engine.rules.registry import new_game
+from turnwire.engine.support.system import usable_cores
+
+_OPENINGS = 500
+_WATCHERS = {
+    "`--log`": ["--log", "log"],
+    "`--feed`": ["--feed", "feed"],
+    "The live page": ["--web-port", "0"],
+}
 
 
-class Sample(NamedTuple):
-    """The manager's process when it reports a game."""
-
-    seconds: float
-    processor: float
-    megabytes: float
-
-
-class Run(NamedTuple):
-    seconds: float
-    processor: float
-    """With that of its workers and engines."""
+class Case(NamedTuple):
+    title: str
+    program: str
+    games: int
+    ours: Sequence[str] = ("--depth", "1")
+    theirs: str = "depth=1"
+    """The limit, as fastchess spells it."""
 
 
-def timed(command: Sequence[object], folder: Path) -> Run:
-    before, started = sum(os.times()[2:4]), time.perf_counter()
-    subprocess.run(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL, check=True)
-    return Run(time.perf_counter() - started, sum(os.times()[2:4]) - before)
+def prepare(seed: int) -> None:
+    """Builds the instant engine, and writes a book and the games that it replays."""
+    source = Path(__file__).with_name("peers") / "instant.c"
+    subprocess.run([peer("cc"), "-O2", "-o", "instant", str(source)], check=True)
+    chance, games = random.Random(seed), dict[str | None, str]()
+    while len(games) < _OPENINGS:
+        opening = new_game("chess")
+        while len(opening.history) < 8 and not opening.over:
+            opening.play(chance.choice(opening.legal()))
+        game = new_game("chess", position=opening.position())
+        while len(game.history) < 270 and not game.over:
+            game.play(chance.choice(game.legal()))
+        if game.over and game.history:
+            games[game.start] = " ".join(game.moves)
+    Path("book.epd").write_text("".join(f"{fen}\n" for fen in games))
+    Path("games.txt").write_text("".join(f"{fen} moves {moves}\n" for fen, moves in games.items()))
+    os.environ["INSTANT_GAMES"] = os.path.abspath("games.txt")
 
 
-def sampled(out: Path, games: int, at: set[int], *arguments: object) -> Iterator[Sample]:
-    """Play an event through the command, and sample it after the games counted in `at`."""
-    command = [TURNWIRE, "match", *map(str, arguments), "--ruleset", "chess"]
-    command += ["--games", str(games + 2), "--random-plies", "6", "--seed", "1", "--out", str(out)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as manager:
-        assert manager.stdout
-        process = psutil.Process(manager.pid)
-        for count, _ in enumerate((line for line in manager.stdout if line[:5] == "Game "), 1):
-            if count in at:
-                megabytes = process.memory_info().rss / 2**20
-                yield Sample(time.perf_counter(), sum(process.cpu_times()[:2]), megabytes)
-    if manager.returncode:
-        sys.exit("the match failed")
+def our_command(case: Case, boards: int, *flags: str) -> list[str]:
+    """Returns our command, after removing what its last run left."""
+    for stale in ("event.db", "log", "feed"):
+        Path(stale).unlink(missing_ok=True)
+    command = [TURNWIRE, "match", *[f"uci:{case.program}"] * 2, "--ruleset", "chess", *case.ours]
+    command += ["--openings", "book.epd", "--games", str(case.games), "--out", "event.db"]
+    return [*command, "--concurrency", str(boards), *flags]
+
+
+def their_command(fastchess: str, case: Case, boards: int) -> list[str]:
+    command = [fastchess, "-engine", "name=a", "-engine", "name=b", "-each", f"cmd={case.program}"]
+    command += [case.theirs, "-rounds", str(case.games // 2), "-concurrency", str(boards)]
+    return [
+        *command,
+        "-openings",
+        "file=book.epd",
+        "format=epd",
+        "-pgnout",
+        "file=games.pgn",
+        "append=false",
+    ]
+
+
+def seconds_of(command: list[str]) -> float:
+    """Runs a command, and polls its live page if it has one, as a browser would."""
+
+    def poll() -> None:
+        with suppress(OSError):
+            while True:
+                time.sleep(0.4)
+                if "http://" in (text := Path("output").read_text()):
+                    url = text[text.index("http://") :].split()[0].rstrip("/")
+                    urlopen(f"{url}/match/live").read()
+                elif process.poll() is not None:
+                    return
+
+    started = time.perf_counter()
+    with open("output", "wb") as output, subprocess.Popen(command, stdout=output) as process:
+        if "--web-port" in command:
+            threading.Thread(target=poll, daemon=True).start()
+    if process.returncode:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started
+
+
+def count_plies() -> int:
+    """Returns how many plies we played, and exits unless fastchess played the same games."""
+    with EventStore.read("event.db") as store:
+        played = sorted(game.record.moves for game in store.games())
+    if played != sorted(record.moves for record in read_records(Path("games.pgn").read_text())):
+        sys.exit("fastchess played other games")
+    return sum(map(len, played))
 
 
 def spread(ratios: Sequence[float]) -> str:
-    return f"{statistics.median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+    return f"{statistics.median(ratios):.2f}× ({min(ratios):.2f}–{max(ratios):.2f})"
 
 
-def against_fastchess(folder: Path, fastchess: str, stockfish: str, games: int, runs: int) -> None:
-    drawn = [TURNWIRE, "openings", "--ruleset", "chess", "--random-plies", "8", "--seed", "1"]
-    lines = subprocess.check_output([*drawn, "--count", str(games // 2)], text=True)
-    fens = (write_record(record, "epd").partition(" hmvc")[0] for record in read_records(lines))
-    (folder / "book.epd").write_text("".join(f"{fen} 0 1\n" for fen in fens))
-    for boards in (1, 2):
-        ours: list[object] = [TURNWIRE, "match", *[f"uci:{stockfish}"] * 2, "--ruleset", "chess"]
-        ours += ["--depth", 1, "--openings", "book.epd", "--games", games, "--concurrency", boards]
-        theirs: list[object] = [fastchess, "-engine", "name=a", "-engine", "name=b"]
-        theirs += ["-each", f"cmd={stockfish}", "depth=1", "-rounds", games // 2]
-        theirs += ["-openings", "file=book.epd", "format=epd", "-concurrency", boards]
-        theirs += ["-pgnout", "file=games.pgn", "append=false"]
-        rounds = [
-            (
-                timed(theirs, folder),
-                timed([*ours, "--out", f"{boards}-{run}.db"], folder),
-                timed([*ours, "--out", f"{boards}-{run}-logged.db", "--log", "log"], folder),
-            )
-            for run in range(runs)
-        ]
-        with EventStore.read(folder / f"{boards}-0.db") as store:
-            played = sorted(game.record.moves for game in store.games())
-        if played != sorted(r.moves for r in read_records((folder / "games.pgn").read_text())):
-            sys.exit("fastchess played other games")
-        seconds = statistics.median(plain.seconds for _, plain, _ in rounds)
-        print(f"concurrency {boards}: {games / seconds:.0f} games a second")
-        for part, title in enumerate(("the clock", "processor time")):
-            rate = spread([peer[part] / plain[part] for peer, plain, _ in rounds])
-            cost = spread([logged[part] / plain[part] for _, plain, logged in rounds])
-            print(f"  by {title}: {rate} the rate of fastchess; with --log it takes {cost}")
+def against_fastchess(fastchess: str, cases: list[Case], rounds: int) -> None:
+    print("| Engine | Plies | Games at once | Turnwire | fastchess | Our rate against its |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    cores = len(usable_cores())
+    for case in cases:
+        for boards in sorted({1, cores // 2 or 1, cores}):
+            pairs = [
+                (
+                    seconds_of(our_command(case, boards)),
+                    seconds_of(their_command(fastchess, case, boards)),
+                )
+                for _ in range(rounds)
+            ]
+            ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+            figures = f"{ours:.1f} s | {theirs:.1f} s | {spread([b / a for a, b in pairs])}"
+            print(f"| {case.title} | {count_plies():,} | {boards} | {figures} |", flush=True)
 
 
-def own_share(folder: Path, stockfish: str, games: int) -> None:
-    """What the manager's own process does, which is all that more cores cannot spread."""
-    players = *[f"uci:{stockfish}"] * 2, "--depth", 1, "--concurrency", 2, "--processes", 2
-    before = sum(os.times()[2:4])
-    first, last = sampled(folder / "share.db", games, {1, games}, *players)
-    own, whole = (last.processor - first.processor) / games, (sum(os.times()[2:4]) - before) / games
-    print(f"the manager uses {1000 * own:.2f} of a game's {1000 * whole:.1f} ms of processor")
+def cost_of_watching(cases: list[Case], rounds: int) -> None:
+    print(f"| Engine | {' | '.join(_WATCHERS)} |\n| --- {'| --- ' * len(_WATCHERS)}|")
+    boards = len(usable_cores())
+    for case in cases:
+        ratios: dict[str, list[float]] = {name: [] for name in _WATCHERS}
+        for _ in range(rounds):
+            plain = seconds_of(our_command(case, boards))
+            for name, flags in _WATCHERS.items():
+                ratios[name].append(seconds_of(our_command(case, boards, *flags)) / plain)
+        print(f"| {case.title} | {' | '.join(map(spread, ratios.values()))} |", flush=True)
 
 
-def flatness(folder: Path, count: int) -> None:
-    """Short games of random moves, so that the manager's own work is most of the time."""
-    tenth = count // 10
-    marks = [1, tenth, count - tenth + 1, count]
-    players = ("random", "random", "--max-plies", "40")
-    samples = list(sampled(folder / "long.db", count, set(marks), *players))
-    for place in (0, 2):
-        first, last = samples[place : place + 2]
-        print(
-            f"games {marks[place]} to {marks[place + 1]}: "
-            f"{1000 * (last.seconds - first.seconds) / (tenth - 1):.2f} ms a game "
-            f"({1000 * (last.processor - first.processor) / (tenth - 1):.2f} ms of processor), "
-            f"{last.megabytes:.1f} MiB"
-        )
+def cost_of_managing(games: int) -> None:
+    """Prints what the manager's own process spends, which is all that more cores cannot share."""
+    print("| Worker processes | Games | The manager's processor time a game | Resident memory |")
+    print("| --- | --- | --- | --- |")
+    tenth = games // 10
+    for processes in (2, 16):
+        case = Case("", "./instant", games + 2 * processes)
+        command = our_command(case, processes, "--processes", str(processes))
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as manager:
+            assert manager.stdout
+            process, before = psutil.Process(manager.pid), 0.0
+            for count, _ in enumerate((line for line in manager.stdout if line[:5] == "Game "), 1):
+                if count in (tenth, games - 2 * tenth):
+                    before = sum(process.cpu_times()[:2])
+                elif count in (3 * tenth, games):
+                    cost = 1000 * (sum(process.cpu_times()[:2]) - before) / (2 * tenth)
+                    figures = f"{cost:.2f} ms | {process.memory_info().rss / 2**20:.0f} MiB"
+                    print(f"| {processes} | {count - 2 * tenth:,} to {count:,} | {figures} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="any of: fastchess watching managing")
     parser.add_argument("--fastchess", default="fastchess", help="its program")
-    parser.add_argument("--games", type=int, default=200, help="for each run against it")
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument(
-        "--share", type=int, default=1000, help="games for the manager's share, or 0"
-    )
-    parser.add_argument("--long", type=int, default=10_000, help="games in the long event, or 0")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=1, help="for the games")
     args = parser.parse_args()
-    stockfish, fastchess = peer("stockfish"), shutil.which(args.fastchess)
-    if args.runs and not fastchess:
-        sys.exit("This needs fastchess.")
-    with tempfile.TemporaryDirectory() as name:
-        if args.runs:
-            against_fastchess(
-                Path(name), os.path.abspath(fastchess or ""), stockfish, args.games, args.runs
-            )
-        if args.share:
-            own_share(Path(name), stockfish, args.share)
-        if args.long:
-            flatness(Path(name), args.long)
+    parts = args.parts or ["fastchess", "watching", "managing"]
+    instant = Case("Instant", "./instant", 2 * _OPENINGS)
+    clocked = Case(
+        "Instant, with clocks", "./instant", instant.games, ("--time", "60+1"), "tc=60+1"
+    )
+    stockfish = Case("Stockfish at depth 1", peer("stockfish"), 400)
+    fastchess = os.path.abspath(peer(args.fastchess)) if "fastchess" in parts else ""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        prepare(args.seed)
+        if "fastchess" in parts:
+            against_fastchess(fastchess, [instant, clocked, stockfish], args.rounds)
+        if "watching" in parts:
+            cost_of_watching([instant, stockfish], args.rounds)
+        if "managing" in parts:
+            cost_of_managing(10_000)
 
 
 if __name__ == "__main__":

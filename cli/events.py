@@ -13,7 +13,7 @@ from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.fingerprints.rules import require_rules
 from turnwire.clients.tournament.results import RULES, require_sound_rules
 from turnwire.clients.tournament.store.event_store import EventStore
-from turnwire.engine.support.event_loop import run
+from turnwire.engine.support.event_loop import collect_seldom, run
 from turnwire.engine.support.system import on_signals, raise_descriptor_limit
 from turnwire.protocol.sanitize import without_bidi
 
@@ -79,6 +79,7 @@ def run_event(event: Coroutine[Any, Any, None], what: str = "the event") -> None
             await event
 
     raise_descriptor_limit()
+    collect_seldom()
     try:
         run(until_interrupted())
     except asyncio.CancelledError:

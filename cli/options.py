@@ -49,7 +49,7 @@ def player(who: str = "N", about: str = _PLAYER_HELP) -> Callable[[Any], Any]:
 
 def _open_log(context: click.Context, _: click.Parameter, path: str | None) -> None:
     if path is not None and not context.resilient_parsing:
-        from turnwire.engine.players.foreign.traffic import logging_to
+        from turnwire.engine.players.foreign.log_file import logging_to
 
         context.with_resource(logging_to(path))
 

@@ -32,7 +32,7 @@ class PositionWorker:
 
     def __init__(self, players: Sequence[Player], timeout: float, context: WorkerContext) -> None:
         self._timeout = timeout
-        self._entrants = [Entrant(player, timeout, context.log, "") for player in players]
+        self._entrants = [Entrant(player, timeout, context, "") for player in players]
         self._engines = EnginePool(max(MIN_IDLE, len(players) * context.concurrency))
         POOL.reserve(context.concurrency, len(players) * context.concurrency)
 

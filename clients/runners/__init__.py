@@ -15,7 +15,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from turnwire.clients.runners.local_runner import LocalRunner
 from turnwire.clients.runners.process_runner import ProcessRunner
 from turnwire.clients.runners.runner import Runner, RunnerConfig, W, WorkerContext, WorkerSetup
-from turnwire.engine.players.foreign.traffic import appending, logging_to
+from turnwire.engine.players.foreign.log_file import appending, logging_to
 from turnwire.engine.rules.user_rules import sources
 from turnwire.engine.support.processes.child import Notify
 

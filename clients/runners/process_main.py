@@ -1,15 +1,14 @@
 """The program that each process of a `ProcessRunner` runs."""
 
-import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from math import ceil
 
 from turnwire.clients.runners.runner import RunnerConfig, Worker, WorkerContext, WorkerSetup
-from turnwire.engine.players.foreign.traffic import logging_to
+from turnwire.engine.players.foreign.log_file import logging_to
 from turnwire.engine.support import system
-from turnwire.engine.support.event_loop import run
+from turnwire.engine.support.event_loop import collect_seldom, run
 from turnwire.engine.support.processes.child import Notify, serve
 
 
@@ -17,7 +16,7 @@ from turnwire.engine.support.processes.child import Notify, serve
 async def _open_worker(
     sent: tuple[RunnerConfig, int, WorkerSetup, list[str]], notify: Notify
 ) -> AsyncIterator[Worker]:
-    gc.freeze()  # the worker's modules are loaded by now, and no collection need visit them
+    collect_seldom()
     config, number, setup, import_path = sent
     sys.path += import_path  # A plug-in may lie beside the caller's script.
     if share := len(config.cores) // config.processes:

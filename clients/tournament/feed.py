@@ -5,6 +5,7 @@ import logging
 import queue
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -12,8 +13,12 @@ from typing import IO, Any
 from turnwire.protocol.errors import Code, TurnwireError
 
 VERSION = 1
+MOVES = "moves"
+"""The event in which a game's `move` events travel together. Its `lines` are those, as JSON."""
 MAX_BACKLOG = 100_000
-"""How many events a slow reader may fall behind by. Beyond that, it is sent only results."""
+"""How many lines a slow reader may fall behind by. Beyond that, it is sent only results."""
+_PAUSE_SECONDS = 0.02
+"""The writer rests for this long when it has caught up, so that it is not woken for each line."""
 _STALLED_SECONDS = 10.0
 """At the end, we stop waiting for a reader that has read nothing for this long."""
 
@@ -30,7 +35,7 @@ class Feed:
         self._move_listeners: list[Listener] = []
 
     def listen(self, listener: Listener, *, moves: bool = True) -> None:
-        """Adds a listener. Without `moves`, it is spared the `start` and `move` events."""
+        """Adds a listener. Without `moves`, it is spared the `start` and `moves` events."""
         self._listeners.append(listener)
         if moves:
             self._move_listeners.append(listener)
@@ -41,7 +46,7 @@ class Feed:
 
     @property
     def move_listener(self) -> Listener | None:
-        """Where a game should send its `start` and `move` events, or None if nobody wants them."""
+        """Where a game should send its `start` and `moves` events, or None if nobody wants them."""
         return self._publish_move if self._move_listeners else None
 
     def _publish_move(self, event: FeedEvent) -> None:
@@ -49,22 +54,34 @@ class Feed:
             listener(event)
 
 
+def lines_of(event: FeedEvent) -> bytes:
+    """Returns an event as it appears in the feed: as one line of JSON, or a line for each move."""
+    lines: bytes = event["lines"] if event["event"] == MOVES else f"{json.dumps(event)}\n".encode()
+    return lines
+
+
 @contextmanager
 def json_lines(path: str) -> Iterator[Listener]:
     """Yields a listener that appends to a file, or to stdout for `-`, on its own thread."""
-    backlog: queue.SimpleQueue[FeedEvent | None] = queue.SimpleQueue()
+    backlog: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    queued = written = 0  # These count lines.
 
     def listener(event: FeedEvent) -> None:
-        if writer.is_alive() and (backlog.qsize() < MAX_BACKLOG or event["event"] == "result"):
-            backlog.put(event)
+        nonlocal queued
+        if writer.is_alive() and (queued - written < MAX_BACKLOG or event["event"] == "result"):
+            backlog.put(lines := lines_of(event))
+            queued += lines.count(b"\n")
 
     def write() -> None:
+        nonlocal written
         try:
             with file:
-                while event := backlog.get():
-                    file.write(json.dumps(event) + "\n")
+                while lines := backlog.get():
+                    file.write(lines)
+                    written += lines.count(b"\n")
                     if backlog.empty():
                         file.flush()
+                        time.sleep(_PAUSE_SECONDS)
         except OSError as error:
             _log.warning("the feed has stopped, and the games go on: %s", error.strerror)
 
@@ -82,16 +99,16 @@ def json_lines(path: str) -> Iterator[Listener]:
                 break
 
 
-def _open(path: str) -> IO[str]:
+def _open(path: str) -> IO[bytes]:
     if path == "-":
-        return open(sys.stdout.fileno(), "w", encoding="ascii", closefd=False)
+        return open(sys.stdout.fileno(), "wb", closefd=False)
     try:
-        file = open(path, "a", encoding="ascii")  # noqa: SIM115
+        file = open(path, "ab")  # noqa: SIM115
     except OSError as error:
         raise TurnwireError(Code.BAD_FILE, f"{path}: {error.strerror}".rstrip()) from None
     if file.seekable() and file.tell():
         with suppress(OSError), open(path, "rb") as earlier:
             earlier.seek(-1, 2)
             if earlier.read() != b"\n":  # The last writer was killed in the middle of a line.
-                file.write("\n")
+                file.write(b"\n")
     return file

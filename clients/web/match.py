@@ -41,6 +41,25 @@ _CLOSING_SECONDS = 2
 """A page that is still loading when a match ends has this long to finish."""
 
 
+class _RunningGame:
+    """A game in progress. Its moves are read only when a page asks for it."""
+
+    def __init__(self, start: FeedEvent) -> None:
+        own = {"moves": list(start["moves"]), "clocks": dict(start.get("clocks") or {})}
+        self._state: FeedEvent = start | own | {"notes": {}}
+        self.unread: list[bytes] = []
+        """The feed's `move` lines that have come since the last call of `state`."""
+
+    def state(self) -> FeedEvent:
+        state, lines, self.unread = self._state, b"".join(self.unread).splitlines(), []
+        for event in map(json.loads, lines):
+            state["moves"].append(event["move"])
+            state["notes"][event["player"]] = event
+            if event.get("clock") is not None:
+                state["clocks"][event["player"]] = event["clock"]
+        return state
+
+
 class MatchPage:
     """Keeps the latest state of a tournament, and sends it to each browser that asks.
 
@@ -52,7 +71,7 @@ class MatchPage:
         self._store = store
         self._plan: FeedEvent | None = None
         self._standings: FeedEvent | None = None
-        self._running: dict[int, FeedEvent] = {}
+        self._running: dict[int, _RunningGame] = {}
         self._llr_series: list[tuple[int, float]] = []
         """Each point is a number of games, and the SPRT's log-likelihood ratio after them."""
         self._began = monotonic()
@@ -66,13 +85,9 @@ class MatchPage:
             case "plan":
                 self._plan = event
             case "start":
-                own = {"moves": list(event["moves"]), "clocks": dict(event.get("clocks") or {})}
-                self._running[event["game"]] = event | own | {"notes": {}}
-            case "move" if game := self._running.get(event["game"]):
-                game["moves"].append(event["move"])
-                game["notes"][event["player"]] = event
-                if event.get("clock") is not None:
-                    game["clocks"][event["player"]] = event["clock"]
+                self._running[event["game"]] = _RunningGame(event)
+            case "moves" if game := self._running.get(event["game"]):
+                game.unread.append(event["lines"])
             case "result":
                 self._running.pop(event["game"], None)
                 self._has_played = True
@@ -118,7 +133,7 @@ class MatchPage:
             "standings": self._standings,
             "trail": self._llr_series,
             "running": len(self._running),
-            "boards": list(islice(self._running.values(), _MAX_BOARDS)),
+            "boards": [game.state() for game in islice(self._running.values(), _MAX_BOARDS)],
             "page_games": _PAGE_GAMES,
         }
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from math import ceil
 
 from turnwire.engine.records.record import RecordedPly
+from turnwire.engine.support.tuples import new_tuple
 from turnwire.protocol.values import Clock
 
 
@@ -66,7 +67,8 @@ def run_down(clock: Clock, seconds: float) -> Clock:
 def after_move(clock: Clock, seconds: float, start: Clock | None) -> Clock:
     """Returns the clock after a whole move. Under 40/60, the 40th adds `start` again."""
     if not (clock.period or clock.moves):  # This common case is kept quick.
-        return Clock(max(clock.remaining - seconds, 0.0) + clock.increment, *clock[1:])
+        left = clock.remaining - seconds if clock.remaining > seconds else 0.0
+        return new_tuple(Clock, (left + clock.increment, *clock[1:]))
     clock = run_down(clock, seconds)
     remaining, moves = clock.remaining, clock.moves
     if moves != 1:

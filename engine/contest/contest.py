@@ -1,3 +1,4 @@
+# cython: annotation_typing=False, boundscheck=True, wraparound=True
 """One game between its players, from the first move to the result."""
 
 from collections.abc import Iterable, Mapping
@@ -6,10 +7,20 @@ from itertools import pairwise
 from math import inf
 from typing import Self
 
+import cython
+
 from turnwire.engine.contest.clock import Clocks, run_down, time_shown, time_to_flag
 from turnwire.engine.contest.counting import Marking, Ruling, judge
 from turnwire.engine.contest.terms import Fate, Offer, Phase, State, Terms
-from turnwire.engine.records.record import VOID, Evaluation, Record, RecordedPly, plies_of, rounded
+from turnwire.engine.records.record import (
+    VOID,
+    Evaluation,
+    Record,
+    RecordedPly,
+    plies_of,
+    rounded,
+    timed_ply,
+)
 from turnwire.engine.rules.declaration import DECLARATION, can_declare, is_declaration
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules, check_move
@@ -32,6 +43,8 @@ _NOT_NOW = {
 }
 
 
+@cython.final
+@cython.cclass
 class Contest:
     """Decides one game: its moves, clocks, offers and count. It does no I/O and reads no clock.
 
@@ -189,7 +202,7 @@ class Contest:
             seconds = rounded(seconds)
             if self.clocks.now and (clock := self.clocks.charge(player, seconds)):
                 shown_clock = rounded(time_shown(clock))
-        plies.append(entry := RecordedPly(player, move, shown_clock, seconds, evaluation))
+        plies.append(entry := timed_ply(player, move, shown_clock, seconds, evaluation))
         if self.offers or self.closed_offers:
             self._forget_closed_offers(player)
             self._lapse_offers(but=(player, "draw"))

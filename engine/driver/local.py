@@ -11,18 +11,21 @@ from turnwire.engine.contest.terms import Phase
 from turnwire.engine.driver.blame import Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
 from turnwire.engine.driver.stalls import LostTime
-from turnwire.engine.records.record import VOID, Evaluation, RecordedPly
+from turnwire.engine.records.record import VOID, Evaluation
 from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules
 from turnwire.engine.support.alarm import Alarm
+from turnwire.engine.support.tuples import new_tuple
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Info, Limit
 
 T = TypeVar("T")
 
 _PLAYING, _JUDGING, _MARKING, _ = Phase
-_PLIES_BETWEEN_YIELDS = 32
-"""Engines that answer without waiting must not hold up the clocks of other games."""
+_USUAL = Limit()[4:]
+"""The defaults of the fields that come after the clocks."""
+_SECONDS_BETWEEN_YIELDS = 0.002
+"""Engines that answer without the event loop must not keep it from its other work for longer."""
 
 
 class LocalDriver(Driver):
@@ -33,14 +36,15 @@ class LocalDriver(Driver):
         contest: Contest,
         limits: Mapping[str, Limit],
         timeout: float,
-        on_move: Callable[[int, RecordedPly], None] | None = None,
+        on_move: Callable[[Contest], None] | None = None,
     ) -> None:
-        """`limits` are by colour, without the clocks. `on_move` gets each ply and its number."""
+        """`limits` are by colour, without the clocks. `on_move` is called after each move."""
         super().__init__(timeout)
         self.contest, self._limits, self._on_move = contest, limits, on_move
         self._is_timed = any(limit.time for limit in limits.values()) or bool(contest.clocks.now)
         self._lost_time = LostTime(contest.game, when_busy=False)
         self._flag_has_fallen = False
+        self._next_yield = -inf
 
     async def run(self, starters: Mapping[str, Starter]) -> None:
         """Plays the game in a task of its own, which a flag fall cancels.
@@ -53,11 +57,13 @@ class LocalDriver(Driver):
             await self._task
         finally:
             self._flag.close()
+            del self._flag  # It refers to this driver, which can now be freed at once.
 
     async def _next_turn(self) -> str | None:
         contest = self.contest
-        if not len(contest.plies) % _PLIES_BETWEEN_YIELDS:
+        if perf_counter() >= self._next_yield:
             await asyncio.sleep(0)
+            self._next_yield = perf_counter() + _SECONDS_BETWEEN_YIELDS
         if contest.phase is _PLAYING:
             return contest.turn
         if contest.phase is _JUDGING:
@@ -69,7 +75,7 @@ class LocalDriver(Driver):
     def _limit(self, colour: str) -> Limit:
         limit, clocks = self._limits[colour], self.contest.clocks.now
         if colour in clocks:
-            return Limit(limit.time, limit.nodes, limit.depth, clocks.copy())
+            return new_tuple(Limit, (limit.time, limit.nodes, limit.depth, clocks.copy(), *_USUAL))
         return limit
 
     async def _timed(self, search: Awaitable[T]) -> T:
@@ -123,7 +129,7 @@ class LocalDriver(Driver):
         except (Exception, SystemExit) as error:
             raise RulesError.of(error) from error
         if ply and self._on_move:
-            self._on_move(len(contest.plies), ply)
+            self._on_move(contest)
 
     async def _change(self, change: Change) -> None:
         contest = self.contest

@@ -4,6 +4,8 @@ import asyncio
 from time import perf_counter, thread_time
 from weakref import WeakValueDictionary, ref
 
+import cython
+
 from turnwire.engine.rules.asking import seconds_asked
 from turnwire.engine.rules.game import Game
 
@@ -11,7 +13,7 @@ LONG_STALL = 1.0
 """After a stall of so many seconds, the engines' own sense of time cannot be trusted."""
 _BEAT = 0.05
 """The seconds between two heartbeats."""
-_JITTER = 0.01
+_JITTER = cython.declare(cython.double, 0.01)
 """A heartbeat that is no later than this counts as on time."""
 
 

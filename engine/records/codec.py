@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import countOf, itemgetter
 from typing import Any, TypeVar
 
+import msgspec
+
 from turnwire.engine.records.marks import COLOURS, SHAPES, AnnotationMark, sort_marks
 from turnwire.engine.records.reading import bad_file, read_evaluation, read_nags, read_number
 from turnwire.engine.records.record import VERSION, Evaluation, Record, RecordedPly
@@ -210,7 +212,7 @@ def encode_for_event(record: Record) -> str:
     rows: list[_Row] = [(p.seconds, p.clock) + (p.evaluation or ()) for p in played]
     movers = "".join([digits[ply.player] for ply in record.plies])
     fields = _event_fields(record, _add_extras(rows, played))
-    return compact_json(fields | {"movers": movers} | _record_extras(record))
+    return msgspec.json.encode(fields | {"movers": movers} | _record_extras(record)).decode()
 
 
 def _event_fields(record: Record, notes: Sequence[object]) -> Fields:

@@ -8,6 +8,7 @@ from turnwire.engine.records.marks import AnnotationMark
 from turnwire.engine.rules.families import Markable
 from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.registry import new_game
+from turnwire.engine.support.tuples import new_tuple
 from turnwire.protocol.values import Info, Line, Outcome
 
 VERSION = 1
@@ -40,7 +41,7 @@ class Evaluation(NamedTuple):
         line = info.lines[0] if info.lines else _NO_LINE
         winrate = line.winrate and rounded(line.winrate)
         found = line.score, line.mate, winrate, info.depth, info.nodes or None
-        return None if found == _NO_FIGURES else tuple.__new__(cls, found)  # quicker than `_make`
+        return None if found == _NO_FIGURES else new_tuple(cls, found)
 
 
 _NO_FIGURES = Evaluation()
@@ -181,6 +182,20 @@ class Record:
         if self.dead is not None and isinstance(game, Markable):
             game.mark(self.dead)
         return game
+
+
+_NO_NOTES = RecordedPly("", "")[5:]
+
+
+def timed_ply(
+    player: str,
+    move: str,
+    clock: float | None,
+    seconds: float | None,
+    evaluation: Evaluation | None,
+) -> RecordedPly:
+    """Returns a ply as a contest records it, more quickly than the constructor would."""
+    return new_tuple(RecordedPly, (player, move, clock, seconds, evaluation) + _NO_NOTES)  # noqa: RUF005
 
 
 def versioned(name: str, number: int) -> str:

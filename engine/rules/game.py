@@ -12,6 +12,7 @@ from copy import deepcopy
 from types import FrameType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+from turnwire.engine.support.tuples import new_tuple
 from turnwire.protocol.errors import Code, TurnwireError, illegal, shown
 from turnwire.protocol.options import Option, read_settings
 from turnwire.protocol.values import Outcome
@@ -257,7 +258,7 @@ class Game(ABC):
             self.make(move)
         else:
             move = self.play_as(player, move)
-        self.history.append(Ply(player or turn, move))
+        self.history.append(new_tuple(Ply, (player or turn, move)))
         return move
 
     def play_all(self, plies: Iterable[Ply]) -> None:

@@ -5,13 +5,13 @@ of ONNX Runtime or of a search are running. `subprocess` runs no Python before t
 """
 
 import asyncio
+import os
 import threading
 from asyncio.base_subprocess import BaseSubprocessTransport
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from socket import socket, socketpair
+from contextlib import suppress
 from subprocess import PIPE, Popen
-from typing import Any
+from typing import IO, Any
 
 import uvloop
 
@@ -30,25 +30,33 @@ class FastLoop(uvloop.Loop):
             raise
         return child, protocol
 
+    async def connect_read_pipe(self, protocol_factory: Callable[[], Any], pipe: Any) -> Any:
+        return await super().connect_read_pipe(protocol_factory, _HandedOver(pipe))
+
+    async def connect_write_pipe(self, protocol_factory: Callable[[], Any], pipe: Any) -> Any:
+        return await super().connect_write_pipe(protocol_factory, _HandedOver(pipe))
+
+
+class _HandedOver:
+    """Stands in for a pipe. uvloop closes the descriptor itself, and then calls `close` as well."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            self._descriptor = os.dup(pipe.fileno())
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def close(self) -> None:
+        pass
+
 
 class _Child(BaseSubprocessTransport):
     """asyncio's own transport, with a thread that waits for the program to exit."""
 
     def _start(self, args: Any, **how: Any) -> None:  # type: ignore[override]
-        """Starts the program on socket pairs, as uvloop does. It would close a real pipe twice."""
-        ours: dict[str, socket] = {}
-        with ExitStack() as theirs:
-            for stream in ("stdin", "stdout", "stderr"):
-                if how[stream] == PIPE:
-                    ours[stream], end = socketpair()
-                    how[stream] = theirs.enter_context(end)
-            try:
-                self._proc = process = Popen(args, **how)
-            except BaseException:
-                for end in ours.values():
-                    end.close()
-                raise
-        vars(process).update(ours)
+        """Starts the program on pipes, which are quicker than uvloop's own socket pairs."""
+        self._proc = process = Popen(args, **how)
         loop = self._loop
 
         def wait() -> None:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from turnwire.engine.support.word_search import WordSearch
+
 HIDDEN = "***"
 
 # A name is judged by its words, joined with hyphens.
@@ -18,9 +20,11 @@ _PLACE_NAME = re.compile(r"-(file|path|dir|folder)$")
 """An option that says where a secret is kept is not itself a secret."""
 _PREFIXES = ("sk-", "ghp_", "gho_", "github_pat_", "glpat-", "lip_", "hf_", "xoxb-", "AKIA", "eyJ")
 """The beginnings of the tokens of well-known services."""
-_STEMS = (
-    *("auth", "bearer", "cookie", "cred", "jwt", "pw", "pass", "secret", "key", "token"),
-    *("licen", "signature", "session", "://", *map(str.lower, _PREFIXES)),
+_STEMS = WordSearch(
+    [
+        *("auth", "bearer", "cookie", "cred", "jwt", "pw", "pass", "secret", "key", "token"),
+        *("licen", "signature", "session", "://", *_PREFIXES),
+    ]
 )
 """A line that has none of these matches no pattern, and this is far quicker to check."""
 
@@ -117,7 +121,7 @@ def learn_private(value: str) -> None:
 
 def conceal_traffic(text: str) -> str:
     """Hides every secret in a program's lines, whether they name it or it has been remembered."""
-    if _has_stem(text):
+    if _STEMS.is_in(text):
         text = "\n".join(map(_conceal_line, text.split("\n")))
     for secret in sorted(_known, key=len, reverse=True):
         if secret in text:
@@ -134,12 +138,8 @@ def _conceal_clipped(found: re.Match[str]) -> str:
     return found[0]
 
 
-def _has_stem(text: str) -> bool:
-    return any(map(text.lower().__contains__, _STEMS))
-
-
 def _conceal_line(line: str) -> str:
-    if not _has_stem(line):
+    if not _STEMS.is_in(line):
         return line
     for found in _IN_DIALECTS.finditer(line):
         if is_secret(found[found.lastindex or 0], value := line[found.end() :]):

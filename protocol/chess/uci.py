@@ -8,7 +8,7 @@ from typing import NamedTuple
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.numbers import centipawns, chances, read_integer, spin_range
 from turnwire.protocol.options import Option, Value
-from turnwire.protocol.values import Clock, Info, Limit, Line
+from turnwire.protocol.values import Clock, Info, Limit
 
 NULL_MOVE = "0000"
 VARIANT = "UCI_Variant"
@@ -26,14 +26,6 @@ _SIDES = ("w", "b", "p1", "p2")
 _GO_NUMBERS = {"movestogo", "depth", "nodes", "mate", "movetime", "perft"}
 _GO_NUMBERS |= {side + field for side in _SIDES for field in ("time", "inc")}
 _GO_WORDS = _GO_NUMBERS | {"searchmoves", "ponder", "infinite"}
-_INFO_NUMBER = re.compile(r" (depth|seldepth|multipv|cp|mate|nodes|time) +([-+]?[0-9]{1,15})\b")
-_USUAL_INFO = re.compile(
-    r"info depth N seldepth N multipv N score cp (-?[0-9]{1,15}) nodes N (?:[a-z]++ [0-9]++ )*?"
-    r"time N pv((?: [a-h][1-8][a-h][1-8][nbrq]?)++)".replace("N", "([0-9]{1,15}+)")
-)
-_WDL = re.compile(r" wdl +([0-9]{1,9}) +([0-9]{1,9}) +([0-9]{1,9})\b")
-_INFO_WORDS = {"depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "hashfull"}
-_INFO_WORDS |= {"currmovenumber", "nps", "tbhits", "cpuload", "refutation", "currline", "wdl"}
 
 
 class Dialect(NamedTuple):
@@ -153,15 +145,18 @@ def read_go(words: list[str], players: Sequence[str]) -> GoCommand:
 
 
 def write_go(limit: Limit, players: Sequence[str], turn: str, dialect: Dialect) -> str:
-    line = "go"
-    if limit.clocks:
-        sides = zip(dialect.sides, players, strict=True)
-        clocks = {side: limit.clocks[player] for side, player in sides if player in limit.clocks}
-        line += "".join(f" {side}time {millis(c.remaining)}" for side, c in clocks.items())
-        if dialect is UGI or any(clock.increment for clock in clocks.values()):
-            line += "".join(f" {side}inc {round(c.increment * 1000)}" for side, c in clocks.items())
-        if turn in limit.clocks and limit.clocks[turn].moves:
-            line += f" movestogo {limit.clocks[turn].moves}"
+    line, clocks = "go", limit.clocks
+    if clocks:
+        increments, has_increment = "", dialect is UGI
+        for side, player in zip(dialect.sides, players, strict=True):
+            if clock := clocks.get(player):
+                line += f" {side}time {millis(clock.remaining)}"
+                increments += f" {side}inc {round(clock.increment * 1000)}"
+                has_increment = has_increment or clock.increment != 0
+        if has_increment:
+            line += increments
+        if turn in clocks and clocks[turn].moves:
+            line += f" movestogo {clocks[turn].moves}"
     if limit.time is not None:
         line += f" movetime {millis(limit.time)}"
     if limit.depth is not None:
@@ -175,7 +170,8 @@ def write_go(limit: Limit, players: Sequence[str], turn: str, dialect: Dialect) 
 
 def millis(seconds: float) -> int:
     """Returns milliseconds that fit 32 bits, and at least 1, since engines take 0 for no limit."""
-    return max(1, min(round(seconds * 1000), 2**31 - 1))
+    count = round(seconds * 1000)
+    return 1 if count < 1 else count if count < 2**31 else 2**31 - 1
 
 
 def read_setoption(words: list[str]) -> tuple[str, str]:
@@ -230,34 +226,6 @@ def write_option(option: Option) -> str:
         return line + " default {} min {} max {}".format(*spin_range(option))
     choices = "".join(f" var {choice}" for choice in option.choices)
     return f"{line} default {_write_value(option.default)}{choices}"
-
-
-def read_info(line: str) -> tuple[int, Info]:
-    """Parses an `info` line. Returns its variation's rank, from 1, and what the line reports."""
-    if usual := _USUAL_INFO.fullmatch(line):  # A fast path: a match reads one for every move.
-        depth, seldepth, rank, cp, nodes, time, pv = usual.groups()
-        best = Line(tuple(pv.split()), int(cp))
-        return int(rank), Info(int(nodes), int(time) / 1000, int(depth), int(seldepth), (best,))
-    head, _, tail = line.partition(" string ")[0].partition(" pv ")
-    moves = tuple(tail.split())
-    if not _INFO_WORDS.isdisjoint(moves):  # A few engines put fields after the variation.
-        head = f"{head} {tail}"
-        moves = tuple(takewhile(lambda word: word not in _INFO_WORDS, moves))
-    field = {name: int(number) for name, number in _INFO_NUMBER.findall(head)}.get
-    score, mate = field("cp"), field("mate")
-    winrate, drawrate = _rates(head)
-    best = Line(moves, score, mate, winrate, drawrate=drawrate)
-    lines = (best,) if moves or score is not None or mate is not None else ()
-    seconds = field("time", 0) / 1000
-    info = Info(field("nodes", 0), seconds, field("depth"), field("seldepth"), lines)
-    return field("multipv", 1), info
-
-
-def _rates(line: str) -> tuple[float, float] | tuple[None, None]:
-    """Returns the expected result and the chance of a draw, according to the line's `wdl`."""
-    wins, draws, losses = map(int, wdl.groups()) if (wdl := _WDL.search(line)) else (0, 0, 0)
-    total = wins + draws + losses
-    return ((wins + draws / 2) / total, draws / total) if total else (None, None)
 
 
 def write_info(info: Info, *, wdl: bool = False) -> list[str]:

@@ -116,9 +116,8 @@ class PlayerFingerprinter:
         return self._complete(await self._tracker.read(), self._name)
 
     def _complete(self, inputs: Fingerprint, name: str) -> Fingerprint:
-        if self._player.commit:  # Its name may have the day or the machine of its build.
-            return inputs
-        if self._player.sandbox:  # It could stop the event by giving another name.
+        # A build's name may have its day or machine, and a stranger's could stop the event.
+        if self._player.commit or self._player.sandbox:
             return inputs
         spec = self._player.spec
         networks = {"networks": _shipped_networks()} if spec.lower() == "builtin" else {}
@@ -182,9 +181,7 @@ def player_inputs(player: Player, folder: str | None) -> Iterator[Input]:
             continue
         label = name if name in player.words else _label(name.removeprefix("option."))
         found = named_input(label, name, str(raw), folder)
-        if (
-            label in BuildRecipe._fields
-        ):  # `run` may name the program, which differs between machines.
+        if label in BuildRecipe._fields:  # `run` may name a program that differs by machine.
             found = found._replace(path="")
         if hidden[name] != str(raw):
             may_name_file = name.startswith(ENVIRONMENT) and not is_secret(name)

@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 from turnwire.clients.tournament.fingerprint import SOURCE, Fingerprint, Part, describe_changes
@@ -102,6 +101,8 @@ def _loaded_parts(ruleset: str) -> Fingerprint:
         return module_parts(type(new_game(ruleset)).__module__)
     parts = {"version of Turnwire": Part(VERSION)}
     if library := _LIBRARIES.get(prefix):
+        from importlib.metadata import version  # It is slow to import.
+
         parts[f"version of {library}"] = Part(version(library))
     section = re.compile(rf"^\s*\[\s*{re.escape(bare)}\s*[]:]", re.IGNORECASE | re.MULTILINE)
     for ini in sources() if prefix == "fairy" else ():

@@ -1,11 +1,10 @@
 """Publishes a tournament's live feed to an MQTT broker."""
 
-import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from turnwire.clients.tournament.feed import FeedEvent, Listener
+from turnwire.clients.tournament.feed import MOVES, FeedEvent, Listener, lines_of
 from turnwire.engine.support.address import Address
 from turnwire.engine.support.broker import Broker, Message
 from turnwire.protocol import mqtt
@@ -32,12 +31,13 @@ async def publish_feed(spec: str) -> AsyncIterator[Listener]:
     retained: dict[str, Message] = {}
 
     def publish(event: FeedEvent) -> None:
-        kind = event["event"]
-        topic, payload = broker.topics.feed(name, kind), json.dumps(event).encode()
-        message = Message(topic, payload, qos=int(kind != "move"), retain=kind in _RETAINED)
-        if message.retain:
-            retained[kind] = message
-        broker.publish(message)
+        kind = "move" if event["event"] == MOVES else event["event"]
+        topic = broker.topics.feed(name, kind)
+        for payload in lines_of(event).splitlines():
+            message = Message(topic, payload, qos=int(kind != "move"), retain=kind in _RETAINED)
+            if message.retain:
+                retained[kind] = message
+            broker.publish(message)
 
     def on_change() -> None:
         if broker.connected:

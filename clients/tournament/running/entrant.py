@@ -7,13 +7,14 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
+from turnwire.clients.runners import WorkerContext
 from turnwire.clients.tournament.fingerprints.players import PlayerFingerprinter
 from turnwire.clients.tournament.plan import ENVIRONMENT, Player
 from turnwire.engine.players.commits.build import Build
 from turnwire.engine.players.commits.git_spec import BuildRecipe, GitSpec
 from turnwire.engine.players.foreign.base import ForeignEngine
 from turnwire.engine.players.foreign.process import CannotStart, Launch, Launched
-from turnwire.engine.players.foreign.traffic import TrafficLog, Transcript
+from turnwire.engine.players.foreign.traffic import Transcript
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.players.isolated import create_player
 from turnwire.engine.players.spec import start_engine
@@ -30,11 +31,11 @@ class Entrant:
     too.
     """
 
-    def __init__(self, player: Player, timeout: float, log: TrafficLog | None, salt: str) -> None:
+    def __init__(self, player: Player, timeout: float, context: WorkerContext, salt: str) -> None:
         """`salt` goes into the digests of the player's secrets."""
         self.player = player
         self._timeout = timeout
-        self._log = log
+        self._log, self._is_alone = context.log, context.concurrency == 1
         self.build: Build | None = None
         """This machine's build of a `git:` player, once `prepare` has returned."""
         self._building = asyncio.Lock()
@@ -110,7 +111,8 @@ class Entrant:
 
     def _launch(self) -> Launch:
         transcript = Transcript(self.player.name, self._log)
-        return Launch(self._folder(), _environment(self._words), transcript, self.player.sandbox)
+        environment, sandbox = _environment(self._words), self.player.sandbox
+        return Launch(self._folder(), environment, transcript, sandbox, may_block=self._is_alone)
 
     def _folder(self) -> str | None:
         usual = self.build.folder if self.build else ""

@@ -11,6 +11,7 @@ from turnwire.clients.tournament.fingerprints.machine import machine
 from turnwire.clients.tournament.plan import Plan, Player
 from turnwire.clients.tournament.results import Assignment, FinishedGame, Opening, Result, set_up
 from turnwire.clients.tournament.running.entrant import transcript_of
+from turnwire.clients.tournament.running.move_feed import MoveFeed
 from turnwire.clients.tournament.tablebase import tablebase
 from turnwire.engine.contest.adjudicators import Adjudicator, DrawByScore, WinByScore
 from turnwire.engine.contest.clock import time_shown
@@ -19,8 +20,7 @@ from turnwire.engine.contest.terms import Terms
 from turnwire.engine.driver.driver import Starter
 from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.driver.solver import SolverDriver
-from turnwire.engine.records.codec import encode_for_feed
-from turnwire.engine.records.record import Record, RecordedPly
+from turnwire.engine.records.record import Record
 from turnwire.engine.records.writing import one_line
 from turnwire.engine.rules.game import MAX_PLIES
 from turnwire.engine.support.redaction import conceal_traffic
@@ -51,10 +51,16 @@ class EventGame:
         began = datetime.now(UTC).isoformat(timespec="seconds")
         self._announce_start()
         limits = {colour: player.control.limit for colour, player in self._players.items()}
-        on_move = self._announce_move if self._listener else None
+        number, listener = self._assignment.number, self._listener
+        feed = MoveFeed(number, self._contest, listener) if listener else None
         driver_class = LocalDriver if len(starters) > 1 else SolverDriver
+        on_move = feed.note_move if feed else None
         driver = driver_class(self._contest, limits, self._timeout, on_move)
-        await driver.run(starters)
+        try:
+            await driver.run(starters)
+        finally:
+            if feed:
+                feed.flush()
         self.needs_restart = driver.needs_restart
         return self._finish(driver, began)
 
@@ -118,12 +124,6 @@ class EventGame:
                 colour: time_shown(clock) for colour, clock in self._contest.clocks.now.items()
             }
             self._listener(event | {"start": game.start, "moves": game.moves, "clocks": clocks})
-
-    def _announce_move(self, ply: int, entry: RecordedPly) -> None:
-        assert self._listener
-        place = {"game": self._assignment.number, "ply": ply}
-        made = {"player": entry.player, "move": entry.move}
-        self._listener({"event": "move", **place, **made, **encode_for_feed(entry)})
 
     def _dispute(self, record: Record) -> str:
         """Describes each engine's own count of the game that contradicts ours."""

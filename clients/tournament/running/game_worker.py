@@ -39,7 +39,7 @@ class GameWorker:
         self._plan = plan
         self._timeout = timeout
         self._listener = context.notify
-        self._entrants = [Entrant(p, timeout, context.log, str(plan.seed)) for p in plan.players]
+        self._entrants = [Entrant(p, timeout, context, str(plan.seed)) for p in plan.players]
         self._rules = RulesFingerprinter(plan.ruleset, str(plan.seed))
         self._colours = plan.rules.players
         self._quick = plan.rules.quick

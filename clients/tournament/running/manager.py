@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import count, islice
 from time import monotonic, thread_time
+from typing import TypeVar
 
 from turnwire.clients.runners import Runner
 from turnwire.clients.tournament.feed import Feed, FeedEvent
@@ -21,10 +23,13 @@ from turnwire.clients.tournament.results import (
     Result,
 )
 from turnwire.clients.tournament.running.game_worker import GameWorker
+from turnwire.clients.tournament.running.recorder import Recorder
 from turnwire.clients.tournament.running.summary import plan_event, standings_event
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.options import Value
+
+T = TypeVar("T")
 
 _STANDINGS_SECONDS = 0.5
 _STANDINGS_SHARE = 0.02
@@ -46,6 +51,7 @@ class Manager:
         self._feed = feed
         self._standings = store.standings(plan)
         self.schedule = format_of(self._standings)
+        self._recorder = Recorder(store, self._standings, feed)
         self._versions = Versions(store, plan, self._standings, accept=accept_changes)
         is_over = self.schedule.finished  # Then no engine starts, so none has a fingerprint.
         _require_same_plan(store, plan, () if is_over else self._versions.fingerprinted)
@@ -112,31 +118,34 @@ class Manager:
             return self._versions.assign(game)
 
         def start_games() -> None:
-            free = max(runner.concurrency - len(running), 0)
-            running.update(asyncio.create_task(play(*game)) for game in islice(unplayed, free))
+            for game in islice(unplayed, max(runner.concurrency - len(running), 0)):
+                running.add(task := asyncio.create_task(play(*game)))
+                task.add_done_callback(finished.put_nowait)
 
         running: set[asyncio.Task[PackedResult]] = set()
+        finished = asyncio.Queue[asyncio.Task[PackedResult]]()
         try:
             start_games()
             while running:
                 await self._refresh_standings()
-                done, running = await asyncio.wait(
-                    running, timeout=_WAKE_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                )
+                done = await _take_all(finished, _WAKE_SECONDS)
+                running.difference_update(done)
                 games = [task.result() for task in done if not task.exception()]
                 failure = next(filter(None, [task.exception() for task in done]), None)
                 for game in games:
                     self.count(game.result)
                     failure = failure or self._check_rules(game.result)
-                if not failure:
-                    start_games()  # The next games need not wait for the disk.
-                await self._record(games, alone=runner.concurrency == 1)
-                if failure:  # This comes last, so that no finished game is lost.
+                self._recorder.add(games)
+                if failure:
                     raise failure
+                start_games()
         finally:
             for task in running:
                 task.cancel()
-            await asyncio.gather(*running, return_exceptions=True)
+            try:
+                await self._recorder.flush()  # No finished game may be lost, whatever has failed.
+            finally:
+                await asyncio.gather(*running, return_exceptions=True)
 
     def _check_rules(self, result: Result) -> TurnwireError | None:
         """Returns the error that stops the event, if its games keep ending void."""
@@ -145,15 +154,6 @@ class Manager:
             return None
         cause = f"{_MOST_VOID} games in a row are void, so the event stops: {result.detail}"
         return TurnwireError(Code.INTERNAL, cause)
-
-    async def _record(self, games: list[PackedResult], *, alone: bool) -> None:
-        """Stores games, on a thread if others are running, so that their clocks never wait."""
-        if alone and games:
-            self._store.add_games(games, self._standings.verdict)
-        elif games:
-            await asyncio.to_thread(self._store.add_games, games, self._standings.verdict)
-        for game in games:
-            self._feed.publish({"event": "result", **game.result.as_json()})
 
     async def _refresh_standings(self) -> None:
         """Publishes the standings if they are stale and due."""
@@ -167,6 +167,7 @@ class Manager:
             started = thread_time()
             return standings_event(self.schedule, pace), thread_time() - started
 
+        await self._recorder.flush()  # The standings must count no game that is not yet stored.
         pace = self._store.pace(self._standings.played) if self._plan.sprt else None
         event, cost = await asyncio.to_thread(fit_ratings)
         self._feed.publish(event | {"finished": idle and event["finished"]})
@@ -174,6 +175,15 @@ class Manager:
         # One slow fit says nothing about the next: the first also imports the fitting code.
         usual_cost, self._standings_cost = min(cost, self._standings_cost), cost
         self._standings_due = monotonic() + max(_STANDINGS_SECONDS, usual_cost / _STANDINGS_SHARE)
+
+
+async def _take_all(queue: asyncio.Queue[T], seconds: float) -> list[T]:
+    """Returns all that a queue holds, after waiting up to so many seconds for it to hold any."""
+    taken = []
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            taken.append(await queue.get())
+    return taken + [queue.get_nowait() for _ in range(queue.qsize())]
 
 
 def _require_same_plan(store: EventStore, plan: Plan, fingerprinted: Container[int]) -> None:

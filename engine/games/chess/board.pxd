@@ -15,6 +15,8 @@ cdef class Board:
     cdef int length
     cdef int capacity
     cdef Position blank  # a position that holds only the rules
+    cdef str found_move  # the legal move that was last looked for in the current position
+    cdef int found_code
 
     cdef PositionP present(self) except NULL
     cdef PositionP reserve(self, int length) except NULL

@@ -66,6 +66,8 @@ class Board:
         length: int
         capacity: int
         blank: c.Position
+        found_move: str | None
+        found_code: int
 
     def __init__(
         self,
@@ -120,7 +122,7 @@ class Board:
             pos.rooks[index] = fields.rooks[index] & 63
         pos.ep_square, pos.ep_pawn = fields.ep_square, fields.ep_pawn
         position.init_position(pos)
-        self.length += 1
+        self.length, self.found_move = self.length + 1, None
 
     def fields(self) -> Fields:
         pos = self.present()
@@ -178,12 +180,15 @@ class Board:
         """Returns the number of a legal move, or 0 if the move is illegal."""
         moves = cython.declare(c.MoveList)
         pos = self.present()
+        if move is self.found_move and move is not None:  # A move is often checked twice.
+            return self.found_code
         origin, target = _read_square(move, 0), _read_square(move, 2)
         if origin < 0 or popcount(pos.slots[c.KING]) < 2:
             return 0
         for index in range(generate(pos, moves, c.NOISY | c.QUIET, c.bit(origin))):
             code: cython.int = moves[index]
             if c.target_of(code) == target and spell(code) == move:
+                self.found_move, self.found_code = move, code
                 return code
         return 0
 
@@ -202,10 +207,10 @@ class Board:
             raise ValueError(f"{move} is not legal")
         child = self.reserve(self.length + 1)
         position.make(self.present(), code, child)
-        self.length += 1
+        self.length, self.found_move = self.length + 1, None
 
     def pop(self) -> None:
-        self.length = max(0, self.length - 1)
+        self.length, self.found_move = max(0, self.length - 1), None
 
     def repetitions(self) -> cython.int:
         """Returns how often the current position has occurred. The clock must be below 100."""
@@ -221,7 +226,9 @@ class Board:
         pos = self.present()
         if popcount(pos.slots[c.KING]) < 2:
             return None
-        if not generate(pos, moves, c.NOISY | c.QUIET, c.EVERYWHERE):
+        kinds: cython.int = c.NOISY | c.QUIET
+        king = c.bit(c.king_of(pos, pos.turn))  # It can usually move, which is quicker to find.
+        if not (generate(pos, moves, kinds, king) or generate(pos, moves, kinds, ~king)):
             return "checkmate" if pos.checkers else "stalemate"
         if position.is_material_draw(pos):
             return "material"

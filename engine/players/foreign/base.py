@@ -5,7 +5,7 @@ import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 from turnwire.engine.players.foreign.process import Launched, Process
 from turnwire.engine.players.interface import Engine
@@ -39,6 +39,16 @@ def reply_timeout() -> float:
 
 def setup_of(game: Game) -> GameSetup:
     return type(game), dict(game.settings), game.start
+
+
+class Search(Protocol):
+    """What a program's driver needs of a `SearchReader`. A kernel cannot derive from that class."""
+
+    control: Control
+    stop_lines: tuple[str, ...]
+    must_stop: bool
+
+    def read(self, line: str) -> str | None: ...
 
 
 class SearchReader(ABC):
@@ -162,13 +172,26 @@ class ForeignEngine(Engine, Launched):
     async def _expect(self, read: Callable[[str], T | None], what: str) -> T:
         """Awaits an answer that needs no search, and kills the program if that fails."""
         try:
+            if (answer := self._process.answer_at_once(read)) is not None:
+                return answer
             return await self._process.expect(read, self._reply_timeout, what)
         except BaseException:
             self._process.kill()
             raise
 
-    async def _await_search(self, search: SearchReader, seconds: float | None) -> str:
+    async def _await_search(self, search: Search, seconds: float | None) -> str:
         """Awaits the answer to a search that has been sent, for `seconds` or until after a stop."""
+        process = self._process
+        try:
+            if (answer := process.answer_at_once(search.read)) is not None:
+                return answer
+        except BaseException:
+            process.kill()
+            raise
+        return await self._follow_search(search, seconds)
+
+    async def _follow_search(self, search: Search, seconds: float | None) -> str:
+        """Waits on the event loop, where the search can be stopped or abandoned."""
         process, control = self._process, search.control
 
         def stop() -> None:
@@ -192,7 +215,7 @@ class ForeignEngine(Engine, Launched):
             process.kill()
             raise
 
-    async def _drain(self, search: SearchReader) -> None:
+    async def _drain(self, search: Search) -> None:
         """Reads an abandoned search to its end, so that the next one does not get its output."""
         try:
             await self._process.expect(search.read, _ABANDON_SECONDS, self.awaited)

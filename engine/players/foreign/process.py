@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from math import inf
@@ -10,10 +9,10 @@ from time import monotonic
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
+from turnwire.engine.players.foreign.pipes import Pipes
 from turnwire.engine.players.foreign.traffic import (
     RECEIVED,
     REMARK,
-    SENT,
     STDERR,
     TrafficLog,
     Transcript,
@@ -30,8 +29,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MAX_UNREAD = 1 << 20
-"""The most bytes kept of an unfinished line, or of output that nobody awaits."""
 STDERR_TAIL = 4096
 _EXIT_SECONDS = 0.5
 """The longest wait for a program's last output and status, after the first sign of its end."""
@@ -52,6 +49,8 @@ class Launch(NamedTuple):
     transcript: Transcript | None = None
     sandbox: Sandbox | None = None
     """If there is one, the program is confined, and gets none of our own variables."""
+    may_block: bool = False
+    """Whether we may hold up the event loop for a quick answer, since no other clock runs on it."""
 
 
 class Launched:
@@ -71,7 +70,7 @@ def breach_of(engine: object) -> str | None:
     return engine.breach if isinstance(engine, Launched) else None
 
 
-class Process(asyncio.SubprocessProtocol):
+class Process(Pipes, asyncio.SubprocessProtocol):
     """One run of a program, in a process group of its own that dies with us.
 
     Read its output as lines, with `expect`, or give `on_data` to take the bytes. A confined
@@ -86,18 +85,16 @@ class Process(asyncio.SubprocessProtocol):
         on_data: Callable[[bytes], object] | None = None,
         on_exit: Callable[[TurnwireError], object] | None = None,
     ) -> None:
+        super().__init__(launch.transcript)
         self.command = command
         self.name = shown(command, 200)
         """The name that error messages use."""
-        self.alive = False
         self.pid = 0
         self.status: int | None = None
         """The exit status, once there is one. It is negative for a signal."""
         self._on_data = on_data
         self._on_exit = on_exit
         self._stderr = b""
-        self._unread = b""
-        self._lines: deque[str] = deque()
         self._reader: tuple[Callable[[str], Any], asyncio.Future[Any]] | None = None
         self._awaited, self._allowed = "", 0.0
         self._alarm = Alarm(self._time_out, monotonic)
@@ -105,7 +102,6 @@ class Process(asyncio.SubprocessProtocol):
         self._loop = asyncio.get_running_loop()
         self._ended = asyncio.Event()
         self._launch = launch
-        self._transcript = launch.transcript
         self._confinement: Confinement | None = None
 
     async def start(self) -> None:
@@ -130,7 +126,7 @@ class Process(asyncio.SubprocessProtocol):
     async def _start_confined(self) -> None:
         from turnwire.engine.support.sandbox.confinement import Confinement
 
-        folder, environment, _, sandbox = self._launch
+        folder, environment, _, sandbox, _ = self._launch
         assert sandbox
         if not sandbox.home:  # A stranger must not choose words for us to hide.
             learn_secrets(self.command, environment)
@@ -149,16 +145,6 @@ class Process(asyncio.SubprocessProtocol):
         if self._confinement:
             (self._confinement.resume if is_awake else self._confinement.pause)()
 
-    def write(self, data: bytes) -> None:
-        """Writes to stdin. This never fails: whoever awaits an answer notices a dead program."""
-        if self._transcript:
-            self._transcript.note(SENT, data)
-        if self.alive and not self._stdin.is_closing():
-            self._stdin.write(data)
-
-    def send(self, *lines: str) -> None:
-        self.write(("\n".join(lines) + "\n").encode(errors="replace"))
-
     def close_input(self) -> None:
         if self.alive:
             self._stdin.close()
@@ -172,8 +158,7 @@ class Process(asyncio.SubprocessProtocol):
         answer: asyncio.Future[T] = self._loop.create_future()
         self._reader = read, answer
         self._awaited = what
-        if self._lines or self._unread:
-            self._deliver()
+        self._deliver()
         if self._ended.is_set() and not answer.done():
             answer.set_exception(self.crash())
         self._alarm.deadline = inf
@@ -196,22 +181,12 @@ class Process(asyncio.SubprocessProtocol):
             raise self.crash()
         return result
 
-    def discard(self) -> None:
-        """Drops the output that has not been read."""
-        self._lines.clear()
-        self._unread = b""
-
     def shorten_deadline(self, seconds: float) -> None:
         """Limits the `expect` that is now waiting, if any, to this many more seconds."""
         deadline = monotonic() + seconds
         if deadline < self._alarm.deadline:
             self._allowed = seconds
             self._alarm.set(deadline)
-
-    @property
-    def unfinished_line(self) -> str:
-        """What the program has printed since its last newline, once its lines have been read."""
-        return self._unread.decode(errors="replace")
 
     @property
     def stderr(self) -> str:
@@ -263,9 +238,11 @@ class Process(asyncio.SubprocessProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
-        self._stdin = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
+        stdin, stdout, stderr = map(self._transport.get_pipe_transport, range(3))
+        self._connect(stdin)
+        if self._launch.may_block and not (self._confinement or system.IS_WINDOWS):
+            self._bypass_loop(stdout, stderr)
         self.pid = self._transport.get_pid()
-        self.alive = True
         system.adopt_group(self.pid)
         if TrafficLog.default and not self._transcript:
             self._transcript = Transcript(f"{program_name(self.command)} {self.pid}")
@@ -282,7 +259,7 @@ class Process(asyncio.SubprocessProtocol):
         if self._on_data:
             self._on_data(data)
             return
-        self._unread = (self._unread + data)[-MAX_UNREAD:]
+        self._keep(data)
         self._deliver()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
@@ -300,23 +277,14 @@ class Process(asyncio.SubprocessProtocol):
         self._end()
 
     def _deliver(self) -> None:
-        if self._reader is None:
+        if self._reader is None or self._reader[1].done():
             return
         read, answer = self._reader
-        lines = self._lines
-        while not answer.done():
-            if not lines:
-                whole, newline, self._unread = self._unread.rpartition(b"\n")
-                if not newline:
-                    return
-                lines.extend(whole.decode(errors="replace").replace("\r", "").split("\n"))
-            try:
-                result = read(lines.popleft())
-            except Exception as error:
-                answer.set_exception(error)
-            else:
-                if result is not None:
-                    answer.set_result(result)
+        try:
+            if (result := self._read_lines(read)) is not None:
+                answer.set_result(result)
+        except Exception as error:
+            answer.set_exception(error)
 
     def _time_out(self) -> None:
         if self._reader and not self._reader[1].done():

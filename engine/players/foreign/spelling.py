@@ -58,10 +58,23 @@ class Spelling:
         return self._respell(info, self.read)
 
     def _respell(self, info: Info, spell: Callable[[str], str]) -> Info:
-        if type(self) is Spelling and type(self._game).move_for_programs is Game.move_for_programs:
-            return info
         lines = (line._replace(moves=tuple(map(spell, line.moves))) for line in info.lines)
         return info._replace(lines=tuple(lines))
+
+
+class _Plain(Spelling):
+    """The spelling of UCI and UGI for rules that have only one, which needs no game."""
+
+    write = read = str  # type: ignore[assignment]
+
+    def __init__(self) -> None:
+        pass
+
+    def _respell(self, info: Info, spell: Callable[[str], str]) -> Info:
+        return info
+
+
+PLAIN = _Plain()
 
 
 class _OnBoard(Spelling):
@@ -127,13 +140,17 @@ _SPELLINGS: dict[uci.Dialect, type[Spelling]] = {
 
 def spelling_in(dialect: uci.Dialect, game: Game) -> Spelling:
     """Returns a dialect's spelling for a game, which may call the rules. Only chess is respelt."""
-    kind = _SPELLINGS.get(dialect)
-    return kind(game) if kind and isinstance(game, ChessLike) else Spelling(game)
+    if (kind := _SPELLINGS.get(dialect)) and isinstance(game, ChessLike):
+        return kind(game)
+    own = type(game).move_for_programs, type(game).move_from_program
+    return PLAIN if own == (Game.move_for_programs, Game.move_from_program) else Spelling(game)
 
 
 async def ask_spelling(dialect: uci.Dialect, game: Game) -> Spelling:
     """Works like `spelling_in`, for code on the event loop."""
-    return await ask(game, spelling_in, dialect, game) if dialect in _SPELLINGS else Spelling(game)
+    if dialect in _SPELLINGS:
+        return await ask(game, spelling_in, dialect, game)
+    return spelling_in(dialect, game)
 
 
 def write_gtp(game: Game, move: str) -> str:

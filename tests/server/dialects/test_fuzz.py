@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.server.dialects.conftest import Gui
 from turnwire.engine import Clock, Info, Limit, Line, Option, TurnwireError
+from turnwire.engine.players.foreign.uci.info import read_info
 from turnwire.protocol.chess import cecp, ucci, uci, usi
 from turnwire.server.service import Bot
 
@@ -36,7 +37,7 @@ def lines(commands):
 
 @given(st.lists(lines(" ".join(COMMANDS.values())), max_size=4).map(" ".join))
 def test_parsers_raise_only_our_error(line):
-    whole = [uci.read_option, uci.read_info, cecp.read_reply, cecp.read_features, cecp.read_level]
+    whole = [uci.read_option, read_info, cecp.read_reply, cecp.read_features, cecp.read_level]
     whole += [cecp.read_option, cecp.read_thinking, cecp.looks_like_move, cecp.join_legs]
     whole += [usi.USI.to_uci, ucci.UCCI.to_uci, usi.read_sfen, lambda w: usi.read_move(w, 9, 9)]
     split = [uci.read_position, uci.read_setoption, lambda w: uci.read_go(w, ("black", "white"))]
@@ -89,7 +90,7 @@ def test_options_read_back(option):
 @pytest.mark.parametrize("line", [Line(("e2e4", "e7e5"), -31), Line(("a1a8",), mate=-2)])
 def test_progress_reads_back(line):
     info = Info(1234, 0.25, 7, lines=(line,))
-    assert uci.read_info(*uci.write_info(info)) == (1, info)
+    assert read_info(*uci.write_info(info)) == (1, info)
     assert cecp.read_thinking(*cecp.write_thinking(info)) == info
 
 
@@ -97,9 +98,7 @@ def test_the_fields_of_info_may_come_in_any_order():
     expected = 2, Info(20, 0.004, 1, 3, (Line(("e2e4", "a7a8q"), -18),))
     usual = "depth 1 seldepth 3 multipv 2 score cp -18 nodes 20 nps 5 tbhits 0 time 4 pv e2e4 a7a8q"
     other = "time 4 pv e2e4 a7a8q nodes 20 score cp -18 lowerbound multipv 2 seldepth 3 depth 1"
-    assert (
-        uci.read_info(f"info {usual}") == uci.read_info(f"info {other} string time 9") == expected
-    )
+    assert read_info(f"info {usual}") == read_info(f"info {other} string time 9") == expected
 
 
 @pytest.mark.parametrize("dialect", [uci.UCI, uci.UGI])

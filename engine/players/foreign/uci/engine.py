@@ -12,7 +12,7 @@ from turnwire.engine.players.foreign.base import (
     RelayReader,
     without_overtime,
 )
-from turnwire.engine.players.foreign.spelling import Spelling, ask_spelling
+from turnwire.engine.players.foreign.spelling import PLAIN, Spelling, ask_spelling
 from turnwire.engine.players.foreign.uci import ranks
 from turnwire.engine.players.foreign.uci.search import UciReader
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
@@ -24,6 +24,7 @@ from turnwire.engine.rules.game import Game, Ply
 from turnwire.engine.rules.replay import copied
 from turnwire.engine.search.control import Control
 from turnwire.engine.support.redaction import conceal_traffic
+from turnwire.engine.support.tuples import new_tuple
 from turnwire.protocol.chess import uci
 from turnwire.protocol.errors import Code, TurnwireError, shown
 from turnwire.protocol.options import Option, Settings, Value
@@ -69,9 +70,12 @@ class UciEngine(ForeignEngine):
     """The plies of the game that it is pondering, which end with the reply that it expects."""
     _mover: str | None = None
     """The player that it last searched for."""
-    _last_position: tuple[str | None, Sequence[Ply], str] = None, (), ""
+    _last_position: tuple[int, Ply | None, str] = 0, None, ""
+    """The latest `position` line, after its number of plies and the last of those."""
     _spelt_in: uci.Dialect
     """The dialect in which the program spells the moves of its current game."""
+    _is_plain: bool
+    """Whether those moves need no respelling."""
     _tested: uci.Dialect | None
     """The dialect in which the running program answered the test of its ranks."""
 
@@ -94,20 +98,22 @@ class UciEngine(ForeignEngine):
     async def new_game(self, game: Game) -> None:
         await self.open()
         self._rules = self._go = None
-        self._last_position = None, (), ""
+        self._last_position = 0, None, ""
         for option, value in (self._standing_options() | self._rule_settings(game)).items():
             self._send_option(option, value)
         self._spelt_in = await self._find_spelling(game)
+        self._is_plain = await ask_spelling(self._spelt_in, game) is PLAIN
         await self._begin_game()
         self._rules = type(game), dict(game.settings)
 
     async def think(self, game: Game, limit: Limit, control: Control) -> Decision:
-        is_hit = self._pondered == game.history
-        if self._abandoned or not self._is_running or (self._pondered and not is_hit):
+        is_miss = self._pondered and self._pondered != game.history
+        if is_miss or self._abandoned or not self._is_running:
             await self.open()
         if self._rules != (type(game), game.settings):
             await self.new_game(game)
-        go, spelling, self._mover = self._go, await ask_spelling(self._spelt_in, game), game.turn
+        spelling = PLAIN if self._is_plain else await ask_spelling(self._spelt_in, game)
+        go, self._mover = self._go, game.turn
         if go is None or go.limit is not limit or limit.clocks:
             go = self._go = self._plan(game, spelling, limit)
         if self._pondered:
@@ -121,7 +127,7 @@ class UciEngine(ForeignEngine):
         if move == uci.NULL_MOVE and PASS in await ask(game, game.legal):
             move = PASS
         if game.quick:  # `ask` does the same, but its call slows a fast match.
-            return Decision(checked_move(self.name, game, move), search.info())
+            return new_tuple(Decision, (checked_move(self.name, game, move), search.info()))
         return Decision(await ask(game, checked_move, self.name, game, move), search.info())
 
     async def ponder(self, game: Game, limit: Limit) -> None:
@@ -271,19 +277,19 @@ class UciEngine(ForeignEngine):
 
     def _plan(self, game: Game, spelling: Spelling, asked: Limit, *, bounded: bool = False) -> _Go:
         limit, turn = asked, game.turn
-        if any(clock.period for clock in limit.clocks.values()):
-            nearest = {player: self._nearest_clock(clock) for player, clock in limit.clocks.items()}
-            limit = limit._replace(clocks=nearest)
+        for clock in asked.clocks.values():
+            if clock.period:
+                nearest = {who: self._nearest_clock(own) for who, own in asked.clocks.items()}
+                limit = asked._replace(clocks=nearest)
         if not (bounded or limit.endless or limit.binds(turn)):
             limit = limit._replace(time=DEFAULT_MOVE_TIME)
         if limit.only:
             limit = limit._replace(only=tuple(map(spelling.write, limit.only)))
         line = self.dialect.write_go(limit, game.players, turn)
-        movers = game.players if isinstance(game, Unrefereed) else (turn,)
-        seconds = (
-            None if limit.endless else max(search_timeout(limit, p, self._grace) for p in movers)
-        )
-        return _Go(asked, turn, line, self._ask_for_lines(limit.lines), seconds)
+        seconds = None if limit.endless else search_timeout(limit, turn, self._grace)
+        if seconds is not None and isinstance(game, Unrefereed):  # We cannot be sure who moves.
+            seconds = max(search_timeout(limit, player, self._grace) for player in game.players)
+        return new_tuple(_Go, (asked, turn, line, self._ask_for_lines(limit.lines), seconds))
 
     def _ask_for_lines(self, wanted: int) -> int:
         """Sets MultiPV as near to `wanted` as the program allows, and returns that number."""
@@ -299,14 +305,15 @@ class UciEngine(ForeignEngine):
 
     def _position(self, game: Game, spelling: Spelling) -> str:
         """Returns the `position` line, which is usually the last one with two more moves."""
-        start, plies, line = self._last_position
-        history, known = game.history, len(plies)
-        if known and start == game.start and history[:known] == plies:
-            line = " ".join([line, *(spelling.write(ply.move) for ply in history[known:])])
+        (known, last, line), history = self._last_position, game.history
+        # A `Ply` is made by one move of one game, so the very same one has the same past.
+        if 0 < known <= len(history) and history[known - 1] is last:
+            for ply in history[known:]:
+                line = f"{line} {spelling.write(ply.move)}"
         else:
             start, words = spelling.write_start(game.start), map(spelling.write, game.moves)
             line = self.dialect.from_uci(uci.write_position(start, words))
-        self._last_position = game.start, history.copy(), line
+        self._last_position = len(history), history[-1] if history else None, line
         return line
 
     def _standing_options(self) -> dict[Option, Value]:

@@ -5,7 +5,7 @@ from functools import cache
 from math import inf
 from typing import ClassVar
 
-from turnwire.engine.players.foreign.base import SearchReader
+from turnwire.engine.players.foreign.base import Search
 from turnwire.engine.players.foreign.uci.engine import UciEngine
 from turnwire.engine.players.foreign.uci.search import UciReader
 from turnwire.engine.search.time_manager import MOVES_LEFT, budget
@@ -21,7 +21,7 @@ class SupervisedEngine(UciEngine):
     takes_one_limit: ClassVar[bool] = False
     """Whether a time for the move, or nodes beside a depth, may need a `stop` as a clock does."""
 
-    async def _await_search(self, search: SearchReader, seconds: float | None) -> str:
+    async def _await_search(self, search: Search, seconds: float | None) -> str:
         go, process = self._go, self._process
         if not (go and self._needs_watching(search, go.limit)):
             return await super()._await_search(search, seconds)
@@ -40,7 +40,7 @@ class SupervisedEngine(UciEngine):
             if timer:
                 timer.cancel()
 
-    def _needs_watching(self, search: SearchReader, limit: Limit) -> bool:
+    def _needs_watching(self, search: Search, limit: Limit) -> bool:
         """Leaves a relayed search alone if the program is given all of its GUI's limits."""
         if self.takes_one_limit:
             return search.must_stop

@@ -12,6 +12,7 @@ from tests.clients.tournament.builds import GAME
 from tests.clients.tournament.helpers import turnwire, wait_until
 from tests.repositories import MAKEFILE, engine
 from tests.support import TURNWIRE, posix_only
+from turnwire.clients.runners import WorkerContext
 from turnwire.clients.tournament.config.pinning import pin_players
 from turnwire.clients.tournament.plan import Player
 from turnwire.clients.tournament.running.entrant import Entrant
@@ -97,7 +98,7 @@ async def test_a_build_is_not_under_the_timeout_of_a_start(repository, tmp_path,
     step = f"until test -e {tmp_path}/open; do sleep 0.01; done"
     repository.commit("Be slow", {"src/Makefile": MAKEFILE.format(step=step)})
     (player,) = pin_players([Player("dev", repository.spec())], [])
-    opening = asyncio.create_task(Entrant(player, 600, None, "").open())
+    opening = asyncio.create_task(Entrant(player, 600, WorkerContext(1, None), "").open())
     await asyncio.to_thread(wait_until, lambda: repository.builds)
     skip_ahead(10**5)
     await asyncio.sleep(0.01)

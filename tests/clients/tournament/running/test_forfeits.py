@@ -1,8 +1,8 @@
 """What the manager makes of engines that misbehave, and of the clock."""
 
 import asyncio
-import json
 import signal
+from itertools import pairwise
 
 import pytest
 
@@ -70,11 +70,17 @@ def test_an_overrun_within_the_margin_leaves_the_increment(event, move_times):
     assert [note.clock for note in event.games[0].notes[::2]] == [0.1, 0.1]
 
 
-def test_instant_players_do_not_hold_up_the_other_boards(event, tmp_path):
-    feed = tmp_path / "feed"
-    event.run("random", "random", *GO, "--concurrency", 2, "--seed", 1, "--feed", feed)
-    events = [json.loads(line) for line in feed.read_text().splitlines()]
-    assert {e["game"] for e in [e for e in events if "ply" in e][:40]} == {1, 2}
+def test_instant_players_do_not_hold_up_the_other_boards(event, move_times, monkeypatch):
+    drivers = []
+
+    def play(driver, *arguments, play=LocalDriver._make_move):
+        drivers.append(driver)
+        return play(driver, *arguments)
+
+    monkeypatch.setattr(LocalDriver, "_make_move", play)
+    move_times.update(first=0.001, second=0.001)
+    event.run("random", "random", *NAMED, *GO, "--concurrency", 2, "--seed", 1)
+    assert sum(one is not other for one, other in pairwise(drivers)) > 10
 
 
 def test_running_out_of_time_against_a_bare_king_is_a_draw(event, tmp_path, move_times):

@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from tests.support import posix_only
-from turnwire.engine.players.foreign.process import MAX_UNREAD, STDERR_TAIL, Process
+from turnwire.engine.players.foreign.pipes import MAX_UNREAD
+from turnwire.engine.players.foreign.process import STDERR_TAIL, Process
 from turnwire.engine.support import system
 from turnwire.protocol.errors import TurnwireError
 

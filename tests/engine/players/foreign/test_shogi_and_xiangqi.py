@@ -5,7 +5,8 @@ import pytest
 from tests.scripted_engines import mimic
 from tests.support import program
 from turnwire.engine import Clock, Control, Limit, TurnwireError, new_game, open_engine
-from turnwire.protocol.chess import uci, usi
+from turnwire.engine.players.foreign.uci.info import read_info
+from turnwire.protocol.chess import usi
 
 NETWORK = {"USI_Hash": 16, "EvalDir": "nets"}
 ENTERED = "4K4/+R+B+P+P+P+P+P+P+P/+R+B7/9/9/9/9/9/4k4 b G 1"
@@ -66,7 +67,7 @@ async def test_a_declaration_is_judged(start):
 )
 def test_usi_counts_mates_in_plies(plies, moves, written):
     line = usi.USI.to_uci(f"info score mate {plies} pv 7g7f rep_draw")
-    best = uci.read_info(line)[1].lines[0]
+    best = read_info(line)[1].lines[0]
     assert (best.mate, best.moves) == (moves, ("7g7f",))
     assert usi.USI.from_uci(line) == f"info score mate {written} pv 7g7f"
 

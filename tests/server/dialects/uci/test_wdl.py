@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from bench import wdl_fit
 from turnwire.engine import Control, Info, Limit, Line, new_game, open_engine
 from turnwire.engine.games.chess.search.wdl import EVEN_ODDS, win_draw_loss
+from turnwire.engine.players.foreign.uci.info import read_info
 from turnwire.protocol.chess import uci
 from turnwire.protocol.native import fields
 
@@ -34,7 +35,7 @@ def test_no_chances_are_made_up_from_a_score(line, expected):
 
 
 def test_a_programs_chances_survive_the_native_protocol():
-    _, info = uci.read_info("info depth 9 score cp 31 wdl 120 850 30 nodes 5 pv e2e4")
+    _, info = read_info("info depth 9 score cp 31 wdl 120 850 30 nodes 5 pv e2e4")
     assert wdl(fields.read_info([fields.info_record(info)]).lines[0]) == [120, 850, 30]
 
 
