@@ -119,9 +119,12 @@ export class BoardArea {
     this.onHover();
   }
 
+  /** Queues what a pick does. It is dropped if its game has been left before its turn comes. */
   #actOn(cell, findGesture) {
     const { controller } = this;
+    const pickedIn = controller.nav.game?.id;
     controller.perform(() => {
+      if (!pickedIn || pickedIn !== controller.nav.game?.id) return undefined;
       this.#pointed = cell;
       if (controller.isMarking) return controller.mark(cell);
       controller.refuseIfBlocked();

@@ -11,6 +11,12 @@ from tests.clients.web.visitor import SEEN_TOGETHER
 from tests.server.arena.rig import play
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
+CLICK_WHILE_LEAVING = """(address) => new Promise((done) => {
+    const cell = document.querySelector("[data-cell=C3]");
+    const click = () => done(cell.dispatchEvent(new MouseEvent("click", { bubbles: true })));
+    addEventListener("hashchange", click, { once: true });
+    location.hash = address;
+})"""
 
 
 async def test_friends_play_go_by_a_link_from_serve(arena, two):
@@ -65,6 +71,15 @@ async def test_a_game_that_is_resigned_after_two_passes_shows_no_count(arena, tw
         await expect(you.headline).to_contain_text("wins by resignation")
         await you.sees("A1", "White Stone$")
         await you.page.reload()
+
+
+async def test_a_click_that_comes_as_another_game_opens_plays_in_neither(arena, two):
+    you, friend = two[0], arena.open("--ruleset", "go size=5", "--no-house").guest()
+    games = [await join(you, arena, friend, "black", ruleset="go size=5") for _ in range(2)]
+    await you.page.evaluate(CLICK_WHILE_LEAVING, f"#/game/{games[0]}")
+    await you.type("A1")
+    await you.reaches(1)
+    assert [friend.ask("watch", game)["moves"] for game in games] == [["A1"], []]
 
 
 async def test_a_rated_game_outlives_a_kill_and_is_reviewed(arena, two):

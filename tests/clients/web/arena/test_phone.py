@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.clients.web.arena.actions import choose, join, log_in, move, reads
+from tests.clients.web.arena.actions import join, log_in, move, press_play, reads
 from tests.clients.web.inspection import GAME_PARTS, SMALL_PHONE, inspect
 from tests.server.arena.rig import MATE, begin, play
 
@@ -76,9 +76,7 @@ async def test_the_lobby_and_the_other_pages(arena, phone):
     await phone.page.emulate_media(color_scheme="dark")
     await phone.page.goto(f"{arena.web}/#")
     for name, opponent, text in (("link", " link", "Copy"), ("waiting", THIRD, "Waiting for M")):
-        await phone.use(phone.page.get_by_role("button", name="Play", exact=True).first)
-        await choose(phone, to=opponent)
-        await phone.use(phone.dialog.get_by_role("button", name="Play"))
+        await press_play(phone, to=opponent)
         await check(phone, name, text, axe=name == "link")
         await phone.page.go_back()
     await reads(phone, "Open seeks")
@@ -110,6 +108,8 @@ async def test_a_game_in_every_state(arena, phone):
     await reads(phone, "challenges you")
     await check(phone, "everything-at-once", "asks to take back", axe=True)
     await phone.use(phone.page.get_by_role("button", name="Accept").last)
+    await check(phone, "allowing", "Really allow")
+    await phone.press("Really allow the take-back")
     await check(phone, "taken-back", "take-back request was accepted")
     other.ask("play", game, 2, "W@d4")
     await phone.reaches(2)
