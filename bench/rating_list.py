@@ -1,30 +1,29 @@
-"""`turnwire report` on a large PGN of simulated results: its time, its memory, and Ordo's list."""
+"""How nearly `turnwire report` agrees with Ordo on simulated results. Ordo must be on the PATH."""
 
 import argparse
 import csv
 import json
 import math
 import random
-import resource
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from bench.programs import TURNWIRE
+from bench.programs import TURNWIRE, peer
 from turnwire.engine.ratings.elo import expected_score
 
 ADVANTAGE = 35
+_MOVES = 10
 _TAGS = '[Event "List"]\n[Site "?"]\n[Date "2026.01.01"]\n[Round "{}"]\n'
 _TAGS += '[White "p{}"]\n[Black "p{}"]\n[Result "{}"]\n\n'
 _MOVE = "{}. Nf3 {{+0.31/12 0.051s}} Nf6 {{-0.25/13 0.048s}}\n"
 
 
-def write_games(path: Path, games: int, players: int, moves: int) -> None:
+def write_games(path: Path, games: int, players: int) -> None:
     """Only the tags are read, so the moves need not be legal."""
     dice = random.Random(1)
     elos = [dice.gauss(0, 150) for _ in range(players)]
-    movetext = "".join(map(_MOVE.format, range(1, moves + 1)))
+    movetext = "".join(map(_MOVE.format, range(1, _MOVES + 1)))
     with path.open("w") as file:
         for number in range(games):
             white, black = dice.sample(range(players), 2)
@@ -38,37 +37,18 @@ def write_games(path: Path, games: int, players: int, moves: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1_000_000)
-    parser.add_argument("--players", type=int, default=2000)
-    parser.add_argument(
-        "--moves", type=int, default=20, help="in each game, each with two comments"
-    )
-    parser.add_argument("--ordo", help="its program")
-    parser.add_argument("--simulations", type=int, default=0, help="for Ordo's error bars")
+    parser.add_argument("--games", type=int, default=5000)
+    parser.add_argument("--players", type=int, default=12)
+    parser.add_argument("--simulations", type=int, default=500, help="for Ordo's error bars")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         games, sheet = Path(folder, "games.pgn"), Path(folder, "ordo.csv")
-        write_games(games, args.games, args.players, args.moves)
+        write_games(games, args.games, args.players)
         command = [TURNWIRE, "report", str(games), "--anchor", "p0=0"]
-        started = time.perf_counter()
         ours = json.loads(subprocess.check_output([*command, "--json"]))
-        seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(
-            f"{ours['played']} games, {games.stat().st_size / 2**20:.0f} MiB: {seconds:.1f} s "
-            f"({used.ru_utime + used.ru_stime:.1f} of processor), {used.ru_maxrss / 1024:.0f} MiB"
-        )
-        if not args.ordo:
-            return
         scale = 400 * math.log10(0.76 / 0.24)  # Ordo's is the lead that scores 76%
-        command = [args.ordo, "-p", str(games), "-c", str(sheet), "-a", "0", "-A", "p0", "-W", "-D"]
-        command += [
-            "-z",
-            str(scale),
-            "-N",
-            "2",
-            "-q",
-            *["-s", str(args.simulations)] * bool(args.simulations),
-        ]
+        command = [peer("ordo"), "-p", str(games), "-c", str(sheet), "-z", str(scale)]
+        command += f"-a 0 -A p0 -W -D -N 2 -q -s {args.simulations}".split()
         printed = subprocess.check_output(command, text=True)
         theirs = {row["PLAYER"]: row for row in csv.DictReader(sheet.read_text().splitlines())}
     rows = [(row, theirs[row["name"]]) for row in ours["table"] if not row["anchor"]]
@@ -78,9 +58,8 @@ def main() -> None:
         f"advantage {ours['advantage']['elo']:.2f};",
         *(n for n in printed.splitlines() if "advantage" in n),
     )
-    if args.simulations:
-        ratios = [a["elo_error95"] / float(b["ERROR"]) for a, b in rows]
-        print(f"error bars are {min(ratios):.2f} to {max(ratios):.2f} times Ordo's")
+    ratios = [a["elo_error95"] / float(b["ERROR"]) for a, b in rows]
+    print(f"error bars are {min(ratios):.2f} to {max(ratios):.2f} times Ordo's")
 
 
 if __name__ == "__main__":

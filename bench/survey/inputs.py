@@ -68,7 +68,7 @@ WRITERS: dict[str, Callable[[Path, int], object]] = {
     "noted.pgn": lambda path, n: write_pgn(path, list(random_games("chess", n)), has_notes=True),
     "long.pgn": lambda path, n: write_pgn(path, [long_game(n)]),
     "long.txt": lambda path, n: path.write_text("\n".join([*long_game(n).moves, "quit\n"])),
-    "results.pgn": lambda path, n: write_games(path, n, players=n // 500, moves=10),
+    "results.pgn": lambda path, n: write_games(path, n, players=n // 500),
     "suite.epd": _write_suite,
     "levels.txt": _write_levels,
     "bots.toml": _write_bots,

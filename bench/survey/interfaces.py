@@ -21,7 +21,7 @@ import msgpack
 from bench.served import mosquitto
 from bench.survey.games import long_game
 from bench.survey.rows import Row, Timer
-from bench.survey.servers import ARENA, first_words, started
+from bench.survey.servers import ARENA, first_words, started, web_address
 from turnwire.clients import BlockingClient, Client
 from turnwire.engine import new_game
 from turnwire.engine.support import event_loop
@@ -91,7 +91,7 @@ async def _websocket(command: str) -> AsyncIterator[Ask]:
         assert not (reply := await line.receive_str()).startswith("?"), reply
 
     with started(command) as server:
-        url = f"{first_words(server)[-1]}/ws"
+        url = f"{web_address(server)}/ws"
         async with aiohttp.ClientSession() as http, http.ws_connect(url) as line:
             yield ask
 
@@ -167,7 +167,7 @@ def _http(command: str, path: str, *, is_upload: bool = False) -> Timer:
     async def repeat(size: int) -> float:
         body = b"1. e4 e5 2. Nf3 " * 64 * size * is_upload
         with started(command, size) as server:
-            async with aiohttp.ClientSession(first_words(server)[-1]) as http:
+            async with aiohttp.ClientSession(web_address(server)) as http:
                 return median([await _timed(fetch(http, body)) for _ in range(_HTTP_REQUESTS)])
 
     return lambda size: asyncio.run(repeat(size))

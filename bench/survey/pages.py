@@ -1,25 +1,30 @@
-"""The rows of the pages. They give the time until Chromium has drawn the result, by the clock."""
+"""The rows of the pages. They give the processor time of Chromium and the server together."""
 
 import atexit
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from time import perf_counter
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.programs import peer
 from bench.survey.inputs import input_file
 from bench.survey.interfaces import SERVE
 from bench.survey.rows import Row, Timer
-from bench.survey.servers import ARENA, first_words, started
+from bench.survey.servers import ARENA, started, web_address
 
 _STEPS = 20
+_TICK = 0.01
+"""The system counts processor time in steps of so many seconds."""
 _SEE = """(selector) => new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error(`${selector} has not appeared`)), 60_000);
-    const look = () => document.querySelector(selector) ? setTimeout(resolve) : again();
-    const again = () => requestAnimationFrame(look);
-    again();
+    const drawn = () => requestAnimationFrame(() => setTimeout(resolve));
+    const look = () => document.querySelector(selector) && (observer.disconnect(), drawn());
+    const observer = new MutationObserver(look);
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    look();
 })"""
 """Resolves once a frame with such an element has been drawn."""
 _COPY_SAVED_GAME = """(count) => {
@@ -47,7 +52,7 @@ def _address(site: str, size: int) -> Iterator[str]:
         yield input_file(site, size).as_uri()
         return
     with started(site, size) as server:
-        yield first_words(server)[-1]
+        yield web_address(server)
 
 
 def _visiting(site: str, visit: Visit) -> Timer:
@@ -61,10 +66,20 @@ def _visiting(site: str, visit: Visit) -> Timer:
 
 
 def _until(page: Page, selector: str, action: Callable[[], object]) -> float:
-    began = perf_counter()
+    before = _milliseconds_by_process()
     action()
     page.evaluate(_SEE, selector)
-    return perf_counter() - began
+    return max((_milliseconds_by_process() - before).total() / 1000, _TICK)
+
+
+def _milliseconds_by_process() -> Counter[int]:
+    """Returns the processor time of each of our descendants, other than Playwright's driver."""
+    used = Counter[int]()
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if not process.name().startswith("node"):
+                used[process.pid] = round(1000 * sum(process.cpu_times()[:2]))
+    return used
 
 
 def _opening(path: str, selector: str) -> Visit:
@@ -131,8 +146,8 @@ ROWS = [
     _row("The board: My games", 30, "games", SERVE, _listing),
     _row("The arena's lobby", 2000, "games", _ARENA, _opening("", ".listing")),
     _row("The arena: a player", 2000, "games", _ARENA, _opening("#/player/p0", ".listing li")),
-    _row("The arena: 2,000 plies of Go", 2000, "games", _ARENA,
-         _opening("#/game/go", ".moves button")),
+    _row("The arena: a game", 2000, "games", _ARENA,
+         _opening(f"#/game/{0:016x}", ".moves button")),
     _row("A match's page", 10_000, "games", "turnwire report short.db --web-port 0",
          _opening("", ".results li")),
     _row("A match's page: a replay", 100, "plies", "turnwire report long.db --web-port 0",

@@ -34,6 +34,13 @@ def first_words(process: "subprocess.Popen[bytes]") -> list[str]:
     return output.decode().split()
 
 
+def web_address(process: "subprocess.Popen[bytes]") -> str:
+    """Waits until a program has printed the address of its pages."""
+    while not (urls := [word for word in first_words(process) if word.startswith("http://")]):
+        pass
+    return urls[0]
+
+
 def _start(command: str) -> Timer:
     """Returns a timer of a program's processor time, up to its first output."""
 
