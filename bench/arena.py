@@ -46,6 +46,7 @@ SETTINGS = """
 [limits]
 connections = 100000
 connections-per-address = 100000
+handshake-time = 600
 [arena]
 house = false
 [arena.ladders.chess]

@@ -11,10 +11,11 @@ from typing import Generic, Protocol, TypeVar
 
 from turnwire.engine.rules.replay import TURN_SECONDS
 from turnwire.protocol.errors import Code, TurnwireError
-from turnwire.server.deferred import Deferred
 from turnwire.server.session import Session
 
 Item = TypeVar("Item")
+Rest = Callable[[], Awaitable[None]]
+"""What remains of a command that has to wait after all. It runs as a task, and may raise."""
 
 _READ_AHEAD = 1 << 16
 """The bytes that may be read while commands are waiting, before reading pauses."""
@@ -33,6 +34,24 @@ class Channel(Protocol):
     def write(self, data: bytes) -> None: ...
     def set_reading(self, wanted: bool) -> None: ...
     def close(self) -> None: ...
+
+
+class Deferred:
+    """An empty reply that is sent once `finish` is called. It costs far less than a task."""
+
+    __slots__ = ("ends_on_input", "is_finished", "on_finish", "rest")
+
+    def __init__(self, *, ends_on_input: bool = False) -> None:
+        """Unless it is finished by the client's next input, it must be finished very soon."""
+        self.ends_on_input = ends_on_input
+        self.is_finished = False
+        self.rest: Rest | None = None
+        self.on_finish: Callable[[Deferred], None] | None = None
+
+    def finish(self, rest: Rest | None = None) -> None:
+        self.is_finished, self.rest = True, rest
+        if self.on_finish:
+            self.on_finish(self)
 
 
 class Frontend(ABC, Generic[Item]):

@@ -74,7 +74,10 @@ class Account(Protocol):
 
 
 class ArenaCommands(Protocol):
-    """Carries out the arena's commands for one connection."""
+    """Carries out the arena's commands for one connection.
+
+    Those of a game in progress bypass `execute`. Each is a method `do_NAME` that defers its reply.
+    """
 
     async def execute(self, command: str, *arguments: Any, **named: Any) -> Any: ...
 

@@ -12,6 +12,8 @@ from turnwire.engine.rules.declaration import can_declare
 from turnwire.protocol.native.fields import Fields, clock_record, outcome_fields
 from turnwire.protocol.values import Clock
 
+_PLAYING = Phase.PLAYING
+
 
 def clock_fields(clocks: Mapping[str, Clock]) -> Fields:
     return {
@@ -24,10 +26,10 @@ def summary(contest: Contest, now: float) -> Fields:
     ruling, last = contest.ruling, contest.plies[-1] if contest.plies else None
     outcome = contest.outcome or (ruling and ruling.outcome)
     counted = contest.record().counted(outcome, ruling.score) if ruling else None
-    is_playing = contest.phase is Phase.PLAYING
+    is_playing = contest.phase is _PLAYING
     fields: Fields = {
         "phase": str(contest.phase),
-        "turn": contest.game.turn,
+        "turn": contest.turn if is_playing else contest.game.turn,
         "plies": len(contest.plies),
         "last": last and encode_last_move(last),
         "clocks": clock_fields(contest.clocks_at(now)),

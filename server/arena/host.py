@@ -14,12 +14,12 @@ from turnwire.server.arena.bots.house import try_house
 from turnwire.server.arena.frontends import cgos
 from turnwire.server.arena.frontends.http_api import add_api
 from turnwire.server.arena.frontends.session import ArenaSession
+from turnwire.server.arena.frontends.tcp_gate import TcpGate
 from turnwire.server.arena.garbage import blocks_for, collect_garbage
 from turnwire.server.arena.plan import ArenaPlan, Ladder
 from turnwire.server.arena.uploads.uploads import check_uploads
 from turnwire.server.hosting.deployment import LOOPBACK, Deployment, Endpoint
 from turnwire.server.hosting.host import Host, listen
-from turnwire.server.hosting.tcp_gate import TcpGate
 from turnwire.server.hosting.web import Routes
 from turnwire.server.session import fresh_game
 from turnwire.server.transports.tcp import TcpClient

@@ -12,9 +12,8 @@ from turnwire.protocol.command import Command, Shape
 from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.native.messages import Request
 from turnwire.protocol.table import COMMANDS, find_command
-from turnwire.server.deferred import Deferred, Rest
 from turnwire.server.dialects.relays import gtp
-from turnwire.server.frontend import Frontend
+from turnwire.server.frontend import Deferred, Frontend, Rest
 from turnwire.server.handlers.about import ABOUT_THE_ENGINE
 from turnwire.server.handlers.registry import HANDLERS, Handler
 from turnwire.server.handlers.search_call import SearchCall
@@ -137,6 +136,8 @@ class NativeFrontend(Frontend[Call]):
             self.connection.held += self.encode(call, call.command, None)
         if was_waiting and not deferred.ends_on_input:  # Input is followed by a `pump` of its own.
             self.pump()
+            if self.connection.held:  # This reply must not wait for another move to be stored.
+                self.write(b"")
 
     async def _reply_after(self, rest: Rest, call: Call, command: Command) -> None:
         await rest()

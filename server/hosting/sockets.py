@@ -22,7 +22,7 @@ MOST_BUFFERED = 1 << 14
 
 
 class SocketCount:
-    """Counts sockets that the admission of clients does not know of, and holds them to limits."""
+    """Counts sockets that have not been admitted as clients, in all and by address."""
 
     def __init__(self) -> None:
         self._count = 0

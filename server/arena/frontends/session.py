@@ -21,13 +21,14 @@ from turnwire.protocol.native.fields import Fields
 from turnwire.server.arena.arena import Arena
 from turnwire.server.arena.bots.remote import RemoteBot
 from turnwire.server.arena.games import listings
-from turnwire.server.arena.games.live_game import LiveGame, Refusal
+from turnwire.server.arena.games.acts import Refusal
+from turnwire.server.arena.games.live_game import LiveGame
 from turnwire.server.arena.games.stored_games import GameHeader
 from turnwire.server.arena.members import BOT, GUEST, Member, Subscriber
 from turnwire.server.arena.uploads.intake import Transfer
 from turnwire.server.arena.uploads.uploads import Uploads
 from turnwire.server.connection import Connection
-from turnwire.server.deferred import Deferred
+from turnwire.server.frontend import Deferred
 from turnwire.server.handlers.search_call import SearchCall
 from turnwire.server.session import Session
 

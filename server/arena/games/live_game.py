@@ -4,14 +4,14 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from math import inf
 from time import monotonic
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from turnwire.engine.contest.contest import ABORTED, Contest
 from turnwire.engine.contest.summary import summary
@@ -28,22 +28,12 @@ from turnwire.protocol.native.fields import Broadcast, Fields
 from turnwire.protocol.values import Outcome
 from turnwire.server.arena.fast_json import to_json
 from turnwire.server.arena.games import stored_games
+from turnwire.server.arena.games.acts import Act, OnDone, Refusal
 from turnwire.server.arena.games.snapshots import claims, silence, snapshot
 from turnwire.server.arena.games.stored_games import GameChange, GameHeader
 from turnwire.server.arena.members import GUEST, PERSON, Member, Subscriber
 from turnwire.server.arena.plan import DAY, MOST_DAYS, ArenaPlan
 from turnwire.server.arena.store.arena_store import ArenaStore
-
-
-class Refusal(NamedTuple):
-    """The code and message of an error. The error itself would keep a cycle of frames alive."""
-
-    code: str
-    message: str
-
-
-OnDone = Callable[[Refusal | None], None]
-"""Called once a change is stored and broadcast, or else with its refusal."""
 
 _GAME_OVER = Refusal(Code.GAME_OVER, "the game is over")
 _STOPPING = Refusal(Code.LIMIT, "the arena is stopping")
@@ -53,18 +43,6 @@ _ALARM_MARGIN = 0.002
 _PLAYING, _JUDGING, _MARKING, _OVER = Phase  # Globals are quicker to look up than an enum.
 
 log = logging.getLogger(__name__)
-
-
-class _Act:
-    """A change on its way through a game. With none, the game only brings itself up to date."""
-
-    __slots__ = ("change", "now", "on_done", "refusal", "wait")
-
-    def __init__(self, change: Change | None, on_done: OnDone) -> None:
-        self.change, self.on_done, self.now = change, on_done, monotonic()
-        self.refusal: Refusal | None = None
-        self.wait: tuple[int, Phase] | None = None
-        """The ply and the phase that the game was in before the change."""
 
 
 class GameServices(Protocol):
@@ -126,8 +104,8 @@ class LiveGame:
         """The record without moves, which keeps the game's tags and the time at which it began."""
         self.plies = list(contest.plies)
         """The plies that have been stored."""
-        self._act: _Act | None = None
-        self._waiting: list[_Act] = []
+        self._act: Act | None = None
+        self._waiting: list[Act] = []
         self._alarm: Alarm | None = Alarm(self.refresh, monotonic)
         """None once the game is closed."""
         self._start_at = monotonic() + arena.plan.absence
@@ -165,7 +143,7 @@ class LiveGame:
 
     def submit(self, change: Change | None, on_done: OnDone) -> None:
         """Applies, stores and broadcasts a change, after any that came before it."""
-        self._waiting.append(_Act(change, on_done))
+        self._waiting.append(Act(change, on_done))
         self._begin_next()
 
     async def act(self, change: Change) -> None:
@@ -231,7 +209,7 @@ class LiveGame:
             else:
                 self._arena.spawn(self._go_on_slowly(act, is_applied=is_quick))
 
-    def _try(self, act: _Act) -> None:
+    def _try(self, act: Act) -> None:
         """Applies a change, and notes any refusal. Raises if the rules fail."""
         try:
             self._apply(act.change, act.now)
@@ -244,7 +222,7 @@ class LiveGame:
         log.exception("the rules failed", extra={"game": self.header.id})
         self.contest.end(VOID)
 
-    async def _go_on_slowly(self, act: _Act, *, is_applied: bool) -> None:
+    async def _go_on_slowly(self, act: Act, *, is_applied: bool) -> None:
         """Takes the steps that have to wait: calls of slow rules, judging, and storing a result."""
         contest = self.contest
         try:

@@ -27,7 +27,7 @@ _Work = Callable[[Sql], Any]
 _RETRY_SECONDS = _SYNC_SECONDS = 1.0
 _LOG_PAGES = 20_000
 """When the write-ahead log is this long, the writer itself copies it, so that it can start over."""
-_REST_FOR_A_STEP, _SHORTEST_REST, _LONGEST_REST = 0.0005, 0.001, 0.005
+_REST_FOR_A_STEP, _SHORTEST_REST, _LONGEST_REST = 0.0005, 0.001, 0.008
 """After a commit of several steps the writer rests, so that more steps share the next. A commit
 costs as much as several moves, and this keeps their number down when the arena is busy."""
 

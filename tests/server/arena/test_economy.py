@@ -14,8 +14,9 @@ from tests.server.arena.rig import MATE
 from tests.server.hosting.rig import Typist, until
 from turnwire.server.arena import host as hosting
 from turnwire.server.arena.fast_json import to_json
+from turnwire.server.arena.frontends import tcp_gate
 from turnwire.server.arena.plan import ArenaPlan
-from turnwire.server.hosting import admission, tcp_gate
+from turnwire.server.hosting import admission
 from turnwire.server.hosting.bots import BotPlan
 from turnwire.server.hosting.deployment import Deployment, Endpoint, Listeners
 from turnwire.server.hosting.limits import ARENA_HOST_LIMITS
@@ -77,6 +78,13 @@ async def test_a_move_takes_one_write_to_each_client_and_no_task_of_its_own(host
     assert json.loads(event)["last"]["move"] == MATE[1]
     assert replies == b"\n=\n\n=\n" + event  # The stream ends, the move is taken, a stream begins.
     assert {name for name in tasks if not name.startswith("ArenaStore.")} == set()
+
+
+async def test_a_move_is_refused_once_the_arena_is_stopping(host):
+    game, (white, _) = await begin(host)
+    await host._arena.stop()
+    white.send(f"arena-play {game} 1 e2e4")
+    await white.reader.readuntil(b"\n\n? the arena is stopping\n\n")
 
 
 async def test_games_and_clients_that_have_gone_leave_no_cycles(host):
