@@ -17,7 +17,7 @@ import msgspec
 
 from turnwire.engine.records.marks import COLOURS, SHAPES, AnnotationMark, sort_marks
 from turnwire.engine.records.reading import bad_file, read_evaluation, read_nags, read_number
-from turnwire.engine.records.record import VERSION, Evaluation, Record, RecordedPly
+from turnwire.engine.records.record import VERSION, Evaluation, Record, RecordedPly, timed_ply
 from turnwire.engine.records.writing import evaluation_fields
 from turnwire.engine.rules.registry import new_game
 from turnwire.protocol.errors import TurnwireError
@@ -236,7 +236,8 @@ def decode_from_event(text: str, players: Mapping[str, str], outcome: Outcome) -
         extras = _decode_extras(row.pop()) if type(row[-1]) is dict else {}
         seconds, clock, *figures = row
         evaluation = Evaluation(*figures) if figures.count(None) < len(figures) else None
-        plies.append(RecordedPly(mover, move, clock, seconds, evaluation, **extras))
+        ply = timed_ply(mover, move, clock, seconds, evaluation)
+        plies.append(ply._replace(**extras) if extras else ply)
     plain = {key: fields[key] for key in ("ruleset", "start", "book", "began", "claims")}
     extras = decode_notes(fields.get("extra", {}), RECORD_NOTES)
     record = Record(plies=tuple(plies), players=players, **plain, **extras)

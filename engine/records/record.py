@@ -51,9 +51,9 @@ def for_opponent(evaluation: Evaluation | None) -> Evaluation | None:
     """Returns an evaluation from the other side."""
     if evaluation is None:
         return None
-    score, mate, winrate = evaluation.score, evaluation.mate, evaluation.winrate
+    score, mate, winrate, depth, nodes = evaluation
     winrate = None if winrate is None else round(1 - winrate, 6)
-    return evaluation._replace(score=score and -score, mate=mate and -mate, winrate=winrate)
+    return new_tuple(Evaluation, (score and -score, mate and -mate, winrate, depth, nodes))
 
 
 class RecordedPly(NamedTuple):

@@ -21,6 +21,7 @@ if not cython.compiled:
 
 MAX_PERFT_DEPTH = 64
 _PIECES = "PpNnBbRrQqKk."
+_PIECE_BYTES = cython.declare(bytes, _PIECES.encode())
 _SUFFIXES = ("", "", "", "", "n", "b", "r", "q")
 _SPELLINGS: list[str | None] = [None] * 0x8000
 """Each move is spelt only once, because joining strings is slow under Python's limited API."""
@@ -126,7 +127,10 @@ class Board:
 
     def fields(self) -> Fields:
         pos = self.present()
-        squares = "".join([_PIECES[pos.squares[square]] for square in range(64)])
+        letters = cython.declare("char[64]")
+        for square in range(64):
+            letters[square] = _PIECE_BYTES[pos.squares[square]]
+        squares = letters[:64].decode("ascii")
         castling = "".join(["KQkq"[right] for right in range(4) if pos.castling >> right & 1])
         rooks = tuple([pos.rooks[right] for right in range(4)])
         return Fields(
@@ -140,6 +144,11 @@ class Board:
     @property
     def turn(self) -> int:
         return self.present().turn
+
+    @property
+    def number(self) -> int:
+        """The number of the move, as FEN counts it."""
+        return self.present().number
 
     @property
     def promotes_to_captured(self) -> bool:

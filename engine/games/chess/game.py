@@ -12,6 +12,7 @@ from turnwire.engine.games.chess.board import MAX_PERFT_DEPTH, Board
 from turnwire.engine.games.chess.fen import COLOURS, array, bad_position, read_fen, write_fen
 from turnwire.engine.games.chess.illegal_moves import broken_rule
 from turnwire.engine.games.chess.mating import can_mate
+from turnwire.engine.games.chess.strict_san import write_san
 from turnwire.engine.rules.families import ChessLike, XBoardSetup
 from turnwire.engine.support.signal import Signal
 from turnwire.protocol.errors import Code, TurnwireError, illegal
@@ -157,12 +158,15 @@ class AsymmetricChess(ChessLike):
 
     def san(self, move: str) -> str:
         move = self.check(move)
-        return move if self.board.in_setup else san.write_san(self.board, move)
+        return move if self.board.in_setup else write_san(self.board, move)
 
     def read_san(self, text: str) -> str:
         if self.board.in_setup:
             return self.check(text.strip())
         return san.read_san(self.board, self.armies, text)
+
+    def fullmove_number(self) -> int:
+        return self.board.number
 
     def xboard_setup(self) -> XBoardSetup:
         return drawing.xboard_setup(self.armies)

@@ -7,7 +7,6 @@ from turnwire.engine.games.chess.armies import SQUARES, Army
 from turnwire.engine.games.chess.board import Board
 from turnwire.engine.games.chess.illegal_moves import broken_rule
 from turnwire.engine.games.chess.strict_san import find_san
-from turnwire.engine.games.chess.strict_san import write_san as write_san
 from turnwire.protocol.errors import illegal
 
 _MAX_LENGTH = 32

@@ -32,14 +32,12 @@ def write_notes(game: Game, ply: RecordedPly, colour: str) -> Iterator[str]:
     if figures := spent | evaluation_fields(ply.evaluation):
         yield write_property("XE", write_fields(figures))
     if ply.evaluation and isinstance(game, Territorial):
-        blacks = evaluation_fields(
-            ply.evaluation if colour == "B" else for_opponent(ply.evaluation)
-        )
+        blacks = ply.evaluation if colour == "B" else for_opponent(ply.evaluation)
         for field, (name, factor) in _SABAKI.items():
-            if field in blacks:
-                yield write_property(name, decimal(round(blacks[field] * factor, 2)))
+            if (figure := getattr(blacks, field)) is not None:
+                yield write_property(name, decimal(round(figure * factor, 2)))
     nags = list(ply.nags)
-    for table in (_MOVE_NAGS, _POSITION_NAGS):
+    for table in (_MOVE_NAGS, _POSITION_NAGS) if nags else ():
         if nag := next((nag for nag in nags if nag in table), None):
             nags.remove(nag)
             yield write_property(table[nag][:2], table[nag][2:])
@@ -47,7 +45,8 @@ def write_notes(game: Game, ply: RecordedPly, colour: str) -> Iterator[str]:
     for mark in ply.marks:
         name, value = _write_mark(game, mark)
         lists.setdefault(name, []).append(value)
-    yield from (write_property(name, *texts) for name, texts in lists.items())
+    for name, texts in lists.items():
+        yield write_property(name, *texts)
     if ply.comment:
         yield write_property("C", ply.comment)
 

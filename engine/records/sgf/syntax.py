@@ -35,8 +35,10 @@ def main_line(node: Node) -> Iterator[Node]:
 
 
 def write_property(name: str, *values: str) -> str:
-    escaped = (printable(value).replace("\\", "\\\\").replace("]", "\\]") for value in values)
-    return name + "".join(f"[{value}]" for value in escaped)
+    text = name
+    for value in values:
+        text += "[" + printable(value).replace("\\", "\\\\").replace("]", "\\]") + "]"
+    return text
 
 
 def trees(source: TextSource, offset: int) -> Iterator[Node]:
