@@ -59,7 +59,7 @@ class Limit(NamedTuple):
 
     def binds(self, player: str) -> bool:
         """Returns whether anything bounds this player's move."""
-        return (self.time, self.nodes, self.depth) != (None, None, None) or player in self.clocks
+        return player in self.clocks or (self.time, self.nodes, self.depth) != (None, None, None)
 
 
 class Line(NamedTuple):

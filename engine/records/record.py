@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 from turnwire.engine.records.marks import AnnotationMark
@@ -133,7 +134,7 @@ class Record:
 
     @property
     def moves(self) -> list[str]:
-        return [ply.move for ply in self.plies]
+        return list(map(attrgetter("move"), self.plies))
 
     def counted(self, outcome: Outcome | None, score: Mapping[str, float]) -> Self:
         """Returns a copy with this outcome and score, and the margin that follows from them."""

@@ -76,6 +76,8 @@ class UciEngine(ForeignEngine):
     """The dialect in which the program spells the moves of its current game."""
     _is_plain: bool
     """Whether those moves need no respelling."""
+    _knows_mover: bool
+    """Whether we can be sure whose turn it is in that game, and so whose clock is running."""
     _tested: uci.Dialect | None
     """The dialect in which the running program answered the test of its ranks."""
 
@@ -102,6 +104,7 @@ class UciEngine(ForeignEngine):
         for option, value in (self._standing_options() | self._rule_settings(game)).items():
             self._send_option(option, value)
         self._spelt_in = await self._find_spelling(game)
+        self._knows_mover = not isinstance(game, Unrefereed)
         self._is_plain = await ask_spelling(self._spelt_in, game) is PLAIN
         await self._begin_game()
         self._rules = type(game), dict(game.settings)
@@ -287,7 +290,7 @@ class UciEngine(ForeignEngine):
             limit = limit._replace(only=tuple(map(spelling.write, limit.only)))
         line = self.dialect.write_go(limit, game.players, turn)
         seconds = None if limit.endless else search_timeout(limit, turn, self._grace)
-        if seconds is not None and isinstance(game, Unrefereed):  # We cannot be sure who moves.
+        if seconds is not None and not self._knows_mover:
             seconds = max(search_timeout(limit, player, self._grace) for player in game.players)
         return new_tuple(_Go, (asked, turn, line, self._ask_for_lines(limit.lines), seconds))
 
