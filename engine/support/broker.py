@@ -55,7 +55,7 @@ class _Client(aiomqtt.Client):
     def queue_packets(self, packets: bytes) -> None:
         """Queues packets that need no answer. They are sent ahead of the next `publish`.
 
-        paho spends over 0.1 ms on each message that it publishes, and a system call.
+        `publish` would take a system call and a turn of the event loop for each of them.
         """
         self._client._packet_queue(0, packets, mid=0, qos=0)
 

@@ -122,7 +122,7 @@ class _WebSocketTransport:
 
     def write(self, data: bytes) -> None:
         transport = self._transport
-        if not transport or transport.is_closing() or self._socket.closed:
+        if self._closing or not transport or transport.is_closing() or self._socket.closed:
             return
         transport.write(_frame(data, self._binary))
         if transport.get_write_buffer_size() > _HIGH_WATER and self._connection:
@@ -146,7 +146,7 @@ class _WebSocketTransport:
 
     async def run(self, connection: Connection) -> None:
         """Carries the connection until either end closes it."""
-        self._connection = connection
+        self._connection, socket = connection, self._socket
         receiving = asyncio.create_task(self._receive(connection))
         try:
             with suppress(ConnectionError):
@@ -155,8 +155,9 @@ class _WebSocketTransport:
             receiving.cancel()
             connection.close()
             self._connection = None  # It refers to us, and no cycle should outlive a connection.
+            del self._socket, self._drain  # Admission holds on to us for a while, to abort us.
         await asyncio.gather(receiving, return_exceptions=True)
-        await self._socket.close()
+        await socket.close()
         await asyncio.shield(connection.closed)
 
     async def _receive(self, connection: Connection) -> None:
