@@ -22,7 +22,7 @@ TABLES = {
 
 @click.command(help=__doc__)
 @click.argument("text", metavar="[FILTER]", default="")
-@click.option("--seconds", default=1.0, help="Repeat each size for so long, up to five times.")
+@click.option("--seconds", default=0.5, help="Repeat each size for so long, up to five times.")
 @click.option("--keep", type=Path, help="A folder in which the inputs stay for the next run.")
 def main(text: str, seconds: float, keep: Path | None) -> None:
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):  # Users have neither set.

@@ -54,7 +54,8 @@ def _write_site(folder: Path, event: Path) -> None:
 
 def _write_queue(folder: Path, tests: int) -> None:
     match = ["match", "random", "random", "--ruleset", "chess", "--games", "2"]
-    for command in [["add", str(folder), "--", *match]] * tests:
+    additions = [["add", str(folder), "--", *match]] * tests
+    for command in [*additions, ["run", str(folder), "--until-empty"]]:
         subprocess.run([TURNWIRE, "queue", *command], check=True, capture_output=True)
 
 

@@ -157,7 +157,10 @@ async def _mqtt_echo() -> AsyncIterator[Ask]:
 
 
 def _http(command: str, path: str, *, is_upload: bool = False) -> Timer:
-    """Returns a timer of an HTTP request. An upload has as many KiB as the size."""
+    """Returns a timer of an HTTP request. An upload has as many KiB as the size.
+
+    A server makes a client rest between uploads, so only the first of them is timed.
+    """
 
     async def fetch(http: aiohttp.ClientSession, body: bytes) -> None:
         async with http.request("POST" if body else "GET", path, data=body) as response:
@@ -166,9 +169,10 @@ def _http(command: str, path: str, *, is_upload: bool = False) -> Timer:
 
     async def repeat(size: int) -> float:
         body = b"1. e4 e5 2. Nf3 " * 64 * size * is_upload
+        requests = 1 if is_upload else _HTTP_REQUESTS
         with started(command, size) as server:
             async with aiohttp.ClientSession(web_address(server)) as http:
-                return median([await _timed(fetch(http, body)) for _ in range(_HTTP_REQUESTS)])
+                return median([await _timed(fetch(http, body)) for _ in range(requests)])
 
     return lambda size: asyncio.run(repeat(size))
 

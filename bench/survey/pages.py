@@ -111,10 +111,11 @@ def _stepping(arrive: Visit) -> Visit:
     def visit(page: Page, site: str, plies: int) -> float:
         def step_back() -> None:
             for _ in range(_STEPS):
-                page.keyboard.press("PageUp")
+                page.keyboard.press("ArrowLeft")
 
         arrive(page, site, plies)
-        return _until(page, f'.room[data-ply="{plies - _STEPS}"]', step_back) / _STEPS
+        shown = f".moves li:nth-child({(plies - _STEPS) // 2}) [aria-current]:last-child"
+        return _until(page, shown, step_back) / _STEPS
 
     return visit
 
@@ -152,8 +153,8 @@ ROWS = [
          _opening("", ".results li")),
     _row("A match's page: a replay", 100, "plies", "turnwire report long.db --web-port 0",
          _replaying_result),
-    _row("A queue's page", 2, "tests", "turnwire queue run tests --web-port 0",
-         _opening("", "table")),
+    _row("A queue's page", 1, "tests", "turnwire queue run tests --web-port 0",
+         _opening("", "h2")),
     _row("The HTML report", 2000, "games", "short-site", _opening("/report.html", "table")),
     _row("A site's standings", 2000, "games", "short-site", _opening("/index.html", "table")),
     _row("A site: a player", 2000, "games", "short-site", _following_player),

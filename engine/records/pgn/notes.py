@@ -52,15 +52,12 @@ def write_commands(ply: RecordedPly, *, is_white: bool) -> list[str]:
 
 def _write_evaluation(evaluation: Evaluation) -> list[str]:
     score, mate, winrate, depth, nodes = evaluation
-    value = f"#{mate}" if mate is not None else "" if score is None else f"{score / 100:.2f}"
-    commands = []
-    if value:
+    commands, others = [], {"winrate": winrate, "depth": depth, "nodes": nodes}
+    if mate is not None or score is not None:
+        value = f"#{mate}" if mate is not None else f"{(score or 0) / 100:.2f}"
         commands.append(f"[%eval {value}]" if depth is None else f"[%eval {value},{depth}]")
-    for name, figure in (
-        ("winrate", winrate),
-        ("depth", None if value else depth),
-        ("nodes", nodes),
-    ):
+        del others["depth"]
+    for name, figure in others.items():
         if figure is not None:
             commands.append(f"[%{name} {decimal(figure)}]")
     return commands
