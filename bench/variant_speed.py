@@ -18,7 +18,7 @@ from turnwire.engine.rules.game import Game
 from turnwire.engine.rules.notation import view_with_notation
 from turnwire.engine.rules.registry import new_game
 
-USUAL = ["crazyhouse", "shogi", "xiangqi", "makruk", "janggi", "atomic"]
+USUAL = ["crazyhouse", "shogi", "xiangqi", "makruk", "janggi", "atomic", "duck"]
 SHORT, LONG = 40, 20_000
 """The plies at which games are cut off."""
 ENDLESS = "4k4/9/9/9/9/9/9/9/4K4[Ss] w - - 0 1"
@@ -100,6 +100,7 @@ def main() -> None:
         def print_row(title: str, name: str, *flags: str) -> None:
             length, costs = measure(folder, f"fairy:{name}", args.plies, *flags)
             cells = [f"{own / usual:.1f}×" for own, usual in zip(costs, chess, strict=False)]
+            cells += [""] * (len(chess) - len(cells))
             print(f"| {title} | {length:,.0f} | {' | '.join(cells)} |", flush=True)
 
         for name in sorted(NAMES) if args.variants == ["all"] else args.variants:
