@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from setuptools.errors import CCompilerError, PlatformError
 FOLDERS = ["protocol", "engine", "server", "clients", "cli"]
 ASSETS = ["*.bin", "*.css", "*.html", "*.js", "*.json", "*.onnx", "*.svg", "*.toml", "*.txt"]
 HEADERS = Path("build/include")
+TRANSLATED = Path("build/c")
+CIMPORT = re.compile(r"^from turnwire\.(\S+) cimport (\([^)]*\)|.*)", re.MULTILINE)
 DIRECTIVES = {
     "boundscheck": False,
     "wraparound": False,
@@ -53,6 +56,25 @@ def copy_headers() -> None:
         shutil.copy2(header, copy)  # It keeps its date, so unchanged kernels are not rebuilt.
 
 
+def headers_of(header: Path, found: set[Path]) -> set[Path]:
+    """Adds a .pxd file, if it exists, and all that it cimports to `found`, and returns that."""
+    if header.exists() and header not in found:
+        found.add(header)
+        for module, names in CIMPORT.findall(header.read_text(encoding="utf-8")):
+            place = Path(*module.split("."))
+            for other in place, *(place / name for name in re.findall(r"\w+", names)):
+                headers_of(other.with_suffix(".pxd"), found)
+    return found
+
+
+def remove_stale_c(source: Path) -> None:
+    """Removes a kernel's C if a header is newer. Cython overlooks those cimported with `as`."""
+    translated = TRANSLATED / source.with_suffix(".c")
+    changes = map(os.path.getmtime, headers_of(source.with_suffix(".pxd"), set()))
+    if translated.exists() and max(changes, default=0) > os.path.getmtime(translated):
+        translated.unlink()
+
+
 def kernels() -> list[Extension]:
     """The longest first, so that the cores finish together."""
     return [
@@ -84,9 +106,11 @@ class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         self.require_compiler()
         Symtab.warning = warn_unless_inline
+        for kernel in self.extensions:
+            remove_stale_c(Path(kernel.sources[0]))
         translated = cythonize(
             self.extensions,
-            build_dir="build/c",
+            build_dir=str(TRANSLATED),
             include_path=[str(HEADERS)],
             compiler_directives=DIRECTIVES,
             nthreads=self.parallel,
@@ -95,7 +119,7 @@ class BuildKernels(build_ext):
         super().build_extensions()
 
     def require_compiler(self) -> None:
-        probe = Path("build/c/probe.c")
+        probe = TRANSLATED / "probe.c"
         probe.parent.mkdir(exist_ok=True)
         probe.write_text("#include <Python.h>\n")
         try:
