@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from turnwire.clients.tournament.results import Fixture, PackedResult, Result
+from turnwire.engine.support.tuples import new_tuple
 
 _FIELDS = [*Fixture._fields, *(name for name in Result._fields if name != "fixture")]
 RESULT_COLUMNS = ", ".join(_FIELDS).replace("moves_hash", "fingerprint")
@@ -13,7 +14,10 @@ RESULT_COLUMNS = ", ".join(_FIELDS).replace("moves_hash", "fingerprint")
 INSERT_GAME = (
     f"INSERT INTO games ({RESULT_COLUMNS}, record, times) VALUES ({'?, ' * len(_FIELDS)}?, ?)"
 )
+_VERSIONS = _FIELDS.index("versions") - _FIELDS.index("winner")
+"""The place of `versions` among the columns that follow `players`."""
 
+_read_players = lru_cache(1 << 14)(json.loads)
 _write_numbers = lru_cache(1024)(json.dumps)
 
 
@@ -29,13 +33,12 @@ def game_row(game: PackedResult) -> list[object]:
 
 def read_result(row: Sequence[Any]) -> Result:
     """Returns the result in a row that begins with `RESULT_COLUMNS`."""
-    fields = dict(zip(_FIELDS, row, strict=False))
-    take = fields.pop
-    fixture = Fixture(take("round"), take("board"), take("leg"), _read_numbers(take("seats")))
-    players, versions = json.loads(take("players")), _read_numbers(take("versions"))
-    return Result(fixture=fixture, players=players, versions=versions, **fields)
+    round_, board, leg, seats, number, players, *rest = row[: len(_FIELDS)]
+    rest[_VERSIONS] = _read_numbers(rest[_VERSIONS])
+    fixture = new_tuple(Fixture, (round_, board, leg, _read_numbers(seats)))
+    return new_tuple(Result, (number, fixture, _read_players(players).copy(), *rest))
 
 
-@lru_cache(1024)
+@lru_cache(1 << 14)
 def _read_numbers(text: str) -> tuple[int, ...]:
     return tuple(json.loads(text))
