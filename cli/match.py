@@ -1,10 +1,10 @@
 import sys
+from typing import IO
 
 import click
 
 from turnwire.cli import events, options
-from turnwire.clients.matches.run import PageServer, request_for, run_match
-from turnwire.clients.reports.event.report import EventReport
+from turnwire.clients.matches.starting import early_workers, request_for
 from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.clients.tournament.store.event_store import EventStore
@@ -20,17 +20,23 @@ def command(specs: tuple[str, ...], descriptions: events.Descriptions, **setting
     events.apply_flags(request, settings, descriptions, needed=["ruleset", "out"])
     screen = sys.stderr if request.values.get("feed") == "-" else sys.stdout
     with EventStore.manage(request.values["out"]) as store:
-        events.run_event(run_match(request, store, screen, events.warn, _page_server(request)))
+        events.run_event(_play(request, store, screen))
+        from turnwire.clients.reports.event.report import EventReport
+
         click.echo(file=screen)
         report = EventReport(store)
         report.brief().print(screen)
         events.require_results(report)
 
 
-def _page_server(request: EventRequest) -> PageServer | None:
-    """Returns the live page's server if it is asked for, since it is slow to import."""
-    if "web-port" not in request.values:
-        return None
-    from turnwire.cli.match_page import serve_match_page
+async def _play(request: EventRequest, store: EventStore, screen: IO[str]) -> None:
+    """Imports what is slow to import only once the workers have begun their own imports."""
+    async with early_workers(request.values):
+        from turnwire.clients.matches.run import run_match
 
-    return serve_match_page
+        serve_page = None
+        if "web-port" in request.values:
+            from turnwire.cli.match_page import serve_match_page
+
+            serve_page = serve_match_page
+        await run_match(request, store, screen, events.warn, serve_page)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from turnwire.cli import events, tune
-from turnwire.clients.matches.run import request_for
+from turnwire.clients.matches.starting import request_for
 from turnwire.clients.queue.figures import first_figures
 from turnwire.clients.queue.folder import QueueFolder
 from turnwire.clients.queue.summaries import default_name

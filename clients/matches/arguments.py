@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from turnwire.clients.matches.code_digest import digest_of_code
-from turnwire.clients.matches.run import request_for
+from turnwire.clients.matches.starting import request_for
 from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.clients.tournament.config.settings import SETTINGS
 from turnwire.engine.players.plugin import CodeSpec

@@ -1,6 +1,6 @@
 """The steps of a match that are the same from the command line and from Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from functools import partial
 from math import inf
@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from turnwire.clients.reports.progress import progress
 from turnwire.clients.tournament.config.planning import make_plan
-from turnwire.clients.tournament.config.request import EventRequest, PlayerRequest
+from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.clients.tournament.feed import Feed, json_lines
 from turnwire.clients.tournament.running.game_runner import open_game_runner
 from turnwire.clients.tournament.running.manager import Manager
@@ -20,23 +20,6 @@ from turnwire.protocol.errors import Code, TurnwireError
 
 PageServer = Callable[[Path, int, Feed], AbstractAsyncContextManager[str]]
 """Serves the live page of an event's file and feed on a port, and yields its URL."""
-
-
-def request_for(specs: Sequence[str]) -> EventRequest:
-    """Returns the request for these players. The first word may name an event's TOML file."""
-    request = EventRequest()
-    if specs and specs[0].lower().endswith(".toml") and not _is_spec(specs[0]):
-        from turnwire.clients.tournament.config.toml_file import read_request
-
-        request, specs = read_request(specs[0]), specs[1:]
-    request.players += map(PlayerRequest, specs)
-    return request
-
-
-def _is_spec(word: str) -> bool:
-    """Returns whether a word begins with a scheme, which is longer than a drive letter."""
-    scheme, colon, _ = word.partition(":")
-    return bool(colon) and scheme.isalpha() and len(scheme) > 1
 
 
 async def run_match(

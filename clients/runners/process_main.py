@@ -1,8 +1,10 @@
 """The program that each process of a `ProcessRunner` runs."""
 
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from math import ceil
 
 from turnwire.clients.runners.runner import RunnerConfig, Worker, WorkerContext, WorkerSetup
@@ -33,4 +35,8 @@ async def _open_worker(
 
 
 if __name__ == "__main__":
+    gc.disable()  # Modules are never garbage.
+    for module in sys.argv[1:]:
+        import_module(module)
+    gc.enable()
     run(serve(_open_worker))

@@ -2,16 +2,32 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import cast
 
 from turnwire.clients.runners.runner import A, R, Runner, RunnerConfig, W, WorkerSetup
-from turnwire.engine.support.processes.child import ChildLost, Notify, RestartingChild
+from turnwire.engine.support.processes.child import Child, ChildLost, Notify, RestartingChild
 from turnwire.protocol.errors import Code, TurnwireError
 
 _MAIN = "turnwire.clients.runners.process_main"
 _ATTEMPTS = 3
 _CLOSING_SECONDS = 10.0
+
+_spares: list[Child] = []
+
+
+@asynccontextmanager
+async def spare_processes(count: int, module: str) -> AsyncIterator[None]:
+    """Starts processes for a runner that the block will make. Meanwhile, they import `module`."""
+    try:
+        with suppress(OSError):  # The runner will try again, and explain.
+            for _ in range(count):
+                _spares.append(await Child.spawn(_MAIN, module))
+        yield
+    finally:
+        while _spares:
+            await _spares.pop().close(0)
 
 
 class ProcessRunner(Runner[W]):
@@ -19,7 +35,9 @@ class ProcessRunner(Runner[W]):
 
     def __init__(self, config: RunnerConfig, setup: WorkerSetup, listener: Notify | None) -> None:
         def child(number: int) -> RestartingChild:
-            return RestartingChild(_MAIN, lambda: (config, number, setup, sys.path), listener)
+            spare = _spares.pop() if _spares else None
+            sent = config, number, setup, sys.path
+            return RestartingChild(_MAIN, lambda: sent, listener, spare)
 
         super().__init__(config)
         self._children = [child(number) for number in range(config.processes)]

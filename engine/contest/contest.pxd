@@ -13,6 +13,8 @@ cdef class Contest:
     cdef double _allowed
     cdef dict _absent, _longest
 
+    cpdef start(self, double now)
+    cpdef pause(self, double now)
     cpdef _enter(self, phase, double now)
     cdef double _elapsed(self, double now)
     cdef _phase_of_board(self)

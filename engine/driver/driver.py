@@ -10,7 +10,7 @@ from turnwire.engine.contest.terms import Phase
 from turnwire.engine.driver.blame import Failure, GameInterrupted, Stalled, blame
 from turnwire.engine.driver.stalls import Heartbeat
 from turnwire.engine.players.checks import within
-from turnwire.engine.players.foreign.process import breach_of
+from turnwire.engine.players.foreign.process import Launched, breach_of
 from turnwire.engine.players.interface import Engine
 from turnwire.engine.rules.game import Game
 from turnwire.engine.search.control import Control
@@ -51,6 +51,7 @@ class Driver(ABC):
         self.needs_restart: set[str] = set()
         """The colours whose engines must not be trusted with another game."""
         self._timeout = timeout
+        self._is_any_confined = False
         self._heartbeat = Heartbeat.of_this_loop()
 
     async def run(self, starters: Mapping[str, Starter]) -> None:
@@ -130,6 +131,7 @@ class Driver(ABC):
 
     async def _begin_game(self, colour: str) -> None:
         self.engines[colour] = engine = await self._starters[colour]()
+        self._is_any_confined |= isinstance(engine, Launched) and bool(engine.launch.sandbox)
         await within(self._timeout, engine.new_game(await self._starting_game()))
 
     async def _play(self) -> None:
@@ -145,8 +147,8 @@ class Driver(ABC):
                 limit = limit._replace(cleanup=True)
             engine.require_alive()
             decision = await self._timed(engine.think(contest.game, limit, self.control))
-            if breach := breach_of(engine):  # It may have passed a limit just as it answered.
-                raise TurnwireError(Code.ENGINE_CRASH, breach)
+            if self._is_any_confined and (breach := breach_of(engine)):
+                raise TurnwireError(Code.ENGINE_CRASH, breach)  # It passed a limit as it answered.
             if decision.move == RESIGN:
                 await self._change(lambda contest, now: contest.resign(self._awaited, now))
             else:

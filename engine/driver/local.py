@@ -8,15 +8,12 @@ from typing import TypeVar
 
 from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Phase
-from turnwire.engine.driver.blame import Stalled
 from turnwire.engine.driver.driver import Change, Driver, Starter
-from turnwire.engine.driver.stalls import LostTime
+from turnwire.engine.driver.timer import MoveTimer
 from turnwire.engine.records.record import VOID, Evaluation
 from turnwire.engine.rules.asking import ask, ask_judged
 from turnwire.engine.rules.faults import RulesError, blaming_the_rules
-from turnwire.engine.support.alarm import Alarm
 from turnwire.engine.support.tuples import new_tuple
-from turnwire.protocol.errors import Code, TurnwireError
 from turnwire.protocol.values import Info, Limit
 
 T = TypeVar("T")
@@ -42,8 +39,6 @@ class LocalDriver(Driver):
         super().__init__(timeout)
         self.contest, self._limits, self._on_move = contest, limits, on_move
         self._is_timed = any(limit.time for limit in limits.values()) or bool(contest.clocks.now)
-        self._lost_time = LostTime(contest.game, when_busy=False)
-        self._flag_has_fallen = False
         self._next_yield = -inf
 
     async def run(self, starters: Mapping[str, Starter]) -> None:
@@ -51,13 +46,12 @@ class LocalDriver(Driver):
 
         The task also spares every coroutine above this one from being resumed for each move.
         """
-        self._task = asyncio.create_task(super().run(starters))
-        self._flag = Alarm(self._check_flag, perf_counter)
+        task = asyncio.create_task(super().run(starters))
+        self._timer = MoveTimer(self.contest, task, is_timed=self._is_timed)
         try:
-            await self._task
+            await task
         finally:
-            self._flag.close()
-            del self._flag  # It refers to this driver, which can now be freed at once.
+            self._timer.close()
 
     async def _next_turn(self) -> str | None:
         contest = self.contest
@@ -80,44 +74,17 @@ class LocalDriver(Driver):
 
     async def _timed(self, search: Awaitable[T]) -> T:
         """Raises `engine-timeout` if the mover's flag falls, or `Stalled` if we stood still."""
-        contest, heartbeat = self.contest, self._heartbeat
-        self._lost_time.take()
-        long_stalls = heartbeat.long_stalls
-        contest.start(started := perf_counter())
-        allowed = contest.deadline - started
-        self._flag.set(contest.deadline)
+        timer = self._timer
+        timer.start(self.contest)
         try:
             answer = await search
         except asyncio.CancelledError:
-            has_fallen, self._flag_has_fallen = self._flag_has_fallen, False
-            if not has_fallen or self._task.uncancel():  # Someone else has cancelled the game.
-                raise
-            raise TurnwireError(Code.ENGINE_TIMEOUT, "it did not answer in time") from None
+            timer.explain_cancellation()
+            raise
         finally:
-            self._flag.deadline = inf
-            deadline = self._refund_lost_time()
-            contest.pause(now := perf_counter())
-        if heartbeat.long_stalls > long_stalls and self._is_timed:
-            raise Stalled
-        if now > deadline:
-            cause = f"it took {allowed + now - deadline:.3f} s of {allowed:.3f} s"
-            raise TurnwireError(Code.ENGINE_TIMEOUT, cause)
+            timer.stop()
+        timer.require_in_time()
         return answer
-
-    def _check_flag(self) -> None:
-        """Ends a search that has passed its deadline, unless we owe the mover more time."""
-        deadline = self._refund_lost_time()
-        if perf_counter() <= deadline:
-            self._flag.set(deadline)
-        else:
-            self._flag_has_fallen = True
-            self._task.cancel()
-
-    def _refund_lost_time(self) -> float:
-        """Gives the mover the time that our own process has lost, and returns the new deadline."""
-        if lost := self._lost_time.take():
-            self.contest.refund_time(lost, perf_counter())
-        return self.contest.deadline
 
     async def _make_move(self, colour: str, move: str, info: Info) -> None:
         contest, evaluation = self.contest, Evaluation.of(info)

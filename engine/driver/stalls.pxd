@@ -13,6 +13,8 @@ cdef class Heartbeat:
 
 cdef class LostTime:
     cdef Heartbeat _heartbeat
-    cdef object _game
+    cdef object _rules
     cdef bint _when_busy
     cdef double _total
+
+    cpdef double take(self)

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary, ref
 
 import cython
 
-from turnwire.engine.rules.asking import seconds_asked
+from turnwire.engine.rules.asking import calls_of
 from turnwire.engine.rules.game import Game
 
 LONG_STALL = 1.0
@@ -74,14 +74,14 @@ class LostTime:
         and one that floods us with output must not gain time by it.
         """
         self._heartbeat = Heartbeat.of_this_loop()
-        self._game, self._when_busy = game, when_busy
+        self._rules, self._when_busy = calls_of(game), when_busy
         self._total = 0.0
         self.take()
 
     def take(self) -> float:
         """Returns the seconds that have been lost since the last call."""
-        heartbeat, before = self._heartbeat, self._total
+        heartbeat, rules, before = self._heartbeat, self._rules, self._total
         heartbeat.check()
         stalls = heartbeat.stalled if self._when_busy else heartbeat.suspended
-        self._total = stalls + seconds_asked(self._game)
+        self._total = stalls + (rules.seconds_asked() if rules.waiting else rules.seconds)
         return self._total - before

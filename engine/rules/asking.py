@@ -22,7 +22,7 @@ RULES_SECONDS = 60.0
 """How long the rules may take over one call."""
 
 
-class _Calls:
+class RulesCalls:
     """The state of the calls that one game has had on threads."""
 
     def __init__(self) -> None:
@@ -31,8 +31,12 @@ class _Calls:
         self.waiting = 0
         self.seconds = self.since = 0.0
 
+    def seconds_asked(self) -> float:
+        """Returns how long callers have waited for the rules. It is `seconds` if none still is."""
+        return self.seconds + (perf_counter() - self.since if self.waiting else 0.0)
 
-_calls: dict[int, _Calls] = {}  # The key is an id, since a game may be unhashable.
+
+_calls: dict[int, RulesCalls] = {}  # The key is an id, since a game may be unhashable.
 
 
 async def ask(game: Game, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -65,36 +69,28 @@ def needs_replay(game: Game) -> bool:
     return calls is not None and calls.needs_replay
 
 
-def seconds_asked(game: Game) -> float:
-    """Returns how long callers have waited for this game's rules, including a wait that is open."""
-    calls = _calls.get(id(game))
-    if calls is None:
-        return 0.0
-    return calls.seconds + (perf_counter() - calls.since if calls.waiting else 0.0)
-
-
 @contextmanager
 def waiting_for_rules(game: Game) -> Iterator[None]:
     """Adds the time in this block to the game's `seconds_asked`."""
-    calls = _calls_of(game)
-    calls.seconds, calls.since = seconds_asked(game), perf_counter()
+    calls = calls_of(game)
+    calls.seconds, calls.since = calls.seconds_asked(), perf_counter()
     calls.waiting += 1
     try:
         yield
     finally:
-        calls.seconds, calls.since = seconds_asked(game), perf_counter()
+        calls.seconds, calls.since = calls.seconds_asked(), perf_counter()
         calls.waiting -= 1
 
 
-def _calls_of(game: Game) -> _Calls:
+def calls_of(game: Game) -> RulesCalls:
     if id(game) not in _calls:
-        _calls[id(game)] = _Calls()
+        _calls[id(game)] = RulesCalls()
         finalize(game, _calls.pop, id(game))
     return _calls[id(game)]
 
 
 async def _call_on_thread(game: Game, function: Callable[[], T]) -> T:
-    calls, answered = _calls_of(game), False
+    calls, answered = calls_of(game), False
 
     def answer() -> T:
         nonlocal answered

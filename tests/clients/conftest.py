@@ -23,6 +23,8 @@ def move_times(monkeypatch, skip_ahead):
         return await search
 
     monkeypatch.setattr(LocalDriver, "_timed", lambda d, search: timed(d, charged(d, search)))
-    monkeypatch.setattr("turnwire.engine.driver.local.perf_counter", lambda: sum(spent, 1.0))
+    for module in ("local", "timer"):
+        clock = f"turnwire.engine.driver.{module}.perf_counter"
+        monkeypatch.setattr(clock, lambda: sum(spent, 1.0))
     monkeypatch.setattr("turnwire.engine.driver.stalls.perf_counter", lambda: 1.0)
     return seconds

@@ -11,12 +11,10 @@ from turnwire.clients.tournament.feed import Listener
 from turnwire.clients.tournament.fingerprints.machine import overload_warning
 from turnwire.clients.tournament.fingerprints.versions import detect_exit_outputs
 from turnwire.clients.tournament.plan import Plan
+from turnwire.clients.tournament.running import GAMES_PER_PROCESS
 from turnwire.clients.tournament.running.game_worker import GameWorker
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.engine.support.system import usable_cores
-
-_GAMES_PER_PROCESS = 8
-"""A process that plays fewer games than this saves less time than it takes to start."""
 
 
 @asynccontextmanager
@@ -62,6 +60,6 @@ def _count_processes(values: dict[str, Any], plan: Plan, games: int) -> int:
     elif plan.is_timed and any(player.sandbox for player in plan.players):
         wanted = games  # reading a stranger's flood of output must not run another game's clock
     else:
-        wanted = min(len(usable_cores()), games // _GAMES_PER_PROCESS)
+        wanted = min(len(usable_cores()), games // GAMES_PER_PROCESS)
     processes: int = min(values.get("processes", wanted), concurrency)
     return processes if processes > 1 else 0

@@ -31,10 +31,10 @@ class ChildLost(Exception):
 class Child(asyncio.SubprocessProtocol):
     """One run of a child process, in a process group that dies with this process."""
 
-    def __init__(self, setup: object, notify: Notify | None) -> None:
+    def __init__(self) -> None:
         self.ending: str | None = None
         """How the process ended, or None while it runs."""
-        self._setup, self._notify = setup, notify
+        self._notify: Notify | None = None
         self._ended = asyncio.Event()
         self._messages = _MessageReader()
         self._numbers = count(_NOTIFICATION + 1)
@@ -43,11 +43,22 @@ class Child(asyncio.SubprocessProtocol):
     @classmethod
     async def start(cls, module: str, setup: object, notify: Notify | None = None) -> Self:
         """Starts `python -m module`, and sends `setup` to its `serve`. Raises OSError."""
-        child, command = cls(setup, notify), (sys.executable, "-P", "-m", module)
+        child = await cls.spawn(module)
+        child.set_up(setup, notify)
+        return child
+
+    @classmethod
+    async def spawn(cls, module: str, *arguments: str) -> Self:
+        """Does the first half of `start`. The child then imports, and waits for `set_up`."""
+        child, command = cls(), (sys.executable, "-P", "-m", module, *arguments)
         await asyncio.get_running_loop().subprocess_exec(
             lambda: child, *command, stderr=None, **system.own_group()
         )
         return child
+
+    def set_up(self, setup: object, notify: Notify | None) -> None:
+        self._notify = notify
+        self._send(setup)
 
     async def call(self, method: str, *arguments: object) -> Any:
         """Calls a method of the child's object. Raises its `TurnwireError`, or `ChildLost`.
@@ -87,7 +98,6 @@ class Child(asyncio.SubprocessProtocol):
         self._transport = cast(asyncio.SubprocessTransport, transport)
         self._stdin = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(0))
         system.adopt_group(self._transport.get_pid())
-        self._send(self._setup)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         for number, value in map(pickle.loads, self._messages.feed(data)):
@@ -114,11 +124,18 @@ class RestartingChild:
     """A `Child` that is started by its first call, and by the first call after it has ended."""
 
     def __init__(
-        self, module: str, make_setup: Callable[[], object], notify: Notify | None = None
+        self,
+        module: str,
+        make_setup: Callable[[], object],
+        notify: Notify | None = None,
+        spare: Child | None = None,
     ) -> None:
+        """A `spare` is a run of the module that has been spawned, but not set up."""
         self.open_calls = 0
         self._module, self._make_setup, self._notify = module, make_setup, notify
-        self._child: Child | None = None
+        self._child = spare
+        if spare:
+            spare.set_up(make_setup(), notify)
         self._starting = asyncio.Lock()
 
     async def call(self, method: str, *arguments: object) -> Any:

@@ -14,6 +14,7 @@ from turnwire.engine.players.foreign.base import (
 )
 from turnwire.engine.players.foreign.spelling import PLAIN, Spelling, ask_spelling
 from turnwire.engine.players.foreign.uci import ranks
+from turnwire.engine.players.foreign.uci.position import PositionWriter
 from turnwire.engine.players.foreign.uci.search import UciReader
 from turnwire.engine.players.foreign.unrefereed import Unrefereed
 from turnwire.engine.players.foreign.variants import VARIANT_FILE, refuse_other_game, uci_settings
@@ -70,8 +71,7 @@ class UciEngine(ForeignEngine):
     """The plies of the game that it is pondering, which end with the reply that it expects."""
     _mover: str | None = None
     """The player that it last searched for."""
-    _last_position: tuple[int, Ply | None, str] = 0, None, ""
-    """The latest `position` line, after its number of plies and the last of those."""
+    _positions: PositionWriter
     _spelt_in: uci.Dialect
     """The dialect in which the program spells the moves of its current game."""
     _is_plain: bool
@@ -100,7 +100,7 @@ class UciEngine(ForeignEngine):
     async def new_game(self, game: Game) -> None:
         await self.open()
         self._rules = self._go = None
-        self._last_position = 0, None, ""
+        self._positions = PositionWriter(self.dialect)
         for option, value in (self._standing_options() | self._rule_settings(game)).items():
             self._send_option(option, value)
         self._spelt_in = await self._find_spelling(game)
@@ -307,17 +307,7 @@ class UciEngine(ForeignEngine):
         return wanted
 
     def _position(self, game: Game, spelling: Spelling) -> str:
-        """Returns the `position` line, which is usually the last one with two more moves."""
-        (known, last, line), history = self._last_position, game.history
-        # A `Ply` is made by one move of one game, so the very same one has the same past.
-        if 0 < known <= len(history) and history[known - 1] is last:
-            for ply in history[known:]:
-                line = f"{line} {spelling.write(ply.move)}"
-        else:
-            start, words = spelling.write_start(game.start), map(spelling.write, game.moves)
-            line = self.dialect.from_uci(uci.write_position(start, words))
-        self._last_position = len(history), history[-1] if history else None, line
-        return line
+        return self._positions.write(game, spelling)
 
     def _standing_options(self) -> dict[Option, Value]:
         """Returns the options that every game begins with. They undo an earlier Chess960."""

@@ -70,15 +70,15 @@ def test_the_log_of_a_deleted_event_is_not_inherited(event):
 
 @posix_only
 def test_a_full_disk_loses_nothing(event):
-    plan = ("random", "random", "--games", 60, *QUICK)
+    plan = ("random", "random", "--games", 600, *QUICK)
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))"
     with event.running(*plan, after=limit, stderr=subprocess.PIPE) as manager:
         complaint = manager.stderr.read()
         assert manager.wait() == 1
     assert "the same command" in complaint and "Traceback" not in complaint
-    assert 0 < event.stored < 60
+    assert 0 < event.stored < 600
     event.run(*plan)
-    assert [game.result.number for game in event.games] == list(range(1, 61))
+    assert [game.result.number for game in event.games] == list(range(1, 601))
 
 
 def test_one_manager_at_a_time_but_any_reader(event, tmp_path):

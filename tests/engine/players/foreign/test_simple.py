@@ -12,7 +12,7 @@ from turnwire.engine.contest.contest import Contest
 from turnwire.engine.contest.terms import Terms
 from turnwire.engine.driver.local import LocalDriver
 from turnwire.engine.players.foreign.simple_turn import TurnTimes
-from turnwire.engine.rules.asking import seconds_asked
+from turnwire.engine.rules.asking import calls_of
 from turnwire.protocol.values import Outcome
 
 AMPLE = 60
@@ -112,9 +112,9 @@ async def test_the_allowance_is_bounded_and_only_for_the_first_turn(monkeypatch)
     async with await open_engine(beginner()) as engine:
         game = new_game("chess")
         await engine.think(game, Limit(AMPLE), Control())
-        refunded = seconds_asked(game)
+        refunded = calls_of(game).seconds_asked()
         await engine.think(game, Limit(AMPLE), Control())
-        assert seconds_asked(game) == refunded > 0
+        assert calls_of(game).seconds_asked() == refunded > 0
     monkeypatch.setenv("TURNWIRE_ENGINE_PATIENCE", "0.3")
     async with await open_engine(beginner("hangs")) as engine:
         failure = (await play(engine, seconds=0.05)).failure
