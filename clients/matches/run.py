@@ -11,7 +11,7 @@ from turnwire.clients.reports.progress import progress
 from turnwire.clients.tournament.config.planning import make_plan
 from turnwire.clients.tournament.config.request import EventRequest
 from turnwire.clients.tournament.feed import Feed, json_lines
-from turnwire.clients.tournament.running.game_runner import open_game_runner
+from turnwire.clients.tournament.running.game_runner import open_game_runner, with_default_cores
 from turnwire.clients.tournament.running.manager import Manager
 from turnwire.clients.tournament.store.event_store import EventStore
 from turnwire.clients.tournament.store.reseating import reseat_submissions
@@ -48,8 +48,10 @@ async def run_match(
         if serve_page:
             page = serve_page(request.values["out"], request.values["web-port"], feed)
             _say(screen, await stack.enter_async_context(page))
+        games = manager.schedule.left
+        values = with_default_cores(request.values, plan, games)
         runner, warnings = await stack.enter_async_context(
-            open_game_runner(request.values, store, plan, manager.schedule.left, feed.move_listener)
+            open_game_runner(values, store, plan, games, feed.move_listener)
         )
         warn(warnings)
         feed.listen(stack.enter_context(progress(screen, plan.names[0])), moves=False)

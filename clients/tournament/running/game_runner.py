@@ -8,13 +8,13 @@ from typing import Any
 from turnwire.clients.runners import Runner, RunnerConfig, open_runner
 from turnwire.clients.tournament.config.settings import DEFAULT_TIMEOUT
 from turnwire.clients.tournament.feed import Listener
-from turnwire.clients.tournament.fingerprints.machine import overload_warning
+from turnwire.clients.tournament.fingerprints.machine import cores_per_game, overload_warning
 from turnwire.clients.tournament.fingerprints.versions import detect_exit_outputs
 from turnwire.clients.tournament.plan import Plan
 from turnwire.clients.tournament.running import GAMES_PER_PROCESS
 from turnwire.clients.tournament.running.game_worker import GameWorker
 from turnwire.clients.tournament.store.event_store import EventStore
-from turnwire.engine.support.system import usable_cores
+from turnwire.engine.support.system import CAN_PIN, usable_cores
 
 
 @asynccontextmanager
@@ -48,6 +48,20 @@ async def open_game_runner(
     finally:
         with detect_exit_outputs(store, plan):
             await stack.aclose()
+
+
+def with_default_cores(values: dict[str, Any], plan: Plan, games: int) -> dict[str, Any]:
+    """Pins each game to a core, if that cannot change a result and leaves no core unused.
+
+    An engine is then woken on the core that asked it, which makes quick games a tenth faster.
+    """
+    cores = usable_cores()
+    is_full = values.get("concurrency") == len(cores) == _count_processes(values, plan, games)
+    is_harmless = not plan.is_timed and cores_per_game(plan) == 1
+    builds = any(player.commit for player in plan.players)  # A build may want every core.
+    if CAN_PIN and is_full and is_harmless and not (builds or values.get("scheduler")):
+        return {"cores": cores, **values}
+    return values
 
 
 def _count_processes(values: dict[str, Any], plan: Plan, games: int) -> int:

@@ -77,6 +77,7 @@ def test_a_kill_loses_no_game_and_leaves_no_process(queue):
     queue.add("uci:./dev", "uci:./dev", "--games", 6)
     with queue.running() as process:
         wait_until(lambda: Path("moves").exists() and Path("moves").stat().st_size == 7)
+        wait_until(lambda: queue.stored(1) == 3)  # No later game ends, to cause their storing.
         family = psutil.Process(process.pid).children(recursive=True)
     wait_until(lambda: all(is_gone(child.pid) for child in family))
     assert (queue.states(), queue.tests()[1]["played"], queue.stored(1)) == (["queued"], 3, 3)
