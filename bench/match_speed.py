@@ -40,6 +40,7 @@ class Case(NamedTuple):
     title: str
     program: str
     games: int
+    """How many games are played for each that runs at once."""
     ours: Sequence[str] = ("--depth", "1")
     theirs: str = "depth=1"
     """The limit, as fastchess spells it."""
@@ -69,13 +70,13 @@ def our_command(case: Case, boards: int, *flags: str) -> list[str]:
     for stale in ("event.db", "log", "feed"):
         Path(stale).unlink(missing_ok=True)
     command = [TURNWIRE, "match", *[f"uci:{case.program}"] * 2, "--ruleset", "chess", *case.ours]
-    command += ["--openings", "book.epd", "--games", str(case.games), "--out", "event.db"]
+    command += ["--openings", "book.epd", "--games", str(case.games * boards), "--out", "event.db"]
     return [*command, "--concurrency", str(boards), *flags]
 
 
 def their_command(fastchess: str, case: Case, boards: int) -> list[str]:
     command = [fastchess, "-engine", "name=a", "-engine", "name=b", "-each", f"cmd={case.program}"]
-    command += [case.theirs, "-rounds", str(case.games // 2), "-concurrency", str(boards)]
+    command += [case.theirs, "-rounds", str(case.games * boards // 2), "-concurrency", str(boards)]
     return [
         *command,
         "-openings",
@@ -158,7 +159,7 @@ def cost_of_managing(games: int) -> None:
     print("| --- | --- | --- | --- |")
     tenth = games // 10
     for processes in (2, 16):
-        case = Case("", "./instant", games + 2 * processes)
+        case = Case("", "./instant", games // processes + 2)
         command = our_command(case, processes, "--processes", str(processes))
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as manager:
             assert manager.stdout
@@ -180,11 +181,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="for the games")
     args = parser.parse_args()
     parts = args.parts or ["fastchess", "watching", "managing"]
-    instant = Case("Instant", "./instant", 2 * _OPENINGS)
+    instant = Case("Instant", "./instant", _OPENINGS)
     clocked = Case(
         "Instant, with clocks", "./instant", instant.games, ("--time", "60+1"), "tc=60+1"
     )
-    stockfish = Case("Stockfish at depth 1", peer("stockfish"), 400)
+    stockfish = Case("Stockfish at depth 1", peer("stockfish"), 200)
     fastchess = os.path.abspath(peer(args.fastchess)) if "fastchess" in parts else ""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         prepare(args.seed)

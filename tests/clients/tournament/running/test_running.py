@@ -12,6 +12,7 @@ import pytest
 from tests.clients.tournament.helpers import Event, is_gone, pids, player, turnwire, wait_until
 from tests.scripted_engines import scripted
 from tests.support import posix_only, program
+from turnwire.engine.support.system import CAN_PIN, usable_cores
 
 PUPPET = player("Puppet")
 SHORT = ("--max-plies", 4)
@@ -116,6 +117,14 @@ def test_each_board_has_its_own_core(event, tmp_path):
     event.run(*plan, 2)
     assert sorted(map(int, (tmp_path / "seen").read_text().split()[1::2])) == cores
     assert "each of the 3 boards" in event.refusal(*plan, 3)
+
+
+@pytest.mark.skipif(not CAN_PIN or len(usable_cores()) < 2, reason="it pins games to two cores")
+@pytest.mark.parametrize(("limit", "is_pinned"), [("--depth", True), ("--time", False)])
+def test_untimed_games_that_fill_the_cores_are_pinned(event, tmp_path, two_cores, limit, is_pinned):
+    engine = after(f"nproc >> {tmp_path}/seen", scripted("uci"))
+    event.run(engine, "random", *SHORT, limit, 60, "--games", 16, "--concurrency", 2)
+    assert (tmp_path / "seen").read_text().split() == ["1" if is_pinned else "2"] * 2
 
 
 def traffic(log, name):
