@@ -51,15 +51,15 @@ async def open_game_runner(
 
 
 def with_default_cores(values: dict[str, Any], plan: Plan, games: int) -> dict[str, Any]:
-    """Pins each game to a core, if that cannot change a result and leaves no core unused.
+    """Pins each game to a core, if one core is all that it needs and all that it could have.
 
-    An engine is then woken on the core that asked it, which makes quick games a tenth faster.
+    An engine is then woken on the core that asked it, which makes very quick games faster.
     """
     cores = usable_cores()
     is_full = values.get("concurrency") == len(cores) == _count_processes(values, plan, games)
-    is_harmless = not plan.is_timed and cores_per_game(plan) == 1
     builds = any(player.commit for player in plan.players)  # A build may want every core.
-    if CAN_PIN and is_full and is_harmless and not (builds or values.get("scheduler")):
+    needs_one = cores_per_game(plan) == 1 and not builds
+    if CAN_PIN and is_full and needs_one and not values.get("scheduler"):
         return {"cores": cores, **values}
     return values
 

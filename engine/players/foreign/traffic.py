@@ -94,9 +94,10 @@ class _Lines:
 
     def take(self) -> str:
         """Returns the lines since the last call, without secrets or control characters."""
-        text, has_controls = cython.cast(cython.p_uchar, self.text), cython.cast(cython.uchar, 0)
+        text = cython.cast(cython.p_uchar, self.text)
+        has_controls: cython.uchar = 0
         for at in range(self.size):
-            byte = text[at]
+            byte: cython.uchar = text[at]
             has_controls |= (byte < ord(" ")) & (byte != ord("\n")) | (byte == 127)
         data: bytes = self.text[: self.size]
         self.size = 0

@@ -120,11 +120,12 @@ def test_each_board_has_its_own_core(event, tmp_path):
 
 
 @pytest.mark.skipif(not CAN_PIN or len(usable_cores()) < 2, reason="it pins games to two cores")
-@pytest.mark.parametrize(("limit", "is_pinned"), [("--depth", True), ("--time", False)])
-def test_untimed_games_that_fill_the_cores_are_pinned(event, tmp_path, two_cores, limit, is_pinned):
+@pytest.mark.parametrize(("ponder", "cores"), [("false", "1"), ("true", "2")])
+def test_games_that_fill_the_cores_are_pinned(event, tmp_path, two_cores, ponder, cores):
     engine = after(f"nproc >> {tmp_path}/seen", scripted("uci"))
-    event.run(engine, "random", *SHORT, limit, 60, "--games", 16, "--concurrency", 2)
-    assert (tmp_path / "seen").read_text().split() == ["1" if is_pinned else "2"] * 2
+    words = "--player", 1, f"ponder={ponder}"
+    event.run(engine, engine, *words, *SHORT, "--depth", 1, "--games", 16, "--concurrency", 2)
+    assert (tmp_path / "seen").read_text().split() == [cores] * 4
 
 
 def traffic(log, name):
