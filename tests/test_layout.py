@@ -131,6 +131,13 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
+def test_no_kernel_has_a_class_method():
+    """It would fail to import from the wheels, which are built for Python's limited API."""
+    texts = [path.read_text(encoding="utf-8") for path in sources()]
+    kernels = [text for text in texts if "import cython" in text.splitlines()]
+    assert len(kernels) > 50 and not any("@classmethod" in text for text in kernels)
+
+
 def test_the_protocol_does_no_io():
     paths = (path for path in sources() if name_of(path).startswith("protocol"))
     used = {name.split(".")[0] for path in paths for name in imported(path)}

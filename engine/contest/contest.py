@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
-from typing import Self
 
 import cython
 
@@ -96,13 +95,13 @@ class Contest:
         offers, closed = tuple(self.offers), tuple(self.closed_offers)
         return State(self.phase, self._elapsed(now), offers, tuple(self.agreed), closed)
 
-    @classmethod
-    def restore(cls, record: Record, terms: Terms, state: State) -> Self:
+    @staticmethod
+    def restore(record: Record, terms: Terms, state: State) -> "Contest":
         """Rebuilds a stored contest. Everyone counts as present, and no time runs until `start`.
 
         This may be slow: it replays the game, and runs Go's judge if stones were being marked.
         """
-        self = cls(record.game(), terms, record.players)
+        self = Contest(record.game(), terms, record.players)
         self.plies, self.book = list(record.plies), record.book
         self.offers = [(who, what) for who, what in state.offers]
         self.closed_offers = [(who, what, fate) for who, what, fate in state.closed]

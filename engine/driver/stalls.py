@@ -33,10 +33,10 @@ class Heartbeat:
         self._since = self._due = self._worked = 0.0
         self._schedule()
 
-    @classmethod
-    def of_this_loop(cls) -> "Heartbeat":
+    @staticmethod
+    def of_this_loop() -> "Heartbeat":
         loop = asyncio.get_running_loop()
-        return _by_loop.get(id(loop)) or _by_loop.setdefault(id(loop), cls(loop))
+        return _by_loop.get(id(loop)) or _by_loop.setdefault(id(loop), Heartbeat(loop))
 
     def check(self) -> None:
         now = perf_counter()
