@@ -131,11 +131,15 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-def test_no_kernel_has_a_class_method():
+def test_no_extension_type_has_a_class_method():
     """It would fail to import from the wheels, which are built for Python's limited API."""
-    texts = [path.read_text(encoding="utf-8") for path in sources()]
-    kernels = [text for text in texts if "import cython" in text.splitlines()]
-    assert len(kernels) > 50 and not any("@classmethod" in text for text in kernels)
+    types = []
+    for header in (path for path in sources() if path.suffix == ".pxd"):
+        if (kernel := header.with_suffix(".py")).exists():
+            names = re.findall(r"cdef class (\w+)", header.read_text(encoding="utf-8"))
+            nodes = ast.parse(kernel.read_text(encoding="utf-8")).body
+            types += [ast.unparse(node) for node in nodes if getattr(node, "name", "") in names]
+    assert len(types) > 30 and not any("@classmethod" in text for text in types)
 
 
 def test_the_protocol_does_no_io():
