@@ -249,6 +249,7 @@ class Process(Pipes, asyncio.SubprocessProtocol):
         self._remark(f"started {self.command} as process {self.pid}")
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        data = bytes(data)  # Windows' event loop gives a bytearray, which the kernels refuse.
         if self._confinement and not self._confinement.may_print(len(data)):
             return
         if self._transcript:

@@ -9,7 +9,8 @@ import pytest
 
 from tests.support import posix_only
 from turnwire.engine.players.foreign.pipes import MAX_UNREAD
-from turnwire.engine.players.foreign.process import STDERR_TAIL, Process
+from turnwire.engine.players.foreign.process import STDERR_TAIL, Launch, Process
+from turnwire.engine.players.foreign.traffic import Transcript
 from turnwire.engine.support import system
 from turnwire.protocol.errors import TurnwireError
 
@@ -38,6 +39,12 @@ async def test_lines_are_the_same_however_they_are_cut():
     )
     assert [await process.expect(str, 20, "a line") for _ in range(3)] == ["one", "", "two\ufffd"]
     await process.close()
+
+
+async def test_output_may_come_as_a_bytearray_as_it_does_on_windows():
+    process = Process("never started", Launch(transcript=Transcript()))
+    process.pipe_data_received(1, bytearray(b"one\n"))
+    assert await process.expect(str, 20, "a line") == "one"
 
 
 @posix_only
