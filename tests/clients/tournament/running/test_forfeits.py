@@ -39,6 +39,7 @@ def test_noise_changes_no_move(event):
     assert event.games[0].moves == ["Q16", "A1", "D4", "A2"]
 
 
+@posix_only
 def test_a_deaf_engine_loses_on_time_and_its_group_is_killed(event, tmp_path, move_times):
     move_times["first"] = 1
     deaf = behind_a_script(scripted("uci", "--deaf", "--pid", tmp_path / "pid"))
@@ -151,11 +152,13 @@ def frail(folder, last_words):
     return f"cecp:{script}"
 
 
+@posix_only
 def test_an_engine_that_dies_between_games_forfeits_nothing(event, tmp_path):
     event.run(frail(tmp_path, "result"), "random", "--games", 2, "--max-plies", 4)
     assert event.endings == [(None, "length")] * 2
 
 
+@posix_only
 def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path, monkeypatch):
     started = []
 
@@ -174,6 +177,7 @@ def test_an_engine_that_dies_between_its_moves_forfeits(event, tmp_path, monkeyp
     assert event.endings == [("second", "crash")] and len(event.games[0].moves) == 2
 
 
+@posix_only
 def test_an_engine_that_no_longer_starts_stops_the_event(event, tmp_path, monkeypatch):
     monkeypatch.setattr("turnwire.clients.tournament.running.engine_pool._RETRY_SECONDS", (0,))
     script = tmp_path / "once"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.scripted_engines import scripted
-from tests.support import TURNWIRE
+from tests.support import TURNWIRE, posix_only
 from turnwire.engine.players.foreign.process import Launch, Process
 from turnwire.engine.players.foreign.traffic import RECEIVED, REMARK, SENT, TrafficLog, Transcript
 
@@ -58,6 +58,7 @@ def test_a_secret_is_hidden_where_it_is_set_and_where_it_is_echoed():
     ]
 
 
+@posix_only
 async def test_a_program_is_found_and_run_in_its_folder(tmp_path):
     (tmp_path / "mine").write_text('#!/bin/sh\necho "$(pwd -P) $COLOUR $MY_TOKEN"\n')
     (tmp_path / "mine").chmod(0o755)
