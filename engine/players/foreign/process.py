@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from math import inf
 from time import monotonic
 from types import MappingProxyType
@@ -241,6 +242,7 @@ class Process(Pipes, asyncio.SubprocessProtocol):
         stdin, stdout, stderr = map(self._transport.get_pipe_transport, range(3))
         self._connect(stdin)
         if self._launch.may_block and not (self._confinement or system.IS_WINDOWS):
+            self._deliver_at_once(cast(asyncio.ReadTransport, stdout))
             self._bypass_loop(stdout, stderr)
         self.pid = self._transport.get_pid()
         system.adopt_group(self.pid)
@@ -276,6 +278,12 @@ class Process(Pipes, asyncio.SubprocessProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
+
+    def _deliver_at_once(self, stdout: asyncio.ReadTransport) -> None:
+        """Takes output as the loop reads it. A direct read could overtake a deferred callback."""
+        protocol = stdout.get_protocol()
+        vars(protocol)["data_received"] = partial(self.pipe_data_received, 1)
+        stdout.set_protocol(protocol)  # uvloop looks the method up only here.
 
     def _deliver(self) -> None:
         if self._reader is None or self._reader[1].done():

@@ -4,6 +4,7 @@ import asyncio
 import random
 import shlex
 import sys
+import time
 
 import pytest
 
@@ -89,3 +90,20 @@ async def test_the_loop_is_never_held_up_unless_that_is_allowed():
     assert [process.answer_at_once(str) for _ in range(100)] == [None] * 100
     assert await process.expect(str, 60, "a line") == "hello"
     await process.close()
+
+
+@both_loops
+def test_a_direct_read_never_overtakes_what_the_loop_has_read(run):
+    async def count():
+        process, lines = await started("cat"), []
+        for number in range(200):
+            process.send(str(number))
+            for _ in range(number % 4):  # The loop may have read the echo, and not delivered it.
+                time.sleep(0.001)
+                await asyncio.sleep(0)
+            process.send("next")
+            await answer(process, lambda line: lines.append(line) or line == "next" or None)
+        await process.close()
+        return lines
+
+    assert run(count()) == [line for number in range(200) for line in (str(number), "next")]
