@@ -304,11 +304,12 @@ def encode_for_watchers(record: Record) -> Fields:
     return {"start": record.start, "moves": record.moves, "plies": plies, "tags": record.tags}
 
 
-def encode_for_feed(ply: RecordedPly) -> Fields:
-    """Returns the times and the evaluation that an event's feed gives with a move."""
+def encode_ply_for_page(ply: RecordedPly) -> Fields:
+    """Returns the times and the evaluation of a ply, under the keys of the feed's `move`."""
     return _encode_notes(ply, ("seconds", "clock", "evaluation"))
 
 
 def encode_for_page(record: Record) -> Fields:
     """Returns an event's game as its live page fetches it."""
-    return _event_fields(record, list(map(encode_for_feed, record.plies[record.book :])))
+    played = record.plies[record.book :]
+    return _event_fields(record, list(map(encode_ply_for_page, played)))

@@ -46,7 +46,7 @@ def test_the_keys_on_the_wire():
     watched = {"start": None, "moves": ["e2e4"], "plies": [ply], "tags": {}}
     assert codec.encode_for_watchers(RECORD) == watched
     note = '{"seconds": 0.0, "clock": 9.5, "score": 31, "depth": 4}'
-    assert json.dumps(codec.encode_for_feed(PLY)) == note
+    assert json.dumps(codec.encode_ply_for_page(PLY)) == note
     assert json.dumps(codec.encode_for_page(RECORD)["notes"]) == f"[{note}]"
 
 
